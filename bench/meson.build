@@ -1,0 +1,22 @@
+# Each folder adds `{'NAME': {'sources': [...]}}`, with optional 'dependencies' and 'depends'.
+benches = {}
+
+subdir('traces')
+subdir('cheevos')
+subdir('m6502')
+subdir('ps1')
+subdir('psp')
+subdir('psp_graphics')
+
+bench_support = static_library('bench_support', 'support/bench.c', dependencies: internal, build_by_default: false,
+                               c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
+                                        '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())])
+
+bench_programs = []
+foreach name, bench : benches
+  bench_programs += executable('bench_' + name, bench['sources'], link_with: bench_support,
+                               dependencies: [internal, bench.get('dependencies', [])],
+                               link_args: pinned_time_link_args, build_by_default: false)
+  bench_programs += bench.get('depends', [])
+endforeach
+alias_target('bench-programs', retrace, bench_programs)

@@ -1,0 +1,97 @@
+/* The one interface to every machine.
+ *
+ *     rtr_machine_open(&(rtr_machine_desc){.content = "game.nes"}, &machine, error);
+ *     machine->type->attach(machine, writer, error);
+ *     while (machine->status == RTR_MACHINE_RUNNING && machine->type->run_frame(machine, &input, error))
+ *         rtr_writer_end_frame(writer, error);
+ *     machine->type->attach(machine, NULL, error);
+ *     machine->type->close(machine);
+ *
+ * A machine reads no wall clock, host randomness, locale or save file. replay/session.h records its regions, inputs,
+ * picture, sound and states; the machine itself emits only what is its own, such as bus cycles or system calls.
+ */
+#ifndef RTR_ENGINE_MACHINE_H
+#define RTR_ENGINE_MACHINE_H
+
+#include "engine/input.h"
+#include "trace/base/picture.h"
+#include "trace/emit.h"
+
+typedef struct rtr_option {
+    const char *key;
+    const char *value;
+} rtr_option;
+
+/* Borrowed only while the machine opens. */
+typedef struct rtr_machine_desc {
+    const char *content;       /* path */
+    const char *core;          /* a machine's name, or a libretro core's name or path; NULL goes by the content */
+    const char *system_dir;    /* firmware; may be NULL */
+    const rtr_option *options; /* of two with one key, the later counts */
+    size_t option_count;
+    bool bus; /* also emit every bus cycle */
+    rtr_warnings warnings;
+} rtr_machine_desc;
+
+typedef enum rtr_machine_status {
+    RTR_MACHINE_RUNNING,
+    RTR_MACHINE_EXITED,
+    RTR_MACHINE_FAULTED,
+} rtr_machine_status;
+
+typedef struct rtr_audio {
+    const int16_t *samples; /* left, then right */
+    size_t pair_count;
+    uint32_t rate;
+} rtr_audio;
+
+typedef struct rtr_machine_type rtr_machine_type;
+
+/* The first member of each machine's own struct. The machine keeps these fields up to date. */
+typedef struct rtr_machine {
+    const rtr_machine_type *type;
+    /* In the RetroAchievements address space, and fixed from open to close. Loading a state dirties every page. */
+    const rtr_region *regions;
+    size_t region_count;
+    uint32_t frame_rate;    /* frames in 1,000 seconds */
+    unsigned picture_flags; /* rtr_column_flags of the two check values */
+    unsigned audio_flags;
+    rtr_audio audio; /* the last frame's */
+    /* A machine that has stopped stays stopped: running it does nothing, and its savestates say so. */
+    rtr_machine_status status;
+    char stop_reason[256];
+} rtr_machine;
+
+struct rtr_machine_type {
+    const char *name;
+    bool emits_bus;
+    bool exits; /* its programs can end by themselves, so a recording needs no frame limit */
+    /* Whether it is the default for content with this path and these first bytes. */
+    bool (*accepts)(const char *path, const uint8_t *head, size_t head_size);
+    /* Refuses an option that it does not know. */
+    bool (*open)(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
+    void (*close)(rtr_machine *machine);
+    /* Emits to this writer from now on, after adding its columns and setting RTR_KEY_CORE_NAME, RTR_KEY_CORE_VERSION
+     * and an RTR_KEY_OPTION_PREFIX property for each option in force (never a host path), which a replay hands back
+     * to `open`. Anything held back for the previous writer goes to that one first. The writer may be NULL, and is
+     * at first. What a frame emits must not depend on when the writer was attached or a state was loaded. */
+    bool (*attach)(rtr_machine *machine, rtr_writer *writer, rtr_error *error);
+    /* Fails only when the host does. A guest's fault sets `status`. */
+    bool (*run_frame)(rtr_machine *machine, const rtr_input *input, rtr_error *error);
+    /* What the last frame showed; the pixels last until the next call of any kind. */
+    rtr_picture (*picture)(rtr_machine *machine);
+    /* Appends to an empty buffer and leaves the run unchanged. Keyframes share equal 16 KiB blocks, so large memories
+     * belong first, at offsets that never move. */
+    bool (*save_state)(rtr_machine *machine, rtr_buffer *state, rtr_error *error);
+    /* The bytes may be a stranger's. After a failure the machine can only be closed. */
+    bool (*load_state)(rtr_machine *machine, const void *state, size_t size, rtr_error *error);
+};
+
+bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
+/* The value of an option, or NULL. */
+const char *rtr_machine_option(const rtr_machine_desc *desc, const char *key);
+/* Fails, listing the known keys, for an option that is not in the NULL-terminated list. */
+bool rtr_machine_check_options(const rtr_machine_desc *desc, const char *const *known, rtr_error *error);
+void rtr_machine_record_option(rtr_writer *writer, const char *key, const char *value);
+
+#endif

@@ -1,0 +1,16 @@
+# Each machine's folder adds NAME here, and defines `const rtr_machine_type rtr_NAME_type`.
+machines = []
+pinned_time_link_args = []
+
+subdir('pad')
+subdir('m6502')
+subdir('psp')
+subdir('libretro')
+
+machine_list = ''
+foreach name : machines
+  machine_list += ' X(@0@)'.format(name)
+endforeach
+configure_file(output: 'machine_list.h', configuration: {'RTR_MACHINES(X)': machine_list})
+
+library_sources += files('machine.c')

@@ -1,0 +1,23 @@
+/* Inputs as columns: "pad.N" for the buttons of port N, and "pad.N.lx", ".ly", ".rx" and ".ry" for its sticks. */
+#ifndef RTR_ENGINE_PAD_COLUMNS_H
+#define RTR_ENGINE_PAD_COLUMNS_H
+
+#include "engine/input.h"
+
+#include <retrace/writer.h>
+
+typedef struct rtr_pad_columns {
+    rtr_column ports[RTR_PORT_COUNT][1 + RTR_AXIS_COUNT];
+} rtr_pad_columns;
+
+rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer);
+void rtr_pad_columns_set(const rtr_pad_columns *columns, rtr_writer *writer, const rtr_input *input);
+
+/* Reads recorded inputs back, cheaply when the frames rise. A column that the trace lacks is at rest. */
+typedef struct rtr_pad_reader rtr_pad_reader;
+
+bool rtr_pad_reader_open(rtr_trace *trace, rtr_pad_reader **reader, rtr_error *error);
+void rtr_pad_reader_close(rtr_pad_reader *reader);
+bool rtr_pad_reader_at(rtr_pad_reader *reader, uint64_t frame, rtr_input *input, rtr_error *error);
+
+#endif

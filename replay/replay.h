@@ -1,0 +1,43 @@
+/* Running a trace's inputs again, checking every frame against what was recorded.
+ *
+ *     rtr_replay_open(trace, &desc, &replay, error);
+ *     rtr_replay_seek(replay, 9000, NULL, error);
+ *     while (!rtr_replay_desync(replay) && !rtr_replay_at_end(replay))
+ *         rtr_replay_step(replay, error);
+ *     rtr_replay_close(replay, error);
+ *
+ * A desync is a result and not a failure: the calls succeed, and rtr_replay_desync describes the first one.
+ */
+#ifndef RTR_REPLAY_REPLAY_H
+#define RTR_REPLAY_REPLAY_H
+
+#include "replay/session.h"
+#include "trace/verifier.h"
+
+typedef struct rtr_replay rtr_replay;
+
+typedef struct rtr_replay_desc {
+    /* The content is required. Without a core, the trace's is found by name. Options override the recorded ones. */
+    rtr_machine_desc machine;
+    bool other_content; /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
+} rtr_replay_desc;
+
+/* The trace is borrowed. The machine starts before the trace's first frame. */
+bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error);
+/* Frees the replay even when it fails. */
+bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
+
+/* Brings the machine to its state at the frame, forwards or backwards, from the nearest good keyframe. With a writer,
+ * which is borrowed and has no frames yet, that state becomes its first frame and later frames are recorded to it. */
+bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
+/* Records the whole replay, from the trace's first frame. Call it instead of seeking. */
+bool rtr_replay_record(rtr_replay *replay, rtr_writer *writer, rtr_error *error);
+bool rtr_replay_step(rtr_replay *replay, rtr_error *error);
+bool rtr_replay_at_end(const rtr_replay *replay);
+
+/* NULL while every frame has matched. */
+const rtr_desync *rtr_replay_desync(const rtr_replay *replay);
+/* The replay's own session. Stepping it directly branches off: the replay can then only be closed. */
+rtr_session *rtr_replay_session(rtr_replay *replay);
+
+#endif

@@ -1,0 +1,50 @@
+/* A machine being recorded, one frame at a time.
+ *
+ *     rtr_session_power_on(&desc, writer, &session, error);
+ *     while (playing)
+ *         rtr_session_step(session, &(rtr_move){.input = input}, error);
+ *     rtr_session_close(session, error);
+ *     rtr_writer_finish(writer, error);
+ *
+ * It records the machine's memory, the inputs, check values of picture and sound, and keyframes. A process can run
+ * one session of a given libretro core at a time.
+ */
+#ifndef RTR_REPLAY_SESSION_H
+#define RTR_REPLAY_SESSION_H
+
+#include "engine/machine.h"
+#include "engine/pad/script.h"
+
+typedef struct rtr_session rtr_session;
+
+/* All that comes from outside the machine in one frame. */
+typedef struct rtr_move {
+    rtr_input input;
+    const char *shot;  /* makes a marker of this name, and stores the frame's picture */
+    const void *state; /* from rtr_session_save_state: loaded before the frame runs, and recorded so that it replays */
+    size_t state_size;
+} rtr_move;
+
+/* Told of each frame that has run. Returning false ends the work early and cleanly. The zero value does nothing. */
+typedef struct rtr_progress {
+    bool (*report)(void *user, uint64_t done, uint64_t total); /* the total is 0 when it is not known */
+    void *user;
+} rtr_progress;
+
+/* The writer is borrowed, and has no frames yet. With NULL the machine runs unrecorded. */
+bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_session **session, rtr_error *error);
+/* Frees the session even when it fails. */
+bool rtr_session_close(rtr_session *session, rtr_error *error);
+
+bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error);
+/* Steps until the machine stops, or for `frames`. With 0, a script's length is the limit. The script may be NULL. */
+bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress,
+                     rtr_error *error);
+
+/* For its status, picture and sound. */
+rtr_machine *rtr_session_machine(rtr_session *session);
+uint64_t rtr_session_next_frame(const rtr_session *session);
+/* Replaces the buffer's contents. */
+bool rtr_session_save_state(rtr_session *session, rtr_buffer *state, rtr_error *error);
+
+#endif

@@ -1,0 +1,104 @@
+/* What the commands share. A command is one file that defines `const cli_command cli_NAME_command`, and is named in
+ * its folder's meson.build.
+ *
+ *     static int run(int argc, char **argv)
+ *     {
+ *         cli_call call = cli_parse(&cli_info_command, argc, argv, &own_options);
+ *         rtr_trace *trace;
+ *         if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
+ *             return cli_finish(&call, CLI_BAD);
+ *         ...
+ */
+#ifndef RTR_TOOLS_CLI_CLI_H
+#define RTR_TOOLS_CLI_CLI_H
+
+#include "engine/machine.h"
+#include "trace/base/file.h"
+
+#include <argp.h>
+#include <jansson.h>
+#include <retrace/writer.h>
+
+enum cli_status { CLI_OK, CLI_DIFFERENT, CLI_BAD };
+
+/* The options that a command shares with others. --store is everywhere. */
+enum cli_shared {
+    CLI_JSON = 1,     /* --json */
+    CLI_OUTPUT = 2,   /* -o, --force */
+    CLI_AT = 4,       /* --at */
+    CLI_SPAN = 8,     /* --from, --to */
+    CLI_MACHINE = 16, /* --core, --option, --system-dir */
+    CLI_CONTENT = 32, /* --content, --other-content */
+    CLI_JOBS = 64,    /* --jobs */
+};
+
+/* A command's own long options take keys from here up. */
+enum { CLI_OWN_KEY = 0x1000, CLI_ANY_NUMBER = 1 << 30 };
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;  /* one line, for `retrace --help` */
+    const char *operands; /* as argp's args_doc */
+    const char *help;     /* follows the options in --help; may be NULL */
+    int least_operands;
+    int most_operands;
+    unsigned shared;
+    const struct argp_option *options; /* may be NULL, with `parse` */
+    argp_parser_t parse;               /* state->input is the pointer given to cli_parse */
+    int (*run)(int argc, char **argv);
+} cli_command;
+
+typedef RTR_ARRAY(char *) cli_words;
+
+typedef struct cli_call {
+    char **operands;
+    int operand_count;
+    bool json;
+    const char *output;
+    bool force;
+    const char *at;
+    const char *from;
+    const char *to;
+    const char *core;
+    RTR_ARRAY(rtr_option) options;
+    const char *system_dir;
+    const char *content;
+    bool other_content;
+    unsigned jobs; /* the number of processors unless given */
+    const char *store_path;
+    struct rtr_store *store; /* opened when first needed */
+    char *found_content;
+    char *found_system_dir;
+    rtr_error error;
+} cli_call;
+
+/* Exits with status 2 on bad usage, and 0 after --help. */
+cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options);
+/* For parsers: the argument as a number in the range, or a usage error. */
+uint64_t cli_number(struct argp_state *state, const char *option, const char *text, uint64_t least, uint64_t most);
+/* Prints call->error for CLI_BAD, releases the call, and gives the status. Close traces and writers first. */
+int cli_finish(cli_call *call, int status);
+
+/* Prints to standard error. */
+extern const rtr_warnings cli_warnings;
+/* Prints the value as one document on standard output, and releases it. */
+void cli_print_json(json_t *value);
+/* A JSON string of any bytes, such as a path or a guest's text: what is not UTF-8 is escaped. */
+json_t *cli_json_text(const char *text, size_t size);
+
+/* TRACE as docs/commands.md defines it: a file, a folder that an importer knows, or a name in the store. It may be
+ * called from several threads at once. */
+bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error);
+/* A writer to -o, which is required: a .rtr file or a name in the store. */
+bool cli_create_writer(cli_call *call, rtr_writer **writer);
+/* A finished trace to -o. */
+bool cli_save_trace(cli_call *call, rtr_trace *trace);
+/* Other results: the file of -o, or standard output without it. Closing commits them only when `ok`. */
+bool cli_open_output(cli_call *call, rtr_output *output);
+bool cli_close_output(cli_call *call, rtr_output *output, bool ok);
+
+/* --at, or the last frame without it; --from and --to, or the trace's ends. */
+bool cli_frame(cli_call *call, const rtr_trace *trace, uint64_t *frame);
+bool cli_span(cli_call *call, const rtr_trace *trace, uint64_t *from, uint64_t *to);
+
+#endif

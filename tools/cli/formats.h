@@ -1,0 +1,29 @@
+/* The formats of `import` and `export`. Each is a `const cli_importer cli_NAME_importer` or a
+ * `const cli_exporter cli_NAME_exporter`, named in its folder's meson.build. */
+#ifndef RTR_TOOLS_CLI_FORMATS_H
+#define RTR_TOOLS_CLI_FORMATS_H
+
+#include "tools/cli/cli.h"
+#include "trace/emit.h"
+
+typedef struct cli_importer {
+    const char *description; /* completes "SOURCE may be ..." */
+    /* Whether every command takes it as a TRACE, by importing it into memory first. */
+    bool opens_as_trace;
+    /* A quick look at a file or folder. */
+    bool (*accepts)(const char *path);
+    /* Ends every frame, and leaves finishing to the caller. The settings are the K=V of `import --set`. */
+    bool (*read)(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error);
+} cli_importer;
+
+typedef struct cli_exporter {
+    const char *name; /* for --format */
+    const char *description;
+    /* Writes through cli_open_output, or to call->output itself. Operands after the first select columns. */
+    bool (*write)(cli_call *call, rtr_trace *trace);
+} cli_exporter;
+
+/* NULL when none accepts the path. */
+const cli_importer *cli_find_importer(const char *path);
+
+#endif

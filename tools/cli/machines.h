@@ -1,0 +1,24 @@
+/* For the commands that run a machine. */
+#ifndef RTR_TOOLS_CLI_MACHINES_H
+#define RTR_TOOLS_CLI_MACHINES_H
+
+#include "replay/replay.h"
+#include "tools/cli/cli.h"
+
+/* From --core, --option and --system-dir. */
+rtr_machine_desc cli_machine_desc(const cli_call *call, const char *content);
+/* Finds the trace's content by its hash unless --content names it. */
+bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay);
+/* Notes in the user's cache where content and its firmware are, so that a later replay finds them. */
+void cli_remember_content(const cli_call *call, const char *content);
+
+/* The rest of the command goes on in a child process. If a core crashes it, the parent seals the recording to -o,
+ * prints the core's last words and exits with status 2. What a core prints is otherwise kept off the terminal. Call
+ * it before opening any trace or starting a thread. */
+void cli_guard_against_crash(cli_call *call);
+/* Draws progress when standard error is a terminal, and ends the work cleanly at Ctrl-C. */
+rtr_progress cli_progress(const char *verb);
+void cli_progress_end(void);
+bool cli_interrupted(void);
+
+#endif

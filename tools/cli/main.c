@@ -1,0 +1,63 @@
+#include "tools/cli/cli.h"
+#include "tools/cli/lists.h"
+
+#include <signal.h>
+#include <string.h>
+
+#define DECLARE(name) extern const cli_command cli_##name##_command;
+CLI_COMMANDS(DECLARE)
+
+#define LIST(name) &cli_##name##_command,
+static const cli_command *const commands[] = {CLI_COMMANDS(LIST) NULL};
+
+static const cli_command *find_command(const char *name)
+{
+    for (const cli_command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static void print_usage(FILE *out)
+{
+    fputs("Usage: retrace COMMAND [ARGUMENT...]\n"
+          "Record, replay, compare and test emulator runs.\n\n",
+          out);
+    for (const cli_command *const *command = commands; *command; command++)
+        fprintf(out, "  %-11s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n`retrace COMMAND --help` describes a command.\n"
+          "Exit status: 0 success; 1 a difference, desync or failed assertion; 2 bad usage or bad input.\n",
+          out);
+}
+
+int main(int argc, char **argv)
+{
+    /* A file size limit then fails a write as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+    if (argc < 2) {
+        print_usage(stderr);
+        return CLI_BAD;
+    }
+    bool asks_help = strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
+    if (asks_help && argc == 2) {
+        print_usage(stdout);
+        return CLI_OK;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("retrace " RTR_VERSION);
+        return CLI_OK;
+    }
+    const char *name = argv[asks_help ? 2 : 1];
+    const cli_command *command = find_command(name);
+    if (!command) {
+        fprintf(stderr, "retrace: there is no command '%s'; `retrace --help` lists them\n", name);
+        return CLI_BAD;
+    }
+    char program[64];
+    char help[] = "--help";
+    snprintf(program, sizeof program, "retrace %s", command->name);
+    argv[1] = program;
+    if (asks_help)
+        argv[2] = help;
+    return command->run(argc - 1, argv + 1);
+}

@@ -1,0 +1,42 @@
+/* Whole files in and out, and path arithmetic. */
+#ifndef RTR_TRACE_BASE_FILE_H
+#define RTR_TRACE_BASE_FILE_H
+
+#include "trace/base/buffer.h"
+
+#include <stdio.h>
+
+enum { RTR_SHA256_TEXT = 65 };
+
+/* Fills an empty buffer, with a NUL after the contents. A file past the limit is refused. */
+bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_error *error);
+bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error);
+bool rtr_file_exists(const char *path);
+bool rtr_file_is_folder(const char *path);
+/* Makes the folder and any that it lies in. */
+bool rtr_folder_make(const char *path, rtr_error *error);
+
+/* A file that appears whole or not at all, and survives a power cut once it is committed. */
+typedef struct rtr_output {
+    FILE *stream;
+    char *path;
+    char *temporary_path;
+} rtr_output;
+
+bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_error *error);
+/* Both release the output. Commit reports any earlier failed write to the stream. */
+bool rtr_output_commit(rtr_output *output, rtr_error *error);
+void rtr_output_abandon(rtr_output *output);
+bool rtr_file_write(const char *path, bool replace, const void *bytes, size_t size, rtr_error *error);
+/* The error for a file or trace that is in the way. */
+bool rtr_fail_exists(rtr_error *error, const char *name);
+
+/* The caller frees these results, which are NULL when memory runs out. */
+RTR_PRINTF(1) char *rtr_format(const char *format, ...);
+char *rtr_path_folder(const char *path);
+
+const char *rtr_path_name(const char *path);
+/* In any case: rtr_path_has_extension("GAME.NES", "nes") holds. */
+bool rtr_path_has_extension(const char *path, const char *extension);
+
+#endif

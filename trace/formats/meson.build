@@ -1,0 +1,4 @@
+subdir('cpulog')
+subdir('duckstation')
+subdir('playtest')
+subdir('pspstate')

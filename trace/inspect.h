@@ -1,0 +1,42 @@
+/* The rest of an open trace, for our own tools. The basics are in <retrace/trace.h>. */
+#ifndef RTR_TRACE_INSPECT_H
+#define RTR_TRACE_INSPECT_H
+
+#include "trace/chunk.h"
+#include "trace/header.h"
+
+typedef enum rtr_trace_state {
+    RTR_TRACE_SEALED,
+    RTR_TRACE_RECORDING,
+    RTR_TRACE_INTERRUPTED,
+} rtr_trace_state;
+
+/* The path or store name that it was opened by, for messages. */
+const char *rtr_trace_name(const rtr_trace *trace);
+rtr_trace_state rtr_trace_get_state(const rtr_trace *trace);
+const rtr_header *rtr_trace_header(const rtr_trace *trace);
+/* For changing markers and properties before rtr_trace_save. */
+rtr_header *rtr_trace_edit_header(rtr_trace *trace);
+
+/* Fails, naming the trace's frames, when the frame is not one of them. */
+bool rtr_trace_has_frame(const rtr_trace *trace, uint64_t frame, rtr_error *error);
+/* A frame number or a marker. Digits alone are a frame. */
+bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error);
+/* The last event at or before a frame replaces the buffer's contents. RTR_ERROR_NOT_FOUND when there is none. */
+bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
+                          rtr_buffer *bytes, rtr_error *error);
+
+/* One group's chunks in order of time. Between them, values hold. */
+const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
+/* The last of them that begins at or before the time, or NULL. */
+const rtr_chunk *rtr_trace_chunk_at(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time);
+/* Checked and decompressed contents replace the buffer's. */
+bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *contents, rtr_error *error);
+/* Puts the trace's name and the chunk's column and times in front of an error. */
+bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
+uint64_t rtr_trace_column_bytes(const rtr_trace *trace, rtr_column column);
+
+/* Writes any trace as a .rtr file, which may be the one it was opened from. */
+bool rtr_trace_save(rtr_trace *trace, const char *path, bool replace, rtr_error *error);
+
+#endif
