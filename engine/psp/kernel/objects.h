@@ -1,0 +1,52 @@
+/* Kernel objects: structs that begin with a psp_object, are found by uid, and are saved by their type's fields.
+ * A library lists its types. An object stays at its address until it is destroyed or a state is loaded. */
+#ifndef RTR_ENGINE_PSP_KERNEL_OBJECTS_H
+#define RTR_ENGINE_PSP_KERNEL_OBJECTS_H
+
+#include "engine/psp/psp.h"
+
+enum { PSP_NAME_SIZE = 32, PSP_MAX_OBJECTS = 8192 /* of one type */ };
+
+/* Of objects that threads wait for: serve the best priority first, not the first comer. */
+enum { PSP_ATTRIBUTE_PRIORITY = 0x100 };
+
+typedef struct psp_object {
+    uint32_t uid;
+    uint32_t attributes;
+    char name[PSP_NAME_SIZE];
+} psp_object;
+
+struct psp_object_type {
+    const char *name;
+    size_t size;
+    const psp_field *fields; /* those after the psp_object */
+    uint32_t id_type;        /* what sceKernelGetThreadmanIdType calls it, or 0 */
+};
+
+/* In the order of creation. */
+typedef struct psp_object_list {
+    const psp_object_type *type;
+    RTR_ARRAY(void *) objects;
+} psp_object_list;
+
+/* The start of what the sceKernelRefer...Status calls write. */
+typedef struct psp_status_header {
+    uint32_t size;
+    char name[PSP_NAME_SIZE];
+    uint32_t attributes;
+} psp_status_header;
+
+/* Zeroed but for its uid and name, which may be NULL. Gives NULL when there are too many. */
+void *psp_object_create(psp_machine *psp, const psp_object_type *type, const char *name);
+void psp_object_destroy(psp_machine *psp, const psp_object_type *type, void *object);
+void *psp_object_find(psp_machine *psp, const psp_object_type *type, uint32_t uid);
+/* NULL past the last: `for (size_t i = 0; (thing = psp_object_at(psp, &type, i)); i++)`. */
+void *psp_object_at(psp_machine *psp, const psp_object_type *type, size_t index);
+psp_object_list *psp_objects(psp_machine *psp, const psp_object_type *type);
+void psp_objects_clear(psp_object_list *list);
+
+/* The checks that every sceKernelCreate... call begins with. Gives 0 or the error. */
+uint32_t psp_check_creation(const char *name, uint32_t attributes, uint32_t allowed);
+psp_status_header psp_status_of(const psp_object *object, uint32_t size);
+
+#endif

@@ -1,0 +1,44 @@
+#include "engine/psp/memory.h"
+
+static uint32_t locate(uint32_t address, uint32_t *offset)
+{
+    address &= PSP_PHYSICAL_MASK;
+    if (address - PSP_RAM_BASE < PSP_RAM_SIZE) {
+        *offset = address - PSP_RAM_BASE;
+        return PSP_RAM_SIZE - *offset;
+    }
+    if (address - PSP_VRAM_BASE < PSP_VRAM_SIZE * PSP_VRAM_MIRRORS) {
+        *offset = PSP_VRAM_OFFSET + address % PSP_VRAM_SIZE;
+        return PSP_SCRATCHPAD_OFFSET - *offset;
+    }
+    if (address - PSP_SCRATCHPAD_BASE < PSP_SCRATCHPAD_SIZE) {
+        *offset = PSP_SCRATCHPAD_OFFSET + address - PSP_SCRATCHPAD_BASE;
+        return PSP_MEMORY_SIZE - *offset;
+    }
+    *offset = 0;
+    return 0;
+}
+
+uint32_t psp_memory_extent(uint32_t address)
+{
+    uint32_t offset;
+    return locate(address, &offset);
+}
+
+const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint32_t size)
+{
+    uint32_t offset;
+    uint32_t extent = locate(address, &offset);
+    return extent && size <= extent ? memory->bytes + offset : NULL;
+}
+
+uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size)
+{
+    uint32_t offset;
+    uint32_t extent = locate(address, &offset);
+    if (!extent || size > extent)
+        return NULL;
+    for (uint32_t page = offset / RTR_DIRTY_PAGE; page * RTR_DIRTY_PAGE < offset + size; page++)
+        memory->dirty[page] = 1;
+    return memory->bytes + offset;
+}

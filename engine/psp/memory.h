@@ -1,0 +1,42 @@
+/* The PSP's address space: RAM, VRAM and the scratchpad, with their cached, uncached and kernel mirrors.
+ * Guest memory is little-endian and is read in place, so the host is too. */
+#ifndef RTR_ENGINE_PSP_MEMORY_H
+#define RTR_ENGINE_PSP_MEMORY_H
+
+#include "trace/emit.h"
+
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the PSP needs a little-endian host");
+
+enum {
+    PSP_SCRATCHPAD_BASE = 0x00010000,
+    PSP_SCRATCHPAD_SIZE = 16 << 10,
+    PSP_VRAM_BASE = 0x04000000,
+    PSP_VRAM_SIZE = 2 << 20,
+    PSP_VRAM_MIRRORS = 4,
+    PSP_RAM_BASE = 0x08000000,
+    PSP_RAM_SIZE = 32 << 20,
+    PSP_VOLATILE_BASE = 0x08400000,
+    PSP_USER_BASE = 0x08800000,
+    PSP_PHYSICAL_MASK = 0x1fffffff,
+
+    /* Where each memory lies in psp_memory.bytes. */
+    PSP_VRAM_OFFSET = PSP_RAM_SIZE,
+    PSP_SCRATCHPAD_OFFSET = PSP_VRAM_OFFSET + PSP_VRAM_SIZE,
+    PSP_MEMORY_SIZE = PSP_SCRATCHPAD_OFFSET + PSP_SCRATCHPAD_SIZE,
+};
+
+typedef struct psp_memory {
+    uint8_t bytes[PSP_MEMORY_SIZE];
+    uint8_t dirty[PSP_MEMORY_SIZE / RTR_DIRTY_PAGE];
+} psp_memory;
+
+/* How many bytes can be reached from the address on; 0 where nothing is mapped. */
+uint32_t psp_memory_extent(uint32_t address);
+/* NULL unless the whole range is mapped. */
+const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint32_t size);
+/* The same, and marks the range as written. */
+uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size);
+
+#endif
