@@ -1,0 +1,1 @@
+suites += {'pad': {'sources': files('test_guest_side.c', 'test_script.c')}}

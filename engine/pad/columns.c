@@ -1,0 +1,124 @@
+#include "engine/pad/columns.h"
+
+#include "trace/base/error.h"
+
+#include <stdlib.h>
+
+enum { FIELD_COUNT = 1 + RTR_AXIS_COUNT };
+
+static const char *const names[RTR_PORT_COUNT][FIELD_COUNT] = {
+    {"pad.0", "pad.0.lx", "pad.0.ly", "pad.0.rx", "pad.0.ry"},
+    {"pad.1", "pad.1.lx", "pad.1.ly", "pad.1.rx", "pad.1.ry"},
+};
+
+/* One column's value, which holds from one frame until just before another. */
+typedef struct field_reader {
+    rtr_cursor *cursor;
+    int64_t value;
+    uint64_t from;
+    uint64_t until;
+} field_reader;
+
+struct rtr_pad_reader {
+    field_reader fields[RTR_PORT_COUNT][FIELD_COUNT];
+};
+
+rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer)
+{
+    rtr_pad_columns columns;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        for (unsigned field = 0; field < FIELD_COUNT; field++)
+            columns.ports[port][field] = rtr_writer_add_signal(writer, names[port][field]);
+    return columns;
+}
+
+void rtr_pad_columns_set(const rtr_pad_columns *columns, rtr_writer *writer, const rtr_input *input)
+{
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        rtr_writer_set(writer, columns->ports[port][0], input->ports[port].buttons);
+        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
+            rtr_writer_set(writer, columns->ports[port][1 + axis], input->ports[port].axes[axis]);
+    }
+}
+
+bool rtr_pad_columns_exist(const rtr_trace *trace)
+{
+    rtr_column column;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        if (rtr_trace_find_column(trace, names[port][0], &column))
+            return true;
+    return false;
+}
+
+bool rtr_pad_reader_open(rtr_trace *trace, rtr_pad_reader **reader, rtr_error *error)
+{
+    rtr_pad_reader *made = calloc(1, sizeof *made);
+    if (!made)
+        return rtr_fail_memory(error);
+    bool ok = true;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        for (unsigned field = 0; ok && field < FIELD_COUNT; field++) {
+            rtr_column column;
+            if (!rtr_trace_find_column(trace, names[port][field], &column))
+                made->fields[port][field].until = UINT64_MAX;
+            else if (rtr_trace_column_kind(trace, column) != RTR_COLUMN_SIGNAL)
+                ok = rtr_fail(error, RTR_ERROR_INVALID, "the column %s is not a signal", names[port][field]);
+            else
+                ok = rtr_cursor_open(trace, column, &made->fields[port][field].cursor, error);
+        }
+    }
+    if (ok)
+        *reader = made;
+    else
+        rtr_pad_reader_close(made);
+    return ok;
+}
+
+void rtr_pad_reader_close(rtr_pad_reader *reader)
+{
+    if (!reader)
+        return;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        for (unsigned field = 0; field < FIELD_COUNT; field++)
+            if (reader->fields[port][field].cursor)
+                rtr_cursor_close(reader->fields[port][field].cursor);
+    free(reader);
+}
+
+/* Leaves the cursor on the next change, so that playing forwards never seeks. */
+static bool move_to(field_reader *field, uint64_t frame, rtr_error *error)
+{
+    if (frame >= field->from && frame < field->until)
+        return true;
+    rtr_step step = frame && frame == field->until ? RTR_STEP_MOVED : rtr_cursor_seek(field->cursor, frame, error);
+    if (step == RTR_STEP_FAILED)
+        return false;
+    field->value = step == RTR_STEP_MOVED ? rtr_cursor_value(field->cursor) : 0;
+    field->from = frame;
+    step = rtr_cursor_next(field->cursor, error);
+    field->until = step == RTR_STEP_FAILED ? 0 : step == RTR_STEP_END ? UINT64_MAX : rtr_cursor_time(field->cursor);
+    return step != RTR_STEP_FAILED;
+}
+
+bool rtr_pad_reader_at(rtr_pad_reader *reader, uint64_t frame, rtr_input *input, rtr_error *error)
+{
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        field_reader *fields = reader->fields[port];
+        for (unsigned field = 0; field < FIELD_COUNT; field++)
+            if (!move_to(&fields[field], frame, error))
+                return false;
+        input->ports[port].buttons = (uint16_t)fields[0].value;
+        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
+            input->ports[port].axes[axis] = (int8_t)fields[1 + axis].value;
+    }
+    return true;
+}
+
+uint64_t rtr_pad_reader_next_change(const rtr_pad_reader *reader)
+{
+    uint64_t next = UINT64_MAX;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        for (unsigned field = 0; field < FIELD_COUNT; field++)
+            next = RTR_MIN(next, reader->fields[port][field].until);
+    return next;
+}

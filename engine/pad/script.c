@@ -1,0 +1,170 @@
+#include "engine/pad/script.h"
+
+#include "engine/pad/route.h"
+#include "trace/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SCRIPT_SIZE = 256 << 20, MAX_WORD_SHOWN = 60, MAX_REMARKS = 20 };
+
+struct rtr_script {
+    rtr_route route;
+    char text[];
+};
+
+typedef struct written_label {
+    char *text;
+    uint32_t line;
+} written_label;
+
+/* A pass over a valid script for what only the host can check, and for what deserves a warning. */
+typedef struct review {
+    const char *name;
+    rtr_warnings warnings;
+    unsigned remark_count;
+    RTR_ARRAY(written_label) labels;
+} review;
+
+static bool fail_with(const char *name, const rtr_pad_problem *problem, rtr_error *error)
+{
+    rtr_buffer message = {0};
+    rtr_buffer_printf(&message, "%s", problem->cause);
+    if (problem->word.size) {
+        rtr_buffer_printf(&message, " '");
+        /* Escapes show the bytes that look like something else, such as a no-break space. */
+        for (size_t i = 0; i < RTR_MIN(problem->word.size, (size_t)MAX_WORD_SHOWN); i++) {
+            uint8_t byte = (uint8_t)problem->word.text[i];
+            rtr_buffer_printf(&message, byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
+        }
+        rtr_buffer_printf(&message, "%s'", problem->word.size > MAX_WORD_SHOWN ? "..." : "");
+    }
+    if (problem->hint)
+        rtr_buffer_printf(&message, "; %s", problem->hint);
+    if (rtr_buffer_check(&message, error))
+        rtr_fail(error, RTR_ERROR_INVALID, "%s:%u: %s", name, problem->line, (char *)message.data);
+    rtr_buffer_free(&message);
+    return false;
+}
+
+/* Drops all but the first few, since a generated script may repeat one slip on every line. */
+static rtr_warnings next_remark(review *pass)
+{
+    return pass->remark_count++ < MAX_REMARKS ? pass->warnings : (rtr_warnings){0};
+}
+
+static bool review_label(review *pass, const rtr_pad_command *command, uint32_t line, bool repeated, rtr_error *error)
+{
+    char label[RTR_PAD_MAX_LABEL + 1];
+    size_t size = rtr_pad_command_label(command, label);
+    if (!rtr_text_is_utf8(label, size))
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s:%u: the label is not UTF-8; save the script as UTF-8", pass->name,
+                        line);
+    if (strspn(label, "0123456789") == size)
+        rtr_warn(next_remark(pass), "%s:%u: '%s' is the label here and not a delay, and --at will take it for a frame",
+                 pass->name, line, label);
+    if (repeated && !strstr(label, RTR_ROUTE_ROUND_MARK))
+        rtr_warn(next_remark(pass),
+                 "%s:%u: '%s' will name only the last round's shot; put " RTR_ROUTE_ROUND_MARK
+                 " in it to keep them all",
+                 pass->name, line, label);
+    char *copy = strdup(label);
+    if (copy && RTR_ARRAY_PUSH(pass->labels, (written_label){copy, line}))
+        return true;
+    free(copy);
+    return rtr_fail_memory(error);
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    const written_label *left = a;
+    const written_label *right = b;
+    int order = strcmp(left->text, right->text);
+    return order ? order : (left->line > right->line) - (left->line < right->line);
+}
+
+static void review_duplicates(review *pass)
+{
+    written_label *labels = pass->labels.items;
+    if (pass->labels.count)
+        qsort(labels, pass->labels.count, sizeof *labels, compare_labels);
+    for (size_t i = 1; i < pass->labels.count; i++)
+        if (strcmp(labels[i - 1].text, labels[i].text) == 0)
+            rtr_warn(next_remark(pass), "%s:%u: '%s' is also the label on line %u; the marker moves to the later shot",
+                     pass->name, labels[i].line, labels[i].text, labels[i - 1].line);
+}
+
+static bool review_script(const char *name, const char *text, size_t size, rtr_warnings warnings, rtr_error *error)
+{
+    review pass = {.name = name, .warnings = warnings};
+    rtr_pad_parser parser;
+    rtr_pad_command command;
+    rtr_pad_problem unused;
+    unsigned depth = 0;
+    unsigned remarks = 0;
+    uint32_t line_of_x = 0;
+    bool ok = true;
+    rtr_pad_parser_start(&parser, text, size);
+    while (ok && rtr_pad_parser_next(&parser, &command, &unused) && command.verb != RTR_PAD_DONE) {
+        depth += (command.verb == RTR_PAD_REPEAT) - (command.verb == RTR_PAD_END);
+        remarks |= command.remarks;
+        if (command.remarks & RTR_PAD_SAID_X && !line_of_x)
+            line_of_x = parser.line;
+        if (command.remarks & RTR_PAD_SAID_ZERO)
+            rtr_warn(next_remark(&pass), "%s:%u: a duration of 0 means the default, which here is %u", name,
+                     parser.line, command.count);
+        if (command.label.size)
+            ok = review_label(&pass, &command, parser.line, depth > 0, error);
+    }
+    if (ok && line_of_x && remarks & RTR_PAD_SAID_NINTENDO)
+        rtr_warn(warnings, "%s:%u: X is CROSS, the same button as B; the SNES's X is SNES_X", name, line_of_x);
+    if (ok)
+        review_duplicates(&pass);
+    for (size_t i = 0; i < pass.labels.count; i++)
+        free(pass.labels.items[i].text);
+    free(pass.labels.items);
+    return ok;
+}
+
+bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warnings warnings, rtr_script **script,
+                      rtr_error *error)
+{
+    rtr_script *made = malloc(sizeof *made + size);
+    if (!made)
+        return rtr_fail_memory(error);
+    memcpy(made->text, text, size);
+    rtr_pad_problem problem;
+    bool ok = rtr_route_start(&made->route, made->text, size, &problem)
+                  ? review_script(name, text, size, warnings, error)
+                  : fail_with(name, &problem, error);
+    if (ok)
+        *script = made;
+    else
+        free(made);
+    return ok;
+}
+
+bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **script, rtr_error *error)
+{
+    rtr_buffer text = {0};
+    bool ok = rtr_text_read(path, MAX_SCRIPT_SIZE, &text, error) &&
+              rtr_script_parse(path, (const char *)text.data, text.size, warnings, script, error);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
+void rtr_script_free(rtr_script *script)
+{
+    free(script);
+}
+
+uint64_t rtr_script_length(const rtr_script *script)
+{
+    return script->route.length;
+}
+
+rtr_script_frame rtr_script_next(rtr_script *script)
+{
+    rtr_route_step(&script->route);
+    return (rtr_script_frame){.input = script->route.input, .shot = script->route.shot};
+}
