@@ -212,27 +212,6 @@ LANES_INLINE lanes next_stencil(const ge_engine *ge, unsigned outcome, lanes ste
     }
 }
 
-LANES_INLINE lanes load_pixels(const uint8_t *bytes, uint32_t pixel_size)
-{
-    lanes words;
-    half_lanes halves;
-    if (pixel_size == sizeof(uint32_t)) {
-        memcpy(&words, bytes, sizeof words);
-        return words;
-    }
-    memcpy(&halves, bytes, sizeof halves);
-    return __builtin_convertvector(halves, lanes);
-}
-
-LANES_INLINE void store_pixels(uint8_t *bytes, uint32_t pixel_size, lanes words)
-{
-    half_lanes halves = __builtin_convertvector(words, half_lanes);
-    if (pixel_size == sizeof(uint32_t))
-        memcpy(bytes, &words, sizeof words);
-    else
-        memcpy(bytes, &halves, sizeof halves);
-}
-
 /* Four pixels that start at a multiple of four. Buffers and their rows are aligned, so those never straddle the end
  * of VRAM, and the dither pattern is the same for every group of a row. */
 typedef struct group {
@@ -257,7 +236,7 @@ LANES_INLINE void draw_group(const ge_engine *ge, const ge_span *span, group at,
     const ge_shader *shader = &ge->shader;
     lanes depth = lanes_from_floats(interpolate(span, GE_DEPTH, at.steps), 0, GE_DEPTH_LIMIT);
     lanes alive = at.covered & (depth >= shader->depth_min) & (depth <= shader->depth_max);
-    lanes old_depth = shader->uses_depth ? load_pixels(at.depth, DEPTH_SIZE) : depth;
+    lanes old_depth = shader->uses_depth ? lanes_load(at.depth, DEPTH_SIZE) : depth;
     lanes in_front = compare(shader->depth_comparison, depth, old_depth);
     if (!lanes_any(shader->uses_stencil ? alive : alive & in_front))
         return;
@@ -268,7 +247,7 @@ LANES_INLINE void draw_group(const ge_engine *ge, const ge_span *span, group at,
     if (shader->color_test.comparison != GE_ALWAYS)
         alive &= passes(&shader->color_test, lanes_join(color));
 
-    lanes stored = load_pixels(at.frame, shader->pixel_size), old = lanes_widen(stored, shader->format);
+    lanes stored = lanes_load(at.frame, shader->pixel_size), old = lanes_widen(stored, shader->format);
     if (shader->blends)
         color = blend(ge, color, lanes_split(old));
     if (shader->blends || shader->features & GE_FEATURE_DITHER)
@@ -288,9 +267,9 @@ LANES_INLINE void draw_group(const ge_engine *ge, const ge_span *span, group at,
         pixels = (lanes_select(drawn, pixels, old) & GE_ARGUMENT_MASK) | (lanes)((word_lanes)stencil << 24);
     }
     if (shader->writes_depth)
-        store_pixels(at.depth, DEPTH_SIZE, lanes_select(drawn, depth, old_depth));
-    store_pixels(at.frame, shader->pixel_size,
-                 lanes_select(touched & ~(int32_t)shader->kept, lanes_narrow(pixels, shader->format), stored));
+        lanes_store(at.depth, DEPTH_SIZE, lanes_select(drawn, depth, old_depth));
+    lanes_store(at.frame, shader->pixel_size,
+                lanes_select(touched & ~(int32_t)shader->kept, lanes_narrow(pixels, shader->format), stored));
 }
 
 /* One value into a row of a buffer, but for the kept bits. */
@@ -307,7 +286,7 @@ LANES_INLINE void fill_row(uint8_t *vram, uint32_t offset, const ge_span *span, 
         uint8_t *bytes = vram + offset;
         uint32_t size = RTR_MIN(left, GE_VRAM_SIZE - offset), done = 0;
         for (; done + sizeof value <= size; done += sizeof value)
-            store_pixels(bytes + done, 4, (load_pixels(bytes + done, 4) & (int32_t)kept) | value);
+            lanes_store(bytes + done, 4, (lanes_load(bytes + done, 4) & (int32_t)kept) | value);
         for (; done < size; done++)
             bytes[done] = (uint8_t)((bytes[done] & kept >> done % 4 * 8) | (uint32_t)value[0] >> done % 4 * 8);
         left -= size;

@@ -89,6 +89,9 @@ void ge_set_command(ge_engine *ge, uint32_t word);
 void ge_get_context(const ge_engine *ge, uint32_t offset, uint32_t context[GE_CONTEXT_WORDS]);
 void ge_set_context(ge_engine *ge, const uint32_t context[GE_CONTEXT_WORDS], uint32_t *offset);
 
+/* From a frame buffer's format to XRGB8888. The count is a multiple of 4. */
+void ge_scan_out(const uint8_t *row, uint32_t format, size_t count, uint32_t *pixels);
+
 /* One MessagePack map. */
 void ge_save(const ge_engine *ge, msgpack_packer *packer);
 bool ge_load(ge_engine *ge, const msgpack_object *state, rtr_error *error);

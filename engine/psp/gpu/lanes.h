@@ -73,6 +73,27 @@ LANES_INLINE lanes lanes_floor(float_lanes value)
     return whole + (__builtin_convertvector(whole, float_lanes) > value);
 }
 
+LANES_INLINE lanes lanes_load(const uint8_t *bytes, uint32_t pixel_size)
+{
+    lanes words;
+    half_lanes halves;
+    if (pixel_size == sizeof(uint32_t)) {
+        memcpy(&words, bytes, sizeof words);
+        return words;
+    }
+    memcpy(&halves, bytes, sizeof halves);
+    return __builtin_convertvector(halves, lanes);
+}
+
+LANES_INLINE void lanes_store(uint8_t *bytes, uint32_t pixel_size, lanes words)
+{
+    half_lanes halves = __builtin_convertvector(words, half_lanes);
+    if (pixel_size == sizeof(uint32_t))
+        memcpy(bytes, &words, sizeof words);
+    else
+        memcpy(bytes, &halves, sizeof halves);
+}
+
 LANES_INLINE color_lanes lanes_split(lanes pixels)
 {
     return (color_lanes){pixels & 0xff, pixels >> 8 & 0xff, pixels >> 16 & 0xff, pixels >> 24 & 0xff};

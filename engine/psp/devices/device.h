@@ -1,0 +1,25 @@
+/* What the devices' libraries share. */
+#ifndef RTR_ENGINE_PSP_DEVICES_DEVICE_H
+#define RTR_ENGINE_PSP_DEVICES_DEVICE_H
+
+#include "engine/psp/psp.h"
+
+#define PSP_ERROR_ALREADY 0x80000020U
+#define PSP_ERROR_EXHAUSTED 0x80000022U
+#define PSP_ERROR_NOT_FOUND 0x80000025U
+
+#define PSP_UNUSED __attribute__((unused))
+
+/* For a function whose result is a float: `return psp_float_result(psp, value);` */
+static inline uint32_t psp_float_result(psp_machine *psp, float value)
+{
+    memcpy(&psp->cpu.context.f[0], &value, sizeof value);
+    return psp->cpu.context.f[0];
+}
+
+static inline bool psp_is_within(uint32_t value, int32_t low, int32_t high)
+{
+    return (int32_t)value >= low && (int32_t)value <= high;
+}
+
+#endif

@@ -1,0 +1,290 @@
+/* sceDisplay: which memory is on the screen, and waiting for the vertical blank. */
+#include "engine/psp/devices/display.h"
+
+#include "engine/psp/devices/columns.h"
+#include "engine/psp/gpu/ge.h"
+#include "engine/psp/kernel/waits.h"
+
+enum {
+    LINES_PER_FRAME = 286,
+    LINE_CYCLES = PSP_FRAME_CYCLES / LINES_PER_FRAME,
+    LINE_PHASE = LINE_CYCLES * 3 / 2, /* the blank begins in the middle of line 1 */
+    VSYNC_CYCLES = 631 * PSP_CYCLES_PER_MICROSECOND,
+    STRIDE_ALIGNMENT = 64,
+    ADDRESS_ALIGNMENT = 16,
+    FULL_BRIGHTNESS = 84,
+};
+enum { SET_NOW, SET_AT_VBLANK };
+
+typedef struct display {
+    uint32_t address, next_address, stride, format;
+    uint32_t line_adjustment;
+    uint32_t hold_mode, resume_mode;
+
+    rtr_column screen_column;
+    uint32_t pixels[PSP_SCREEN_HEIGHT][PSP_SCREEN_WIDTH];
+} display;
+
+static const psp_field fields[] = {PSP_NUMBER(display, address),         PSP_NUMBER(display, next_address),
+                                   PSP_NUMBER(display, stride),          PSP_NUMBER(display, format),
+                                   PSP_NUMBER(display, line_adjustment), PSP_NUMBER(display, hold_mode),
+                                   PSP_NUMBER(display, resume_mode),     {0}};
+
+extern const psp_library psp_display_library;
+
+/* Its id is the frame that it waits for. */
+static const psp_wait_type vblank_wait = {.name = "the vertical blank"};
+
+static display *display_of(psp_machine *psp)
+{
+    return psp_state(psp, &psp_display_library);
+}
+
+static uint32_t set_frame_buffer(psp_machine *psp, const uint32_t *arguments)
+{
+    display *state = display_of(psp);
+    uint32_t address = arguments[0], stride = arguments[1], format = arguments[2], when = arguments[3];
+    if (when > SET_AT_VBLANK)
+        return PSP_ERROR_INVALID_MODE;
+    if (address &&
+        (address % ADDRESS_ALIGNMENT || !psp_is_mapped(address, 1) || (address & PSP_PHYSICAL_MASK) < PSP_VRAM_BASE))
+        return PSP_ERROR_INVALID_POINTER;
+    if (stride % STRIDE_ALIGNMENT || (address && !stride))
+        return PSP_ERROR_INVALID_SIZE;
+    if (format > GE_FORMAT_8888)
+        return PSP_ERROR_INVALID_FORMAT;
+    if (when == SET_NOW && (stride != state->stride || format != state->format))
+        return PSP_ERROR_INVALID_MODE;
+    if (when == SET_NOW)
+        state->address = address;
+    state->next_address = address;
+    state->stride = stride;
+    state->format = format;
+    return 0;
+}
+
+static uint32_t get_frame_buffer(psp_machine *psp, const uint32_t *arguments)
+{
+    const display *state = display_of(psp);
+    psp_write_optional(psp, arguments[0], arguments[3] == SET_AT_VBLANK ? state->next_address : state->address);
+    psp_write_optional(psp, arguments[1], state->stride);
+    psp_write_optional(psp, arguments[2], state->format);
+    return 0;
+}
+
+static uint64_t cycles_into_frame(const psp_machine *psp)
+{
+    return psp->cycles - psp->frame * PSP_FRAME_CYCLES;
+}
+
+static uint32_t wait_frames(psp_machine *psp, uint32_t count)
+{
+    return psp_block(psp, &(psp_wait){.type = &vblank_wait, .id = (uint32_t)psp->frame + count});
+}
+
+static uint32_t is_vblank(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return cycles_into_frame(psp) < PSP_VBLANK_CYCLES;
+}
+
+static uint32_t is_vsync(psp_machine *psp, const uint32_t *arguments)
+{
+    return cycles_into_frame(psp) >= VSYNC_CYCLES && is_vblank(psp, arguments);
+}
+
+static uint32_t wait_vblank(psp_machine *psp, const uint32_t *arguments)
+{
+    return is_vblank(psp, arguments) ? 1 : wait_frames(psp, 1);
+}
+
+static uint32_t wait_vblank_start(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return wait_frames(psp, 1);
+}
+
+static uint32_t wait_vblank_starts(psp_machine *psp, const uint32_t *arguments)
+{
+    return (int32_t)arguments[0] <= 0 ? PSP_ERROR_INVALID_VALUE : wait_frames(psp, arguments[0]);
+}
+
+static uint32_t set_mode(psp_machine *psp, const uint32_t *arguments)
+{
+    if (arguments[0])
+        return PSP_ERROR_INVALID_MODE;
+    if (arguments[1] != PSP_SCREEN_WIDTH || arguments[2] != PSP_SCREEN_HEIGHT)
+        return PSP_ERROR_INVALID_SIZE;
+    return psp_check_can_wait(psp) ? 0 : wait_frames(psp, 1);
+}
+
+static uint32_t get_mode(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_write_optional(psp, arguments[0], 0);
+    psp_write_optional(psp, arguments[1], PSP_SCREEN_WIDTH);
+    psp_write_optional(psp, arguments[2], PSP_SCREEN_HEIGHT);
+    return 0;
+}
+
+static uint32_t get_frame_rate(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return psp_float_result(psp, 60.0F / 1.001F);
+}
+
+static uint32_t get_frame_count(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return (uint32_t)psp->frame;
+}
+
+static uint32_t get_line(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return (uint32_t)((cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES % LINES_PER_FRAME);
+}
+
+static uint32_t lines_since_power_on(const psp_machine *psp)
+{
+    return (uint32_t)(psp->frame * LINES_PER_FRAME + (cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES);
+}
+
+static uint32_t get_line_total(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return (lines_since_power_on(psp) + display_of(psp)->line_adjustment) & INT32_MAX;
+}
+
+static uint32_t set_line_total(psp_machine *psp, const uint32_t *arguments)
+{
+    if (arguments[0] > INT32_MAX)
+        return PSP_ERROR_INVALID_VALUE;
+    display_of(psp)->line_adjustment = arguments[0] - lines_since_power_on(psp);
+    return 0;
+}
+
+static uint32_t is_foreground(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    return display_of(psp)->address != 0;
+}
+
+static uint32_t set_hold_mode(psp_machine *psp, const uint32_t *arguments)
+{
+    display_of(psp)->hold_mode = arguments[0];
+    return 0;
+}
+
+static uint32_t set_resume_mode(psp_machine *psp, const uint32_t *arguments)
+{
+    display_of(psp)->resume_mode = arguments[0];
+    return 0;
+}
+
+static uint32_t get_resume_mode(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_write_optional(psp, arguments[0], display_of(psp)->resume_mode);
+    return 0;
+}
+
+static uint32_t get_brightness(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_write_optional(psp, arguments[0], FULL_BRIGHTNESS);
+    psp_write_optional(psp, arguments[1], 0);
+    return 0;
+}
+
+/* A row that is not all in memory shows as black. */
+static void scan_out_row(psp_machine *psp, uint32_t y, uint32_t pixels[PSP_SCREEN_WIDTH])
+{
+    const display *state = display_of(psp);
+    uint32_t pixel_size = state->format >= GE_FORMAT_8888 ? 4 : 2;
+    const uint8_t *row =
+        psp_memory_read(psp->memory, state->address + y * state->stride * pixel_size, PSP_SCREEN_WIDTH * pixel_size);
+    if (row && state->address)
+        ge_scan_out(row, RTR_MIN(state->format, (uint32_t)GE_FORMAT_8888), PSP_SCREEN_WIDTH, pixels);
+    else
+        memset(pixels, 0, PSP_SCREEN_WIDTH * sizeof *pixels);
+}
+
+static rtr_picture picture(psp_machine *psp)
+{
+    display *state = display_of(psp);
+    for (uint32_t y = 0; y < PSP_SCREEN_HEIGHT; y++)
+        scan_out_row(psp, y, state->pixels[y]);
+    return (rtr_picture){state->pixels, PSP_SCREEN_WIDTH, PSP_SCREEN_HEIGHT, sizeof state->pixels[0],
+                         RTR_PIXELS_XRGB8888};
+}
+
+static enum psp_screen classify_screen(psp_machine *psp)
+{
+    if (!display_of(psp)->address)
+        return PSP_SCREEN_OFF;
+    uint32_t first[PSP_SCREEN_WIDTH], row[PSP_SCREEN_WIDTH];
+    scan_out_row(psp, 0, first);
+    if (memcmp(first, first + 1, sizeof first - sizeof *first) != 0)
+        return PSP_SCREEN_PICTURE;
+    for (uint32_t y = 1; y < PSP_SCREEN_HEIGHT; y++) {
+        scan_out_row(psp, y, row);
+        if (memcmp(row, first, sizeof row) != 0)
+            return PSP_SCREEN_PICTURE;
+    }
+    return PSP_SCREEN_BLANK;
+}
+
+static bool open_display(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, rtr_error *error PSP_UNUSED)
+{
+    display_of(psp)->stride = 512;
+    display_of(psp)->format = GE_FORMAT_8888;
+    return true;
+}
+
+static void attach(psp_machine *psp, rtr_writer *writer)
+{
+    display_of(psp)->screen_column = rtr_writer_add_signal(writer, PSP_COLUMN_SCREEN);
+}
+
+static void begin_frame(psp_machine *psp)
+{
+    display *state = display_of(psp);
+    state->address = state->next_address;
+    psp_wake_all(psp, &vblank_wait, (uint32_t)psp->frame, 0);
+}
+
+static void end_frame(psp_machine *psp)
+{
+    if (psp->writer)
+        rtr_writer_set(psp->writer, display_of(psp)->screen_column, classify_screen(psp));
+}
+
+static const psp_function functions[] = {
+    {"sceDisplaySetMode", set_mode, 3, 0, 0},
+    {"sceDisplayGetMode", get_mode, 3, 0, 0},
+    {"sceDisplaySetFrameBuf", set_frame_buffer, 4, 0, 0},
+    {"sceDisplayGetFrameBuf", get_frame_buffer, 4, 0, 0},
+    {"sceDisplayGetFramePerSec", get_frame_rate, 0, 0, 0},
+    {"sceDisplayGetVcount", get_frame_count, 0, 0, 0},
+    {"sceDisplayGetCurrentHcount", get_line, 0, 0, 0},
+    {"sceDisplayGetAccumulatedHcount", get_line_total, 0, 0, 0},
+    {"sceDisplayAdjustAccumulatedHcount", set_line_total, 1, 0, 0},
+    {"sceDisplayIsVblank", is_vblank, 0, 0, 0},
+    {"sceDisplayIsVsync", is_vsync, 0, 0, 0},
+    {"sceDisplayIsForeground", is_foreground, 0, 0, 0},
+    {"sceDisplayWaitVblank", wait_vblank, 0, 0, 0},
+    {"sceDisplayWaitVblankCB", wait_vblank, 0, PSP_CALLBACKS, 0},
+    {"sceDisplayWaitVblankStart", wait_vblank_start, 0, 0, 0},
+    {"sceDisplayWaitVblankStartCB", wait_vblank_start, 0, PSP_CALLBACKS, 0},
+    {"sceDisplayWaitVblankStartMulti", wait_vblank_starts, 1, 0, 0},
+    {"sceDisplayWaitVblankStartMultiCB", wait_vblank_starts, 1, PSP_CALLBACKS, 0},
+    {"sceDisplaySetHoldMode", set_hold_mode, 1, 0, 0},
+    {"sceDisplaySetResumeMode", set_resume_mode, 1, 0, 0},
+    {"sceDisplayGetResumeMode", get_resume_mode, 1, 0, 0},
+    {"sceDisplayGetBrightness", get_brightness, 2, 0, 0},
+    {0},
+};
+
+const psp_library psp_display_library = {
+    .name = "display",
+    .functions = functions,
+    .state_size = sizeof(display),
+    .state_fields = fields,
+    .wait_types = (const psp_wait_type *const[]){&vblank_wait, NULL},
+    .open = open_display,
+    .attach = attach,
+    .begin_frame = begin_frame,
+    .end_frame = end_frame,
+    .picture = picture,
+};

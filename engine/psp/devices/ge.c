@@ -1,0 +1,404 @@
+/* sceGe_user: the calls that feed and question the queue of display lists. */
+#include "engine/psp/devices/columns.h"
+#include "engine/psp/devices/ge_queue.h"
+
+enum { SYNC_WAIT, SYNC_PEEK };
+enum { REPORT_DONE, REPORT_QUEUED, REPORT_DRAWING, REPORT_STALLED, REPORT_PAUSED };
+enum { BREAK_PAUSE, BREAK_DISCARD };
+enum { STRICT_SDK = 0x02000000, STACK_LIMIT = 256, BREAK_PARAMETER_SIZE = 16, DEFAULT_TRANSLATION = 0x400 };
+
+/* PspGeListArgs. */
+typedef struct list_options {
+    uint32_t size, context, stack_count, stack_address;
+} list_options;
+
+static const psp_field cursor_fields[] = {PSP_NUMBER(ge_cursor, next),
+                                          PSP_NUMBER(ge_cursor, stall),
+                                          PSP_NUMBER(ge_cursor, offset),
+                                          PSP_NUMBER(ge_cursor, depth),
+                                          PSP_NUMBERS(ge_cursor, returns),
+                                          PSP_NUMBERS(ge_cursor, return_offsets),
+                                          {0}};
+static const psp_field frame_fields[] = {
+    PSP_NUMBER(psp_list_frame, next), PSP_NUMBER(psp_list_frame, offset), PSP_NUMBER(psp_list_frame, base), {0}};
+static const psp_field list_fields[] = {
+    PSP_NUMBER(psp_list, status),        PSP_STRUCT(psp_list, cursor, cursor_fields),
+    PSP_NUMBER(psp_list, callbacks),     PSP_NUMBER(psp_list, context),
+    PSP_NUMBER(psp_list, stack_address), PSP_NUMBER(psp_list, signal),
+    PSP_NUMBER(psp_list, depth),         PSP_STRUCTS(psp_list, stack, frame_fields),
+    PSP_BOOL(psp_list, started),         {0}};
+static const psp_field callback_fields[] = {PSP_NUMBER(psp_ge_callbacks, signal),
+                                            PSP_NUMBER(psp_ge_callbacks, signal_argument),
+                                            PSP_NUMBER(psp_ge_callbacks, finish),
+                                            PSP_NUMBER(psp_ge_callbacks, finish_argument),
+                                            PSP_NUMBER(psp_ge_callbacks, gp),
+                                            PSP_BOOL(psp_ge_callbacks, used),
+                                            {0}};
+static const psp_field fields[] = {PSP_STRUCTS(psp_ge, lists, list_fields),
+                                   PSP_BYTES(psp_ge, order),
+                                   PSP_NUMBER(psp_ge, queued),
+                                   PSP_NUMBER(psp_ge, next_index),
+                                   PSP_STRUCTS(psp_ge, callbacks, callback_fields),
+                                   PSP_NUMBER(psp_ge, position),
+                                   PSP_NUMBER(psp_ge, offset),
+                                   PSP_NUMBER(psp_ge, busy_until),
+                                   PSP_BOOL(psp_ge, held),
+                                   PSP_BOOL(psp_ge, in_old_handler),
+                                   PSP_NUMBER(psp_ge, translation),
+                                   PSP_NUMBER(psp_ge, list_total),
+                                   PSP_NUMBER(psp_ge, primitive_total),
+                                   {0}};
+
+static psp_list *find_list(psp_ge *ge, uint32_t id)
+{
+    uint32_t index = id - PSP_GE_FIRST_ID;
+    return index < PSP_GE_LIST_COUNT && ge->lists[index].status != PSP_LIST_FREE ? &ge->lists[index] : NULL;
+}
+
+/* Ids are given in rotation. A finished list keeps its own until drawing is synced, unless no other is left. */
+static psp_list *take_free_list(psp_ge *ge)
+{
+    for (uint32_t i = 0; i < 2 * PSP_GE_LIST_COUNT && ge->queued < PSP_GE_LIST_COUNT; i++) {
+        psp_list *list = &ge->lists[ge->next_index++ % PSP_GE_LIST_COUNT];
+        if (list->status == (i < PSP_GE_LIST_COUNT ? PSP_LIST_FREE : PSP_LIST_DONE))
+            return list;
+    }
+    return NULL;
+}
+
+static bool shares_with_queued(const psp_ge *ge, uint32_t address, uint32_t stack_address)
+{
+    for (uint32_t i = 0; i < ge->queued; i++) {
+        const psp_list *other = &ge->lists[ge->order[i]];
+        if (other->cursor.next == address || (stack_address && other->stack_address == stack_address))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t enqueue(psp_machine *psp, const uint32_t *arguments, bool at_head)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    uint32_t address = arguments[0] & GE_ADDRESS_MASK;
+    if ((arguments[0] | arguments[1]) % 4 || !psp_is_mapped(address, 4))
+        return PSP_ERROR_INVALID_POINTER;
+    list_options options = {0};
+    if (arguments[3])
+        psp_read(psp, arguments[3], &options, sizeof options);
+    if (options.size < sizeof options)
+        options.stack_count = options.stack_address = 0;
+    if (options.stack_count >= STACK_LIMIT)
+        return PSP_ERROR_INVALID_SIZE;
+    if (psp->sdk_version >= STRICT_SDK && shares_with_queued(ge, address, options.stack_address))
+        return PSP_ERROR_BUSY;
+    psp_list *head = psp_ge_head(ge);
+    if (at_head && head && head->status != PSP_LIST_PAUSED)
+        return PSP_ERROR_INVALID_VALUE;
+    psp_list *list = take_free_list(ge);
+    if (!list)
+        return PSP_ERROR_EXHAUSTED;
+    *list = (psp_list){.status = at_head ? PSP_LIST_PAUSED : PSP_LIST_QUEUED,
+                       .cursor = {.next = address, .stall = arguments[1] & GE_ADDRESS_MASK},
+                       .callbacks = arguments[2],
+                       .context = options.context,
+                       .stack_address = options.stack_address};
+    if (at_head && head && !head->started)
+        head->status = PSP_LIST_QUEUED;
+    if (at_head)
+        memmove(ge->order + 1, ge->order, ge->queued);
+    ge->order[at_head ? 0 : ge->queued] = (uint8_t)(list - ge->lists);
+    ge->queued++;
+    ge->list_total++;
+    if (!head && !at_head)
+        psp_ge_start(psp);
+    return psp_list_id(ge, list);
+}
+
+static uint32_t enqueue_last(psp_machine *psp, const uint32_t *arguments)
+{
+    return enqueue(psp, arguments, false);
+}
+
+static uint32_t enqueue_first(psp_machine *psp, const uint32_t *arguments)
+{
+    return enqueue(psp, arguments, true);
+}
+
+static uint32_t dequeue(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_list *list = find_list(psp_ge_of(psp), arguments[0]);
+    if (!list)
+        return PSP_ERROR_INVALID_ID;
+    if (list->started)
+        return PSP_ERROR_BUSY;
+    psp_ge_remove(psp, list, PSP_LIST_FREE);
+    return 0;
+}
+
+static uint32_t update_stall(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_list *list = find_list(psp_ge_of(psp), arguments[0]);
+    if (!list)
+        return PSP_ERROR_INVALID_ID;
+    if (list->status == PSP_LIST_DONE)
+        return PSP_ERROR_ALREADY;
+    list->cursor.stall = arguments[1] & GE_ADDRESS_MASK;
+    psp_ge_advance(psp);
+    return 0;
+}
+
+static uint32_t report_progress(const psp_ge *ge, const psp_list *list)
+{
+    return list->cursor.stall == ge->position && !ge->held ? REPORT_STALLED : REPORT_DRAWING;
+}
+
+static uint32_t sync_list(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    psp_list *list = find_list(ge, arguments[0]);
+    if (arguments[0] - PSP_GE_FIRST_ID >= PSP_GE_LIST_COUNT)
+        return PSP_ERROR_INVALID_ID;
+    if (arguments[1] > SYNC_PEEK)
+        return PSP_ERROR_INVALID_MODE;
+    if (arguments[1] == SYNC_WAIT && (psp_check_can_wait(psp) || (list && list->status != PSP_LIST_DONE)))
+        return psp_block(psp, &(psp_wait){.type = &psp_list_wait, .id = arguments[0]});
+    if (!list)
+        return arguments[1] == SYNC_WAIT ? 0 : PSP_ERROR_INVALID_ID;
+    if (list->status == PSP_LIST_RUNNING)
+        return ge->in_old_handler ? REPORT_PAUSED : report_progress(ge, list);
+    return list->status == PSP_LIST_QUEUED   ? REPORT_QUEUED
+           : list->status == PSP_LIST_PAUSED ? REPORT_PAUSED
+                                             : REPORT_DONE;
+}
+
+static uint32_t sync_drawing(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    if (arguments[0] > SYNC_PEEK)
+        return PSP_ERROR_INVALID_MODE;
+    if (arguments[0] == SYNC_PEEK)
+        return ge->queued ? report_progress(ge, psp_ge_head(ge)) : REPORT_DONE;
+    if (ge->queued || psp_check_can_wait(psp))
+        return psp_block(psp, &(psp_wait){.type = &psp_drawing_wait});
+    psp_ge_free_finished(ge);
+    return 0;
+}
+
+static uint32_t break_drawing(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    psp_list *list = psp_ge_head(ge);
+    if (arguments[0] > BREAK_DISCARD)
+        return PSP_ERROR_INVALID_MODE;
+    if (!psp_is_user_range(arguments[1], BREAK_PARAMETER_SIZE))
+        return PSP_ERROR_PRIVILEGED;
+    if (!list)
+        return PSP_ERROR_ALREADY;
+    if (arguments[0] == BREAK_DISCARD) {
+        psp_ge_release(psp);
+        while (ge->queued)
+            psp_ge_remove(psp, psp_ge_head(ge), PSP_LIST_FREE);
+        psp_ge_free_finished(ge);
+        return 0;
+    }
+    if (list->status != PSP_LIST_RUNNING)
+        return PSP_ERROR_BUSY;
+    /* A list that has been drawn up to an END takes it again when it goes on. */
+    if (ge->held && psp_read32(psp, list->cursor.next - 4) >> GE_COMMAND_SHIFT == GE_END)
+        list->cursor.next -= 4;
+    psp_ge_release(psp);
+    list->status = PSP_LIST_PAUSED;
+    ge->position = 0;
+    return psp_list_id(ge, list);
+}
+
+static uint32_t continue_drawing(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    const psp_list *list = psp_ge_head(psp_ge_of(psp));
+    if (list && list->status == PSP_LIST_RUNNING)
+        return psp->sdk_version >= STRICT_SDK ? PSP_ERROR_ALREADY : UINT32_MAX;
+    psp_ge_start(psp);
+    return 0;
+}
+
+static uint32_t set_callbacks(psp_machine *psp, const uint32_t *arguments)
+{
+    for (uint32_t index = 0; index < PSP_GE_CALLBACK_COUNT; index++) {
+        psp_ge_callbacks *callbacks = &psp_ge_of(psp)->callbacks[index];
+        if (callbacks->used)
+            continue;
+        *callbacks = (psp_ge_callbacks){.gp = psp->cpu.context.r[PSP_GP], .used = true};
+        psp_read(psp, arguments[0], callbacks, offsetof(psp_ge_callbacks, gp));
+        return index;
+    }
+    return PSP_ERROR_EXHAUSTED;
+}
+
+static uint32_t unset_callbacks(psp_machine *psp, const uint32_t *arguments)
+{
+    if (arguments[0] >= PSP_GE_CALLBACK_COUNT)
+        return PSP_ERROR_INVALID_ID;
+    psp_ge_of(psp)->callbacks[arguments[0]] = (psp_ge_callbacks){0};
+    return 0;
+}
+
+static bool is_running(psp_machine *psp)
+{
+    const psp_list *list = psp_ge_head(psp_ge_of(psp));
+    return list && list->status == PSP_LIST_RUNNING;
+}
+
+static uint32_t save_context(psp_machine *psp, const uint32_t *arguments)
+{
+    if (is_running(psp))
+        return UINT32_MAX;
+    psp_ge_save_context(psp, arguments[0]);
+    return 0;
+}
+
+static uint32_t restore_context(psp_machine *psp, const uint32_t *arguments)
+{
+    if (is_running(psp))
+        return PSP_ERROR_BUSY;
+    psp_ge_restore_context(psp, arguments[0]);
+    return 0;
+}
+
+static uint32_t get_command(psp_machine *psp, const uint32_t *arguments)
+{
+    if (arguments[0] >= GE_COMMAND_COUNT)
+        return PSP_ERROR_INVALID_INDEX;
+    return ge_get_command(psp_ge_of(psp)->engine, (uint8_t)arguments[0]);
+}
+
+static uint32_t get_matrix(psp_machine *psp, const uint32_t *arguments)
+{
+    if (arguments[0] >= GE_MATRIX_COUNT)
+        return PSP_ERROR_INVALID_INDEX;
+    uint32_t values[GE_MATRIX_MAX_SIZE];
+    size_t count = ge_get_matrix(psp_ge_of(psp)->engine, arguments[0], values);
+    psp_write(psp, arguments[1], values, (uint32_t)(count * sizeof *values));
+    return 0;
+}
+
+static uint32_t get_stack(psp_machine *psp, const uint32_t *arguments)
+{
+    const psp_list *list = psp_ge_head(psp_ge_of(psp));
+    if (!list)
+        return 0;
+    uint32_t depth = RTR_MIN(list->depth, (uint32_t)PSP_GE_STACK_DEPTH);
+    if ((int32_t)arguments[0] >= (int32_t)depth)
+        return PSP_ERROR_INVALID_INDEX;
+    if (arguments[0] < depth && arguments[1]) {
+        const psp_list_frame *frame = &list->stack[arguments[0]];
+        uint32_t words[] = {0, frame->next, frame->offset, 0, 0, 0, 0, frame->base};
+        psp_write(psp, arguments[1], words, sizeof words);
+    }
+    return depth;
+}
+
+static uint32_t get_vram_address(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED)
+{
+    return PSP_VRAM_BASE;
+}
+
+static uint32_t get_vram_size(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED)
+{
+    return PSP_VRAM_SIZE;
+}
+
+static uint32_t set_translation(psp_machine *psp, const uint32_t *arguments)
+{
+    uint32_t width = arguments[0], previous = psp_ge_of(psp)->translation;
+    if (width && (!psp_is_within(width, 0x200, 0x1000) || width & (width - 1)))
+        return PSP_ERROR_INVALID_VALUE;
+    psp_ge_of(psp)->translation = width;
+    return previous;
+}
+
+static void mark_written(void *memory, uint32_t address, uint32_t size)
+{
+    psp_memory_write(memory, address, size);
+}
+
+static bool open_ge(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, rtr_error *error)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    uint8_t *bytes = psp->memory->bytes;
+    ge->translation = DEFAULT_TRANSLATION;
+    ge->engine = ge_create((ge_memory){bytes, PSP_RAM_SIZE, bytes + PSP_VRAM_OFFSET, mark_written, psp->memory});
+    return ge->engine || rtr_fail_memory(error);
+}
+
+static void close_ge(psp_machine *psp)
+{
+    ge_destroy(psp_ge_of(psp)->engine);
+}
+
+static void attach(psp_machine *psp, rtr_writer *writer)
+{
+    psp_ge_of(psp)->list_column = rtr_writer_add_signal(writer, PSP_COLUMN_LISTS);
+    psp_ge_of(psp)->primitive_column = rtr_writer_add_signal(writer, PSP_COLUMN_PRIMITIVES);
+}
+
+static void end_frame(psp_machine *psp)
+{
+    const psp_ge *ge = psp_ge_of(psp);
+    if (!psp->writer)
+        return;
+    rtr_writer_set(psp->writer, ge->list_column, ge->list_total);
+    rtr_writer_set(psp->writer, ge->primitive_column, ge->primitive_total);
+}
+
+static void save(psp_machine *psp, msgpack_packer *packer)
+{
+    ge_save(psp_ge_of(psp)->engine, packer);
+}
+
+static bool load(psp_machine *psp, const msgpack_object *saved, rtr_error *error)
+{
+    psp_ge *ge = psp_ge_of(psp);
+    bool sound = ge->queued <= PSP_GE_LIST_COUNT;
+    for (uint32_t i = 0; sound && i < ge->queued; i++)
+        sound = ge->order[i] < PSP_GE_LIST_COUNT;
+    if (!sound)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "the queue of display lists is out of range");
+    return ge_load(ge->engine, saved, error);
+}
+
+static const psp_function functions[] = {
+    {"sceGeListEnQueue", enqueue_last, 4, 0, 0},
+    {"sceGeListEnQueueHead", enqueue_first, 4, 0, 0},
+    {"sceGeListDeQueue", dequeue, 1, 0, 0},
+    {"sceGeListUpdateStallAddr", update_stall, 2, 0, 0},
+    {"sceGeListSync", sync_list, 2, 0, 0},
+    {"sceGeDrawSync", sync_drawing, 1, 0, 0},
+    {"sceGeBreak", break_drawing, 2, 0, 0},
+    {"sceGeContinue", continue_drawing, 0, 0, 0},
+    {"sceGeSetCallback", set_callbacks, 1, 0, 0},
+    {"sceGeUnsetCallback", unset_callbacks, 1, 0, 0},
+    {"sceGeSaveContext", save_context, 1, 0, 0},
+    {"sceGeRestoreContext", restore_context, 1, 0, 0},
+    {"sceGeGetCmd", get_command, 1, 0, 0},
+    {"sceGeGetMtx", get_matrix, 2, 0, 0},
+    {"sceGeGetStack", get_stack, 2, 0, 0},
+    {"sceGeEdramGetAddr", get_vram_address, 0, 0, 0},
+    {"sceGeEdramGetSize", get_vram_size, 0, 0, 0},
+    {"sceGeEdramSetAddrTranslation", set_translation, 1, 0, 0},
+    {0},
+};
+
+const psp_library psp_ge_library = {
+    .name = "ge",
+    .functions = functions,
+    .state_size = sizeof(psp_ge),
+    .state_fields = fields,
+    .wait_types = (const psp_wait_type *const[]){&psp_list_wait, &psp_drawing_wait, NULL},
+    .handlers = (const psp_handler *const[]){&psp_ge_timer, &psp_ge_interrupt, &psp_ge_resume, NULL},
+    .open = open_ge,
+    .close = close_ge,
+    .attach = attach,
+    .end_frame = end_frame,
+    .save = save,
+    .load = load,
+};

@@ -1,0 +1,119 @@
+/* sceUtility, but for its dialogs: the owner's settings, and the optional system modules. */
+#include "engine/psp/devices/device.h"
+#include "engine/psp/kernel/clock.h"
+#include "engine/psp/kernel/waits.h"
+
+#define ERROR_TEXT_TOO_LONG 0x80110102U
+#define ERROR_UNKNOWN_SETTING 0x80110103U
+#define ERROR_UNKNOWN_MODULE 0x80111101U
+#define ERROR_ALREADY_LOADED 0x80111102U
+#define ERROR_NOT_LOADED 0x80111103U
+
+enum setting {
+    NICKNAME = 1,
+    AD_HOC_CHANNEL,
+    WLAN_POWER_SAVING,
+    DATE_FORMAT,
+    TIME_FORMAT,
+    TIME_ZONE,
+    DAYLIGHT_SAVING,
+    LANGUAGE,
+    CONFIRM_BUTTON,
+    PARENTAL_LEVEL,
+    SETTING_COUNT,
+};
+
+/* A module's id is its group over its number. */
+enum { NETWORK_GROUP = 1, MEDIA_GROUP = 3, GROUP_COUNT = 7, GROUP_SIZE = 16, LOAD_MICROSECONDS = 1000 };
+
+typedef struct utility {
+    uint16_t loaded[GROUP_COUNT];
+} utility;
+
+extern const psp_library psp_utility_library;
+
+static uint32_t get_number(psp_machine *psp, const uint32_t *arguments)
+{
+    enum { DAY_MONTH_YEAR = 2, ENGLISH = 1, CROSS = 1, LOOSEST_CONTROL = 9 };
+    static const uint32_t values[SETTING_COUNT] = {[DATE_FORMAT] = DAY_MONTH_YEAR,
+                                                   [TIME_ZONE] = PSP_TIME_ZONE_MINUTES,
+                                                   [LANGUAGE] = ENGLISH,
+                                                   [CONFIRM_BUTTON] = CROSS,
+                                                   [PARENTAL_LEVEL] = LOOSEST_CONTROL};
+    if (arguments[0] <= NICKNAME || arguments[0] >= SETTING_COUNT)
+        return ERROR_UNKNOWN_SETTING;
+    psp_write32(psp, arguments[1], values[arguments[0]]);
+    return 0;
+}
+
+static uint32_t get_text(psp_machine *psp, const uint32_t *arguments)
+{
+    static const char nickname[] = "shadow";
+    if (arguments[0] != NICKNAME)
+        return ERROR_UNKNOWN_SETTING;
+    if ((int32_t)arguments[2] < (int32_t)sizeof nickname)
+        return ERROR_TEXT_TOO_LONG;
+    psp_write(psp, arguments[1], nickname, sizeof nickname);
+    return 0;
+}
+
+/* Only the fact is kept: a module's functions are either built in or reported when called. */
+static uint32_t set_loaded(psp_machine *psp, uint32_t group, uint32_t number, bool loaded)
+{
+    utility *state = psp_state(psp, &psp_utility_library);
+    if (!group || group >= GROUP_COUNT || number >= GROUP_SIZE)
+        return ERROR_UNKNOWN_MODULE;
+    if ((state->loaded[group] >> number & 1) == loaded)
+        return loaded ? ERROR_ALREADY_LOADED : ERROR_NOT_LOADED;
+    state->loaded[group] ^= (uint16_t)(1U << number);
+    return psp_return_after(psp, LOAD_MICROSECONDS, 0);
+}
+
+static uint32_t load_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, arguments[0] >> 8, arguments[0] & UINT8_MAX, true);
+}
+
+static uint32_t unload_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, arguments[0] >> 8, arguments[0] & UINT8_MAX, false);
+}
+
+static uint32_t load_media_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, MEDIA_GROUP, arguments[0], true);
+}
+
+static uint32_t unload_media_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, MEDIA_GROUP, arguments[0], false);
+}
+
+static uint32_t load_network_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, NETWORK_GROUP, arguments[0] - 1, true);
+}
+
+static uint32_t unload_network_module(psp_machine *psp, const uint32_t *arguments)
+{
+    return set_loaded(psp, NETWORK_GROUP, arguments[0] - 1, false);
+}
+
+static const psp_function functions[] = {
+    {"sceUtilityGetSystemParamInt", get_number, 2, 0, 0},
+    {"sceUtilityGetSystemParamString", get_text, 3, 0, 0},
+    {"sceUtilityLoadModule", load_module, 1, 0, 0},
+    {"sceUtilityUnloadModule", unload_module, 1, 0, 0},
+    {"sceUtilityLoadAvModule", load_media_module, 1, 0, 0},
+    {"sceUtilityUnloadAvModule", unload_media_module, 1, 0, 0},
+    {"sceUtilityLoadNetModule", load_network_module, 1, 0, 0},
+    {"sceUtilityUnloadNetModule", unload_network_module, 1, 0, 0},
+    {0},
+};
+
+const psp_library psp_utility_library = {
+    .name = "utility",
+    .functions = functions,
+    .state_size = sizeof(utility),
+    .state_fields = (const psp_field[]){PSP_NUMBERS(utility, loaded), {0}},
+};
