@@ -3,11 +3,13 @@
 #define RTR_TRACE_CHUNK_H
 
 #include "trace/base/buffer.h"
+#include "trace/base/reader.h"
 
 #include <retrace/trace.h>
 
 enum {
     RTR_SPAN_FRAMES = 4096, /* chunks timed in frames never cross a multiple of this */
+    RTR_MAX_GROUP = 4096,   /* bytes of memory */
     RTR_MAX_CHUNK = 64 << 20,
     RTR_CHUNK_KEY_SIZE = 16,
 };
@@ -51,6 +53,10 @@ bool rtr_chunk_unseal(const rtr_chunk *chunk, const uint8_t *stored, rtr_decompr
                       rtr_buffer *contents, rtr_error *error);
 /* By column, group, time and hash; for qsort. */
 int rtr_chunk_compare(const void *a, const void *b);
+
+/* The descriptions of chunks, without where they are. Decoding appends to the list. */
+void rtr_chunk_table_encode(const rtr_chunk *chunks, size_t count, rtr_buffer *out);
+bool rtr_chunk_table_decode(rtr_reader *reader, rtr_chunk_list *chunks, rtr_error *error);
 /* Frees the held bytes too. */
 void rtr_chunk_list_free(rtr_chunk_list *chunks);
 

@@ -27,6 +27,8 @@ typedef enum rtr_effort {
 /* A writer with no threads and no files, which ends with rtr_writer_finish_memory. */
 bool rtr_writer_create_memory(const char *name, rtr_effort effort, rtr_writer **writer, rtr_error *error);
 bool rtr_writer_finish_memory(rtr_writer *writer, rtr_trace **trace, rtr_error *error);
+/* A writer that keeps nothing, for a run that is only verified. It ends with rtr_writer_abandon. */
+bool rtr_writer_create_blank(rtr_writer **writer, rtr_error *error);
 /* Frees any writer without sealing. What it has saved stays readable, as after a crash. */
 void rtr_writer_abandon(rtr_writer *writer);
 
@@ -49,7 +51,7 @@ void rtr_writer_mark_at(rtr_writer *writer, const char *name, uint64_t frame);
  * A stream is written a chunk at a time, each taking up at the tick after the one before. Cut chunks at fixed
  * multiples of the tick, so that equal spans of two runs have equal hashes. A chunk may follow the last frame. */
 rtr_column rtr_writer_add_stream(rtr_writer *writer, const char *clock, const char *const *names, size_t count);
-/* `rows` has one value for each column of the stream, for each tick. */
+/* `rows` has one value for each column of the stream, for each of at most 4,194,304 ticks. */
 void rtr_writer_put_rows(rtr_writer *writer, rtr_column stream, uint64_t first_tick, const int64_t *rows,
                          size_t row_count);
 /* Contents that are already encoded and begin with their rtr_codec byte; the writer compresses them. */

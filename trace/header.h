@@ -8,6 +8,8 @@
 
 enum {
     RTR_MAX_COLUMNS = 4096,
+    RTR_MAX_PROPERTIES = 4096,
+    RTR_MAX_MARKERS = 65536,
     RTR_MAX_NAME = 255,          /* bytes in the name of a column or marker */
     RTR_MAX_MEMORY = 256 << 20,  /* bytes in all memory columns together */
     RTR_MAX_PROPERTY = 16 << 20, /* bytes in one value */
@@ -64,12 +66,31 @@ typedef struct rtr_header {
 
 void rtr_header_free(rtr_header *header);
 bool rtr_header_copy(const rtr_header *header, rtr_header *copy, rtr_error *error);
+/* Sets each property and marker that `edits` has. */
+bool rtr_header_merge(rtr_header *header, const rtr_header *edits, rtr_error *error);
 void rtr_header_encode(const rtr_header *header, rtr_buffer *out);
 bool rtr_header_decode(const void *bytes, size_t size, rtr_header *header, rtr_error *error);
 
 /* Checks the column against the others and copies it, working out `stream`, `size` and a missing `group_size`. */
 bool rtr_header_add_column(rtr_header *header, const rtr_column_info *column, rtr_error *error);
 bool rtr_header_find_column(const rtr_header *header, const char *name, rtr_column *column);
+size_t rtr_header_stream_width(const rtr_header *header, rtr_column stream);
+/* The address of a memory column's Nth byte. */
+uint32_t rtr_column_address(const rtr_column_info *column, uint32_t offset);
+
+static inline uint32_t rtr_column_group_count(const rtr_column_info *memory)
+{
+    return (memory->size + memory->group_size - 1) / memory->group_size;
+}
+
+/* The last group may be short. */
+static inline uint32_t rtr_column_group_bytes(const rtr_column_info *memory, uint32_t group)
+{
+    return RTR_MIN(memory->group_size, memory->size - group * memory->group_size);
+}
+
+/* `what` completes "a ...'s name". */
+bool rtr_check_name(const char *what, const char *name, rtr_error *error);
 
 bool rtr_header_set_property(rtr_header *header, const char *key, const char *value, rtr_error *error);
 const char *rtr_header_property(const rtr_header *header, const char *key);

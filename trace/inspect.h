@@ -5,6 +5,8 @@
 #include "trace/chunk.h"
 #include "trace/header.h"
 
+#include <stdio.h>
+
 typedef enum rtr_trace_state {
     RTR_TRACE_SEALED,
     RTR_TRACE_RECORDING,
@@ -30,13 +32,22 @@ bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, 
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
 /* The last of them that begins at or before the time, or NULL. */
 const rtr_chunk *rtr_trace_chunk_at(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time);
+/* The first of them that begins after the time, or NULL. */
+const rtr_chunk *rtr_trace_chunk_after(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time);
+/* The trace's frames, or a stream's first and last ticks. False for a stream that is empty. */
+bool rtr_trace_column_span(const rtr_trace *trace, rtr_column column, uint64_t *first, uint64_t *last);
 /* Checked and decompressed contents replace the buffer's. */
 bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *contents, rtr_error *error);
 /* Puts the trace's name and the chunk's column and times in front of an error. */
 bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 uint64_t rtr_trace_column_bytes(const rtr_trace *trace, rtr_column column);
 
+/* Decodes every chunk, and reports each damaged one. Fails if there was any. */
+bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error);
+
 /* Writes any trace as a .rtr file, which may be the one it was opened from. */
 bool rtr_trace_save(rtr_trace *trace, const char *path, bool replace, rtr_error *error);
+/* The same bytes to a stream. The caller checks the stream for a failed write. */
+bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error);
 
 #endif

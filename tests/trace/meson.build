@@ -1,0 +1,1 @@
+suites += {'trace': {'sources': files('model.c', 'test_model.c')}}

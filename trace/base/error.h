@@ -8,6 +8,7 @@
 #define RTR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RTR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RTR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define RTR_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 RTR_PRINTF(3) bool rtr_fail(rtr_error *error, rtr_error_code code, const char *format, ...);
 /* Adds ": " and errno's text, and takes the code from errno. */

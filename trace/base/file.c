@@ -99,7 +99,7 @@ bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_err
     return false;
 }
 
-static void sync_folder_of(const char *path)
+void rtr_folder_sync_entry(const char *path)
 {
     char *folder = rtr_path_folder(path);
     int descriptor = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
@@ -116,7 +116,7 @@ bool rtr_output_commit(rtr_output *output, rtr_error *error)
     if (ok && output->temporary_path) {
         ok = fsync(fileno(output->stream)) == 0 && rename(output->temporary_path, output->path) == 0;
         if (ok)
-            sync_folder_of(output->path);
+            rtr_folder_sync_entry(output->path);
     }
     if (!ok)
         rtr_fail_errno(error, "%s", output->path);

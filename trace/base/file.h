@@ -15,6 +15,8 @@ bool rtr_file_exists(const char *path);
 bool rtr_file_is_folder(const char *path);
 /* Makes the folder and any that it lies in. */
 bool rtr_folder_make(const char *path, rtr_error *error);
+/* Makes the path's own entry in its folder survive a power cut. */
+void rtr_folder_sync_entry(const char *path);
 
 /* A file that appears whole or not at all, and survives a power cut once it is committed. */
 typedef struct rtr_output {

@@ -1,6 +1,9 @@
 #include "trace/base/hash.h"
 
 #include <xxhash.h>
+#ifdef RTR_HAVE_XXH_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
 
 uint64_t rtr_hash(const void *bytes, size_t size)
 {

@@ -1,0 +1,139 @@
+/* Listing, adding, editing and removing the store's traces. */
+#include "trace/source.h"
+#include "trace/store/entry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct request {
+    const char *name;
+    bool replace;
+    const rtr_header *header;
+    rtr_chunk_list chunks;
+    rtr_header_edit *edit;
+    void *user;
+} request;
+
+static bool describe(rtr_transaction *transaction, rtr_store_entry *listed, rtr_error *error)
+{
+    rtr_entry entry;
+    rtr_chunk_list chunks = {0};
+    if (!rtr_entry_get(transaction, listed->name, &entry, error))
+        return false;
+    bool ok = rtr_entry_list_chunks(transaction, entry.id, &chunks, error);
+    listed->state = rtr_entry_state(transaction->store, &entry);
+    listed->first_frame = entry.header.first_frame;
+    listed->last_frame = entry.header.first_frame + entry.header.frame_count - 1;
+    for (size_t i = 0; i < chunks.count; i++)
+        listed->bytes += chunks.items[i].stored_size;
+    rtr_chunk_list_free(&chunks);
+    rtr_header_free(&entry.header);
+    return ok;
+}
+
+static bool list(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    rtr_store_listing *listing = user;
+    MDB_cursor *cursor;
+    MDB_val key;
+    MDB_val value;
+    bool ok = true;
+    listing->entries.count = listing->bytes = 0;
+    transaction->status = mdb_cursor_open(transaction->handle, transaction->store->tables[RTR_TABLE_ENTRIES], &cursor);
+    if (transaction->status)
+        return false;
+    while (ok && mdb_cursor_get(cursor, &key, &value, MDB_NEXT) == 0) {
+        rtr_store_entry listed = {0};
+        memcpy(listed.name, key.mv_data, RTR_MIN(key.mv_size, (size_t)RTR_MAX_NAME));
+        ok = describe(transaction, &listed, error) &&
+             (RTR_ARRAY_PUSH(listing->entries, listed) || rtr_fail_memory(error));
+    }
+    mdb_cursor_close(cursor);
+    if (!ok || mdb_cursor_open(transaction->handle, transaction->store->tables[RTR_TABLE_CHUNKS], &cursor) != 0)
+        return ok && rtr_fail_memory(error);
+    while (mdb_cursor_get(cursor, &key, &value, MDB_NEXT) == 0)
+        listing->bytes += value.mv_size;
+    mdb_cursor_close(cursor);
+    return true;
+}
+
+bool rtr_store_list(rtr_store *store, rtr_store_listing *listing, rtr_error *error)
+{
+    *listing = (rtr_store_listing){0};
+    if (rtr_store_read(store, list, listing, error))
+        return true;
+    free(listing->entries.items);
+    *listing = (rtr_store_listing){0};
+    return false;
+}
+
+static bool put(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    request *asked = user;
+    rtr_entry entry = {.packed_end = asked->header->first_frame + asked->header->frame_count,
+                       .sealed = true,
+                       .header = *asked->header};
+    if (!rtr_entry_make_room(transaction, asked->name, asked->replace, &entry.id, error))
+        return false;
+    rtr_entry_add_chunks(transaction, entry.id, entry.packed_end, &asked->chunks);
+    rtr_entry_put(transaction, asked->name, &entry);
+    return true;
+}
+
+static bool hold_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_chunk_list *held, rtr_error *error)
+{
+    const uint8_t *stored;
+    if (!rtr_trace_stored_bytes(trace, chunk, &stored, error) || !rtr_chunk_check(chunk, stored, error))
+        return rtr_trace_fail_in_chunk(trace, chunk, error);
+    rtr_chunk copy = *chunk;
+    copy.held = malloc(chunk->stored_size);
+    if (!copy.held || !RTR_ARRAY_PUSH(*held, copy)) {
+        free(copy.held);
+        return rtr_fail_memory(error);
+    }
+    memcpy(copy.held, stored, chunk->stored_size);
+    return true;
+}
+
+bool rtr_store_put_trace(rtr_store *store, const char *name, bool replace, rtr_trace *trace, rtr_error *error)
+{
+    /* Everything is read first: the trace may come from this store, and even be the one replaced. */
+    request asked = {.name = name, .replace = replace, .header = &trace->header};
+    bool ok = true;
+    for (size_t i = 0; ok && i < trace->chunks.count; i++)
+        ok = hold_chunk(trace, &trace->chunks.items[i], &asked.chunks, error);
+    ok = ok && rtr_store_write(store, put, &asked, error);
+    rtr_chunk_list_free(&asked.chunks);
+    return ok;
+}
+
+static bool edit_header(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    const request *asked = user;
+    rtr_entry entry;
+    bool ok = rtr_entry_get(transaction, asked->name, &entry, error) && asked->edit(asked->user, &entry.header, error);
+    if (ok)
+        rtr_entry_put(transaction, asked->name, &entry);
+    rtr_header_free(&entry.header);
+    return ok;
+}
+
+bool rtr_store_edit(rtr_store *store, const char *name, rtr_header_edit *edit, void *user, rtr_error *error)
+{
+    return rtr_store_write(store, edit_header, &(request){.name = name, .edit = edit, .user = user}, error);
+}
+
+static bool remove_entry(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    const request *asked = user;
+    rtr_entry entry;
+    if (!rtr_entry_get(transaction, asked->name, &entry, error))
+        return false;
+    rtr_header_free(&entry.header);
+    return rtr_entry_make_room(transaction, asked->name, true, &entry.id, error);
+}
+
+bool rtr_store_remove(rtr_store *store, const char *name, rtr_error *error)
+{
+    return rtr_store_write(store, remove_entry, &(request){.name = name}, error);
+}

@@ -1,0 +1,55 @@
+/* The store: one LMDB environment of named traces that share their equal chunks.
+ *
+ *     rtr_store_open(".retrace", true, &store, error);
+ *     rtr_store_create_writer(store, "run", false, &writer, error);
+ *     rtr_store_open_trace(store, "run", &trace, error);
+ *
+ * Any number of processes may record and read at once. Within a process, open a store once and share the handle:
+ * its threads may use it together. Close its traces and writers first.
+ */
+#ifndef RTR_TRACE_STORE_STORE_H
+#define RTR_TRACE_STORE_STORE_H
+
+#include "trace/inspect.h"
+
+#include <retrace/writer.h>
+
+typedef struct rtr_store rtr_store;
+
+typedef struct rtr_store_entry {
+    char name[RTR_MAX_NAME + 1];
+    rtr_trace_state state;
+    uint64_t first_frame;
+    uint64_t last_frame;
+    uint64_t bytes; /* of its chunks, shared or not */
+} rtr_store_entry;
+
+typedef struct rtr_store_listing {
+    RTR_ARRAY(rtr_store_entry) entries; /* by name; release with free(listing.entries.items) */
+    uint64_t bytes;                     /* of all chunks, counting each once */
+} rtr_store_listing;
+
+typedef bool rtr_header_edit(void *user, rtr_header *header, rtr_error *error);
+
+bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error *error);
+void rtr_store_close(rtr_store *store);
+
+bool rtr_store_list(rtr_store *store, rtr_store_listing *listing, rtr_error *error);
+/* The trace keeps the frames that were saved when it was opened. */
+bool rtr_store_open_trace(rtr_store *store, const char *name, rtr_trace **trace, rtr_error *error);
+/* Nothing is written or replaced before the first frame ends. */
+bool rtr_store_create_writer(rtr_store *store, const char *name, bool replace, rtr_writer **writer, rtr_error *error);
+bool rtr_store_put_trace(rtr_store *store, const char *name, bool replace, rtr_trace *trace, rtr_error *error);
+/* Changes markers or properties in one transaction, even during a recording. */
+bool rtr_store_edit(rtr_store *store, const char *name, rtr_header_edit *edit, void *user, rtr_error *error);
+/* Refuses a trace that is being recorded. */
+bool rtr_store_remove(rtr_store *store, const char *name, rtr_error *error);
+
+/* The store beside a .rtr file that is not sealed yet. Each takes the path of the .rtr file. */
+bool rtr_part_open_trace(const char *path, rtr_trace **trace, rtr_error *error);
+bool rtr_part_edit(const char *path, rtr_header_edit *edit, void *user, rtr_error *error);
+/* Fails while a process is recording to the file. */
+bool rtr_part_check_idle(const char *path, rtr_error *error);
+void rtr_part_remove(const char *path);
+
+#endif

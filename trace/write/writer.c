@@ -1,0 +1,394 @@
+/* The emulation thread's half of recording: it notes each frame's changes in a journal and hands that to a sink. */
+#include "trace/base/hash.h"
+#include "trace/event_codec.h"
+#include "trace/signal_codec.h"
+#include "trace/write/hash_set.h"
+#include "trace/write/journal.h"
+#include "trace/write/scan.h"
+#include "trace/write/sink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_COLUMN UINT32_MAX
+
+typedef struct column_state {
+    const uint8_t *memory;
+    uint8_t *dirty;
+    uint8_t *shadow;
+    int64_t value;
+    int64_t recorded_value;
+    rtr_hash_set blocks;
+    uint64_t next_tick;
+} column_state;
+
+struct rtr_writer {
+    char *name;
+    rtr_sink *sink;
+    rtr_header header;
+    RTR_ARRAY(column_state) columns;
+    rtr_scan *scan;
+    uint64_t frame;
+    rtr_buffer events; /* of the frame in progress */
+    rtr_buffer chunks; /* kept apart, because they are wanted even if that frame never ends */
+    rtr_buffer journal;
+    rtr_buffer scratch;
+    rtr_error failure;
+};
+
+bool rtr_writer_create_on(rtr_sink *sink, const char *name, rtr_writer **writer, rtr_error *error)
+{
+    rtr_writer *made = calloc(1, sizeof *made);
+    char *copy = strdup(name);
+    if (!made || !copy) {
+        free(made);
+        free(copy);
+        if (sink)
+            sink->close(sink);
+        return rtr_fail_memory(error);
+    }
+    *made = (rtr_writer){.name = copy, .sink = sink, .scan = rtr_scan_choose()};
+    *writer = made;
+    return true;
+}
+
+bool rtr_writer_create_blank(rtr_writer **writer, rtr_error *error)
+{
+    return rtr_writer_create_on(NULL, "the run", writer, error);
+}
+
+void rtr_writer_abandon(rtr_writer *writer)
+{
+    if (!writer)
+        return;
+    if (writer->sink)
+        writer->sink->close(writer->sink);
+    for (size_t i = 0; i < writer->columns.count; i++) {
+        free(writer->columns.items[i].shadow);
+        free(writer->columns.items[i].blocks.slots);
+    }
+    free(writer->columns.items);
+    rtr_header_free(&writer->header);
+    rtr_buffer_free(&writer->events);
+    rtr_buffer_free(&writer->chunks);
+    rtr_buffer_free(&writer->journal);
+    rtr_buffer_free(&writer->scratch);
+    free(writer->name);
+    free(writer);
+}
+
+static bool failed(const rtr_writer *writer)
+{
+    return writer->failure.code != 0;
+}
+
+static rtr_column add_column(rtr_writer *writer, const rtr_column_info *info, column_state state)
+{
+    rtr_column column;
+    if (failed(writer))
+        return NO_COLUMN;
+    if (info->kind != RTR_COLUMN_MEMORY && !info->clock &&
+        rtr_header_find_column(&writer->header, info->name, &column) &&
+        writer->header.columns.items[column].kind == info->kind)
+        return column;
+    if (writer->header.frame_count) {
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID, "column '%s' was added after the first frame", info->name);
+        return NO_COLUMN;
+    }
+    if (!rtr_header_add_column(&writer->header, info, &writer->failure))
+        return NO_COLUMN;
+    column = (rtr_column)writer->columns.count;
+    if (info->kind == RTR_COLUMN_MEMORY)
+        state.shadow = calloc(writer->header.columns.items[column].size + 1, 1);
+    if ((info->kind == RTR_COLUMN_MEMORY && !state.shadow) || !RTR_ARRAY_PUSH(writer->columns, state)) {
+        free(state.shadow);
+        rtr_fail_memory(&writer->failure);
+        return NO_COLUMN;
+    }
+    return column;
+}
+
+rtr_column rtr_writer_add_signal(rtr_writer *writer, const char *name)
+{
+    return add_column(writer, &(rtr_column_info){.name = (char *)name, .kind = RTR_COLUMN_SIGNAL}, (column_state){0});
+}
+
+rtr_column rtr_writer_add_events(rtr_writer *writer, const char *name)
+{
+    return add_column(writer, &(rtr_column_info){.name = (char *)name, .kind = RTR_COLUMN_EVENT}, (column_state){0});
+}
+
+rtr_column rtr_writer_add_ranges(rtr_writer *writer, const char *name, const rtr_range *ranges, size_t count,
+                                 const uint8_t *bytes)
+{
+    rtr_column_info info = {
+        .name = (char *)name, .kind = RTR_COLUMN_MEMORY, .ranges = {.items = (rtr_range *)ranges, .count = count}};
+    return add_column(writer, &info, (column_state){.memory = bytes});
+}
+
+rtr_column rtr_writer_add_region(rtr_writer *writer, const rtr_region *region)
+{
+    rtr_range range = {region->address, (uint32_t)RTR_MIN(region->size, UINT32_MAX)};
+    rtr_column column = rtr_writer_add_ranges(writer, region->name, &range, 1, region->bytes);
+    if (column != NO_COLUMN)
+        writer->columns.items[column].dirty = region->dirty;
+    rtr_writer_flag(writer, column, region->flags);
+    return column;
+}
+
+rtr_column rtr_writer_add_memory(rtr_writer *writer, const char *name, uint32_t address, const void *bytes, size_t size)
+{
+    return rtr_writer_add_region(writer, &(rtr_region){.name = name, .address = address, .size = size, .bytes = bytes});
+}
+
+rtr_column rtr_writer_add_stream(rtr_writer *writer, const char *clock, const char *const *names, size_t count)
+{
+    rtr_column first = (rtr_column)writer->columns.count;
+    for (size_t i = 0; i < count; i++)
+        add_column(writer, &(rtr_column_info){.name = (char *)names[i], .clock = (char *)clock}, (column_state){0});
+    return failed(writer) ? NO_COLUMN : first;
+}
+
+void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags)
+{
+    if (column < writer->columns.count)
+        writer->header.columns.items[column].flags |= flags;
+}
+
+void rtr_writer_set_property(rtr_writer *writer, const char *key, const char *value)
+{
+    if (!failed(writer))
+        rtr_header_set_property(&writer->header, key, value, &writer->failure);
+}
+
+void rtr_writer_mark_at(rtr_writer *writer, const char *name, uint64_t frame)
+{
+    if (!failed(writer))
+        rtr_header_set_marker(&writer->header, name, frame, &writer->failure);
+}
+
+void rtr_writer_mark(rtr_writer *writer, const char *name)
+{
+    rtr_writer_mark_at(writer, name, writer->frame);
+}
+
+uint64_t rtr_writer_frame(const rtr_writer *writer)
+{
+    return writer->frame;
+}
+
+void rtr_writer_skip_to(rtr_writer *writer, uint64_t frame)
+{
+    if (frame >= writer->frame)
+        writer->frame = frame;
+    else if (!failed(writer))
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID, "frame %" PRIu64 " has already been written", frame);
+}
+
+static column_state *use_column(rtr_writer *writer, rtr_column column, rtr_column_kind kind, bool stream)
+{
+    if (failed(writer))
+        return NULL;
+    const rtr_column_info *info = column < writer->columns.count ? &writer->header.columns.items[column] : NULL;
+    if (info && info->kind == kind && (info->clock != NULL) == stream && info->stream == column)
+        return &writer->columns.items[column];
+    rtr_fail(&writer->failure, RTR_ERROR_INVALID, "column %u is not %s", column,
+             stream                     ? "the first of a stream"
+             : kind == RTR_COLUMN_EVENT ? "an event column"
+                                        : "a signal");
+    return NULL;
+}
+
+void rtr_writer_set(rtr_writer *writer, rtr_column signal, int64_t value)
+{
+    column_state *state = use_column(writer, signal, RTR_COLUMN_SIGNAL, false);
+    if (state)
+        state->value = value;
+}
+
+/* Journals the blocks that are new to the column, and leaves the hashes of them all in the scratch buffer. */
+static void split_into_blocks(rtr_writer *writer, rtr_column column, const uint8_t *bytes, size_t size)
+{
+    writer->scratch.size = 0;
+    for (size_t offset = 0; offset < size; offset += RTR_BLOCK_SIZE) {
+        rtr_record block = {.kind = RTR_RECORD_BLOCK,
+                            .column = column,
+                            .body = bytes + offset,
+                            .size = RTR_MIN(size - offset, (size_t)RTR_BLOCK_SIZE)};
+        uint64_t hash = rtr_hash(block.body, block.size);
+        rtr_buffer_put_le(&writer->scratch, hash, RTR_BLOCK_HASH_SIZE);
+        if (writer->sink && rtr_hash_set_add(&writer->columns.items[column].blocks, hash))
+            rtr_journal_put(&writer->events, &block);
+    }
+}
+
+void rtr_writer_emit(rtr_writer *writer, rtr_column events, const void *bytes, size_t size)
+{
+    if (!use_column(writer, events, RTR_COLUMN_EVENT, false))
+        return;
+    if (size > RTR_MAX_EVENT) {
+        rtr_fail(&writer->failure, RTR_ERROR_LIMIT, "an event holds at most %d MiB", RTR_MAX_EVENT >> 20);
+        return;
+    }
+    rtr_record event = {.kind = RTR_RECORD_EVENT, .column = events, .first = size, .body = bytes, .size = size};
+    if (size > RTR_SMALL_EVENT) {
+        split_into_blocks(writer, events, bytes, size);
+        event.body = writer->scratch.data;
+        event.size = writer->scratch.size;
+    }
+    rtr_journal_put(&writer->events, &event);
+}
+
+void rtr_writer_put_chunk(rtr_writer *writer, rtr_column stream, uint64_t first_tick, uint64_t last_tick,
+                          const void *contents, size_t size)
+{
+    column_state *state = use_column(writer, stream, RTR_COLUMN_SIGNAL, true);
+    if (!state)
+        return;
+    if (first_tick < state->next_tick || last_tick < first_tick || last_tick > RTR_MAX_TIME ||
+        last_tick - first_tick >= RTR_MAX_CHUNK_TICKS) {
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID,
+                 "a chunk of ticks %" PRIu64 " to %" PRIu64 " is out of order or too long", first_tick, last_tick);
+        return;
+    }
+    state->next_tick = last_tick + 1;
+    rtr_journal_put(&writer->chunks, &(rtr_record){RTR_RECORD_CHUNK, stream, first_tick, last_tick, contents, size});
+}
+
+void rtr_writer_put_rows(rtr_writer *writer, rtr_column stream, uint64_t first_tick, const int64_t *rows,
+                         size_t row_count)
+{
+    if (!row_count || !use_column(writer, stream, RTR_COLUMN_SIGNAL, true))
+        return;
+    size_t width = rtr_header_stream_width(&writer->header, stream);
+    rtr_series *columns = calloc(width, sizeof *columns);
+    bool ok = columns != NULL;
+    for (size_t row = 0; row < row_count; row++)
+        for (size_t i = 0; ok && i < width; i++)
+            ok = rtr_series_add(&columns[i], first_tick + row, rows[row * width + i]);
+    writer->scratch.size = 0;
+    writer->scratch.failed |= !ok;
+    if (ok) {
+        rtr_signal_encode(columns, width, &writer->scratch);
+        rtr_writer_put_chunk(writer, stream, first_tick, first_tick + row_count - 1, writer->scratch.data,
+                             writer->scratch.size);
+    }
+    for (size_t i = 0; columns && i < width; i++)
+        rtr_series_free(&columns[i]);
+    free(columns);
+}
+
+static void scan_memory(rtr_writer *writer, column_state *state, size_t size)
+{
+    size_t pages = (size + RTR_DIRTY_PAGE - 1) / RTR_DIRTY_PAGE;
+    if (!state->dirty || !writer->header.frame_count) {
+        writer->scan(state->memory, state->shadow, 0, size, &writer->scratch);
+    } else {
+        for (size_t page = 0; page < pages; page++)
+            if (state->dirty[page])
+                writer->scan(state->memory, state->shadow, page * RTR_DIRTY_PAGE,
+                             RTR_MIN(size, (page + 1) * RTR_DIRTY_PAGE), &writer->scratch);
+    }
+    if (state->dirty)
+        memset(state->dirty, 0, pages);
+}
+
+static void journal_column(rtr_writer *writer, rtr_column column)
+{
+    column_state *state = &writer->columns.items[column];
+    if (state->value != state->recorded_value) {
+        rtr_journal_put(&writer->journal,
+                        &(rtr_record){.kind = RTR_RECORD_SIGNAL, .column = column, .first = rtr_zigzag(state->value)});
+        state->recorded_value = state->value;
+    }
+    if (!state->shadow)
+        return;
+    rtr_buffer *rows = &writer->scratch;
+    rows->size = 0;
+    scan_memory(writer, state, writer->header.columns.items[column].size);
+    if (rows->size)
+        rtr_journal_put(
+            &writer->journal,
+            &(rtr_record){.kind = RTR_RECORD_MEMORY, .column = column, .body = rows->data, .size = rows->size});
+}
+
+static void move_to_journal(rtr_writer *writer, rtr_buffer *records)
+{
+    rtr_buffer_put(&writer->journal, records->data, records->size);
+    writer->journal.failed |= records->failed;
+    records->size = 0;
+}
+
+static bool hand_over(rtr_writer *writer, rtr_error *error)
+{
+    move_to_journal(writer, &writer->chunks);
+    if (!failed(writer) && (writer->journal.failed || writer->scratch.failed))
+        rtr_fail_memory(&writer->failure);
+    if (failed(writer)) {
+        *error = writer->failure;
+        return rtr_fail_in(error, "%s", writer->name);
+    }
+    bool ok = !writer->sink || writer->sink->take(writer->sink, &writer->header, &writer->journal, error);
+    rtr_header handed = {.properties = writer->header.properties, .markers = writer->header.markers};
+    rtr_header_free(&handed);
+    writer->header.properties = handed.properties;
+    writer->header.markers = handed.markers;
+    return ok;
+}
+
+bool rtr_writer_end_frame(rtr_writer *writer, rtr_error *error)
+{
+    if (writer->frame > RTR_MAX_TIME && !failed(writer))
+        rtr_fail(&writer->failure, RTR_ERROR_LIMIT, "frame numbers end at %" PRIu64, RTR_MAX_TIME);
+    if (failed(writer))
+        return hand_over(writer, error);
+    writer->journal.size = 0;
+    rtr_journal_put(&writer->journal, &(rtr_record){.kind = RTR_RECORD_FRAME, .first = writer->frame});
+    for (rtr_column column = 0; column < writer->columns.count; column++)
+        journal_column(writer, column);
+    move_to_journal(writer, &writer->events);
+    if (!writer->header.frame_count)
+        writer->header.first_frame = writer->frame;
+    writer->header.frame_count = ++writer->frame - writer->header.first_frame;
+    return hand_over(writer, error);
+}
+
+bool rtr_writer_finish_memory(rtr_writer *writer, rtr_trace **trace, rtr_error *error)
+{
+    if (!writer->header.frame_count && !failed(writer))
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID, "there is no frame to save");
+    writer->journal.size = 0;
+    bool ok = hand_over(writer, error);
+    /* After a failure the frames that did end are still worth sealing; the first error is the one to report. */
+    rtr_error later;
+    if (writer->sink && (ok || (!trace && writer->header.frame_count)))
+        ok = writer->sink->finish(writer->sink, trace, ok ? error : &later) && ok;
+    rtr_writer_abandon(writer);
+    return ok;
+}
+
+bool rtr_writer_finish(rtr_writer *writer, rtr_error *error)
+{
+    return rtr_writer_finish_memory(writer, NULL, error);
+}
+
+const rtr_header *rtr_writer_header(const rtr_writer *writer)
+{
+    return &writer->header;
+}
+
+const rtr_buffer *rtr_writer_last_journal(const rtr_writer *writer)
+{
+    return &writer->journal;
+}
+
+const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column)
+{
+    return writer->columns.items[column].shadow;
+}
+
+int64_t rtr_writer_signal(const rtr_writer *writer, rtr_column column)
+{
+    return writer->columns.items[column].recorded_value;
+}
