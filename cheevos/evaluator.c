@@ -1,0 +1,388 @@
+#include "cheevos/evaluator.h"
+
+#include "cheevos/board.h"
+#include "cheevos/display.h"
+#include "trace/base/reader.h"
+#include "trace/inspect.h"
+#include "trace/names.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_WINDOW = 1 << 30 };
+
+/* Where inspection can take up: the start of a window, and the place in `saved` of all that was carried into it. */
+typedef struct checkpoint {
+    uint64_t frame;
+    uint32_t length;
+    size_t saved_at;
+} checkpoint;
+
+struct rtr_evaluator {
+    rtr_graph graph;
+    rtr_results results;
+    /* The achievements', then the leaderboards', then those of presence. */
+    rtr_stepper *steppers;
+    const rtr_asset **owners;
+    size_t stepper_count;
+    rtr_board *boards;
+    size_t board_count;
+    const rtr_presence *presence;
+
+    bool inspectable;
+    RTR_ARRAY(checkpoint) checkpoints;
+    rtr_buffer saved;
+    const checkpoint *inspected; /* the window that the graph holds, or NULL */
+    uint32_t inspected_end;      /* the first frame in it that is still to run */
+};
+
+static bool add_stepper(rtr_evaluator *evaluator, const rtr_asset *owner, const rtr_logic *logic, bool is_value,
+                        rtr_error *error)
+{
+    evaluator->owners[evaluator->stepper_count] = owner;
+    return rtr_stepper_init(&evaluator->steppers[evaluator->stepper_count++], &evaluator->graph, logic, is_value,
+                            error);
+}
+
+static bool add_steppers(rtr_evaluator *evaluator, const rtr_set *set, const rtr_achievement *only, rtr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < evaluator->results.achievement_count; i++) {
+        const rtr_achievement *achievement = only ? only : &set->achievements.items[i];
+        evaluator->results.achievements[i].achievement = achievement;
+        ok = add_stepper(evaluator, &achievement->asset, &achievement->trigger, false, error);
+    }
+    for (size_t i = 0; ok && i < evaluator->board_count; i++) {
+        const rtr_leaderboard *board = &set->leaderboards.items[i];
+        evaluator->boards[i] =
+            (rtr_board){.leaderboard = board, .parts = evaluator->steppers + evaluator->stepper_count};
+        for (size_t part = 0; ok && part < RTR_BOARD_PART_COUNT; part++)
+            ok = add_stepper(evaluator, &board->asset, &board->parts[part], part >= RTR_BOARD_VALUE, error);
+    }
+    for (size_t i = 0; ok && evaluator->presence && i < set->presence.displays.count; i++) {
+        const rtr_display *display = &set->presence.displays.items[i];
+        ok = add_stepper(evaluator, NULL, &display->condition, false, error);
+        for (size_t part = 0; ok && part < display->parts.count; part++)
+            ok = add_stepper(evaluator, NULL, &display->parts.items[part].value, true, error);
+    }
+    return ok;
+}
+
+bool rtr_evaluator_open(const rtr_set *set, const rtr_evaluator_desc *desc, rtr_evaluator **evaluator, rtr_error *error)
+{
+    rtr_evaluator *made = *evaluator = calloc(1, sizeof *made);
+    if (!made)
+        return rtr_fail_memory(error);
+    size_t achievements = desc->only ? 1 : desc->achievements ? set->achievements.count : 0;
+    made->inspectable = desc->only;
+    made->board_count = desc->leaderboards ? set->leaderboards.count : 0;
+    made->presence = desc->presence && set->presence.displays.count ? &set->presence : NULL;
+    size_t room = achievements + made->board_count * RTR_BOARD_PART_COUNT + rtr_presence_stepper_count(&set->presence);
+    made->steppers = calloc(room + 1, sizeof(rtr_stepper));
+    made->owners = calloc(room + 1, sizeof(rtr_asset *));
+    made->boards = calloc(made->board_count + 1, sizeof(rtr_board));
+    made->results.achievements = calloc(achievements + 1, sizeof(rtr_timeline));
+    made->results.achievement_count = made->results.achievements ? achievements : 0;
+    if (made->steppers && made->owners && made->boards && made->results.achievements
+            ? add_steppers(made, set, desc->only, error)
+            : rtr_fail_memory(error))
+        return true;
+    rtr_evaluator_close(made);
+    *evaluator = NULL;
+    return false;
+}
+
+void rtr_evaluator_close(rtr_evaluator *evaluator)
+{
+    if (!evaluator)
+        return;
+    rtr_results *results = &evaluator->results;
+    for (size_t i = 0; i < evaluator->stepper_count; i++)
+        rtr_stepper_free(&evaluator->steppers[i]);
+    for (size_t i = 0; i < results->achievement_count; i++) {
+        rtr_series_free(&results->achievements[i].stored);
+        rtr_series_free(&results->achievements[i].reported);
+        rtr_series_free(&results->achievements[i].measured);
+    }
+    free(results->achievements);
+    free(results->events.items);
+    rtr_series_free(&results->presence);
+    rtr_buffer_free(&results->texts);
+    rtr_graph_free(&evaluator->graph);
+    free(evaluator->steppers);
+    free(evaluator->owners);
+    free(evaluator->boards);
+    free(evaluator->checkpoints.items);
+    rtr_buffer_free(&evaluator->saved);
+    free(evaluator);
+}
+
+static bool run_achievement(rtr_stepper *stepper, rtr_timeline *timeline, uint64_t window, uint64_t last_frame)
+{
+    uint32_t length = stepper->graph->length;
+    rtr_stepper_enter(stepper);
+    for (uint32_t time = 0; time < length;) {
+        uint64_t frame = window + time;
+        rtr_state reported = rtr_stepper_achievement(stepper, time);
+        if (!rtr_series_add(&timeline->reported, frame, reported) ||
+            !rtr_series_add(&timeline->stored, frame, stepper->standing.state) ||
+            !rtr_series_add(&timeline->measured, frame, stepper->standing.measured.bits))
+            return false;
+        if (reported == RTR_STATE_TRIGGERED) {
+            timeline->triggered = true;
+            timeline->triggered_frame = frame;
+            return frame == last_frame || rtr_series_add(&timeline->reported, frame + 1, RTR_STATE_INACTIVE);
+        }
+        time = stepper->measure_grows ? time + 1 : rtr_stepper_coast(stepper, time, length);
+    }
+    return true;
+}
+
+static bool save_checkpoint(rtr_evaluator *evaluator, uint64_t frame, uint32_t length)
+{
+    const rtr_stepper *stepper = evaluator->steppers;
+    const rtr_graph *graph = &evaluator->graph;
+    rtr_buffer *saved = &evaluator->saved;
+    checkpoint point = {frame, length, saved->size};
+    rtr_buffer_put(saved, &stepper->standing, sizeof stepper->standing);
+    for (size_t i = 0; i < graph->histories.count; i++)
+        rtr_buffer_put(saved, &graph->histories.items[i], sizeof(rtr_history));
+    for (size_t i = 0; i < stepper->check_count; i++)
+        rtr_buffer_put_varint(saved, stepper->checks[i].hits);
+    return !saved->failed && RTR_ARRAY_PUSH(evaluator->checkpoints, point);
+}
+
+static bool restore_checkpoint(rtr_evaluator *evaluator, rtr_trace *trace, const checkpoint *point, rtr_error *error)
+{
+    rtr_stepper *stepper = evaluator->steppers;
+    rtr_graph *graph = &evaluator->graph;
+    rtr_reader saved = rtr_reader_of(evaluator->saved.data + point->saved_at, evaluator->saved.size - point->saved_at);
+    memcpy(&stepper->standing, rtr_read_bytes(&saved, sizeof stepper->standing), sizeof stepper->standing);
+    for (size_t i = 0; i < graph->histories.count; i++)
+        memcpy(&graph->histories.items[i], rtr_read_bytes(&saved, sizeof(rtr_history)), sizeof(rtr_history));
+    for (size_t i = 0; i < stepper->check_count; i++)
+        stepper->checks[i].hits = (uint32_t)rtr_read_varint(&saved);
+    bool is_loaded = evaluator->inspected == point;
+    evaluator->inspected = NULL;
+    if (!is_loaded && !rtr_graph_load(graph, trace, point->frame, point->length, error))
+        return false;
+    evaluator->inspected = point;
+    evaluator->inspected_end = 0;
+    rtr_stepper_enter(stepper);
+    return true;
+}
+
+static bool run_window(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t window, uint32_t length, rtr_error *error)
+{
+    rtr_results *results = &evaluator->results;
+    bool ok = !evaluator->inspectable || save_checkpoint(evaluator, window, length);
+    if (ok && !rtr_graph_load(&evaluator->graph, trace, window, length, error))
+        return false;
+    for (size_t i = 0; ok && i < results->achievement_count; i++)
+        ok = results->achievements[i].triggered ||
+             run_achievement(&evaluator->steppers[i], &results->achievements[i], window, results->frames.to);
+    for (size_t i = 0; ok && i < evaluator->board_count; i++)
+        ok = rtr_board_run(&evaluator->boards[i], window, results);
+    if (ok && evaluator->presence) {
+        size_t first = evaluator->stepper_count - rtr_presence_stepper_count(evaluator->presence);
+        ok = rtr_presence_run(evaluator->presence, evaluator->steppers + first, window, results);
+    }
+    return ok || rtr_fail_memory(error);
+}
+
+static bool start_afresh(rtr_evaluator *evaluator, uint64_t frame, rtr_error *error)
+{
+    rtr_results *results = &evaluator->results;
+    rtr_graph_forget(&evaluator->graph);
+    for (size_t i = 0; i < evaluator->stepper_count; i++)
+        if (i >= results->achievement_count || !results->achievements[i].triggered)
+            rtr_stepper_restart(&evaluator->steppers[i]);
+    for (size_t i = 0; i < evaluator->board_count; i++)
+        if (!rtr_board_interrupt(&evaluator->boards[i], frame, results))
+            return rtr_fail_memory(error);
+    return true;
+}
+
+/* The first frame from this one on that any chunk of memory reaches. */
+static uint64_t next_stored_frame(const rtr_trace *trace, uint64_t frame)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    uint64_t next = UINT64_MAX;
+    for (rtr_column column = 0; column < header->columns.count; column++) {
+        const rtr_column_info *info = &header->columns.items[column];
+        for (uint32_t group = 0; info->kind == RTR_COLUMN_MEMORY && (uint64_t)group * info->group_size < info->size;
+             group++) {
+            size_t count;
+            const rtr_chunk *chunks = rtr_trace_chunks(trace, column, group, &count);
+            const rtr_chunk *at = rtr_trace_chunk_at(trace, column, group, frame);
+            if (at && at->last >= frame)
+                return frame;
+            size_t following = at ? (size_t)(at - chunks) + 1 : 0;
+            if (following < count)
+                next = RTR_MIN(next, chunks[following].first);
+        }
+    }
+    return next;
+}
+
+/* Windows follow the chunks, and reach across a gap that has none. */
+static bool run_stretch(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t from, uint64_t end, rtr_error *error)
+{
+    if (!start_afresh(evaluator, from, error))
+        return false;
+    for (uint64_t window = from, length = 0; window < end; window += length) {
+        length = RTR_SPAN_FRAMES - window % RTR_SPAN_FRAMES;
+        if (window > from && evaluator->graph.is_still)
+            length = RTR_MAX(length, next_stored_frame(trace, window) - window);
+        length = RTR_MIN(RTR_MIN(length, end - window), LONGEST_WINDOW);
+        if (!run_window(evaluator, trace, window, (uint32_t)length, error))
+            return false;
+    }
+    return true;
+}
+
+static bool run_between_loads(rtr_evaluator *evaluator, rtr_trace *trace, rtr_error *error)
+{
+    rtr_slice frames = evaluator->results.frames;
+    rtr_column column;
+    if (rtr_trace_find_column(trace, RTR_NAME_LOAD, &column) &&
+        rtr_trace_column_kind(trace, column) == RTR_COLUMN_EVENT) {
+        rtr_cursor *loads;
+        if (!rtr_cursor_open(trace, column, &loads, error))
+            return false;
+        rtr_step step = rtr_cursor_seek(loads, frames.from, error);
+        while (step != RTR_STEP_FAILED && (step = rtr_cursor_next(loads, error)) == RTR_STEP_MOVED &&
+               rtr_cursor_time(loads) <= frames.to) {
+            if (!run_stretch(evaluator, trace, frames.from, rtr_cursor_time(loads), error))
+                step = RTR_STEP_FAILED;
+            frames.from = rtr_cursor_time(loads);
+        }
+        rtr_cursor_close(loads);
+        if (step == RTR_STEP_FAILED)
+            return false;
+    }
+    return run_stretch(evaluator, trace, frames.from, frames.to + 1, error);
+}
+
+static int compare_events(const void *a, const void *b)
+{
+    const rtr_board_event *left = a;
+    const rtr_board_event *right = b;
+    if (left->frame != right->frame)
+        return left->frame < right->frame ? -1 : 1;
+    return (left->board->asset.id > right->board->asset.id) - (left->board->asset.id < right->board->asset.id);
+}
+
+bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_slice *slice, rtr_error *error)
+{
+    rtr_results *results = &evaluator->results;
+    rtr_slice frames = slice ? *slice : (rtr_slice){rtr_trace_first_frame(trace), rtr_trace_last_frame(trace)};
+    if (!rtr_trace_has_frame(trace, frames.from, error) || !rtr_trace_has_frame(trace, frames.to, error))
+        return false;
+    if (frames.from > frames.to)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: the slice from frame %" PRIu64 " to %" PRIu64 " runs backwards",
+                        rtr_trace_name(trace), frames.from, frames.to);
+    results->frames = frames;
+    results->events.count = results->presence.count = results->texts.size = 0;
+    for (rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count;
+         each++) {
+        each->triggered = false;
+        each->stored.count = each->reported.count = each->measured.count = 0;
+    }
+    for (size_t i = 0; i < evaluator->board_count; i++)
+        evaluator->boards[i].state = RTR_BOARD_WAITING;
+    evaluator->checkpoints.count = evaluator->saved.size = 0;
+    evaluator->inspected = NULL;
+    rtr_graph_start_trace(&evaluator->graph, trace);
+    if (!run_between_loads(evaluator, trace, error))
+        return false;
+    if (results->events.count)
+        qsort(results->events.items, results->events.count, sizeof(rtr_board_event), compare_events);
+    return true;
+}
+
+const rtr_results *rtr_evaluator_results(const rtr_evaluator *evaluator)
+{
+    return &evaluator->results;
+}
+
+void rtr_evaluator_hits(const rtr_evaluator *evaluator, size_t timeline, uint32_t *hits)
+{
+    const rtr_stepper *stepper = &evaluator->steppers[timeline];
+    for (size_t i = 0; i < stepper->logic->conditions.count; i++)
+        hits[i] = 0;
+    for (size_t i = 0; i < stepper->check_count; i++)
+        hits[stepper->checks[i].condition] = stepper->checks[i].hits;
+}
+
+static bool add_miss(rtr_misses *misses, rtr_miss miss)
+{
+    size_t index = misses->count;
+    while (index && misses->items[index - 1].address > miss.address)
+        index--;
+    /* A reader's steppers are neighbours, so its earlier entry for the address can only be the last. */
+    if (index && misses->items[index - 1].address == miss.address && misses->items[index - 1].reader == miss.reader)
+        return true;
+    if (!RTR_ARRAY_RESERVE(*misses, misses->count + 1))
+        return false;
+    memmove(&misses->items[index + 1], &misses->items[index], (misses->count++ - index) * sizeof miss);
+    misses->items[index] = miss;
+    return true;
+}
+
+bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error)
+{
+    misses->count = 0;
+    for (size_t i = 0; evaluator->graph.has_missed && i < evaluator->stepper_count; i++) {
+        const rtr_stepper *stepper = &evaluator->steppers[i];
+        for (size_t read = 0; read < stepper->reads.count; read++) {
+            const rtr_node_state *state = &evaluator->graph.states.items[stepper->reads.items[read]];
+            if (state->missed && !add_miss(misses, (rtr_miss){state->missed_at, evaluator->owners[i]}))
+                return rtr_fail_memory(error);
+        }
+    }
+    return true;
+}
+
+/* Runs the inspected window up to and including a frame, which is worked out in full. */
+static void step_to(rtr_evaluator *evaluator, uint32_t target)
+{
+    rtr_stepper *stepper = evaluator->steppers;
+    for (uint32_t time = evaluator->inspected_end; time < target && stepper->standing.state != RTR_STATE_TRIGGERED;)
+        if (rtr_stepper_achievement(stepper, time) != RTR_STATE_TRIGGERED)
+            time = rtr_stepper_coast(stepper, time, target);
+    for (size_t i = 0; i < stepper->check_count; i++)
+        stepper->checks[i].verdict = RTR_VERDICT_SKIPPED;
+    if (stepper->standing.state != RTR_STATE_TRIGGERED)
+        rtr_stepper_achievement(stepper, target);
+    evaluator->inspected_end = target + 1;
+}
+
+bool rtr_evaluator_inspect(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t frame, rtr_condition_status *statuses,
+                           rtr_error *error)
+{
+    const checkpoint *point = evaluator->checkpoints.items;
+    for (size_t count = evaluator->checkpoints.count; count > 1; count -= count / 2)
+        if (point[count / 2].frame <= frame)
+            point += count / 2;
+    uint32_t time = (uint32_t)(frame - point->frame);
+    if ((evaluator->inspected != point || time < evaluator->inspected_end) &&
+        !restore_checkpoint(evaluator, trace, point, error))
+        return false;
+    step_to(evaluator, time);
+
+    const rtr_stepper *stepper = evaluator->steppers;
+    for (size_t i = 0; i < stepper->logic->conditions.count; i++)
+        statuses[i] = (rtr_condition_status){
+            .left = rtr_graph_value_at(&evaluator->graph, stepper->nodes[i].left, time),
+            .right = rtr_graph_value_at(&evaluator->graph, stepper->nodes[i].right, time),
+            .is_true = !rtr_flag_computes(stepper->logic->conditions.items[i].flag) &&
+                       rtr_graph_value_at(&evaluator->graph, stepper->nodes[i].truth, time).bits,
+        };
+    for (const rtr_check *check = stepper->checks; check < stepper->checks + stepper->check_count; check++) {
+        statuses[check->condition].verdict = (rtr_verdict)check->verdict;
+        statuses[check->condition].hits = check->hits;
+    }
+    return true;
+}

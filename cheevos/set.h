@@ -1,0 +1,74 @@
+/* The inside of a set, for our own tools. The basics are in <retrace/cheevos.h>. */
+#ifndef RTR_CHEEVOS_SET_H
+#define RTR_CHEEVOS_SET_H
+
+#include "cheevos/notes.h"
+#include "cheevos/presence.h"
+
+#include <retrace/cheevos.h>
+
+/* What achievements and leaderboards have in common. */
+typedef struct rtr_asset {
+    uint32_t id;
+    char *title;
+    char *description;
+} rtr_asset;
+
+typedef struct rtr_achievement {
+    rtr_asset asset;
+    char *text; /* of the trigger; each condition has its offset and length in it */
+    rtr_logic trigger;
+} rtr_achievement;
+
+typedef enum rtr_board_part {
+    RTR_BOARD_START,
+    RTR_BOARD_CANCEL,
+    RTR_BOARD_SUBMIT,
+    RTR_BOARD_VALUE,
+    RTR_BOARD_PROGRESS, /* optional: it has no groups when absent */
+    RTR_BOARD_PART_COUNT,
+} rtr_board_part;
+
+typedef struct rtr_leaderboard {
+    rtr_asset asset;
+    rtr_logic parts[RTR_BOARD_PART_COUNT];
+    const rtr_value_format *format;
+} rtr_leaderboard;
+
+struct rtr_set {
+    char *name;                              /* the first file's path, for messages */
+    RTR_ARRAY(rtr_achievement) achievements; /* in file order */
+    RTR_ARRAY(rtr_leaderboard) leaderboards;
+    rtr_presence presence; /* it has no displays when there is no script */
+    rtr_notes notes;
+    RTR_ARRAY(char *) problems;
+};
+
+/* A path, or else a trigger, or a leaderboard that begins "STA:". */
+bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error);
+/* Lays another file over the set: equal ids, notes on one address, and the presence script are replaced. */
+bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error);
+/* These take <id>-Rich.txt (unless the set has a script) and <id>-Notes.json from beside the set's file, if they are
+ * there. The set's own notes stay on top. */
+bool rtr_set_add_presence_beside(rtr_set *set, rtr_error *error);
+bool rtr_set_add_notes_beside(rtr_set *set, rtr_warnings warnings, rtr_error *error);
+
+/* NULL when there is none. */
+const rtr_achievement *rtr_set_find(const rtr_set *set, uint32_t id);
+/* By id or by title. */
+bool rtr_set_resolve_achievement(const rtr_set *set, const char *name, size_t *index, rtr_error *error);
+bool rtr_set_resolve_leaderboard(const rtr_set *set, const char *name, size_t *index, rtr_error *error);
+
+/* An address that the logic reads directly, not through a pointer. */
+typedef struct rtr_read {
+    uint32_t address;
+    uint32_t bytes;
+} rtr_read;
+
+typedef RTR_ARRAY(rtr_read) rtr_reads;
+
+/* Both add to the list, and leave it sorted and without repeats. */
+bool rtr_logic_list_reads(const rtr_logic *logic, rtr_reads *reads, rtr_error *error);
+bool rtr_set_list_reads(const rtr_set *set, rtr_reads *reads, rtr_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* JSON documents, with errors that name the line and column. The caller releases the document. */
+#ifndef RTR_TRACE_FORMATS_PLAYTEST_JSON_H
+#define RTR_TRACE_FORMATS_PLAYTEST_JSON_H
+
+#include "trace/base/error.h"
+
+#include <jansson.h>
+
+bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **document, rtr_error *error);
+bool rtr_json_read(const char *path, json_t **document, rtr_error *error);
+
+#endif
