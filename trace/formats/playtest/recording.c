@@ -1,0 +1,78 @@
+#include "trace/formats/playtest/recording.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool rtr_playtest_parse_header(const char *line, rtr_playtest_columns *columns, rtr_error *error)
+{
+    if (strncmp(line, "frame", strlen("frame")) != 0)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "expected a header such as frame,0x0770:u8");
+    for (const char *next = line + strlen("frame"); *next;) {
+        const char *column = next + (*next == ',');
+        char *end;
+        unsigned long long address = strtoull(column, &end, 16);
+        bool has_address = *next == ',' && isxdigit((unsigned char)*column) && strncmp(end, ":u", 2) == 0;
+        unsigned long bits = has_address ? strtoul(end + 2, &end, 10) : 0;
+        if ((bits != 8 && bits != 16 && bits != 32) || (*end && *end != ',') || address > UINT32_MAX - bits / 8 + 1)
+            return rtr_fail(error, RTR_ERROR_INVALID, "expected a column such as 0x0770:u8, :u16 or :u32, not '%.*s'",
+                            (int)strcspn(column, ","), column);
+        if (!RTR_ARRAY_PUSH(*columns, (rtr_range){(uint32_t)address, (uint32_t)bits / 8}))
+            return rtr_fail_memory(error);
+        next = end;
+    }
+    return true;
+}
+
+void rtr_playtest_put_header(rtr_watchlist watchlist, rtr_buffer *line)
+{
+    rtr_buffer_printf(line, "frame");
+    for (size_t i = 0; i < watchlist.count; i++)
+        rtr_buffer_printf(line, ",0x%04x:u%u", watchlist.columns[i].address, 8 * watchlist.columns[i].size);
+}
+
+void rtr_playtest_put_cell(uint32_t address, uint32_t value, rtr_buffer *line)
+{
+    rtr_buffer_printf(line, ",0x%04x=%u", address, value);
+}
+
+bool rtr_playtest_list_timelines(const rtr_trace *trace, rtr_playtest_timelines *timelines, rtr_error *error)
+{
+    const char *loads = rtr_trace_property(trace, RTR_PLAYTEST_KEY_LOADS);
+    uint64_t end = rtr_trace_last_frame(trace) + 1;
+    rtr_playtest_timeline next = {rtr_trace_first_frame(trace), rtr_trace_first_frame(trace), 0};
+    while (next.first_frame < end) {
+        rtr_playtest_timeline timeline = next;
+        char *rest = NULL;
+        next.first_frame = loads ? strtoull(loads, &rest, 10) : 0;
+        if (next.first_frame > timeline.first_frame && next.first_frame < end && *rest == '=')
+            next.recorded_first = strtoull(rest + 1, &rest, 10);
+        else
+            next.first_frame = end;
+        loads = rest;
+        timeline.length = next.first_frame - timeline.first_frame;
+        if (!RTR_ARRAY_PUSH(*timelines, timeline))
+            return rtr_fail_memory(error);
+    }
+    return true;
+}
+
+bool rtr_playtest_find_frame(const rtr_playtest_timelines *timelines, uint64_t recorded, uint64_t *frame)
+{
+    for (size_t i = timelines->count; i--;) {
+        const rtr_playtest_timeline *timeline = &timelines->items[i];
+        if (recorded - timeline->recorded_first < timeline->length) {
+            *frame = timeline->first_frame + (recorded - timeline->recorded_first);
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t rtr_playtest_recorded_frame(const rtr_playtest_timelines *timelines, uint64_t frame)
+{
+    const rtr_playtest_timeline *timeline = &timelines->items[timelines->count - 1];
+    while (timeline > timelines->items && timeline->first_frame > frame)
+        timeline--;
+    return timeline->recorded_first + (frame - timeline->first_frame);
+}
