@@ -1,5 +1,7 @@
 #include "trace/signal_codec.h"
 
+#include "trace/bus/codec.h"
+
 #include <stdlib.h>
 
 /* A sequence of numbers begins with its form: a width of 0 to 8 bytes, stored as byte planes, or runs. */
@@ -141,12 +143,28 @@ static bool read_changes(const rtr_chunk *chunk, rtr_reader *reader, size_t chan
     return true;
 }
 
+static bool decode_bus(const rtr_chunk *chunk, const rtr_buffer *contents, size_t index, rtr_series *series,
+                       rtr_error *error)
+{
+    if (index >= RTR_BUS_FIELD_COUNT)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "its stream has more columns than a bus");
+    rtr_bus_span span = {0};
+    bool ok = rtr_bus_decode(contents->data, contents->size, chunk->first, chunk->last, &span, error);
+    for (size_t i = 0; ok && i < span.cycles.count; i++)
+        ok = rtr_series_add(series, chunk->first + i, rtr_bus_value(span.cycles.items[i], (rtr_bus_field)index)) ||
+             rtr_fail_memory(error);
+    rtr_bus_span_free(&span);
+    return ok;
+}
+
 bool rtr_signal_decode(const rtr_chunk *chunk, const rtr_buffer *contents, size_t index, rtr_series *series,
                        rtr_error *error)
 {
     rtr_reader reader = rtr_reader_of(contents->data, contents->size);
     unsigned codec = rtr_read_byte(&reader);
     series->count = 0;
+    if (codec == RTR_CODEC_BUS)
+        return decode_bus(chunk, contents, index, series, error);
     if (codec != RTR_CODEC_SIGNALS)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "codec %u is not known", codec);
     rtr_reader section = {0};

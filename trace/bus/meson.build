@@ -1,1 +1,1 @@
-library_sources += files('codec.c', 'recorder.c')
+library_sources += files('clock.c', 'codec.c', 'history.c', 'recorder.c', 'vcd.c')

@@ -1,0 +1,103 @@
+/* The text logs in which emulators list a 6502's state before each instruction, as a stream of one row a line. */
+#ifndef RTR_TRACE_FORMATS_CPULOG_CPULOG_H
+#define RTR_TRACE_FORMATS_CPULOG_CPULOG_H
+
+#include "trace/base/error.h"
+#include "trace/bus/clock.h"
+
+#include <retrace/writer.h>
+
+#define RTR_CPULOG_CLOCK "instruction"
+
+typedef enum rtr_cpulog_field {
+    RTR_CPULOG_PC,
+    RTR_CPULOG_OPCODE,
+    RTR_CPULOG_OPERAND, /* the bytes after the opcode, low byte first */
+    RTR_CPULOG_A,
+    RTR_CPULOG_X,
+    RTR_CPULOG_Y,
+    RTR_CPULOG_P,
+    RTR_CPULOG_S,
+    RTR_CPULOG_CYCLE,
+    RTR_CPULOG_SCANLINE,
+    RTR_CPULOG_DOT,
+    RTR_CPULOG_LINE, /* in the log, from 1 */
+    RTR_CPULOG_FIELD_COUNT,
+} rtr_cpulog_field;
+
+typedef struct rtr_cpulog_row {
+    unsigned fields; /* a bit for each that is known */
+    int64_t values[RTR_CPULOG_FIELD_COUNT];
+} rtr_cpulog_row;
+
+static inline bool rtr_cpulog_has(unsigned fields, size_t field)
+{
+    return fields >> field & 1;
+}
+
+/* Such as "cpu.a". */
+const char *rtr_cpulog_column_name(size_t field);
+
+typedef struct rtr_cpulog_dialect {
+    bool dot_first; /* "PPU:" gives the dot and then the scanline, as nestest.log did from 2018 to 2020 */
+} rtr_cpulog_dialect;
+
+typedef enum rtr_cpulog_line {
+    RTR_CPULOG_OTHER, /* a heading, a label or a remark */
+    RTR_CPULOG_INSTRUCTION,
+    RTR_CPULOG_BAD,
+} rtr_cpulog_line;
+
+/* Finds the fields by their labels, in any order. */
+rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_dialect dialect, rtr_cpulog_row *row, rtr_error *error);
+
+/* Whether an instruction is among the file's first lines. */
+bool rtr_cpulog_accepts(const char *path);
+/* Ends every frame, and leaves finishing to the caller. */
+bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error);
+
+/* An imported log, read by row. */
+typedef struct rtr_cpulog {
+    rtr_trace *trace;
+    rtr_clock clock;
+    unsigned fields;
+    rtr_column columns[RTR_CPULOG_FIELD_COUNT];
+    uint64_t loaded_first;
+    uint64_t loaded_count;
+    rtr_series loaded[RTR_CPULOG_FIELD_COUNT];
+    size_t entries[RTR_CPULOG_FIELD_COUNT]; /* of the row last read */
+} rtr_cpulog;
+
+enum { RTR_CPULOG_CHUNK_ROWS = 1 << 16 };
+
+bool rtr_trace_has_cpulog(const rtr_trace *trace);
+/* The trace is borrowed. Close the log even when this fails. */
+bool rtr_cpulog_open(rtr_trace *trace, rtr_cpulog *log, rtr_error *error);
+void rtr_cpulog_close(rtr_cpulog *log);
+/* The index is within the clock's ticks. Rising indexes are cheapest. */
+bool rtr_cpulog_row_at(rtr_cpulog *log, uint64_t index, rtr_cpulog_row *row, rtr_error *error);
+
+enum { RTR_CPULOG_REAL_FLAGS = 0xcf };
+
+typedef struct rtr_cpulog_rules {
+    unsigned ignored; /* a bit for each field */
+    uint8_t p_mask;
+    bool finds_cycle_offset; /* from the first rows, in place of the next */
+    int64_t cycle_offset;    /* the second log's cycles are expected to be this many ahead */
+} rtr_cpulog_rules;
+
+typedef struct rtr_cpulog_comparison {
+    unsigned compared; /* the fields that both logs have, less the ignored */
+    int64_t cycle_offset;
+    uint64_t agreed; /* rows from the start */
+    /* The fields that differ in the next row: none if either log has ended. */
+    unsigned differing;
+    /* For each field, the first row in which it differs, or UINT64_MAX. */
+    uint64_t first_rows[RTR_CPULOG_FIELD_COUNT];
+} rtr_cpulog_comparison;
+
+/* Rows are paired by their distance from the start of each log. */
+bool rtr_cpulog_compare(rtr_cpulog *a, rtr_cpulog *b, const rtr_cpulog_rules *rules, rtr_cpulog_comparison *result,
+                        rtr_error *error);
+
+#endif

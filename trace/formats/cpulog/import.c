@@ -1,0 +1,142 @@
+#include "trace/formats/cpulog/cpulog.h"
+
+#include "trace/base/text.h"
+#include "trace/emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEAD_SIZE = 16384, DIALECT_SAMPLE = 16 };
+
+typedef struct importer {
+    rtr_writer *writer;
+    rtr_warnings warnings;
+    rtr_lines lines;
+    rtr_cpulog_dialect dialect;
+    unsigned fields; /* those of the first instruction */
+    size_t first_line;
+    rtr_column stream;
+    rtr_column clock;
+    uint64_t sent;
+    size_t held;
+    RTR_ARRAY(int64_t) values;
+} importer;
+
+bool rtr_cpulog_accepts(const char *path)
+{
+    char head[HEAD_SIZE];
+    FILE *file = fopen(path, "rbe");
+    size_t size = file ? fread(head, 1, sizeof head, file) : 0;
+    if (file)
+        fclose(file);
+    rtr_lines lines;
+    rtr_error ignored;
+    if (!size || !rtr_lines_open_bytes(path, head, size, &lines, &ignored))
+        return false;
+    bool found = false;
+    while (!found && rtr_lines_next(&lines)) {
+        rtr_cpulog_row row;
+        found = rtr_cpulog_parse(lines.text, (rtr_cpulog_dialect){0}, &row, &ignored) != RTR_CPULOG_OTHER &&
+                rtr_cpulog_has(row.fields, RTR_CPULOG_PC) &&
+                (rtr_cpulog_has(row.fields, RTR_CPULOG_A) || rtr_cpulog_has(row.fields, RTR_CPULOG_OPCODE));
+    }
+    rtr_lines_close(&lines, &ignored);
+    return found;
+}
+
+/* Nothing on a line says which of the two numbers after "PPU:" is the dot, but it is the one that moves faster. */
+static bool find_dialect(const char *path, rtr_cpulog_dialect *dialect, rtr_error *error)
+{
+    rtr_lines lines;
+    if (!rtr_lines_open(path, &lines, error))
+        return false;
+    rtr_cpulog_row previous = {0};
+    int votes = 0;
+    for (int seen = 0; seen < DIALECT_SAMPLE && rtr_lines_next(&lines);) {
+        rtr_cpulog_row row;
+        if (rtr_cpulog_parse(lines.text, (rtr_cpulog_dialect){0}, &row, error) != RTR_CPULOG_INSTRUCTION)
+            continue;
+        if (seen++)
+            votes += (row.values[RTR_CPULOG_DOT] == previous.values[RTR_CPULOG_DOT]) -
+                     (row.values[RTR_CPULOG_SCANLINE] == previous.values[RTR_CPULOG_SCANLINE]);
+        previous = row;
+    }
+    dialect->dot_first = votes > 0;
+    return rtr_lines_close(&lines, error);
+}
+
+static void add_columns(importer *import, unsigned fields)
+{
+    const char *names[RTR_CPULOG_FIELD_COUNT];
+    size_t count = 0;
+    for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
+        if (rtr_cpulog_has(fields, field))
+            names[count++] = rtr_cpulog_column_name(field);
+    import->fields = fields;
+    import->first_line = import->lines.number;
+    import->stream = rtr_writer_add_stream(import->writer, RTR_CPULOG_CLOCK, names, count);
+    import->clock = rtr_writer_add_signal(import->writer, RTR_CPULOG_CLOCK);
+}
+
+/* A log has no frames that all dialects agree on, so each chunk is one. That keeps the writer's memory bounded. */
+static bool send_rows(importer *import, rtr_error *error)
+{
+    rtr_writer_put_rows(import->writer, import->stream, import->sent, import->values.items, import->held);
+    import->sent += import->held;
+    import->held = import->values.count = 0;
+    rtr_writer_set(import->writer, import->clock, (int64_t)import->sent);
+    return rtr_writer_end_frame(import->writer, error);
+}
+
+static bool add_row(importer *import, const rtr_cpulog_row *row, rtr_error *error)
+{
+    for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
+        if (rtr_cpulog_has(import->fields, field) && !RTR_ARRAY_PUSH(import->values, row->values[field]))
+            return rtr_fail_memory(error);
+    return ++import->held < RTR_CPULOG_CHUNK_ROWS || send_rows(import, error);
+}
+
+static bool read_line(importer *import, rtr_error *error)
+{
+    rtr_cpulog_row row;
+    rtr_error cause;
+    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, import->dialect, &row, &cause);
+    /* A label that happens to be four hexadecimal digits has nothing else on its line. */
+    if (kind == RTR_CPULOG_OTHER || (kind == RTR_CPULOG_INSTRUCTION && row.fields == 1U << RTR_CPULOG_PC))
+        return true;
+    row.values[RTR_CPULOG_LINE] = (int64_t)import->lines.number;
+    row.fields |= 1U << RTR_CPULOG_LINE;
+    unsigned missing = import->fields & ~row.fields;
+    /* An emulator that crashed leaves half a line. */
+    if ((kind == RTR_CPULOG_BAD || missing) && import->fields && !import->lines.terminated) {
+        rtr_warn(import->warnings, "%s:%zu: the last line is cut short, and is left out", import->lines.name,
+                 import->lines.number);
+        return true;
+    }
+    if (kind == RTR_CPULOG_BAD)
+        return rtr_lines_fail(&import->lines, error, "%s", cause.message);
+    if (!import->fields)
+        add_columns(import, row.fields);
+    unsigned odd = import->fields ^ row.fields;
+    if (odd)
+        return rtr_lines_fail(&import->lines, error, "the line %s %s, unlike line %zu", missing ? "lacks" : "has",
+                              rtr_cpulog_column_name((size_t)__builtin_ctz(missing ? missing : odd)),
+                              import->first_line);
+    return add_row(import, &row, error);
+}
+
+bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error)
+{
+    importer import = {.writer = writer, .warnings = warnings};
+    if (!find_dialect(path, &import.dialect, error) || !rtr_lines_open(path, &import.lines, error))
+        return false;
+    bool ok = true;
+    while (ok && rtr_lines_next(&import.lines))
+        ok = read_line(&import, error);
+    ok = rtr_lines_close(&import.lines, error) && ok;
+    if (ok && !import.fields)
+        ok = rtr_fail(error, RTR_ERROR_FOREIGN, "%s: no line holds an instruction of a 6502 log", path);
+    ok = ok && (!import.held || send_rows(&import, error));
+    free(import.values.items);
+    return ok;
+}
