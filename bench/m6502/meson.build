@@ -1,0 +1,1 @@
+benches += {'m6502': {'sources': files('bench_m6502.c')}}

@@ -1,0 +1,1 @@
+suites += {'m6502': {'sources': files('rig.c', 'test_bus_codec.c', 'test_cpu.c', 'test_cpulog.c', 'test_machine.c')}}

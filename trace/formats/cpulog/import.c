@@ -101,8 +101,7 @@ static bool read_line(importer *import, rtr_error *error)
     rtr_cpulog_row row;
     rtr_error cause;
     rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, import->dialect, &row, &cause);
-    /* A label that happens to be four hexadecimal digits has nothing else on its line. */
-    if (kind == RTR_CPULOG_OTHER || (kind == RTR_CPULOG_INSTRUCTION && row.fields == 1U << RTR_CPULOG_PC))
+    if (kind == RTR_CPULOG_OTHER)
         return true;
     row.values[RTR_CPULOG_LINE] = (int64_t)import->lines.number;
     row.fields |= 1U << RTR_CPULOG_LINE;

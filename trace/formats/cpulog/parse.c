@@ -239,7 +239,7 @@ rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_dialect dialect, r
         const struct label *label = take_label(&line, end);
         if (label && !take_value(&line, label) && !bad_word)
             bad_word = word;
-        /* The letters of P in one dialect's layout are no reason to give up on an address. */
+        /* An address comes first, or after the registers: one in the middle of a remark is not an instruction's. */
         line.past_start |= !label && !rtr_cpulog_has(row->fields, RTR_CPULOG_A);
         line.next = RTR_MAX(line.next, end);
     }
@@ -249,7 +249,9 @@ rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_dialect dialect, r
             line.cyc);
     bool has_pc = rtr_cpulog_has(row->fields, RTR_CPULOG_PC);
     unsigned registers = 1U << RTR_CPULOG_A | 1U << RTR_CPULOG_X | 1U << RTR_CPULOG_Y;
-    if (!has_pc && (row->fields & registers) != registers)
+    /* BizHawk's heading, "6502: PC, ...", and a label such as "Face:" look like an address with nothing more. */
+    bool is_heading = row->fields == 1U << RTR_CPULOG_PC && !bad_word && strchr(text, ':');
+    if (is_heading || (!has_pc && (row->fields & registers) != registers))
         return RTR_CPULOG_OTHER;
     if (bad_word)
         rtr_fail(error, RTR_ERROR_INVALID, "'%.*s' does not have the value that its label calls for",

@@ -1,0 +1,140 @@
+#include "tests/support/support.h"
+#include "trace/emit.h"
+#include "trace/formats/cpulog/cpulog.h"
+
+#include <inttypes.h>
+
+/* Each field that the row has, in hexadecimal up to S. */
+static const char *describe(const rtr_cpulog_row *row)
+{
+    const char *text = "";
+    for (size_t field = 0; field < RTR_CPULOG_LINE; field++)
+        text = !rtr_cpulog_has(row->fields, field)
+                   ? test_format("%s -", text)
+                   : test_format(field <= RTR_CPULOG_S ? "%s %" PRIX64 : "%s %" PRId64, text, row->values[field]);
+    return text + 1;
+}
+
+Test(cpulog, each_dialect)
+{
+    static const char *const cases[][2] = {
+        {"C123  AD 34 12  LDA $1234 = FF                  A:01 X:02 Y:03 P:A5 SP:FB PPU:  4, 21 CYC:77",
+         "C123 AD 1234 1 2 3 A5 FB 77 4 21"},
+        {"C123  04 A9    *NOP $A9 = 00                    A:01 X:02 Y:03 P:A5 SP:FB CYC: 21 SL:-1",
+         "C123 4 A9 1 2 3 A5 FB - -1 21"},
+        {"c000 ca dex a:01 x:02 y:03 p:a5 sp:fb", "C000 CA 0 1 2 3 A5 FB - - -"},
+        {"C123   LDA $0300,X [$0302] = $00    A:01 X:02 Y:03 S:FB P:Nv--dIzC V:-1  H:310 Fr:51 Cycle:77 BC:BD 00 03",
+         "C123 BD 300 1 2 3 85 FB 77 -1 310"},
+        {"C123   DEC $10 = $00    A:01 X:02 Y:03 S:FB P:NC V:4   H:21 ", "C123 - - 1 2 3 81 FB - 4 21"},
+        {"C123  $A9 $10     LDA #$10    A:01 X:02 Y:03 P:A5 SP:FB CYC:21  SL:4   FC:1 CPU Cycle:77",
+         "C123 A9 10 1 2 3 A5 FB 77 4 21"},
+        {"C123 A:01 X:02 Y:03 S:FB P:A5 CYC:77 SL:4 DOT:21 FR:0", "C123 - - 1 2 3 A5 FB 77 4 21"},
+        {"f435   c1234   i4124  A:01 X:02 Y:03 S:FB P:NvUbdIzC     $07:C123: 7D 6B 04  ADC $046B,X @ $046D = #$62",
+         "C123 7D 46B 1 2 3 A5 FB 1234 - -"},
+        {"c777   $C123:B1 1F     LDA ($1F),Y @ $D998 = #$E5A:01 X:02 Y:03 S:FB P:NvUbdIzC ",
+         "C123 B1 1F 1 2 3 A5 FB 777 - -"},
+        {"$C123: 4C B3 EB JMP $EBB3", "C123 4C EBB3 - - - - - - - -"},
+        {"C123:  A9 10     LDA #$10       A:01  X:02  Y:03  SP:FB  P:A5  NvTbdIzC  Cy:77  PPU-Cy:21",
+         "C123 A9 10 1 2 3 A5 FB 77 - 21"},
+        {"PC:C123 A:01 X:02 Y:03 P:A5 SP:01FB", "C123 - - 1 2 3 A5 FB - - -"},
+    };
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        rtr_cpulog_row row;
+        cr_assert_eq(rtr_cpulog_parse(cases[i][0], (rtr_cpulog_dialect){0}, &row, &test_error), RTR_CPULOG_INSTRUCTION,
+                     "%s", cases[i][0]);
+        cr_assert_str_eq(describe(&row), cases[i][1], "%s gave %s", cases[i][0], describe(&row));
+    }
+}
+
+Test(cpulog, headings_and_remarks_are_not_instructions)
+{
+    static const char *const lines[] = {
+        "",
+        "6502: PC, machine code, mnemonic, operands, registers (A, X, Y, P, SP), flags (NVTBDIZCR), CPU Cycle",
+        "FCEUX 2.6.4 - Trace Log File",
+        "(2658 lines skipped)",
+        "Breakpoint 1 Hit at $F48F: $F48F:EC--X-",
+        "[NMI - Cycle: 27389]",
+        "====NMI====",
+        "Face:",
+    };
+    for (size_t i = 0; i < RTR_COUNT(lines); i++) {
+        rtr_cpulog_row row;
+        cr_assert_eq(rtr_cpulog_parse(lines[i], (rtr_cpulog_dialect){0}, &row, &test_error), RTR_CPULOG_OTHER, "%s",
+                     lines[i]);
+    }
+}
+
+static bool try_import(const char *text, rtr_trace **trace)
+{
+    rtr_writer *writer;
+    assert_ok(rtr_writer_create_memory("log", RTR_EFFORT_QUICK, &writer, &test_error));
+    if (rtr_cpulog_import(scratch_text("cpu.log", text), writer, (rtr_warnings){0}, &test_error))
+        return rtr_writer_finish_memory(writer, trace, &test_error);
+    rtr_writer_abandon(writer);
+    return false;
+}
+
+static const char *last_row(const char *text)
+{
+    rtr_trace *trace;
+    rtr_cpulog log;
+    rtr_cpulog_row row;
+    assert_ok(try_import(text, &trace));
+    assert_ok(rtr_cpulog_open(trace, &log, &test_error));
+    assert_ok(rtr_cpulog_row_at(&log, log.clock.end_tick - 1, &row, &test_error));
+    rtr_cpulog_close(&log);
+    rtr_trace_close(trace);
+    return test_format("%s line %" PRId64, describe(&row), row.values[RTR_CPULOG_LINE]);
+}
+
+Test(cpulog, the_order_of_dot_and_scanline_is_found)
+{
+    cr_assert_str_eq(last_row("8000 A:00 PPU:  0, 21\n8001 A:00 PPU:  0, 27\n"), "8001 - - 0 - - - - - 0 27 line 2");
+    cr_assert_str_eq(last_row("8000 A:00 PPU: 21,  0\n8001 A:00 PPU: 27,  0\n"), "8001 - - 0 - - - - - 0 27 line 2");
+}
+
+Test(cpulog, files_as_they_are_saved)
+{
+    cr_assert_str_eq(last_row("\xef\xbb\xbf"
+                              "8000 A:01 X:02\r\n\r\nLog Start\r\n8001 A:03 X:04"),
+                     "8001 - - 3 4 - - - - - - line 4");
+    cr_assert_str_eq(last_row("8000 A:01 X:02\n8001 A:03 X:0"), "8000 - - 1 2 - - - - - - line 1");
+}
+
+Test(cpulog, a_bad_line_is_named)
+{
+    rtr_trace *trace;
+    assert_fails(try_import("8000 A:01 X:02\n8001 A:0G X:02\n", &trace), "cpu.log:2: 'A:0G'");
+    assert_fails(try_import("8000 A:01 X:02\n8001 A:01\n", &trace), "cpu.log:2: the line lacks cpu.x, unlike line 1");
+    assert_fails(try_import("8000 A:01 X:02\n8001\n8002 A:01 X:02\n", &trace), "cpu.log:2: the line lacks cpu.a");
+    assert_fails(try_import("8000 A:01 X:02 Y:03\n80G1 A:01 X:02 Y:03\n", &trace), "cpu.log:2: the line has registers");
+    assert_fails(try_import("nothing here\n", &trace), "no line holds an instruction");
+}
+
+Test(cpulog, a_long_log_is_compared_across_chunks)
+{
+    enum { ROWS = RTR_CPULOG_CHUNK_ROWS + 100, CHANGED = RTR_CPULOG_CHUNK_ROWS + 7 };
+    rtr_trace *traces[2];
+    rtr_cpulog logs[2];
+    for (int side = 0; side < 2; side++) {
+        rtr_buffer text = {0};
+        for (int i = 0; i < ROWS; i++)
+            rtr_buffer_printf(&text, "%04X A:%02X P:%02X CYC:%d\n", i % 999, i % 7 + (side && i == CHANGED),
+                              side * 0x10, i * 3 + side * 7);
+        assert_ok(try_import((const char *)text.data, &traces[side]));
+        assert_ok(rtr_cpulog_open(traces[side], &logs[side], &test_error));
+        rtr_buffer_free(&text);
+    }
+    rtr_cpulog_comparison result;
+    assert_ok(rtr_cpulog_compare(&logs[0], &logs[1], &(rtr_cpulog_rules){.p_mask = 0xff}, &result, &test_error));
+    cr_assert(result.agreed == 0 && result.differing == (1 << RTR_CPULOG_P | 1 << RTR_CPULOG_CYCLE));
+    cr_assert_eq(result.first_rows[RTR_CPULOG_A], CHANGED);
+    rtr_cpulog_rules rules = {.p_mask = RTR_CPULOG_REAL_FLAGS, .finds_cycle_offset = true};
+    assert_ok(rtr_cpulog_compare(&logs[0], &logs[1], &rules, &result, &test_error));
+    cr_assert(result.agreed == CHANGED && result.differing == 1 << RTR_CPULOG_A && result.cycle_offset == 7);
+    for (int side = 0; side < 2; side++) {
+        rtr_cpulog_close(&logs[side]);
+        rtr_trace_close(traces[side]);
+    }
+}
