@@ -31,6 +31,7 @@ typedef struct psp_scheduler {
 /* The system call in progress. Nothing here outlasts it. */
 typedef struct psp_syscall {
     const psp_function *function;
+    uint32_t nid;
     bool wide;
     uint32_t high_result;
     bool blocked;
@@ -115,6 +116,7 @@ const uint8_t *psp_readable(psp_machine *psp, uint32_t address, uint32_t size);
 uint8_t *psp_writable(psp_machine *psp, uint32_t address, uint32_t size);
 void psp_read(psp_machine *psp, uint32_t address, void *bytes, uint32_t size);
 void psp_write(psp_machine *psp, uint32_t address, const void *bytes, uint32_t size);
+void psp_copy(psp_machine *psp, uint32_t to, uint32_t from, uint32_t size);
 void psp_fill(psp_machine *psp, uint32_t address, uint8_t value, uint32_t size);
 uint32_t psp_read32(psp_machine *psp, uint32_t address);
 uint64_t psp_read64(psp_machine *psp, uint32_t address);

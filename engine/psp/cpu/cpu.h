@@ -24,6 +24,9 @@ enum psp_register {
     PSP_RA = 31,
 };
 
+/* What the kernel leaves in registers that hold nothing. */
+#define PSP_JUNK 0xdeadbeefU
+
 enum psp_vfpu_control {
     PSP_VFPU_SOURCE_PREFIX,
     PSP_VFPU_TARGET_PREFIX,

@@ -51,7 +51,9 @@ typedef struct psp_path {
     char text[PSP_PATH_SIZE]; /* within the device */
 } psp_path;
 
-enum { PSP_OVERLAY_LIMIT = 128 << 20 };
+enum { PSP_OVERLAY_LIMIT = 128 << 20, PSP_DEVICE_NAME_SIZE = 16 };
+
+const psp_device *psp_device_find(const char *name, size_t length);
 
 /* Resolves a guest's path against the current folder. The text may be NULL, which is an error. */
 uint32_t psp_path_resolve(psp_machine *psp, const char *text, psp_path *path);

@@ -60,6 +60,8 @@ psp_thread *psp_thread_create(psp_machine *psp, const psp_thread_desc *desc);
 void psp_thread_start(psp_machine *psp, psp_thread *thread, const void *argument, uint32_t size);
 /* Makes it dormant, releases what it holds and wakes those who wait for its end. May delete a temporary thread. */
 void psp_thread_end(psp_machine *psp, psp_thread *thread, uint32_t exit_status);
+/* The same, for a thread that ends itself, and so cannot leave an error code as its status. */
+void psp_thread_exit(psp_machine *psp, psp_thread *thread, uint32_t exit_status);
 void psp_thread_delete(psp_machine *psp, psp_thread *thread);
 
 /* NULL in an interrupt handler and while idle. */
@@ -68,10 +70,17 @@ psp_thread *psp_current_thread(psp_machine *psp);
 uint32_t psp_current_uid(const psp_machine *psp);
 /* As system calls name threads: 0 is the caller. */
 psp_thread *psp_thread_find(psp_machine *psp, uint32_t uid);
+/* For calls that cannot apply to their caller. Gives 0 or the error. */
+uint32_t psp_other_thread(psp_machine *psp, uint32_t uid, psp_thread **thread);
 psp_context *psp_thread_context(psp_machine *psp, psp_thread *thread);
 /* Puts it last among the ready threads of its priority, and has the scheduler look again. */
 void psp_thread_queue(psp_machine *psp, psp_thread *thread);
 bool psp_thread_can_run(const psp_thread *thread);
+
+static inline bool psp_is_user_priority(uint32_t priority)
+{
+    return priority >= PSP_BEST_PRIORITY && priority <= PSP_WORST_PRIORITY;
+}
 
 /* Chooses what runs next. Gives false when nothing can. */
 bool psp_dispatch(psp_machine *psp);

@@ -27,6 +27,21 @@ typedef struct psp_wait {
     bool callbacks;
 } psp_wait;
 
+enum psp_wait_code {
+    PSP_WAIT_SLEEP = 1,
+    PSP_WAIT_DELAY,
+    PSP_WAIT_SEMAPHORE,
+    PSP_WAIT_EVENT_FLAG,
+    PSP_WAIT_MAILBOX,
+    PSP_WAIT_VARIABLE_POOL,
+    PSP_WAIT_FIXED_POOL,
+    PSP_WAIT_PIPE,
+    PSP_WAIT_THREAD_END,
+    PSP_WAIT_MUTEX = 12,
+    PSP_WAIT_LIGHT_MUTEX,
+    PSP_WAIT_TLS_POOL,
+};
+
 struct psp_wait_type {
     const char *name; /* as in "waiting for NAME" */
     uint32_t code;    /* the waitType of sceKernelReferThreadStatus */
@@ -55,6 +70,11 @@ void psp_wake(psp_machine *psp, psp_wait *wait, uint32_t result);
 uint32_t psp_wake_all(psp_machine *psp, const psp_wait_type *type, uint32_t id, uint32_t result);
 /* The same as psp_wake, and then tells the wait's type. */
 void psp_abandon_wait(psp_machine *psp, psp_wait *wait, uint32_t result);
+
+/* A sceKernelCancel... call: ends the waits, writes their count unless the address is 0, and gives 0. */
+uint32_t psp_cancel_waits(psp_machine *psp, const psp_wait_type *type, uint32_t id, uint32_t count_address);
+/* A sceKernelDelete... call: ends the waits and destroys the object. Gives false when there is no such object. */
+bool psp_delete_awaited(psp_machine *psp, const psp_object_type *object_type, const psp_wait_type *type, uint32_t uid);
 
 static inline bool psp_by_priority(const psp_object *object)
 {

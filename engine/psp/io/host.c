@@ -1,0 +1,301 @@
+/* host0: and ms0:. The guest learns only names, sizes and contents, in an order of our own, and each answer is pinned
+ * in the trace by its hash, so a replay against other files shows where they first mattered. */
+#include "engine/psp/io/host.h"
+
+#include "engine/psp/kernel/callbacks.h"
+#include "engine/psp/report.h"
+#include "trace/base/file.h"
+#include "trace/base/hash.h"
+#include "trace/base/text.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { HOST_MICROSECONDS = 500, STICK_MICROSECONDS = 500 };
+
+typedef struct mount {
+    char *root; /* a real path without a last slash; NULL when nothing is mounted */
+    /* Where the root appears on the device. Empty, unless a trace's program was moved out of its folders. */
+    char place[PSP_PATH_SIZE];
+} mount;
+
+typedef struct host_state {
+    mount host;
+    mount stick;
+    char program[PSP_PATH_SIZE];
+} host_state;
+
+extern const psp_library psp_host_library;
+
+static host_state *host_of(psp_machine *psp)
+{
+    return psp_state(psp, &psp_host_library);
+}
+
+const char *psp_host_program(psp_machine *psp)
+{
+    return host_of(psp)->program;
+}
+
+static bool is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static int is_ordinary_name(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static bool list_host_folder(const char *path, rtr_buffer *names)
+{
+    struct dirent **entries;
+    int count = scandir(*path ? path : "/", &entries, is_ordinary_name, compare_entries);
+    for (int i = 0; i < count; i++) {
+        rtr_buffer_put(names, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+    return count >= 0;
+}
+
+/* A PSP's file systems ignore case, and its programs rely on that. */
+static void correct_case(char *path, char *name)
+{
+    rtr_buffer names = {0};
+    name[-1] = '\0';
+    list_host_folder(path, &names);
+    name[-1] = '/';
+    for (size_t at = 0; at < names.size && !names.failed; at += strlen((char *)names.data + at) + 1) {
+        if (strcasecmp((char *)names.data + at, name) == 0) {
+            memcpy(name, names.data + at, strlen(name));
+            break;
+        }
+    }
+    rtr_buffer_free(&names);
+}
+
+/* Only plain files and folders exist, and only those whose real place is under the root: links cannot lead out. */
+static bool find_on_host(const mount *mounted, const char *path, char found[PATH_MAX], struct stat *status)
+{
+    char joined[PATH_MAX];
+    if (!mounted->root || !is_within(path, mounted->place) || strlen(mounted->root) + strlen(path) + 2 > PATH_MAX)
+        return false;
+    char *end = stpcpy(joined, mounted->root);
+    for (path += strlen(mounted->place); *path;) {
+        size_t length = 1 + strcspn(path + 1, "/");
+        memcpy(end, path, length);
+        end[length] = '\0';
+        if (!rtr_file_exists(joined))
+            correct_case(joined, end + 1);
+        end += length;
+        path += length;
+    }
+    return realpath(*joined ? joined : "/", found) && is_within(found, mounted->root) && stat(found, status) == 0 &&
+           (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
+}
+
+static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
+                             psp_file_info *info)
+{
+    char found[PATH_MAX];
+    struct stat status = {.st_mode = S_IFDIR};
+    bool exists = is_within(mounted->place, path) || find_on_host(mounted, path, found, &status);
+    info->is_folder = exists && S_ISDIR(status.st_mode);
+    info->size = exists && !info->is_folder ? (uint64_t)status.st_size : 0;
+    if (mounted->root)
+        psp_report_host(psp, !exists ? "missing" : info->is_folder ? "folder" : "size", device, path, info->size);
+    return exists ? 0 : PSP_ERROR_NO_FILE;
+}
+
+static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
+                             rtr_buffer *names)
+{
+    char found[PATH_MAX];
+    struct stat status;
+    size_t start = names->size;
+    if (!find_on_host(mounted, path, found, &status))
+        return 0;
+    bool ok = list_host_folder(found, names);
+    psp_report_host(psp, "list", device, path,
+                    names->size > start ? rtr_hash(names->data + start, names->size - start) : 0);
+    return ok ? 0 : PSP_ERROR_IO;
+}
+
+static uint32_t read_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
+                             uint64_t offset, void *bytes, uint32_t size)
+{
+    char found[PATH_MAX];
+    struct stat status;
+    int file = find_on_host(mounted, path, found, &status) ? open(found, O_RDONLY | O_CLOEXEC) : -1;
+    bool ok = file >= 0 && pread(file, bytes, size, (off_t)offset) == (ssize_t)size;
+    if (file >= 0)
+        close(file);
+    psp_report_host(psp, "read", device, path, ok ? rtr_hash(bytes, size) : 0);
+    return ok ? 0 : PSP_ERROR_IO;
+}
+
+static uint32_t stat_host(psp_machine *psp, const char *path, psp_file_info *info)
+{
+    return stat_mounted(psp, "host0", &host_of(psp)->host, path, info);
+}
+
+static uint32_t list_host(psp_machine *psp, const char *path, rtr_buffer *names)
+{
+    return list_mounted(psp, "host0", &host_of(psp)->host, path, names);
+}
+
+static uint32_t read_host(psp_machine *psp, const char *path, uint64_t offset, void *bytes, uint32_t size)
+{
+    return read_mounted(psp, "host0", &host_of(psp)->host, path, offset, bytes, size);
+}
+
+static uint32_t stat_stick(psp_machine *psp, const char *path, psp_file_info *info)
+{
+    return stat_mounted(psp, "ms0", &host_of(psp)->stick, path, info);
+}
+
+static uint32_t list_stick(psp_machine *psp, const char *path, rtr_buffer *names)
+{
+    return list_mounted(psp, "ms0", &host_of(psp)->stick, path, names);
+}
+
+static uint32_t read_stick(psp_machine *psp, const char *path, uint64_t offset, void *bytes, uint32_t size)
+{
+    return read_mounted(psp, "ms0", &host_of(psp)->stick, path, offset, bytes, size);
+}
+
+/* The stick is always in, writable, and has a gigabyte free. */
+static uint32_t control_stick(psp_machine *psp, const psp_control *control)
+{
+    enum {
+        DRIVER_STATE = 0x02025801,
+        DRIVER_WATCH = 0x02015804,
+        DRIVER_UNWATCH = 0x02015805,
+        DRIVER_INSERTED = 0x02025806,
+        WATCH = 0x02415821,
+        UNWATCH = 0x02415822,
+        CAPACITY = 0x02425818,
+        ASSIGNED = 0x02425823,
+        WRITE_PROTECTED = 0x02425824,
+    };
+    enum { INSERTED = 1, READY = 4, SECTOR_SIZE = 512, CLUSTER_SECTORS = 64, FREE_CLUSTERS = 32768 };
+    static const uint32_t capacity[] = {2 * FREE_CLUSTERS, FREE_CLUSTERS, FREE_CLUSTERS, SECTOR_SIZE, CLUSTER_SECTORS};
+    uint32_t command = control->command;
+    if (command == DRIVER_STATE || command == DRIVER_INSERTED || command == ASSIGNED || command == WRITE_PROTECTED) {
+        if (!psp_is_mapped(control->out, 4))
+            return PSP_ERROR_INVALID_ARGUMENT;
+        psp_write32(psp, control->out, command == DRIVER_STATE ? READY : command == WRITE_PROTECTED ? 0 : INSERTED);
+        return 0;
+    }
+    bool watches = command == WATCH || command == DRIVER_WATCH;
+    if (!watches && command != UNWATCH && command != DRIVER_UNWATCH && command != CAPACITY)
+        return psp_unimplemented(psp, "the Memory Stick's command %08x", command);
+    if (!psp_is_mapped(control->in, 4))
+        return PSP_ERROR_INVALID_ARGUMENT;
+    if (command == CAPACITY)
+        psp_write(psp, psp_read32(psp, control->in), capacity, sizeof capacity);
+    return watches && psp_callback_notify(psp, psp_read32(psp, control->in), INSERTED) ? PSP_ERROR_INVALID_ARGUMENT : 0;
+}
+
+const psp_device psp_host_device = {"host0",   NULL,      true,      0,    HOST_MICROSECONDS,
+                                    stat_host, list_host, read_host, NULL, NULL};
+static const psp_device stick_device = {"ms0",      "fatms0",   true,       0,    STICK_MICROSECONDS,
+                                        stat_stick, list_stick, read_stick, NULL, control_stick};
+static const psp_device stick_driver_device = {.name = "mscmhc0", .alias = "memstick", .devctl = control_stick};
+/* The firmware's own files are not ours to supply. */
+static const psp_device flash_device = {.name = "flash0", .alias = "flash1", .microseconds = STICK_MICROSECONDS};
+
+static bool mount_folder(mount *mounted, const char *folder, rtr_error *error)
+{
+    mounted->root = realpath(folder, NULL);
+    if (!mounted->root)
+        return rtr_fail_errno(error, "%s", folder);
+    if (strcmp(mounted->root, "/") == 0)
+        mounted->root[0] = '\0';
+    return rtr_file_is_folder(folder) || rtr_fail(error, RTR_ERROR_INVALID, "%s: not a folder", folder);
+}
+
+/* A trace says where its program was on host0:, and never where host0: was. If the content is again in folders of
+ * those names, host0: is the folder around them; otherwise only the program's own folder can be had. */
+static void mount_around_program(host_state *state)
+{
+    mount *host = &state->host;
+    memcpy(host->place, state->program, (size_t)(strrchr(state->program, '/') - state->program));
+    size_t length = strlen(host->place);
+    size_t root_length = strlen(host->root);
+    if (length <= root_length && strcmp(host->root + root_length - length, host->place) == 0) {
+        host->root[root_length - length] = '\0';
+        host->place[0] = '\0';
+    }
+}
+
+static bool mount_host(host_state *state, const rtr_machine_desc *desc, const char *own_folder, rtr_error *error)
+{
+    const char *folder = rtr_machine_option(desc, "host0");
+    const char *program = rtr_machine_option(desc, "program");
+    if (!mount_folder(&state->host, folder ? folder : own_folder, error))
+        return false;
+    const char *within = is_within(own_folder, state->host.root) ? own_folder + strlen(state->host.root) : "";
+    int length = program ? snprintf(state->program, sizeof state->program, "%s", program)
+                         : snprintf(state->program, sizeof state->program, "%s/%s", strcmp(within, "/") ? within : "",
+                                    rtr_path_name(desc->content));
+    if (state->program[0] != '/' || length >= PSP_PATH_SIZE / 2 || !rtr_text_is_utf8(state->program, (size_t)length))
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        "%s: the program's path on host0: must begin with '/', be UTF-8, and be under %d bytes; "
+                        "give one with the option program=/NAME",
+                        desc->content, PSP_PATH_SIZE / 2);
+    if (!folder)
+        mount_around_program(state);
+    return true;
+}
+
+static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error)
+{
+    static const char *const stick_folders[] = {"/PSP", "/PSP/GAME", "/PSP/SAVEDATA"};
+    host_state *state = host_of(psp);
+    const char *stick = rtr_machine_option(desc, "ms0");
+    char own_folder[PATH_MAX];
+    char *folder = rtr_path_folder(desc->content);
+    bool ok = (folder && realpath(folder, own_folder)) || rtr_fail_errno(error, "%s", desc->content);
+    free(folder);
+    if (!ok || !mount_host(state, desc, own_folder, error) || (stick && !mount_folder(&state->stick, stick, error)))
+        return false;
+    for (size_t i = 0; i < RTR_COUNT(stick_folders); i++) {
+        psp_path path = {.device = &stick_device};
+        snprintf(path.text, sizeof path.text, "%s", stick_folders[i]);
+        psp_file_make_folder(psp, &path);
+    }
+    return true;
+}
+
+static void close_host(psp_machine *psp)
+{
+    free(host_of(psp)->host.root);
+    free(host_of(psp)->stick.root);
+}
+
+static void attach(psp_machine *psp, rtr_writer *writer)
+{
+    rtr_machine_record_option(writer, "program", host_of(psp)->program);
+}
+
+const psp_library psp_host_library = {
+    .name = "host",
+    .state_size = sizeof(host_state),
+    .devices = (const psp_device *const[]){&psp_host_device, &stick_device, &stick_driver_device, &flash_device, NULL},
+    .options = (const char *const[]){"host0", "ms0", "program", NULL},
+    .open = open_host,
+    .close = close_host,
+    .attach = attach,
+};

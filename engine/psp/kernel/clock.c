@@ -1,0 +1,178 @@
+/* The calendar, and the calls that tell the time without it. */
+#include "engine/psp/kernel/clock.h"
+
+#include "trace/base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define DEFAULT_START_TIME UINT64_C(1577880000) /* 2020-01-01 12:00 UTC */
+
+enum { SECONDS_PER_DAY = 86400, DAYS_IN_400_YEARS = 146097 };
+
+typedef struct clock_state {
+    uint64_t start_time;
+} clock_state;
+
+extern const psp_library psp_clock_library;
+
+uint64_t psp_start_tick(psp_machine *psp)
+{
+    const clock_state *state = psp_state(psp, &psp_clock_library);
+    return PSP_UNIX_EPOCH_TICK + state->start_time * PSP_TICKS_PER_SECOND;
+}
+
+uint64_t psp_current_tick(psp_machine *psp)
+{
+    return psp_start_tick(psp) + psp_microseconds(psp);
+}
+
+uint32_t psp_days_in_month(uint32_t year, uint32_t month)
+{
+    static const uint8_t days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    bool is_leap = year % 4 == 0 && (year % 100 || year % 400 == 0);
+    return days[(month - 1) % 12] + (month == 2 && is_leap);
+}
+
+static int64_t days_before(int64_t year)
+{
+    return (year - 1) * 365 + (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400;
+}
+
+/* Not gmtime and timegm: where time_t has 32 bits they would not reach the years that a PSP does. */
+psp_date psp_date_of(uint64_t tick)
+{
+    uint64_t seconds = tick / PSP_TICKS_PER_SECOND;
+    int64_t days = (int64_t)(seconds / SECONDS_PER_DAY);
+    uint32_t year = (uint32_t)(days * 400 / DAYS_IN_400_YEARS) + 2;
+    while (days_before(year) > days)
+        year--;
+    days -= days_before(year);
+    uint16_t month = 1;
+    while (days >= psp_days_in_month(year, month))
+        days -= psp_days_in_month(year, month++);
+    return (psp_date){(uint16_t)year,
+                      month,
+                      (uint16_t)(days + 1),
+                      (uint16_t)(seconds / 3600 % 24),
+                      (uint16_t)(seconds / 60 % 60),
+                      (uint16_t)(seconds % 60),
+                      (uint32_t)(tick % PSP_TICKS_PER_SECOND)};
+}
+
+uint64_t psp_tick_of(const psp_date *date)
+{
+    uint64_t days = (uint64_t)days_before(date->year) + date->day - 1;
+    for (uint32_t month = 1; month < date->month && month <= 12; month++)
+        days += psp_days_in_month(date->year, month);
+    uint64_t seconds = days * SECONDS_PER_DAY + date->hour * 3600U + date->minute * 60U + date->second;
+    return seconds * PSP_TICKS_PER_SECOND + date->microsecond;
+}
+
+static uint32_t get_system_time(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_write64(psp, arguments[0], psp_microseconds(psp));
+    return 0;
+}
+
+static uint32_t get_system_time_wide(psp_machine *psp, const uint32_t *arguments)
+{
+    (void)arguments;
+    return psp_wide_result(psp, psp_microseconds(psp));
+}
+
+static uint32_t get_system_time_low(psp_machine *psp, const uint32_t *arguments)
+{
+    (void)arguments;
+    return (uint32_t)psp_microseconds(psp);
+}
+
+static uint32_t to_system_clock(psp_machine *psp, const uint32_t *arguments)
+{
+    psp_write64(psp, arguments[1], arguments[0]);
+    return 0;
+}
+
+static uint32_t to_system_clock_wide(psp_machine *psp, const uint32_t *arguments)
+{
+    return psp_wide_result(psp, arguments[0]);
+}
+
+/* Without a place for the seconds, the microseconds are not reduced. */
+static uint32_t split_time(psp_machine *psp, uint64_t time, uint32_t seconds, uint32_t microseconds)
+{
+    psp_write_optional(psp, seconds, (uint32_t)(time / PSP_TICKS_PER_SECOND));
+    psp_write_optional(psp, microseconds, (uint32_t)(seconds ? time % PSP_TICKS_PER_SECOND : time));
+    return 0;
+}
+
+static uint32_t from_system_clock(psp_machine *psp, const uint32_t *arguments)
+{
+    return split_time(psp, psp_read64(psp, arguments[0]), arguments[1], arguments[2]);
+}
+
+static uint32_t from_system_clock_wide(psp_machine *psp, const uint32_t *arguments)
+{
+    return split_time(psp, psp_wide_argument(arguments), arguments[2], arguments[3]);
+}
+
+static uint32_t get_unix_time(psp_machine *psp, const uint32_t *arguments)
+{
+    uint32_t seconds = (uint32_t)((psp_current_tick(psp) - PSP_UNIX_EPOCH_TICK) / PSP_TICKS_PER_SECOND);
+    if (!psp_is_user_range(arguments[0], 0))
+        return 0;
+    psp_write_optional(psp, arguments[0], seconds);
+    return seconds;
+}
+
+static uint32_t get_time_of_day(psp_machine *psp, const uint32_t *arguments)
+{
+    static const int32_t zone[] = {-PSP_TIME_ZONE_MINUTES, 0};
+    if (arguments[0])
+        split_time(psp, psp_current_tick(psp) - PSP_UNIX_EPOCH_TICK, arguments[0], arguments[0] + 4);
+    if (arguments[1])
+        psp_write(psp, arguments[1], zone, sizeof zone);
+    return 0;
+}
+
+static bool open_clock(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error)
+{
+    clock_state *state = psp_state(psp, &psp_clock_library);
+    const char *time = rtr_machine_option(desc, "time");
+    state->start_time = DEFAULT_START_TIME;
+    if (time && (!rtr_text_to_u64(time, &state->start_time) || state->start_time > UINT32_MAX))
+        return rtr_fail(error, RTR_ERROR_INVALID, "option time: expected seconds since 1970, not '%s'", time);
+    return true;
+}
+
+static void attach(psp_machine *psp, rtr_writer *writer)
+{
+    const clock_state *state = psp_state(psp, &psp_clock_library);
+    char time[sizeof "18446744073709551615"];
+    snprintf(time, sizeof time, "%" PRIu64, state->start_time);
+    rtr_machine_record_option(writer, "time", time);
+}
+
+static const psp_function functions[] = {
+    {"sceKernelGetSystemTime", get_system_time, 1, 0, 0},
+    {"sceKernelGetSystemTimeWide", get_system_time_wide, 0, 0, 0},
+    {"sceKernelGetSystemTimeLow", get_system_time_low, 0, 0, 0},
+    {"sceKernelUSec2SysClock", to_system_clock, 2, 0, 0},
+    {"sceKernelUSec2SysClockWide", to_system_clock_wide, 1, 0, 0},
+    {"sceKernelSysClock2USec", from_system_clock, 3, 0, 0},
+    {"sceKernelSysClock2USecWide", from_system_clock_wide, 4, 0, 0},
+    {"sceKernelLibcClock", get_system_time_low, 0, 0, 0},
+    {"sceKernelLibcTime", get_unix_time, 1, 0, 0},
+    {"sceKernelLibcGettimeofday", get_time_of_day, 2, 0, 0},
+    {0},
+};
+
+const psp_library psp_clock_library = {
+    .name = "clock",
+    .functions = functions,
+    .state_size = sizeof(clock_state),
+    .state_fields = (const psp_field[]){PSP_NUMBER(clock_state, start_time), {0}},
+    .options = (const char *const[]){"time", NULL},
+    .open = open_clock,
+    .attach = attach,
+};

@@ -1,0 +1,82 @@
+#include "engine/psp/kernel/syscalls.h"
+
+#include "engine/psp/kernel/callbacks.h"
+#include "engine/psp/kernel/guest_calls.h"
+#include "engine/psp/kernel/waits.h"
+#include "engine/psp/loader/loader.h"
+#include "engine/psp/report.h"
+
+enum {
+    THREAD_RETURN_INSTRUCTION = 0x2001 << 6 | 0x0c,
+    CALL_RETURN_INSTRUCTION = 0x2002 << 6 | 0x0c,
+    SYSCALL_CYCLES = 300,
+};
+
+static uint32_t call_function(psp_machine *psp, const psp_function *function)
+{
+    uint32_t arguments[PSP_MAX_ARGUMENTS];
+    memcpy(arguments, &psp->cpu.context.r[PSP_A0], sizeof arguments);
+    uint32_t result = 0;
+    if ((function->flags & PSP_WAITS) == PSP_WAITS || (function->flags & PSP_IN_THREAD && psp->scheduler.in_interrupt))
+        result = psp_check_can_wait(psp);
+    if (!result)
+        result = function->run(psp, arguments);
+    psp_report_call(psp, function, arguments, result);
+    psp_thread *thread = function->flags & PSP_CALLBACKS ? psp_current_thread(psp) : NULL;
+    if (thread && (psp->syscall.blocked || !psp_failed(result)))
+        thread->callbacks_due = psp_callbacks_pending(psp, thread);
+    return result;
+}
+
+static void serve_import(psp_machine *psp)
+{
+    psp_context *context = &psp->cpu.context;
+    uint32_t nid = psp_read32(psp, context->pc + 4);
+    const psp_function *function = psp_function_find(psp, nid);
+    psp->syscall.nid = nid;
+    psp->syscall.function = function;
+    uint32_t result;
+    if (function) {
+        result = call_function(psp, function);
+    } else {
+        const char *library = psp_import_library(psp, context->pc);
+        result = psp_unimplemented(psp, "%.64s:%08X", library ? library : "unknown", nid);
+    }
+    if (psp->machine.status != RTR_MACHINE_RUNNING)
+        return;
+    if (!psp->syscall.blocked)
+        context->r[PSP_V0] = result;
+    context->r[PSP_V1] = psp->syscall.wide ? psp->syscall.high_result : psp_failed(result) ? UINT32_MAX : 0;
+    for (unsigned i = PSP_A0; i <= PSP_T7; i++)
+        context->r[i] = PSP_JUNK;
+    context->r[PSP_AT] = context->r[PSP_T8] = context->r[PSP_T9] = context->hi = context->lo = PSP_JUNK;
+    psp_context_jump(context, context->r[PSP_RA]);
+}
+
+void psp_serve_syscall(psp_machine *psp)
+{
+    psp_thread *thread = psp_current_thread(psp);
+    psp->cycles += SYSCALL_CYCLES;
+    if (psp->cpu.stop_detail == PSP_IMPORT_INSTRUCTION)
+        serve_import(psp);
+    else if (psp->cpu.stop_detail == CALL_RETURN_INSTRUCTION)
+        psp_guest_call_end(psp);
+    else if (psp->cpu.stop_detail == THREAD_RETURN_INSTRUCTION && thread)
+        psp_thread_exit(psp, thread, psp->cpu.context.r[PSP_V0]);
+    else
+        psp_fault(psp, "syscall instruction 0x%08x outside an import", psp->cpu.stop_detail);
+    if (psp->syscall.calls_guest)
+        psp_guest_call_begin(psp, &psp->syscall.guest_call);
+    psp->syscall = (psp_syscall){0};
+}
+
+static bool install_returns(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error)
+{
+    (void)desc;
+    (void)error;
+    psp_write32(psp, PSP_THREAD_RETURN, THREAD_RETURN_INSTRUCTION);
+    psp_write32(psp, PSP_CALL_RETURN, CALL_RETURN_INSTRUCTION);
+    return true;
+}
+
+const psp_library psp_syscalls_library = {.name = "syscalls", .open = install_returns};

@@ -1,0 +1,2 @@
+psp_libraries += ['loader']
+library_sources += files('linker.c', 'loader.c')

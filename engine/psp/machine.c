@@ -1,0 +1,208 @@
+/* The PSP behind the machine interface: booting, and the loop of CPU, timers and scheduler that makes a frame. */
+#include "engine/psp/io/host.h"
+#include "engine/psp/kernel/syscalls.h"
+#include "engine/psp/kernel/timers.h"
+#include "engine/psp/loader/loader.h"
+#include "engine/psp/report.h"
+#include "engine/psp/state.h"
+#include "trace/base/file.h"
+#include "trace/names.h"
+
+enum { MAX_PROGRAM_SIZE = 256 << 20, HEAD_SIZE = 4096 };
+
+extern const rtr_machine_type rtr_psp_type;
+
+static const psp_library *library_that_boots(const char *path, const uint8_t *head, size_t size)
+{
+    const psp_library *const *library = psp_libraries;
+    while (*library && !((*library)->accepts && (*library)->accepts(path, head, size)))
+        library++;
+    return *library;
+}
+
+static bool accepts(const char *path, const uint8_t *head, size_t size)
+{
+    return psp_is_program(head, size) || rtr_path_has_extension(path, "prx") || library_that_boots(path, head, size);
+}
+
+static bool find_program(psp_machine *psp, const char *path, psp_boot *boot, rtr_error *error)
+{
+    uint8_t head[HEAD_SIZE];
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return rtr_fail_errno(error, "%s", path);
+    size_t size = fread(head, 1, sizeof head, file);
+    fclose(file);
+    const psp_library *library = library_that_boots(path, head, size);
+    if (library)
+        return library->boot(psp, path, boot, error);
+    snprintf(boot->path, sizeof boot->path, "host0:%s", psp_host_program(psp));
+    return rtr_file_read(path, MAX_PROGRAM_SIZE, &boot->executable, error);
+}
+
+static bool start_program(psp_machine *psp, psp_boot *boot, rtr_error *error)
+{
+    psp_module *module;
+    if (!psp_module_load(psp, boot->executable.data, boot->executable.size, PSP_PLACE_LOW, &module, error))
+        return false;
+    if (!psp_module_run(psp, module, module->entry, boot->path, (uint32_t)strlen(boot->path) + 1))
+        return rtr_fail(error, RTR_ERROR_LIMIT, "the program leaves no memory for its first thread");
+    char *name = strrchr(boot->path, '/');
+    if (name)
+        *name = '\0';
+    psp_change_folder(psp, boot->path);
+    return true;
+}
+
+static void close_machine(rtr_machine *machine)
+{
+    psp_machine *psp = (psp_machine *)machine;
+    psp_libraries_close(psp);
+    free(psp->memory);
+    free(psp);
+}
+
+static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error)
+{
+    psp_machine *psp = calloc(1, sizeof *psp);
+    psp_memory *memory = calloc(1, sizeof *memory);
+    if (!psp || !memory) {
+        free(psp);
+        free(memory);
+        return rtr_fail_memory(error);
+    }
+    psp->memory = memory;
+    psp->region = (rtr_region){.name = "ram", .size = PSP_RAM_SIZE, .bytes = memory->bytes, .dirty = memory->dirty};
+    psp->machine =
+        (rtr_machine){.type = &rtr_psp_type, .regions = &psp->region, .region_count = 1, .frame_rate = PSP_FRAME_RATE};
+    psp->warnings = desc->warnings;
+    psp->cpu.interrupts_enabled = true;
+    psp_boot boot = {0};
+    bool ok = psp_libraries_open(psp, desc, error) && find_program(psp, desc->content, &boot, error) &&
+              (start_program(psp, &boot, error) || rtr_fail_in(error, "%s", desc->content));
+    rtr_buffer_free(&boot.executable);
+    if (ok)
+        *machine = &psp->machine;
+    else
+        close_machine(&psp->machine);
+    return ok;
+}
+
+static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
+{
+    (void)error;
+    psp_machine *psp = (psp_machine *)machine;
+    psp->writer = writer;
+    if (!writer)
+        return true;
+    rtr_writer_set_property(writer, RTR_KEY_CORE_NAME, rtr_psp_type.name);
+    rtr_writer_set_property(writer, RTR_KEY_CORE_VERSION, RTR_VERSION);
+    for (const psp_library *const *library = psp_libraries; *library; library++)
+        if ((*library)->attach)
+            (*library)->attach(psp, writer);
+    return true;
+}
+
+static void handle_stop(psp_machine *psp, psp_cpu_stop stop)
+{
+    static const char *const faults[] = {
+        [PSP_CPU_BAD_FETCH] = "jump to the bad address",
+        [PSP_CPU_BAD_READ] = "read from the bad address",
+        [PSP_CPU_BAD_WRITE] = "write to the bad address",
+        [PSP_CPU_BAD_INSTRUCTION] = "unknown instruction",
+        [PSP_CPU_BREAK] = "break instruction",
+    };
+    if (stop == PSP_CPU_SYSCALL)
+        psp_serve_syscall(psp);
+    else if (stop != PSP_CPU_RUNNING)
+        psp_fault(psp, "%s 0x%08x", faults[stop], psp->cpu.stop_detail);
+}
+
+static void run_cpu(psp_machine *psp, uint64_t until)
+{
+    uint64_t before = psp->cpu.instructions;
+    uint64_t to_sample = PSP_SAMPLE_INTERVAL - before % PSP_SAMPLE_INTERVAL;
+    psp_cpu_stop stop = psp_cpu_run(&psp->cpu, psp->memory, (uint32_t)RTR_MIN(until - psp->cycles, to_sample));
+    uint64_t count = psp->cpu.instructions - before;
+    psp_thread *thread = psp_current_thread(psp);
+    psp->cycles += count;
+    if (thread)
+        thread->run_cycles += count;
+    if (count == to_sample)
+        psp_report_sample(psp, psp->cpu.context.pc);
+    handle_stop(psp, stop);
+}
+
+static bool has_live_thread(psp_machine *psp)
+{
+    const psp_thread *thread;
+    for (size_t i = 0; (thread = psp_object_at(psp, &psp_thread_object, i)); i++)
+        if (thread->started)
+            return true;
+    return false;
+}
+
+static void run_until(psp_machine *psp, uint64_t end)
+{
+    while (psp->cycles < end && psp->machine.status == RTR_MACHINE_RUNNING && !psp->host_failed) {
+        if (psp_timers_next(psp) <= psp->cycles) {
+            psp_timers_run_next(psp);
+            continue;
+        }
+        bool busy = psp_dispatch(psp);
+        uint64_t next_timer = psp_timers_next(psp);
+        uint64_t until = RTR_MIN(next_timer, end);
+        if (until <= psp->cycles)
+            continue;
+        if (busy)
+            run_cpu(psp, until);
+        else if (has_live_thread(psp))
+            psp->cycles = until;
+        else
+            psp_exit(psp, "the last thread ended");
+    }
+}
+
+static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *error)
+{
+    psp_machine *psp = (psp_machine *)machine;
+    machine->audio.pair_count = 0;
+    if (machine->status != RTR_MACHINE_RUNNING)
+        return true;
+    psp->input = *input;
+    for (const psp_library *const *library = psp_libraries; *library; library++)
+        if ((*library)->begin_frame)
+            (*library)->begin_frame(psp);
+    uint64_t end = (psp->frame + 1) * PSP_FRAME_CYCLES;
+    run_until(psp, end);
+    psp->cycles = RTR_MAX(psp->cycles, end);
+    for (const psp_library *const *library = psp_libraries; *library; library++)
+        if ((*library)->end_frame)
+            (*library)->end_frame(psp);
+    psp_report_frame(psp);
+    psp->frame++;
+    if (psp->host_failed)
+        *error = psp->host_error;
+    return !psp->host_failed;
+}
+
+static rtr_picture picture(rtr_machine *machine)
+{
+    for (const psp_library *const *library = psp_libraries; *library; library++)
+        if ((*library)->picture)
+            return (*library)->picture((psp_machine *)machine);
+    return (rtr_picture){0};
+}
+
+const rtr_machine_type rtr_psp_type = {
+    .name = "psp",
+    .exits = true,
+    .accepts = accepts,
+    .open = open_machine,
+    .close = close_machine,
+    .attach = attach,
+    .run_frame = run_frame,
+    .picture = picture,
+    .save_state = psp_save_state,
+    .load_state = psp_load_state,
+};

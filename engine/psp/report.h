@@ -1,0 +1,19 @@
+/* What the machine tells the trace: see columns.h. Each of these does nothing while no writer is attached. */
+#ifndef RTR_ENGINE_PSP_REPORT_H
+#define RTR_ENGINE_PSP_REPORT_H
+
+#include "engine/psp/columns.h"
+#include "engine/psp/kernel/threads.h"
+
+void psp_report_call(psp_machine *psp, const psp_function *function, const uint32_t *arguments, uint32_t result);
+void psp_report_return(psp_machine *psp, uint32_t nid, uint32_t thread, uint32_t result);
+/* NULL is going idle. */
+void psp_report_switch(psp_machine *psp, const psp_thread *thread);
+void psp_report_sample(psp_machine *psp, uint32_t pc);
+void psp_report_output(psp_machine *psp, bool is_standard_output, const void *text, size_t size);
+void psp_report_host(psp_machine *psp, const char *operation, const char *device, const char *path, uint64_t hash);
+void psp_report_screenshot(psp_machine *psp);
+/* After every library has ended its frame. */
+void psp_report_frame(psp_machine *psp);
+
+#endif
