@@ -8,6 +8,9 @@
 /* Signal: a psp_screen. */
 #define PSP_COLUMN_SCREEN "psp.screen"
 
+/* An event for each message dialog: its text. */
+#define PSP_COLUMN_DIALOGS "psp.dialogs"
+
 enum psp_screen { PSP_SCREEN_OFF, PSP_SCREEN_BLANK /* all of one colour */, PSP_SCREEN_PICTURE };
 
 /* Properties, from a disc's PARAM.SFO. */

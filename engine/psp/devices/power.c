@@ -117,26 +117,19 @@ static uint32_t set_clocks(psp_machine *psp, const uint32_t *arguments)
     return set_cpu_clock(psp, arguments + 1);
 }
 
-/* Defines a function whose result needs no arguments. */
-#define READING(name, value) \
-    static uint32_t name(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED) \
-    { \
-        return value; \
-    }
-
-READING(get_cpu_clock, (uint32_t)cpu_megahertz(power_of(psp)))
-READING(get_bus_clock, (uint32_t)pll_megahertz(power_of(psp)) / 2)
-READING(get_pll_clock, (uint32_t)pll_megahertz(power_of(psp)))
-READING(get_cpu_clock_float, psp_float_result(psp, cpu_megahertz(power_of(psp))))
-READING(get_bus_clock_float, psp_float_result(psp, pll_megahertz(power_of(psp)) / 2))
-READING(get_pll_clock_float, psp_float_result(psp, pll_megahertz(power_of(psp))))
-READING(get_battery_percent, BATTERY_PERCENT)
-READING(get_battery_minutes, BATTERY_MINUTES)
-READING(get_battery_temperature, BATTERY_CELSIUS)
-READING(get_battery_voltage, BATTERY_MILLIVOLTS)
-READING(answer_yes, true)
-READING(answer_no, false)
-READING(postpone_sleep, 0)
+PSP_ANSWER(get_cpu_clock, (uint32_t)cpu_megahertz(power_of(psp)))
+PSP_ANSWER(get_bus_clock, (uint32_t)pll_megahertz(power_of(psp)) / 2)
+PSP_ANSWER(get_pll_clock, (uint32_t)pll_megahertz(power_of(psp)))
+PSP_ANSWER(get_cpu_clock_float, psp_float_result(psp, cpu_megahertz(power_of(psp))))
+PSP_ANSWER(get_bus_clock_float, psp_float_result(psp, pll_megahertz(power_of(psp)) / 2))
+PSP_ANSWER(get_pll_clock_float, psp_float_result(psp, pll_megahertz(power_of(psp))))
+PSP_ANSWER(get_battery_percent, BATTERY_PERCENT)
+PSP_ANSWER(get_battery_minutes, BATTERY_MINUTES)
+PSP_ANSWER(get_battery_temperature, BATTERY_CELSIUS)
+PSP_ANSWER(get_battery_voltage, BATTERY_MILLIVOLTS)
+PSP_ANSWER(answer_yes, true)
+PSP_ANSWER(answer_no, false)
+PSP_ANSWER(postpone_sleep, 0)
 
 static uint32_t hold_off_sleep(psp_machine *psp PSP_UNUSED, const uint32_t *arguments)
 {

@@ -1,0 +1,203 @@
+/* The life of a system dialog, and the message dialog. One is open at a time, and none is drawn: a message goes into
+ * the trace, and then waits for the pad. */
+#include "engine/psp/devices/columns.h"
+#include "engine/psp/devices/dialogs/savedata.h"
+#include "engine/psp/kernel/timers.h"
+#include "engine/psp/kernel/waits.h"
+
+#include <stdio.h>
+
+#define ERROR_WRONG_STATUS 0x80110001U
+#define ERROR_BAD_ADDRESS 0x80110002U
+#define ERROR_BAD_SIZE 0x80110004U
+#define ERROR_WRONG_DIALOG 0x80110005U
+
+typedef enum kind { NO_DIALOG, MESSAGE, SAVEDATA } kind;
+enum { CLOSED, OPENING, VISIBLE, FINISHED, CLOSING };
+enum { OPEN_MICROSECONDS = 200000, CLOSE_MICROSECONDS = 20000, UPDATE_MICROSECONDS = 500 };
+enum { SHOWS_ERROR_CODE = 0, ASKS_YES_OR_NO = 0x10, DEFAULTS_TO_NO = 0x100 };
+enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_BACK };
+
+/* pspUtilityMsgDialogParams. The oldest form ends after the text. */
+typedef struct message {
+    psp_dialog_header header;
+    uint32_t result, mode, error_code;
+    char text[512];
+    uint32_t options, answer;
+} message;
+
+typedef struct dialogs {
+    kind kind;
+    uint32_t status, request;
+    uint32_t buttons; /* at the last update */
+    bool aborted, on_no;
+
+    rtr_column text_column;
+} dialogs;
+
+static const psp_field fields[] = {PSP_NUMBER(dialogs, kind),
+                                   PSP_NUMBER(dialogs, status),
+                                   PSP_NUMBER(dialogs, request),
+                                   PSP_NUMBER(dialogs, buttons),
+                                   PSP_BOOL(dialogs, aborted),
+                                   PSP_BOOL(dialogs, on_no),
+                                   {0}};
+
+extern const psp_library psp_dialogs_library;
+
+static dialogs *dialogs_of(psp_machine *psp)
+{
+    return psp_state(psp, &psp_dialogs_library);
+}
+
+static void set_status(psp_machine *psp, uint32_t status, uint32_t result PSP_UNUSED)
+{
+    dialogs_of(psp)->status = status;
+}
+
+static const psp_handler status_handler = {"dialog status", set_status};
+
+static uint32_t check_status(psp_machine *psp, kind wanted, uint32_t status)
+{
+    const dialogs *state = dialogs_of(psp);
+    return state->kind != wanted ? ERROR_WRONG_DIALOG : state->status != status ? ERROR_WRONG_STATUS : 0;
+}
+
+static uint32_t open_dialog(psp_machine *psp, kind wanted, uint32_t request, uint32_t least_size)
+{
+    dialogs *state = dialogs_of(psp);
+    if (state->status != CLOSED)
+        return ERROR_WRONG_STATUS;
+    if (!psp_is_mapped(request, least_size))
+        return ERROR_BAD_ADDRESS;
+    if (psp_read32(psp, request) < least_size)
+        return ERROR_BAD_SIZE;
+    *state = (dialogs){wanted, OPENING, request, .buttons = UINT32_MAX, .text_column = state->text_column};
+    psp_timer_set(psp, &status_handler, VISIBLE, psp_after(psp, OPEN_MICROSECONDS));
+    return 0;
+}
+
+static uint32_t close_dialog(psp_machine *psp, kind wanted)
+{
+    uint32_t problem = check_status(psp, wanted, FINISHED);
+    if (problem)
+        return problem;
+    dialogs_of(psp)->status = CLOSING;
+    psp_timer_set(psp, &status_handler, CLOSED, psp_after(psp, CLOSE_MICROSECONDS));
+    return 0;
+}
+
+static uint32_t status_of(psp_machine *psp, kind wanted)
+{
+    return dialogs_of(psp)->kind == wanted ? dialogs_of(psp)->status : ERROR_WRONG_DIALOG;
+}
+
+static void finish(psp_machine *psp, uint32_t result)
+{
+    psp_write32(psp, dialogs_of(psp)->request + (uint32_t)offsetof(psp_dialog_header, result), result);
+    dialogs_of(psp)->status = FINISHED;
+}
+
+static message read_message(psp_machine *psp)
+{
+    message request = {0};
+    uint32_t address = dialogs_of(psp)->request;
+    psp_read(psp, address, &request, RTR_MIN(psp_read32(psp, address), (uint32_t)sizeof request));
+    return request;
+}
+
+static uint32_t open_message(psp_machine *psp, const uint32_t *arguments)
+{
+    uint32_t problem = open_dialog(psp, MESSAGE, arguments[0], offsetof(message, options));
+    if (problem)
+        return problem;
+    message request = read_message(psp);
+    dialogs_of(psp)->on_no = request.options & DEFAULTS_TO_NO;
+    if (request.mode == SHOWS_ERROR_CODE)
+        snprintf(request.text, sizeof request.text, "Error %08X", request.error_code);
+    if (psp->writer)
+        rtr_writer_emit(psp->writer, dialogs_of(psp)->text_column, request.text,
+                        strnlen(request.text, sizeof request.text));
+    return 0;
+}
+
+/* Left is yes and right is no. */
+static uint32_t take_answer(psp_machine *psp, const message *request)
+{
+    dialogs *state = dialogs_of(psp);
+    uint32_t pressed = psp->input.ports[0].buttons & ~state->buttons;
+    uint32_t confirm = request->header.confirms_with_cross ? RTR_BUTTON_CROSS : RTR_BUTTON_CIRCLE;
+    state->buttons = psp->input.ports[0].buttons;
+    if (pressed & (RTR_BUTTON_LEFT | RTR_BUTTON_RIGHT))
+        state->on_no = pressed & RTR_BUTTON_RIGHT;
+    if (pressed & confirm)
+        return request->options & ASKS_YES_OR_NO && state->on_no ? ANSWER_NO : ANSWER_YES;
+    return pressed & (RTR_BUTTON_CROSS | RTR_BUTTON_CIRCLE) ? ANSWER_BACK : ANSWER_NONE;
+}
+
+static uint32_t update_message(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    uint32_t problem = check_status(psp, MESSAGE, VISIBLE);
+    if (problem)
+        return problem;
+    message request = read_message(psp);
+    request.result = 0;
+    request.answer = dialogs_of(psp)->aborted ? ANSWER_NONE : take_answer(psp, &request);
+    psp_write(psp, dialogs_of(psp)->request, &request, RTR_MIN(request.header.size, (uint32_t)sizeof request));
+    if (request.answer || dialogs_of(psp)->aborted)
+        finish(psp, 0);
+    return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
+}
+
+static uint32_t abort_message(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    uint32_t problem = check_status(psp, MESSAGE, VISIBLE);
+    dialogs_of(psp)->aborted |= !problem;
+    return problem;
+}
+
+static uint32_t open_savedata(psp_machine *psp, const uint32_t *arguments)
+{
+    return open_dialog(psp, SAVEDATA, arguments[0], offsetof(psp_save_request, free_report));
+}
+
+static uint32_t update_savedata(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+{
+    uint32_t problem = check_status(psp, SAVEDATA, VISIBLE);
+    if (problem)
+        return problem;
+    finish(psp, psp_savedata_run(psp, dialogs_of(psp)->request));
+    return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
+}
+
+PSP_ANSWER(get_message_status, status_of(psp, MESSAGE))
+PSP_ANSWER(get_savedata_status, status_of(psp, SAVEDATA))
+PSP_ANSWER(close_message, close_dialog(psp, MESSAGE))
+PSP_ANSWER(close_savedata, close_dialog(psp, SAVEDATA))
+
+static void attach(psp_machine *psp, rtr_writer *writer)
+{
+    dialogs_of(psp)->text_column = rtr_writer_add_events(writer, PSP_COLUMN_DIALOGS);
+}
+
+static const psp_function functions[] = {
+    {"sceUtilityMsgDialogInitStart", open_message, 1, 0, 0},
+    {"sceUtilityMsgDialogGetStatus", get_message_status, 0, 0, 0},
+    {"sceUtilityMsgDialogUpdate", update_message, 1, 0, 0},
+    {"sceUtilityMsgDialogAbort", abort_message, 0, 0, 0},
+    {"sceUtilityMsgDialogShutdownStart", close_message, 0, 0, 0},
+    {"sceUtilitySavedataInitStart", open_savedata, 1, 0, 0},
+    {"sceUtilitySavedataGetStatus", get_savedata_status, 0, 0, 0},
+    {"sceUtilitySavedataUpdate", update_savedata, 1, 0, 0},
+    {"sceUtilitySavedataShutdownStart", close_savedata, 0, 0, 0},
+    {0},
+};
+
+const psp_library psp_dialogs_library = {
+    .name = "dialogs",
+    .functions = functions,
+    .state_size = sizeof(dialogs),
+    .state_fields = fields,
+    .handlers = (const psp_handler *const[]){&status_handler, NULL},
+    .attach = attach,
+};
