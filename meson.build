@@ -24,12 +24,14 @@ libretrace = both_libraries('retrace', library_sources, include_directories: inc
                             dependencies: library_dependencies, gnu_symbol_visibility: 'hidden', soversion: 0,
                             install: true)
 # Our own programs link statically, which also gives them the headers that are not installed.
-internal = declare_dependency(link_with: libretrace.get_static_lib(), include_directories: includes,
+pinned_time = static_library('pinned_time', pinned_time_sources, include_directories: includes)
+internal = declare_dependency(link_with: libretrace.get_static_lib(), link_whole: pinned_time,
+                              link_args: pinned_time_link_args, include_directories: includes,
                               dependencies: library_dependencies)
+internal_headers = internal.partial_dependency(includes: true, compile_args: true)
 
 subdir('tools')
-retrace = executable('retrace', cli_sources, dependencies: [internal, cli_dependencies], install: true,
-                     link_args: pinned_time_link_args)
+retrace = executable('retrace', cli_sources, dependencies: [internal, cli_dependencies], install: true)
 
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion.found()

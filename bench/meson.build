@@ -8,7 +8,7 @@ subdir('ps1')
 subdir('psp')
 subdir('psp_graphics')
 
-bench_support = static_library('bench_support', 'support/bench.c', dependencies: internal, build_by_default: false,
+bench_support = static_library('bench_support', 'support/bench.c', dependencies: internal_headers, build_by_default: false,
                                c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                                         '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())])
 
@@ -16,7 +16,7 @@ bench_programs = []
 foreach name, bench : benches
   bench_programs += executable('bench_' + name, bench['sources'], link_with: bench_support,
                                dependencies: [internal, bench.get('dependencies', [])],
-                               link_args: pinned_time_link_args, build_by_default: false)
+                               build_by_default: false)
   bench_programs += bench.get('depends', [])
 endforeach
 alias_target('bench-programs', retrace, bench_programs)

@@ -29,7 +29,8 @@ typedef struct rtr_machine_desc {
     const char *system_dir;    /* firmware; may be NULL */
     const rtr_option *options; /* of two with one key, the later counts */
     size_t option_count;
-    bool bus; /* also emit every bus cycle */
+    size_t recorded_option_count; /* so many of the first come from a trace, perhaps of another build */
+    bool bus;                     /* also emit every bus cycle */
     rtr_warnings warnings;
 } rtr_machine_desc;
 
@@ -60,6 +61,7 @@ typedef struct rtr_machine {
     /* A machine that has stopped stays stopped: running it does nothing, and its savestates say so. */
     rtr_machine_status status;
     char stop_reason[256];
+    uint64_t frame; /* set by the caller: the number of the frame to run next */
 } rtr_machine;
 
 struct rtr_machine_type {

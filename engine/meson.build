@@ -1,6 +1,5 @@
 # Each machine's folder adds NAME here, and defines `const rtr_machine_type rtr_NAME_type`.
 machines = []
-pinned_time_link_args = []
 
 subdir('pad')
 subdir('m6502')

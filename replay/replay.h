@@ -22,6 +22,8 @@ typedef struct rtr_replay_desc {
     bool other_content; /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
 } rtr_replay_desc;
 
+/* Fails for a trace that no machine of ours recorded, such as an import. */
+bool rtr_replay_check_trace(const rtr_trace *trace, rtr_error *error);
 /* The trace is borrowed. The machine starts before the trace's first frame. */
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error);
 /* Frees the replay even when it fails. */
@@ -30,6 +32,8 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
 /* Brings the machine to its state at the frame, forwards or backwards, from the nearest good keyframe. With a writer,
  * which is borrowed and has no frames yet, that state becomes its first frame and later frames are recorded to it. */
 bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
+/* The second half of a seek with a writer, for a caller that wants to look first. */
+bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error);
 /* Records the whole replay, from the trace's first frame. Call it instead of seeking. */
 bool rtr_replay_record(rtr_replay *replay, rtr_writer *writer, rtr_error *error);
 bool rtr_replay_step(rtr_replay *replay, rtr_error *error);

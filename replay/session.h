@@ -7,7 +7,7 @@
  *     rtr_writer_finish(writer, error);
  *
  * It records the machine's memory, the inputs, check values of picture and sound, and keyframes. A process can run
- * one session of a given libretro core at a time.
+ * one libretro session at a time.
  */
 #ifndef RTR_REPLAY_SESSION_H
 #define RTR_REPLAY_SESSION_H

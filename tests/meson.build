@@ -11,7 +11,7 @@ subdir('pad')
 subdir('psp')
 subdir('psp_graphics')
 
-test_support = static_library('test_support', 'support/support.c', dependencies: [internal, criterion],
+test_support = static_library('test_support', 'support/support.c', dependencies: [internal_headers, criterion],
                               build_by_default: false,
                               c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                                        '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())])
@@ -20,7 +20,7 @@ test_programs = []
 foreach name, suite : suites
   program = executable('test_' + name, suite['sources'], link_with: test_support, c_args: suite.get('c_args', []),
                        dependencies: [internal, criterion, suite.get('dependencies', [])],
-                       link_args: pinned_time_link_args, build_by_default: false)
+                       build_by_default: false)
   test(name, program, args: ['--verbose'], depends: [retrace, suite.get('depends', [])], timeout: 600,
        is_parallel: false)
   test_programs += [program, suite.get('depends', [])]

@@ -2,6 +2,7 @@
 
 #include "trace/header.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 void rtr_events_encode(const rtr_event_chunk *events, uint64_t first_frame, rtr_buffer *out)
@@ -58,4 +59,20 @@ void rtr_event_chunk_free(rtr_event_chunk *events)
     rtr_buffer_free(&events->bytes);
     free(events->events.items);
     *events = (rtr_event_chunk){0};
+}
+
+void rtr_event_describe(const uint8_t *body, size_t size, char *text, size_t room)
+{
+    if (!body || size > RTR_SMALL_EVENT) {
+        snprintf(text, room, body ? "%zu bytes" : "nothing", size);
+        return;
+    }
+    size_t used = 0;
+    size_t i = 0;
+    text[used++] = '"';
+    for (; i < size && used + sizeof "\\xff\"..." <= room; i++) {
+        bool plain = body[i] >= ' ' && body[i] <= '~';
+        used += (size_t)snprintf(text + used, room - used, plain ? "%c" : body[i] == '\n' ? "\\n" : "\\x%02x", body[i]);
+    }
+    snprintf(text + used, room - used, i < size ? "\"..." : "\"");
 }

@@ -29,4 +29,7 @@ void rtr_events_encode(const rtr_event_chunk *events, uint64_t first_frame, rtr_
 bool rtr_events_parse(rtr_event_chunk *events, const rtr_chunk *chunk, rtr_error *error);
 void rtr_event_chunk_free(rtr_event_chunk *events);
 
+/* A line of printable ASCII for an event's body, cut to fit; "nothing" for NULL. There is room for at least 32. */
+void rtr_event_describe(const uint8_t *body, size_t size, char *text, size_t room);
+
 #endif

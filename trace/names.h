@@ -22,6 +22,9 @@
 #define RTR_KEY_CORE_HASH "core.sha256"
 #define RTR_KEY_OPTION_PREFIX "option."
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
-#define RTR_KEY_START "start"           /* "power-on", or "keyframe" when the first frame was restored */
+#define RTR_KEY_START "start"
+
+#define RTR_START_POWER_ON "power-on"
+#define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */
 
 #endif

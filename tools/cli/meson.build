@@ -1,4 +1,4 @@
-cli_sources = files('main.c')
+cli_sources = files('arguments.c', 'locations.c', 'main.c', 'output.c')
 cli_dependencies = []
 
 # Each folder adds the names of what it defines; see cli.h and formats.h.

@@ -1,0 +1,189 @@
+/* What a core calls. This file holds the library's only globals. */
+#include "engine/libretro/host.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The guest's clock starts at midnight UTC on 1 January 2000, and runs with the frames. */
+#define START_SECONDS 946684800
+enum { MICROSECONDS = 1000000, FRAME_RATE_SECONDS = 1000, AXIS_SCALE = 256 };
+
+static rtr_host *_Atomic current;
+static _Thread_local bool inside_core;
+
+/* By libretro's button id. */
+static const uint16_t buttons[] = {
+    RTR_BUTTON_CROSS, RTR_BUTTON_SQUARE, RTR_BUTTON_SELECT, RTR_BUTTON_START,    RTR_BUTTON_UP, RTR_BUTTON_DOWN,
+    RTR_BUTTON_LEFT,  RTR_BUTTON_RIGHT,  RTR_BUTTON_CIRCLE, RTR_BUTTON_TRIANGLE, RTR_BUTTON_L1, RTR_BUTTON_R1,
+    RTR_BUTTON_L2,    RTR_BUTTON_R2,     RTR_BUTTON_L3,     RTR_BUTTON_R3,
+};
+
+bool rtr_host_claim(rtr_host *host, rtr_error *error)
+{
+    rtr_host *none = NULL;
+    return atomic_compare_exchange_strong(&current, &none, host) ||
+           rtr_fail(error, RTR_ERROR_UNSUPPORTED, "a process can run only one libretro core at a time");
+}
+
+void rtr_host_release(void)
+{
+    current = NULL;
+}
+
+void rtr_host_enter(rtr_host *host)
+{
+    fflush(stdout);
+    dup2(host->no_output, STDOUT_FILENO);
+    inside_core = true;
+}
+
+void rtr_host_leave(rtr_host *host)
+{
+    inside_core = false;
+    fflush(stdout);
+    dup2(host->real_output, STDOUT_FILENO);
+}
+
+bool rtr_host_pinned_time(int64_t *microseconds)
+{
+    if (!inside_core)
+        return false;
+    const rtr_machine *machine = &current->machine;
+    uint64_t rate = machine->frame_rate;
+    uint64_t scaled = machine->frame * FRAME_RATE_SECONDS;
+    *microseconds = (int64_t)START_SECONDS * MICROSECONDS;
+    if (rate)
+        *microseconds += (int64_t)((scaled / rate % INT32_MAX) * MICROSECONDS + scaled % rate * MICROSECONDS / rate);
+    return true;
+}
+
+RTR_PRINTF(2) static void log_message(enum retro_log_level level, const char *format, ...)
+{
+    if (level < RETRO_LOG_ERROR)
+        return;
+    char *complaint = current->complaint;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(complaint, sizeof current->complaint, format, arguments);
+    va_end(arguments);
+    complaint[strcspn(complaint, "\n")] = 0;
+}
+
+static bool set_pixel_format(rtr_host *host, enum retro_pixel_format format)
+{
+    if (format == RETRO_PIXEL_FORMAT_XRGB8888)
+        host->pixel_format = RTR_PIXELS_XRGB8888;
+    else if (format == RETRO_PIXEL_FORMAT_RGB565)
+        host->pixel_format = RTR_PIXELS_RGB565;
+    else if (format == RETRO_PIXEL_FORMAT_0RGB1555)
+        host->pixel_format = RTR_PIXELS_XRGB1555;
+    else
+        return false;
+    return true;
+}
+
+static bool copy_map(rtr_host *host, const struct retro_memory_map *map)
+{
+    host->map.count = 0;
+    for (unsigned i = 0; i < map->num_descriptors; i++)
+        if (!RTR_ARRAY_PUSH(host->map, map->descriptors[i]))
+            return false;
+    return true;
+}
+
+/* Refusing the newer option calls makes a core fall back on SET_VARIABLES. */
+static bool environment(unsigned command, void *data)
+{
+    rtr_host *host = current;
+    if (!data)
+        return false;
+    switch (command) {
+    case RETRO_ENVIRONMENT_GET_CAN_DUPE:
+    case RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE:
+        *(bool *)data = command == RETRO_ENVIRONMENT_GET_CAN_DUPE;
+        return true;
+    case RETRO_ENVIRONMENT_SET_PIXEL_FORMAT:
+        return set_pixel_format(host, *(const enum retro_pixel_format *)data);
+    case RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY:
+        *(const char **)data = host->system_folder ? host->system_folder : host->save_folder;
+        return true;
+    case RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY:
+        *(const char **)data = host->save_folder;
+        return true;
+    case RETRO_ENVIRONMENT_GET_LOG_INTERFACE:
+        ((struct retro_log_callback *)data)->log = log_message;
+        return true;
+    case RETRO_ENVIRONMENT_SET_MEMORY_MAPS:
+        return copy_map(host, data);
+    case RETRO_ENVIRONMENT_SET_VARIABLES:
+        rtr_core_options_declare(&host->options, data);
+        return true;
+    case RETRO_ENVIRONMENT_GET_VARIABLE: {
+        struct retro_variable *variable = data;
+        variable->value = variable->key ? rtr_core_options_get(&host->options, variable->key) : NULL;
+        return variable->value != NULL;
+    }
+    default:
+        return false;
+    }
+}
+
+/* The pixels are the core's only until this returns, and NULL repeats the last picture. */
+static void video_refresh(const void *pixels, unsigned width, unsigned height, size_t pitch)
+{
+    rtr_host *host = current;
+    if (!pixels)
+        return;
+    rtr_picture picture = {.width = width, .height = height, .format = host->pixel_format};
+    picture.pitch = rtr_picture_row_size(&picture);
+    uint8_t *copy = rtr_buffer_room(&host->pixels, picture.pitch * height);
+    for (size_t y = 0; copy && y < height; y++)
+        memcpy(copy + y * picture.pitch, (const uint8_t *)pixels + y * pitch, picture.pitch);
+    picture.pixels = copy;
+    host->picture = copy ? picture : (rtr_picture){0};
+}
+
+static size_t audio_batch(const int16_t *samples, size_t pairs)
+{
+    rtr_buffer_put(&current->samples, samples, pairs * 2 * sizeof *samples);
+    return pairs;
+}
+
+static void audio_sample(int16_t left, int16_t right)
+{
+    audio_batch((const int16_t[]){left, right}, 1);
+}
+
+/* The input is latched once a frame, however often the core polls. */
+static void input_poll(void)
+{
+}
+
+static int16_t input_state(unsigned port, unsigned device, unsigned index, unsigned id)
+{
+    const rtr_host *host = current;
+    if (port >= RTR_PORT_COUNT)
+        return 0;
+    const rtr_pad *pad = &host->input.ports[port];
+    device &= RETRO_DEVICE_MASK;
+    if (device == RETRO_DEVICE_JOYPAD)
+        return id < RTR_COUNT(buttons) && pad->buttons & buttons[id];
+    if (device != RETRO_DEVICE_ANALOG || index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
+        return 0;
+    int8_t position = pad->axes[2 * index + id];
+    if (host->console->axis)
+        return host->console->axis(position);
+    return (int16_t)RTR_MAX(position * AXIS_SCALE, -INT16_MAX);
+}
+
+void rtr_host_set_callbacks(const rtr_core *core)
+{
+    core->set_environment(environment);
+    core->set_video_refresh(video_refresh);
+    core->set_audio_sample(audio_sample);
+    core->set_audio_sample_batch(audio_batch);
+    core->set_input_poll(input_poll);
+    core->set_input_state(input_state);
+}

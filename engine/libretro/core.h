@@ -1,0 +1,30 @@
+/* A libretro core's library: finding it by name, and its entry points. */
+#ifndef RTR_ENGINE_LIBRETRO_CORE_H
+#define RTR_ENGINE_LIBRETRO_CORE_H
+
+#include "trace/base/file.h"
+
+#include <libretro.h>
+
+#define RTR_CORE_FUNCTIONS(X) \
+    X(api_version) \
+    X(init) X(deinit) X(get_system_info) X(get_system_av_info) X(set_environment) X(set_video_refresh) \
+        X(set_audio_sample) X(set_audio_sample_batch) X(set_input_poll) X(set_input_state) \
+            X(set_controller_port_device) X(load_game) X(unload_game) X(run) X(serialize_size) X(serialize) \
+                X(unserialize) X(get_memory_data) X(get_memory_size)
+
+typedef struct rtr_core {
+    void *library;
+    char *name; /* the file's, without "_libretro.so" */
+    char sha256[RTR_SHA256_TEXT];
+    struct retro_system_info info;
+#define RTR_CORE_MEMBER(function) __typeof__(retro_##function) *(function);
+    RTR_CORE_FUNCTIONS(RTR_CORE_MEMBER)
+} rtr_core;
+
+/* A path has a slash or ends in ".so". A name may be the start of the file's name, as "bsnes" is. */
+bool rtr_core_is_path(const char *name_or_path);
+bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);
+void rtr_core_close(rtr_core *core);
+
+#endif

@@ -1,0 +1,237 @@
+/* A libretro core as a machine, with no window and nothing taken from the user's files or clock. */
+#include "engine/libretro/host.h"
+
+#include "trace/names.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024, FRAME_RATE_SECONDS = 1000 };
+
+extern const rtr_machine_type rtr_libretro_type;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+static void close_host(rtr_machine *machine)
+{
+    rtr_host *host = (rtr_host *)machine;
+    rtr_host_enter(host);
+    if (host->console && host->console->close)
+        host->console->close(host);
+    if (host->loaded)
+        host->core.unload_game();
+    if (host->initialised)
+        host->core.deinit();
+    rtr_core_close(&host->core);
+    rtr_host_leave(host);
+    rtr_host_release();
+    if (host->save_folder)
+        nftw(host->save_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    close(host->real_output);
+    close(host->no_output);
+    rtr_core_options_free(&host->options);
+    rtr_buffer_free(&host->content);
+    rtr_buffer_free(&host->pixels);
+    rtr_buffer_free(&host->samples);
+    free(host->map.items);
+    free(host->content_path);
+    free(host->save_folder);
+    free(host->system_folder);
+    free(host);
+}
+
+static bool prepare_paths(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    const char *temporary = getenv("TMPDIR");
+    char *folder = rtr_format("%s/retrace-saves-XXXXXX", temporary ? temporary : "/tmp");
+    if (!folder || !mkdtemp(folder)) {
+        rtr_fail_errno(error, "cannot make a temporary folder for the core");
+        free(folder);
+        return false;
+    }
+    host->save_folder = folder;
+    host->content_path = realpath(desc->content, NULL);
+    if (!host->content_path)
+        return rtr_fail_errno(error, "%s", desc->content);
+    host->system_folder = desc->system_dir ? realpath(desc->system_dir, NULL) : NULL;
+    return host->system_folder || !desc->system_dir || rtr_fail_errno(error, "%s", desc->system_dir);
+}
+
+static bool open_core(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    const char *name = desc->core ? desc->core : rtr_console_find(desc->content, NULL)->default_core;
+    if (!name)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: no core is the default for this kind of file; name one with --core", desc->content);
+    if (!rtr_core_open(name, &host->core, error))
+        return false;
+    if (!host->core.info.library_name)
+        host->core.info.library_name = host->core.name;
+    host->console = rtr_console_find(desc->content, host->core.info.library_name);
+    rtr_core_options_ask(&host->options, desc);
+    if (host->console->options)
+        rtr_core_options_declare(&host->options, host->console->options);
+    return true;
+}
+
+static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    struct retro_game_info game = {.path = host->content_path};
+    if (!host->core.info.need_fullpath) {
+        if (!rtr_file_read(desc->content, MAX_CONTENT, &host->content, error))
+            return false;
+        size_t header =
+            host->content.size % ROM_GRAIN == host->console->copier_header ? host->console->copier_header : 0;
+        game.data = host->content.data + header;
+        game.size = host->content.size - header;
+        if (!game.size)
+            return rtr_fail(error, RTR_ERROR_INVALID, "%s: the file is empty", desc->content);
+    }
+    /* Cores share libc's generator with us; this is the state that a fresh process has. */
+    srand(1);
+    rtr_host_set_callbacks(&host->core);
+    host->core.init();
+    host->initialised = true;
+    host->loaded = host->core.load_game(&game);
+    return host->loaded || rtr_fail(error, RTR_ERROR_INVALID, "%s: the core %s cannot load it%s%s", desc->content,
+                                    host->core.name, *host->complaint ? ": " : "", host->complaint);
+}
+
+static bool start(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    if (!prepare_paths(host, desc, error) || !open_core(host, desc, error))
+        return false;
+    const rtr_console *console = host->console;
+    if ((console->before_load && !console->before_load(host, desc, error)) || !load_content(host, desc, error) ||
+        !rtr_core_options_check(&host->options, host->core.name, desc->warnings, error))
+        return false;
+    struct retro_system_av_info timing = {0};
+    host->core.get_system_av_info(&timing);
+    host->machine.frame_rate = (uint32_t)(timing.timing.fps * FRAME_RATE_SECONDS);
+    host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
+    host->machine.picture_flags = console->picture_flags;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        host->core.set_controller_port_device(port, RETRO_DEVICE_JOYPAD);
+    rtr_host_find_regions(host);
+    if (console->after_load && !console->after_load(host, error))
+        return false;
+    if (!host->machine.region_count)
+        rtr_warn(desc->warnings, "the core %s shows no memory, so only its picture and sound are checked",
+                 host->core.name);
+    return true;
+}
+
+static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error)
+{
+    rtr_host *host = calloc(1, sizeof *host);
+    if (!host)
+        return rtr_fail_memory(error);
+    if (!rtr_host_claim(host, error)) {
+        free(host);
+        return false;
+    }
+    host->machine =
+        (rtr_machine){.type = &rtr_libretro_type, .regions = host->regions, .audio_flags = RTR_COLUMN_UNRESTORED};
+    host->pixel_format = RTR_PIXELS_XRGB1555;
+    host->real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    host->no_output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    rtr_host_enter(host);
+    bool ok = start(host, desc, error);
+    rtr_host_leave(host);
+    if (ok)
+        *machine = &host->machine;
+    else
+        close_host(&host->machine);
+    return ok;
+}
+
+static bool accepts(const char *path, const uint8_t *head, size_t head_size)
+{
+    (void)head, (void)head_size;
+    return rtr_console_find(path, NULL)->default_core != NULL;
+}
+
+static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
+{
+    (void)error;
+    rtr_host *host = (rtr_host *)machine;
+    if (!writer)
+        return true;
+    const char *version = host->core.info.library_version;
+    rtr_writer_set_property(writer, RTR_KEY_CORE_NAME, host->core.name);
+    rtr_writer_set_property(writer, RTR_KEY_CORE_VERSION, version ? version : "");
+    rtr_writer_set_property(writer, RTR_KEY_CORE_HASH, host->core.sha256);
+    rtr_core_options_record(&host->options, writer);
+    if (host->console->attach)
+        host->console->attach(host, writer);
+    return true;
+}
+
+static bool after_change(rtr_host *host, rtr_error *error)
+{
+    return !host->console->after_change || host->console->after_change(host, error);
+}
+
+static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *error)
+{
+    rtr_host *host = (rtr_host *)machine;
+    host->input = *input;
+    host->samples.size = 0;
+    rtr_host_enter(host);
+    host->core.run();
+    bool ok = after_change(host, error);
+    rtr_host_leave(host);
+    machine->audio.samples = (const void *)host->samples.data;
+    machine->audio.pair_count = host->samples.size / (2 * sizeof(int16_t));
+    return ok && rtr_buffer_check(&host->samples, error) && rtr_buffer_check(&host->pixels, error);
+}
+
+static rtr_picture picture(rtr_machine *machine)
+{
+    return ((rtr_host *)machine)->picture;
+}
+
+/* The state is the core's own, byte for byte, so other frontends can load it. Its size can change during a run. */
+static bool save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
+{
+    rtr_host *host = (rtr_host *)machine;
+    rtr_host_enter(host);
+    size_t size = host->core.serialize_size();
+    uint8_t *room = size ? rtr_buffer_room(state, size) : NULL;
+    bool ok = room && host->core.serialize(memset(room, 0, size), size);
+    rtr_host_leave(host);
+    state->size += ok ? size : 0;
+    return ok || (rtr_buffer_check(state, error) &&
+                  rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name));
+}
+
+static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error)
+{
+    rtr_host *host = (rtr_host *)machine;
+    host->picture = (rtr_picture){0};
+    rtr_host_enter(host);
+    bool ok = (host->core.unserialize(state, size) ||
+               rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name)) &&
+              after_change(host, error);
+    rtr_host_leave(host);
+    return ok;
+}
+
+const rtr_machine_type rtr_libretro_type = {
+    .name = "libretro",
+    .accepts = accepts,
+    .open = open_host,
+    .close = close_host,
+    .attach = attach,
+    .run_frame = run_frame,
+    .picture = picture,
+    .save_state = save_state,
+    .load_state = load_state,
+};

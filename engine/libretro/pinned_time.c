@@ -1,0 +1,66 @@
+/* Cores take the date from libc, and a clock cartridge carries it into guest memory. A program that exports these
+ * functions answers a core with the frame's own time, in UTC, and everyone else with the truth. */
+#include "engine/libretro/host.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+
+enum { MICROSECONDS = 1000000 };
+
+static int64_t now(void)
+{
+    int64_t pinned;
+    if (rtr_host_pinned_time(&pinned))
+        return pinned;
+    struct timespec real;
+    clock_gettime(CLOCK_REALTIME, &real);
+    return (int64_t)real.tv_sec * MICROSECONDS + real.tv_nsec / 1000;
+}
+
+/* False inside a core. Outside, gives libc's own function. */
+static bool find_real(const char *name, void *function)
+{
+    int64_t pinned;
+    void *real = rtr_host_pinned_time(&pinned) ? NULL : dlsym(RTLD_NEXT, name);
+    memcpy(function, &real, sizeof real);
+    return real != NULL;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved ones */
+time_t time(time_t *result)
+{
+    time_t seconds = (time_t)(now() / MICROSECONDS);
+    if (result)
+        *result = seconds;
+    return seconds;
+}
+
+int gettimeofday(struct timeval *restrict result, void *restrict zone)
+{
+    int64_t microseconds = now();
+    *result = (struct timeval){(time_t)(microseconds / MICROSECONDS), microseconds % MICROSECONDS};
+    if (zone)
+        memset(zone, 0, sizeof(struct timezone));
+    return 0;
+}
+
+struct tm *localtime_r(const time_t *restrict seconds, struct tm *restrict result)
+{
+    __typeof__(localtime_r) *real;
+    return find_real("localtime_r", &real) ? real(seconds, result) : gmtime_r(seconds, result);
+}
+
+struct tm *localtime(const time_t *seconds)
+{
+    __typeof__(localtime) *real;
+    return find_real("localtime", &real) ? real(seconds) : gmtime(seconds);
+}
+
+time_t mktime(struct tm *date)
+{
+    __typeof__(mktime) *real;
+    return find_real("mktime", &real) ? real(date) : timegm(date);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

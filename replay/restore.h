@@ -1,0 +1,20 @@
+/* The steps of a session that a replay takes one by one. */
+#ifndef RTR_REPLAY_RESTORE_H
+#define RTR_REPLAY_RESTORE_H
+
+#include "replay/session.h"
+
+/* Powers the machine on. It cannot step until it is attached. */
+bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error);
+/* Records to this writer from the given frame on; with NULL, to one of its own that keeps nothing. */
+bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error);
+rtr_writer *rtr_session_writer(rtr_session *session);
+
+/* Loads a keyframe that the trace has at this frame. */
+bool rtr_session_load_keyframe(rtr_session *session, rtr_trace *trace, uint64_t frame, const rtr_buffer *state,
+                               rtr_error *error);
+/* Ends the first frame after attaching without running it: the machine has already been brought to its state. What
+ * running it would have emitted is copied from the trace. */
+bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error);
+
+#endif

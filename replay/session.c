@@ -1,0 +1,315 @@
+#include "replay/session.h"
+
+#include "engine/pad/columns.h"
+#include "replay/restore.h"
+#include "trace/base/file.h"
+#include "trace/base/hash.h"
+#include "trace/inspect.h"
+#include "trace/lookahead.h"
+#include "trace/names.h"
+#include "trace/write/sink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    KEYFRAME_INTERVAL = 1024,
+    /* Check values are noise, which does not compress: any wider, and they would outweigh a small game's memory. */
+    CHECK_MASK = 0xffff,
+};
+
+struct rtr_session {
+    rtr_machine *machine;
+    rtr_warnings warnings;
+    char *content_name;
+    char content_hash[RTR_SHA256_TEXT];
+    uint64_t content_size;
+
+    rtr_writer *writer;
+    bool writer_is_blank;
+    rtr_pad_columns pads;
+    rtr_column picture;
+    rtr_column audio;
+    rtr_column screenshot;
+    rtr_column keyframe;
+    rtr_column load;
+    rtr_column stop;
+    bool cannot_save;
+    rtr_buffer scratch;
+};
+
+static bool identify_content(rtr_session *session, const char *path, const char *known_hash, rtr_error *error)
+{
+    struct stat status;
+    if (!known_hash)
+        return rtr_file_sha256(path, session->content_hash, &session->content_size, error);
+    snprintf(session->content_hash, sizeof session->content_hash, "%s", known_hash);
+    if (stat(path, &status) != 0)
+        return rtr_fail_errno(error, "%s", path);
+    session->content_size = (uint64_t)status.st_size;
+    return true;
+}
+
+bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error)
+{
+    rtr_session *made = calloc(1, sizeof *made);
+    if (!made)
+        return rtr_fail_memory(error);
+    made->warnings = desc->warnings;
+    made->content_name = strdup(rtr_path_name(desc->content));
+    if (made->content_name ? identify_content(made, desc->content, content_hash, error) &&
+                                 rtr_machine_open(desc, &made->machine, error)
+                           : rtr_fail_memory(error)) {
+        *session = made;
+        return true;
+    }
+    free(made->content_name);
+    free(made);
+    return false;
+}
+
+static bool detach(rtr_session *session, rtr_error *error)
+{
+    bool ok = !session->writer || session->machine->type->attach(session->machine, NULL, error);
+    if (session->writer_is_blank)
+        rtr_writer_abandon(session->writer);
+    session->writer = NULL;
+    return ok;
+}
+
+bool rtr_session_close(rtr_session *session, rtr_error *error)
+{
+    if (!session)
+        return true;
+    bool ok = detach(session, error);
+    session->machine->type->close(session->machine);
+    rtr_buffer_free(&session->scratch);
+    free(session->content_name);
+    free(session);
+    return ok;
+}
+
+static void set_number(rtr_writer *writer, const char *key, uint64_t number)
+{
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, number);
+    rtr_writer_set_property(writer, key, text);
+}
+
+static rtr_column flagged(rtr_writer *writer, rtr_column column, unsigned flags)
+{
+    rtr_writer_flag(writer, column, flags);
+    return column;
+}
+
+bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error)
+{
+    if (!detach(session, error))
+        return false;
+    session->writer_is_blank = !writer;
+    if (!writer && !rtr_writer_create_blank(&writer, error))
+        return false;
+    session->writer = writer;
+    rtr_machine *machine = session->machine;
+    rtr_error unusable;
+    rtr_writer_skip_to(writer, frame);
+    if (rtr_check_name("file", session->content_name, &unusable))
+        rtr_writer_set_property(writer, RTR_KEY_CONTENT_NAME, session->content_name);
+    set_number(writer, RTR_KEY_CONTENT_SIZE, session->content_size);
+    rtr_writer_set_property(writer, RTR_KEY_CONTENT_HASH, session->content_hash);
+    set_number(writer, RTR_KEY_FRAME_RATE, machine->frame_rate);
+    rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_POWER_ON);
+
+    for (size_t i = 0; i < machine->region_count; i++)
+        rtr_writer_add_region(writer, &machine->regions[i]);
+    session->pads = rtr_pad_columns_add(writer);
+    session->picture = flagged(writer, rtr_writer_add_signal(writer, RTR_NAME_PICTURE), machine->picture_flags);
+    session->audio = flagged(writer, rtr_writer_add_signal(writer, RTR_NAME_AUDIO), machine->audio_flags);
+    session->screenshot = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), RTR_COLUMN_ASIDE);
+    session->keyframe = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), RTR_COLUMN_ASIDE);
+    session->load = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD), RTR_COLUMN_ASIDE);
+    session->stop = rtr_writer_add_events(writer, RTR_NAME_STOP);
+    return machine->type->attach(machine, writer, error);
+}
+
+bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_session **session, rtr_error *error)
+{
+    rtr_session *made;
+    if (!rtr_session_open(desc, NULL, &made, error))
+        return false;
+    if (!rtr_session_attach(made, writer, 0, error)) {
+        rtr_session_close(made, &(rtr_error){0});
+        return false;
+    }
+    *session = made;
+    return true;
+}
+
+rtr_machine *rtr_session_machine(rtr_session *session)
+{
+    return session->machine;
+}
+
+rtr_writer *rtr_session_writer(rtr_session *session)
+{
+    return session->writer;
+}
+
+uint64_t rtr_session_next_frame(const rtr_session *session)
+{
+    return rtr_writer_frame(session->writer);
+}
+
+bool rtr_session_save_state(rtr_session *session, rtr_buffer *state, rtr_error *error)
+{
+    state->size = 0;
+    return session->machine->type->save_state(session->machine, state, error);
+}
+
+static bool emit_keyframe(rtr_session *session, rtr_error *error)
+{
+    if (session->writer_is_blank)
+        return true;
+    if (!rtr_session_save_state(session, &session->scratch, error))
+        return false;
+    rtr_writer_emit(session->writer, session->keyframe, session->scratch.data, session->scratch.size);
+    return true;
+}
+
+static void emit_periodic_keyframe(rtr_session *session)
+{
+    uint64_t frame = session->machine->frame;
+    rtr_error error;
+    if (!frame || frame % KEYFRAME_INTERVAL || session->cannot_save || emit_keyframe(session, &error))
+        return;
+    rtr_warn(session->warnings, "%s, so there are no more keyframes", error.message);
+    session->cannot_save = true;
+}
+
+static bool emit_shot(rtr_session *session, const char *label, const rtr_picture *picture, rtr_error *error)
+{
+    rtr_writer_mark(session->writer, label);
+    if (!picture->width) {
+        rtr_warn(session->warnings, "shot '%s' has no screenshot: the machine has shown no picture yet", label);
+        return true;
+    }
+    session->scratch.size = 0;
+    if (!rtr_picture_to_png(picture, &session->scratch, error))
+        return false;
+    rtr_writer_emit(session->writer, session->screenshot, session->scratch.data, session->scratch.size);
+    return true;
+}
+
+static void emit_stop(rtr_session *session)
+{
+    const rtr_machine *machine = session->machine;
+    char text[sizeof machine->stop_reason + sizeof "fault: "];
+    snprintf(text, sizeof text, "%s%s%s", machine->status == RTR_MACHINE_EXITED ? "exit" : "fault",
+             *machine->stop_reason ? ": " : "", machine->stop_reason);
+    rtr_writer_emit(session->writer, session->stop, text, strlen(text));
+}
+
+bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    rtr_writer *writer = session->writer;
+    machine->frame = rtr_writer_frame(writer);
+    if (move->state) {
+        if (!machine->type->load_state(machine, move->state, move->state_size, error))
+            return rtr_fail_in(error, "the state loaded before frame %" PRIu64, machine->frame);
+        rtr_writer_emit(writer, session->load, move->state, move->state_size);
+    }
+    bool was_running = machine->status == RTR_MACHINE_RUNNING;
+    if (!machine->type->run_frame(machine, &move->input, error))
+        return false;
+    if (was_running && machine->status != RTR_MACHINE_RUNNING)
+        emit_stop(session);
+
+    rtr_pad_columns_set(&session->pads, writer, &move->input);
+    size_t sound_size = machine->audio.pair_count * 2 * sizeof(int16_t);
+    rtr_writer_set(writer, session->audio,
+                   sound_size ? (int64_t)(rtr_hash(machine->audio.samples, sound_size) & CHECK_MASK) : 0);
+    /* A core that has just loaded a state may repeat a picture that we never saw; the check value then holds. */
+    rtr_picture picture = machine->type->picture(machine);
+    if (picture.width)
+        rtr_writer_set(writer, session->picture, (int64_t)(rtr_picture_hash(&picture) & CHECK_MASK));
+    if (move->shot && !emit_shot(session, move->shot, &picture, error))
+        return false;
+    emit_periodic_keyframe(session);
+    return rtr_writer_end_frame(writer, error);
+}
+
+bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress, rtr_error *error)
+{
+    bool limited = frames || script;
+    if (!frames && script)
+        frames = rtr_script_length(script);
+    for (uint64_t done = 0; (!limited || done < frames) && session->machine->status == RTR_MACHINE_RUNNING;) {
+        rtr_script_frame next = script ? rtr_script_next(script) : (rtr_script_frame){0};
+        if (!rtr_session_step(session, &(rtr_move){.input = next.input, .shot = next.shot}, error))
+            return false;
+        done++;
+        if (progress.report && !progress.report(progress.user, done, frames))
+            break;
+    }
+    return true;
+}
+
+bool rtr_session_load_keyframe(rtr_session *session, rtr_trace *trace, uint64_t frame, const rtr_buffer *state,
+                               rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    machine->frame = frame;
+    if (!machine->type->load_state(machine, state->data, state->size, error))
+        return false;
+    /* Where the state leaves a region showing something stale, the recording knows what it held. */
+    for (const rtr_region *region = machine->regions; region != machine->regions + machine->region_count; region++)
+        if (region->flags & RTR_COLUMN_UNRESTORED && rtr_trace_covers(trace, region->address, region->size) &&
+            !rtr_trace_read_memory(trace, frame, region->address, (void *)region->bytes, region->size, error))
+            return false;
+    return true;
+}
+
+static bool copy_events(rtr_writer *writer, rtr_column column, rtr_trace *trace, rtr_column recorded, rtr_error *error)
+{
+    uint64_t frame = rtr_writer_frame(writer);
+    rtr_lookahead ahead;
+    bool ok = rtr_lookahead_open(&ahead, trace, recorded, frame, error);
+    while (ok && rtr_lookahead_time(&ahead) == frame) {
+        const void *bytes;
+        size_t size;
+        ok = rtr_cursor_event(ahead.cursor, &bytes, &size, error);
+        if (ok)
+            rtr_writer_emit(writer, column, bytes, size);
+        ok = ok && rtr_lookahead_pass(&ahead, error);
+    }
+    rtr_cursor_close(ahead.cursor);
+    return ok;
+}
+
+bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error)
+{
+    rtr_writer *writer = session->writer;
+    const rtr_header *live = rtr_writer_header(writer);
+    session->machine->frame = rtr_writer_frame(writer);
+    rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
+    for (rtr_column column = 0; column < live->columns.count; column++) {
+        const rtr_column_info *info = &live->columns.items[column];
+        rtr_column recorded;
+        if (info->clock || column == session->keyframe || column == session->load ||
+            !rtr_trace_find_column(trace, info->name, &recorded) ||
+            rtr_trace_column_kind(trace, recorded) != info->kind)
+            continue;
+        int64_t value;
+        if (info->kind == RTR_COLUMN_EVENT && !copy_events(writer, column, trace, recorded, error))
+            return false;
+        if (info->kind != RTR_COLUMN_SIGNAL)
+            continue;
+        if (!rtr_trace_read_signal(trace, session->machine->frame, recorded, &value, error))
+            return false;
+        rtr_writer_set(writer, column, value);
+    }
+    return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
+}

@@ -1,0 +1,131 @@
+/* Where a TRACE is: a .rtr file, something that imports on the fly, or a name in the store. */
+#include "tools/cli/formats.h"
+#include "tools/cli/lists.h"
+#include "trace/rtr_file.h"
+#include "trace/store/store.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#define DECLARE(name) extern const cli_importer cli_##name##_importer;
+CLI_IMPORTERS(DECLARE)
+
+#define LIST(name) &cli_##name##_importer,
+const cli_importer *const cli_importers[] = {CLI_IMPORTERS(LIST) NULL};
+
+const cli_importer *cli_find_importer(const char *path)
+{
+    for (const cli_importer *const *importer = cli_importers; *importer; importer++)
+        if ((*importer)->accepts(path))
+            return *importer;
+    return NULL;
+}
+
+bool cli_names_file(const char *trace_name)
+{
+    return rtr_path_has_extension(trace_name, "rtr") || strchr(trace_name, '/');
+}
+
+bool cli_open_store(cli_call *call, bool create, rtr_error *error)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&mutex);
+    bool ok = call->store || rtr_store_open(call->store_path, create, &call->store, error);
+    pthread_mutex_unlock(&mutex);
+    return ok;
+}
+
+static bool is_rtr_file(const char *name)
+{
+    return (rtr_path_has_extension(name, "rtr") && !rtr_file_is_folder(name)) || rtr_file_has_magic(name);
+}
+
+static const cli_importer *importer_of_trace(const char *name)
+{
+    const cli_importer *importer = is_rtr_file(name) || !rtr_file_exists(name) ? NULL : cli_find_importer(name);
+    return importer && importer->opens_as_trace ? importer : NULL;
+}
+
+bool cli_import(const cli_importer *importer, const char *path, const cli_words *settings, rtr_effort effort,
+                rtr_trace **trace, rtr_error *error)
+{
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory(path, effort, &writer, error))
+        return false;
+    if (importer->read(path, settings, writer, error))
+        return rtr_writer_finish_memory(writer, trace, error);
+    rtr_writer_abandon(writer);
+    return false;
+}
+
+static bool fail_to_find(const cli_call *call, const char *name, rtr_error *error)
+{
+    if (rtr_file_exists(name))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: %s", name,
+                        cli_find_importer(name) ? "not a trace yet; `retrace import` makes one of it"
+                                                : "neither a .rtr trace nor a playtest scenario");
+    return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no such file, and no such trace in the store %s", name,
+                    call->store_path);
+}
+
+bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
+{
+    if (is_rtr_file(trace_name))
+        return rtr_trace_open(trace_name, trace, error);
+    const cli_importer *importer = importer_of_trace(trace_name);
+    if (importer)
+        return cli_import(importer, trace_name, &(cli_words){0}, RTR_EFFORT_QUICK, trace, error);
+    if (cli_open_store(call, false, error) && rtr_store_open_trace(call->store, trace_name, trace, error))
+        return true;
+    return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
+}
+
+static bool need_output(cli_call *call)
+{
+    return call->output ||
+           rtr_fail(&call->error, RTR_ERROR_INVALID, "-o TRACE is needed: a .rtr file, or a name in the store");
+}
+
+bool cli_create_writer(cli_call *call, rtr_writer **writer)
+{
+    if (!need_output(call))
+        return false;
+    if (cli_names_file(call->output))
+        return rtr_writer_create(call->output, call->force ? RTR_WRITER_REPLACE : 0, writer, &call->error);
+    return cli_open_store(call, true, &call->error) &&
+           rtr_store_create_writer(call->store, call->output, call->force, writer, &call->error);
+}
+
+bool cli_save_trace(cli_call *call, rtr_trace *trace)
+{
+    if (!need_output(call))
+        return false;
+    if (cli_names_file(call->output))
+        return rtr_trace_save(trace, call->output, call->force, &call->error);
+    return cli_open_store(call, true, &call->error) &&
+           rtr_store_put_trace(call->store, call->output, call->force, trace, &call->error);
+}
+
+bool cli_edit_trace(cli_call *call, const char *trace_name, rtr_header_edit *edit, void *user)
+{
+    rtr_error *error = &call->error;
+    rtr_trace *trace;
+    if (!cli_open_trace(call, trace_name, &trace, error))
+        return false;
+    const cli_importer *importer = importer_of_trace(trace_name);
+    bool ok;
+    if (importer && !importer->save_markers) {
+        ok = rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it cannot be edited in place; import it first", trace_name);
+    } else if (importer) {
+        ok = edit(user, rtr_trace_edit_header(trace), error) && importer->save_markers(trace_name, trace, error);
+    } else if (!is_rtr_file(trace_name)) {
+        ok = rtr_store_edit(call->store, trace_name, edit, user, error);
+    } else if (rtr_trace_get_state(trace) != RTR_TRACE_RECORDING) {
+        ok = edit(user, rtr_trace_edit_header(trace), error) && rtr_trace_save(trace, trace_name, true, error);
+    } else {
+        rtr_trace_close(trace);
+        return rtr_part_edit(trace_name, edit, user, error);
+    }
+    rtr_trace_close(trace);
+    return ok;
+}

@@ -1,0 +1,164 @@
+#include "tools/cli/machines.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+extern const cli_command cli_record_command;
+
+enum { KEY_SCRIPT = CLI_OWN_KEY, KEY_FRAMES, KEY_FROM, KEY_BUS, KEY_OTHER_CONTENT };
+
+typedef struct record_options {
+    const char *script;
+    uint64_t frames;
+    const char *from;
+    bool bus;
+    bool other_content;
+} record_options;
+
+typedef struct recording {
+    rtr_script *script;
+    rtr_writer *writer;
+    rtr_trace *origin;
+    rtr_replay *replay; /* owns the session when there is one */
+    rtr_session *session;
+    uint64_t first_frame;
+} recording;
+
+static const struct argp_option options[] = {
+    {"script", KEY_SCRIPT, "FILE", 0, "Take the inputs from a pad script", 0},
+    {"frames", KEY_FRAMES, "N", 0, "Run this many frames", 0},
+    {"from", KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0},
+    {"other-content", KEY_OTHER_CONTENT, NULL, 0, "With --from, allow content with another hash", 0},
+    {"bus", KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0},
+    {0},
+};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    record_options *own = state->input;
+    if (key == KEY_SCRIPT)
+        own->script = argument;
+    else if (key == KEY_FRAMES)
+        own->frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
+    else if (key == KEY_FROM)
+        own->from = argument;
+    else if (key == KEY_BUS)
+        own->bus = true;
+    else if (key == KEY_OTHER_CONTENT)
+        own->other_content = true;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static int branch(cli_call *call, const char *from, recording *run)
+{
+    if (!cli_open_trace(call, from, &run->origin, &call->error) || !cli_frame(call, run->origin, &run->first_frame) ||
+        !cli_open_replay(call, run->origin, &run->replay) ||
+        !rtr_replay_seek(run->replay, run->first_frame, NULL, &call->error))
+        return CLI_BAD;
+    const rtr_desync *desync = rtr_replay_desync(run->replay);
+    if (desync && !call->other_content) {
+        cli_print_desync(run->origin, desync);
+        fprintf(stderr, "retrace: %s does not replay as far as frame %" PRIu64 ", so nothing was recorded\n", from,
+                run->first_frame);
+        return CLI_DIFFERENT;
+    }
+    if (desync)
+        rtr_warn(cli_warnings, "this content parts from %s at frame %" PRIu64, from, desync->frame);
+    run->session = rtr_replay_session(run->replay);
+    return CLI_OK;
+}
+
+static int begin(cli_call *call, const record_options *own, recording *run)
+{
+    rtr_error *error = &call->error;
+    rtr_machine_desc desc = cli_machine_desc(call, call->content);
+    bool ok = (!call->at || own->from || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE")) &&
+              (!own->script || rtr_script_load(own->script, cli_warnings, &run->script, error)) &&
+              (!own->script || own->frames || rtr_script_length(run->script) ||
+               rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", own->script)) &&
+              cli_create_writer(call, &run->writer);
+    if (ok && own->from)
+        return branch(call, own->from, run);
+    return ok && rtr_session_power_on(&desc, run->writer, &run->session, error) ? CLI_OK : CLI_BAD;
+}
+
+static bool check_end(cli_call *call, const record_options *own, const recording *run)
+{
+    return own->frames || own->script || rtr_session_machine(run->session)->type->exits ||
+           rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames or --script",
+                    call->content);
+}
+
+static void report(const cli_call *call, uint64_t first, uint64_t last, const rtr_machine *ended)
+{
+    const char *end = ended->status == RTR_MACHINE_EXITED    ? "exit"
+                      : ended->status == RTR_MACHINE_FAULTED ? "fault"
+                      : cli_interrupted()                    ? "interrupt"
+                                                             : "limit";
+    if (call->json)
+        cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace",
+                                 cli_json_text(call->output, strlen(call->output)), "first_frame", (json_int_t)first,
+                                 "last_frame", (json_int_t)last, "end", end, "reason",
+                                 cli_json_text(ended->stop_reason, strlen(ended->stop_reason))));
+    else
+        printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, last, call->output);
+    if (ended->status != RTR_MACHINE_RUNNING)
+        fprintf(stderr, "retrace: the program ended with %s%s%s\n",
+                ended->status == RTR_MACHINE_EXITED ? "an exit" : "a fault", *ended->stop_reason ? ": " : "",
+                ended->stop_reason);
+}
+
+static int run_command(int argc, char **argv)
+{
+    record_options own = {0};
+    cli_call call = cli_parse(&cli_record_command, argc, argv, &own);
+    call.content = call.operands[0];
+    call.bus = own.bus;
+    call.other_content = own.other_content;
+    cli_guard_against_crash(&call);
+    rtr_progress progress = cli_progress("recording frame");
+    recording run = {0};
+    rtr_machine ended = {0};
+    uint64_t last = 0;
+    int status = begin(&call, &own, &run);
+    if (status == CLI_OK && !check_end(&call, &own, &run))
+        status = CLI_BAD;
+    bool begun = status == CLI_OK;
+    bool ok = begun;
+    if (begun) {
+        cli_remember_content(&call, call.content);
+        ok = (!run.replay || rtr_replay_branch(run.replay, run.writer, &call.error)) &&
+             rtr_session_run(run.session, run.script, own.frames, progress, &call.error);
+        ended = *rtr_session_machine(run.session);
+        last = rtr_session_next_frame(run.session) - 1;
+    }
+    cli_progress_end();
+    rtr_error later;
+    rtr_error *error = ok ? &call.error : &later;
+    ok &= run.replay ? rtr_replay_close(run.replay, error) : rtr_session_close(run.session, error);
+    if (begun)
+        ok &= rtr_writer_finish(run.writer, ok ? &call.error : &later);
+    else
+        rtr_writer_abandon(run.writer);
+    if (ok)
+        report(&call, run.first_frame, last, &ended);
+    rtr_trace_close(run.origin);
+    rtr_script_free(run.script);
+    return cli_finish(&call, begun && !ok ? CLI_BAD : status);
+}
+
+const cli_command cli_record_command = {
+    .name = "record",
+    .summary = "Run a game or program without a window, and record it",
+    .operands = "CONTENT -o TRACE",
+    .help = "It runs until the frame limit, else the end of the script, else the program's exit. Ctrl-C ends the "
+            "recording cleanly. With --from, the first frame is the restored one, and the script starts on the next.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
+    .options = options,
+    .parse = parse,
+    .run = run_command,
+};

@@ -1,0 +1,64 @@
+#include "tools/cli/traces/values.h"
+
+extern const cli_command cli_dump_command;
+
+enum { KEY_RANGE = CLI_OWN_KEY, STEP = 65536 };
+
+static const struct argp_option options[] = {
+    {"range", KEY_RANGE, "ADDR+LENGTH", 0, "The bytes to write; also FIRST-LAST, or a memory column's name", 0},
+    {0},
+};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    const char **range = state->input;
+    if (key == KEY_RANGE)
+        *range = argument;
+    else if (key == ARGP_KEY_END && !*range)
+        argp_error(state, "--range ADDR+LENGTH is needed");
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static bool dump(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range range)
+{
+    static uint8_t bytes[STEP];
+    rtr_output output;
+    cli_warn_if_unrecorded(trace, range.address, range.size);
+    if (!cli_open_output(call, &output))
+        return false;
+    bool ok = true;
+    for (uint32_t done = 0, size; ok && done < range.size && !ferror(output.stream); done += size) {
+        size = RTR_MIN(range.size - done, (uint32_t)STEP);
+        ok = rtr_trace_read_memory(trace, frame, range.address + done, bytes, size, &call->error);
+        if (ok)
+            fwrite(bytes, 1, size, output.stream);
+    }
+    return cli_close_output(call, &output, ok);
+}
+
+static int run(int argc, char **argv)
+{
+    const char *range_text = NULL;
+    cli_call call = cli_parse(&cli_dump_command, argc, argv, &range_text);
+    rtr_trace *trace = NULL;
+    uint64_t frame;
+    rtr_range range;
+    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && cli_frame(&call, trace, &frame) &&
+              cli_parse_range(trace, range_text, &range, &call.error) && dump(&call, trace, frame, range);
+    rtr_trace_close(trace);
+    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+}
+
+const cli_command cli_dump_command = {
+    .name = "dump",
+    .summary = "Write raw bytes of memory at a frame",
+    .operands = "TRACE --range ADDR+LENGTH",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_OUTPUT | CLI_AT,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};

@@ -1,0 +1,102 @@
+#include "tools/cli/formats.h"
+#include "tools/cli/lists.h"
+#include "tools/cli/machines.h"
+#include "trace/inspect.h"
+#include "trace/lookahead.h"
+#include "trace/names.h"
+
+#include <string.h>
+
+extern const cli_command cli_export_command;
+
+#define DECLARE(name) extern const cli_exporter cli_##name##_exporter;
+CLI_EXPORTERS(DECLARE)
+
+#define LIST(name) &cli_##name##_exporter,
+static const cli_exporter *const exporters[] = {CLI_EXPORTERS(LIST)};
+
+enum { KEY_FORMAT = CLI_OWN_KEY };
+
+static bool write_stdout(cli_call *call, rtr_trace *trace)
+{
+    uint64_t from;
+    uint64_t to;
+    rtr_column column;
+    rtr_output output;
+    rtr_lookahead ahead = {0};
+    if (!rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column))
+        return rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s: its machine has no output text", rtr_trace_name(trace));
+    if (!cli_span(call, trace, &from, &to) || (call->at && !cli_frame(call, trace, &to)) ||
+        !cli_open_output(call, &output))
+        return false;
+    bool ok = rtr_lookahead_open(&ahead, trace, column, from, &call->error);
+    while (ok && rtr_lookahead_time(&ahead) <= to) {
+        const void *bytes;
+        size_t size;
+        ok = rtr_cursor_event(ahead.cursor, &bytes, &size, &call->error);
+        if (ok)
+            fwrite(bytes, 1, size, output.stream);
+        ok = ok && rtr_lookahead_pass(&ahead, &call->error);
+    }
+    rtr_cursor_close(ahead.cursor);
+    return cli_close_output(call, &output, ok);
+}
+
+static bool write_rtr(cli_call *call, rtr_trace *trace)
+{
+    if (call->at || call->from || call->to)
+        return rtr_fail(&call->error, RTR_ERROR_INVALID, "--format rtr writes the whole trace, and takes no frames");
+    if (call->output && strcmp(call->output, "-") != 0)
+        return rtr_trace_save(trace, call->output, call->force, &call->error);
+    return rtr_trace_write(trace, stdout, &call->error);
+}
+
+const cli_exporter cli_stdout_exporter = {"stdout", "the program's output text", write_stdout};
+const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file", write_rtr};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    const cli_exporter **chosen = state->input;
+    if (key != KEY_FORMAT && key != ARGP_KEY_END)
+        return ARGP_ERR_UNKNOWN;
+    for (size_t i = 0; key == KEY_FORMAT && i < RTR_COUNT(exporters); i++)
+        if (strcmp(exporters[i]->name, argument) == 0)
+            *chosen = exporters[i];
+    if (*chosen)
+        return 0;
+    fprintf(stderr, "%s: --format takes one of:\n", state->name);
+    for (size_t i = 0; i < RTR_COUNT(exporters); i++)
+        fprintf(stderr, "  %-10s %s\n", exporters[i]->name, exporters[i]->description);
+    return EINVAL;
+}
+
+#define NAME(name) " " #name
+static const struct argp_option options[] = {
+    {"format", KEY_FORMAT, "FORMAT", 0, "One of:" CLI_EXPORTERS(NAME), 0},
+    {0},
+};
+
+static int run(int argc, char **argv)
+{
+    const cli_exporter *exporter = NULL;
+    cli_call call = cli_parse(&cli_export_command, argc, argv, &exporter);
+    cli_guard_against_crash(&call);
+    rtr_trace *trace = NULL;
+    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && exporter->write(&call, trace);
+    rtr_trace_close(trace);
+    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+}
+
+const cli_command cli_export_command = {
+    .name = "export",
+    .summary = "Write a trace, or part of one, in another format",
+    .operands = "TRACE --format FORMAT [ADDR[:SIZE]|COLUMN...]",
+    .help = "Without -o it writes to standard output. png and state replay the trace where it has no stored one for "
+            "the frame, and then need its content. csv takes a list of values.",
+    .least_operands = 1,
+    .most_operands = CLI_ANY_NUMBER,
+    .shared = CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};

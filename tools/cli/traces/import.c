@@ -1,0 +1,81 @@
+#include "tools/cli/formats.h"
+#include "trace/inspect.h"
+#include "trace/rtr_file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const cli_command cli_import_command;
+
+enum { KEY_SET = CLI_OWN_KEY };
+
+static const struct argp_option options[] = {
+    {"set", KEY_SET, "K=V", 0, "A setting of the source's format; may be repeated", 0},
+    {0},
+};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    cli_words *settings = state->input;
+    if (key != KEY_SET)
+        return ARGP_ERR_UNKNOWN;
+    if (!strchr(argument, '='))
+        argp_error(state, "--set takes KEY=VALUE, not '%s'", argument);
+    return RTR_ARRAY_PUSH(*settings, argument) ? 0 : ENOMEM;
+}
+
+static bool fail_unknown_source(const char *source, rtr_error *error)
+{
+    rtr_buffer kinds = {0};
+    rtr_buffer_printf(&kinds, "a .rtr trace");
+    for (const cli_importer *const *importer = cli_importers; *importer; importer++)
+        rtr_buffer_printf(&kinds, "; %s", (*importer)->description);
+    if (rtr_buffer_check(&kinds, error))
+        rtr_fail(error, RTR_ERROR_FOREIGN, "%s: it is none of these: %s", source, (char *)kinds.data);
+    rtr_buffer_free(&kinds);
+    return false;
+}
+
+/* The whole trace is made before any of it is saved, so a bad source leaves the output as it was. */
+static bool read_source(cli_call *call, const cli_words *settings, rtr_trace **trace)
+{
+    const char *source = call->operands[0];
+    if (!rtr_file_exists(source) || rtr_file_has_magic(source) || rtr_path_has_extension(source, "rtr"))
+        return cli_open_trace(call, source, trace, &call->error);
+    const cli_importer *importer = cli_find_importer(source);
+    return importer ? cli_import(importer, source, settings, RTR_EFFORT_SMALL, trace, &call->error)
+                    : fail_unknown_source(source, &call->error);
+}
+
+static int run(int argc, char **argv)
+{
+    cli_words settings = {0};
+    cli_call call = cli_parse(&cli_import_command, argc, argv, &settings);
+    rtr_trace *trace = NULL;
+    bool ok = read_source(&call, &settings, &trace) && cli_save_trace(&call, trace);
+    if (ok && call.json)
+        cli_print_json(json_pack("{s:o, s:I, s:I}", "trace", cli_json_text(call.output, strlen(call.output)),
+                                 "first_frame", (json_int_t)rtr_trace_first_frame(trace), "last_frame",
+                                 (json_int_t)rtr_trace_last_frame(trace)));
+    else if (ok)
+        printf("imported frames %" PRIu64 " to %" PRIu64 " into %s\n", rtr_trace_first_frame(trace),
+               rtr_trace_last_frame(trace), call.output);
+    rtr_trace_close(trace);
+    free(settings.items);
+    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+}
+
+const cli_command cli_import_command = {
+    .name = "import",
+    .summary = "Make a trace from another tool's recording, or copy one",
+    .operands = "SOURCE -o TRACE",
+    .help = "SOURCE is a playtest scenario or its recording.txt, a CPU log, a DuckStation log with its frames, a "
+            ".pspstate, or a trace. Copying an interrupted recording seals it.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_JSON | CLI_OUTPUT,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};

@@ -1,0 +1,184 @@
+#include "trace/verifier.h"
+
+#include "trace/lookahead.h"
+#include "trace/playhead.h"
+#include "trace/source.h"
+#include "trace/write/journal.h"
+#include "trace/write/scan.h"
+#include "trace/write/sink.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct pairing {
+    const rtr_column_info *info; /* the trace's; NULL for a column that is not compared */
+    rtr_column recorded;
+    rtr_playhead *playhead;
+    uint32_t size;
+    bool suspect; /* memory that has to be compared in full */
+    rtr_lookahead ahead;
+    rtr_mismatch events;
+    bool events_differ;
+} pairing;
+
+struct rtr_verifier {
+    rtr_trace *trace;
+    const rtr_writer *writer;
+    bool started;
+    size_t count;
+    pairing pairs[]; /* by the writer's column */
+};
+
+static bool same_layout(const rtr_column_info *a, const rtr_column_info *b)
+{
+    if (a->ranges.count == 1 && b->ranges.count == 1)
+        return a->ranges.items[0].address == b->ranges.items[0].address;
+    return a->ranges.count == b->ranges.count &&
+           (!a->ranges.count || memcmp(a->ranges.items, b->ranges.items, a->ranges.count * sizeof(rtr_range)) == 0);
+}
+
+bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
+                       rtr_verifier **verifier, rtr_error *error)
+{
+    const rtr_header *live = rtr_writer_header(writer);
+    rtr_verifier *made = calloc(1, sizeof *made + live->columns.count * sizeof(pairing));
+    if (!made)
+        return rtr_fail_memory(error);
+    made->trace = trace;
+    made->writer = writer;
+    made->count = live->columns.count;
+    for (rtr_column recorded = 0; recorded < trace->header.columns.count; recorded++) {
+        const rtr_column_info *info = &trace->header.columns.items[recorded];
+        rtr_column column;
+        if (info->clock || info->flags & ignored_flags)
+            continue;
+        if (rtr_header_find_column(live, info->name, &column) && live->columns.items[column].kind == info->kind &&
+            !live->columns.items[column].clock && same_layout(info, &live->columns.items[column]))
+            made->pairs[column] = (pairing){
+                .info = info, .recorded = recorded, .size = RTR_MIN(info->size, live->columns.items[column].size)};
+        else
+            rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", trace->name, info->name);
+    }
+    *verifier = made;
+    return true;
+}
+
+void rtr_verifier_close(rtr_verifier *verifier)
+{
+    for (size_t i = 0; verifier && i < verifier->count; i++) {
+        rtr_playhead_close(verifier->pairs[i].playhead);
+        rtr_cursor_close(verifier->pairs[i].ahead.cursor);
+    }
+    free(verifier);
+}
+
+static bool follow_trace(rtr_verifier *verifier, rtr_column column, uint64_t frame, rtr_error *error)
+{
+    pairing *pair = &verifier->pairs[column];
+    pair->events_differ = false;
+    pair->events.expected = pair->events.actual = 0;
+    pair->suspect = !verifier->started;
+    if (pair->info->kind != RTR_COLUMN_MEMORY)
+        return verifier->started || rtr_lookahead_open(&pair->ahead, verifier->trace, pair->recorded, frame, error);
+    if (!verifier->started)
+        return rtr_playhead_open(verifier->trace, pair->recorded, frame, &pair->playhead, error);
+    const uint32_t *offsets;
+    size_t count;
+    if (!rtr_playhead_advance(pair->playhead, frame, &offsets, &count, error))
+        return false;
+    const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
+    const uint8_t *actual = rtr_writer_memory(verifier->writer, column);
+    for (size_t i = 0; i < count; i++)
+        pair->suspect |= offsets[i] < pair->size && expected[offsets[i]] != actual[offsets[i]];
+    return true;
+}
+
+static void check_rows(pairing *pair, const rtr_record *record)
+{
+    const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
+    rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
+    uint64_t offset;
+    uint8_t value;
+    while (rtr_scan_next(&scan, &offset, &value))
+        pair->suspect |= offset < pair->size && expected[offset] != value;
+}
+
+/* Holds the trace's next event of this frame against the writer's. Either may be absent. */
+static bool check_event(pairing *pair, uint64_t frame, const rtr_record *record, rtr_error *error)
+{
+    bool recorded = rtr_lookahead_time(&pair->ahead) == frame;
+    const uint8_t *body = recorded ? rtr_cursor_event_body(pair->ahead.cursor) : NULL;
+    size_t size = recorded ? (size_t)rtr_cursor_value(pair->ahead.cursor) : 0;
+    pair->events.expected += recorded;
+    pair->events.actual += record != NULL;
+    if (!pair->events_differ &&
+        !(recorded && record && size == record->first && !memcmp(body, record->body, record->size))) {
+        pair->events_differ = true;
+        rtr_event_describe(body, size, pair->events.expected_text, RTR_DESYNC_TEXT);
+        rtr_event_describe(record ? record->body : NULL, record ? (size_t)record->first : 0, pair->events.actual_text,
+                           RTR_DESYNC_TEXT);
+    }
+    return !recorded || rtr_lookahead_pass(&pair->ahead, error);
+}
+
+static void report(rtr_desync *desync, const pairing *pair, rtr_mismatch mismatch)
+{
+    mismatch.column = pair->recorded;
+    if (desync->count < RTR_DESYNC_DETAILS)
+        desync->details[desync->count] = mismatch;
+    desync->count++;
+}
+
+static bool conclude(rtr_verifier *verifier, rtr_column column, rtr_desync *desync, rtr_error *error)
+{
+    pairing *pair = &verifier->pairs[column];
+    if (pair->info->kind == RTR_COLUMN_MEMORY) {
+        const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
+        const uint8_t *actual = rtr_writer_memory(verifier->writer, column);
+        for (uint32_t i = pair->suspect && memcmp(expected, actual, pair->size) != 0 ? 0 : pair->size; i < pair->size;
+             i++)
+            if (expected[i] != actual[i])
+                report(desync, pair,
+                       (rtr_mismatch){
+                           .address = rtr_column_address(pair->info, i), .expected = expected[i], .actual = actual[i]});
+        return true;
+    }
+    if (pair->info->kind == RTR_COLUMN_SIGNAL) {
+        int64_t actual = rtr_writer_signal(verifier->writer, column);
+        if (!rtr_lookahead_reach(&pair->ahead, desync->frame, error))
+            return false;
+        if (pair->ahead.value != actual)
+            report(desync, pair, (rtr_mismatch){.expected = pair->ahead.value, .actual = actual});
+        return true;
+    }
+    while (rtr_lookahead_time(&pair->ahead) == desync->frame)
+        if (!check_event(pair, desync->frame, NULL, error))
+            return false;
+    if (pair->events_differ)
+        report(desync, pair, pair->events);
+    return true;
+}
+
+bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *error)
+{
+    desync->frame = rtr_writer_frame(verifier->writer) - 1;
+    desync->count = 0;
+    for (rtr_column column = 0; column < verifier->count; column++)
+        if (verifier->pairs[column].info && !follow_trace(verifier, column, desync->frame, error))
+            return false;
+    verifier->started = true;
+
+    const rtr_buffer *journal = rtr_writer_last_journal(verifier->writer);
+    rtr_reader reader = rtr_reader_of(journal->data, journal->size);
+    for (rtr_record record; rtr_journal_next(&reader, &record);) {
+        if (record.kind == RTR_RECORD_MEMORY && verifier->pairs[record.column].info)
+            check_rows(&verifier->pairs[record.column], &record);
+        if (record.kind == RTR_RECORD_EVENT && verifier->pairs[record.column].info &&
+            !check_event(&verifier->pairs[record.column], desync->frame, &record, error))
+            return false;
+    }
+    for (rtr_column column = 0; column < verifier->count; column++)
+        if (verifier->pairs[column].info && !conclude(verifier, column, desync, error))
+            return false;
+    return true;
+}
