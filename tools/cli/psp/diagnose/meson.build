@@ -1,0 +1,3 @@
+cli_sources += files('diagnose.c', 'findings.c', 'pspstate.c')
+commands += ['diagnose']
+importers += ['pspstate']
