@@ -18,4 +18,4 @@ static bool read_state(const char *path, const cli_words *settings, rtr_writer *
 }
 
 const cli_importer cli_pspstate_importer = {"a psp-js .pspstate, which can be read but not resumed", true, accepts,
-                                            read_state};
+                                            read_state, NULL};
