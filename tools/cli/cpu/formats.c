@@ -1,0 +1,42 @@
+#include "tools/cli/formats.h"
+
+#include "trace/bus/vcd.h"
+#include "trace/formats/cpulog/cpulog.h"
+
+static bool read_log(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+{
+    if (settings && settings->count)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: a CPU log has no setting '%s'", path, settings->items[0]);
+    return rtr_cpulog_import(path, writer, cli_warnings, error);
+}
+
+const cli_importer cli_cpulog_importer = {
+    .description = "a 6502 log from nestest, Mesen, FCEUX or BizHawk",
+    .opens_as_trace = true,
+    .accepts = rtr_cpulog_accepts,
+    .read = read_log,
+};
+
+static bool write_vcd(cli_call *call, rtr_trace *trace)
+{
+    if (call->at)
+        call->from = call->to = call->at;
+    uint64_t from;
+    uint64_t to;
+    rtr_bus_history history;
+    rtr_output output;
+    bool ok = rtr_bus_history_open(trace, &history, &call->error) && cli_span(call, trace, &from, &to) &&
+              cli_open_output(call, &output);
+    if (ok)
+        ok = cli_close_output(call, &output,
+                              rtr_bus_write_vcd(&history, rtr_clock_frame_start(&history.clock, from),
+                                                rtr_clock_frame_end(&history.clock, to), output.stream, &call->error));
+    rtr_bus_history_close(&history);
+    return ok;
+}
+
+const cli_exporter cli_vcd_exporter = {
+    .name = "vcd",
+    .description = "the bus cycles, for waveform viewers such as GTKWave",
+    .write = write_vcd,
+};
