@@ -22,7 +22,8 @@ Test(bus_commands, who_wrote)
                      "$0011 was given $07 on cycle 2003, in frame 4, by\n"
                      "  0609  85 11     STA $11      A:07 X:C8 Y:00 P:21 SP:FF CYC:2001 FRAME:4\n");
     assert_contains(retrace_gives(0, "who-wrote", "a.rtr", "0x11", "--at", "3").out, "had not written");
-    json_t *found = parse_json(retrace_gives(0, "who-wrote", "a.rtr", "16", "--cycle", "24", "--count", "9", "--json").out);
+    json_t *found =
+        parse_json(retrace_gives(0, "who-wrote", "a.rtr", "16", "--cycle", "24", "--count", "9", "--json").out);
     json_t *writes = json_object_get(found, "writes");
     cr_assert_eq(json_array_size(writes), 3);
     cr_assert_eq(number_in(json_array_get(writes, 0), "cycle"), 24);
@@ -73,10 +74,9 @@ Test(bus_commands, gtkwave_takes_the_vcd)
 Test(bus_commands, klaus_dormann_succeeds_in_a_small_trace)
 {
     retrace_gives(0, "record", corpora_path_or_skip("6502_65C02_functional_tests/bin_files/6502_functional_test.bin"),
-                  "--option", "io=none", "--option", "entry=0x400", "--option", "stop-pc=0x3469", "--bus", "-o", "k.rtr");
+                  "--option", "io=none", "--option", "entry=0x400", "--option", "stop-pc=0x3469", "--bus", "-o",
+                  "k.rtr");
     struct stat status;
     cr_assert(stat(scratch_path("k.rtr"), &status) == 0 && status.st_size < 1000000);
     assert_contains(retrace_gives(0, "who-wrote", "k.rtr", "0x200").out, "was given $F0 on cycle 96241363");
 }
-
-/*DIFF*/
