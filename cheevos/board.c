@@ -6,6 +6,11 @@ const char *rtr_board_event_name(rtr_board_event_kind kind)
     return names[kind];
 }
 
+void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text)
+{
+    rtr_value_format_put_signed(event->board->format, event->value, text);
+}
+
 static bool add_event(const rtr_board *board, uint64_t frame, rtr_board_event_kind kind, rtr_number value,
                       rtr_results *results)
 {

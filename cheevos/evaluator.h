@@ -91,5 +91,12 @@ bool rtr_evaluator_inspect(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t 
                            rtr_error *error);
 
 const char *rtr_board_event_name(rtr_board_event_kind kind);
+/* Appends the value in its leaderboard's format. */
+void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text);
+
+static inline const char *rtr_results_presence(const rtr_results *results, size_t change)
+{
+    return (const char *)results->texts.data + results->presence.values[change];
+}
 
 #endif

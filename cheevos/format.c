@@ -140,3 +140,9 @@ void rtr_value_format_put(const rtr_value_format *format, rtr_number number, rtr
     }
     rtr_buffer_printf(text, "%s", next);
 }
+
+void rtr_value_format_put_signed(const rtr_value_format *format, int32_t value, rtr_buffer *text)
+{
+    rtr_number number = {.bits = (uint32_t)value};
+    rtr_value_format_put(format, format->style == FLOAT ? rtr_number_of_float((float)value) : number, text);
+}

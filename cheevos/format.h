@@ -13,5 +13,6 @@ const rtr_value_format *rtr_value_format_named(const char *name);
 const rtr_value_format *rtr_value_format_of_macro(const char *macro);
 /* An integer is signed where the format has a sign. Leaves a NUL after the text. */
 void rtr_value_format_put(const rtr_value_format *format, rtr_number number, rtr_buffer *text);
+void rtr_value_format_put_signed(const rtr_value_format *format, int32_t value, rtr_buffer *text);
 
 #endif

@@ -78,6 +78,11 @@ rtr_slice rtr_run_frames(const rtr_run *run)
     return rtr_evaluator_results(run->evaluator)->frames;
 }
 
+const rtr_misses *rtr_run_misses(const rtr_run *run)
+{
+    return &run->misses;
+}
+
 bool rtr_run_triggered(const rtr_run *run, uint64_t *frame)
 {
     if (frame && run->timeline->triggered)

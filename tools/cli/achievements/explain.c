@@ -1,0 +1,219 @@
+#include "tools/cli/achievements/explain.h"
+
+#include "tools/cli/achievements/report.h"
+#include "trace/inspect.h"
+
+#include <inttypes.h>
+
+/* An achievement after one frame. */
+typedef struct moment {
+    const rtr_notes *notes;
+    const rtr_achievement *achievement;
+    const rtr_condition *conditions;
+    const rtr_condition_status *statuses;
+    size_t count;
+    uint64_t frame;
+    rtr_state state;
+    uint32_t measured;
+} moment;
+
+static bool look_at(const rtr_set *set, rtr_run *run, uint64_t frame, moment *now, rtr_error *error)
+{
+    const rtr_achievement *achievement = rtr_run_timeline(run)->achievement;
+    *now = (moment){.notes = &set->notes, .achievement = achievement, .conditions = achievement->trigger.conditions.items,
+                    .count = achievement->trigger.conditions.count, .frame = frame};
+    return rtr_run_inspect(run, frame, &now->statuses, error) && rtr_run_state_at(run, frame, &now->state, error) &&
+           rtr_run_measured_at(run, frame, &now->measured, error);
+}
+
+static bool stops_its_group(const moment *now, size_t index)
+{
+    rtr_flag flag = now->conditions[index].flag;
+    bool must_be_false = flag == RTR_FLAG_PAUSE_IF || flag == RTR_FLAG_RESET_IF;
+    return rtr_flag_ends_chain(flag) && now->statuses[index].verdict == (must_be_false ? RTR_VERDICT_MET : RTR_VERDICT_UNMET);
+}
+
+static bool has_true_alt(const moment *now)
+{
+    uint32_t stopped = 0;
+    for (size_t i = 0, last_stopped = 0; i < now->count; i++) {
+        if (now->conditions[i].group != last_stopped && stops_its_group(now, i)) {
+            last_stopped = now->conditions[i].group;
+            stopped++;
+        }
+    }
+    return stopped + 1 < now->achievement->trigger.group_count;
+}
+
+static bool holds_back(const moment *now, size_t index)
+{
+    const rtr_condition *condition = &now->conditions[index];
+    return stops_its_group(now, index) && (!condition->group || condition->flag == RTR_FLAG_RESET_IF || !has_true_alt(now));
+}
+
+/* The side is 0 or 1. Behind AddAddress an address is only an offset, and has no note. */
+static const rtr_note *note_of(const moment *now, size_t index, size_t side)
+{
+    const rtr_condition *condition = &now->conditions[index];
+    const rtr_operand *operand = side ? &condition->right : &condition->left;
+    bool repeats = side && rtr_operand_reads(&condition->left) && condition->left.value == operand->value;
+    bool is_offset = index && condition[-1].flag == RTR_FLAG_ADD_ADDRESS;
+    return rtr_operand_reads(operand) && !is_offset && !repeats ? rtr_notes_find(now->notes, operand->value) : NULL;
+}
+
+static void put_number(rtr_number number, rtr_buffer *text)
+{
+    if (number.is_float)
+        rtr_buffer_printf(text, "%g", rtr_number_float(number));
+    else
+        rtr_buffer_printf(text, "%u", number.bits);
+}
+
+static void pad_to(rtr_buffer *text, size_t size)
+{
+    rtr_buffer_printf(text, "%*s", (int)(size > text->size + 1 ? size - text->size : 2), "");
+}
+
+static void put_condition(const moment *now, size_t index, const char *lead, rtr_buffer *text)
+{
+    enum { VALUES_COLUMN = 36, HITS_COLUMN = 62, NOTE_COLUMN = 78 };
+    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
+    const rtr_condition *condition = &now->conditions[index];
+    const rtr_condition_status *status = &now->statuses[index];
+    size_t line = text->size;
+    rtr_buffer_printf(text, "%s%3zu  %.*s", lead, index + 1, (int)condition->length, now->achievement->text + condition->offset);
+    pad_to(text, line + VALUES_COLUMN);
+    put_number(status->left, text);
+    if (rtr_operator_compares(condition->op)) {
+        rtr_buffer_printf(text, " %s ", signs[condition->op - RTR_OP_EQUAL]);
+        put_number(status->right, text);
+        rtr_buffer_printf(text, status->is_true ? " is true" : " is false");
+    }
+    if (condition->target) {
+        pad_to(text, line + HITS_COLUMN);
+        rtr_buffer_printf(text, "%u of %u hits", status->hits, condition->target);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        const rtr_note *note = note_of(now, index, side);
+        if (note) {
+            pad_to(text, line + NOTE_COLUMN);
+            rtr_buffer_printf(text, "%s", note->label);
+        }
+    }
+    rtr_buffer_put_byte(text, '\n');
+}
+
+bool cli_put_obstacles(const rtr_set *set, rtr_run *run, uint64_t frame, rtr_buffer *text, rtr_error *error)
+{
+    moment now;
+    if (!look_at(set, run, frame, &now, error))
+        return false;
+    if (now.state == RTR_STATE_WAITING)
+        rtr_buffer_printf(text, "  it has been true from the start, and must be false once before it can trigger\n");
+    for (size_t i = 0; i < now.count; i++) {
+        if (!holds_back(&now, i))
+            continue;
+        /* The comparisons that feed it are part of the cause. */
+        size_t first = i;
+        while (first && now.conditions[first - 1].group == now.conditions[i].group && !rtr_flag_ends_chain(now.conditions[first - 1].flag))
+            first--;
+        for (; first <= i; first++)
+            if (!rtr_flag_computes(now.conditions[first].flag))
+                put_condition(&now, first, "  ", text);
+    }
+    return true;
+}
+
+static json_t *number_json(rtr_number number)
+{
+    return number.is_float ? json_real(rtr_number_float(number)) : json_integer(number.bits);
+}
+
+static json_t *condition_json(const moment *now, size_t index)
+{
+    const rtr_condition *condition = &now->conditions[index];
+    const rtr_condition_status *status = &now->statuses[index];
+    json_t *notes = json_array();
+    for (size_t side = 0; side < 2; side++) {
+        const rtr_note *note = note_of(now, index, side);
+        if (note)
+            json_array_append_new(notes, json_pack("{sI so}", "address", (json_int_t)note->address, "text", cli_json_string(note->text)));
+    }
+    return json_pack("{sI si so ss so? so? sb sI sI sb so}", "number", (json_int_t)index + 1, "group", (int)condition->group,
+                     "text", cli_json_text(now->achievement->text + condition->offset, condition->length), "flag",
+                     rtr_flag_name(condition->flag), "left", number_json(status->left), "right",
+                     condition->op ? number_json(status->right) : NULL, "true", status->is_true, "hits",
+                     (json_int_t)status->hits, "target", (json_int_t)condition->target, "holds_back", holds_back(now, index),
+                     "notes", notes);
+}
+
+static void print_json(const moment *now, const rtr_timeline *timeline)
+{
+    json_t *conditions = json_array();
+    for (size_t i = 0; i < now->count; i++)
+        json_array_append_new(conditions, condition_json(now, i));
+    cli_print_json(json_pack("{sI so sI ss so? so? so}", "id", (json_int_t)now->achievement->asset.id, "title",
+                             cli_json_string(now->achievement->asset.title), "frame", (json_int_t)now->frame, "state",
+                             rtr_state_name(now->state), "triggered_frame",
+                             timeline->triggered ? json_integer((json_int_t)timeline->triggered_frame) : NULL, "measured",
+                             now->achievement->trigger.measures ? json_integer(now->measured) : NULL, "conditions", conditions));
+}
+
+static bool print_text(const rtr_set *set, rtr_run *run, const moment *now, rtr_error *error)
+{
+    const rtr_achievement *achievement = now->achievement;
+    rtr_buffer text = {0};
+    uint64_t triggered_frame;
+    rtr_buffer_printf(&text, "%u %s\nAt frame %" PRIu64 " it is %s", achievement->asset.id, achievement->asset.title,
+                      now->frame, rtr_state_name(now->state));
+    if (achievement->trigger.measures && now->measured != RTR_MEASURED_UNKNOWN)
+        rtr_buffer_printf(&text, ", measuring %u of %u", now->measured, achievement->trigger.measured_target);
+    if (rtr_run_triggered(run, &triggered_frame))
+        rtr_buffer_printf(&text, ". It triggers at frame %" PRIu64 ".\n", triggered_frame);
+    else
+        rtr_buffer_printf(&text, ". It never triggers.\n");
+    for (size_t i = 0; i < now->count; i++) {
+        uint32_t group = now->conditions[i].group;
+        if (!i || group != now->conditions[i - 1].group)
+            rtr_buffer_printf(&text, group ? "\nAlt %u\n" : "\nCore\n", group);
+        put_condition(now, i, holds_back(now, i) ? "> " : "  ", &text);
+    }
+    bool ok = true;
+    if (now->state != RTR_STATE_TRIGGERED && now->state != RTR_STATE_INACTIVE) {
+        rtr_buffer_printf(&text, "\nHeld back by\n");
+        ok = cli_put_obstacles(set, run, now->frame, &text, error);
+    }
+    ok = ok && rtr_buffer_check(&text, error);
+    if (ok)
+        fwrite(text.data, 1, text.size, stdout);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
+void cli_warn_of_misses(const rtr_run *run, const rtr_trace *trace, rtr_warnings warnings)
+{
+    rtr_buffer text = {0};
+    cli_put_misses(rtr_trace_name(trace), rtr_run_misses(run), &text);
+    if (text.size && !text.failed)
+        warnings.report(warnings.user, (const char *)text.data);
+    rtr_buffer_free(&text);
+}
+
+bool cli_explain(cli_call *call, const rtr_set *set, const char *achievement, rtr_trace *trace)
+{
+    size_t index;
+    uint64_t frame;
+    rtr_run *run;
+    moment now;
+    if (!rtr_set_resolve_achievement(set, achievement, &index, &call->error) || !cli_frame(call, trace, &frame) ||
+        !rtr_run_open(set, set->achievements.items[index].asset.id, trace, NULL, &run, &call->error))
+        return false;
+    cli_warn_of_misses(run, trace, cli_warnings);
+    if (!call->at)
+        rtr_run_triggered(run, &frame);
+    bool ok = look_at(set, run, frame, &now, &call->error) && (call->json || print_text(set, run, &now, &call->error));
+    if (ok && call->json)
+        print_json(&now, rtr_run_timeline(run));
+    rtr_run_close(run);
+    return ok;
+}
