@@ -6,6 +6,12 @@
 
 enum { FRACTION_BITS = 23, FRACTION_MASK = (1 << FRACTION_BITS) - 1, DOUBLE_BIAS = 1023, MBF_BIAS = 129 };
 
+const char *rtr_comparison_sign(rtr_operator comparison)
+{
+    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
+    return signs[comparison - RTR_OP_EQUAL];
+}
+
 unsigned rtr_size_bytes(rtr_size size)
 {
     if (size <= RTR_SIZE_8 || size == RTR_SIZE_BIT_COUNT)

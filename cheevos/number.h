@@ -57,6 +57,8 @@ static inline bool rtr_size_is_float(rtr_size size)
     return size >= RTR_SIZE_FLOAT;
 }
 
+const char *rtr_comparison_sign(rtr_operator comparison);
+
 unsigned rtr_size_bytes(rtr_size size);
 /* The value of those bytes, given as a little-endian integer. */
 rtr_number rtr_size_decode(rtr_size size, uint32_t raw);

@@ -77,7 +77,6 @@ static void pad_to(rtr_buffer *text, size_t size)
 static void put_condition(const moment *now, size_t index, const char *lead, rtr_buffer *text)
 {
     enum { VALUES_COLUMN = 36, HITS_COLUMN = 62, NOTE_COLUMN = 78 };
-    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
     const rtr_condition *condition = &now->conditions[index];
     const rtr_condition_status *status = &now->statuses[index];
     size_t line = text->size;
@@ -85,7 +84,7 @@ static void put_condition(const moment *now, size_t index, const char *lead, rtr
     pad_to(text, line + VALUES_COLUMN);
     put_number(status->left, text);
     if (rtr_operator_compares(condition->op)) {
-        rtr_buffer_printf(text, " %s ", signs[condition->op - RTR_OP_EQUAL]);
+        rtr_buffer_printf(text, " %s ", rtr_comparison_sign(condition->op));
         put_number(status->right, text);
         rtr_buffer_printf(text, status->is_true ? " is true" : " is false");
     }
@@ -190,10 +189,10 @@ static bool print_text(const rtr_set *set, rtr_run *run, const moment *now, rtr_
     return ok;
 }
 
-void cli_warn_of_misses(const rtr_run *run, const rtr_trace *trace, rtr_warnings warnings)
+void cli_warn_of_misses(const rtr_misses *misses, const rtr_trace *trace, rtr_warnings warnings)
 {
     rtr_buffer text = {0};
-    cli_put_misses(rtr_trace_name(trace), rtr_run_misses(run), &text);
+    cli_put_misses(rtr_trace_name(trace), misses, &text);
     if (text.size && !text.failed)
         warnings.report(warnings.user, (const char *)text.data);
     rtr_buffer_free(&text);
@@ -208,7 +207,7 @@ bool cli_explain(cli_call *call, const rtr_set *set, const char *achievement, rt
     if (!rtr_set_resolve_achievement(set, achievement, &index, &call->error) || !cli_frame(call, trace, &frame) ||
         !rtr_run_open(set, set->achievements.items[index].asset.id, trace, NULL, &run, &call->error))
         return false;
-    cli_warn_of_misses(run, trace, cli_warnings);
+    cli_warn_of_misses(rtr_run_misses(run), trace, cli_warnings);
     if (!call->at)
         rtr_run_triggered(run, &frame);
     bool ok = look_at(set, run, frame, &now, &call->error) && (call->json || print_text(set, run, &now, &call->error));

@@ -9,7 +9,6 @@
 bool cli_put_obstacles(const rtr_set *set, rtr_run *run, uint64_t frame, rtr_buffer *text, rtr_error *error);
 /* Prints every condition as it stands at --at, or else on the triggering frame, or else on the last. */
 bool cli_explain(cli_call *call, const rtr_set *set, const char *achievement, rtr_trace *trace);
-/* Warns of the addresses that the run reads and its trace lacks. */
-void cli_warn_of_misses(const rtr_run *run, const rtr_trace *trace, rtr_warnings warnings);
+void cli_warn_of_misses(const rtr_misses *misses, const rtr_trace *trace, rtr_warnings warnings);
 
 #endif

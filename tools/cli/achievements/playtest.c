@@ -1,0 +1,56 @@
+/* Playtest scenarios for `import` and `export`. */
+#include "trace/formats/playtest/playtest.h"
+
+#include "tools/cli/formats.h"
+#include "tools/cli/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_scenario(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+{
+    return settings && settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
+                           : rtr_playtest_import(path, writer, cli_warnings, error);
+}
+
+const cli_importer cli_playtest_importer = {
+    .description = "a playtest scenario folder, or its recording.txt",
+    .opens_as_trace = true,
+    .accepts = rtr_playtest_accepts,
+    .read = read_scenario,
+};
+
+static bool write_watched(cli_call *call, rtr_trace *trace, rtr_watchlist watchlist)
+{
+    const char *path = call->output;
+    if (path && *path && (rtr_file_is_folder(path) || path[strlen(path) - 1] == '/'))
+        return rtr_playtest_write_scenario(trace, watchlist, path, call->force, &call->error);
+    rtr_output output;
+    return cli_open_output(call, &output) &&
+           cli_close_output(call, &output, rtr_playtest_write_recording(trace, watchlist, output.stream, &call->error));
+}
+
+static bool write_recording(cli_call *call, rtr_trace *trace)
+{
+    size_t count = (size_t)call->operand_count - 1;
+    rtr_range *columns = calloc(count + 1, sizeof *columns);
+    bool ok = columns || rtr_fail_memory(&call->error);
+    for (size_t i = 0; ok && i < count; i++) {
+        cli_probe probe;
+        ok = cli_probe_parse(trace, call->operands[1 + i], &probe, &call->error);
+        if (ok && (!probe.is_memory || (probe.size != 1 && probe.size != 2 && probe.size != 4)))
+            ok = rtr_fail(&call->error, RTR_ERROR_INVALID, "a recording holds u8, u16 and u32 addresses, not '%s'",
+                          call->operands[1 + i]);
+        if (ok)
+            columns[i] = (rtr_range){probe.address, (uint32_t)probe.size};
+    }
+    ok = ok && write_watched(call, trace, (rtr_watchlist){columns, count});
+    free(columns);
+    return ok;
+}
+
+const cli_exporter cli_recording_exporter = {
+    .name = "recording",
+    .description = "playtest's recording.txt, or with -o FOLDER/ the whole scenario",
+    .write = write_recording,
+};
