@@ -89,7 +89,8 @@ static bool describe(worker *self, const char *trace_name, outcome *result, rtr_
     cli_put_misses(trace_name, &self->misses, &result->message);
     if (all->old_set) {
         result->json = json_array();
-        result->moves = cli_put_moves(&scenario, rtr_evaluator_results(self->old_evaluator), &result->text, result->json);
+        result->moves =
+            cli_put_moves(&scenario, rtr_evaluator_results(self->old_evaluator), &result->text, result->json);
     } else if (all->call->json) {
         result->json = json_pack("[o]", cli_scenario_json(&scenario, &self->misses));
     } else if (all->options->table) {
@@ -181,7 +182,8 @@ static void run_workers(batch *all, worker *workers, size_t count)
     if (all->call->json)
         cli_print_json(json_pack("{sO}", all->old_set ? "moved" : "traces", all->documents));
     else if (all->old_set)
-        printf("%zu trigger frame%s moved in %zu trace%s\n", all->moves, all->moves == 1 ? "" : "s", all->count, all->count == 1 ? "" : "s");
+        printf("%zu trigger frame%s moved in %zu trace%s\n", all->moves, all->moves == 1 ? "" : "s", all->count,
+               all->count == 1 ? "" : "s");
 }
 
 static bool run_batch(batch *all, rtr_error *error)
@@ -214,7 +216,8 @@ static bool run_batch(batch *all, rtr_error *error)
 static bool check_usage(const cli_call *call, options *own, rtr_error *error)
 {
     if (!!own->table + !!own->explain + !!own->against > 1 || (own->table && call->json))
-        return rtr_fail(error, RTR_ERROR_INVALID, "choose one of --tsv, --explain and --against; --json goes without --tsv");
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        "choose one of --tsv, --explain and --against; --json goes without --tsv");
     if (own->explain && (call->operand_count != 2 || call->from || call->to))
         return rtr_fail(error, RTR_ERROR_INVALID, "--explain takes one whole trace");
     if (call->at && !own->explain)
@@ -237,7 +240,8 @@ static bool load_sets(batch *all, rtr_error *error)
     all->failed |= !cli_report_problems(all->set);
     all->failed |= all->old_set && !cli_report_problems(all->old_set);
     return own->table != CLI_TABLE_PRESENCE || all->set->presence.displays.count ||
-           rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run; add one with --with", all->set->name);
+           rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run; add one with --with",
+                    all->set->name);
 }
 
 static bool explain(batch *all)
@@ -257,9 +261,10 @@ static int run(int argc, char **argv)
     options own = {0};
     cli_call call = cli_parse(&cli_cheevos_command, argc, argv, &own);
     batch all = {.call = &call, .options = &own, .printing = PTHREAD_MUTEX_INITIALIZER};
-    bool ok = check_usage(&call, &own, &call.error) && load_sets(&all, &call.error) &&
-              (own.explain ? explain(&all) : run_batch(&all, &call.error)) &&
-              (!all.failed || rtr_fail(&call.error, RTR_ERROR_INVALID, "what could not be read is left out of the results"));
+    bool ok =
+        check_usage(&call, &own, &call.error) && load_sets(&all, &call.error) &&
+        (own.explain ? explain(&all) : run_batch(&all, &call.error)) &&
+        (!all.failed || rtr_fail(&call.error, RTR_ERROR_INVALID, "what could not be read is left out of the results"));
     rtr_set_free(all.set);
     rtr_set_free(all.old_set);
     free(own.overlays.items);

@@ -20,8 +20,11 @@ typedef struct moment {
 static bool look_at(const rtr_set *set, rtr_run *run, uint64_t frame, moment *now, rtr_error *error)
 {
     const rtr_achievement *achievement = rtr_run_timeline(run)->achievement;
-    *now = (moment){.notes = &set->notes, .achievement = achievement, .conditions = achievement->trigger.conditions.items,
-                    .count = achievement->trigger.conditions.count, .frame = frame};
+    *now = (moment){.notes = &set->notes,
+                    .achievement = achievement,
+                    .conditions = achievement->trigger.conditions.items,
+                    .count = achievement->trigger.conditions.count,
+                    .frame = frame};
     return rtr_run_inspect(run, frame, &now->statuses, error) && rtr_run_state_at(run, frame, &now->state, error) &&
            rtr_run_measured_at(run, frame, &now->measured, error);
 }
@@ -30,7 +33,8 @@ static bool stops_its_group(const moment *now, size_t index)
 {
     rtr_flag flag = now->conditions[index].flag;
     bool must_be_false = flag == RTR_FLAG_PAUSE_IF || flag == RTR_FLAG_RESET_IF;
-    return rtr_flag_ends_chain(flag) && now->statuses[index].verdict == (must_be_false ? RTR_VERDICT_MET : RTR_VERDICT_UNMET);
+    return rtr_flag_ends_chain(flag) &&
+           now->statuses[index].verdict == (must_be_false ? RTR_VERDICT_MET : RTR_VERDICT_UNMET);
 }
 
 static bool has_true_alt(const moment *now)
@@ -48,7 +52,8 @@ static bool has_true_alt(const moment *now)
 static bool holds_back(const moment *now, size_t index)
 {
     const rtr_condition *condition = &now->conditions[index];
-    return stops_its_group(now, index) && (!condition->group || condition->flag == RTR_FLAG_RESET_IF || !has_true_alt(now));
+    return stops_its_group(now, index) &&
+           (!condition->group || condition->flag == RTR_FLAG_RESET_IF || !has_true_alt(now));
 }
 
 /* The side is 0 or 1. Behind AddAddress an address is only an offset, and has no note. */
@@ -80,7 +85,8 @@ static void put_condition(const moment *now, size_t index, const char *lead, rtr
     const rtr_condition *condition = &now->conditions[index];
     const rtr_condition_status *status = &now->statuses[index];
     size_t line = text->size;
-    rtr_buffer_printf(text, "%s%3zu  %.*s", lead, index + 1, (int)condition->length, now->achievement->text + condition->offset);
+    rtr_buffer_printf(text, "%s%3zu  %.*s", lead, index + 1, (int)condition->length,
+                      now->achievement->text + condition->offset);
     pad_to(text, line + VALUES_COLUMN);
     put_number(status->left, text);
     if (rtr_operator_compares(condition->op)) {
@@ -114,7 +120,8 @@ bool cli_put_obstacles(const rtr_set *set, rtr_run *run, uint64_t frame, rtr_buf
             continue;
         /* The comparisons that feed it are part of the cause. */
         size_t first = i;
-        while (first && now.conditions[first - 1].group == now.conditions[i].group && !rtr_flag_ends_chain(now.conditions[first - 1].flag))
+        while (first && now.conditions[first - 1].group == now.conditions[i].group &&
+               !rtr_flag_ends_chain(now.conditions[first - 1].flag))
             first--;
         for (; first <= i; first++)
             if (!rtr_flag_computes(now.conditions[first].flag))
@@ -136,14 +143,15 @@ static json_t *condition_json(const moment *now, size_t index)
     for (size_t side = 0; side < 2; side++) {
         const rtr_note *note = note_of(now, index, side);
         if (note)
-            json_array_append_new(notes, json_pack("{sI so}", "address", (json_int_t)note->address, "text", cli_json_string(note->text)));
+            json_array_append_new(
+                notes, json_pack("{sI so}", "address", (json_int_t)note->address, "text", cli_json_string(note->text)));
     }
-    return json_pack("{sI si so ss so? so? sb sI sI sb so}", "number", (json_int_t)index + 1, "group", (int)condition->group,
-                     "text", cli_json_text(now->achievement->text + condition->offset, condition->length), "flag",
-                     rtr_flag_name(condition->flag), "left", number_json(status->left), "right",
-                     condition->op ? number_json(status->right) : NULL, "true", status->is_true, "hits",
-                     (json_int_t)status->hits, "target", (json_int_t)condition->target, "holds_back", holds_back(now, index),
-                     "notes", notes);
+    return json_pack(
+        "{sI si so ss so? so? sb sI sI sb so}", "number", (json_int_t)index + 1, "group", (int)condition->group, "text",
+        cli_json_text(now->achievement->text + condition->offset, condition->length), "flag",
+        rtr_flag_name(condition->flag), "left", number_json(status->left), "right",
+        condition->op ? number_json(status->right) : NULL, "true", status->is_true, "hits", (json_int_t)status->hits,
+        "target", (json_int_t)condition->target, "holds_back", holds_back(now, index), "notes", notes);
 }
 
 static void print_json(const moment *now, const rtr_timeline *timeline)
@@ -154,8 +162,9 @@ static void print_json(const moment *now, const rtr_timeline *timeline)
     cli_print_json(json_pack("{sI so sI ss so? so? so}", "id", (json_int_t)now->achievement->asset.id, "title",
                              cli_json_string(now->achievement->asset.title), "frame", (json_int_t)now->frame, "state",
                              rtr_state_name(now->state), "triggered_frame",
-                             timeline->triggered ? json_integer((json_int_t)timeline->triggered_frame) : NULL, "measured",
-                             now->achievement->trigger.measures ? json_integer(now->measured) : NULL, "conditions", conditions));
+                             timeline->triggered ? json_integer((json_int_t)timeline->triggered_frame) : NULL,
+                             "measured", now->achievement->trigger.measures ? json_integer(now->measured) : NULL,
+                             "conditions", conditions));
 }
 
 static bool print_text(const rtr_set *set, rtr_run *run, const moment *now, rtr_error *error)

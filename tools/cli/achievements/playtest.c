@@ -2,7 +2,7 @@
 #include "trace/formats/playtest/playtest.h"
 
 #include "tools/cli/formats.h"
-#include "tools/cli/probe.h"
+#include "tools/cli/traces/values.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,19 @@
 static bool read_scenario(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
 {
     return settings && settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
-                           : rtr_playtest_import(path, writer, cli_warnings, error);
+                                       : rtr_playtest_import(path, writer, cli_warnings, error);
+}
+
+static bool save_markers(const char *path, rtr_trace *trace, rtr_error *error)
+{
+    bool is_folder = rtr_file_is_folder(path);
+    if (!is_folder && strcmp(rtr_path_name(path), RTR_PLAYTEST_RECORDING) != 0)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: only a scenario folder keeps markers; import it first",
+                        path);
+    char *folder = is_folder ? strdup(path) : rtr_path_folder(path);
+    bool ok = folder ? rtr_playtest_save_markers(trace, folder, error) : rtr_fail_memory(error);
+    free(folder);
+    return ok;
 }
 
 const cli_importer cli_playtest_importer = {
@@ -18,6 +30,7 @@ const cli_importer cli_playtest_importer = {
     .opens_as_trace = true,
     .accepts = rtr_playtest_accepts,
     .read = read_scenario,
+    .save_markers = save_markers,
 };
 
 static bool write_watched(cli_call *call, rtr_trace *trace, rtr_watchlist watchlist)
@@ -36,13 +49,15 @@ static bool write_recording(cli_call *call, rtr_trace *trace)
     rtr_range *columns = calloc(count + 1, sizeof *columns);
     bool ok = columns || rtr_fail_memory(&call->error);
     for (size_t i = 0; ok && i < count; i++) {
-        cli_probe probe;
-        ok = cli_probe_parse(trace, call->operands[1 + i], &probe, &call->error);
-        if (ok && (!probe.is_memory || (probe.size != 1 && probe.size != 2 && probe.size != 4)))
+        cli_value value;
+        ok = cli_parse_value(trace, call->operands[1 + i], &value, &call->error);
+        unsigned bytes = value.size.bytes;
+        if (ok && (value.kind != RTR_COLUMN_MEMORY || value.size.kind != 'u' || value.size.big_endian || bytes == 3 ||
+                   bytes > 4))
             ok = rtr_fail(&call->error, RTR_ERROR_INVALID, "a recording holds u8, u16 and u32 addresses, not '%s'",
                           call->operands[1 + i]);
         if (ok)
-            columns[i] = (rtr_range){probe.address, (uint32_t)probe.size};
+            columns[i] = (rtr_range){value.address, bytes};
     }
     ok = ok && write_watched(call, trace, (rtr_watchlist){columns, count});
     free(columns);

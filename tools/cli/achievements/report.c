@@ -43,7 +43,8 @@ static void put_timeline(const rtr_timeline *timeline, rtr_buffer *text)
                       achievement->asset.title);
     int64_t measured = timeline->measured.values[timeline->measured.count - 1];
     if (!timeline->triggered)
-        rtr_buffer_printf(text, ": ends %s", rtr_state_name((rtr_state)timeline->stored.values[timeline->stored.count - 1]));
+        rtr_buffer_printf(text, ": ends %s",
+                          rtr_state_name((rtr_state)timeline->stored.values[timeline->stored.count - 1]));
     if (!timeline->triggered && achievement->trigger.measures && measured != RTR_MEASURED_UNKNOWN)
         rtr_buffer_printf(text, " at %" PRId64 " of %u", measured, achievement->trigger.measured_target);
     rtr_buffer_put_byte(text, '\n');
@@ -64,7 +65,8 @@ static void put_event(const rtr_board_event *event, rtr_buffer *text)
 static const rtr_timeline *next_triggered(const rtr_results *results, const rtr_timeline *before)
 {
     const rtr_timeline *next = NULL;
-    for (const rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count; each++) {
+    for (const rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count;
+         each++) {
         bool is_later = !before || each->triggered_frame > before->triggered_frame ||
                         (each->triggered_frame == before->triggered_frame && each > before);
         if (each->triggered && is_later && (!next || each->triggered_frame < next->triggered_frame))
@@ -79,8 +81,8 @@ void cli_put_summary(const cli_scenario *scenario, rtr_buffer *text)
     size_t triggered = 0;
     for (size_t i = 0; i < results->achievement_count; i++)
         triggered += results->achievements[i].triggered;
-    rtr_buffer_printf(text, "%s: frames %" PRIu64 " to %" PRIu64 ", %zu of %zu achievements triggered\n", scenario->name,
-                      results->frames.from, results->frames.to, triggered, results->achievement_count);
+    rtr_buffer_printf(text, "%s: frames %" PRIu64 " to %" PRIu64 ", %zu of %zu achievements triggered\n",
+                      scenario->name, results->frames.from, results->frames.to, triggered, results->achievement_count);
     const rtr_timeline *next = next_triggered(results, NULL);
     for (size_t event = 0; next || event < results->events.count;) {
         if (next && (event == results->events.count || next->triggered_frame <= results->events.items[event].frame)) {
@@ -93,7 +95,8 @@ void cli_put_summary(const cli_scenario *scenario, rtr_buffer *text)
     if (results->achievement_count == 1 && !triggered)
         put_timeline(results->achievements, text);
     if (results->presence.count)
-        rtr_buffer_printf(text, "  %9" PRIu64 "  last presence  %s\n", results->presence.times[results->presence.count - 1],
+        rtr_buffer_printf(text, "  %9" PRIu64 "  last presence  %s\n",
+                          results->presence.times[results->presence.count - 1],
                           rtr_results_presence(results, results->presence.count - 1));
 }
 
@@ -129,8 +132,10 @@ static json_t *series_json(const rtr_series *series, bool of_states)
 {
     json_t *changes = json_array();
     for (size_t i = 0; i < series->count; i++) {
-        json_t *value = of_states ? json_string(rtr_state_name((rtr_state)series->values[i])) : json_integer(series->values[i]);
-        json_array_append_new(changes, json_pack("{sI so}", "frame", (json_int_t)series->times[i], of_states ? "state" : "value", value));
+        json_t *value =
+            of_states ? json_string(rtr_state_name((rtr_state)series->values[i])) : json_integer(series->values[i]);
+        json_array_append_new(
+            changes, json_pack("{sI so}", "frame", (json_int_t)series->times[i], of_states ? "state" : "value", value));
     }
     return changes;
 }
@@ -156,8 +161,9 @@ static json_t *achievement_json(const cli_scenario *scenario, size_t index)
     const rtr_achievement *achievement = timeline->achievement;
     bool measures = achievement->trigger.measures;
     return json_pack("{sI so so so so so so so*}", "id", (json_int_t)achievement->asset.id, "title",
-                     cli_json_string(achievement->asset.title), "triggered_frame", trigger_frame_json(timeline), "states",
-                     series_json(&timeline->stored, true), "reported_states", series_json(&timeline->reported, true), "measured",
+                     cli_json_string(achievement->asset.title), "triggered_frame", trigger_frame_json(timeline),
+                     "states", series_json(&timeline->stored, true), "reported_states",
+                     series_json(&timeline->reported, true), "measured",
                      measures ? series_json(&timeline->measured, false) : json_null(), "measured_target",
                      measures ? json_integer(achievement->trigger.measured_target) : json_null(), "hits",
                      scenario->with_hits ? hits_json(scenario, index, &achievement->trigger) : NULL);
@@ -214,10 +220,11 @@ static void put_trigger_frame(const rtr_timeline *timeline, rtr_buffer *text)
 }
 
 /* Either timeline may be NULL. */
-static bool put_move(const char *scenario, const rtr_timeline *old, const rtr_timeline *new, rtr_buffer *text, json_t *moves)
+static bool put_move(const char *scenario, const rtr_timeline *old, const rtr_timeline *new, rtr_buffer *text,
+                     json_t *moves)
 {
     bool did = old && old->triggered;
-    bool does = new && new->triggered;
+    bool does = new &&new->triggered;
     if (did == does && (!did || old->triggered_frame == new->triggered_frame))
         return false;
     const rtr_asset *asset = &(new ? new : old)->achievement->asset;

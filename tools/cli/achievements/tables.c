@@ -77,13 +77,15 @@ static void put_achievement(const cli_scenario *scenario, size_t index, rtr_buff
         put_field(text, "-", '\t');
     for (size_t i = 0; i < timeline->stored.count; i++) {
         put_number(text, timeline->stored.times[i], ':');
-        put_field(text, rtr_state_name((rtr_state)timeline->stored.values[i]), i + 1 < timeline->stored.count ? ',' : '\t');
+        put_field(text, rtr_state_name((rtr_state)timeline->stored.values[i]),
+                  i + 1 < timeline->stored.count ? ',' : '\t');
     }
     if (!trigger->measures)
         put_field(text, "-", row_end);
     for (size_t i = 0; trigger->measures && i < timeline->measured.count; i++) {
         put_number(text, timeline->measured.times[i], ':');
-        put_number(text, (uint64_t)timeline->measured.values[i], (char)(i + 1 < timeline->measured.count ? ',' : row_end));
+        put_number(text, (uint64_t)timeline->measured.values[i],
+                   (char)(i + 1 < timeline->measured.count ? ',' : row_end));
     }
     if (scenario->with_hits)
         put_hits(scenario, index, trigger, text);

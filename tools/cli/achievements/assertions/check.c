@@ -12,25 +12,14 @@ enum { MOST_SHOWN = 6 };
 
 json_t *test_result_create(void)
 {
-    return json_pack("{s[] s[] s[]}", "failures", "triggered", "warnings");
+    return json_pack("{s[] s[]}", "failures", "triggered");
 }
 
 void test_result_add_failure(json_t *result, size_t line, const char *message, bool is_error)
 {
-    json_array_append_new(json_object_get(result, "failures"),
-                          json_pack("{sI so sb}", "line", (json_int_t)line, "message", cli_json_string(message), "is_error", is_error));
-}
-
-static void add_warning(void *list, const char *message)
-{
-    json_t *warning = cli_json_string(message);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (json_equal(json_array_get(list, i), warning)) {
-            json_decref(warning);
-            return;
-        }
-    }
-    json_array_append_new(list, warning);
+    json_array_append_new(
+        json_object_get(result, "failures"),
+        json_pack("{sI so sb}", "line", (json_int_t)line, "message", cli_json_string(message), "is_error", is_error));
 }
 
 void put_frames(const checker *check, rtr_slice frames, rtr_buffer *text)
@@ -126,7 +115,8 @@ static bool find_frame(checker *check, const char *when, uint64_t *frame)
         digits--;
     uint64_t offset;
     char base[RTR_MAX_NAME + 1];
-    if (digits < 2 || digits > sizeof base || !strchr("+-", when[digits - 1]) || !rtr_text_to_u64(when + digits, &offset))
+    if (digits < 2 || digits > sizeof base || !strchr("+-", when[digits - 1]) ||
+        !rtr_text_to_u64(when + digits, &offset))
         return false;
     snprintf(base, digits, "%s", when);
     rtr_error whole = check->error;
@@ -146,17 +136,22 @@ static bool find_frames(checker *check, const char *from, const char *to, rtr_sl
     if (found.from > found.to)
         return rtr_fail(&check->error, RTR_ERROR_INVALID, "%s comes after %s", from, to);
     if (found.from < check->run.from || found.to > check->run.to)
-        return rtr_fail(&check->error, RTR_ERROR_INVALID, "%s is outside the run, which has frames %" PRIu64 " to %" PRIu64,
+        return rtr_fail(&check->error, RTR_ERROR_INVALID,
+                        "%s is outside the run, which has frames %" PRIu64 " to %" PRIu64,
                         found.from < check->run.from ? from : to, check->run.from, check->run.to);
     *frames = found;
     return true;
 }
 
-rtr_machine_desc test_machine(const checker *check)
+static rtr_machine_desc test_machine(const checker *check)
 {
     const setup *own = &check->test->setup;
-    return (rtr_machine_desc){.content = own->content, .core = own->core, .system_dir = own->system_dir,
-                              .options = own->options, .option_count = own->option_count, .warnings = check->warnings};
+    return (rtr_machine_desc){.content = own->content,
+                              .core = own->core,
+                              .system_dir = own->system_dir,
+                              .options = own->options,
+                              .option_count = own->option_count,
+                              .warnings = cli_warnings};
 }
 
 static bool play(checker *check, rtr_script *script, rtr_writer *writer)
@@ -166,9 +161,10 @@ static bool play(checker *check, rtr_script *script, rtr_writer *writer)
     rtr_session *session;
     if (!rtr_session_power_on(&desc, writer, &session, &check->error))
         return false;
-    bool ok = (script || frames || rtr_session_machine(session)->type->exits ||
-               rtr_fail(&check->error, RTR_ERROR_INVALID, "this content never ends by itself; give `script` or `frames`")) &&
-              rtr_session_run(session, script, frames, (rtr_progress){0}, &check->error);
+    bool ok =
+        (script || frames || rtr_session_machine(session)->type->exits ||
+         rtr_fail(&check->error, RTR_ERROR_INVALID, "this content never ends by itself; give `script` or `frames`")) &&
+        rtr_session_run(session, script, frames, (rtr_progress){0}, &check->error);
     rtr_error closing;
     return rtr_session_close(session, ok ? &check->error : &closing) && ok;
 }
@@ -178,8 +174,9 @@ static bool record(checker *check)
     const setup *own = &check->test->setup;
     rtr_script *script = NULL;
     rtr_writer *writer = NULL;
-    bool ok = (!own->script || rtr_script_load(own->script, check->warnings, &script, &check->error)) &&
-              rtr_writer_create_memory(own->content, check->update ? RTR_EFFORT_SMALL : RTR_EFFORT_QUICK, &writer, &check->error) &&
+    bool ok = (!own->script || rtr_script_load(own->script, cli_warnings, &script, &check->error)) &&
+              rtr_writer_create_memory(own->content, check->update ? RTR_EFFORT_SMALL : RTR_EFFORT_QUICK, &writer,
+                                       &check->error) &&
               play(check, script, writer);
     if (script)
         rtr_script_free(script);
@@ -220,8 +217,6 @@ static bool check_claim(checker *check)
         return check_output(check);
     case CLAIM_SCREENSHOT:
         return check_screenshot(check);
-    case CLAIM_GOLDEN:
-        return check_golden(check);
     default:
         return check_achievement(check);
     }
@@ -235,8 +230,9 @@ static void check_claims(checker *check, json_t *result)
         bool checked = check_claim(check) && rtr_buffer_check(&check->failure, &check->error);
         if (checked && !check->failure.size)
             continue;
-        char *message = checked ? rtr_format("%s\n%.*s", check->claim->source, (int)check->failure.size - 1, check->failure.data)
-                                : rtr_format("%s\n%s", check->claim->source, check->error.message);
+        char *message =
+            checked ? rtr_format("%s\n%.*s", check->claim->source, (int)check->failure.size - 1, check->failure.data)
+                    : rtr_format("%s\n%s", check->claim->source, check->error.message);
         test_result_add_failure(result, check->claim->line, message ? message : "out of memory", !checked);
         free(message);
     }
@@ -245,8 +241,7 @@ static void check_claims(checker *check, json_t *result)
 json_t *test_run(cli_call *call, const test_case *test, bool update)
 {
     json_t *result = test_result_create();
-    checker check = {.call = call, .test = test, .update = update, .warnings = {add_warning, json_object_get(result, "warnings")},
-                     .triggered = json_object_get(result, "triggered")};
+    checker check = {.call = call, .test = test, .update = update, .triggered = json_object_get(result, "triggered")};
     if (open_run(&check))
         check_claims(&check, result);
     else

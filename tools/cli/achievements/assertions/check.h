@@ -1,11 +1,12 @@
 /* Running one test. Its result is JSON, so that it can come back from a child process:
  *
- *     {"failures": [{"line": 7, "message": "...", "is_error": false}], "triggered": [ID...], "warnings": ["..."]}
+ *     {"failures": [{"line": 7, "message": "...", "is_error": false}], "triggered": [ID...]}
  */
 #ifndef RTR_TOOLS_CLI_ACHIEVEMENTS_ASSERTIONS_CHECK_H
 #define RTR_TOOLS_CLI_ACHIEVEMENTS_ASSERTIONS_CHECK_H
 
 #include "tools/cli/achievements/assertions/file.h"
+#include "tools/cli/traces/values.h"
 
 /* With `update`, the files that assertions compare with are written instead of read. */
 json_t *test_run(cli_call *call, const test_case *test, bool update);
@@ -18,17 +19,17 @@ typedef struct checker {
     cli_call *call;
     const test_case *test;
     bool update;
-    rtr_warnings warnings;
     rtr_trace *trace;
     rtr_slice run; /* the test's slice */
     json_t *triggered;
 
-    rtr_run *achievement;      /* the last one asked about */
+    rtr_run *achievement;     /* the last one asked about */
     rtr_evaluator *evaluator; /* of the whole set, once it is needed */
 
     /* For the claim in hand. */
     const claim *claim;
     rtr_slice frames;
+    cli_size size;      /* of its value */
     rtr_buffer failure; /* left empty when it holds */
     rtr_error error;
 } checker;
@@ -41,7 +42,6 @@ bool check_presence(checker *check);
 bool check_value(checker *check);
 bool check_output(checker *check);
 bool check_screenshot(checker *check);
-bool check_golden(checker *check);
 
 /* How to test and show the values of a series. */
 typedef struct series_test {
@@ -54,6 +54,7 @@ void check_series(checker *check, const rtr_series *series, series_test test);
 /* "frame 12", or "frames 12 to 20", with the name of a marker that is there. */
 void put_frames(const checker *check, rtr_slice frames, rtr_buffer *text);
 void put_quoted(const char *text, size_t length, rtr_buffer *out);
-rtr_machine_desc test_machine(const checker *check);
+/* Whether to write the claim's file, which was different or could not be compared. If so, the failure is dropped. */
+bool should_update(checker *check, bool compared);
 
 #endif

@@ -21,7 +21,7 @@ static bool open_achievement(checker *check)
     rtr_run_close(check->achievement);
     if (!rtr_run_open(set, wanted->asset.id, check->trace, &check->run, &check->achievement, &check->error))
         return false;
-    cli_warn_of_misses(rtr_run_misses(check->achievement), check->trace, check->warnings);
+    cli_warn_of_misses(rtr_run_misses(check->achievement), check->trace, cli_warnings);
     if (rtr_run_triggered(check->achievement, NULL))
         json_array_append_new(check->triggered, json_integer(wanted->asset.id));
     return true;
@@ -34,8 +34,8 @@ static bool is_within(rtr_slice frames, uint64_t frame)
 
 static void put_expectation(checker *check, const char *verb)
 {
-    rtr_buffer_printf(&check->failure, "expected it %s %s %s ", check->claim->scope == SCOPE_NEVER ? "not to" : "to", verb,
-                      check->frames.from == check->frames.to ? "at" : "in");
+    rtr_buffer_printf(&check->failure, "expected it %s %s %s ", check->claim->scope == SCOPE_NEVER ? "not to" : "to",
+                      verb, check->frames.from == check->frames.to ? "at" : "in");
     put_frames(check, check->frames, &check->failure);
 }
 
@@ -54,7 +54,8 @@ static bool check_trigger(checker *check)
         put_frames(check, (rtr_slice){frame, frame}, failure);
     if (triggered && wanted) {
         uint64_t gap = frame > due ? frame - due : check->frames.from - frame;
-        rtr_buffer_printf(failure, ", %" PRIu64 " frame%s %s", gap, gap == 1 ? "" : "s", frame > due ? "late" : "early");
+        rtr_buffer_printf(failure, ", %" PRIu64 " frame%s %s", gap, gap == 1 ? "" : "s",
+                          frame > due ? "late" : "early");
     }
     rtr_buffer_printf(failure, "\n");
     if (triggered && frame <= due)
@@ -108,13 +109,15 @@ static bool check_condition(checker *check)
     uint32_t hits;
     if ((uint64_t)own->second_number > count)
         return rtr_fail(&check->error, RTR_ERROR_INVALID, "it has only %zu conditions", count);
-    if (!rtr_run_condition_at(check->achievement, check->frames.to, (size_t)own->second_number - 1, &is_true, &hits, &check->error))
+    if (!rtr_run_condition_at(check->achievement, check->frames.to, (size_t)own->second_number - 1, &is_true, &hits,
+                              &check->error))
         return false;
     if (own->kind == CLAIM_HITS ? hits == own->number : is_true == own->detail)
         return true;
     rtr_buffer_printf(&check->failure, "expected this to hold at ");
     put_frames(check, check->frames, &check->failure);
-    rtr_buffer_printf(&check->failure, ", but it is %s, with %u hit%s\n", is_true ? "true" : "false", hits, hits == 1 ? "" : "s");
+    rtr_buffer_printf(&check->failure, ", but it is %s, with %u hit%s\n", is_true ? "true" : "false", hits,
+                      hits == 1 ? "" : "s");
     return true;
 }
 
@@ -141,8 +144,9 @@ bool check_achievement(checker *check)
 static const rtr_results *run_set(checker *check)
 {
     rtr_evaluator_desc everything = {.achievements = true, .leaderboards = true, .presence = true};
-    if (!check->evaluator && (!rtr_evaluator_open(check->test->setup.set, &everything, &check->evaluator, &check->error) ||
-                              !rtr_evaluator_run(check->evaluator, check->trace, &check->run, &check->error))) {
+    if (!check->evaluator &&
+        (!rtr_evaluator_open(check->test->setup.set, &everything, &check->evaluator, &check->error) ||
+         !rtr_evaluator_run(check->evaluator, check->trace, &check->run, &check->error))) {
         rtr_evaluator_close(check->evaluator);
         check->evaluator = NULL;
     }
@@ -159,7 +163,7 @@ static bool warn_of_misses(checker *check, const rtr_asset *reader)
         if (misses.items[i].reader == reader)
             misses.items[kept++] = misses.items[i];
     misses.count = kept;
-    cli_warn_of_misses(&misses, check->trace, check->warnings);
+    cli_warn_of_misses(&misses, check->trace, cli_warnings);
     free(misses.items);
     return ok;
 }
@@ -170,7 +174,8 @@ static bool is_said_to_trigger(const test_case *test, size_t achievement)
         size_t index;
         rtr_error reported_by_its_own_line;
         if (each->kind == CLAIM_TRIGGERS && each->scope == SCOPE_EVER &&
-            rtr_set_resolve_achievement(test->setup.set, each->subject, &index, &reported_by_its_own_line) && index == achievement)
+            rtr_set_resolve_achievement(test->setup.set, each->subject, &index, &reported_by_its_own_line) &&
+            index == achievement)
             return true;
     }
     return false;
@@ -183,7 +188,8 @@ bool check_no_other(checker *check)
         const rtr_timeline *timeline = &results->achievements[i];
         if (!timeline->triggered || is_said_to_trigger(check->test, i))
             continue;
-        rtr_buffer_printf(&check->failure, "%u %s also triggered, at ", timeline->achievement->asset.id, timeline->achievement->asset.title);
+        rtr_buffer_printf(&check->failure, "%u %s also triggered, at ", timeline->achievement->asset.id,
+                          timeline->achievement->asset.title);
         put_frames(check, (rtr_slice){timeline->triggered_frame, timeline->triggered_frame}, &check->failure);
         rtr_buffer_printf(&check->failure, "\n");
     }
@@ -197,7 +203,8 @@ static bool has_value(const rtr_board_event *event, const char *wanted)
     rtr_buffer_printf(&text, "%d%c", event->value, 0);
     size_t shown = text.size;
     rtr_board_event_put_value(event, &text);
-    bool equal = !text.failed && (strcmp((char *)text.data, wanted) == 0 || strcmp((char *)text.data + shown, wanted) == 0);
+    bool equal =
+        !text.failed && (strcmp((char *)text.data, wanted) == 0 || strcmp((char *)text.data + shown, wanted) == 0);
     rtr_buffer_free(&text);
     return equal;
 }
@@ -232,7 +239,8 @@ bool check_leaderboard(checker *check)
     const claim *own = check->claim;
     const rtr_set *set = check->test->setup.set;
     size_t index;
-    const rtr_results *results = rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error) ? run_set(check) : NULL;
+    const rtr_results *results =
+        rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error) ? run_set(check) : NULL;
     if (!results)
         return false;
     const rtr_leaderboard *board = &set->leaderboards.items[index];
@@ -271,7 +279,8 @@ bool check_presence(checker *check)
     if (!results)
         return false;
     if (!results->presence.count)
-        return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run", check->test->setup.set->name);
+        return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run",
+                        check->test->setup.set->name);
     check_series(check, &results->presence, (series_test){is_presence, put_presence});
     return warn_of_misses(check, NULL);
 }

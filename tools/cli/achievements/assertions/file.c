@@ -40,7 +40,8 @@ static const char *path_from(reader *in, const char *written)
 static const char *path_or_name(reader *in, const char *written)
 {
     const char *path = path_from(in, written);
-    return !path || rtr_file_exists(path) || strchr(written, '/') || rtr_path_has_extension(written, "rtr") ? path : written;
+    return !path || rtr_file_exists(path) || strchr(written, '/') || rtr_path_has_extension(written, "rtr") ? path
+                                                                                                            : written;
 }
 
 static char *unquote(char *text)
@@ -67,7 +68,8 @@ static bool split(reader *in, char *text)
         in->words[in->count++] = (word){text, *text == '"'};
         text = *text == '"' ? unquote(text) : text + strcspn(text, BLANKS);
         if (!text || !strchr(BLANKS, *text))
-            return rtr_fail(in->error, RTR_ERROR_INVALID, text ? "expected a space after the closing quote" : "a quote is never closed");
+            return rtr_fail(in->error, RTR_ERROR_INVALID,
+                            text ? "expected a space after the closing quote" : "a quote is never closed");
         if (*text)
             *text++ = 0;
     }
@@ -106,7 +108,8 @@ static bool read_set(reader *in, setup *own)
             return true;
         }
     }
-    if (ok && load_set(in, paths, in->count - 1, &added.set) && (RTR_ARRAY_PUSH(*in->sets, added) || rtr_fail_memory(in->error))) {
+    if (ok && load_set(in, paths, in->count - 1, &added.set) &&
+        (RTR_ARRAY_PUSH(*in->sets, added) || rtr_fail_memory(in->error))) {
         own->set = added.set;
         return true;
     }
@@ -180,7 +183,8 @@ static bool read_line(reader *in, const char *source)
     for (size_t i = 0; i < RTR_COUNT(settings); i++)
         if (strcmp(first, settings[i]) == 0)
             return in->count == 2 ? read_setting(in, own, first, in->words[1].text)
-                                  : rtr_fail(in->error, RTR_ERROR_INVALID, "`%s` takes one value; one with spaces goes in double quotes", first);
+                                  : rtr_fail(in->error, RTR_ERROR_INVALID,
+                                             "`%s` takes one value; one with spaces goes in double quotes", first);
     if (strcmp(first, "set") == 0)
         return in->count > 1 ? read_set(in, own) : rtr_fail(in->error, RTR_ERROR_INVALID, "expected `set FILE`");
     if (strcmp(first, "slice") != 0)
@@ -198,10 +202,12 @@ static bool check_test(const test_case *test, rtr_error *error)
     if (!test->claims.count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this test asserts nothing", path, test->line);
     if (!test->setup.trace && !test->setup.content)
-        return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this test needs a `trace`, or `content` to record", path, test->line);
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this test needs a `trace`, or `content` to record", path,
+                        test->line);
     for (size_t i = 0; i < test->claims.count; i++)
         if (test->claims.items[i].kind <= CLAIM_PRESENCE && !test->setup.set)
-            return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this assertion needs a `set`", path, test->claims.items[i].line);
+            return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this assertion needs a `set`", path,
+                            test->claims.items[i].line);
     return true;
 }
 
@@ -219,7 +225,8 @@ bool test_file_read(test_file *file, known_sets *sets, rtr_error *error)
     ok = rtr_lines_close(&lines, error) && ok;
     for (size_t i = 0; ok && i < file->tests.count; i++)
         ok = check_test(&file->tests.items[i], error);
-    return ok && (file->tests.count || rtr_fail(error, RTR_ERROR_INVALID, "%s: it has no `test NAME` line", file->path));
+    return ok &&
+           (file->tests.count || rtr_fail(error, RTR_ERROR_INVALID, "%s: it has no `test NAME` line", file->path));
 }
 
 void test_file_free(test_file *file)

@@ -44,6 +44,7 @@ typedef struct claim {
     const char *subject;
     const char *text; /* or a path; NULL when the form has none */
     int64_t number;
+    long double value;     /* wide enough for any 64-bit integer */
     int64_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
     int detail;            /* an rtr_state, rtr_operator or rtr_board_event_kind, a truth, or "contains" */
 } claim;

@@ -4,6 +4,8 @@
 #include "trace/base/text.h"
 
 #include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct form {
@@ -38,19 +40,18 @@ static const form forms[] = {
     {"presence contains TEXT", CLAIM_PRESENCE, SCOPE_ALWAYS, true},
     {"presence ever contains TEXT", CLAIM_PRESENCE, SCOPE_EVER, true},
     {"presence never contains TEXT", CLAIM_PRESENCE, SCOPE_NEVER, true},
-    {"memory ADDRESS COMPARISON N", CLAIM_VALUE, SCOPE_ALWAYS, 0},
-    {"memory ADDRESS ever COMPARISON N", CLAIM_VALUE, SCOPE_EVER, 0},
-    {"memory ADDRESS never COMPARISON N", CLAIM_VALUE, SCOPE_NEVER, 0},
-    {"column NAME COMPARISON N", CLAIM_VALUE, SCOPE_ALWAYS, 0},
-    {"column NAME ever COMPARISON N", CLAIM_VALUE, SCOPE_EVER, 0},
-    {"column NAME never COMPARISON N", CLAIM_VALUE, SCOPE_NEVER, 0},
+    {"memory ADDRESS COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
+    {"memory ADDRESS ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
+    {"memory ADDRESS never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
+    {"column NAME COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
+    {"column NAME ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
+    {"column NAME never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
     {"output is TEXT", CLAIM_OUTPUT, SCOPE_EVER, false},
     {"output contains TEXT", CLAIM_OUTPUT, SCOPE_EVER, true},
     {"output never contains TEXT", CLAIM_OUTPUT, SCOPE_NEVER, true},
     {"output matches FILE", CLAIM_OUTPUT_FILE, SCOPE_EVER, false},
     {"screenshot matches FILE", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
     {"screenshot matches FILE within N pixels", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
-    {"run matches FILE", CLAIM_GOLDEN, SCOPE_RUN, 0},
 };
 
 static bool is_keyword(word candidate, const char *keyword, size_t length)
@@ -86,6 +87,18 @@ static bool parse_number(const char *text, int64_t *number, rtr_error *error)
     return true;
 }
 
+static bool parse_value(const char *text, long double *value, rtr_error *error)
+{
+    uint64_t whole;
+    char *end;
+    *value = strtold(text, &end);
+    if (rtr_text_to_u64(text, &whole))
+        *value = whole;
+    else if (end == text || *end || !isfinite(*value))
+        return rtr_fail(error, RTR_ERROR_INVALID, "expected a number, not '%s'", text);
+    return true;
+}
+
 static bool parse_comparison(const char *text, int *op, rtr_error *error)
 {
     for (*op = RTR_OP_EQUAL; *op <= RTR_OP_AT_LEAST; ++*op)
@@ -101,11 +114,14 @@ static bool fill_in(const char *placeholder, const char *text, claim *parsed, rt
     char name[sizeof "COMPARISON"];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(placeholder, " "), placeholder);
     word part = {.text = name};
+    if (is(part, "VALUE"))
+        return parse_value(text, &parsed->value, error);
     if (is(part, "N"))
         return parse_number(text, &parsed->number, error);
     if (is(part, "NUMBER") || is(part, "TARGET"))
         return parse_number(text, &parsed->second_number, error) &&
-               (parsed->second_number > 0 || rtr_fail(error, RTR_ERROR_INVALID, "expected a number from 1 up, not %s", text));
+               (parsed->second_number > 0 ||
+                rtr_fail(error, RTR_ERROR_INVALID, "expected a number from 1 up, not %s", text));
     if (is(part, "COMPARISON"))
         return parse_comparison(text, &parsed->detail, error);
     if (is(part, "STATE")) {
@@ -129,12 +145,14 @@ static bool refuse(word first, rtr_error *error)
         if (is_keyword(first, forms[i].pattern, strcspn(forms[i].pattern, " ")))
             rtr_buffer_printf(&known, "\n  %s", forms[i].pattern);
     if (known.size)
-        rtr_fail(error, RTR_ERROR_INVALID, "expected one of these, then perhaps `at WHEN` or `from WHEN to WHEN`:%s", known.data);
+        rtr_fail(error, RTR_ERROR_INVALID, "expected one of these, then perhaps `at WHEN` or `from WHEN to WHEN`:%s",
+                 known.data);
     else
-        rtr_fail(error, RTR_ERROR_INVALID,
-                 "'%s' begins no kind of line: expected test, set, trace, content, script, frames, core, option, "
-                 "system-dir, slice, achievement, nothing, leaderboard, presence, memory, column, output, screenshot or run",
-                 first.text);
+        rtr_fail(
+            error, RTR_ERROR_INVALID,
+            "'%s' begins no kind of line: expected test, set, trace, content, script, frames, core, option, "
+            "system-dir, slice, achievement, nothing, leaderboard, presence, memory, column, output, screenshot or run",
+            first.text);
     rtr_buffer_free(&known);
     return false;
 }

@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#define MESSAGE_START "retrace: "
+
 enum { LAST_WORDS = 600 };
 
 static double now(void)
@@ -39,10 +41,8 @@ static bool start(cli_call *call, job *next, bool update)
     next->process = next->answer && next->noise ? fork() : -1;
     if (next->process == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        /* A core's chatter is kept back. A test of a stored trace has only warnings to print, such as an importer's. */
         dup2(fileno(next->noise), STDOUT_FILENO);
-        if (!next->test->setup.trace)
-            dup2(fileno(next->noise), STDERR_FILENO);
+        dup2(fileno(next->noise), STDERR_FILENO);
         json_dumpf(test_run(call, next->test, update), next->answer, JSON_COMPACT);
         _exit(fflush(next->answer) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
     }
@@ -54,6 +54,19 @@ static bool start(cli_call *call, job *next, bool update)
     return next->process > 0;
 }
 
+/* Our own messages are passed on, each once. The rest is a core's chatter. */
+static void keep_messages(job *ended)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    rewind(ended->noise);
+    for (ssize_t length; (length = getline(&line, &capacity, ended->noise)) > 0;)
+        if (strncmp(line, MESSAGE_START, strlen(MESSAGE_START)) == 0 &&
+            !(ended->messages.size && memmem(ended->messages.data, ended->messages.size, line, (size_t)length)))
+            rtr_buffer_put(&ended->messages, line, (size_t)length);
+    free(line);
+}
+
 static void collect(job *ended, int status)
 {
     char words[LAST_WORDS + 1] = {0};
@@ -62,7 +75,9 @@ static void collect(job *ended, int status)
         rewind(ended->noise);
     size_t length = fread(words, 1, LAST_WORDS, ended->noise);
     rtr_fail(&error, RTR_ERROR_SYSTEM, "the test's process ended early (%s)%s%s",
-             WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited", length ? ", after printing:\n" : "", words);
+             WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited", length ? ", after printing:\n" : "",
+             words);
+    keep_messages(ended);
     rewind(ended->answer);
     finish(ended, json_loadf(ended->answer, JSON_ALLOW_NUL, NULL), error.message);
 }
@@ -73,10 +88,11 @@ void jobs_run(cli_call *call, job *jobs, size_t count, bool update, void (*finis
     signal(SIGCHLD, SIG_DFL);
     for (size_t started = 0, told = 0, running = 0; told < count;) {
         if (told < started && jobs[told].result) {
-            finished(&jobs[told++], user);
+            finished(&jobs[told], user);
+            rtr_buffer_free(&jobs[told++].messages);
         } else if (started < count && running < call->jobs) {
             running += !jobs[started].result && start(call, &jobs[started], update);
- started++;
+            started++;
         } else {
             int status;
             pid_t process = wait(&status);

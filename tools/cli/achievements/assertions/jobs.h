@@ -10,6 +10,7 @@ typedef struct job {
     const test_case *test;
     json_t *result; /* see check.h; NULL until it has finished. The caller releases it. */
     double seconds;
+    rtr_buffer messages; /* whole lines for standard error; they last until it has been told of */
 
     pid_t process;
     FILE *answer;

@@ -31,8 +31,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         return 0;
     case SHARD_KEY: {
         const char *shard = strsep(&argument, "/");
-        if (!argument || !rtr_text_to_u64(shard, &all->shard) || !rtr_text_to_u64(argument, &all->shard_count) || !all->shard ||
-            all->shard > all->shard_count)
+        if (!argument || !rtr_text_to_u64(shard, &all->shard) || !rtr_text_to_u64(argument, &all->shard_count) ||
+            !all->shard || all->shard > all->shard_count)
             argp_error(state, "--shard takes K/N, with K from 1 to N");
         return 0;
     }
@@ -70,8 +70,9 @@ static bool add_folder(suite *all, const char *folder, rtr_error *error)
         struct stat status;
         ok = ok && (path || rtr_fail_memory(error));
         if (ok && name[0] != '.' && strcmp(name, "node_modules") != 0 && lstat(path, &status) == 0)
-            ok = S_ISDIR(status.st_mode) ? add_folder(all, path, error)
-                                         : !rtr_path_has_extension(name, ASSERTION_EXTENSION) || add_file(all, path, error);
+            ok = S_ISDIR(status.st_mode)
+                     ? add_folder(all, path, error)
+                     : !rtr_path_has_extension(name, ASSERTION_EXTENSION) || add_file(all, path, error);
         free(path);
         free(entries[i]);
     }
@@ -139,7 +140,6 @@ static void tell(const job *finished, void *user)
     static const char *const marks[VERDICT_COUNT] = {"ok", "FAIL", "ERROR"};
     suite *all = user;
     const json_t *failures = json_object_get(finished->result, "failures");
-    const json_t *warnings = json_object_get(finished->result, "warnings");
     all->verdicts[job_verdict(finished)]++;
     if (!all->json)
         printf("%-5s %s: %s\n", marks[job_verdict(finished)], finished->test->file->path, finished->test->name);
@@ -151,8 +151,8 @@ static void tell(const job *finished, void *user)
             print_failure(is_error ? stderr : stdout, finished->test, failure);
     }
     fflush(stdout);
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        cli_warnings.report(cli_warnings.user, json_string_value(json_array_get(warnings, i)));
+    if (finished->messages.size)
+        fwrite(finished->messages.data, 1, finished->messages.size, stderr);
 }
 
 static bool was_seen_to_trigger(const suite *all, const rtr_set *set, uint32_t id)
@@ -177,11 +177,12 @@ static json_t *list_untriggered(const suite *all)
             if (was_seen_to_trigger(all, set, asset->id))
                 continue;
             if (!all->json && json_array_size(list) == before)
-                printf("\nNo test%s saw these achievements of %s trigger:\n", all->shard_count > 1 || all->only ? " in this selection" : "", set->name);
+                printf("\nNo test%s saw these achievements of %s trigger:\n",
+                       all->shard_count > 1 || all->only ? " in this selection" : "", set->name);
             if (!all->json)
                 printf("  %u  %s\n", asset->id, asset->title);
-            json_array_append_new(list, json_pack("{so sI so}", "set", cli_json_string(set->name), "id", (json_int_t)asset->id,
-                                                  "title", cli_json_string(asset->title)));
+            json_array_append_new(list, json_pack("{so sI so}", "set", cli_json_string(set->name), "id",
+                                                  (json_int_t)asset->id, "title", cli_json_string(asset->title)));
         }
     }
     return list;
@@ -193,17 +194,19 @@ static void print_totals(const suite *all)
     size_t failed = all->verdicts[VERDICT_FAILED] + all->verdicts[VERDICT_ERROR];
     json_t *untriggered = list_untriggered(all);
     if (!all->json) {
-        printf("%s%zu passed, %zu failed\n", json_array_size(untriggered) ? "\n" : "", all->verdicts[VERDICT_PASSED], failed);
+        printf("%s%zu passed, %zu failed\n", json_array_size(untriggered) ? "\n" : "", all->verdicts[VERDICT_PASSED],
+               failed);
         json_decref(untriggered);
         return;
     }
     json_t *tests = json_array();
     for (const job *done = all->jobs.items; done < all->jobs.items + all->jobs.count; done++)
-        json_array_append_new(tests, json_pack("{so so sI ss sO}", "file", cli_json_string(done->test->file->path), "name",
-                                               cli_json_string(done->test->name), "line", (json_int_t)done->test->line, "status",
-                                               names[job_verdict(done)], "failures", json_object_get(done->result, "failures")));
-    cli_print_json(json_pack("{sI sI so so}", "passed", (json_int_t)all->verdicts[VERDICT_PASSED], "failed", (json_int_t)failed,
-                             "tests", tests, "never_triggered", untriggered));
+        json_array_append_new(tests, json_pack("{so so sI ss sO}", "file", cli_json_string(done->test->file->path),
+                                               "name", cli_json_string(done->test->name), "line",
+                                               (json_int_t)done->test->line, "status", names[job_verdict(done)],
+                                               "failures", json_object_get(done->result, "failures")));
+    cli_print_json(json_pack("{sI sI so so}", "passed", (json_int_t)all->verdicts[VERDICT_PASSED], "failed",
+                             (json_int_t)failed, "tests", tests, "never_triggered", untriggered));
 }
 
 static int run_suite(suite *all, cli_call *call)
@@ -219,7 +222,8 @@ static int run_suite(suite *all, cli_call *call)
         return CLI_BAD;
     if (sets_are_sound && !all->verdicts[VERDICT_ERROR])
         return all->verdicts[VERDICT_FAILED] ? CLI_DIFFERENT : CLI_OK;
-    rtr_fail(&call->error, RTR_ERROR_INVALID, sets_are_sound ? "some tests could not be carried out" : "a set has entries that could not be read");
+    rtr_fail(&call->error, RTR_ERROR_INVALID,
+             sets_are_sound ? "some tests could not be carried out" : "a set has entries that could not be read");
     return CLI_BAD;
 }
 

@@ -1,0 +1,241 @@
+/* Assertions about the run itself: its values, output and pictures. */
+#include "tools/cli/achievements/assertions/check.h"
+#include "tools/cli/machines.h"
+#include "trace/base/text.h"
+#include "trace/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHOWN_BYTES = 200, LARGEST_FILE = 256 << 20 };
+
+static bool is_value(const checker *check, int64_t raw)
+{
+    long double found = cli_size_number(check->size, (uint64_t)raw);
+    long double wanted = check->size.kind == 'f' ? (float)check->claim->value : check->claim->value;
+    /* NaN is unequal to everything, and has no order. */
+    if (found != found)
+        return check->claim->detail == RTR_OP_UNEQUAL;
+    return rtr_integer_apply((rtr_operator)check->claim->detail, (uint32_t)(1 + RTR_COMPARE(found, wanted)), 1);
+}
+
+static void put_value(const checker *check, int64_t raw, rtr_buffer *text)
+{
+    char shown[CLI_VALUE_TEXT];
+    rtr_buffer_printf(text, "%s", cli_size_text(check->size, (uint64_t)raw, shown));
+}
+
+bool check_value(checker *check)
+{
+    cli_value value;
+    rtr_trace *trace = check->trace;
+    rtr_slice run = check->run;
+    if (!cli_parse_value(trace, check->claim->subject, &value, &check->error))
+        return false;
+    bool is_memory = value.kind == RTR_COLUMN_MEMORY;
+    if (!is_memory && (value.kind == RTR_COLUMN_EVENT || rtr_trace_header(trace)->columns.items[value.column].clock))
+        return rtr_fail(&check->error, RTR_ERROR_INVALID, "the column '%s' does not hold one number a frame",
+                        value.name);
+    rtr_series series = {0};
+    check->size = value.size;
+    bool ok = is_memory ? rtr_series_load_memory(trace, value.address, value.size.bytes, run.from, run.to, &series,
+                                                 &check->error)
+                        : rtr_series_load_signal(trace, value.column, run.from, run.to, &series, &check->error);
+    if (ok)
+        check_series(check, &series, (series_test){is_value, put_value});
+    rtr_series_free(&series);
+    return ok;
+}
+
+/* Lines are compared whichever way they end, since editors and version control change that. */
+static void drop_returns(rtr_buffer *text)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text->size; i++)
+        if (text->data[i] != '\r' || i + 1 == text->size || text->data[i + 1] != '\n')
+            text->data[kept++] = text->data[i];
+    text->size = kept;
+}
+
+static bool read_output(checker *check, rtr_buffer *text)
+{
+    rtr_column column;
+    rtr_cursor *cursor;
+    if (!rtr_trace_find_column(check->trace, RTR_NAME_STDOUT, &column))
+        return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no " RTR_NAME_STDOUT " column",
+                        rtr_trace_name(check->trace));
+    if (!rtr_cursor_open(check->trace, column, &cursor, &check->error))
+        return false;
+    rtr_step step = check->frames.from ? rtr_cursor_seek(cursor, check->frames.from - 1, &check->error) : RTR_STEP_END;
+    while (step != RTR_STEP_FAILED && (step = rtr_cursor_next(cursor, &check->error)) == RTR_STEP_MOVED &&
+           rtr_cursor_time(cursor) <= check->frames.to) {
+        const void *bytes;
+        size_t size;
+        if (rtr_cursor_event(cursor, &bytes, &size, &check->error))
+            rtr_buffer_put(text, bytes, size);
+        else
+            step = RTR_STEP_FAILED;
+    }
+    rtr_cursor_close(cursor);
+    rtr_buffer_room(text, 1);
+    drop_returns(text);
+    return step != RTR_STEP_FAILED && rtr_buffer_check(text, &check->error);
+}
+
+static void put_line(const rtr_buffer *text, size_t start, rtr_buffer *out)
+{
+    const char *line = (const char *)text->data + start;
+    const char *end = memchr(line, '\n', text->size - start);
+    if (start == text->size)
+        rtr_buffer_printf(out, "the end of the output");
+    else
+        put_quoted(line, RTR_MIN(end ? (size_t)(end - line) : text->size - start, SHOWN_BYTES), out);
+}
+
+static void drop_last_line_end(rtr_buffer *text)
+{
+    text->size -= text->size && text->data[text->size - 1] == '\n';
+}
+
+static void compare_output(checker *check, rtr_buffer found, rtr_buffer wanted)
+{
+    drop_last_line_end(&found);
+    drop_last_line_end(&wanted);
+    size_t line = 1;
+    size_t line_start = 0;
+    size_t equal = 0;
+    for (; equal < RTR_MIN(found.size, wanted.size) && found.data[equal] == wanted.data[equal]; equal++) {
+        if (found.data[equal] == '\n') {
+            line++;
+            line_start = equal + 1;
+        }
+    }
+    if (equal == found.size && equal == wanted.size)
+        return;
+    const rtr_buffer *longer = found.size > wanted.size ? &found : &wanted;
+    bool has_more_lines = equal == RTR_MIN(found.size, wanted.size) && longer->data[equal] == '\n';
+    if (has_more_lines) {
+        line++;
+        line_start = equal + 1;
+    }
+    rtr_buffer_printf(&check->failure, "at line %zu of the output of ", line);
+    put_frames(check, check->frames, &check->failure);
+    rtr_buffer_printf(&check->failure, ", expected ");
+    put_line(&wanted, RTR_MIN(line_start, wanted.size), &check->failure);
+    rtr_buffer_printf(&check->failure, ", but found ");
+    put_line(&found, RTR_MIN(line_start, found.size), &check->failure);
+    rtr_buffer_printf(&check->failure, "\n");
+}
+
+static void search_output(checker *check, const rtr_buffer *found)
+{
+    const uint8_t *place = memmem(found->data, found->size, check->claim->text, strlen(check->claim->text));
+    if ((place != NULL) == (check->claim->scope == SCOPE_EVER))
+        return;
+    rtr_buffer_printf(&check->failure, "expected %s in the output of ", place ? "no such text" : "this text");
+    put_frames(check, check->frames, &check->failure);
+    if (place) {
+        const uint8_t *before = memrchr(found->data, '\n', (size_t)(place - found->data));
+        rtr_buffer_printf(&check->failure, ", but it has the line ");
+        put_line(found, before ? (size_t)(before + 1 - found->data) : 0, &check->failure);
+    } else {
+        size_t shown = RTR_MIN(found->size, SHOWN_BYTES);
+        rtr_buffer_printf(&check->failure, shown < found->size ? ", which ends " : ", which is ");
+        put_quoted((const char *)found->data + found->size - shown, shown, &check->failure);
+    }
+    rtr_buffer_printf(&check->failure, "\n");
+}
+
+bool should_update(checker *check, bool compared)
+{
+    if (!check->update || (compared && !check->failure.size))
+        return false;
+    check->failure.size = 0;
+    rtr_warn(cli_warnings, "writing %s", check->claim->text);
+    return true;
+}
+
+bool check_output(checker *check)
+{
+    const claim *own = check->claim;
+    rtr_buffer found = {0};
+    rtr_buffer wanted = {0};
+    bool ok = read_output(check, &found);
+    if (ok && own->kind == CLAIM_OUTPUT_FILE) {
+        ok = rtr_text_read(own->text, LARGEST_FILE, &wanted, &check->error);
+        drop_returns(&wanted);
+        if (ok)
+            compare_output(check, found, wanted);
+        if (should_update(check, ok))
+            ok = rtr_file_write(own->text, true, found.data, found.size, &check->error);
+    } else if (ok && own->detail) {
+        search_output(check, &found);
+    } else if (ok) {
+        compare_output(check, found, (rtr_buffer){.data = (uint8_t *)own->text, .size = strlen(own->text)});
+    }
+    rtr_buffer_free(&found);
+    rtr_buffer_free(&wanted);
+    return ok;
+}
+
+static bool write_png(checker *check, const char *path, const rtr_image *image)
+{
+    rtr_buffer png = {0};
+    bool ok =
+        rtr_image_to_png(image, &png, &check->error) && rtr_file_write(path, true, png.data, png.size, &check->error);
+    rtr_buffer_free(&png);
+    return ok;
+}
+
+/* The picture is a help, so a folder that cannot be written to does not turn a failure into an error. */
+static void show_difference(checker *check, const rtr_image *wanted, const rtr_image *found)
+{
+    const char *golden = check->claim->text;
+    size_t stem = strlen(golden) - (rtr_path_has_extension(golden, "png") ? strlen(".png") : 0);
+    char *path = rtr_format("%.*s.diff.png", (int)stem, golden);
+    rtr_image panels = {0};
+    if (path && rtr_image_side_by_side(wanted, found, &panels, &check->error) && write_png(check, path, &panels))
+        rtr_buffer_printf(&check->failure, "%s shows the two side by side\n", path);
+    free(panels.rgb);
+    free(path);
+}
+
+static bool compare_picture(checker *check, const rtr_image *found)
+{
+    rtr_buffer png = {0};
+    rtr_image wanted = {0};
+    const char *path = check->claim->text;
+    bool ok =
+        rtr_file_read(path, LARGEST_FILE, &png, &check->error) &&
+        (rtr_image_from_png(png.data, png.size, &wanted, &check->error) || rtr_fail_in(&check->error, "%s", path));
+    size_t differences = ok ? rtr_image_count_differences(&wanted, found) : 0;
+    if (ok && (int64_t)differences > check->claim->number) {
+        rtr_buffer_printf(&check->failure, "expected this picture (%ux%u) at ", wanted.width, wanted.height);
+        put_frames(check, check->frames, &check->failure);
+        rtr_buffer_printf(&check->failure, ", but the run's (%ux%u) differs in %zu pixel%s\n", found->width,
+                          found->height, differences, differences == 1 ? "" : "s");
+        if (!check->update)
+            show_difference(check, &wanted, found);
+    }
+    free(wanted.rgb);
+    rtr_buffer_free(&png);
+    return ok;
+}
+
+bool check_screenshot(checker *check)
+{
+    const setup *own = &check->test->setup;
+    cli_call replaying = {.core = own->core, .system_dir = own->system_dir, .content = own->content};
+    rtr_image found = {0};
+    bool ok = cli_picture_at(&replaying, check->trace, check->frames.to, &found);
+    if (ok) {
+        ok = compare_picture(check, &found);
+        if (should_update(check, ok))
+            ok = write_png(check, check->claim->text, &found);
+    } else {
+        check->error = replaying.error;
+    }
+    cli_finish(&replaying, CLI_OK);
+    free(found.rgb);
+    return ok;
+}
