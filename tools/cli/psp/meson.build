@@ -1,1 +1,4 @@
+cli_sources += files('autotest.c', 'cases.c', 'verdict.c')
+commands += ['autotest']
+
 subdir('diagnose')
