@@ -1,1 +1,3 @@
-suites += {'pad': {'sources': files('test_guest_side.c', 'test_script.c')}}
+subdir('ps1')
+
+suites += {'pad': {'sources': files('test_guest_side.c', 'test_script.c'), 'depends': ps1_guests}}
