@@ -1,6 +1,7 @@
 /* The consoles that the host knows, with their places in the RetroAchievements address space. Mirrors and ROM are left
  * out: a mirror would double the history, and a trace should be shareable without the game. */
 #include "engine/libretro/host.h"
+#include "engine/libretro/psx.h"
 
 #include <string.h>
 
@@ -68,7 +69,7 @@ static const rtr_console snes = {.extensions = "sfc smc ",
                                  .copier_header = 512};
 static const rtr_console other = {.regions = other_regions};
 
-static const rtr_console *const consoles[] = {&nes, &game_boy, &advance, &snes};
+static const rtr_console *const consoles[] = {&nes, &game_boy, &advance, &snes, &rtr_psx_console};
 
 static bool has_extension(const rtr_console *console, const char *path)
 {

@@ -7,6 +7,7 @@
 #include "tests/pad/ps1/hardware.h"
 #include "tests/pad/ps1/screen.h"
 
+enum { PARTICLES_ADDRESS = 0x100000 };
 enum { VBLANK = 1, RECEIVED = 2, ACKNOWLEDGING = 0x80 };
 enum { EIGHT_BITS = 0x0d, BAUD_250K = 0x88, SELECTED = 0x1003, SECOND_PORT = 0x2000 };
 enum { ADDRESS_PAD = 0x01, READ_PAD = 0x42, MAX_REPLY = 8, ACKNOWLEDGE_POLLS = 20 };
@@ -59,6 +60,7 @@ static void read_pad(menu_status *status, unsigned port)
     SIO_MODE = EIGHT_BITS;
     SIO_BAUD = BAUD_250K;
     SIO_CONTROL = port ? SELECTED | SECOND_PORT : SELECTED;
+    (void)SIO_DATA; /* a read makes room for the first answer */
     exchange(ADDRESS_PAD);
     reply[0] = exchange(READ_PAD);
     /* The ID's low digit counts the halfwords after it. */
@@ -111,6 +113,14 @@ static void show(const menu_status *status)
         screen_text(TEXT_LEFT, MENU_ROWS_TOP + row * MENU_ROW_HEIGHT, ROW_DOT, pages[page->rows[row]].name, WHITE);
 }
 
+/* Changes RAM as a game's objects would, so that there is more to record and restore than a counter. */
+static void move_particles(void)
+{
+    uint32_t *particles = RAM(PARTICLES_ADDRESS);
+    for (uint32_t i = 0; i < MENU_PARTICLE_COUNT; i++)
+        particles[i] += i + 1;
+}
+
 void menu_main(void);
 
 void menu_main(void)
@@ -140,5 +150,7 @@ void menu_main(void)
             obey(status, pressed);
             show(status);
         }
+        if (status->page == PAGE_GALLERY)
+            move_particles();
     }
 }

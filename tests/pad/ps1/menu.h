@@ -21,6 +21,7 @@ enum {
     MENU_LOG_SIZE = 0x1000,
     MENU_SCRATCHPAD_BYTE = 0x3ff,
     MENU_DISC_SECTOR = 24,
+    MENU_PARTICLE_COUNT = 1024, /* words of RAM that change on each frame of the gallery */
 };
 
 enum { MENU_WIDTH = 320, MENU_HEIGHT = 240, MENU_ROWS_TOP = 80, MENU_ROW_HEIGHT = 24, MENU_CURSOR_LEFT = 32 };

@@ -1,0 +1,165 @@
+#include "engine/libretro/psx.h"
+
+#include "engine/libretro/psx_content.h"
+#include "engine/libretro/psx_state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Debian's build. Its successor, Beetle PSX, shows its memory and takes more kinds of disc. */
+#define MEDNAFEN "Mednafen PSX"
+#define BEETLE "Beetle PSX"
+#define PAD_KINDS "digital|analog|dualshock|flightstick"
+
+enum { RAM_SIZE = 2 << 20, SCRATCHPAD_SIZE = 1024 };
+
+static const rtr_region_rule regions[] = {
+    {"ram", 0, RAM_SIZE, 0, RETRO_MEMORY_SYSTEM_RAM, 0},
+    {"scratchpad", RAM_SIZE, SCRATCHPAD_SIZE, 0x1f800000, RTR_NO_MEMORY_ID, 0},
+    {0},
+};
+
+/* Where a savestate has each of those regions. */
+static const struct {
+    const char *section;
+    const char *name;
+} fields[] = {{"MAIN", "MainRAM.data8"}, {"CPU", "ScratchRAM.data8"}};
+
+static const struct retro_variable options[RTR_PORT_COUNT + 1] = {
+    {"pad1", "The pad in port 1; " PAD_KINDS},
+    {"pad2", "The pad in port 2; " PAD_KINDS},
+};
+
+static const struct {
+    const char *name;
+    unsigned device;
+} stick_pads[] = {
+    {"analog", RETRO_DEVICE_SUBCLASS(RETRO_DEVICE_ANALOG, 0)},
+    {"dualshock", RETRO_DEVICE_SUBCLASS(RETRO_DEVICE_ANALOG, 1)},
+    {"flightstick", RETRO_DEVICE_SUBCLASS(RETRO_DEVICE_ANALOG, 2)},
+};
+
+typedef struct playstation {
+    rtr_warnings warnings;
+    bool warn_of_sticks[RTR_PORT_COUNT];
+    char *bios_path;
+    char bios_hash[RTR_SHA256_TEXT];
+    uint8_t *state; /* the regions point into it, when the core shows no memory */
+    size_t state_size;
+} playstation;
+
+static bool core_is(const rtr_host *host, const char *name)
+{
+    return strncmp(host->core.info.library_name, name, strlen(name)) == 0;
+}
+
+static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    playstation *psx = host->console_state = calloc(1, sizeof *psx);
+    if (!psx)
+        return rtr_fail_memory(error);
+    psx->warnings = desc->warnings;
+    rtr_psx_region region;
+    uint64_t bios_size;
+    return !core_is(host, MEDNAFEN) || (rtr_psx_check_content(desc->content, &region, error) &&
+                                        rtr_psx_check_bios(desc->system_dir, region, &psx->bios_path, error) &&
+                                        rtr_file_sha256(psx->bios_path, psx->bios_hash, &bios_size, error));
+}
+
+static void plug_in_pad(rtr_host *host, unsigned port)
+{
+    const char *kind = rtr_core_options_get(&host->options, options[port].key);
+    for (size_t i = 0; kind && i < RTR_COUNT(stick_pads); i++) {
+        if (strcmp(kind, stick_pads[i].name) == 0) {
+            host->core.set_controller_port_device(port, stick_pads[i].device);
+            return;
+        }
+    }
+    ((playstation *)host->console_state)->warn_of_sticks[port] = true;
+}
+
+/* A memory card in use makes the state longer. The core then cuts it to our size, which loses only later sections. */
+static bool refresh_memory(rtr_host *host, rtr_error *error)
+{
+    const playstation *psx = host->console_state;
+    return !psx->state || host->core.serialize(psx->state, psx->state_size) ||
+           rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
+}
+
+static bool find_memory_in_state(rtr_host *host, rtr_error *error)
+{
+    playstation *psx = host->console_state;
+    psx->state_size = host->core.serialize_size();
+    psx->state = malloc(psx->state_size);
+    if (!psx->state)
+        return rtr_fail_memory(error);
+    if (!refresh_memory(host, error))
+        return false;
+    for (size_t i = 0; i < RTR_COUNT(fields); i++) {
+        rtr_region region = {.name = regions[i].name, .address = regions[i].address, .size = regions[i].size};
+        size_t offset;
+        if (!rtr_psx_state_find(psx->state, psx->state_size, fields[i].section, fields[i].name, region.size, &offset,
+                                error))
+            return false;
+        region.bytes = psx->state + offset;
+        rtr_host_add_region(host, region);
+    }
+    return true;
+}
+
+/* Other consoles' discs have cue sheets too, and their cores number their devices in other ways. */
+static bool after_load(rtr_host *host, rtr_error *error)
+{
+    if (!core_is(host, MEDNAFEN) && !core_is(host, BEETLE))
+        return true;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        plug_in_pad(host, port);
+    return host->machine.region_count || find_memory_in_state(host, error);
+}
+
+static bool after_change(rtr_host *host, rtr_error *error)
+{
+    static const int8_t centred[RTR_AXIS_COUNT];
+    playstation *psx = host->console_state;
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        if (psx->warn_of_sticks[port] && memcmp(host->input.ports[port].axes, centred, sizeof centred) != 0) {
+            rtr_warn(psx->warnings, "a stick moved on port %u, whose digital pad has none; give --option %s=analog",
+                     port + 1, options[port].key);
+            psx->warn_of_sticks[port] = false;
+        }
+    }
+    return refresh_memory(host, error);
+}
+
+static void attach(rtr_host *host, rtr_writer *writer)
+{
+    const playstation *psx = host->console_state;
+    if (!psx->bios_path)
+        return;
+    rtr_writer_set_property(writer, "bios.name", rtr_path_name(psx->bios_path));
+    rtr_writer_set_property(writer, "bios.sha256", psx->bios_hash);
+}
+
+static void close_console(rtr_host *host)
+{
+    playstation *psx = host->console_state;
+    if (!psx)
+        return;
+    free(psx->bios_path);
+    free(psx->state);
+    free(psx);
+}
+
+const rtr_console rtr_psx_console = {
+    .extensions = "cue toc ccd m3u exe psexe ps-exe psx ",
+    .magic = "PS-X EXE",
+    .default_core = "mednafen_psx",
+    .library_name = MEDNAFEN,
+    .regions = regions,
+    .options = options,
+    .before_load = before_load,
+    .after_load = after_load,
+    .after_change = after_change,
+    .attach = attach,
+    .close = close_console,
+};

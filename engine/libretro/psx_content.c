@@ -1,0 +1,286 @@
+#include "engine/libretro/psx_content.h"
+
+#include "trace/base/file.h"
+#include "trace/base/reader.h"
+#include "trace/base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define EXE_MAGIC "PS-X EXE"
+
+enum { EXE_HEADER_SIZE = 2048, EXE_TEXT_SIZE_AT = 0x1c, MAX_TEXT_SIZE = 2 << 20, BIOS_SIZE = 512 << 10 };
+
+/* The first bytes of a file, of which the rest stay 0, and its size. */
+static bool read_head(const char *path, void *head, size_t head_size, uint64_t *size, rtr_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return rtr_fail_errno(error, "%s", path);
+    struct stat status;
+    bool ok = (fread(head, head_size, 1, file) == 1 || !ferror(file)) && fstat(fileno(file), &status) == 0;
+    if (ok)
+        *size = (uint64_t)status.st_size;
+    else
+        rtr_fail_errno(error, "%s", path);
+    fclose(file);
+    return ok;
+}
+
+static bool check_readable(const char *path, rtr_error *error)
+{
+    uint8_t byte;
+    uint64_t size;
+    return read_head(path, &byte, 1, &size, error);
+}
+
+static bool check_exe(const char *path, rtr_error *error)
+{
+    uint8_t header[EXE_HEADER_SIZE] = {0};
+    uint64_t size = 0;
+    if (!read_head(path, header, sizeof header, &size, error))
+        return false;
+    if (memcmp(header, EXE_MAGIC, strlen(EXE_MAGIC)) != 0)
+        return rtr_fail(error, RTR_ERROR_FOREIGN,
+                        "%s: not a " EXE_MAGIC "; for a disc, give its .cue, .ccd, .toc or .m3u file", path);
+    if (size < sizeof header)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the " EXE_MAGIC " is cut short, within its 2,048-byte header",
+                        path);
+    uint64_t text_size = rtr_load_le(header + EXE_TEXT_SIZE_AT, sizeof(uint32_t));
+    if (text_size != size - sizeof header)
+        return rtr_fail(error, RTR_ERROR_DAMAGED,
+                        "%s: the " EXE_MAGIC " header gives a text size of %" PRIu64
+                        " bytes at offset 0x1c, but %" PRIu64 " follow it",
+                        path, text_size, size - sizeof header);
+    return text_size <= MAX_TEXT_SIZE ||
+           rtr_fail(error, RTR_ERROR_LIMIT, "%s: a text size of %" PRIu64 " bytes does not fit in the PS1's 2 MiB",
+                    path, text_size);
+}
+
+/* The path of a file that another one names, or NULL. */
+static char *path_beside(const char *path, const char *name)
+{
+    char *folder = rtr_path_folder(path);
+    char *joined = name[0] == '/' ? strdup(name) : folder ? rtr_format("%s/%s", folder, name) : NULL;
+    free(folder);
+    return joined;
+}
+
+/* Cuts a word or a quoted name off the text, in place. */
+static const char *take_word(char **text)
+{
+    char *word = *text + strspn(*text, " \t");
+    bool quoted = *word == '"';
+    word += quoted;
+    char *end = word + strcspn(word, quoted ? "\"" : " \t");
+    *text = end + (*end != 0);
+    *end = 0;
+    return word;
+}
+
+static bool is_listed(const char *word, const char *const *list)
+{
+    while (*list && strcasecmp(word, *list) != 0)
+        list++;
+    return *list != NULL;
+}
+
+/* A .cue or .toc file, as far as it has been read. */
+typedef struct track_sheet {
+    rtr_lines lines;
+    char *first_file;
+    unsigned track_count;
+    bool is_raw; /* the first file begins with track 1, in raw sectors */
+} track_sheet;
+
+static bool check_file(track_sheet *sheet, const char *name, rtr_error *error)
+{
+    char *path = path_beside(sheet->lines.name, name);
+    rtr_error cause;
+    bool ok = path ? check_readable(path, &cause) ||
+                         rtr_lines_fail(&sheet->lines, error, "cannot read the disc's track: %s", cause.message)
+                   : rtr_fail_memory(error);
+    if (sheet->first_file)
+        free(path);
+    else
+        sheet->first_file = path;
+    return ok;
+}
+
+static bool check_track(track_sheet *sheet, const char *format, rtr_error *error)
+{
+    static const char *const raw[] = {"MODE2/2352", "MODE1/2352", NULL};
+    static const char *const other[] = {"AUDIO", "MODE1/2048", "MODE2/2048", "MODE2/2324", "MODE2/2336", NULL};
+    if (!sheet->first_file)
+        return rtr_lines_fail(&sheet->lines, error, "this TRACK has no FILE before it");
+    if (!is_listed(format, raw) && !is_listed(format, other))
+        return rtr_lines_fail(&sheet->lines, error, "unknown track format '%s'", format);
+    if (sheet->track_count++)
+        return true;
+    sheet->is_raw = is_listed(format, raw);
+    return sheet->is_raw || strcasecmp(format, "MODE2/2336") == 0 ||
+           rtr_lines_fail(&sheet->lines, error, "the disc's first track is %s, and the PS1 core needs MODE2/2352",
+                          format);
+}
+
+static bool check_cue_line(track_sheet *sheet, rtr_error *error)
+{
+    static const char *const ignored[] = {"",     "REM",   "FLAGS",     "CATALOG",    "CDTEXTFILE",
+                                          "ISRC", "TITLE", "PERFORMER", "SONGWRITER", NULL};
+    static const char *const timed[] = {"INDEX", "PREGAP", "POSTGAP", NULL};
+    static const char *const file_types[] = {"BINARY", "OGG", "VORBIS", "WAVE", "WAV", "PCM", "MPC", "MP+", NULL};
+    char *rest = sheet->lines.text;
+    const char *command = take_word(&rest);
+    const char *first = take_word(&rest);
+    const char *second = take_word(&rest);
+    if (strcasecmp(command, "FILE") == 0)
+        return is_listed(second, file_types)
+                   ? check_file(sheet, first, error)
+                   : rtr_lines_fail(&sheet->lines, error, "expected FILE \"NAME\" BINARY, with the name in quotes");
+    if (strcasecmp(command, "TRACK") == 0)
+        return check_track(sheet, second, error);
+    if (!is_listed(command, timed))
+        return is_listed(command, ignored) ||
+               rtr_lines_fail(&sheet->lines, error, "not a line of a disc's cue sheet: '%.40s'", command);
+    const char *time = strcasecmp(command, "INDEX") == 0 ? second : first;
+    char frames[2];
+    if (sscanf(time, "%*[0-9]:%*[0-9]:%1[0-9]", frames) != 1)
+        return rtr_lines_fail(&sheet->lines, error, "expected a time such as 00:02:00, not '%.40s'", time);
+    if (sheet->track_count == 1 && strcasecmp(command, "POSTGAP") != 0 && time[strspn(time, "0:")])
+        sheet->is_raw = false;
+    return true;
+}
+
+static bool check_toc_line(track_sheet *sheet, rtr_error *error)
+{
+    static const char *const files[] = {"FILE", "AUDIOFILE", "DATAFILE", NULL};
+    char *rest = sheet->lines.text;
+    const char *command = take_word(&rest);
+    sheet->track_count += strcasecmp(command, "TRACK") == 0;
+    return !is_listed(command, files) || check_file(sheet, take_word(&rest), error);
+}
+
+static bool check_sheet(const char *path, rtr_psx_region *region, rtr_error *error)
+{
+    track_sheet sheet = {0};
+    if (!rtr_lines_open(path, &sheet.lines, error))
+        return false;
+    bool ok = true;
+    while (ok && rtr_lines_next(&sheet.lines))
+        ok = rtr_path_has_extension(path, "toc") ? check_toc_line(&sheet, error) : check_cue_line(&sheet, error);
+    ok = rtr_lines_close(&sheet.lines, error) && ok &&
+         (sheet.track_count || rtr_fail(error, RTR_ERROR_INVALID, "%s: the disc has no tracks", path)) &&
+         (!sheet.is_raw || rtr_psx_disc_inspect(sheet.first_file, region, error));
+    free(sheet.first_file);
+    return ok;
+}
+
+/* CloneCD keeps the sectors and the subchannels in files named after the .ccd, in the same case. */
+static bool check_clone(const char *path, rtr_psx_region *region, rtr_error *error)
+{
+    int stem = (int)(strlen(path) - strlen("ccd"));
+    bool capitals = isupper((unsigned char)path[stem]);
+    char *image = rtr_format("%.*s%s", stem, path, capitals ? "IMG" : "img");
+    char *subchannels = rtr_format("%.*s%s", stem, path, capitals ? "SUB" : "sub");
+    bool ok = ((image && subchannels) || rtr_fail_memory(error)) && rtr_psx_disc_inspect(image, region, error) &&
+              check_readable(subchannels, error);
+    free(image);
+    free(subchannels);
+    return ok;
+}
+
+static bool is_disc(const char *path)
+{
+    return rtr_path_has_extension(path, "cue") || rtr_path_has_extension(path, "toc") ||
+           rtr_path_has_extension(path, "ccd");
+}
+
+static bool check_disc(const char *path, rtr_psx_region *region, rtr_error *error)
+{
+    if (!is_disc(path))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: a disc must be a .cue, .ccd or .toc file", path);
+    return rtr_path_has_extension(path, "ccd") ? check_clone(path, region, error) : check_sheet(path, region, error);
+}
+
+/* The first disc chooses the region. */
+static bool check_playlist(const char *path, rtr_psx_region *region, rtr_error *error)
+{
+    char head[sizeof "\xef\xbb\xbf"] = {0};
+    uint64_t size;
+    if (read_head(path, head, sizeof head - 1, &size, error) && strcmp(head, "\xef\xbb\xbf") == 0)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s:1: the PS1 core cannot read a playlist with a byte-order mark; save it without one", path);
+    rtr_lines lines;
+    if (!rtr_lines_open(path, &lines, error))
+        return false;
+    unsigned count = 0;
+    while (rtr_lines_next(&lines)) {
+        if (!*rtr_text_trim(lines.text) || lines.text[0] == '#')
+            continue;
+        char *disc = path_beside(path, lines.text);
+        rtr_psx_region later;
+        rtr_error cause;
+        if (!(disc ? check_disc(disc, count++ ? &later : region, &cause) : rtr_fail_memory(&cause)))
+            rtr_lines_fail(&lines, error, "%s", cause.message);
+        free(disc);
+    }
+    return rtr_lines_close(&lines, error) &&
+           (count || rtr_fail(error, RTR_ERROR_INVALID, "%s: the playlist names no disc", path));
+}
+
+bool rtr_psx_check_content(const char *path, rtr_psx_region *region, rtr_error *error)
+{
+    *region = RTR_PSX_UNKNOWN;
+    if (rtr_path_has_extension(path, "m3u"))
+        return check_playlist(path, region, error);
+    if (is_disc(path))
+        return check_disc(path, region, error);
+    *region = RTR_PSX_AMERICA;
+    return check_exe(path, error);
+}
+
+static const struct {
+    const char *file;
+    const char *region;
+} bioses[] = {
+    [RTR_PSX_UNKNOWN] = {"scph5501.bin", "or scph5500.bin for Japan, or scph5502.bin for Europe"},
+    [RTR_PSX_JAPAN] = {"scph5500.bin", "for a Japanese disc"},
+    [RTR_PSX_AMERICA] = {"scph5501.bin", "for an American disc or a " EXE_MAGIC},
+    [RTR_PSX_EUROPE] = {"scph5502.bin", "for a European disc"},
+};
+
+static bool check_bios_size(const char *path, rtr_error *error)
+{
+    uint8_t byte;
+    uint64_t size = 0;
+    /* The core leaves the rest of a short ROM uninitialised, and no two runs need agree on it. */
+    return read_head(path, &byte, 1, &size, error) &&
+           (size == BIOS_SIZE || rtr_fail(error, RTR_ERROR_FOREIGN,
+                                          "%s: a PS1 BIOS has 524288 bytes, and this file has %" PRIu64, path, size));
+}
+
+bool rtr_psx_check_bios(const char *folder, rtr_psx_region region, char **path, rtr_error *error)
+{
+    for (unsigned candidate = RTR_PSX_JAPAN; folder && candidate < RTR_COUNT(bioses); candidate++) {
+        if (region != RTR_PSX_UNKNOWN && region != candidate)
+            continue;
+        char *found = rtr_format("%s/%s", folder, bioses[candidate].file);
+        if (!found)
+            return rtr_fail_memory(error);
+        bool exists = rtr_file_exists(found);
+        if (exists && check_bios_size(found, error)) {
+            *path = found;
+            return true;
+        }
+        free(found);
+        if (exists)
+            return false;
+    }
+    return rtr_fail(error, RTR_ERROR_NOT_FOUND,
+                    "the PS1 BIOS %s (%s) is missing%s%s; give --system-dir a folder that has it under that name, in "
+                    "lower case",
+                    bioses[region].file, bioses[region].region, folder ? " from " : "", folder ? folder : "");
+}
