@@ -1,0 +1,187 @@
+/* `export --format script`: a recording's inputs and shots as a pad script of the same length. */
+#include "engine/pad/columns.h"
+#include "engine/pad/syntax.h"
+#include "tools/cli/formats.h"
+#include "tools/cli/shots/shots.h"
+#include "trace/inspect.h"
+#include "trace/names.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct script_export {
+    rtr_trace *trace;
+    uint64_t first; /* the script's frame 0 */
+    uint64_t end;
+    rtr_pad_reader *pads;
+    cli_markers markers;
+    size_t next_marker;
+    rtr_buffer text;
+} script_export;
+
+static bool is_at_rest(const rtr_input *input)
+{
+    return memcmp(input, &(rtr_input){0}, sizeof *input) == 0;
+}
+
+/* With a space in front, unless the pads are at rest. */
+static void put_mask(rtr_buffer *text, const rtr_input *input)
+{
+    char separator = ' ';
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        const rtr_pad *pad = &input->ports[port];
+        const char *prefix = port ? "P2:" : "";
+        for (unsigned button = 1; button <= UINT16_MAX; button <<= 1) {
+            if (pad->buttons & button) {
+                rtr_buffer_printf(text, "%c%s%s", separator, prefix, rtr_pad_button_name((uint16_t)button));
+                separator = '+';
+            }
+        }
+        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++) {
+            if (pad->axes[axis]) {
+                rtr_buffer_printf(text, "%c%s%s=%d", separator, prefix, rtr_pad_axis_name(axis), pad->axes[axis]);
+                separator = '+';
+            }
+        }
+    }
+}
+
+static void put_comment(rtr_buffer *text, const char *words, const char *name)
+{
+    rtr_buffer_printf(text, "# %s ", words);
+    cli_put_label(text, name);
+}
+
+/* What else a recording needs in order to come out the same. */
+static void put_heading(script_export *job)
+{
+    const char *content = rtr_trace_property(job->trace, RTR_KEY_CONTENT_NAME);
+    if (content) {
+        put_comment(&job->text, "Recorded on", content);
+        rtr_buffer_printf(&job->text, "\n");
+    }
+    if (job->first > 0)
+        rtr_buffer_printf(&job->text,
+                          "# It begins after frame %" PRIu64 ": record it with --from TRACE --at %" PRIu64 "\n",
+                          job->first - 1, job->first - 1);
+}
+
+/* A script has at most one shot on a frame, so the frame's other markers become comments. */
+static const char *take_shot(script_export *job, uint64_t frame)
+{
+    const char *label = NULL;
+    for (; job->next_marker < job->markers.count; job->next_marker++) {
+        const cli_marker *marker = &job->markers.items[job->next_marker];
+        if (marker->frame > frame)
+            break;
+        if (marker->frame == frame && marker->is_shot && !label) {
+            label = marker->label;
+        } else if (marker->frame >= job->first) {
+            put_comment(&job->text, "marker", marker->label);
+            rtr_buffer_printf(&job->text, " at frame %" PRIu64 "\n", marker->frame);
+        }
+    }
+    return label;
+}
+
+static uint64_t next_shot_frame(const script_export *job)
+{
+    for (size_t i = job->next_marker; i < job->markers.count; i++)
+        if (job->markers.items[i].is_shot)
+            return job->markers.items[i].frame;
+    return UINT64_MAX;
+}
+
+/* Writes one command, and moves the frame past it. */
+static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
+{
+    rtr_input input;
+    if (!rtr_pad_reader_at(job->pads, *frame, &input, error))
+        return false;
+    const char *label = take_shot(job, *frame);
+    uint64_t change = RTR_MIN(rtr_pad_reader_next_change(job->pads), job->end);
+    uint64_t shot = next_shot_frame(job);
+    uint64_t steady = RTR_MIN(change, shot) - *frame;
+    if (label) {
+        /* `shot` is the original language's, so it is used wherever its gap fits. */
+        bool gap_fits = is_at_rest(&input) && steady >= RTR_PAD_GAP;
+        rtr_buffer_printf(&job->text, gap_fits ? "shot " : "snap ");
+        cli_put_label(&job->text, label);
+        put_mask(&job->text, &input);
+        *frame += gap_fits ? RTR_PAD_GAP : 1;
+    } else {
+        rtr_buffer_printf(&job->text, is_at_rest(&input) ? "wait" : "hold");
+        put_mask(&job->text, &input);
+        rtr_buffer_printf(&job->text, " %" PRIu64, steady);
+        *frame += steady;
+    }
+    rtr_buffer_printf(&job->text, "\n");
+    return true;
+}
+
+static bool refuse_state_loads(script_export *job, rtr_error *error)
+{
+    rtr_column column;
+    rtr_cursor *loads;
+    if (!rtr_trace_find_column(job->trace, RTR_NAME_LOAD, &column))
+        return true;
+    if (!rtr_cursor_open(job->trace, column, &loads, error))
+        return false;
+    rtr_step step = rtr_cursor_seek(loads, job->end - 1, error);
+    uint64_t frame = step == RTR_STEP_MOVED ? rtr_cursor_time(loads) : 0;
+    rtr_cursor_close(loads);
+    if (step == RTR_STEP_MOVED && frame >= job->first)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: a savestate was loaded at frame %" PRIu64 ", which a script cannot do; --at %" PRIu64
+                        " exports what follows",
+                        rtr_trace_name(job->trace), frame, frame);
+    return step != RTR_STEP_FAILED;
+}
+
+/* As with `record --from`, a script that goes on from a frame begins with the next one. */
+static bool choose_frames(cli_call *call, script_export *job)
+{
+    const char *name = rtr_trace_name(job->trace);
+    const char *start = rtr_trace_property(job->trace, RTR_KEY_START);
+    if (!rtr_pad_columns_exist(job->trace))
+        return rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s has no pad columns to make a script from", name);
+    job->first = rtr_trace_first_frame(job->trace);
+    job->end = rtr_trace_last_frame(job->trace) + 1;
+    if (call->at && !cli_frame(call, job->trace, &job->first))
+        return false;
+    if (call->at || (start && strcmp(start, "keyframe") == 0))
+        job->first++;
+    return job->end - job->first <= RTR_PAD_MAX_FRAMES ||
+           rtr_fail(&call->error, RTR_ERROR_LIMIT, "%s is longer than a script's 2^30 frames", name);
+}
+
+static bool write_script(cli_call *call, rtr_trace *trace)
+{
+    script_export job = {.trace = trace};
+    rtr_error *error = &call->error;
+    bool ok = choose_frames(call, &job) && refuse_state_loads(&job, error) &&
+              cli_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error);
+    put_heading(&job);
+    for (uint64_t frame = job.first; ok && frame < job.end;)
+        ok = put_command(&job, &frame, error);
+    take_shot(&job, job.end);
+
+    rtr_output output;
+    ok = ok && rtr_buffer_check(&job.text, error) && cli_open_output(call, &output);
+    if (ok) {
+        if (job.text.size)
+            fwrite(job.text.data, 1, job.text.size, output.stream);
+        ok = cli_close_output(call, &output, true);
+    }
+    rtr_pad_reader_close(job.pads);
+    free(job.markers.items);
+    rtr_buffer_free(&job.text);
+    return ok;
+}
+
+const cli_exporter cli_script_exporter = {
+    .name = "script",
+    .description = "the inputs and shots as a pad script; with --at, those after that frame",
+    .write = write_script,
+};
