@@ -1,3 +1,6 @@
 subdir('ps1')
 
-suites += {'pad': {'sources': files('test_guest_side.c', 'test_script.c'), 'depends': ps1_guests}}
+suites += {'pad': {'sources': files('ps1_support.c', 'shot_support.c', 'test_duckstation.c', 'test_export.c',
+                                    'test_guest_side.c', 'test_ps1_content.c', 'test_ps1_menu.c', 'test_report.c',
+                                    'test_script.c'),
+                   'depends': ps1_guests}}

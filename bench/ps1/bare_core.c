@@ -1,0 +1,71 @@
+#include "bench/ps1/bare_core.h"
+
+#include <dlfcn.h>
+#include <libretro.h>
+
+static const char *system_folder;
+static uint16_t buttons;
+
+static void drop_log(enum retro_log_level level, const char *format, ...)
+{
+    (void)level, (void)format;
+}
+
+static bool answer(unsigned question, void *data)
+{
+    if (question == RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY)
+        *(const char **)data = system_folder;
+    else if (question == RETRO_ENVIRONMENT_GET_LOG_INTERFACE)
+        ((struct retro_log_callback *)data)->log = drop_log;
+    else
+        return question == RETRO_ENVIRONMENT_SET_PIXEL_FORMAT;
+    return true;
+}
+
+static void drop_picture(const void *pixels, unsigned width, unsigned height, size_t pitch)
+{
+    (void)pixels, (void)width, (void)height, (void)pitch;
+}
+
+static size_t drop_sound(const int16_t *samples, size_t count)
+{
+    (void)samples;
+    return count;
+}
+
+static void poll_nothing(void)
+{
+}
+
+static int16_t read_input(unsigned port, unsigned device, unsigned index, unsigned id)
+{
+    (void)index;
+    unsigned wanted = id == RETRO_DEVICE_ID_JOYPAD_START ? RTR_BUTTON_START
+                      : id == RETRO_DEVICE_ID_JOYPAD_B   ? RTR_BUTTON_CROSS
+                                                         : 0;
+    return port == 0 && device == RETRO_DEVICE_JOYPAD && buttons & wanted;
+}
+
+#define CORE(name) (__extension__(__typeof__(&retro_##name)) dlsym(core, "retro_" #name))
+
+bool bare_core_run(const char *core_path, const char *folder, const char *content, rtr_script *script, rtr_error *error)
+{
+    void *core = dlopen(core_path, RTLD_NOW);
+    if (!core)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s", dlerror());
+    system_folder = folder;
+    CORE(set_environment)(answer);
+    CORE(set_video_refresh)(drop_picture);
+    CORE(set_audio_sample_batch)(drop_sound);
+    CORE(set_input_poll)(poll_nothing);
+    CORE(set_input_state)(read_input);
+    CORE(init)();
+    if (!CORE(load_game)(&(struct retro_game_info){.path = content}))
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: the core refused it", content);
+    void (*run_frame)(void) = CORE(run);
+    for (uint64_t frame = 0; frame < rtr_script_length(script); frame++) {
+        buttons = rtr_script_next(script).input.ports[0].buttons;
+        run_frame();
+    }
+    return true;
+}
