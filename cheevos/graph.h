@@ -67,6 +67,10 @@ typedef struct rtr_graph {
     bool is_still;   /* no memory that it reads changes in the window */
     bool has_missed; /* any node has */
     rtr_series series;
+
+    /* When set, memory comes from here instead of a trace, and holds still through each window. */
+    uint32_t (*peek)(void *user, uint32_t address, size_t size);
+    void *peek_user;
 } rtr_graph;
 
 /* Gives the equal node if there is one. */

@@ -38,8 +38,14 @@ static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, r
     uint64_t last = out->last;
     /* Bytes past the end of the address space are 0. */
     size_t size = (size_t)RTR_MIN(bytes, (uint64_t)UINT32_MAX + 1 - place.value);
-    if (!rtr_series_load_memory(trace, place.value, size, window + place.time, window + end - 1, series, error))
+    if (graph->peek) {
+        series->count = 0;
+        if (!rtr_series_add(series, window + place.time, graph->peek(graph->peek_user, place.value, size)))
+            return rtr_fail_memory(error);
+    } else if (!rtr_series_load_memory(trace, place.value, size, window + place.time, window + end - 1, series,
+                                       error)) {
         return false;
+    }
     if (!open_output(graph, series->count, out))
         return rtr_fail_memory(error);
     size_t repeated = (uint64_t)series->values[0] == last;
@@ -55,7 +61,7 @@ static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, r
 static void check_recorded(rtr_graph *graph, size_t id, const rtr_trace *trace, uint32_t address, uint32_t bytes)
 {
     rtr_node_state *state = &graph->states.items[id];
-    if (state->missed || rtr_trace_covers(trace, address, bytes))
+    if (state->missed || graph->peek || rtr_trace_covers(trace, address, bytes))
         return;
     graph->has_missed = state->missed = true;
     state->missed_at = address;

@@ -78,15 +78,19 @@ static bool read_header(rtr_playtest_rows *rows, rtr_error *error)
     return ok || rtr_fail_memory(error);
 }
 
-bool rtr_playtest_rows_open(const char *path, rtr_warnings warnings, rtr_playtest_rows *rows, rtr_error *error)
+bool rtr_playtest_rows_take(const rtr_lines *lines, rtr_warnings warnings, rtr_playtest_rows *rows, rtr_error *error)
 {
-    *rows = (rtr_playtest_rows){.warnings = warnings};
-    if (!rtr_lines_open(path, &rows->lines, error))
-        return false;
+    *rows = (rtr_playtest_rows){.lines = *lines, .warnings = warnings};
     if (read_header(rows, error))
         return true;
     rtr_playtest_rows_close(rows, error);
     return false;
+}
+
+bool rtr_playtest_rows_open(const char *path, rtr_warnings warnings, rtr_playtest_rows *rows, rtr_error *error)
+{
+    rtr_lines lines;
+    return rtr_lines_open(path, &lines, error) && rtr_playtest_rows_take(&lines, warnings, rows, error);
 }
 
 bool rtr_playtest_rows_close(rtr_playtest_rows *rows, rtr_error *error)

@@ -33,6 +33,8 @@ typedef struct rtr_playtest_rows {
 
 /* Close the rows only when this succeeds. */
 bool rtr_playtest_rows_open(const char *path, rtr_warnings warnings, rtr_playtest_rows *rows, rtr_error *error);
+/* The same from lines that are open, which become the rows'. */
+bool rtr_playtest_rows_take(const rtr_lines *lines, rtr_warnings warnings, rtr_playtest_rows *rows, rtr_error *error);
 /* False at the end and after a failure, which closing reports. A torn last line is dropped with a warning. */
 bool rtr_playtest_rows_next(rtr_playtest_rows *rows);
 /* Brings the memory up to the current row. */
