@@ -31,7 +31,15 @@ internal = declare_dependency(link_with: libretrace.get_static_lib(), link_whole
 internal_headers = internal.partial_dependency(includes: true, compile_args: true)
 
 subdir('tools')
-retrace = executable('retrace', cli_sources, dependencies: [internal, cli_dependencies], install: true)
+cli = declare_dependency(link_with: static_library('cli', cli_sources, dependencies: [internal_headers, cli_dependencies]),
+                         dependencies: [internal, cli_dependencies])
+sibling_programs = []
+foreach name, sibling : siblings
+  sibling_programs += executable('retrace-' + name, 'tools/cli/sibling_main.c', sibling['sources'], install: true,
+                                 c_args: '-DCLI_SIBLING=cli_@0@_command'.format(name),
+                                 dependencies: [cli, sibling['dependencies']])
+endforeach
+retrace = executable('retrace', 'tools/cli/main.c', dependencies: cli, link_depends: sibling_programs, install: true)
 
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion.found()

@@ -80,6 +80,9 @@ uint64_t cli_number(struct argp_state *state, const char *option, const char *te
 /* Prints call->error for CLI_BAD, releases the call, and gives the status. Close traces and writers first. */
 int cli_finish(cli_call *call, int status);
 
+/* Becomes the program retrace-NAME beside this one. It returns only after printing a failure, with the status. */
+int cli_run_sibling(const char *name, char **argv);
+
 /* Prints to standard error. */
 extern const rtr_warnings cli_warnings;
 /* Prints the value as one document on standard output, and releases it. */

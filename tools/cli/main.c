@@ -8,7 +8,8 @@
 CLI_COMMANDS(DECLARE)
 
 #define LIST(name) &cli_##name##_command,
-static const cli_command *const commands[] = {CLI_COMMANDS(LIST) NULL};
+#define LIST_SIBLING(word, text) &(const cli_command){.name = #word, .summary = (text)},
+static const cli_command *const commands[] = {CLI_COMMANDS(LIST) CLI_SIBLINGS(LIST_SIBLING) NULL};
 
 static const cli_command *find_command(const char *name)
 {
@@ -59,5 +60,5 @@ int main(int argc, char **argv)
     argv[1] = program;
     if (asks_help)
         argv[2] = help;
-    return command->run(argc - 1, argv + 1);
+    return command->run ? command->run(argc - 1, argv + 1) : cli_run_sibling(command->name, argv + 1);
 }

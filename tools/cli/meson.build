@@ -1,10 +1,17 @@
-cli_sources = files('arguments.c', 'locations.c', 'main.c', 'output.c')
+cli_sources = files('arguments.c', 'locations.c', 'output.c', 'sibling.c')
 cli_dependencies = []
 
 # Each folder adds the names of what it defines; see cli.h and formats.h.
 commands = []
 importers = []
 exporters = []
+
+# Commands that `retrace` hands to a program beside it, with their lines in --help. Where its libraries are found, each
+# adds `{'NAME': {'sources': [...], 'dependencies': [...]}}` to `siblings`, and defines its command as any other does.
+sibling_summaries = {
+  'view': 'Look through traces in a browser',
+}
+siblings = {}
 
 subdir('runs')
 subdir('traces')
@@ -21,4 +28,9 @@ foreach macro, names : {'CLI_COMMANDS(X)': commands, 'CLI_IMPORTERS(X)': importe
   endforeach
   lists.set(macro, entries)
 endforeach
+entries = ''
+foreach name, summary : sibling_summaries
+  entries += ' X(@0@, "@1@")'.format(name, summary)
+endforeach
+lists.set('CLI_SIBLINGS(X)', entries)
 configure_file(output: 'lists.h', configuration: lists)
