@@ -6,17 +6,11 @@ extern const cli_command cli_get_command;
 /* A column with a clock of its own is read at the frame's last tick. */
 static bool read_signal(rtr_trace *trace, rtr_column column, uint64_t frame, int64_t *value, rtr_error *error)
 {
-    const char *clock = rtr_trace_header(trace)->columns.items[column].clock;
-    rtr_column ticks;
-    uint64_t first = 0;
+    uint64_t from = frame;
     uint64_t time = frame;
-    int64_t gone_by;
-    if (clock && rtr_trace_column_span(trace, column, &first, &time) && rtr_trace_find_column(trace, clock, &ticks)) {
-        if (!rtr_trace_read_signal(trace, frame, ticks, &gone_by, error))
-            return false;
-        time = (uint64_t)gone_by - 1;
-    }
-    return rtr_trace_read_signal(trace, time, column, value, error);
+    return (!rtr_trace_header(trace)->columns.items[column].clock ||
+            cli_ticks_of_frames(trace, column, &from, &time, error)) &&
+           rtr_trace_read_signal(trace, time, column, value, error);
 }
 
 static bool count_events(rtr_trace *trace, rtr_column column, uint64_t frame, int64_t *count, rtr_error *error)

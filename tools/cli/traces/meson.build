@@ -1,3 +1,4 @@
-cli_sources += files('check.c', 'dump.c', 'export.c', 'get.c', 'import.c', 'info.c', 'values.c')
-commands += ['info', 'get', 'dump', 'check', 'import', 'export']
-exporters += ['stdout', 'rtr']
+cli_sources += files('changes.c', 'check.c', 'csv.c', 'diff.c', 'diff_report.c', 'dump.c', 'export.c', 'get.c',
+                     'import.c', 'info.c', 'mark.c', 'search.c', 'store.c', 'values.c')
+commands += ['diff', 'info', 'get', 'dump', 'changes', 'search', 'mark', 'check', 'import', 'export', 'list', 'remove']
+exporters += ['csv', 'stdout', 'rtr']

@@ -98,6 +98,23 @@ bool cli_parse_range(const rtr_trace *trace, const char *text, rtr_range *range,
                     text, rtr_trace_name(trace));
 }
 
+bool cli_ticks_of_frames(rtr_trace *trace, rtr_column column, uint64_t *from, uint64_t *to, rtr_error *error)
+{
+    uint64_t first = 1;
+    uint64_t last = 0;
+    int64_t before = 0;
+    int64_t gone_by = INT64_MAX;
+    rtr_column ticks;
+    if (rtr_trace_column_span(trace, column, &first, &last) &&
+        rtr_trace_find_column(trace, rtr_trace_header(trace)->columns.items[column].clock, &ticks) &&
+        ((*from > rtr_trace_first_frame(trace) && !rtr_trace_read_signal(trace, *from - 1, ticks, &before, error)) ||
+         !rtr_trace_read_signal(trace, *to, ticks, &gone_by, error)))
+        return false;
+    *from = gone_by > 0 ? RTR_MAX(first, (uint64_t)before) : 1;
+    *to = gone_by > 0 ? RTR_MIN(last, (uint64_t)gone_by - 1) : 0;
+    return true;
+}
+
 bool cli_open_cursor(rtr_trace *trace, const cli_value *value, rtr_cursor **cursor, rtr_error *error)
 {
     return value->kind == RTR_COLUMN_MEMORY

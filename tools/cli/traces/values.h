@@ -33,6 +33,8 @@ bool cli_parse_value(const rtr_trace *trace, const char *text, cli_value *value,
 bool cli_parse_range(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error);
 void cli_warn_if_unrecorded(const rtr_trace *trace, uint32_t address, size_t size);
 
+/* Turns a span of frames into the ticks of a column with a clock of its own. `from` ends up past `to` without any. */
+bool cli_ticks_of_frames(rtr_trace *trace, rtr_column column, uint64_t *from, uint64_t *to, rtr_error *error);
 bool cli_open_cursor(rtr_trace *trace, const cli_value *value, rtr_cursor **cursor, rtr_error *error);
 
 /* These take the raw number: the bytes read as little-endian, or a signal's value with a size of s64. */

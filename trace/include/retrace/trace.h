@@ -57,6 +57,9 @@ RTR_API bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t ad
 RTR_API bool rtr_trace_read_signal(rtr_trace *trace, uint64_t time, rtr_column column, int64_t *value,
                                    rtr_error *error);
 
+/* The first frame on which the traces part, in the columns and addresses that both have, or by one's ending first. */
+RTR_API bool rtr_trace_diff(rtr_trace *a, rtr_trace *b, bool *differs, uint64_t *first_frame, rtr_error *error);
+
 typedef enum rtr_step {
     RTR_STEP_FAILED = -1, /* see the error */
     RTR_STEP_END,         /* nothing lies that way; the cursor stays where it was */

@@ -1,0 +1,218 @@
+#include "tools/cli/traces/diff.h"
+
+#include "tools/cli/machines.h"
+#include "tools/cli/traces/values.h"
+#include "trace/names.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const cli_command cli_diff_command;
+
+enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_FORCE, KEY_CONTENT_B, KEY_CORE_B };
+enum { DEFAULT_LIMIT = 16 };
+
+typedef struct selection {
+    cli_words words;
+    RTR_ARRAY(const char *) names;
+    RTR_ARRAY(rtr_range) ranges;
+} selection;
+
+typedef struct diff_options {
+    rtr_diff_desc desc;
+    selection ignored;
+    selection only;
+    const char *png;
+    bool force;
+    const char *content_b;
+    const char *core_b;
+} diff_options;
+
+static const struct argp_option options[] = {
+    {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff)", 0},
+    {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
+    {"shift", KEY_SHIFT, "N", 0, "Hold each frame of A against the one N later in B; N may be negative", 0},
+    {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
+    {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
+    {"force", KEY_FORCE, NULL, 0, "Replace that file if it exists", 0},
+    {"content-b", KEY_CONTENT_B, "FILE", 0, "For --png: B's content, if it is not A's", 0},
+    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For --png: B's core, if it is not A's", 0},
+    {0},
+};
+
+static void add_words(struct argp_state *state, selection *chosen, char *list)
+{
+    for (char *word; (word = strsep(&list, ","));)
+        if (!RTR_ARRAY_PUSH(chosen->words, word))
+            argp_failure(state, CLI_BAD, ENOMEM, "%s", word);
+}
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    diff_options *own = state->input;
+    if (key == KEY_IGNORE || key == KEY_ONLY)
+        add_words(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+    else if (key == KEY_SHIFT)
+        own->desc.shift =
+            (*argument == '-' ? -1 : 1) *
+            (int64_t)cli_number(state, "--shift", argument + (*argument == '-' || *argument == '+'), 0, RTR_MAX_TIME);
+    else if (key == KEY_LIMIT)
+        own->desc.range_limit = (size_t)cli_number(state, "--limit", argument, 0, UINT32_MAX);
+    else if (key == KEY_PNG)
+        own->png = argument;
+    else if (key == KEY_FORCE)
+        own->force = true;
+    else if (key == KEY_CONTENT_B)
+        own->content_b = argument;
+    else if (key == KEY_CORE_B)
+        own->core_b = argument;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static bool names_a_column(rtr_trace *const traces[2], const char *pattern)
+{
+    for (int side = 0; side < 2; side++)
+        for (rtr_column i = 0; i < rtr_trace_column_count(traces[side]); i++) {
+            const char *name = rtr_trace_column_name(traces[side], i);
+            if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0)
+                return true;
+        }
+    return false;
+}
+
+/* A word that is neither is refused, since a misspelt --only would otherwise report no difference. */
+static bool resolve(rtr_trace *const traces[2], selection *chosen, rtr_diff_selection *resolved, rtr_error *error)
+{
+    for (size_t i = 0; i < chosen->words.count; i++) {
+        const char *word = chosen->words.items[i];
+        rtr_range range;
+        bool named = names_a_column(traces, word);
+        if (!named && !isdigit((unsigned char)*word) && *word != '$')
+            return rtr_fail(error, RTR_ERROR_NOT_FOUND, "neither trace has a column '%s'; `retrace info` lists them",
+                            word);
+        if (!named && !cli_parse_range(traces[0], word, &range, error))
+            return false;
+        if (!(named ? RTR_ARRAY_PUSH(chosen->names, word) : RTR_ARRAY_PUSH(chosen->ranges, range)))
+            return rtr_fail_memory(error);
+    }
+    *resolved =
+        (rtr_diff_selection){chosen->names.items, chosen->names.count, chosen->ranges.items, chosen->ranges.count};
+    return true;
+}
+
+static void free_selection(selection *chosen)
+{
+    free(chosen->words.items);
+    free(chosen->names.items);
+    free(chosen->ranges.items);
+}
+
+static bool describe(cli_call *call, rtr_trace *const traces[2], diff_options *own)
+{
+    rtr_diff_desc *desc = &own->desc;
+    desc->has_span = call->from || call->to;
+    if (!cli_span(call, traces[0], &desc->from, &desc->to))
+        return false;
+    desc->from = call->from ? desc->from : 0;
+    desc->to = call->to ? desc->to : RTR_MAX_TIME;
+    return resolve(traces, &own->only, &desc->only, &call->error) &&
+           resolve(traces, &own->ignored, &desc->ignored, &call->error);
+}
+
+/* The first frame whose picture differs, or for traces that cannot be replayed, the first screenshot that does. */
+static bool find_picture_frame(const rtr_trace *a, const rtr_diff *diff, bool replayable, uint64_t *frame)
+{
+    for (size_t i = 0; replayable && i < diff->columns.count; i++) {
+        *frame = diff->columns.items[i].where.first_frame;
+        if (strcmp(rtr_trace_column_name(a, diff->columns.items[i].where.column), RTR_NAME_PICTURE) == 0)
+            return true;
+    }
+    *frame = diff->shots.count ? diff->shots.items[0] : 0;
+    return diff->shots.count;
+}
+
+static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff,
+                      json_t *report)
+{
+    uint64_t frame;
+    if (call->at && !cli_frame(call, traces[0], &frame))
+        return false;
+    if (!call->at && !find_picture_frame(traces[0], diff, rtr_replay_check_trace(traces[0], &(rtr_error){0}), &frame)) {
+        rtr_warn(cli_warnings, "the pictures do not differ, so %s was not written", own->png);
+        return true;
+    }
+    rtr_image images[3] = {{0}};
+    rtr_buffer png = {0};
+    bool ok = cli_picture_at(call, traces[0], frame, &images[0]);
+    const char *hashes[2] = {rtr_trace_property(traces[0], RTR_KEY_CONTENT_HASH),
+                             rtr_trace_property(traces[1], RTR_KEY_CONTENT_HASH)};
+    if (own->content_b || !hashes[0] || !hashes[1] || strcmp(hashes[0], hashes[1]) != 0)
+        call->content = own->content_b;
+    call->core = own->core_b ? own->core_b : call->core;
+    ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)own->desc.shift, &images[1]) &&
+         rtr_image_side_by_side(&images[0], &images[1], &images[2], &call->error) &&
+         rtr_image_to_png(&images[2], &png, &call->error) &&
+         rtr_file_write(own->png, own->force, png.data, png.size, &call->error);
+    if (ok && report)
+        json_object_set_new(report, "png_frame", json_integer((json_int_t)frame));
+    else if (ok)
+        printf("%s shows frame %" PRIu64 ": A, B, and their difference\n", own->png, frame);
+    for (size_t i = 0; i < RTR_COUNT(images); i++)
+        free(images[i].rgb);
+    rtr_buffer_free(&png);
+    return ok;
+}
+
+static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own)
+{
+    rtr_diff diff = {0};
+    bool ok = describe(call, traces, own) && rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) &&
+              (diff.compared_columns ||
+               rtr_fail(&call->error, RTR_ERROR_INVALID, "%s and %s have no column or address in common to compare",
+                        rtr_trace_name(traces[0]), rtr_trace_name(traces[1])));
+    json_t *report = ok && call->json ? cli_diff_json(traces, &diff) : NULL;
+    if (ok && !report)
+        cli_print_diff(traces, &own->desc, &diff);
+    ok = ok && (!own->png || write_png(call, traces, own, &diff, report));
+    if (report)
+        cli_print_json(report);
+    int status = !ok ? CLI_BAD : diff.differs ? CLI_DIFFERENT : CLI_OK;
+    rtr_diff_free(&diff);
+    return status;
+}
+
+static int run(int argc, char **argv)
+{
+    diff_options own = {.desc.range_limit = DEFAULT_LIMIT};
+    cli_call call = cli_parse(&cli_diff_command, argc, argv, &own);
+    if (own.png)
+        cli_guard_against_crash(&call);
+    rtr_trace *traces[2] = {0};
+    bool opened = cli_open_trace(&call, call.operands[0], &traces[0], &call.error) &&
+                  cli_open_trace(&call, call.operands[1], &traces[1], &call.error);
+    int status = opened ? compare(&call, traces, &own) : CLI_BAD;
+    rtr_trace_close(traces[0]);
+    rtr_trace_close(traces[1]);
+    free_selection(&own.only);
+    free_selection(&own.ignored);
+    return cli_finish(&call, status);
+}
+
+const cli_command cli_diff_command = {
+    .name = "diff",
+    .summary = "Find where two traces part",
+    .operands = "A B",
+    .help = "It gives the first frame that differs, then each column's and address range's, and whether they heal. "
+            "Frames are A's, and values are A's against B's. The status is 1 when the traces differ.",
+    .least_operands = 2,
+    .most_operands = 2,
+    .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};
