@@ -9,7 +9,7 @@ multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout
 add_project_arguments('-DRTR_MULTIARCH="@0@"'.format(multiarch), language: 'c')
 
 library_sources += files('callbacks.c', 'consoles.c', 'core.c', 'host.c', 'options.c', 'regions.c')
-library_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_state.c')
+library_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')
 library_dependencies += dependency('libiso9660', include_type: 'system')
 
 # These stand in for libc's functions, so they belong to our programs and stay out of the library.

@@ -1,7 +1,7 @@
 #include "engine/libretro/psx.h"
 
 #include "engine/libretro/psx_content.h"
-#include "engine/libretro/psx_state.h"
+#include "engine/libretro/psx_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +9,7 @@
 /* Debian's build. Its successor, Beetle PSX, shows its memory and takes more kinds of disc. */
 #define MEDNAFEN "Mednafen PSX"
 #define BEETLE "Beetle PSX"
+#define NOISE "unhandled setting UI: "
 #define PAD_KINDS "digital|analog|dualshock|flightstick"
 
 enum { RAM_SIZE = 2 << 20, SCRATCHPAD_SIZE = 1024 };
@@ -20,10 +21,7 @@ static const rtr_region_rule regions[] = {
 };
 
 /* Where a savestate has each of those regions. */
-static const struct {
-    const char *section;
-    const char *name;
-} fields[] = {{"MAIN", "MainRAM.data8"}, {"CPU", "ScratchRAM.data8"}};
+static const rtr_psx_field fields[] = {{"MAIN", "MainRAM.data8"}, {"CPU", "ScratchRAM.data8"}};
 
 static const struct retro_variable options[RTR_PORT_COUNT + 1] = {
     {"pad1", "The pad in port 1; " PAD_KINDS},
@@ -44,13 +42,39 @@ typedef struct playstation {
     bool warn_of_sticks[RTR_PORT_COUNT];
     char *bios_path;
     char bios_hash[RTR_SHA256_TEXT];
-    uint8_t *state; /* the regions point into it, when the core shows no memory */
-    size_t state_size;
+    FILE *real_stderr; /* while the core loads */
 } playstation;
 
 static bool core_is(const rtr_host *host, const char *name)
 {
     return strncmp(host->core.info.library_name, name, strlen(name)) == 0;
+}
+
+static ssize_t write_unless_noise(void *stream, const char *text, size_t size)
+{
+    bool is_noise = size >= strlen(NOISE) && memcmp(text, NOISE, strlen(NOISE)) == 0;
+    return (ssize_t)(is_noise ? size : fwrite(text, 1, size, stream));
+}
+
+/* The core prints eight lines of noise whenever it loads. The rest must get through: it may say why the core aborts. */
+static void filter_stderr(playstation *psx)
+{
+    FILE *filter = fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_unless_noise});
+    if (!filter)
+        return;
+    setvbuf(filter, NULL, _IONBF, 0);
+    psx->real_stderr = stderr;
+    stderr = filter;
+}
+
+static void restore_stderr(playstation *psx)
+{
+    if (!psx->real_stderr)
+        return;
+    FILE *filter = stderr;
+    stderr = psx->real_stderr;
+    psx->real_stderr = NULL;
+    fclose(filter);
 }
 
 static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
@@ -59,11 +83,14 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
     if (!psx)
         return rtr_fail_memory(error);
     psx->warnings = desc->warnings;
+    if (!core_is(host, MEDNAFEN))
+        return true;
+    filter_stderr(psx);
     rtr_psx_region region;
     uint64_t bios_size;
-    return !core_is(host, MEDNAFEN) || (rtr_psx_check_content(desc->content, &region, error) &&
-                                        rtr_psx_check_bios(desc->system_dir, region, &psx->bios_path, error) &&
-                                        rtr_file_sha256(psx->bios_path, psx->bios_hash, &bios_size, error));
+    return rtr_psx_check_content(desc->content, &region, error) &&
+           rtr_psx_check_bios(desc->system_dir, region, &psx->bios_path, error) &&
+           rtr_file_sha256(psx->bios_path, psx->bios_hash, &bios_size, error);
 }
 
 static void plug_in_pad(rtr_host *host, unsigned port)
@@ -78,30 +105,12 @@ static void plug_in_pad(rtr_host *host, unsigned port)
     ((playstation *)host->console_state)->warn_of_sticks[port] = true;
 }
 
-/* A memory card in use makes the state longer. The core then cuts it to our size, which loses only later sections. */
-static bool refresh_memory(rtr_host *host, rtr_error *error)
+static bool find_hidden_memory(rtr_host *host, rtr_error *error)
 {
-    const playstation *psx = host->console_state;
-    return !psx->state || host->core.serialize(psx->state, psx->state_size) ||
-           rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
-}
-
-static bool find_memory_in_state(rtr_host *host, rtr_error *error)
-{
-    playstation *psx = host->console_state;
-    psx->state_size = host->core.serialize_size();
-    psx->state = malloc(psx->state_size);
-    if (!psx->state)
-        return rtr_fail_memory(error);
-    if (!refresh_memory(host, error))
-        return false;
     for (size_t i = 0; i < RTR_COUNT(fields); i++) {
         rtr_region region = {.name = regions[i].name, .address = regions[i].address, .size = regions[i].size};
-        size_t offset;
-        if (!rtr_psx_state_find(psx->state, psx->state_size, fields[i].section, fields[i].name, region.size, &offset,
-                                error))
+        if (!rtr_psx_memory_find(&host->core, fields[i], region.size, &region.bytes, error))
             return false;
-        region.bytes = psx->state + offset;
         rtr_host_add_region(host, region);
     }
     return true;
@@ -110,15 +119,17 @@ static bool find_memory_in_state(rtr_host *host, rtr_error *error)
 /* Other consoles' discs have cue sheets too, and their cores number their devices in other ways. */
 static bool after_load(rtr_host *host, rtr_error *error)
 {
+    restore_stderr(host->console_state);
     if (!core_is(host, MEDNAFEN) && !core_is(host, BEETLE))
         return true;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
         plug_in_pad(host, port);
-    return host->machine.region_count || find_memory_in_state(host, error);
+    return host->machine.region_count || find_hidden_memory(host, error);
 }
 
 static bool after_change(rtr_host *host, rtr_error *error)
 {
+    (void)error;
     static const int8_t centred[RTR_AXIS_COUNT];
     playstation *psx = host->console_state;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
@@ -128,7 +139,7 @@ static bool after_change(rtr_host *host, rtr_error *error)
             psx->warn_of_sticks[port] = false;
         }
     }
-    return refresh_memory(host, error);
+    return true;
 }
 
 static void attach(rtr_host *host, rtr_writer *writer)
@@ -145,8 +156,8 @@ static void close_console(rtr_host *host)
     playstation *psx = host->console_state;
     if (!psx)
         return;
+    restore_stderr(psx);
     free(psx->bios_path);
-    free(psx->state);
     free(psx);
 }
 

@@ -1,0 +1,132 @@
+#include "engine/libretro/psx_memory.h"
+
+#include "trace/base/reader.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { HEADER_SIZE = 32, SECTION_NAME_SIZE = 32, MARK_SIZE = 32 };
+/* How far into an object the mark is looked for. The scratchpad follows the CPU's registers and its 8 KiB cache. */
+enum { OBJECT_REACH = 16 << 10 };
+
+typedef struct span {
+    const uint8_t *begin;
+    size_t size;
+} span;
+
+typedef struct core_data {
+    uintptr_t function; /* any of the core's */
+    span variables;
+} core_data;
+
+static const uint8_t *find_in_section(rtr_reader fields, const char *wanted, size_t wanted_size)
+{
+    while (fields.left) {
+        size_t name_size = rtr_read_byte(&fields);
+        const uint8_t *name = rtr_read_bytes(&fields, name_size);
+        uint64_t size = rtr_read_le(&fields, sizeof(uint32_t));
+        const uint8_t *bytes = rtr_read_bytes(&fields, size);
+        if (!fields.failed && size == wanted_size && name_size == strlen(wanted) &&
+            memcmp(name, wanted, name_size) == 0)
+            return bytes;
+    }
+    return NULL;
+}
+
+static const uint8_t *find_in_state(span state, rtr_psx_field field, size_t size)
+{
+    rtr_reader sections = rtr_reader_of(state.begin, state.size);
+    rtr_read_bytes(&sections, HEADER_SIZE);
+    while (sections.left) {
+        const char *name = (const char *)rtr_read_bytes(&sections, SECTION_NAME_SIZE);
+        rtr_reader fields = rtr_read_section(&sections, rtr_read_le(&sections, sizeof(uint32_t)));
+        if (!sections.failed && strncmp(name, field.section, SECTION_NAME_SIZE) == 0)
+            return find_in_section(fields, field.name, size);
+    }
+    return NULL;
+}
+
+static bool holds(span area, uintptr_t address)
+{
+    return address - (uintptr_t)area.begin < area.size;
+}
+
+static int find_variables(struct dl_phdr_info *library, size_t size, void *user)
+{
+    (void)size;
+    core_data *core = user;
+    bool is_core = false;
+    for (const ElfW(Phdr) *header = library->dlpi_phdr; header < library->dlpi_phdr + library->dlpi_phnum; header++) {
+        span segment = {(const uint8_t *)(library->dlpi_addr + header->p_vaddr), header->p_memsz};
+        is_core |= header->p_type == PT_LOAD && holds(segment, core->function);
+        if (is_core && header->p_type == PT_LOAD && header->p_flags & PF_W)
+            core->variables = segment;
+    }
+    return is_core;
+}
+
+/* Any word may be a pointer. Reading through /proc makes a wrong guess a failed call instead of a crash. */
+static const uint8_t *find_behind_pointers(span variables, span state, const uint8_t *mark)
+{
+    int process = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    if (process < 0)
+        return NULL;
+    uint8_t object[OBJECT_REACH];
+    const uint8_t *found = NULL;
+    for (size_t offset = 0; !found && offset + sizeof found <= variables.size; offset += sizeof found) {
+        const uint8_t *pointer;
+        memcpy(&pointer, variables.begin + offset, sizeof pointer);
+        if (!pointer || (uintptr_t)pointer % sizeof pointer || holds(variables, (uintptr_t)pointer))
+            continue;
+        ssize_t size = pread(process, object, sizeof object, (off_t)(uintptr_t)pointer);
+        const uint8_t *inside = size > 0 ? memmem(object, (size_t)size, mark, MARK_SIZE) : NULL;
+        if (inside && !holds(state, (uintptr_t)(pointer + (inside - object))))
+            found = pointer + (inside - object);
+    }
+    close(process);
+    return found;
+}
+
+static const uint8_t *find_mark(const rtr_core *core, span state, const uint8_t *mark)
+{
+    core_data data = {.function = (uintptr_t)core->run};
+    dl_iterate_phdr(find_variables, &data);
+    if (!data.variables.size)
+        return NULL;
+    const uint8_t *found = memmem(data.variables.begin, data.variables.size, mark, MARK_SIZE);
+    return found ? found : find_behind_pointers(data.variables, state, mark);
+}
+
+/* Doing it twice undoes it. The pattern is made in place, so that no other copy of it can be found. */
+static void toggle_mark(uint8_t *bytes)
+{
+    for (unsigned i = 0; i < MARK_SIZE; i++)
+        bytes[i] ^= (uint8_t)(0x5b + 0x9d * i * i + i);
+}
+
+static const uint8_t *find_live(const rtr_core *core, span state, uint8_t *saved, size_t size)
+{
+    toggle_mark(saved);
+    const uint8_t *live = core->unserialize(state.begin, state.size) ? find_mark(core, state, saved) : NULL;
+    toggle_mark(saved);
+    bool follows_the_state = core->unserialize(state.begin, state.size) && live && memcmp(live, saved, size) == 0;
+    return follows_the_state ? live : NULL;
+}
+
+bool rtr_psx_memory_find(const rtr_core *core, rtr_psx_field field, size_t size, const uint8_t **memory,
+                         rtr_error *error)
+{
+    size_t state_size = core->serialize_size();
+    uint8_t *bytes = malloc(state_size);
+    if (!bytes)
+        return rtr_fail_memory(error);
+    span state = {bytes, state_size};
+    const uint8_t *saved = core->serialize(bytes, state_size) ? find_in_state(state, field, size) : NULL;
+    *memory = saved ? find_live(core, state, bytes + (saved - bytes), size) : NULL;
+    free(bytes);
+    return *memory || rtr_fail(error, RTR_ERROR_UNSUPPORTED, "cannot find the PS1's %s in this build of the core %s",
+                               field.name, core->name);
+}
