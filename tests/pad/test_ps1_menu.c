@@ -188,9 +188,10 @@ Test(ps1_menu, a_stick_on_a_digital_pad_is_pointed_out)
 
 Test(ps1_menu, it_boots_from_a_disc_and_restores_in_the_middle_of_reading)
 {
-    make_disc("menu", (disc_desc){.program = ps1_guest("menu.exe")});
+    /* The drive reads no disc that lacks a licence. */
+    make_disc("menu", (disc_desc){.licence = "Licensed by America", .program = ps1_guest("menu.exe")});
     scratch_text("discs.m3u", "menu.cue\r\n");
-    record("discs.m3u", "disc.rtr", "--script", scratch_text("start.pad", "wait 150\ntap START\nshot main"));
+    record("discs.m3u", "disc.rtr", "--script", scratch_text("start.pad", "wait 100\ntap START\nshot main"));
     retrace_gives(0, "report", "disc.rtr", "-o", "shots");
     assert_picture_shows("shots", &walk[1]);
     retrace_gives(0, "replay", "disc.rtr", "--at", "20", "-o", "tail.rtr");

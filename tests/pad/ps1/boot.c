@@ -2,31 +2,34 @@
 #include "tests/pad/ps1/hardware.h"
 #include "tests/pad/ps1/menu.h"
 
+#include <stdbool.h>
+
 enum { SET_LOCATION = 0x02, READ = 0x06, PAUSE = 0x09, SET_MODE = 0x0e };
 enum { DATA_READY = 1, ACKNOWLEDGED = 3, CAUSE_MASK = 7, CLEAR_ALL = 0x1f };
 enum { DOUBLE_SPEED = 0x80, WANT_DATA = 0x80, SECTOR_SIZE = 2048, LEAD_IN_SECONDS = 2 };
 enum { EXE_ENTRY = 0x10 / 4, EXE_ADDRESS = 0x18 / 4, EXE_SIZE = 0x1c / 4 };
 
-static void await(uint8_t wanted)
+static uint8_t await_interrupt(void)
 {
     CD_INDEX = 1;
-    for (uint8_t cause = 0; cause != wanted;) {
+    uint8_t cause = 0;
+    while (!cause)
         cause = CD_FLAGS & CAUSE_MASK;
-        if (cause)
-            CD_FLAGS = CLEAR_ALL;
-    }
+    CD_FLAGS = CLEAR_ALL;
     CD_INDEX = 0;
+    return cause;
 }
 
-static void command(uint8_t code)
+static bool command(uint8_t code)
 {
     CD_COMMAND = code;
-    await(ACKNOWLEDGED);
+    return await_interrupt() == ACKNOWLEDGED;
 }
 
 static void read_sector(uint8_t *out)
 {
-    await(DATA_READY);
+    while (await_interrupt() != DATA_READY)
+        continue;
     CD_FLAGS = 0;
     CD_FLAGS = WANT_DATA;
     for (unsigned i = 0; i < SECTOR_SIZE; i++)
@@ -45,7 +48,9 @@ void boot_disc(void)
     CD_DATA = LEAD_IN_SECONDS;
     CD_DATA = MENU_DISC_SECTOR / 10 << 4 | MENU_DISC_SECTOR % 10;
     command(SET_LOCATION);
-    command(READ);
+    /* The drive refuses until the disc has spun up. */
+    while (!command(READ))
+        continue;
 
     uint32_t header[SECTOR_SIZE / 4];
     read_sector((uint8_t *)header);
