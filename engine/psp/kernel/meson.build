@@ -1,9 +1,10 @@
 # Objects are looked up in this order, so the busiest kinds come first.
 kernel_libraries = [
   'threads', 'timers', 'waits', 'guest_calls', 'callbacks', 'syscalls', 'thread_control', 'thread_status',
-  'partitions', 'clock', 'system', 'copies', 'semaphores', 'event_flags',
+  'partitions', 'clock', 'system', 'copies', 'semaphores', 'event_flags', 'mutexes', 'light_mutexes', 'mailboxes',
+  'pipes', 'fixed_pools', 'variable_pools', 'tls_pools', 'alarms', 'virtual_timers',
 ]
 psp_libraries += kernel_libraries
-foreach name : kernel_libraries + ['objects', 'scheduler']
+foreach name : kernel_libraries + ['objects', 'pools', 'scheduler']
   library_sources += files(name + '.c')
 endforeach

@@ -94,8 +94,7 @@ void *psp_create_named(psp_machine *psp, const psp_object_type *type, uint32_t n
     return object;
 }
 
-uint32_t psp_write_status(psp_machine *psp, uint32_t address, const psp_object *object, const uint32_t *words,
-                          size_t size)
+uint32_t psp_write_status(psp_machine *psp, uint32_t address, const psp_object *object, const void *words, size_t size)
 {
     struct status {
         uint32_t size;

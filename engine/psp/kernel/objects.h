@@ -62,8 +62,7 @@ void *psp_create_named(psp_machine *psp, const psp_object_type *type, uint32_t n
 uint32_t psp_check_creation(const char *name, uint32_t attributes, uint32_t allowed);
 
 /* Answers a sceKernelRefer...Status call with a size, the object's name and attributes, and these words. Gives 0. */
-uint32_t psp_write_status(psp_machine *psp, uint32_t address, const psp_object *object, const uint32_t *words,
-                          size_t size);
+uint32_t psp_write_status(psp_machine *psp, uint32_t address, const psp_object *object, const void *words, size_t size);
 #define PSP_WRITE_STATUS(psp, address, object, ...) \
     psp_write_status(psp, address, object, (const uint32_t[]){__VA_ARGS__}, sizeof(const uint32_t[]){__VA_ARGS__})
 

@@ -174,6 +174,8 @@ void psp_thread_end(psp_machine *psp, psp_thread *thread, uint32_t exit_status)
     psp_guest_calls_drop(psp, uid);
     for (psp_wait *wait; (wait = any_wait_of(psp, uid));)
         psp_abandon_wait(psp, wait, PSP_ERROR_THREAD_TERMINATED);
+    psp_mutexes_release(psp, uid);
+    psp_tls_release(psp, uid);
     while (restore_stack(psp, thread))
         continue;
     psp_wake_all(psp, &end_wait, uid, exit_status);
