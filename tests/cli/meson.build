@@ -1,0 +1,1 @@
+suites += {'cli': {'sources': files('test_queries.c')}}

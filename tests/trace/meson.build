@@ -1,1 +1,2 @@
-suites += {'trace': {'sources': files('model.c', 'test_model.c')}}
+suites += {'trace': {'sources': files('model.c', 'test_diff.c', 'test_file.c', 'test_following.c', 'test_model.c',
+                                      'test_store.c')}}

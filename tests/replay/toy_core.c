@@ -1,0 +1,135 @@
+/* A libretro core with a toy game, whose option `toy_fault` makes it misbehave as real cores do. Built with
+ * TOY_BUG_FRAME, it stands for another build that moves the player wrongly on that frame. */
+#include <libretro.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifndef TOY_BUG_FRAME
+#define TOY_BUG_FRAME UINT32_MAX
+#endif
+
+enum { SIDE = 16, FAULT_FRAME = 500, FORGETFUL_FROM = 2000 };
+
+static struct {
+    uint32_t frame;    /* at 0x00 */
+    uint32_t seconds;  /* 0x04 */
+    uint8_t position;  /* 0x08 */
+    uint8_t speed;     /* 0x09: the content's first byte */
+    uint8_t echo;      /* 0x0a */
+    uint8_t noise[53]; /* so that a recording has some bulk */
+} ram;
+
+static uint8_t unsaved; /* what a forgetful core leaves out of its states */
+static const char *fault;
+static retro_environment_t environment;
+static retro_video_refresh_t show;
+static retro_input_state_t read_input;
+
+void retro_set_environment(retro_environment_t callback)
+{
+    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow"}, {0}};
+    environment = callback;
+    environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
+}
+
+void retro_set_video_refresh(retro_video_refresh_t callback)
+{
+    show = callback;
+}
+
+void retro_set_input_state(retro_input_state_t callback)
+{
+    read_input = callback;
+}
+
+#define DOES_NOTHING(name, ...) \
+    void retro_##name(__VA_ARGS__) \
+    { \
+    }
+#define UNUSED __attribute__((unused))
+DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
+DOES_NOTHING(set_audio_sample_batch, UNUSED retro_audio_sample_batch_t callback)
+DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
+DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
+DOES_NOTHING(init, void)
+DOES_NOTHING(deinit, void)
+DOES_NOTHING(reset, void)
+DOES_NOTHING(unload_game, void)
+
+unsigned retro_api_version(void)
+{
+    return RETRO_API_VERSION;
+}
+
+void retro_get_system_info(struct retro_system_info *info)
+{
+    *info = (struct retro_system_info){.library_name = "Toy", .library_version = "1"};
+}
+
+void retro_get_system_av_info(struct retro_system_av_info *info)
+{
+    *info = (struct retro_system_av_info){.timing = {.fps = 60, .sample_rate = 48000}};
+}
+
+bool retro_load_game(const struct retro_game_info *game)
+{
+    struct retro_variable option = {.key = "toy_fault"};
+    environment(RETRO_ENVIRONMENT_GET_VARIABLE, &option);
+    fault = option.value;
+    memset(&ram, 0, sizeof ram);
+    unsaved = 0;
+    ram.speed = *(const uint8_t *)game->data;
+    return true;
+}
+
+static bool is_pressed(unsigned button)
+{
+    return read_input(0, RETRO_DEVICE_JOYPAD, 0, button);
+}
+
+void retro_run(void)
+{
+    if (ram.frame == FAULT_FRAME && strcmp(fault, "crash") == 0)
+        abort();
+    if (ram.frame == FAULT_FRAME && strcmp(fault, "exit") == 0)
+        exit(0);
+    if (strcmp(fault, "slow") == 0)
+        usleep(100);
+    if (ram.frame >= FORGETFUL_FROM && strcmp(fault, "forgetful") == 0)
+        ram.echo = ++unsaved;
+    int direction = is_pressed(RETRO_DEVICE_ID_JOYPAD_RIGHT) - is_pressed(RETRO_DEVICE_ID_JOYPAD_LEFT);
+    ram.position = (uint8_t)(ram.position + direction * ram.speed + (ram.frame == TOY_BUG_FRAME));
+    ram.seconds = (uint32_t)time(NULL);
+    ram.noise[ram.frame % sizeof ram.noise] = (uint8_t)(ram.frame * ram.frame * 2654435761U >> 19);
+    ram.frame++;
+    uint16_t pixels[SIDE * SIDE] = {0};
+    pixels[ram.position] = 0x7fff;
+    show(pixels, SIDE, SIDE, SIDE * sizeof *pixels);
+}
+
+size_t retro_serialize_size(void)
+{
+    return sizeof ram;
+}
+
+bool retro_serialize(void *data, size_t size)
+{
+    return size == sizeof ram && memcpy(data, &ram, size);
+}
+
+bool retro_unserialize(const void *data, size_t size)
+{
+    return size == sizeof ram && memcpy(&ram, data, size);
+}
+
+void *retro_get_memory_data(unsigned id)
+{
+    return id == RETRO_MEMORY_SYSTEM_RAM ? &ram : NULL;
+}
+
+size_t retro_get_memory_size(unsigned id)
+{
+    return id == RETRO_MEMORY_SYSTEM_RAM ? sizeof ram : 0;
+}

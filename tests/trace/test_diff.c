@@ -1,0 +1,197 @@
+#include "tests/trace/model.h"
+#include "trace/diff.h"
+
+#include <stdlib.h>
+
+enum { FRAMES = 9000, SEEDS = 6, NEVER = -1 };
+
+/* The first and last index at which two models differ in one thing. */
+typedef struct parting {
+    long first;
+    long last;
+} parting;
+
+static model copy_of(const model *run)
+{
+    model copy = *run;
+    copy.frames = malloc(run->count * sizeof *run->frames);
+    memcpy(copy.frames, run->frames, run->count * sizeof *run->frames);
+    return copy;
+}
+
+static void disturb(model *run, uint64_t seed)
+{
+    for (int i = 0; i < 12; i++) {
+        size_t first = random_below(&seed, run->count);
+        size_t length = random_below(&seed, 2) ? 1 + random_below(&seed, 5) : random_below(&seed, 2 * run->count);
+        size_t offset = random_below(&seed, 2) ? 990 + random_below(&seed, 50) : random_below(&seed, MODEL_BYTES);
+        for (size_t index = first; index < RTR_MIN(first + length, run->count); index++) {
+            if (i < 9)
+                run->frames[index].memory[offset] ^= 0x10;
+            else
+                run->frames[index].signals[offset % MODEL_SIGNALS] ^= 1;
+        }
+    }
+    model_frame *frame = &run->frames[random_below(&seed, run->count)];
+    frame->event_count++;
+}
+
+/* Things 0 to MODEL_BYTES - 1 are bytes, then come the signals, and last the events. */
+static parting part(const model *a, const model *b, size_t thing)
+{
+    parting found = {NEVER, NEVER};
+    for (size_t i = 0; i < a->count; i++) {
+        const model_frame *left = &a->frames[i];
+        const model_frame *right = &b->frames[i];
+        bool differs = thing < MODEL_BYTES ? left->memory[thing] != right->memory[thing]
+                       : thing < MODEL_BYTES + MODEL_SIGNALS
+                           ? left->signals[thing - MODEL_BYTES] != right->signals[thing - MODEL_BYTES]
+                           : left->event_count != right->event_count;
+        if (differs)
+            found = (parting){found.first == NEVER ? (long)i : found.first, (long)i};
+    }
+    return found;
+}
+
+static const rtr_divergence *find_range(const rtr_diff *diff, uint32_t address)
+{
+    for (size_t i = 0; i < diff->ranges.count; i++)
+        if (address - diff->ranges.items[i].range.address < diff->ranges.items[i].range.size)
+            return &diff->ranges.items[i];
+    return NULL;
+}
+
+static const rtr_divergence *find_column(const rtr_diff *diff, rtr_column column)
+{
+    for (size_t i = 0; i < diff->columns.count; i++)
+        if (diff->columns.items[i].where.column == column)
+            return &diff->columns.items[i].where;
+    return NULL;
+}
+
+static void assert_matches_model(const model *a, const model *b, const rtr_diff *diff)
+{
+    long earliest = FRAMES;
+    for (size_t thing = 0; thing <= MODEL_BYTES + MODEL_SIGNALS; thing++) {
+        parting expected = part(a, b, thing);
+        const rtr_divergence *found = thing < MODEL_BYTES ? find_range(diff, model_address(thing))
+                                                          : find_column(diff, (rtr_column)(thing - MODEL_BYTES + 1));
+        if (!found && expected.first == NEVER)
+            continue;
+        cr_assert(found && expected.first != NEVER, "thing %zu", thing);
+        cr_assert_eq(found->first_frame, a->first + (uint64_t)expected.first, "thing %zu", thing);
+        if (found->range.size <= 1)
+            cr_assert_eq(found->last_frame, a->first + (uint64_t)expected.last, "thing %zu", thing);
+        if (thing < MODEL_BYTES && found->range.address == model_address(thing)) {
+            cr_assert_eq(found->a, a->frames[expected.first].memory[thing]);
+            cr_assert_eq(found->b, b->frames[expected.first].memory[thing]);
+        }
+        earliest = RTR_MIN(earliest, expected.first);
+    }
+    cr_assert(diff->differs);
+    cr_assert_eq(diff->first_frame, a->first + (uint64_t)earliest);
+}
+
+static rtr_diff diff_models(const model *a, const model *b, rtr_diff_desc desc)
+{
+    rtr_trace *traces[2] = {model_trace(a), model_trace(b)};
+    rtr_diff diff;
+    desc.range_limit = MODEL_BYTES;
+    assert_ok(rtr_diff_run(traces[0], traces[1], &desc, &diff, &test_error));
+    rtr_trace_close(traces[0]);
+    rtr_trace_close(traces[1]);
+    return diff;
+}
+
+Test(diff, agrees_with_the_model_at_any_shift)
+{
+    static const int64_t shifts[SEEDS] = {0, 0, 3, -700, 4096, 0};
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        model a = model_make(seed + 40, FRAMES);
+        a.first += shifts[seed] < 0 ? (uint64_t)-shifts[seed] : 0;
+        model b = copy_of(&a);
+        b.first += (uint64_t)shifts[seed];
+        rtr_diff diff = diff_models(&a, &b, (rtr_diff_desc){.shift = shifts[seed]});
+        cr_assert_not(diff.differs, "seed %d", (int)seed);
+        rtr_diff_free(&diff);
+        disturb(&b, seed);
+        diff = diff_models(&a, &b, (rtr_diff_desc){.shift = shifts[seed]});
+        assert_matches_model(&a, &b, &diff);
+        rtr_diff_free(&diff);
+        free(a.frames);
+        free(b.frames);
+    }
+}
+
+Test(diff, ignores_and_selects_columns_ranges_and_frames)
+{
+    model a = model_make(3, 300);
+    model b = copy_of(&a);
+    b.frames[10].memory[5] ^= 1;
+    b.frames[20].signals[2] ^= 1;
+    b.frames[30].memory[6] ^= 1;
+    const char *ram = "ram";
+    const char *signals = "s?";
+    rtr_range fifth = {model_address(5), 1};
+    rtr_range sixth = {model_address(6), 1};
+    const struct {
+        rtr_diff_desc desc;
+        long first;
+    } cases[] = {
+        {{0}, 10},
+        {{.ignored = {.names = &ram, .name_count = 1}}, 20},
+        {{.ignored = {&signals, 1, &fifth, 1}}, 30},
+        {{.only = {.names = &signals, .name_count = 1}}, 20},
+        {{.only = {.ranges = &sixth, .range_count = 1}}, 30},
+        {{.has_span = true, .from = 11, .to = 25}, 20},
+        {{.has_span = true, .from = 31, .to = 299}, NEVER},
+    };
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        rtr_diff diff = diff_models(&a, &b, cases[i].desc);
+        cr_assert_eq(diff.differs ? (long)diff.first_frame : NEVER, cases[i].first, "case %zu", i);
+        rtr_diff_free(&diff);
+    }
+    free(a.frames);
+    free(b.frames);
+}
+
+Test(diff, a_shorter_trace_parts_where_it_ends)
+{
+    model a = model_make(6, 5000);
+    model b = a;
+    b.count = 4500;
+    rtr_diff diff = diff_models(&a, &b, (rtr_diff_desc){0});
+    cr_assert(diff.differs && diff.ends_differ && !diff.columns.count);
+    cr_assert_eq(diff.first_frame, 4500);
+    rtr_diff_free(&diff);
+    free(a.frames);
+}
+
+static rtr_trace *counter_trace(const char *column, uint32_t address, size_t size, uint64_t bad_frame)
+{
+    uint8_t memory[3000] = {0};
+    rtr_writer *writer;
+    rtr_trace *trace;
+    assert_ok(rtr_writer_create_memory(column, RTR_EFFORT_QUICK, &writer, &test_error));
+    rtr_writer_add_memory(writer, column, address, memory, size);
+    for (uint64_t frame = 0; frame < 100; frame++) {
+        memory[1500 - address] = (uint8_t)(frame + (frame == bad_frame));
+        assert_ok(rtr_writer_end_frame(writer, &test_error));
+    }
+    assert_ok(rtr_writer_finish_memory(writer, &trace, &test_error));
+    return trace;
+}
+
+Test(diff, memory_is_compared_by_address_whatever_the_layout)
+{
+    rtr_trace *whole = counter_trace("ram", 0, 3000, UINT64_MAX);
+    rtr_trace *part = counter_trace("watched", 1490, 20, 77);
+    rtr_diff diff;
+    assert_ok(rtr_diff_run(whole, part, &(rtr_diff_desc){.range_limit = 9}, &diff, &test_error));
+    cr_assert(diff.differs && diff.first_frame == 77 && diff.range_count == 1);
+    cr_assert_eq(diff.ranges.items[0].range.address, 1500);
+    cr_assert(diff.only_in_a.count == 1 && diff.only_in_b.count == 0);
+    rtr_diff_free(&diff);
+    rtr_trace_close(whole);
+    rtr_trace_close(part);
+}
