@@ -1,0 +1,8 @@
+toy_cores = []
+foreach name, flags : {'toy': [], 'buggy_toy': ['-DTOY_BUG_FRAME=1500']}
+  toy_cores += shared_module(name + '_libretro', 'toy_core.c', name_prefix: '', c_args: flags,
+                             include_directories: libretro_header, build_by_default: false)
+endforeach
+
+suites += {'replay': {'sources': files('test_games.c', 'test_replay.c', 'test_survival.c', 'toy.c'),
+                      'depends': toy_cores}}

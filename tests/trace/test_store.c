@@ -47,6 +47,7 @@ static uint64_t stored_bytes(size_t expected_entries)
 Test(store, equal_chunks_are_kept_once_and_until_their_last_user_goes)
 {
     model run = model_make(3, 9000);
+    run.frames[run.count - 1].memory[0]++;
     model shorter = run;
     shorter.count = 8192;
     record("whole", &run);
