@@ -1,0 +1,19 @@
+# A Node that is not the distribution's keeps its headers beside itself.
+node = find_program('node', required: get_option('node'))
+node_headers = []
+if node.found()
+  node_include = run_command(node, '-p', 'path.resolve(process.execPath, "../../include/node")', check: true)
+  node_headers = ['-isystem', node_include.stdout().strip()]
+endif
+
+node_addon = []
+if node.found() and cc.has_header('node_api.h', args: node_headers, required: get_option('node'))
+  package_folder = get_option('libdir') / 'retrace' / 'node'
+  node_addon = shared_module('retrace', 'addon/addon.c', 'addon/traces.c', 'addon/triggers.c', name_prefix: '',
+                             name_suffix: 'node', c_args: node_headers, gnu_symbol_visibility: 'hidden',
+                             link_with: libretrace.get_static_lib(), include_directories: includes,
+                             dependencies: library_dependencies,
+                             install: true, install_dir: package_folder)
+  install_data('package.json', 'index.js', 'index.d.ts', 'testing.js', 'testing.d.ts', install_dir: package_folder)
+  install_subdir('src', install_dir: package_folder)
+endif

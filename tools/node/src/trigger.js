@@ -1,0 +1,136 @@
+// Triggers, stepped a frame at a time.
+import { engine } from './engine.js';
+import { createPeek } from './memory.js';
+
+/** @import * as api from '../index.js' */
+
+export const MEASURED_UNKNOWN = 0xffffffff;
+
+export class ParseError extends Error {
+    name = 'ParseError';
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Iterable<unknown>}
+ */
+const isList = (value) => typeof value === 'object' && value !== null && Symbol.iterator in value;
+
+/** @type {typeof api.achievementToTriggerDefinition} */
+export const achievementToTriggerDefinition = (logic) => {
+    if (typeof logic === 'string') return logic;
+    const list = isList(logic) ? logic : logic?.conditions;
+    if (!isList(list)) {
+        const hint = list
+            ? "a leaderboard's conditions.start, .cancel or .submit"
+            : 'an Achievement or a trigger string';
+        throw new TypeError(`expected ${hint}, not ${list ? 'all of it' : logic}`);
+    }
+    const items = [...list];
+    const groups = items.every(isList) ? items : [items];
+    return groups.map((group) => Array.from(group, String).join('_')).join('S');
+};
+
+/** @param {string} definition */
+export function parse(definition) {
+    if (typeof definition !== 'string') throw new TypeError(`expected a trigger string, not ${definition}`);
+    try {
+        return engine.parseTrigger(definition);
+    } catch (error) {
+        throw new ParseError(/** @type {Error} */ (error).message);
+    }
+}
+
+/** @implements {api.Trigger} */
+class Trigger {
+    #parsed;
+
+    /** @param {string} definition */
+    constructor(definition) {
+        this.#parsed = parse(definition);
+        this.measuredTarget = this.#parsed.measuredTarget;
+        this.measuredAsPercent = this.#parsed.measuredAsPercent;
+    }
+
+    get state() {
+        return engine.status(this.#parsed).state;
+    }
+
+    get measuredValue() {
+        return engine.status(this.#parsed).measured;
+    }
+
+    get hasHits() {
+        return engine.status(this.#parsed).hasHits;
+    }
+
+    /**
+     * @param {number} group
+     * @param {number} condition
+     */
+    getHitCount(group, condition) {
+        return engine.status(this.#parsed).hits[group]?.[condition];
+    }
+
+    /** @param {api.Peek} peek */
+    evaluate(peek) {
+        return engine.evaluate(this.#parsed, createPeek(peek));
+    }
+
+    reset() {
+        engine.reset(this.#parsed);
+    }
+}
+
+/** @type {typeof api.parseTrigger} */
+export const parseTrigger = (definition) => new Trigger(definition);
+
+/** @implements {api.TriggerRunner} */
+export class TriggerRunner {
+    /** @type {api.State[]} */
+    states = [];
+
+    /** @param {api.Logic} logic */
+    constructor(logic) {
+        this.definition = achievementToTriggerDefinition(logic);
+        this.trigger = parseTrigger(this.definition);
+        /** @type {number | null} */
+        this.triggeredFrame = null;
+    }
+
+    get frame() {
+        return this.states.length - 1;
+    }
+
+    get measuredValue() {
+        return this.trigger.measuredValue;
+    }
+
+    get measuredTarget() {
+        return this.trigger.measuredTarget;
+    }
+
+    /** @param {api.Memory} memory */
+    tick(memory) {
+        const state = this.trigger.evaluate(createPeek(memory));
+        this.states.push(state);
+        if (state === 'triggered') this.triggeredFrame ??= this.frame;
+        return state;
+    }
+
+    reset() {
+        this.trigger.reset();
+        this.states = [];
+        this.triggeredFrame = null;
+    }
+}
+
+/** @type {typeof api.runTrigger} */
+export const runTrigger = (logic, frames) => {
+    const runner = new TriggerRunner(logic);
+    for (const memory of frames) {
+        runner.tick(memory);
+        if (runner.triggeredFrame !== null) break;
+    }
+    return { triggeredFrame: runner.triggeredFrame, states: runner.states };
+};

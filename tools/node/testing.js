@@ -1,0 +1,2 @@
+export { hasScenario, loadScenario } from './src/files.js';
+export { runAchievement } from './src/result.js';
