@@ -69,6 +69,21 @@ uint64_t psp_tick_of(const psp_date *date)
     return seconds * PSP_TICKS_PER_SECOND + date->microsecond;
 }
 
+int32_t psp_date_check(const psp_date *date)
+{
+    const bool valid[] = {date->year >= 1 && date->year <= PSP_LAST_YEAR,
+                          date->month >= 1 && date->month <= 12,
+                          date->day >= 1 && date->day <= psp_days_in_month(date->year, date->month),
+                          date->hour < 24,
+                          date->minute < 60,
+                          date->second < 60,
+                          date->microsecond < PSP_TICKS_PER_SECOND};
+    for (int32_t i = 0; i < (int32_t)RTR_COUNT(valid); i++)
+        if (!valid[i])
+            return -1 - i;
+    return 0;
+}
+
 static uint32_t get_system_time(psp_machine *psp, const uint32_t *arguments)
 {
     psp_write64(psp, arguments[0], psp_microseconds(psp));

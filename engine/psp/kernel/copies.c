@@ -49,9 +49,14 @@ static uint32_t try_dma_copy(psp_machine *psp, const uint32_t *arguments)
     return copy_by_dma(psp, arguments, false);
 }
 
+/* It copies forwards, so a source that overlaps from below repeats. */
 static uint32_t copy_memory(psp_machine *psp, const uint32_t *arguments)
 {
-    psp_copy(psp, arguments[0], arguments[1], arguments[2]);
+    uint32_t size = arguments[2];
+    uint8_t *to = psp_writable(psp, arguments[0], size);
+    const uint8_t *from = psp_readable(psp, arguments[1], size);
+    for (uint32_t i = 0; to && from && i < size; i++)
+        to[i] = from[i];
     psp->cycles += arguments[2] / CPU_BYTES_PER_CYCLE;
     return arguments[0];
 }

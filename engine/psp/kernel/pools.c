@@ -6,6 +6,9 @@
 
 enum { HIGH_MEMORY = 0x4000, BLOCK_POOL_ATTRIBUTES = 0x41ff, LEAST_ALIGNMENT = 4 };
 
+/* Those of a PSP with 64 MiB, which belong to the kernel. */
+enum { FIRST_EXTRA_PARTITION = 8, LAST_EXTRA_PARTITION = 9 };
+
 const psp_field psp_block_pool_fields[] = {
     PSP_NUMBER(psp_block_pool, address),    PSP_NUMBER(psp_block_pool, block_size),
     PSP_NUMBER(psp_block_pool, stride),     PSP_NUMBER(psp_block_pool, free_count),
@@ -18,6 +21,8 @@ uint32_t psp_check_pool(psp_machine *psp, const uint32_t *arguments, uint32_t al
     /* The memory is allocated under the name, and it is the allocation that fails without one. */
     const char *name = psp_text(psp, arguments[0]);
     uint32_t refusal = name ? psp_check_partition(arguments[1]) : PSP_ERROR_NO_MEMORY;
+    if (name && arguments[1] >= FIRST_EXTRA_PARTITION && arguments[1] <= LAST_EXTRA_PARTITION)
+        return PSP_ERROR_ILLEGAL_PERMISSION;
     return refusal ? refusal : psp_check_creation(name, arguments[2], allowed_attributes);
 }
 

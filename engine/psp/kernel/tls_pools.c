@@ -63,6 +63,8 @@ static uint32_t create_pool(psp_machine *psp, const uint32_t *arguments)
     uint32_t index = (uint32_t)__builtin_ctz(~in_use);
     if (index == POOL_COUNT)
         return PSP_ERROR_TOO_MANY_TLS_POOLS;
+    if (psp_text(psp, arguments[0]) && psp_check_partition(arguments[1]))
+        return psp_check_partition(arguments[1]);
     psp->next_uid = (psp->next_uid | ((POOL_COUNT << INDEX_SHIFT) - 1)) + (index << INDEX_SHIFT);
     uint32_t result;
     psp_block_pool_create(psp, &pool_object, arguments, &result);

@@ -186,7 +186,8 @@ static uint32_t allocate_now(psp_machine *psp, const uint32_t *arguments, bool j
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
     if (!arguments[1] || arguments[1] > pool->size - OVERHEAD)
         return PSP_ERROR_ILLEGAL_MEMORY_SIZE;
-    if (joins_line && !(pool->object.attributes & MAY_OVERTAKE) && psp_count_waiters(psp, &pool_wait, arguments[0]))
+    if (joins_line && !(pool->object.attributes & MAY_OVERTAKE) &&
+        !psp_would_be_first(psp, &pool_wait, arguments[0], psp_by_priority(&pool->object)))
         return PSP_ERROR_NO_MEMORY;
     return take(psp, pool, arguments[1], arguments[2]) ? 0 : PSP_ERROR_NO_MEMORY;
 }

@@ -87,10 +87,11 @@ static void repeat(psp_machine *psp, uint32_t uid, uint32_t interval)
 {
     virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     state_of(psp)->in_handler = 0;
-    if (timer && interval) {
-        timer->schedule += interval;
-        rearm(psp, timer);
-    }
+    if (!timer)
+        return;
+    timer->schedule += interval;
+    timer->function = interval ? timer->function : 0;
+    rearm(psp, timer);
 }
 
 /* A handler cannot change its own timer. Outside handlers, it is uid 0 that gets that answer. */

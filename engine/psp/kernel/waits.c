@@ -4,6 +4,8 @@
 #include "engine/psp/kernel/timers.h"
 #include "engine/psp/report.h"
 
+enum { BLOCK_CYCLES = 3 * PSP_CYCLES_PER_MICROSECOND };
+
 static const psp_field wait_fields[] = {
     {"type", PSP_FIELD_WAIT_TYPE, offsetof(psp_wait, type), sizeof(void *), 0, NULL},
     PSP_NUMBER(psp_wait, id),
@@ -64,6 +66,7 @@ uint32_t psp_block(psp_machine *psp, const psp_wait *wait)
         psp_timer_set(psp, &deadline_handler, object.uid, added->deadline);
     thread->wait = object.uid;
     psp->syscall.blocked = true;
+    psp->cycles += BLOCK_CYCLES;
     return 0;
 }
 
@@ -109,6 +112,13 @@ psp_wait *psp_next_waiter(psp_machine *psp, const psp_wait *wait, bool by_priori
     while (waits[arrival] != wait)
         arrival++;
     return waiter_after(psp, wait->type, wait->id, by_priority, place_in_line(psp, wait, arrival, by_priority));
+}
+
+bool psp_would_be_first(psp_machine *psp, const psp_wait_type *type, uint32_t id, bool by_priority)
+{
+    const psp_wait *first = psp_first_waiter(psp, type, id, by_priority);
+    return !first || place_in_line(psp, &(psp_wait){.thread = psp_current_uid(psp)}, 0, by_priority) <
+                         place_in_line(psp, first, 0, by_priority);
 }
 
 uint32_t psp_count_waiters(psp_machine *psp, const psp_wait_type *type, uint32_t id)

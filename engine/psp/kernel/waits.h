@@ -62,6 +62,8 @@ uint32_t psp_return_after(psp_machine *psp, uint32_t microseconds, uint32_t resu
 /* The line for one thing, by arrival or by thread priority. Take the next before waking the one in hand. */
 psp_wait *psp_first_waiter(psp_machine *psp, const psp_wait_type *type, uint32_t id, bool by_priority);
 psp_wait *psp_next_waiter(psp_machine *psp, const psp_wait *wait, bool by_priority);
+/* Whether the caller would be at the head of the line if it joined. */
+bool psp_would_be_first(psp_machine *psp, const psp_wait_type *type, uint32_t id, bool by_priority);
 uint32_t psp_count_waiters(psp_machine *psp, const psp_wait_type *type, uint32_t id);
 
 /* Ends and frees the wait. Its call returns `result`. */
