@@ -126,7 +126,7 @@ static uint32_t get_mode(psp_machine *psp, const uint32_t *arguments)
 
 static uint32_t get_frame_rate(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
 {
-    return psp_float_result(psp, 60.0F / 1.001F);
+    return psp_float_result(psp, (float)(60 / 1.001));
 }
 
 static uint32_t get_frame_count(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)

@@ -21,12 +21,17 @@ static const psp_field cursor_fields[] = {PSP_NUMBER(ge_cursor, next),
                                           {0}};
 static const psp_field frame_fields[] = {
     PSP_NUMBER(psp_list_frame, next), PSP_NUMBER(psp_list_frame, offset), PSP_NUMBER(psp_list_frame, base), {0}};
-static const psp_field list_fields[] = {
-    PSP_NUMBER(psp_list, status),        PSP_STRUCT(psp_list, cursor, cursor_fields),
-    PSP_NUMBER(psp_list, callbacks),     PSP_NUMBER(psp_list, context),
-    PSP_NUMBER(psp_list, stack_address), PSP_NUMBER(psp_list, signal),
-    PSP_NUMBER(psp_list, depth),         PSP_STRUCTS(psp_list, stack, frame_fields),
-    PSP_BOOL(psp_list, started),         {0}};
+static const psp_field list_fields[] = {PSP_NUMBER(psp_list, status),
+                                        PSP_STRUCT(psp_list, cursor, cursor_fields),
+                                        PSP_NUMBER(psp_list, callbacks),
+                                        PSP_NUMBER(psp_list, context),
+                                        PSP_NUMBER(psp_list, stack_address),
+                                        PSP_NUMBER(psp_list, signal),
+                                        PSP_NUMBER(psp_list, depth),
+                                        PSP_STRUCTS(psp_list, stack, frame_fields),
+                                        PSP_BOOL(psp_list, started),
+                                        PSP_NUMBER(psp_list, entry),
+                                        {0}};
 static const psp_field callback_fields[] = {PSP_NUMBER(psp_ge_callbacks, signal),
                                             PSP_NUMBER(psp_ge_callbacks, signal_argument),
                                             PSP_NUMBER(psp_ge_callbacks, finish),
@@ -70,7 +75,7 @@ static bool shares_with_queued(const psp_ge *ge, uint32_t address, uint32_t stac
 {
     for (uint32_t i = 0; i < ge->queued; i++) {
         const psp_list *other = &ge->lists[ge->order[i]];
-        if (other->cursor.next == address || (stack_address && other->stack_address == stack_address))
+        if (other->entry == address || (stack_address && other->stack_address == stack_address))
             return true;
     }
     return false;
@@ -99,6 +104,7 @@ static uint32_t enqueue(psp_machine *psp, const uint32_t *arguments, bool at_hea
         return PSP_ERROR_EXHAUSTED;
     *list = (psp_list){.status = at_head ? PSP_LIST_PAUSED : PSP_LIST_QUEUED,
                        .cursor = {.next = address, .stall = arguments[1] & GE_ADDRESS_MASK},
+                       .entry = address,
                        .callbacks = arguments[2],
                        .context = options.context,
                        .stack_address = options.stack_address};
@@ -208,6 +214,7 @@ static uint32_t break_drawing(psp_machine *psp, const uint32_t *arguments)
         list->cursor.next -= 4;
     psp_ge_release(psp);
     list->status = PSP_LIST_PAUSED;
+    list->entry = list->cursor.next;
     ge->position = 0;
     return psp_list_id(ge, list);
 }

@@ -193,6 +193,7 @@ static void take_finish(psp_machine *psp, psp_list *list, uint32_t word)
         psp_ge_advance(psp);
     } else if (signal_of(pending) == SIGNAL_PAUSE) {
         list->status = PSP_LIST_PAUSED;
+        list->entry = list->cursor.next;
         call_handler(psp, list, pending, NULL);
     } else {
         if (list->context)

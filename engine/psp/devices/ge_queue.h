@@ -25,6 +25,7 @@ typedef struct psp_list_frame {
 typedef struct psp_list {
     psp_list_status status;
     ge_cursor cursor;
+    uint32_t entry;         /* where it began or last paused, which is all that the driver knows of its position */
     uint32_t callbacks;     /* an index, or anything else for none */
     uint32_t context;       /* where to keep the GE's state while the list runs, or 0 */
     uint32_t stack_address; /* the guest's; only compared with other lists' */

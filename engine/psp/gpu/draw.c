@@ -77,7 +77,7 @@ void ge_test_bounding_box(ge_engine *ge, uint32_t argument)
     enum { BATCH = 256 };
     int32_t count = (int32_t)ge_field(argument, 0, 16);
     ge_vertex_source source;
-    ge->box_hidden = false;
+    ge->box_hidden = count == 0;
     if (!ge_take_vertices(ge, (uint32_t)count, &source))
         return;
     /* Of more vertices than a batch, the hardware's answer covers only the batch before the last. */

@@ -92,7 +92,7 @@ void ge_light(const ge_engine *ge, const float position[3], const float normal[3
             float *sum = term == SPECULAR && ge_enabled(ge, GE_SEPARATE_SPECULAR) ? secondary : primary;
             uint32_t shine = registers[GE_LIGHT_COLOR + TERM_COUNT * light + term];
             for (unsigned i = 0; i < 3; i++) {
-                float full = channel_product(material[term][i], ge_field(shine, 8 * i, 8)) + 0.5F;
+                float full = channel_product(material[term][i], ge_field(shine, 8 * i, 8)) * 256 / GE_CHANNEL_MAX;
                 sum[i] += (float)(int32_t)ge_clamp(full * weights[term], 0, GE_CHANNEL_MAX);
             }
         }
