@@ -8,7 +8,8 @@ subdir('ps1')
 subdir('psp')
 subdir('psp_graphics')
 
-bench_support = static_library('bench_support', 'support/bench.c', dependencies: internal_headers, build_by_default: false,
+bench_support = static_library('bench_support', 'support/bare_core.c', 'support/bench.c',
+                               dependencies: internal_headers, build_by_default: false,
                                c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                                         '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())])
 

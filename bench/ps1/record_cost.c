@@ -1,5 +1,5 @@
 /* What recording all of a PS1's RAM costs over the bare core, in CPU time of the whole process. */
-#include "bench/ps1/bare_core.h"
+#include "bench/support/bare_core.h"
 #include "bench/support/bench.h"
 #include "trace/base/file.h"
 
@@ -15,9 +15,7 @@ static const char *guest_path(const char *name)
 
 static double seconds_of(bench_run run)
 {
-    bench_require(run.status == 0 ||
-                  rtr_fail(&bench_error, RTR_ERROR_SYSTEM, "a run ended with status %d", run.status));
-    return run.cpu_seconds;
+    return bench_expect(0, run).cpu_seconds;
 }
 
 static void compare(const char *self, const char *core, const char *name, const char *opening)
@@ -47,7 +45,7 @@ int main(int argc, char **argv)
     if (argc == 3) {
         rtr_script *script = NULL;
         bench_require(rtr_script_load(argv[2], (rtr_warnings){0}, &script, &bench_error) &&
-                      bare_core_run(argv[1], guest_path(""), guest_path("menu.exe"), script, &bench_error));
+                      bare_core_run(argv[1], guest_path(""), guest_path("menu.exe"), script, FRAMES, &bench_error));
         rtr_script_free(script);
         return 0;
     }

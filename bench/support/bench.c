@@ -139,3 +139,10 @@ bench_run bench_program(const char *output, const char *const *arguments)
         .peak_kib = usage.ru_maxrss,
     };
 }
+
+bench_run bench_expect(int status, bench_run run)
+{
+    bench_require(run.status == status ||
+                  rtr_fail(&bench_error, RTR_ERROR_SYSTEM, "a run ended with status %d, not %d", run.status, status));
+    return run;
+}

@@ -33,6 +33,8 @@ typedef struct bench_run {
 
 /* Runs a program with its standard output sent to a file, or dropped for NULL. The list ends with NULL. */
 bench_run bench_program(const char *output, const char *const *arguments);
+/* Ends this program unless the run ended with the status. */
+bench_run bench_expect(int status, bench_run run);
 #define bench_retrace(output, ...) \
     bench_program(output, (const char *[]){bench_build_path("retrace"), __VA_ARGS__, NULL})
 

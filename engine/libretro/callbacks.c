@@ -20,6 +20,11 @@ static const uint16_t buttons[] = {
     RTR_BUTTON_L2,    RTR_BUTTON_R2,     RTR_BUTTON_L3,     RTR_BUTTON_R3,
 };
 
+uint16_t rtr_host_button(unsigned libretro_id)
+{
+    return libretro_id < RTR_COUNT(buttons) ? buttons[libretro_id] : 0;
+}
+
 bool rtr_host_claim(rtr_host *host, rtr_error *error)
 {
     rtr_host *none = NULL;
@@ -169,7 +174,7 @@ static int16_t input_state(unsigned port, unsigned device, unsigned index, unsig
     const rtr_pad *pad = &host->input.ports[port];
     device &= RETRO_DEVICE_MASK;
     if (device == RETRO_DEVICE_JOYPAD)
-        return id < RTR_COUNT(buttons) && pad->buttons & buttons[id];
+        return (pad->buttons & rtr_host_button(id)) != 0;
     if (device != RETRO_DEVICE_ANALOG || index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
         return 0;
     int8_t position = pad->axes[2 * index + id];
