@@ -4,6 +4,7 @@ suites = {}
 
 subdir('trace')
 subdir('replay')
+subdir('replay/roms')
 subdir('cli')
 subdir('cheevos')
 subdir('m6502')
