@@ -31,7 +31,7 @@ Test(duckstation, each_marker_gets_the_first_capture_at_or_after_its_tick)
              "JCPADSHOT label=again frame=1 tick=6\r\n"
              "\x1b[1;37m[   0.51] I/TTY: JCPADSHOT label=late frame=3 tick=11\x1b[0m\r\n"
              "JCPADSHOT label=same tick frame=4 tick=11\r\n"
-             "JCPADSHOT label=exact frame=9 tick=20\r\n"
+             "JCPADSHOT label=exact frame=9 tick=20\r"
              "JCPADSHOT label=tickless frame=31\r\n"
              "JCPADSHOT label=farthest frame=60 tick=68\r\n"
              "JCPADSHOT label=again frame=90 tick=96");

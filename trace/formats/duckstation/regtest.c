@@ -97,9 +97,9 @@ static bool add_shot(regtest *run, const char *label, uint64_t tick, size_t line
     return false;
 }
 
-static bool read_line(regtest *run, const regex_t *pattern, rtr_lines *lines, rtr_error *error)
+static bool read_marker(regtest *run, const regex_t *pattern, rtr_lines *lines, char *line, rtr_error *error)
 {
-    char *text = strstr(lines->text, MARKER_WORD);
+    char *text = strstr(line, MARKER_WORD);
     if (!text || !strstr(text, "label="))
         return true;
     regmatch_t parts[PART_COUNT];
@@ -136,8 +136,10 @@ static bool read_log(regtest *run, rtr_error *error)
     rtr_lines lines;
     bool ok = rtr_lines_open(run->log_path, &lines, error);
     if (ok) {
+        /* A guest may end its own lines with CR alone. */
         while (ok && rtr_lines_next(&lines))
-            ok = read_line(run, &pattern, &lines, error);
+            for (char *rest = lines.text; ok && rest;)
+                ok = read_marker(run, &pattern, &lines, strsep(&rest, "\r"), error);
         ok = rtr_lines_close(&lines, error) && ok;
     }
     regfree(&pattern);
