@@ -115,6 +115,19 @@ static void report_other_build(const rtr_replay *replay)
                  rtr_trace_name(replay->trace), was[0], was[1], was[2], is[0], is[1], is[2]);
 }
 
+static void report_other_media(const rtr_replay *replay)
+{
+    const rtr_header *live = rtr_writer_header(rtr_session_writer(replay->session));
+    size_t prefix = strlen(RTR_KEY_MEDIA_PREFIX);
+    for (size_t i = 0; i < live->properties.count; i++) {
+        rtr_property property = live->properties.items[i];
+        const char *was = rtr_trace_property(replay->trace, property.key);
+        if (strncmp(property.key, RTR_KEY_MEDIA_PREFIX, prefix) == 0 && was && strcmp(was, property.value) != 0)
+            rtr_warn(replay->desc.warnings, "another %s: %s was recorded with hash %.16s, and this one has %.16s",
+                     property.key + prefix, rtr_trace_name(replay->trace), was, property.value);
+    }
+}
+
 static bool power_on(rtr_replay *replay, rtr_error *error)
 {
     bool ok = rtr_session_close(replay->session, error);
@@ -146,6 +159,7 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
         return false;
     }
     report_other_build(made);
+    report_other_media(made);
     *replay = made;
     return true;
 }

@@ -21,6 +21,7 @@
 #define RTR_KEY_CORE_VERSION "core.version"
 #define RTR_KEY_CORE_HASH "core.sha256"
 #define RTR_KEY_OPTION_PREFIX "option."
+#define RTR_KEY_MEDIA_PREFIX "media."   /* a hash of what the machine reads besides the content, such as a BIOS */
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
 #define RTR_KEY_START "start"
 

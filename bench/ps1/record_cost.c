@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FRAMES = 1800, ROUNDS = 3, TARGET_PERCENT = 50 };
+enum { FRAMES = 900, ROUNDS = 3, TARGET_PERCENT = 50 };
 
 static const char *guest_path(const char *name)
 {

@@ -2,7 +2,9 @@
 
 #include "engine/libretro/psx_content.h"
 #include "engine/libretro/psx_memory.h"
+#include "trace/names.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +42,7 @@ static const struct {
 typedef struct playstation {
     rtr_warnings warnings;
     bool warn_of_sticks[RTR_PORT_COUNT];
+    rtr_psx_content content;
     char *bios_path;
     char bios_hash[RTR_SHA256_TEXT];
     FILE *real_stderr; /* while the core loads */
@@ -86,10 +89,9 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
     if (!core_is(host, MEDNAFEN))
         return true;
     filter_stderr(psx);
-    rtr_psx_region region;
     uint64_t bios_size;
-    return rtr_psx_check_content(desc->content, &region, error) &&
-           rtr_psx_check_bios(desc->system_dir, region, &psx->bios_path, error) &&
+    return rtr_psx_check_content(desc->content, &psx->content, error) &&
+           rtr_psx_check_bios(desc->system_dir, psx->content.region, &psx->bios_path, error) &&
            rtr_file_sha256(psx->bios_path, psx->bios_hash, &bios_size, error);
 }
 
@@ -147,8 +149,11 @@ static void attach(rtr_host *host, rtr_writer *writer)
     const playstation *psx = host->console_state;
     if (!psx->bios_path)
         return;
-    rtr_writer_set_property(writer, "bios.name", rtr_path_name(psx->bios_path));
-    rtr_writer_set_property(writer, "bios.sha256", psx->bios_hash);
+    rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "bios", psx->bios_hash);
+    char disc_hash[2 * sizeof psx->content.disc_hash + 1];
+    snprintf(disc_hash, sizeof disc_hash, "%016" PRIx64, psx->content.disc_hash);
+    if (psx->content.disc_hash)
+        rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "disc", disc_hash);
 }
 
 static void close_console(rtr_host *host)

@@ -1,6 +1,7 @@
 #include "engine/libretro/psx_content.h"
 
 #include "trace/base/file.h"
+#include "trace/base/hash.h"
 #include "trace/base/reader.h"
 #include "trace/base/text.h"
 
@@ -30,11 +31,18 @@ static bool read_head(const char *path, void *head, size_t head_size, uint64_t *
     return ok;
 }
 
-static bool check_readable(const char *path, rtr_error *error)
+/* Not SHA-256, which would take seconds for a full disc. */
+static bool hash_track(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    uint8_t byte;
-    uint64_t size;
-    return read_head(path, &byte, 1, &size, error);
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return rtr_fail_errno(error, "%s", path);
+    uint8_t block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, file));)
+        content->disc_hash = rtr_hash_more(content->disc_hash, block, size);
+    bool ok = !ferror(file) || rtr_fail_errno(error, "%s", path);
+    fclose(file);
+    return ok;
 }
 
 static bool check_exe(const char *path, rtr_error *error)
@@ -91,6 +99,7 @@ static bool is_listed(const char *word, const char *const *list)
 /* A .cue or .toc file, as far as it has been read. */
 typedef struct track_sheet {
     rtr_lines lines;
+    rtr_psx_content *content;
     char *first_file;
     unsigned track_count;
     bool is_raw; /* the first file begins with track 1, in raw sectors */
@@ -100,7 +109,7 @@ static bool check_file(track_sheet *sheet, const char *name, rtr_error *error)
 {
     char *path = path_beside(sheet->lines.name, name);
     rtr_error cause;
-    bool ok = path ? check_readable(path, &cause) ||
+    bool ok = path ? hash_track(path, sheet->content, &cause) ||
                          rtr_lines_fail(&sheet->lines, error, "cannot read the disc's track: %s", cause.message)
                    : rtr_fail_memory(error);
     if (sheet->first_file)
@@ -163,9 +172,9 @@ static bool check_toc_line(track_sheet *sheet, rtr_error *error)
     return !is_listed(command, files) || check_file(sheet, take_word(&rest), error);
 }
 
-static bool check_sheet(const char *path, rtr_psx_region *region, rtr_error *error)
+static bool check_sheet(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    track_sheet sheet = {0};
+    track_sheet sheet = {.content = content};
     if (!rtr_lines_open(path, &sheet.lines, error))
         return false;
     bool ok = true;
@@ -173,20 +182,21 @@ static bool check_sheet(const char *path, rtr_psx_region *region, rtr_error *err
         ok = rtr_path_has_extension(path, "toc") ? check_toc_line(&sheet, error) : check_cue_line(&sheet, error);
     ok = rtr_lines_close(&sheet.lines, error) && ok &&
          (sheet.track_count || rtr_fail(error, RTR_ERROR_INVALID, "%s: the disc has no tracks", path)) &&
-         (!sheet.is_raw || rtr_psx_disc_inspect(sheet.first_file, region, error));
+         (!sheet.is_raw || rtr_psx_disc_inspect(sheet.first_file, &content->region, error));
     free(sheet.first_file);
     return ok;
 }
 
 /* CloneCD keeps the sectors and the subchannels in files named after the .ccd, in the same case. */
-static bool check_clone(const char *path, rtr_psx_region *region, rtr_error *error)
+static bool check_clone(const char *path, rtr_psx_content *content, rtr_error *error)
 {
     int stem = (int)(strlen(path) - strlen("ccd"));
     bool capitals = isupper((unsigned char)path[stem]);
     char *image = rtr_format("%.*s%s", stem, path, capitals ? "IMG" : "img");
     char *subchannels = rtr_format("%.*s%s", stem, path, capitals ? "SUB" : "sub");
-    bool ok = ((image && subchannels) || rtr_fail_memory(error)) && rtr_psx_disc_inspect(image, region, error) &&
-              check_readable(subchannels, error);
+    bool ok = ((image && subchannels) || rtr_fail_memory(error)) &&
+              rtr_psx_disc_inspect(image, &content->region, error) && hash_track(image, content, error) &&
+              hash_track(subchannels, content, error);
     free(image);
     free(subchannels);
     return ok;
@@ -198,15 +208,15 @@ static bool is_disc(const char *path)
            rtr_path_has_extension(path, "ccd");
 }
 
-static bool check_disc(const char *path, rtr_psx_region *region, rtr_error *error)
+static bool check_disc(const char *path, rtr_psx_content *content, rtr_error *error)
 {
     if (!is_disc(path))
         return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: a disc must be a .cue, .ccd or .toc file", path);
-    return rtr_path_has_extension(path, "ccd") ? check_clone(path, region, error) : check_sheet(path, region, error);
+    return rtr_path_has_extension(path, "ccd") ? check_clone(path, content, error) : check_sheet(path, content, error);
 }
 
 /* The first disc chooses the region. */
-static bool check_playlist(const char *path, rtr_psx_region *region, rtr_error *error)
+static bool check_playlist(const char *path, rtr_psx_content *content, rtr_error *error)
 {
     char head[sizeof "\xef\xbb\xbf"] = {0};
     uint64_t size;
@@ -221,24 +231,26 @@ static bool check_playlist(const char *path, rtr_psx_region *region, rtr_error *
         if (!*rtr_text_trim(lines.text) || lines.text[0] == '#')
             continue;
         char *disc = path_beside(path, lines.text);
-        rtr_psx_region later;
+        rtr_psx_region first = content->region;
         rtr_error cause;
-        if (!(disc ? check_disc(disc, count++ ? &later : region, &cause) : rtr_fail_memory(&cause)))
+        if (!(disc ? check_disc(disc, content, &cause) : rtr_fail_memory(&cause)))
             rtr_lines_fail(&lines, error, "%s", cause.message);
+        if (count++)
+            content->region = first;
         free(disc);
     }
     return rtr_lines_close(&lines, error) &&
            (count || rtr_fail(error, RTR_ERROR_INVALID, "%s: the playlist names no disc", path));
 }
 
-bool rtr_psx_check_content(const char *path, rtr_psx_region *region, rtr_error *error)
+bool rtr_psx_check_content(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    *region = RTR_PSX_UNKNOWN;
+    *content = (rtr_psx_content){0};
     if (rtr_path_has_extension(path, "m3u"))
-        return check_playlist(path, region, error);
+        return check_playlist(path, content, error);
     if (is_disc(path))
-        return check_disc(path, region, error);
-    *region = RTR_PSX_AMERICA;
+        return check_disc(path, content, error);
+    content->region = RTR_PSX_AMERICA;
     return check_exe(path, error);
 }
 

@@ -5,8 +5,13 @@
 
 #include "engine/libretro/psx_disc.h"
 
-/* A PS-X EXE, or a disc as .cue, .ccd, .toc or .m3u. The region stays unknown for the rarer layouts of a disc. */
-bool rtr_psx_check_content(const char *path, rtr_psx_region *region, rtr_error *error);
+typedef struct rtr_psx_content {
+    rtr_psx_region region; /* unknown for the rarer layouts of a disc */
+    uint64_t disc_hash;    /* of the tracks, which the content only names; 0 for a PS-X EXE */
+} rtr_psx_content;
+
+/* A PS-X EXE, or a disc as .cue, .ccd, .toc or .m3u. */
+bool rtr_psx_check_content(const char *path, rtr_psx_content *content, rtr_error *error);
 /* The folder may be NULL. Gives the path of the region's BIOS, which the caller frees; for an unknown region, that of
  * the first one there. */
 bool rtr_psx_check_bios(const char *folder, rtr_psx_region region, char **path, rtr_error *error);

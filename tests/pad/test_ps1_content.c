@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static rtr_psx_region region;
+static rtr_psx_content content;
 
 static bool check(const char *path)
 {
-    return rtr_psx_check_content(path, &region, &test_error);
+    return rtr_psx_check_content(path, &content, &test_error);
 }
 
 static bool check_text(const char *name, const char *text)
@@ -45,7 +45,7 @@ Test(ps1_content, an_exe_must_match_its_header)
 {
     assert_ok(check_exe("PS-X EXE", 0, 2048));
     assert_ok(check_exe("PS-X EXE", 4096, 6144));
-    cr_assert_eq(region, RTR_PSX_AMERICA);
+    cr_assert_eq(content.region, RTR_PSX_AMERICA);
     assert_fails(check_exe("PS-X EXE", 4096, 4096), "text size of 4096 bytes at offset 0x1c, but 2048 follow");
     assert_fails(check_exe("PS-X EXE", 0, 4096), "text size of 0 bytes");
     assert_fails(check_exe("PS-X EXE", 0, 100), "cut short");

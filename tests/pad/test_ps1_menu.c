@@ -198,6 +198,21 @@ Test(ps1_menu, it_boots_from_a_disc_and_restores_in_the_middle_of_reading)
     retrace_gives(0, "replay", "tail.rtr");
 }
 
+Test(ps1_menu, a_replay_points_out_another_bios_or_a_rebuilt_disc)
+{
+    const char *cue = make_disc("game", (disc_desc){.program = ps1_guest("menu.exe")});
+    cr_assert_str_empty(record(cue, "old.rtr", "--frames", "2").err);
+    cr_assert_str_empty(retrace_gives(0, "replay", "old.rtr").err);
+    make_disc("game", (disc_desc){.program = ps1_guest("menu_moved.exe")});
+    size_t size;
+    char *rom = (char *)file_contents(ps1_guest("scph5501.bin"), &size);
+    rom[size - 1] = 1;
+    scratch_file("other/scph5501.bin", rom, size);
+    const char *warnings = retrace_gives(0, "replay", "old.rtr", "--system-dir", "other").err;
+    assert_contains(warnings, "another bios");
+    assert_contains(warnings, "another disc");
+}
+
 /* The core aborts without the BIOS that it wants, so each pair of runs shows that it wants the one we name. */
 Test(ps1_menu, the_bios_that_is_asked_for_is_the_one_the_core_needs)
 {
