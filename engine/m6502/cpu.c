@@ -33,7 +33,7 @@ INLINE void put_back(const core *c)
 INLINE uint8_t drive(core *c, uint16_t address, uint8_t data, uint32_t flags)
 {
     if (c->traced)
-        *c->bus++ = rtr_bus_cycle_of(address, data, flags);
+        rtr_bus_cycle_store(c->bus++, address, data, flags);
     c->cycle++;
     return data;
 }

@@ -14,6 +14,8 @@ enum {
     FLAGS = RTR_BUS_WRITE | RTR_BUS_FETCH,
     FLAGS_SHIFT = 16,
     WITHOUT_DATA = (1 << RTR_BUS_DATA_SHIFT) - 1,
+    /* No cycle has this bit. The encoder sets it in steps that change the shadow, and in the slot past the last. */
+    MARK = 1 << (RTR_BUS_DATA_SHIFT - 1),
 };
 
 /* The byte that opens a surprise. Its two low bits are the cycle's flags. */
@@ -28,16 +30,22 @@ enum {
 /* A slot is a place in an instruction: the address that it was fetched from, and the cycles gone by since. A step is
  * a cycle whose data is replaced by its difference from the shadow. */
 struct rtr_bus_model {
-    rtr_bus_cycle steps[SLOT_COUNT];
+    rtr_bus_cycle steps[SLOT_COUNT + 1];
     uint32_t shadow[RTR_BUS_ADDRESSES];        /* each byte where a cycle has its data */
     bool block_used[SLOT_COUNT / BLOCK_SLOTS]; /* so that the encoder clears only those */
 };
 
-static inline size_t next_slot(size_t slot, rtr_bus_cycle cycle)
+/* The caller wraps it. */
+static inline size_t next_slot(size_t slot, size_t address, uint32_t flags)
 {
-    size_t first = (size_t)rtr_bus_address(cycle) * SLOTS_PER_ADDRESS;
-    size_t following = (slot + 1) % SLOT_COUNT;
-    return cycle & RTR_BUS_FETCH ? first : following;
+    size_t first = address * SLOTS_PER_ADDRESS;
+    size_t following = slot + 1;
+    return flags & RTR_BUS_FETCH ? first : following;
+}
+
+static inline rtr_bus_cycle with_mark(rtr_bus_cycle step)
+{
+    return step | (step > WITHOUT_DATA ? MARK : 0);
 }
 
 /* Code that has not run before mostly reads on from where it is. */
@@ -52,13 +60,16 @@ static inline rtr_bus_cycle lesson_of(rtr_bus_cycle step)
     return step & RTR_BUS_WRITE ? step : step & WITHOUT_DATA;
 }
 
-static __attribute__((noinline)) void put_surprise(rtr_bus_encoder *encoder, size_t index, rtr_bus_cycle *expected,
-                                                   rtr_bus_cycle step, rtr_bus_cycle previous)
+static __attribute__((noinline)) void put_surprise(rtr_bus_encoder *encoder, size_t slot, const rtr_bus_cycle *cycle,
+                                                   rtr_bus_cycle step)
 {
     uint8_t *token = rtr_buffer_room(&encoder->surprises, LONGEST_SURPRISE);
     if (!token)
         return;
+    rtr_bus_cycle *expected = &encoder->model->steps[slot];
+    size_t index = encoder->count + (size_t)(cycle - encoder->batch);
     size_t gap = index - encoder->after_surprise;
+    rtr_bus_cycle previous = cycle > encoder->batch ? cycle[-1] : encoder->previous;
     int16_t distance = (int16_t)(rtr_bus_address(step) - base_address(*expected, previous));
     uint8_t *out = token + 1;
     *token = (uint8_t)((step & FLAGS) >> FLAGS_SHIFT | (distance ? TOKEN_ADDRESS : 0) |
@@ -71,8 +82,19 @@ static __attribute__((noinline)) void put_surprise(rtr_bus_encoder *encoder, siz
         *out++ = rtr_bus_data(step);
     encoder->surprises.size += (size_t)(out - token);
     encoder->after_surprise = index + 1;
-    encoder->model->block_used[(expected - encoder->model->steps) / BLOCK_SLOTS] = true;
-    *expected = lesson_of(step);
+    encoder->model->block_used[slot / BLOCK_SLOTS] = true;
+    *expected = with_mark(lesson_of(step));
+}
+
+/* All that is not a predicted cycle which leaves the shadow as it is. Gives the slot, wrapped. */
+static inline size_t encode_slowly(rtr_bus_encoder *encoder, rtr_bus_model *model, size_t slot,
+                                   const rtr_bus_cycle *cycle, rtr_bus_cycle step)
+{
+    slot %= SLOT_COUNT;
+    model->shadow[rtr_bus_address(step)] = *cycle & ~WITHOUT_DATA;
+    if (with_mark(step) != model->steps[slot])
+        put_surprise(encoder, slot, cycle, step);
+    return slot;
 }
 
 void rtr_bus_encode(rtr_bus_encoder *encoder, const rtr_bus_cycle *cycles, size_t count)
@@ -83,20 +105,21 @@ void rtr_bus_encode(rtr_bus_encoder *encoder, const rtr_bus_cycle *cycles, size_
     rtr_bus_model *model = encoder->model;
     if (!model) {
         encoder->surprises.failed = true;
-        count = 0;
+        encoder->count += count;
+        return;
     }
+    model->steps[SLOT_COUNT] = MARK;
+    encoder->batch = cycles;
     size_t slot = encoder->slot;
-    /* This loop is most of the cost of tracing. */
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        rtr_bus_cycle cycle = cycles[i];
-        size_t address = rtr_bus_address(cycle);
-        rtr_bus_cycle step = cycle - model->shadow[address];
+    /* This loop is most of the cost of tracing, so the marks leave it a single test. */
+#pragma GCC unroll 2
+    for (const rtr_bus_cycle *cycle = cycles; cycle < cycles + count; cycle++) {
+        rtr_bus_cycle step = *cycle;
+        size_t address = rtr_bus_address(step);
+        step -= model->shadow[address];
         if (__builtin_expect(step != model->steps[slot], 0))
-            put_surprise(encoder, encoder->count + i, &model->steps[slot], step, i ? cycles[i - 1] : encoder->previous);
-        if (__builtin_expect(step > WITHOUT_DATA, 0))
-            model->shadow[address] = cycle & ~WITHOUT_DATA;
-        slot = next_slot(slot, cycle);
+            slot = encode_slowly(encoder, model, slot, cycle, step);
+        slot = next_slot(slot, address, step);
     }
     encoder->slot = slot;
     encoder->count += count;
@@ -176,7 +199,7 @@ static inline void take_step(decoder *state, rtr_bus_cycle step)
     rtr_bus_cycle cycle = step + *shadow;
     *shadow = cycle & ~WITHOUT_DATA;
     *state->next++ = state->previous = cycle;
-    state->slot = next_slot(state->slot, cycle);
+    state->slot = next_slot(state->slot, rtr_bus_address(cycle), cycle) % SLOT_COUNT;
 }
 
 static bool decode_cycles(rtr_reader *reader, decoder state, size_t left)

@@ -18,7 +18,8 @@ typedef struct rtr_bus_encoder {
     size_t note_count;
     size_t after_surprise; /* the index of the cycle after the last surprise */
     size_t slot;
-    rtr_bus_cycle previous;
+    rtr_bus_cycle previous;     /* the last cycle before the batch */
+    const rtr_bus_cycle *batch; /* only while it is being encoded */
 } rtr_bus_encoder;
 
 /* A chunk takes at most RTR_BUS_CHUNK_CYCLES. A failed allocation is reported when the chunk is finished. */
