@@ -300,9 +300,11 @@ bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_dif
 {
     *diff = (rtr_diff){0};
     rtr_comparison comparison = {{a, b}, desc, RTR_COLUMN_ASIDE, diff, error};
+    if (rtr_trace_has_cpulog(a) && rtr_trace_has_cpulog(b))
+        return rtr_diff_logs(&comparison);
     compare_spans(&comparison);
-    if (!rtr_diff_memory(&comparison) || !compare_named_columns(&comparison) || !list_one_sided(&comparison, 0) ||
-        !list_one_sided(&comparison, 1))
+    if (!rtr_diff_memory(&comparison) || !compare_named_columns(&comparison) || !rtr_diff_bus(&comparison) ||
+        !list_one_sided(&comparison, 0) || !list_one_sided(&comparison, 1))
         return false;
     if (diff->columns.count) {
         qsort(diff->columns.items, diff->columns.count, sizeof(rtr_column_divergence), compare_columns);

@@ -7,11 +7,12 @@
  *     rtr_diff_free(&diff);
  *
  * Memory is compared by address, whatever its columns are called, and the rest by name. What only one trace has is
- * left out. Frames are A's throughout.
+ * left out. Frames are A's throughout. Two CPU logs are compared by row alone, and `shift` then counts rows.
  */
 #ifndef RTR_TRACE_DIFF_H
 #define RTR_TRACE_DIFF_H
 
+#include "trace/formats/cpulog/cpulog.h"
 #include "trace/header.h"
 
 enum { RTR_DIFF_TEXT = 96 };
@@ -32,6 +33,7 @@ typedef struct rtr_diff_desc {
     rtr_diff_selection only; /* everything, when it is empty */
     rtr_diff_selection ignored;
     size_t range_limit; /* how many of the earliest address ranges to keep */
+    rtr_cpulog_rules log_rules;
 } rtr_diff_desc;
 
 typedef struct rtr_divergence {
@@ -64,6 +66,11 @@ typedef struct rtr_diff {
     RTR_ARRAY(rtr_divergence) ranges;
     size_t range_count;        /* before the limit */
     RTR_ARRAY(uint64_t) shots; /* the frames where both have a screenshot, and their pixels differ */
+
+    bool bus_differs;
+    uint64_t first_cycles[2]; /* where it first does, by each trace's count */
+    bool of_logs;
+    rtr_cpulog_comparison log;
 
     size_t compared_columns;
     RTR_ARRAY(rtr_column) only_in_a; /* wholly or, for memory, in part */

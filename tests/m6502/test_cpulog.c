@@ -127,11 +127,12 @@ Test(cpulog, a_long_log_is_compared_across_chunks)
         rtr_buffer_free(&text);
     }
     rtr_cpulog_comparison result;
-    assert_ok(rtr_cpulog_compare(&logs[0], &logs[1], &(rtr_cpulog_rules){.p_mask = 0xff}, &result, &test_error));
-    cr_assert(result.agreed == 0 && result.differing == (1 << RTR_CPULOG_P | 1 << RTR_CPULOG_CYCLE));
-    cr_assert_eq(result.first_rows[RTR_CPULOG_A], CHANGED);
-    rtr_cpulog_rules rules = {.p_mask = RTR_CPULOG_REAL_FLAGS, .finds_cycle_offset = true};
-    assert_ok(rtr_cpulog_compare(&logs[0], &logs[1], &rules, &result, &test_error));
+    assert_ok(rtr_cpulog_compare(logs, ~0U, 0, &(rtr_cpulog_rules){0}, &result, &test_error));
+    cr_assert(result.agreed == 0 &&
+              result.differing == (1 << RTR_CPULOG_A | 1 << RTR_CPULOG_P | 1 << RTR_CPULOG_CYCLE));
+    cr_assert_eq(result.first_places[RTR_CPULOG_A], CHANGED);
+    rtr_cpulog_rules rules = {.ignored_flags = 0x10, .finds_cycle_offset = true};
+    assert_ok(rtr_cpulog_compare(logs, ~0U, 0, &rules, &result, &test_error));
     cr_assert(result.agreed == CHANGED && result.differing == 1 << RTR_CPULOG_A && result.cycle_offset == 7);
     for (int side = 0; side < 2; side++) {
         rtr_cpulog_close(&logs[side]);

@@ -7,7 +7,9 @@
 static bool find_stream(const rtr_trace *trace, rtr_column *stream)
 {
     return rtr_trace_find_column(trace, RTR_BUS_FIRST_COLUMN, stream) &&
-           rtr_trace_header(trace)->columns.items[*stream].clock;
+           rtr_trace_header(trace)->columns.items[*stream].clock &&
+           rtr_trace_header(trace)->columns.items[*stream].stream == *stream &&
+           rtr_header_stream_width(rtr_trace_header(trace), *stream) == RTR_BUS_FIELD_COUNT;
 }
 
 bool rtr_trace_has_bus(const rtr_trace *trace)

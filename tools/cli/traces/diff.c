@@ -1,5 +1,6 @@
 #include "tools/cli/traces/diff.h"
 
+#include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
 #include "tools/cli/traces/values.h"
 #include "trace/names.h"
@@ -13,7 +14,8 @@
 extern const cli_command cli_diff_command;
 
 enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_FORCE, KEY_CONTENT_B, KEY_CORE_B };
-enum { DEFAULT_LIMIT = 16 };
+enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET };
+enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct selection {
     cli_words words;
@@ -29,17 +31,22 @@ typedef struct diff_options {
     bool force;
     const char *content_b;
     const char *core_b;
+    uint64_t before;
 } diff_options;
 
 static const struct argp_option options[] = {
     {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff)", 0},
     {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
-    {"shift", KEY_SHIFT, "N", 0, "Hold each frame of A against the one N later in B; N may be negative", 0},
+    {"shift", KEY_SHIFT, "N", 0,
+     "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
     {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
     {"force", KEY_FORCE, NULL, 0, "Replace that file if it exists", 0},
     {"content-b", KEY_CONTENT_B, "FILE", 0, "For --png: B's content, if it is not A's", 0},
     {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For --png: B's core, if it is not A's", 0},
+    {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
+    {"p-mask", KEY_P_MASK, "HEX", 0, "For CPU logs: compare only these bits of P, such as cf", 0},
+    {"cycle-offset", KEY_CYCLE_OFFSET, "N|auto", 0, "For CPU logs: B's cycles are N ahead, or as on the first line", 0},
     {0},
 };
 
@@ -50,15 +57,29 @@ static void add_words(struct argp_state *state, selection *chosen, char *list)
             argp_failure(state, CLI_BAD, ENOMEM, "%s", word);
 }
 
+static int64_t signed_number(struct argp_state *state, const char *option, const char *text)
+{
+    int64_t size = (int64_t)cli_number(state, option, text + (*text == '-' || *text == '+'), 0, RTR_MAX_TIME);
+    return *text == '-' ? -size : size;
+}
+
+static uint8_t hex_byte(struct argp_state *state, const char *option, const char *text)
+{
+    char *end;
+    const char *digits = text + (*text == '$');
+    unsigned long value = strtoul(digits, &end, 16);
+    if (!isxdigit((unsigned char)*digits) || *end || value > UINT8_MAX)
+        argp_error(state, "%s takes a hexadecimal byte, not '%s'", option, text);
+    return (uint8_t)value;
+}
+
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
     diff_options *own = state->input;
     if (key == KEY_IGNORE || key == KEY_ONLY)
         add_words(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
     else if (key == KEY_SHIFT)
-        own->desc.shift =
-            (*argument == '-' ? -1 : 1) *
-            (int64_t)cli_number(state, "--shift", argument + (*argument == '-' || *argument == '+'), 0, RTR_MAX_TIME);
+        own->desc.shift = signed_number(state, "--shift", argument);
     else if (key == KEY_LIMIT)
         own->desc.range_limit = (size_t)cli_number(state, "--limit", argument, 0, UINT32_MAX);
     else if (key == KEY_PNG)
@@ -69,6 +90,14 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->content_b = argument;
     else if (key == KEY_CORE_B)
         own->core_b = argument;
+    else if (key == KEY_BEFORE)
+        own->before = cli_number(state, "--before", argument, 0, UINT16_MAX);
+    else if (key == KEY_P_MASK)
+        own->desc.log_rules.ignored_flags = (uint8_t)~hex_byte(state, "--p-mask", argument);
+    else if (key == KEY_CYCLE_OFFSET && strcmp(argument, "auto") == 0)
+        own->desc.log_rules.finds_cycle_offset = true;
+    else if (key == KEY_CYCLE_OFFSET)
+        own->desc.log_rules.cycle_offset = signed_number(state, "--cycle-offset", argument);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -176,8 +205,10 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
                rtr_fail(&call->error, RTR_ERROR_INVALID, "%s and %s have no column or address in common to compare",
                         rtr_trace_name(traces[0]), rtr_trace_name(traces[1])));
     json_t *report = ok && call->json ? cli_diff_json(traces, &diff) : NULL;
-    if (ok && !report)
+    if (ok && !report && !diff.of_logs)
         cli_print_diff(traces, &own->desc, &diff);
+    ok = ok &&
+         (diff.of_logs ? cli_report_log_diff : cli_report_bus_diff)(traces, &diff, own->before, report, &call->error);
     ok = ok && (!own->png || write_png(call, traces, own, &diff, report));
     if (report)
         cli_print_json(report);
@@ -188,7 +219,7 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
 
 static int run(int argc, char **argv)
 {
-    diff_options own = {.desc.range_limit = DEFAULT_LIMIT};
+    diff_options own = {.desc.range_limit = DEFAULT_LIMIT, .before = DEFAULT_BEFORE};
     cli_call call = cli_parse(&cli_diff_command, argc, argv, &own);
     if (own.png)
         cli_guard_against_crash(&call);

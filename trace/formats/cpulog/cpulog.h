@@ -77,27 +77,28 @@ void rtr_cpulog_close(rtr_cpulog *log);
 /* The index is within the clock's ticks. Rising indexes are cheapest. */
 bool rtr_cpulog_row_at(rtr_cpulog *log, uint64_t index, rtr_cpulog_row *row, rtr_error *error);
 
-enum { RTR_CPULOG_REAL_FLAGS = 0xcf };
-
+/* The zero value allows for nothing. */
 typedef struct rtr_cpulog_rules {
-    unsigned ignored; /* a bit for each field */
-    uint8_t p_mask;
+    uint8_t ignored_flags;   /* bits of P */
     bool finds_cycle_offset; /* from the first rows, in place of the next */
     int64_t cycle_offset;    /* the second log's cycles are expected to be this many ahead */
 } rtr_cpulog_rules;
 
+/* Rows are paired by place, which is their distance from each log's start. */
 typedef struct rtr_cpulog_comparison {
-    unsigned compared; /* the fields that both logs have, less the ignored */
+    uint64_t starts[2];
+    uint64_t count;  /* of pairs */
+    uint64_t agreed; /* of pairs before the first that differs */
     int64_t cycle_offset;
-    uint64_t agreed; /* rows from the start */
-    /* The fields that differ in the next row: none if either log has ended. */
-    unsigned differing;
-    /* For each field, the first row in which it differs, or UINT64_MAX. */
-    uint64_t first_rows[RTR_CPULOG_FIELD_COUNT];
+    unsigned compared;  /* a bit for each field that was asked for and that both logs have */
+    unsigned differing; /* those that ever differ */
+    uint64_t first_places[RTR_CPULOG_FIELD_COUNT];
 } rtr_cpulog_comparison;
 
-/* Rows are paired by their distance from the start of each log. */
-bool rtr_cpulog_compare(rtr_cpulog *a, rtr_cpulog *b, const rtr_cpulog_rules *rules, rtr_cpulog_comparison *result,
-                        rtr_error *error);
+/* Holds each row of the first log against the row `shift` later in the second. */
+bool rtr_cpulog_compare(rtr_cpulog logs[2], unsigned fields, int64_t shift, const rtr_cpulog_rules *rules,
+                        rtr_cpulog_comparison *result, rtr_error *error);
+bool rtr_cpulog_pair_at(rtr_cpulog logs[2], const rtr_cpulog_comparison *comparison, uint64_t place,
+                        rtr_cpulog_row rows[2], rtr_error *error);
 
 #endif
