@@ -16,6 +16,7 @@ siblings = {}
 subdir('runs')
 subdir('traces')
 subdir('achievements')
+subdir('author')
 subdir('shots')
 subdir('cpu')
 subdir('psp')

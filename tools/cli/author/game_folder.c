@@ -1,0 +1,171 @@
+#include "tools/cli/author/game_folder.h"
+
+#include "cheevos/entries.h"
+#include "tools/cli/author/texts.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LARGEST_MODULE = 64 << 20, SET_DESCRIPTOR = 3, READ_SIZE = 64 << 10 };
+
+static bool matches(const char *pattern, const char *path)
+{
+    return fnmatch(pattern, rtr_path_name(path), FNM_CASEFOLD | FNM_PERIOD | FNM_EXTMATCH) == 0;
+}
+
+bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, rtr_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return errno == ENOENT || errno == ENOTDIR || rtr_fail_errno(error, "%s", folder);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        if (ok && matches(pattern, entries[i]->d_name)) {
+            char *path = rtr_format("%s/%s", folder, entries[i]->d_name);
+            ok = path && RTR_ARRAY_PUSH(*paths, path);
+            if (!ok)
+                free(path);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return ok || rtr_fail_memory(error);
+}
+
+void cli_free_paths(cli_words *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
+    *paths = (cli_words){0};
+}
+
+const char *cli_trim_folder(char *folder)
+{
+    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
+        folder[length - 1] = 0;
+    return folder;
+}
+
+void cli_put_lua_text(rtr_buffer *out, const char *text)
+{
+    rtr_buffer_put_byte(out, '"');
+    for (const unsigned char *next = (const unsigned char *)text; *next; next++)
+        rtr_buffer_printf(out, *next < ' ' ? "\\%03d" : *next == '"' || *next == '\\' ? "\\%c" : "%c", *next);
+    rtr_buffer_put_byte(out, '"');
+}
+
+void cli_put_lines(rtr_buffer *text, const char *const *lines)
+{
+    for (; **lines; lines++)
+        rtr_buffer_printf(text, "%s", *lines);
+}
+
+bool cli_find_notes(const char *folder, char **path, rtr_error *error)
+{
+    static const char *const by_preference[] = {"notes.json", "*-Notes.json", "*-User.txt"};
+    cli_words found = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && !found.count && i < RTR_COUNT(by_preference); i++)
+        ok = cli_list_folder(folder, by_preference[i], &found, error);
+    if (ok && found.count == 1)
+        ok = (*path = strdup(found.items[0])) || rtr_fail_memory(error);
+    else if (ok && found.count)
+        ok = rtr_fail(error, RTR_ERROR_INVALID, "%s: both %s and %s hold code notes; choose one with --notes", folder,
+                      rtr_path_name(found.items[0]), rtr_path_name(found.items[1]));
+    else if (ok)
+        ok = rtr_fail(error, RTR_ERROR_NOT_FOUND,
+                      "%s: there are no code notes; copy <id>-Notes.json here from your emulator's RACache/Data",
+                      folder);
+    cli_free_paths(&found);
+    return ok;
+}
+
+/* Running a module is left to those that look like a set, not a test or a tool's settings. */
+static bool add_set_modules(const char *folder, cli_words *paths, rtr_error *error)
+{
+    size_t kept = paths->count;
+    bool ok = cli_list_folder(folder, "*.?(m)js", paths, error);
+    for (size_t i = kept; i < paths->count; i++) {
+        rtr_buffer source = {0};
+        rtr_error unreadable;
+        char *path = paths->items[i];
+        if (!matches("*.@(test|spec|config).*", path) && rtr_file_read(path, LARGEST_MODULE, &source, &unreadable) &&
+            strstr((const char *)source.data, "AchievementSet"))
+            paths->items[kept++] = path;
+        else
+            free(path);
+        rtr_buffer_free(&source);
+    }
+    paths->count = kept;
+    return ok;
+}
+
+bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *paths, rtr_error *error)
+{
+    static const char *const endings[] = {".json", "-Rich.txt", "-User.txt"};
+    const char *name = rtr_path_name(notes_path);
+    int digits = (int)strspn(name, "0123456789");
+    bool ok = true;
+    for (size_t i = 0; ok && i < RTR_COUNT(endings); i++) {
+        char *pattern = digits ? rtr_format("%.*s%s", digits, name, endings[i]) : rtr_format("+([0-9])%s", endings[i]);
+        ok = pattern ? cli_list_folder(folder, pattern, paths, error) : rtr_fail_memory(error);
+        free(pattern);
+    }
+    return ok && add_set_modules(folder, paths, error);
+}
+
+static bool start_node(const char *path, int out, pid_t *process, rtr_error *error)
+{
+    rtr_buffer script = {0};
+    cli_put_lines(&script, (const char *const[]){PRINT_SET_LINES});
+    if (!rtr_buffer_check(&script, error))
+        return false;
+    const char *arguments[] = {"node", "--input-type=module", "-e", (const char *)script.data, "--", path, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, out, SET_DESCRIPTOR);
+    int failure = posix_spawnp(process, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    rtr_buffer_free(&script);
+    errno = failure;
+    return !failure || rtr_fail_errno(error, "%s: cannot start node to read it", path);
+}
+
+static bool print_module(const char *path, rtr_buffer *text, rtr_error *error)
+{
+    int ends[2];
+    pid_t process;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return rtr_fail_errno(error, "%s", path);
+    bool ok = start_node(path, ends[1], &process, error);
+    close(ends[1]);
+    uint8_t *room;
+    for (ssize_t size; (room = rtr_buffer_room(text, READ_SIZE)) && (size = read(ends[0], room, READ_SIZE)) > 0;)
+        text->size += (size_t)size;
+    close(ends[0]);
+    if (room)
+        *room = 0;
+    int status;
+    if (ok && (waitpid(process, &status, 0) < 0 || status != 0))
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: node could not run it", path);
+    return ok && rtr_buffer_check(text, error);
+}
+
+bool cli_add_set_file(rtr_set *set, const char *path, rtr_error *error)
+{
+    if (!matches("*.?(m)[jt]s", path))
+        return rtr_set_add_file(set, path, error);
+    rtr_buffer text = {0};
+    bool ok = print_module(path, &text, error) && (!text.size || rtr_set_read_local(set, path, &text, error));
+    rtr_buffer_free(&text);
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* An author's folder for one game, in cruncheevos-playtest's layout. */
+#ifndef RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
+#define RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
+
+#include "cheevos/set.h"
+#include "tools/cli/cli.h"
+
+/* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
+ * there has none. */
+bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, rtr_error *error);
+void cli_free_paths(cli_words *paths);
+/* Cuts slashes from the end, in place. */
+const char *cli_trim_folder(char *folder);
+
+/* Appends a list of lines from texts.h. */
+void cli_put_lines(rtr_buffer *text, const char *const *lines);
+/* Appends a Lua string, with its quotes. */
+void cli_put_lua_text(rtr_buffer *out, const char *text);
+
+/* The caller frees the path. */
+bool cli_find_notes(const char *folder, char **path, rtr_error *error);
+/* The files of the set that the notes belong to, each overriding those before it. */
+bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *paths, rtr_error *error);
+/* Like rtr_set_add_file, and a cruncheevos module is run with Node. */
+bool cli_add_set_file(rtr_set *set, const char *path, rtr_error *error);
+
+#endif

@@ -1,0 +1,66 @@
+/* A scenario's meta.json keeps the labels that its addresses had when it was recorded. */
+#include "tools/cli/author/game_folder.h"
+#include "tools/cli/author/watchlist.h"
+#include "trace/base/text.h"
+#include "trace/formats/playtest/json.h"
+#include "trace/formats/playtest/playtest.h"
+
+#include <string.h>
+
+/* Scenarios may be sorted into folders. The limit ends a loop of links. */
+enum { DEEPEST_SCENARIO = 4 };
+
+static bool relabel(json_t *entry, const cli_watchlist *list)
+{
+    const char *place = json_string_value(json_object_get(entry, "address"));
+    const char *old = json_string_value(json_object_get(entry, "label"));
+    uint64_t address;
+    const cli_watch *watch = place && rtr_text_to_u64(place, &address) ? cli_watchlist_find(list, address) : NULL;
+    char *label = watch && watch->address == address ? cli_watch_label(watch) : NULL;
+    bool changed =
+        label && (!old || strcmp(old, label) != 0) && json_object_set_new(entry, "label", json_string(label)) == 0;
+    free(label);
+    return changed;
+}
+
+static bool refresh_file(const char *path, const cli_watchlist *list, size_t *count, rtr_error *error)
+{
+    json_t *meta;
+    if (!rtr_json_read(path, &meta, error))
+        return false;
+    const json_t *addresses = json_object_get(meta, "addresses");
+    bool changed = false;
+    for (size_t i = 0; i < json_array_size(addresses); i++)
+        changed |= relabel(json_array_get(addresses, i), list);
+    rtr_output output;
+    bool ok = !changed || rtr_output_open(path, true, &output, error);
+    if (ok && changed) {
+        json_dumpf(meta, output.stream, JSON_INDENT(2));
+        fputc('\n', output.stream);
+        ok = rtr_output_commit(&output, error);
+        *count += ok;
+    }
+    json_decref(meta);
+    return ok;
+}
+
+size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
+{
+    size_t count = 0;
+    rtr_error error;
+    cli_words paths = {0};
+    bool ok = cli_list_folder(scenarios, "*", &paths, &error);
+    for (size_t depth = 0, next = 0; ok && depth <= DEEPEST_SCENARIO; depth++) {
+        for (size_t end = paths.count; ok && next < end; next++) {
+            const char *path = paths.items[next];
+            if (strcmp(rtr_path_name(path), RTR_PLAYTEST_META) != 0)
+                ok = cli_list_folder(path, "!(" RTR_PLAYTEST_SHOTS "|.*)", &paths, &error);
+            else if (!refresh_file(path, list, &count, &error))
+                rtr_warn(cli_warnings, "%s; its labels are left as they were", error.message);
+        }
+    }
+    if (!ok)
+        rtr_warn(cli_warnings, "%s; some labels are left as they were", error.message);
+    cli_free_paths(&paths);
+    return count;
+}

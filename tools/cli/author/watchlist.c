@@ -1,0 +1,105 @@
+#include "tools/cli/author/watchlist.h"
+
+#include "tools/cli/author/game_folder.h"
+
+#include <string.h>
+
+enum { WIDEST = 4 };
+
+#define ADDRESS_END ((uint64_t)UINT32_MAX + 1)
+
+static size_t count_up_to(const cli_watchlist *list, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (list->items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const cli_watch *cli_watchlist_find(const cli_watchlist *list, uint64_t address)
+{
+    for (size_t i = count_up_to(list, address); i-- && address - list->items[i].address < WIDEST;)
+        if (address - list->items[i].address < list->items[i].bytes)
+            return &list->items[i];
+    return NULL;
+}
+
+static bool insert(cli_watchlist *list, cli_watch watch)
+{
+    size_t index = count_up_to(list, watch.address);
+    if (!RTR_ARRAY_RESERVE(*list, list->count + 1))
+        return false;
+    memmove(&list->items[index + 1], &list->items[index], (list->count++ - index) * sizeof watch);
+    list->items[index] = watch;
+    return true;
+}
+
+/* Gives the widest columns that fit to those of the bytes that have a note and no column yet. */
+static bool fill(cli_watchlist *list, const rtr_notes *notes, uint32_t from, uint32_t bytes)
+{
+    uint64_t end = RTR_MIN((uint64_t)from + bytes, ADDRESS_END);
+    for (uint64_t address = from; address < end; address++) {
+        const rtr_note *note = cli_watchlist_find(list, address) ? NULL : rtr_notes_find(notes, (uint32_t)address);
+        if (!note)
+            continue;
+        uint32_t width = 1;
+        while (width < WIDEST && address + width < end && !cli_watchlist_find(list, address + width) &&
+               rtr_notes_find(notes, (uint32_t)(address + width)) == note)
+            width++;
+        if (!insert(list, (cli_watch){(uint32_t)address, width == 3 ? 2 : width, note}))
+            return false;
+    }
+    return true;
+}
+
+static bool is_one_value(const rtr_note *note)
+{
+    return note->bytes == 1 || (note->bytes <= WIDEST && (uint64_t)note->address + WIDEST <= ADDRESS_END);
+}
+
+bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t longest, cli_watchlist *list,
+                        rtr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < notes->count; i++) {
+        const rtr_note *note = &notes->items[i];
+        if (is_one_value(note))
+            ok = insert(list, (cli_watch){note->address, note->bytes == 3 ? WIDEST : note->bytes, note});
+    }
+    for (size_t i = 0; ok && i < notes->count; i++) {
+        const rtr_note *note = &notes->items[i];
+        ok = is_one_value(note) || fill(list, notes, note->address, RTR_MIN(note->bytes, longest));
+    }
+    for (size_t i = 0; ok && i < reads->count; i++)
+        ok = fill(list, notes, reads->items[i].address, reads->items[i].bytes);
+    return ok || rtr_fail_memory(error);
+}
+
+char *cli_watch_label(const cli_watch *watch)
+{
+    uint32_t offset = watch->address - watch->note->address;
+    return offset ? rtr_format("%s +0x%x", watch->note->label, offset) : strdup(watch->note->label);
+}
+
+bool cli_watchlist_to_lua(const cli_watchlist *list, const char *source_name, rtr_buffer *lua, rtr_error *error)
+{
+    rtr_buffer_printf(lua, CLI_WATCHLIST_OPENING "retrace sync from %.*s\nreturn {\n",
+                      (int)strcspn(source_name, "\r\n"), source_name);
+    for (size_t i = 0; i < list->count; i++) {
+        const cli_watch *watch = &list->items[i];
+        char *label = cli_watch_label(watch);
+        if (!label)
+            return rtr_fail_memory(error);
+        rtr_buffer_printf(lua, "    { address = 0x%04x, size = \"u%u\", label = ", watch->address, 8 * watch->bytes);
+        cli_put_lua_text(lua, label);
+        rtr_buffer_printf(lua, " },\n");
+        free(label);
+    }
+    rtr_buffer_printf(lua, "}\n");
+    return rtr_buffer_check(lua, error);
+}
