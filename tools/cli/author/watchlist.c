@@ -39,7 +39,8 @@ static bool insert(cli_watchlist *list, cli_watch watch)
     return true;
 }
 
-/* Gives the widest columns that fit to those of the bytes that have a note and no column yet. */
+/* Gives the widest columns that fit, aligned within their note, to those of the bytes that have a note and no column
+ * yet. */
 static bool fill(cli_watchlist *list, const rtr_notes *notes, uint32_t from, uint32_t bytes)
 {
     uint64_t end = RTR_MIN((uint64_t)from + bytes, ADDRESS_END);
@@ -51,15 +52,20 @@ static bool fill(cli_watchlist *list, const rtr_notes *notes, uint32_t from, uin
         while (width < WIDEST && address + width < end && !cli_watchlist_find(list, address + width) &&
                rtr_notes_find(notes, (uint32_t)(address + width)) == note)
             width++;
-        if (!insert(list, (cli_watch){(uint32_t)address, width == 3 ? 2 : width, note}))
+        while (width == 3 || (address - note->address) % width)
+            width--;
+        if (!insert(list, (cli_watch){(uint32_t)address, width, note}))
             return false;
     }
     return true;
 }
 
-static bool is_one_value(const rtr_note *note)
+/* A bit size decides, as in playtest, even where the note goes on to give an array's length. 0 for an array alone. */
+static uint32_t first_column_bytes(const rtr_note *note)
 {
-    return note->bytes == 1 || (note->bytes <= WIDEST && (uint64_t)note->address + WIDEST <= ADDRESS_END);
+    uint32_t bytes = note->value_bytes ? note->value_bytes : note->bytes;
+    bytes = bytes == 3 ? WIDEST : bytes;
+    return bytes <= WIDEST && (uint64_t)note->address + bytes <= ADDRESS_END ? bytes : 0;
 }
 
 bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t longest, cli_watchlist *list,
@@ -68,13 +74,11 @@ bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t
     bool ok = true;
     for (size_t i = 0; ok && i < notes->count; i++) {
         const rtr_note *note = &notes->items[i];
-        if (is_one_value(note))
-            ok = insert(list, (cli_watch){note->address, note->bytes == 3 ? WIDEST : note->bytes, note});
+        uint32_t bytes = first_column_bytes(note);
+        ok = !bytes || insert(list, (cli_watch){note->address, bytes, note});
     }
-    for (size_t i = 0; ok && i < notes->count; i++) {
-        const rtr_note *note = &notes->items[i];
-        ok = is_one_value(note) || fill(list, notes, note->address, RTR_MIN(note->bytes, longest));
-    }
+    for (size_t i = 0; ok && i < notes->count; i++)
+        ok = fill(list, notes, notes->items[i].address, RTR_MIN(notes->items[i].bytes, longest));
     for (size_t i = 0; ok && i < reads->count; i++)
         ok = fill(list, notes, reads->items[i].address, reads->items[i].bytes);
     return ok || rtr_fail_memory(error);
@@ -83,7 +87,10 @@ bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t
 char *cli_watch_label(const cli_watch *watch)
 {
     uint32_t offset = watch->address - watch->note->address;
-    return offset ? rtr_format("%s +0x%x", watch->note->label, offset) : strdup(watch->note->label);
+    const char *label = watch->note->label;
+    const char *remark = strstr(label, " (");
+    int length = (int)(remark ? (size_t)(remark - label) : strlen(label));
+    return offset ? rtr_format("%.*s +0x%x", length, label, offset) : strdup(label);
 }
 
 bool cli_watchlist_to_lua(const cli_watchlist *list, const char *source_name, rtr_buffer *lua, rtr_error *error)

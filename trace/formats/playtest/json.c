@@ -2,7 +2,9 @@
 
 #include "trace/base/text.h"
 
-enum { LARGEST_DOCUMENT = 256 << 20 };
+#include <string.h>
+
+enum { LARGEST_DOCUMENT = 256 << 20, ESCAPE_LENGTH = 6 };
 
 bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **document, rtr_error *error)
 {
@@ -11,11 +13,30 @@ bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **do
     return *document || rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
 }
 
+static bool is_surrogate(const char *escape, const char *third_digits)
+{
+    return strncasecmp(escape, "\\ud", 3) == 0 && escape[3] && strchr(third_digits, escape[3]) &&
+           strnlen(escape, ESCAPE_LENGTH) == ESCAPE_LENGTH;
+}
+
+/* JSON allows \u0000 and half an emoji, for either of which Jansson would refuse the whole file. */
+static void replace_odd_escapes(char *text)
+{
+    for (char *escape = text; (escape = strchr(escape, '\\')) && escape[1]; escape += 2) {
+        if (is_surrogate(escape, "89abAB") && is_surrogate(escape + ESCAPE_LENGTH, "cdefCDEF"))
+            escape += ESCAPE_LENGTH;
+        else if (is_surrogate(escape, "89abcdefABCDEF") || strncmp(escape, "\\u0000", ESCAPE_LENGTH) == 0)
+            memcpy(escape, (const char[ESCAPE_LENGTH]){'\\', 'u', 'f', 'f', 'f', 'd'}, ESCAPE_LENGTH);
+    }
+}
+
 bool rtr_json_read(const char *path, json_t **document, rtr_error *error)
 {
     rtr_buffer text = {0};
-    bool ok = rtr_text_read(path, LARGEST_DOCUMENT, &text, error) &&
-              rtr_json_parse(path, text.data, text.size, document, error);
+    bool ok = rtr_text_read(path, LARGEST_DOCUMENT, &text, error);
+    if (ok)
+        replace_odd_escapes((char *)text.data);
+    ok = ok && rtr_json_parse(path, text.data, text.size, document, error);
     rtr_buffer_free(&text);
     return ok;
 }
