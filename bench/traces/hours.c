@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MINUTE = 3600, HOUR = 60 * MINUTE, PARTING = HOUR - 1000, ROUNDS = 21, PEER_ROUNDS = 3, NES_RAM = 2048 };
+enum { MINUTE = 3600, HOUR = 60 * MINUTE, ROUNDS = 21, PEER_ROUNDS = 3, NES_RAM = 2048 };
 
 /* The ten-minute script, again and again. */
 static const char *write_script(const char *name, const char *ten_minutes, int repeats, const char *ending)
@@ -84,14 +84,6 @@ static void compare_diffs(const char *a, const char *b)
            frame, ours * 1e3, peer * 1e3, peer / ours);
 }
 
-/* The second run's script is the first's as far as the parting. */
-static const char *script_that_parts(const char *trace)
-{
-    const char *path = bench_scratch_path("parting.pad");
-    bench_expect(0, bench_retrace(path, "export", trace, "--format", "script", "--to", bench_format("%d", PARTING)));
-    return path;
-}
-
 int main(void)
 {
     const char *ten_minutes = bench_shared_path("games/ten-minutes.pad");
@@ -106,7 +98,10 @@ int main(void)
     long peaks[2] = {record(rom, script, 10 * MINUTE, a).peak_kib, record(rom, script, 100 * MINUTE, a).peak_kib};
     printf("peak memory recording 10 minutes %ld KiB, and 100 minutes %ld KiB\n", peaks[0], peaks[1]);
     record(rom, script, HOUR, a);
-    record(rom, script_that_parts(a), HOUR, b);
+    /* The second run lets go of the pad for the last lines of the hour. */
+    const char *lines = (const char *)text.data;
+    int most = (int)((char *)memrchr(lines, '\n', text.size * 97 / 100) - lines);
+    record(rom, write_script("parting.pad", lines, 5, bench_format("%.*s\n", most, lines)), HOUR, b);
     compare_reads(a);
     compare_diffs(a, b);
     return 0;
