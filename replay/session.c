@@ -157,6 +157,11 @@ rtr_writer *rtr_session_writer(rtr_session *session)
     return session->writer;
 }
 
+const char *rtr_session_content_hash(const rtr_session *session)
+{
+    return session->content_hash;
+}
+
 uint64_t rtr_session_next_frame(const rtr_session *session)
 {
     return rtr_writer_frame(session->writer);

@@ -43,6 +43,7 @@ bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, 
 
 /* For its status, picture and sound. */
 rtr_machine *rtr_session_machine(rtr_session *session);
+const char *rtr_session_content_hash(const rtr_session *session);
 uint64_t rtr_session_next_frame(const rtr_session *session);
 /* Replaces the buffer's contents. */
 bool rtr_session_save_state(rtr_session *session, rtr_buffer *state, rtr_error *error);

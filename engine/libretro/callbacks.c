@@ -135,13 +135,16 @@ static bool environment(unsigned command, void *data)
     }
 }
 
-/* The pixels are the core's only until this returns, and NULL repeats the last picture. */
+/* libretro lends the pixels only until this returns, and NULL repeats the last picture. */
 static void video_refresh(const void *pixels, unsigned width, unsigned height, size_t pitch)
 {
     rtr_host *host = current;
     if (!pixels)
         return;
-    rtr_picture picture = {.width = width, .height = height, .format = host->pixel_format};
+    rtr_picture picture = {pixels, width, height, pitch, host->pixel_format};
+    host->picture = picture;
+    if (host->core_keeps_pixels)
+        return;
     picture.pitch = rtr_picture_row_size(&picture);
     uint8_t *copy = rtr_buffer_room(&host->pixels, picture.pitch * height);
     for (size_t y = 0; copy && y < height; y++)

@@ -75,6 +75,9 @@ static bool open_core(rtr_host *host, const rtr_machine_desc *desc, rtr_error *e
     if (!host->core.info.library_name)
         host->core.info.library_name = host->core.name;
     host->console = rtr_console_find(desc->content, host->core.info.library_name);
+    /* Both draw every frame into one buffer of their own. A copy would be half of what recording costs. */
+    host->core_keeps_pixels =
+        strcmp(host->core.info.library_name, "Nestopia") == 0 || strcmp(host->core.info.library_name, "mGBA") == 0;
     rtr_core_options_ask(&host->options, desc);
     if (host->console->options)
         rtr_core_options_declare(&host->options, host->console->options);

@@ -61,6 +61,7 @@ struct rtr_host {
     rtr_input input;
     rtr_picture picture;
     rtr_pixel_format pixel_format;
+    bool core_keeps_pixels; /* until its next frame, so they need no copy */
     rtr_buffer pixels;
     rtr_buffer samples;
 

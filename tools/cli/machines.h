@@ -10,7 +10,7 @@ rtr_machine_desc cli_machine_desc(const cli_call *call, const char *content);
 /* Finds the trace's content by its hash unless --content names it. */
 bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay);
 /* Notes in the user's cache where content and its firmware are, so that a later replay finds them. */
-void cli_remember_content(const cli_call *call, const char *content);
+void cli_remember_content(const cli_call *call, const char *content, const rtr_session *session);
 
 /* The text for people, on standard output, and the same as JSON. */
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync);

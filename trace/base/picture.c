@@ -13,12 +13,21 @@ size_t rtr_picture_row_size(const rtr_picture *picture)
     return (size_t)picture->width * (picture->format == RTR_PIXELS_XRGB8888 ? 4 : 2);
 }
 
+/* A band of rows at a time, since XXH3 is twice as fast on long inputs. */
 uint64_t rtr_picture_hash(const rtr_picture *picture)
 {
+    uint8_t gathered[16384];
     uint64_t hash = (uint64_t)picture->width << 32 | picture->height;
-    for (uint32_t y = 0; y < picture->height; y++)
-        hash =
-            rtr_hash_more(hash, (const uint8_t *)picture->pixels + y * picture->pitch, rtr_picture_row_size(picture));
+    size_t row_size = rtr_picture_row_size(picture);
+    size_t band = RTR_MAX(sizeof gathered / RTR_MAX(row_size, 1), 1);
+    for (size_t y = 0; y < picture->height; y += band) {
+        const uint8_t *rows = (const uint8_t *)picture->pixels + y * picture->pitch;
+        size_t count = RTR_MIN(band, picture->height - y);
+        bool in_place = picture->pitch == row_size || count == 1;
+        for (size_t i = 0; !in_place && i < count; i++)
+            memcpy(gathered + i * row_size, rows + i * picture->pitch, row_size);
+        hash = rtr_hash_more(hash, in_place ? rows : gathered, count * row_size);
+    }
     return hash;
 }
 

@@ -66,13 +66,9 @@ static char *recall(const char *hash, const char *suffix)
     return target;
 }
 
-void cli_remember_content(const cli_call *call, const char *content)
+void cli_remember_content(const cli_call *call, const char *content, const rtr_session *session)
 {
-    char hash[RTR_SHA256_TEXT];
-    uint64_t size;
-    rtr_error error;
-    if (!rtr_file_sha256(content, hash, &size, &error))
-        return;
+    const char *hash = rtr_session_content_hash(session);
     remember(hash, "", content);
     if (call->system_dir)
         remember(hash, SYSTEM_DIR_SUFFIX, call->system_dir);

@@ -128,7 +128,7 @@ static int run_command(int argc, char **argv)
     bool begun = status == CLI_OK;
     bool ok = begun;
     if (begun) {
-        cli_remember_content(&call, call.content);
+        cli_remember_content(&call, call.content, run.session);
         ok = (!run.replay || rtr_replay_branch(run.replay, run.writer, &call.error)) &&
              rtr_session_run(run.session, run.script, own.frames, progress, &call.error);
         ended = *rtr_session_machine(run.session);
