@@ -56,7 +56,7 @@ static bool will_loop(const psp_track *track)
 
 uint32_t psp_track_next_samples(const psp_track *track)
 {
-    uint32_t last = will_loop(track) ? track->loop_end : track->last, frame = psp_track_frame_samples(track);
+    uint32_t last = track->last, frame = psp_track_frame_samples(track);
     return track->position > last ? 0 : RTR_MIN(frame - track->position % frame, last + 1 - track->position);
 }
 
