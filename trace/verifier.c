@@ -37,6 +37,15 @@ static bool same_layout(const rtr_column_info *a, const rtr_column_info *b)
            (!a->ranges.count || memcmp(a->ranges.items, b->ranges.items, a->ranges.count * sizeof(rtr_range)) == 0);
 }
 
+/* Such a signal comes and goes with its stream, which a run emits only on request. */
+static bool is_clock(const rtr_header *header, const char *name)
+{
+    for (size_t i = 0; i < header->columns.count; i++)
+        if (header->columns.items[i].clock && strcmp(header->columns.items[i].clock, name) == 0)
+            return true;
+    return false;
+}
+
 bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error)
 {
@@ -56,7 +65,7 @@ bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned igno
             !live->columns.items[column].clock && same_layout(info, &live->columns.items[column]))
             made->pairs[column] = (pairing){
                 .info = info, .recorded = recorded, .size = RTR_MIN(info->size, live->columns.items[column].size)};
-        else
+        else if (!is_clock(&trace->header, info->name))
             rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", trace->name, info->name);
     }
     *verifier = made;

@@ -254,7 +254,8 @@ static bool take_event(rtr_span_packer *packer, const rtr_record *record, rtr_er
 static bool take_chunk(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
 {
     rtr_chunk chunk = {.column = record->column, .first = record->first, .last = record->last};
-    int level = choose_level(packer, record->size, LIGHT_STREAM_CHUNK);
+    /* A bus fills a chunk in milliseconds, and the top level takes several times as long to save 3% of it. */
+    int level = RTR_MIN(choose_level(packer, record->size, LIGHT_STREAM_CHUNK), LEVEL_MEDIUM);
     packer->block_bytes += record->size;
     if (record->kind == RTR_RECORD_BLOCK) {
         chunk.group = RTR_GROUP_BLOCKS;
