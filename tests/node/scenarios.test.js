@@ -134,10 +134,10 @@ test('a torn last line is dropped with a warning', async () => {
 test('frames count on past a loaded state, and markers follow', (context) => {
     const folder = folderOf(context, {
         'recording.txt': 'frame,0x0010:u8\n50,0x0010=0\n59\n20,0x0010=1\n22,0x0010=2\n',
-        'meta.json': '{ "markers": { "two": 22 } }',
+        'meta.json': '{ "markers": { "two": 22, "unset": null } }',
     });
     const scenario = loadScenario(folder);
-    assert.deepEqual([scenario.marker('load-1'), scenario.marker('two')], [60, 62]);
+    assert.deepEqual(scenario.markers, { 'load-1': 60, two: 62 });
     assert.equal(runAchievement('0xH0010=1', scenario).triggered, false);
     assert.equal(runAchievement('0xH0010=2', scenario).triggeredFrame, 62);
 });

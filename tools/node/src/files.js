@@ -49,7 +49,8 @@ export const loadScenario = (place) => {
             ? { name: basename(dirname(file)), ...metaBeside(file) }
             : { name: basename(file, '.rtr'), ...trace.meta, markers: {} };
     // The trace's markers come last, because they follow its frame numbers past a loaded state.
-    meta.markers = { ...meta.markers, ...Object.fromEntries(trace.markers) };
+    const written = Object.entries(meta.markers ?? {}).filter(([, frame]) => Number.isInteger(frame));
+    meta.markers = Object.fromEntries([...written, ...trace.markers]);
     const view = { source: new Source(trace), from: trace.firstFrame, to: trace.lastFrame };
     return new Scenario({ meta, columns: columnsOf(trace.ranges), view });
 };
