@@ -1,5 +1,5 @@
 /* How the readers of set files add to a set. A mistake in an entry becomes one of the set's problems, so these fail
- * only when memory runs out. */
+ * only when memory runs out or the whole set passes a bound. */
 #ifndef RTR_CHEEVOS_ENTRIES_H
 #define RTR_CHEEVOS_ENTRIES_H
 

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_WINDOW = 1 << 30 };
+enum { LONGEST_WINDOW = 1 << 30, MOST_POINTS = 1 << 25 };
 
 /* Where inspection can take up: the start of a window, and the place in `saved` of all that was carried into it. */
 typedef struct checkpoint {
@@ -29,6 +29,7 @@ struct rtr_evaluator {
     rtr_board *boards;
     size_t board_count;
     const rtr_presence *presence;
+    uint64_t idle_steps;
 
     bool inspectable;
     RTR_ARRAY(checkpoint) checkpoints;
@@ -66,6 +67,7 @@ static bool add_steppers(rtr_evaluator *evaluator, const rtr_set *set, const rtr
         for (size_t part = 0; ok && part < display->parts.count; part++)
             ok = add_stepper(evaluator, NULL, &display->parts.items[part].value, true, error);
     }
+    rtr_graph_seal(&evaluator->graph);
     return ok;
 }
 
@@ -226,17 +228,47 @@ static uint64_t next_stored_frame(const rtr_trace *trace, uint64_t frame)
     return next;
 }
 
-/* Windows follow the chunks, and reach across a gap that has none. */
+static uint64_t count_steps(const rtr_evaluator *evaluator)
+{
+    uint64_t steps = 0;
+    for (size_t i = 0; i < evaluator->stepper_count; i++)
+        steps += evaluator->steppers[i].steps;
+    return steps;
+}
+
+static bool check_growth(const rtr_evaluator *evaluator, const rtr_trace *trace, uint64_t frame, rtr_error *error)
+{
+    const rtr_results *results = &evaluator->results;
+    size_t changes = results->presence.count + results->events.count;
+    for (const rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count;
+         each++)
+        changes += each->stored.count + each->reported.count + each->measured.count;
+    bool is_large = changes * 2 * sizeof(uint64_t) + results->texts.size > RTR_MAX_RESULT_BYTES;
+    return (!is_large && evaluator->idle_steps <= RTR_MAX_IDLE_STEPS) ||
+           rtr_fail(error, RTR_ERROR_LIMIT, "%s: by frame %" PRIu64 " %s; run a slice of the trace",
+                    rtr_trace_name(trace), frame,
+                    is_large ? "the results pass 1 GiB" : "the logic has changed too often while memory stood still");
+}
+
+/* Windows follow the chunks, and are shorter for a very large graph, whose points would not fit. Across a gap without
+ * chunks they double, so that the limits are looked at in time. */
 static bool run_stretch(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t from, uint64_t end, rtr_error *error)
 {
     if (!start_afresh(evaluator, from, error))
         return false;
+    uint64_t busy_length = MOST_POINTS / (evaluator->graph.nodes.count + 1) + 1;
     for (uint64_t window = from, length = 0; window < end; window += length) {
-        length = RTR_SPAN_FRAMES - window % RTR_SPAN_FRAMES;
-        if (window > from && evaluator->graph.is_still)
-            length = RTR_MAX(length, next_stored_frame(trace, window) - window);
-        length = RTR_MIN(RTR_MIN(length, end - window), LONGEST_WINDOW);
+        uint64_t gap = length && evaluator->graph.is_still ? next_stored_frame(trace, window) - window : 0;
+        uint64_t steps = gap ? count_steps(evaluator) : 0;
+        length = gap ? RTR_MIN(gap, RTR_MIN(2 * length, LONGEST_WINDOW))
+                     : RTR_MIN(RTR_SPAN_FRAMES - window % RTR_SPAN_FRAMES, busy_length);
+        length = RTR_MIN(length, end - window);
         if (!run_window(evaluator, trace, window, (uint32_t)length, error))
+            return false;
+        /* Every window costs each stepper a step or two, which are not held against it. */
+        steps = gap ? count_steps(evaluator) - steps : 0;
+        evaluator->idle_steps += steps - RTR_MIN(steps, 2 * evaluator->stepper_count);
+        if (!check_growth(evaluator, trace, window + length - 1, error))
             return false;
     }
     return true;
@@ -270,8 +302,8 @@ static int compare_events(const void *a, const void *b)
     const rtr_board_event *left = a;
     const rtr_board_event *right = b;
     if (left->frame != right->frame)
-        return left->frame < right->frame ? -1 : 1;
-    return (left->board->asset.id > right->board->asset.id) - (left->board->asset.id < right->board->asset.id);
+        return RTR_COMPARE(left->frame, right->frame);
+    return RTR_COMPARE(left->board->asset.id, right->board->asset.id);
 }
 
 bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_slice *slice, rtr_error *error)
@@ -283,6 +315,10 @@ bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_sli
     if (frames.from > frames.to)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: the slice from frame %" PRIu64 " to %" PRIu64 " runs backwards",
                         rtr_trace_name(trace), frames.from, frames.to);
+    if (frames.to - frames.from >= RTR_MAX_RUN_FRAMES)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "%s: a run has at most 2^40 frames; run a slice of the trace",
+                        rtr_trace_name(trace));
+    evaluator->idle_steps = 0;
     results->frames = frames;
     results->events.count = results->presence.count = results->texts.size = 0;
     for (rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count;
@@ -316,33 +352,34 @@ void rtr_evaluator_hits(const rtr_evaluator *evaluator, size_t timeline, uint32_
         hits[stepper->checks[i].condition] = stepper->checks[i].hits;
 }
 
-static bool add_miss(rtr_misses *misses, rtr_miss miss)
+/* Until they are sorted, misses are an address above the index of a stepper. */
+static int compare_misses(const void *a, const void *b)
 {
-    size_t index = misses->count;
-    while (index && misses->items[index - 1].address > miss.address)
-        index--;
-    /* A reader's steppers are neighbours, so its earlier entry for the address can only be the last. */
-    if (index && misses->items[index - 1].address == miss.address && misses->items[index - 1].reader == miss.reader)
-        return true;
-    if (!RTR_ARRAY_RESERVE(*misses, misses->count + 1))
-        return false;
-    memmove(&misses->items[index + 1], &misses->items[index], (misses->count++ - index) * sizeof miss);
-    misses->items[index] = miss;
-    return true;
+    return RTR_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error)
 {
-    misses->count = 0;
+    RTR_ARRAY(uint64_t) found = {0};
+    bool ok = true;
     for (size_t i = 0; evaluator->graph.has_missed && i < evaluator->stepper_count; i++) {
         const rtr_stepper *stepper = &evaluator->steppers[i];
-        for (size_t read = 0; read < stepper->reads.count; read++) {
+        for (size_t read = 0; ok && read < stepper->reads.count; read++) {
             const rtr_node_state *state = &evaluator->graph.states.items[stepper->reads.items[read]];
-            if (state->missed && !add_miss(misses, (rtr_miss){state->missed_at, evaluator->owners[i]}))
-                return rtr_fail_memory(error);
+            ok = !state->missed || RTR_ARRAY_PUSH(found, (uint64_t)state->missed_at << 32 | i);
         }
     }
-    return true;
+    if (found.count)
+        qsort(found.items, found.count, sizeof(uint64_t), compare_misses);
+    misses->count = 0;
+    for (size_t i = 0; ok && i < found.count; i++) {
+        rtr_miss miss = {(uint32_t)(found.items[i] >> 32), evaluator->owners[(uint32_t)found.items[i]]};
+        const rtr_miss *last = misses->count ? &misses->items[misses->count - 1] : NULL;
+        /* A reader's steppers are neighbours. */
+        ok = (last && last->address == miss.address && last->reader == miss.reader) || RTR_ARRAY_PUSH(*misses, miss);
+    }
+    free(found.items);
+    return ok || rtr_fail_memory(error);
 }
 
 /* Runs the inspected window up to and including a frame, which is worked out in full. */

@@ -31,24 +31,13 @@ static bool grow_table(rtr_graph *graph)
     return true;
 }
 
-static bool list_read(rtr_graph *graph, rtr_node_id id)
-{
-    if (!RTR_ARRAY_PUSH(graph->reads, id))
-        return false;
-    rtr_node_id *place = &graph->reads.items[graph->reads.count - 1];
-    for (; place > graph->reads.items && graph->nodes.items[place[-1]].left > graph->nodes.items[id].left; place--)
-        place[0] = place[-1];
-    *place = id;
-    return true;
-}
-
 static bool append(rtr_graph *graph, rtr_node node)
 {
     bool remembers = node.kind == RTR_NODE_DELTA || node.kind == RTR_NODE_PRIOR;
     return RTR_ARRAY_PUSH(graph->nodes, node) &&
            RTR_ARRAY_PUSH(graph->states, (rtr_node_state){.history = (uint32_t)graph->histories.count}) &&
            (!remembers || RTR_ARRAY_PUSH(graph->histories, (rtr_history){0})) &&
-           (node.kind != RTR_NODE_READ || list_read(graph, (rtr_node_id)graph->nodes.count - 1));
+           (node.kind != RTR_NODE_READ || RTR_ARRAY_PUSH(graph->reads, (rtr_node_id)graph->nodes.count - 1));
 }
 
 rtr_node_id rtr_graph_add(rtr_graph *graph, rtr_node node)
@@ -62,6 +51,18 @@ rtr_node_id rtr_graph_add(rtr_graph *graph, rtr_node node)
         *slot = (rtr_node_id)graph->nodes.count;
     }
     return graph->failed ? 0 : *slot - 1;
+}
+
+static int compare_reads(const void *a, const void *b, void *nodes)
+{
+    const rtr_node *all = nodes;
+    return RTR_COMPARE(all[*(const rtr_node_id *)a].left, all[*(const rtr_node_id *)b].left);
+}
+
+void rtr_graph_seal(rtr_graph *graph)
+{
+    if (graph->reads.count)
+        qsort_r(graph->reads.items, graph->reads.count, sizeof(rtr_node_id), compare_reads, graph->nodes.items);
 }
 
 void rtr_graph_free(rtr_graph *graph)

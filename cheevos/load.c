@@ -8,8 +8,6 @@
 
 #define BLANKS " \t\r\n"
 
-enum { LARGEST_SET = 256 << 20 };
-
 static bool create(const char *name, rtr_set **set, rtr_error *error)
 {
     *set = calloc(1, sizeof **set);
@@ -67,7 +65,7 @@ static bool add_text(rtr_set *set, const char *path, const rtr_buffer *contents,
 bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error)
 {
     rtr_buffer contents = {0};
-    bool ok = rtr_text_read(path, LARGEST_SET, &contents, error) && add_text(set, path, &contents, error);
+    bool ok = rtr_text_read(path, RTR_MAX_SET_FILE, &contents, error) && add_text(set, path, &contents, error);
     rtr_buffer_free(&contents);
     return ok;
 }

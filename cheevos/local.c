@@ -109,7 +109,8 @@ static bool read_note(reader *in, rtr_error *error)
     const char *address_text = take_field(in, false);
     if (!rtr_text_to_u64(address_text, &address) || address > UINT32_MAX)
         return refuse_at(in, address_text, "expected the note's address", error);
-    return rtr_notes_set(&in->set->notes, (uint32_t)address, *in->next == '"' ? take_quoted(in) : in->next, error);
+    return rtr_notes_set(&in->set->notes, (uint32_t)address, *in->next == '"' ? take_quoted(in) : in->next, error) ||
+           rtr_fail_in(error, "%s", in->place);
 }
 
 /* Kinds of line that later editors add are skipped. */

@@ -261,12 +261,18 @@ static bool take_condition(parser *in, rtr_condition *condition)
     return true;
 }
 
+static bool has_room(parser *in)
+{
+    return rtr_logic_size(in->logic) <= RTR_MAX_CONDITIONS ||
+           rtr_fail(in->error, RTR_ERROR_LIMIT, "it has more than %d conditions and groups", RTR_MAX_CONDITIONS);
+}
+
 static bool add_condition(parser *in, rtr_condition condition, const char *start)
 {
     condition.group = in->logic->group_count - 1;
     condition.offset = (uint32_t)(start - in->start);
     condition.length = (uint32_t)(in->next - start);
-    return RTR_ARRAY_PUSH(in->logic->conditions, condition) || rtr_fail_memory(in->error);
+    return (RTR_ARRAY_PUSH(in->logic->conditions, condition) || rtr_fail_memory(in->error)) && has_room(in);
 }
 
 /* `group_target` is that of an earlier Measured in the same group, or 0. */
@@ -301,7 +307,7 @@ static bool take_group(parser *in)
     uint32_t target = 0;
     in->logic->group_count++;
     if (!in->in_value && (!*group || upper(*group) == 'S'))
-        return true;
+        return has_room(in);
     do {
         const char *start = in->next;
         rtr_condition condition = {0};

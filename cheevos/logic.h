@@ -2,6 +2,7 @@
 #ifndef RTR_CHEEVOS_LOGIC_H
 #define RTR_CHEEVOS_LOGIC_H
 
+#include "cheevos/bounds.h"
 #include "cheevos/number.h"
 #include "trace/base/buffer.h"
 
@@ -72,6 +73,12 @@ typedef struct rtr_logic {
     bool as_percent;
     uint32_t measured_target;
 } rtr_logic;
+
+/* As the bounds count it. */
+static inline size_t rtr_logic_size(const rtr_logic *logic)
+{
+    return logic->conditions.count + logic->group_count;
+}
 
 static inline bool rtr_flag_ends_chain(rtr_flag flag)
 {

@@ -1,5 +1,6 @@
 #include "cheevos/notes.h"
 
+#include "cheevos/bounds.h"
 #include "trace/base/text.h"
 #include "trace/formats/playtest/json.h"
 
@@ -159,6 +160,8 @@ bool rtr_notes_set(rtr_notes *notes, uint32_t address, const char *text, rtr_err
     text += strspn(text, " \t\r\n");
     if (!*text || strcmp(text, "''") == 0)
         return true;
+    if (notes->count == RTR_MAX_NOTES)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "there are more than %d code notes", RTR_MAX_NOTES);
     rtr_note note = {.address = address, .text = without_returns(text)};
     note.label = note.text ? label_of(note.text) : NULL;
     if (!note.label) {
@@ -185,7 +188,8 @@ bool rtr_notes_load(rtr_notes *notes, const char *path, rtr_warnings warnings, r
         bool has_address =
             json_is_string(place) ? rtr_text_to_u64(json_string_value(place), &address) : json_is_integer(place);
         if (has_address && address <= UINT32_MAX)
-            ok = rtr_notes_set(notes, (uint32_t)address, text ? text : "", error);
+            ok = rtr_notes_set(notes, (uint32_t)address, text ? text : "", error) ||
+                 rtr_fail_in(error, "%s: note %zu", path, i + 1);
         else
             rtr_warn(warnings, "%s: note %zu has no 32-bit Address, and is skipped", path, i + 1);
     }

@@ -59,6 +59,33 @@ static uint32_t take_key(char **text)
     return (uint32_t)strtoull(digits ? digits : *text, text, digits ? 16 : 10);
 }
 
+/* The index of the first entry that ends at or after the key. */
+static size_t find_entry(const rtr_lookup *lookup, uint32_t key)
+{
+    size_t low = 0;
+    for (size_t high = lookup->entries.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (lookup->entries.items[middle].last < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool add_entry(parser *in, rtr_lookup *lookup, rtr_lookup_entry entry, const char *key)
+{
+    size_t index = find_entry(lookup, entry.first);
+    if (index < lookup->entries.count && lookup->entries.items[index].first <= entry.last)
+        return refuse_at(in, key, "the lookup already has this value");
+    if (!RTR_ARRAY_RESERVE(lookup->entries, lookup->entries.count + 1))
+        return rtr_fail_memory(in->error);
+    rtr_lookup_entry *place = &lookup->entries.items[index];
+    memmove(place + 1, place, (lookup->entries.count++ - index) * sizeof entry);
+    *place = entry;
+    return true;
+}
+
 static bool add_entries(parser *in, rtr_lookup *lookup, char *text)
 {
     char *equals = strchr(text, '=');
@@ -75,11 +102,9 @@ static bool add_entries(parser *in, rtr_lookup *lookup, char *text)
         text += strspn(text, " ");
         if (*text != ',' && *text != '=')
             return refuse_at(in, text, "expected a number, a range or '*' before '='");
-        for (size_t i = 0; i < lookup->entries.count; i++)
-            if (entry.first <= lookup->entries.items[i].last && entry.last >= lookup->entries.items[i].first)
-                return refuse_at(in, key, "the lookup already has this value");
-        if (!RTR_ARRAY_PUSH(lookup->entries, entry))
-            return rtr_fail_memory(in->error);
+        /* A range that runs backwards holds nothing. */
+        if (entry.first <= entry.last && !add_entry(in, lookup, entry, key))
+            return false;
     } while (*text++ == ',');
     return true;
 }
@@ -240,6 +265,11 @@ static bool take_script(parser *in)
 
 bool rtr_presence_parse(const char *name, const char *script, rtr_presence *presence, rtr_error *error)
 {
+    if (strlen(script) > RTR_MAX_SCRIPT) {
+        *presence = (rtr_presence){0};
+        return rtr_fail(error, RTR_ERROR_LIMIT, "%s: a rich presence script has at most %d KiB", name,
+                        RTR_MAX_SCRIPT >> 10);
+    }
     *presence = (rtr_presence){.script = strdup(script)};
     parser in = {.presence = presence, .error = error};
     bool ok = (presence->script || rtr_fail_memory(error)) && split_lines(&in, presence->script) && take_script(&in);
@@ -272,10 +302,9 @@ void rtr_presence_free(rtr_presence *presence)
 
 static const char *look_up(const rtr_lookup *lookup, uint32_t key)
 {
-    for (size_t i = 0; i < lookup->entries.count; i++)
-        if (key >= lookup->entries.items[i].first && key <= lookup->entries.items[i].last)
-            return lookup->entries.items[i].label;
-    return lookup->fallback;
+    size_t index = find_entry(lookup, key);
+    bool found = index < lookup->entries.count && lookup->entries.items[index].first <= key;
+    return found ? lookup->entries.items[index].label : lookup->fallback;
 }
 
 static void put_character(rtr_part_kind kind, uint32_t code, rtr_buffer *text)
@@ -296,13 +325,14 @@ static void put_character(rtr_part_kind kind, uint32_t code, rtr_buffer *text)
 void rtr_display_put(const rtr_display *display, const rtr_number *values, rtr_buffer *text)
 {
     const rtr_display_part *parts = display->parts.items;
-    for (size_t i = 0; i < display->parts.count; i++) {
+    size_t end = text->size + RTR_MAX_PRESENCE;
+    for (size_t i = 0; i < display->parts.count && text->size <= end; i++) {
         const rtr_display_part *part = &parts[i];
         if (part->kind == RTR_PART_NUMBER) {
             rtr_value_format_put(part->format, values[i], text);
         } else if (part->kind == RTR_PART_TEXT || part->kind == RTR_PART_LOOKUP) {
             const char *label = part->lookup ? look_up(part->lookup, rtr_number_unsigned(values[i])) : part->text;
-            rtr_buffer_put(text, label, strlen(label));
+            rtr_buffer_put(text, label, strnlen(label, RTR_MAX_PRESENCE + 1));
         } else if (values[i].bits) {
             put_character(part->kind, values[i].bits, text);
         } else {
@@ -311,4 +341,8 @@ void rtr_display_put(const rtr_display *display, const rtr_number *values, rtr_b
                 i++;
         }
     }
+    /* A character is kept whole or not at all. */
+    while (text->size > end && (text->data[end] & 0xc0) == 0x80)
+        end--;
+    text->size = RTR_MIN(text->size, end);
 }

@@ -15,7 +15,7 @@ typedef struct rtr_lookup_entry {
 typedef struct rtr_lookup {
     const char *name;
     const rtr_value_format *format;
-    RTR_ARRAY(rtr_lookup_entry) entries;
+    RTR_ARRAY(rtr_lookup_entry) entries; /* by value */
     const char *fallback;
 } rtr_lookup;
 

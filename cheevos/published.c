@@ -13,6 +13,7 @@ typedef struct reader {
     rtr_set *set;
     const char *path;
     const char *text;
+    const char *end;
     /* The last logic that was found in the text. */
     const char *found;
     const char *line_start;
@@ -29,7 +30,7 @@ static const char *text_field(const json_t *object, const char *key)
 static void find_logic(reader *in, const char *logic)
 {
     size_t length = strcspn(logic, "/\"\\\n<>&");
-    const char *end = in->text + strlen(in->text);
+    const char *end = in->end;
     const char *found = NULL;
     const char *const starts[] = {in->found + 1, in->text + 1};
     for (size_t i = 0; !found && i < RTR_COUNT(starts); i++) {
@@ -110,7 +111,7 @@ static bool read_game(reader *in, const json_t *game)
 bool rtr_set_read_published(rtr_set *set, const char *path, const rtr_buffer *text, rtr_error *error)
 {
     const char *start = (const char *)text->data;
-    reader in = {set, path, start, start, start, 1, error};
+    reader in = {set, path, start, start + text->size, start, start, 1, error};
     json_t *document;
     if (!rtr_json_parse(path, start, text->size, &document, error))
         return false;

@@ -54,6 +54,10 @@ bool rtr_set_keep_problem(rtr_set *set, rtr_error *error)
 {
     if (error->code == RTR_ERROR_SYSTEM)
         return false;
+    if (set->problems.count == RTR_MAX_PROBLEMS) {
+        error->code = RTR_ERROR_LIMIT;
+        return rtr_fail_in(error, "more than %d entries cannot be read", RTR_MAX_PROBLEMS);
+    }
     char *problem = strdup(error->message);
     if (problem && RTR_ARRAY_PUSH(set->problems, problem))
         return true;
@@ -73,6 +77,15 @@ static bool locate(rtr_source source, const char *mistake, const char *kind, uin
     return rtr_fail_in(error, "%s:%zu: %s %u", source.place, source.column + (size_t)(mistake - source.text), kind, id);
 }
 
+static bool check_size(const rtr_set *set, rtr_source source, rtr_error *error)
+{
+    return (set->achievements.count + set->leaderboards.count <= RTR_MAX_ASSETS &&
+            set->logic_size <= RTR_MAX_SET_CONDITIONS) ||
+           rtr_fail(error, RTR_ERROR_LIMIT,
+                    "%s: a set holds at most %d achievements and leaderboards, with %d conditions in all", source.place,
+                    RTR_MAX_ASSETS, RTR_MAX_SET_CONDITIONS);
+}
+
 bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source trigger, rtr_error *error)
 {
     rtr_achievement added = {.text = strdup(trigger.text)};
@@ -90,7 +103,8 @@ bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source tr
     if (place)
         free_achievement(place);
     *(place ? place : &set->achievements.items[set->achievements.count++]) = added;
-    return true;
+    set->logic_size += rtr_logic_size(&added.trigger);
+    return check_size(set, trigger, error);
 }
 
 static bool parse_board_part(const char **next, rtr_leaderboard *board, size_t part, rtr_error *error)
@@ -153,7 +167,9 @@ bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_sou
     else
         set->leaderboards.count++;
     set->leaderboards.items[index] = added;
-    return true;
+    for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++)
+        set->logic_size += rtr_logic_size(&added.parts[part]);
+    return check_size(set, sources[0], error);
 }
 
 bool rtr_set_add_presence(rtr_set *set, const char *name, const char *script, rtr_error *error)

@@ -42,6 +42,7 @@ struct rtr_set {
     rtr_presence presence; /* it has no displays when there is no script */
     rtr_notes notes;
     RTR_ARRAY(char *) problems;
+    size_t logic_size; /* of every achievement and leaderboard that was added */
 };
 
 /* A path, or else a trigger, or a leaderboard that begins "STA:". */

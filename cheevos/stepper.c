@@ -116,6 +116,7 @@ void rtr_stepper_enter(rtr_stepper *stepper)
 
 static void begin_frame(rtr_stepper *stepper, uint32_t time)
 {
+    stepper->steps++;
     stepper->growing_count = 0;
     stepper->repeats = RTR_NEVER;
     stepper->measure_grows = false;

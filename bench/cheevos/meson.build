@@ -1,0 +1,3 @@
+if rcheevos.found()
+  benches += {'cheevos': {'sources': files('bench_cheevos.c'), 'dependencies': rcheevos}}
+endif
