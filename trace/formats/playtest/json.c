@@ -2,16 +2,10 @@
 
 #include "trace/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_DOCUMENT = 256 << 20, ESCAPE_LENGTH = 6 };
-
-bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **document, rtr_error *error)
-{
-    json_error_t cause;
-    *document = json_loadb(text, size, 0, &cause);
-    return *document || rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
-}
+enum { LARGEST_DOCUMENT = 32 << 20, ESCAPE_LENGTH = 6 };
 
 static bool is_surrogate(const char *escape, const char *third_digits)
 {
@@ -30,13 +24,23 @@ static void replace_odd_escapes(char *text)
     }
 }
 
+bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **document, rtr_error *error)
+{
+    char *copy = strndup(text, size);
+    if (!copy)
+        return rtr_fail_memory(error);
+    json_error_t cause;
+    replace_odd_escapes(copy);
+    *document = json_loads(copy, 0, &cause);
+    free(copy);
+    return *document || rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
+}
+
 bool rtr_json_read(const char *path, json_t **document, rtr_error *error)
 {
     rtr_buffer text = {0};
-    bool ok = rtr_text_read(path, LARGEST_DOCUMENT, &text, error);
-    if (ok)
-        replace_odd_escapes((char *)text.data);
-    ok = ok && rtr_json_parse(path, text.data, text.size, document, error);
+    bool ok = rtr_text_read(path, LARGEST_DOCUMENT, &text, error) &&
+              rtr_json_parse(path, text.data, text.size, document, error);
     rtr_buffer_free(&text);
     return ok;
 }

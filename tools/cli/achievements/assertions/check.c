@@ -217,6 +217,8 @@ static bool check_claim(checker *check)
         return check_output(check);
     case CLAIM_SCREENSHOT:
         return check_screenshot(check);
+    case CLAIM_GOLDEN:
+        return check_golden(check);
     default:
         return check_achievement(check);
     }

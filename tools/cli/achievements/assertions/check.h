@@ -42,6 +42,7 @@ bool check_presence(checker *check);
 bool check_value(checker *check);
 bool check_output(checker *check);
 bool check_screenshot(checker *check);
+bool check_golden(checker *check);
 
 /* How to test and show the values of a series. */
 typedef struct series_test {

@@ -2,12 +2,14 @@
 #include "tools/cli/achievements/assertions/check.h"
 #include "tools/cli/machines.h"
 #include "trace/base/text.h"
+#include "trace/diff.h"
 #include "trace/names.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHOWN_BYTES = 200, LARGEST_FILE = 256 << 20 };
+enum { SHOWN_BYTES = 200, SHOWN_COLUMNS = 5, LARGEST_FILE = 256 << 20 };
 
 static bool is_value(const checker *check, int64_t raw)
 {
@@ -237,5 +239,64 @@ bool check_screenshot(checker *check)
     }
     cli_finish(&replaying, CLI_OK);
     free(found.rgb);
+    return ok;
+}
+
+static void put_divergence(checker *check, const rtr_column_divergence *column)
+{
+    const rtr_divergence *where = &column->where;
+    rtr_column_kind kind = rtr_trace_column_kind(check->trace, where->column);
+    rtr_buffer_printf(&check->failure, "  %s", rtr_trace_column_name(check->trace, where->column));
+    if (kind == RTR_COLUMN_MEMORY)
+        rtr_buffer_printf(&check->failure, " 0x%04x", where->range.address);
+    rtr_buffer_printf(&check->failure, " at frame %" PRIu64 ": expected ", where->first_frame);
+    if (kind == RTR_COLUMN_EVENT)
+        rtr_buffer_printf(&check->failure, "%s, but found %s\n", column->b_text, column->a_text);
+    else
+        rtr_buffer_printf(&check->failure, "%" PRId64 ", but found %" PRId64 "\n", where->b, where->a);
+}
+
+static void put_difference(checker *check, const rtr_trace *golden, const rtr_diff *diff)
+{
+    rtr_buffer *failure = &check->failure;
+    rtr_buffer_printf(failure, "expected the same run, but they part at ");
+    put_frames(check, (rtr_slice){diff->first_frame, diff->first_frame}, failure);
+    rtr_buffer_printf(failure, "\n");
+    if (diff->starts_differ || diff->ends_differ)
+        rtr_buffer_printf(failure,
+                          "  expected frames %" PRIu64 " to %" PRIu64 ", but found %" PRIu64 " to %" PRIu64 "\n",
+                          rtr_trace_first_frame(golden), rtr_trace_last_frame(golden), check->run.from, check->run.to);
+    for (size_t i = 0; i < RTR_MIN(diff->columns.count, SHOWN_COLUMNS); i++)
+        put_divergence(check, &diff->columns.items[i]);
+    if (diff->shots.count)
+        rtr_buffer_printf(failure, "  the screenshots at frame %" PRIu64 " differ\n", diff->shots.items[0]);
+}
+
+static bool compare_run(checker *check)
+{
+    rtr_trace *golden;
+    rtr_diff diff;
+    rtr_diff_desc desc = {.has_span = check->test->setup.slice_from, .from = check->run.from, .to = check->run.to};
+    if (!cli_open_trace(check->call, check->claim->text, &golden, &check->error))
+        return false;
+    bool ok = rtr_diff_run(check->trace, golden, &desc, &diff, &check->error);
+    if (ok && diff.differs)
+        put_difference(check, golden, &diff);
+    else if (ok && !diff.compared_columns && !diff.of_logs)
+        rtr_buffer_printf(&check->failure, "expected the same run, but the two have no column in common\n");
+    for (size_t i = 0; ok && i < diff.only_in_b.count; i++)
+        rtr_buffer_printf(&check->failure, "the run lacks all or part of the column '%s'\n",
+                          rtr_trace_column_name(golden, diff.only_in_b.items[i]));
+    rtr_diff_free(&diff);
+    rtr_trace_close(golden);
+    return ok;
+}
+
+bool check_golden(checker *check)
+{
+    const char *path = check->claim->text;
+    bool ok = compare_run(check);
+    if (rtr_path_has_extension(path, "rtr") && should_update(check, ok))
+        ok = rtr_trace_save(check->trace, path, true, &check->error);
     return ok;
 }

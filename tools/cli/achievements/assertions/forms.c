@@ -52,6 +52,7 @@ static const form forms[] = {
     {"output matches FILE", CLAIM_OUTPUT_FILE, SCOPE_EVER, false},
     {"screenshot matches FILE", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
     {"screenshot matches FILE within N pixels", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
+    {"run matches FILE", CLAIM_GOLDEN, SCOPE_RUN, 0},
 };
 
 static bool is_keyword(word candidate, const char *keyword, size_t length)
