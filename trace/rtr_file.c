@@ -145,7 +145,8 @@ static void close_source(rtr_source *source)
 bool rtr_file_has_magic(const char *path)
 {
     uint8_t bytes[sizeof magic];
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    /* Opening and closing a named pipe would end its writer. */
+    int descriptor = rtr_file_is_pipe(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return false;
     bool has = pread(descriptor, bytes, sizeof bytes, 0) == sizeof bytes && memcmp(bytes, magic, sizeof magic) == 0;

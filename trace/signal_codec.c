@@ -8,6 +8,8 @@
 enum { FORM_RUNS = 9, RUN_WORTH = 4 };
 enum { VALUES_PLAIN, VALUES_DELTA };
 
+#define SPECIALISED static inline __attribute__((always_inline))
+
 typedef uint64_t sequence_item(const rtr_series *series, size_t index);
 
 static uint64_t gap_at(const rtr_series *series, size_t index)
@@ -31,7 +33,8 @@ typedef struct shape {
     uint64_t likeness; /* how often an item was seen lately, as a stand-in for how well zstd will do */
 } shape;
 
-static shape measure(const rtr_series *series, sequence_item *item_at)
+/* Both are inlined so that their calls through the pointer are, too. */
+SPECIALISED shape measure(const rtr_series *series, sequence_item *item_at)
 {
     uint64_t recent[256] = {0};
     uint64_t all_bits = 0;
@@ -49,7 +52,7 @@ static shape measure(const rtr_series *series, sequence_item *item_at)
     return found;
 }
 
-static void put_sequence(const rtr_series *series, sequence_item *item_at, shape found, rtr_buffer *out)
+SPECIALISED void put_sequence(const rtr_series *series, sequence_item *item_at, shape found, rtr_buffer *out)
 {
     if (found.width && found.runs * RUN_WORTH < series->count) {
         rtr_buffer_put_byte(out, FORM_RUNS);
@@ -78,7 +81,10 @@ static void put_column(const rtr_series *series, rtr_buffer *out)
     bool use_delta = delta.width < plain.width || delta.likeness > plain.likeness + series->count / 16 ||
                      delta.runs * RUN_WORTH < series->count;
     rtr_buffer_put_byte(out, use_delta ? VALUES_DELTA : VALUES_PLAIN);
-    put_sequence(series, use_delta ? delta_at : value_at, use_delta ? delta : plain, out);
+    if (use_delta)
+        put_sequence(series, delta_at, delta, out);
+    else
+        put_sequence(series, value_at, plain, out);
 }
 
 void rtr_signal_encode(const rtr_series *columns, size_t count, rtr_buffer *out)

@@ -40,8 +40,7 @@ Test(cpulog, each_dialect)
     };
     for (size_t i = 0; i < RTR_COUNT(cases); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(cases[i][0], (rtr_cpulog_dialect){0}, &row, &test_error), RTR_CPULOG_INSTRUCTION,
-                     "%s", cases[i][0]);
+        cr_assert_eq(rtr_cpulog_parse(cases[i][0], &row, &test_error), RTR_CPULOG_INSTRUCTION, "%s", cases[i][0]);
         cr_assert_str_eq(describe(&row), cases[i][1], "%s gave %s", cases[i][0], describe(&row));
     }
 }
@@ -60,8 +59,7 @@ Test(cpulog, headings_and_remarks_are_not_instructions)
     };
     for (size_t i = 0; i < RTR_COUNT(lines); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(lines[i], (rtr_cpulog_dialect){0}, &row, &test_error), RTR_CPULOG_OTHER, "%s",
-                     lines[i]);
+        cr_assert_eq(rtr_cpulog_parse(lines[i], &row, &test_error), RTR_CPULOG_OTHER, "%s", lines[i]);
     }
 }
 

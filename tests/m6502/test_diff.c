@@ -57,6 +57,7 @@ Test(bus_diff, a_branch_and_a_replay_equal_their_source)
     retrace_gives(0, "record", "late.bin", "--from", "a.rtr", "--at", "20", "--frames", "30", "--bus", "-o", "b.rtr");
     json_t *report = parse_json(retrace_gives(0, "diff", "a.rtr", "b.rtr", "--to", "45", "--json").out);
     cr_assert(json_is_null(json_object_get(report, "first_cycle")));
+    cr_assert_str_empty(retrace_gives(0, "replay", "a.rtr").err);
     retrace_gives(0, "replay", "a.rtr", "-o", "c.rtr");
     cr_assert(json_is_null(
         json_object_get(parse_json(retrace_gives(0, "diff", "a.rtr", "c.rtr", "--json").out), "first_cycle")));
@@ -107,6 +108,14 @@ Test(log_diff, logs_that_start_or_end_elsewhere)
     retrace_gives(0, "diff", "all.log", "tail.log", "--shift", "-1");
     assert_contains(retrace_gives(2, "diff", "all.log", "tail.log", "--shift", "2").err,
                     "tail.log: has no instruction");
+}
+
+Test(log_diff, a_pipe_loses_no_line)
+{
+    write_two_dialects();
+    run_result result =
+        run_program("sh", "-c", "cat ours.log | \"$0\" diff /dev/stdin ours.log", build_path("retrace"));
+    cr_assert_str_eq(result.out, "no difference in 3 instructions\n", "%s", result.err);
 }
 
 Test(log_diff, a_change_after_equal_chunks)

@@ -11,6 +11,7 @@ typedef struct cli_importer {
     /* Whether every command takes it as a TRACE, by importing it into memory first. */
     bool opens_as_trace;
     /* A quick look at a file or folder. */
+    bool takes_pipes; /* which cannot be looked into first, so only one importer can */
     bool (*accepts)(const char *path);
     /* Ends every frame, and leaves finishing to the caller. The settings are the K=V of `import --set`. */
     bool (*read)(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error);

@@ -16,7 +16,7 @@ const cli_importer *const cli_importers[] = {CLI_IMPORTERS(LIST) NULL};
 const cli_importer *cli_find_importer(const char *path)
 {
     for (const cli_importer *const *importer = cli_importers; *importer; importer++)
-        if ((*importer)->accepts(path))
+        if (rtr_file_is_pipe(path) ? (*importer)->takes_pipes : (*importer)->accepts(path))
             return *importer;
     return NULL;
 }

@@ -49,6 +49,12 @@ bool rtr_file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool rtr_file_is_pipe(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 bool rtr_file_is_folder(const char *path)
 {
     struct stat status;

@@ -13,6 +13,7 @@ bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_err
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error);
 bool rtr_file_exists(const char *path);
 bool rtr_file_is_folder(const char *path);
+bool rtr_file_is_pipe(const char *path);
 /* Makes the folder and any that it lies in. */
 bool rtr_folder_make(const char *path, rtr_error *error);
 /* Makes the path's own entry in its folder survive a power cut. */

@@ -13,6 +13,7 @@ static bool read_log(const char *path, const cli_words *settings, rtr_writer *wr
 const cli_importer cli_cpulog_importer = {
     .description = "a 6502 log from nestest, Mesen, FCEUX or BizHawk",
     .opens_as_trace = true,
+    .takes_pipes = true,
     .accepts = rtr_cpulog_accepts,
     .read = read_log,
 };

@@ -28,6 +28,7 @@ typedef enum rtr_cpulog_field {
 typedef struct rtr_cpulog_row {
     unsigned fields; /* a bit for each that is known */
     int64_t values[RTR_CPULOG_FIELD_COUNT];
+    bool ppu_unsure; /* the scanline and dot came as an unlabelled pair, which some logs have the other way round */
 } rtr_cpulog_row;
 
 static inline bool rtr_cpulog_has(unsigned fields, size_t field)
@@ -38,10 +39,6 @@ static inline bool rtr_cpulog_has(unsigned fields, size_t field)
 /* Such as "cpu.a". */
 const char *rtr_cpulog_column_name(size_t field);
 
-typedef struct rtr_cpulog_dialect {
-    bool dot_first; /* "PPU:" gives the dot and then the scanline, as nestest.log did from 2018 to 2020 */
-} rtr_cpulog_dialect;
-
 typedef enum rtr_cpulog_line {
     RTR_CPULOG_OTHER, /* a heading, a label or a remark */
     RTR_CPULOG_INSTRUCTION,
@@ -49,11 +46,11 @@ typedef enum rtr_cpulog_line {
 } rtr_cpulog_line;
 
 /* Finds the fields by their labels, in any order. */
-rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_dialect dialect, rtr_cpulog_row *row, rtr_error *error);
+rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_row *row, rtr_error *error);
 
 /* Whether an instruction is among the file's first lines. */
 bool rtr_cpulog_accepts(const char *path);
-/* Ends every frame, and leaves finishing to the caller. */
+/* Reads the file once, so it may be a pipe. Ends every frame, and leaves finishing to the caller. */
 bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error);
 
 /* An imported log, read by row. */

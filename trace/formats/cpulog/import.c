@@ -6,15 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAD_SIZE = 16384, DIALECT_SAMPLE = 16 };
+enum { HEAD_SIZE = 16384 };
 
 typedef struct importer {
     rtr_writer *writer;
     rtr_warnings warnings;
     rtr_lines lines;
-    rtr_cpulog_dialect dialect;
     unsigned fields; /* those of the first instruction */
     size_t first_line;
+    bool ppu_unsure;
+    bool dot_first;
     rtr_column stream;
     rtr_column clock;
     uint64_t sent;
@@ -36,7 +37,7 @@ bool rtr_cpulog_accepts(const char *path)
     bool found = false;
     while (!found && rtr_lines_next(&lines)) {
         rtr_cpulog_row row;
-        found = rtr_cpulog_parse(lines.text, (rtr_cpulog_dialect){0}, &row, &ignored) != RTR_CPULOG_OTHER &&
+        found = rtr_cpulog_parse(lines.text, &row, &ignored) != RTR_CPULOG_OTHER &&
                 rtr_cpulog_has(row.fields, RTR_CPULOG_PC) &&
                 (rtr_cpulog_has(row.fields, RTR_CPULOG_A) || rtr_cpulog_has(row.fields, RTR_CPULOG_OPCODE));
     }
@@ -44,43 +45,45 @@ bool rtr_cpulog_accepts(const char *path)
     return found;
 }
 
-/* Nothing on a line says which of the two numbers after "PPU:" is the dot, but it is the one that moves faster. */
-static bool find_dialect(const char *path, rtr_cpulog_dialect *dialect, rtr_error *error)
+static void add_columns(importer *import, const rtr_cpulog_row *first)
 {
-    rtr_lines lines;
-    if (!rtr_lines_open(path, &lines, error))
-        return false;
-    rtr_cpulog_row previous = {0};
-    int votes = 0;
-    for (int seen = 0; seen < DIALECT_SAMPLE && rtr_lines_next(&lines);) {
-        rtr_cpulog_row row;
-        if (rtr_cpulog_parse(lines.text, (rtr_cpulog_dialect){0}, &row, error) != RTR_CPULOG_INSTRUCTION)
-            continue;
-        if (seen++)
-            votes += (row.values[RTR_CPULOG_DOT] == previous.values[RTR_CPULOG_DOT]) -
-                     (row.values[RTR_CPULOG_SCANLINE] == previous.values[RTR_CPULOG_SCANLINE]);
-        previous = row;
-    }
-    dialect->dot_first = votes > 0;
-    return rtr_lines_close(&lines, error);
-}
-
-static void add_columns(importer *import, unsigned fields)
-{
+    unsigned fields = first->fields;
     const char *names[RTR_CPULOG_FIELD_COUNT];
     size_t count = 0;
     for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
         if (rtr_cpulog_has(fields, field))
             names[count++] = rtr_cpulog_column_name(field);
     import->fields = fields;
+    import->ppu_unsure = first->ppu_unsure;
     import->first_line = import->lines.number;
     import->stream = rtr_writer_add_stream(import->writer, RTR_CPULOG_CLOCK, names, count);
     import->clock = rtr_writer_add_signal(import->writer, RTR_CPULOG_CLOCK);
 }
 
+/* Nothing on a line says which of the two numbers after "PPU:" is the dot, but it is the one that moves faster. They
+ * are the last fields before the line's number. */
+static void order_ppu_pairs(importer *import)
+{
+    size_t width = (size_t)__builtin_popcount(import->fields);
+    int64_t *values = import->values.items;
+    if (!import->sent) {
+        int64_t votes = 0;
+        for (size_t at = 2 * width - 3; at < import->values.count; at += width)
+            votes += (values[at] != values[at - width]) - (values[at + 1] != values[at + 1 - width]);
+        import->dot_first = votes > 0;
+    }
+    for (size_t at = width - 3; import->dot_first && at < import->values.count; at += width) {
+        int64_t dot = values[at];
+        values[at] = values[at + 1];
+        values[at + 1] = dot;
+    }
+}
+
 /* A log has no frames that all dialects agree on, so each chunk is one. That keeps the writer's memory bounded. */
 static bool send_rows(importer *import, rtr_error *error)
 {
+    if (import->ppu_unsure)
+        order_ppu_pairs(import);
     rtr_writer_put_rows(import->writer, import->stream, import->sent, import->values.items, import->held);
     import->sent += import->held;
     import->held = import->values.count = 0;
@@ -100,7 +103,7 @@ static bool read_line(importer *import, rtr_error *error)
 {
     rtr_cpulog_row row;
     rtr_error cause;
-    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, import->dialect, &row, &cause);
+    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, &row, &cause);
     if (kind == RTR_CPULOG_OTHER)
         return true;
     row.values[RTR_CPULOG_LINE] = (int64_t)import->lines.number;
@@ -115,7 +118,7 @@ static bool read_line(importer *import, rtr_error *error)
     if (kind == RTR_CPULOG_BAD)
         return rtr_lines_fail(&import->lines, error, "%s", cause.message);
     if (!import->fields)
-        add_columns(import, row.fields);
+        add_columns(import, &row);
     unsigned odd = import->fields ^ row.fields;
     if (odd)
         return rtr_lines_fail(&import->lines, error, "the line %s %s, unlike line %zu", missing ? "lacks" : "has",
@@ -127,7 +130,7 @@ static bool read_line(importer *import, rtr_error *error)
 bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error)
 {
     importer import = {.writer = writer, .warnings = warnings};
-    if (!find_dialect(path, &import.dialect, error) || !rtr_lines_open(path, &import.lines, error))
+    if (!rtr_lines_open(path, &import.lines, error))
         return false;
     bool ok = true;
     while (ok && rtr_lines_next(&import.lines))

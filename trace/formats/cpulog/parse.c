@@ -2,8 +2,8 @@
 
 #include "trace/base/error.h"
 
+#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_BYTES = 3, MOST_DECIMAL_DIGITS = 18, SHOWN_LENGTH = 24 };
 
@@ -27,7 +27,6 @@ static const struct label {
 
 typedef struct parser {
     const char *next;
-    rtr_cpulog_dialect dialect;
     rtr_cpulog_row *row;
     int64_t cyc; /* whose meaning depends on the rest of the line */
     bool has_cyc;
@@ -65,16 +64,15 @@ static const char *skip_blanks(const char *text)
 /* Exactly that many digits. */
 static bool take_hex(const char **text, size_t digits, int64_t *value)
 {
-    *value = 0;
-    for (size_t i = 0; i <= digits; i++) {
-        char c = (*text)[i];
-        int digit = is_digit(c) ? c - '0' : (c | ' ') >= 'a' && (c | ' ') <= 'f' ? (c | ' ') - 'a' + 10 : -1;
-        if ((digit < 0) != (i == digits))
-            return false;
-        if (i < digits)
-            *value = *value << 4 | digit;
-    }
-    *text += digits;
+    const char *next = *text;
+    uint64_t number = 0;
+    /* A digit's value is in its low four bits, and nine more for a letter. */
+    for (; isxdigit((unsigned char)*next); next++)
+        number = number << 4 | ((*next & 0x0fU) + (*next > '9' ? 9 : 0));
+    if ((size_t)(next - *text) != digits)
+        return false;
+    *value = (int64_t)number;
+    *text = next;
     return true;
 }
 
@@ -180,8 +178,8 @@ static bool take_value(parser *line, const struct label *label)
         line->next += ok;
         if (!ok || !take_decimal(&line->next, &second))
             return false;
-        set(line, RTR_CPULOG_DOT, line->dialect.dot_first ? value : second);
-        value = line->dialect.dot_first ? second : value;
+        set(line, RTR_CPULOG_DOT, second);
+        line->row->ppu_unsure = true;
     } else if (label->kind == DECIMAL || label->kind == CYC) {
         if (!take_decimal(&line->next, &value))
             return false;
@@ -204,17 +202,26 @@ static bool take_value(parser *line, const struct label *label)
     return ends_word(*line->next) || *line->next == ',';
 }
 
+static bool spells(const char *text, size_t length, const char *name)
+{
+    size_t same = 0;
+    while (same < length && name[same] && (text[same] | ' ') == (name[same] | ' '))
+        same++;
+    return same == length && !name[same];
+}
+
 /* Moves past the word's label, if it has one. FCEUX leaves no blank between a long disassembly and "A:". */
 static const struct label *take_label(parser *line, const char *end)
 {
-    const char *colon = memchr(line->next, ':', (size_t)(end - line->next));
-    if (!colon)
+    const char *colon = line->next;
+    while (colon < end && *colon != ':')
+        colon++;
+    if (colon == end)
         return NULL;
     size_t length = (size_t)(colon - line->next);
     const struct label *found = NULL;
     for (const struct label *label = labels; label < labels + RTR_COUNT(labels) && !found; label++)
-        if ((label->name[0] | ' ') == (*line->next | ' ') && strncasecmp(label->name, line->next, length) == 0 &&
-            !label->name[length])
+        if (spells(line->next, length, label->name))
             found = label;
     if (!found && length && colon[-1] == 'A' && strncmp(end, " X:", 3) == 0)
         found = &labels[0];
@@ -223,10 +230,10 @@ static const struct label *take_label(parser *line, const char *end)
     return found;
 }
 
-rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_dialect dialect, rtr_cpulog_row *row, rtr_error *error)
+rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_row *row, rtr_error *error)
 {
     *row = (rtr_cpulog_row){0};
-    parser line = {.next = text, .dialect = dialect, .row = row};
+    parser line = {.next = text, .row = row};
     const char *bad_word = NULL;
     while (*(line.next = skip_blanks(line.next))) {
         bool awaits_address = !rtr_cpulog_has(row->fields, RTR_CPULOG_PC) && !line.past_start;
