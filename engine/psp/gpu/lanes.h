@@ -70,7 +70,7 @@ LANES_INLINE lanes lanes_from_floats(float_lanes value, float low, float high)
 LANES_INLINE lanes lanes_floor(float_lanes value)
 {
     lanes whole = lanes_from_floats(value, -0x1p30F, 0x1p30F);
-    return whole + (__builtin_convertvector(whole, float_lanes) > value);
+    return whole + ((__builtin_convertvector(whole, float_lanes) > value) & (value > -0x1p30F));
 }
 
 LANES_INLINE lanes lanes_load(const uint8_t *bytes, uint32_t pixel_size)

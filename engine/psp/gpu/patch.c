@@ -100,6 +100,8 @@ static void add_point(ge_engine *ge, const ge_vertex_source *source, const curve
         point.values[GE_MODEL_UV] = u->parameter;
         point.values[GE_MODEL_UV + 1] = row->parameter;
     }
+    for (int i = GE_MODEL_COLOR; i < GE_MODEL_VALUES; i++)
+        point.values[i] = ceilf(point.values[i]);
     for (int i = 0; i < GE_MODEL_VALUES; i++)
         point.values[i] = ge_narrow(point.values[i]);
     ge_vertex vertex;

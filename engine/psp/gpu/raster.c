@@ -16,16 +16,27 @@ typedef struct planes {
     double value[GE_ATTRIBUTE_COUNT], per_x[GE_ATTRIBUTE_COUNT], per_y[GE_ATTRIBUTE_COUNT];
 } planes;
 
+static int64_t round_down(double value)
+{
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+/* Exact for the sizes that occur here, and several times faster than dividing 64-bit integers. */
 static int64_t floor_divide(int64_t dividend, int64_t positive_divisor)
 {
-    return dividend / positive_divisor - (dividend % positive_divisor < 0);
+    return round_down((double)dividend / (double)positive_divisor);
+}
+
+/* The hardware's slopes of colour have ten fractional bits a pixel. */
+static double color_slope(double per_subpixel)
+{
+    return (double)round_down(per_subpixel * 0x1p14) * 0x1p-14;
 }
 
 static int64_t to_subpixels(float position)
 {
-    float scaled = ge_clamp(position, -2 * GE_SCREEN_SIZE, 2 * GE_SCREEN_SIZE) * GE_SUBPIXELS;
-    int64_t whole = (int64_t)scaled;
-    return whole - ((float)whole > scaled);
+    return round_down(ge_clamp(position, -2 * GE_SCREEN_SIZE, 2 * GE_SCREEN_SIZE) * GE_SUBPIXELS);
 }
 
 static point position_of(const ge_vertex *vertex)
@@ -36,14 +47,14 @@ static point position_of(const ge_vertex *vertex)
 /* The first pixel whose centre is at or after the position. */
 static int64_t first_pixel(int64_t position)
 {
-    return floor_divide(position + CENTER - 1, GE_SUBPIXELS);
+    return (position + CENTER - 1) >> 4;
 }
 
 /* Only texture coordinates are corrected for perspective. */
 static void attributes_of(const ge_vertex *vertex, double values[GE_ATTRIBUTE_COUNT])
 {
     for (int i = 0; i < GE_S; i++)
-        values[i] = vertex->attributes[i];
+        values[i] = ge_clamp(vertex->attributes[i], 0, GE_DEPTH_LIMIT);
     for (int i = GE_S; i < GE_ATTRIBUTE_COUNT; i++)
         values[i] = ge_narrow(vertex->attributes[i] / vertex->clip[3]);
 }
@@ -125,9 +136,9 @@ void ge_raster_sprite(ge_engine *ge, const ge_vertex *first, const ge_vertex *se
     attributes_of(second, surface.value);
     /* Corners on the rising diagonal turn the texture by a quarter. */
     bool turned = (a.x < b.x) != (a.y < b.y);
-    for (int i = GE_S; i <= GE_T; i++) {
-        double start = ge_narrow(first->attributes[i] / first->attributes[GE_Q]) * surface.value[GE_Q];
-        if ((i == GE_S) != turned)
+    for (int i = GE_S; i <= GE_Q; i++) {
+        double start = ge_narrow(first->attributes[i] / second->clip[3]);
+        if ((i != GE_T) != turned)
             surface.per_x[i] = (surface.value[i] - start) / (double)(b.x - a.x);
         else
             surface.per_y[i] = (surface.value[i] - start) / (double)(b.y - a.y);
@@ -163,33 +174,49 @@ static void fit_planes(const ge_vertex *const corners[3], const point at[3], int
         surface->per_y[i] =
             (to_third * (double)(at[1].x - at[0].x) - to_second * (double)(at[2].x - at[0].x)) / (double)area;
     }
+    for (int i = 0; i < GE_DEPTH; i++) {
+        surface->per_x[i] = color_slope(surface->per_x[i]);
+        surface->per_y[i] = color_slope(surface->per_y[i]);
+    }
 }
 
-static void order_by_height(point *upper, point *lower)
+static void order_by_height(point at[3], const ge_vertex *corners[3], int upper)
 {
-    point first = *upper;
-    if (first.y > lower->y) {
-        *upper = *lower;
-        *lower = first;
+    point first = at[upper];
+    const ge_vertex *corner = corners[upper];
+    if (first.y > at[upper + 1].y) {
+        at[upper] = at[upper + 1];
+        at[upper + 1] = first;
+        corners[upper] = corners[upper + 1];
+        corners[upper + 1] = corner;
     }
+}
+
+static int64_t twice_area(const point at[3])
+{
+    return (at[1].x - at[0].x) * (at[2].y - at[0].y) - (at[2].x - at[0].x) * (at[1].y - at[0].y);
 }
 
 void ge_raster_triangle(ge_engine *ge, const ge_vertex *const corners[3], bool reversed)
 {
     point at[3] = {position_of(corners[0]), position_of(corners[1]), position_of(corners[2])};
-    int64_t area = (at[1].x - at[0].x) * (at[2].y - at[0].y) - (at[2].x - at[0].x) * (at[1].y - at[0].y);
+    int64_t area = twice_area(at);
     bool clockwise = (area > 0) != reversed, keeps_clockwise = ge->shader.features & GE_FEATURE_CLOCKWISE;
     if (!area || (ge->shader.features & GE_FEATURE_CULL && clockwise != keeps_clockwise))
         return;
+    const ge_vertex *sorted[3] = {corners[0], corners[1], corners[2]};
+    order_by_height(at, sorted, 0);
+    order_by_height(at, sorted, 1);
+    order_by_height(at, sorted, 0);
+    int64_t top = RTR_MAX(first_pixel(at[0].y), ge->shader.top), middle = first_pixel(at[1].y);
+    int64_t bottom = RTR_MIN(first_pixel(at[2].y), ge->shader.bottom);
+    if (top >= bottom)
+        return;
     planes surface;
     ge_span span;
-    fit_planes(corners, at, area, &surface);
+    fit_planes(sorted, at, twice_area(at), &surface);
     start_spans(&surface, &span);
-    order_by_height(&at[0], &at[1]);
-    order_by_height(&at[1], &at[2]);
-    order_by_height(&at[0], &at[1]);
-    int64_t middle = first_pixel(at[1].y), bottom = RTR_MIN(first_pixel(at[2].y), ge->shader.bottom);
-    for (int64_t y = RTR_MAX(first_pixel(at[0].y), ge->shader.top); y < bottom; y++) {
+    for (int64_t y = top; y < bottom; y++) {
         int64_t long_side = edge_pixel(at[0], at[2], y);
         int64_t short_side = y < middle ? edge_pixel(at[0], at[1], y) : edge_pixel(at[1], at[2], y);
         draw_row(ge, &surface, &span, y, RTR_MIN(long_side, short_side), RTR_MAX(long_side, short_side));

@@ -85,14 +85,14 @@ static void read_color(const ge_engine *ge, const uint8_t *vertex, ge_component 
         color[i] = (float)ge_field(packed, 8 * i, 8);
 }
 
-/* Pixels and texels, as they are. The hardware reads 8-bit values as zero here. */
+/* Pixels and texels, as they are. But 8-bit values are still 128ths here. */
 static void read_through(const ge_vertex_source *source, const uint8_t *vertex, float *values)
 {
     for (uint32_t i = 0; i < 3; i++)
         values[GE_MODEL_POSITION + i] =
-            source->position.type == TYPE_8 ? 0 : read_number(vertex, source->position, i, i < 2);
+            read_number(vertex, source->position, i, i < 2) * (source->position.type == TYPE_8 ? 0x1p-7F : 1);
     for (uint32_t i = 0; i < 2 && source->uv.type; i++)
-        values[GE_MODEL_UV + i] = source->uv.type == TYPE_8 ? 0 : read_number(vertex, source->uv, i, false);
+        values[GE_MODEL_UV + i] = read_number(vertex, source->uv, i, false) * (source->uv.type == TYPE_8 ? 0x1p-7F : 1);
 }
 
 static void read_target(const ge_engine *ge, const ge_vertex_source *source, const uint8_t *vertex, float *values,
