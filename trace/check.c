@@ -45,18 +45,24 @@ static bool check_chunk(rtr_trace *trace, const rtr_chunk *chunk, scratch *buffe
     return true;
 }
 
-bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error)
+bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
 {
     scratch buffers = {0};
+    bool ok = check_chunk(trace, chunk, &buffers, error);
+    rtr_memory_chunk_free(&buffers.memory);
+    rtr_event_chunk_free(&buffers.events);
+    return ok;
+}
+
+bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error)
+{
     size_t damaged = 0;
     for (size_t i = 0; i < trace->chunks.count; i++) {
-        if (check_chunk(trace, &trace->chunks.items[i], &buffers, error))
+        if (rtr_trace_check_chunk(trace, &trace->chunks.items[i], error))
             continue;
         rtr_warn(damage, "%s", error->message);
         damaged++;
     }
-    rtr_memory_chunk_free(&buffers.memory);
-    rtr_event_chunk_free(&buffers.events);
     return !damaged || rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged in %zu of its %zu chunks", trace->name, damaged,
                                 trace->chunks.count);
 }

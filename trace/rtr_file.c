@@ -154,12 +154,27 @@ bool rtr_file_has_magic(const char *path)
     return has;
 }
 
-static bool read_preamble(int descriptor, uint64_t file_size, preamble *fields, rtr_error *error)
+/* The flipped bit may be in the checksum itself. */
+static void mend_preamble(uint8_t *bytes, rtr_warnings report)
+{
+    uint32_t recorded = (uint32_t)rtr_load_le(bytes + CHECKED_SIZE, 4);
+    uint32_t actual = (uint32_t)rtr_hash(bytes, CHECKED_SIZE);
+    bool in_checksum = __builtin_popcount(recorded ^ actual) == 1;
+    for (int i = 0; in_checksum && i < 4; i++)
+        bytes[CHECKED_SIZE + i] = (uint8_t)(actual >> 8 * i);
+    if (in_checksum || (recorded != actual && rtr_hash_mend_bit(bytes, CHECKED_SIZE, recorded)))
+        rtr_warn(report, "a flipped bit in the first %d bytes was mended", PREAMBLE_SIZE);
+}
+
+/* With `mending`, which is told of it, these two mend a flipped bit. */
+static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings *mending, preamble *fields, rtr_error *error)
 {
     uint8_t bytes[PREAMBLE_SIZE];
     size_t size = (size_t)RTR_MIN(file_size, sizeof bytes);
     if (!read_at(descriptor, 0, bytes, size, error))
         return false;
+    if (mending && size == PREAMBLE_SIZE)
+        mend_preamble(bytes, *mending);
     if (memcmp(bytes, magic, RTR_MIN(size, sizeof magic)) != 0)
         return rtr_fail(error, RTR_ERROR_FOREIGN, "not a .rtr trace, or its first 8 bytes are damaged");
     if (size < PREAMBLE_SIZE)
@@ -182,15 +197,18 @@ static bool read_preamble(int descriptor, uint64_t file_size, preamble *fields, 
            rtr_fail(error, RTR_ERROR_LIMIT, "its directory is larger than the limit of %d MiB", RTR_MAX_CHUNK >> 20);
 }
 
-static bool read_directory(int descriptor, const rtr_chunk *directory, rtr_header *header, rtr_chunk_list *chunks,
+static bool read_directory(int descriptor, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header, rtr_chunk_list *chunks,
                            rtr_error *error)
 {
     uint8_t *stored = malloc(directory->stored_size + 1);
     rtr_decompressor *decompressor = ZSTD_createDCtx();
     rtr_buffer contents = {0};
     bool ok = ((stored && decompressor) || rtr_fail_memory(error)) &&
-              read_at(descriptor, PREAMBLE_SIZE, stored, directory->stored_size, error) &&
-              rtr_chunk_unseal(directory, stored, decompressor, &contents, error);
+              read_at(descriptor, PREAMBLE_SIZE, stored, directory->stored_size, error);
+    if (ok && mending && !rtr_chunk_check(directory, stored, error) &&
+        rtr_hash_mend_bit(stored, directory->stored_size, directory->checksum))
+        rtr_warn(*mending, "a flipped bit in the directory was mended");
+    ok = ok && rtr_chunk_unseal(directory, stored, decompressor, &contents, error);
     rtr_reader reader = rtr_reader_of(contents.data, contents.size);
     ok = ok && rtr_chunk_table_decode(&reader, chunks, error) &&
          rtr_header_decode(reader.next, reader.left, header, error);
@@ -211,7 +229,7 @@ static bool place_chunks(rtr_chunk_list *chunks, uint64_t offset, uint64_t file_
 }
 
 /* A placeholder leaves the trace alone and sets `recorder`. */
-static bool open_sealed(const char *path, uint32_t *recorder, rtr_trace **trace, rtr_error *error)
+static bool open_sealed(const char *path, const rtr_warnings *mending, uint32_t *recorder, rtr_trace **trace, rtr_error *error)
 {
     file_source *file = malloc(sizeof *file);
     if (!file)
@@ -227,11 +245,11 @@ static bool open_sealed(const char *path, uint32_t *recorder, rtr_trace **trace,
     rtr_chunk_list chunks = {0};
     bool ok = ((fstat(file->descriptor, &status) == 0 && S_ISREG(status.st_mode)) ||
                rtr_fail(error, RTR_ERROR_FOREIGN, "not a .rtr trace: it is no regular file")) &&
-              read_preamble(file->descriptor, (uint64_t)status.st_size, &fields, error);
+              read_preamble(file->descriptor, (uint64_t)status.st_size, mending, &fields, error);
     *recorder = fields.recorder;
     if (ok && !fields.recorder) {
-        ok = read_directory(file->descriptor, &fields.directory, &header, &chunks, error) &&
-             place_chunks(&chunks, PREAMBLE_SIZE + fields.directory.stored_size, (uint64_t)status.st_size, error);
+        ok = read_directory(file->descriptor, &fields.directory, mending, &header, &chunks, error) &&
+             (place_chunks(&chunks, PREAMBLE_SIZE + fields.directory.stored_size, (uint64_t)status.st_size, error) || mending);
         if (ok)
             return rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
     }
@@ -241,10 +259,10 @@ static bool open_sealed(const char *path, uint32_t *recorder, rtr_trace **trace,
     return ok || rtr_fail_in(error, "%s", path);
 }
 
-bool rtr_trace_open(const char *path, rtr_trace **trace, rtr_error *error)
+static bool open_file(const char *path, const rtr_warnings *mending, rtr_trace **trace, rtr_error *error)
 {
     uint32_t recorder = 0;
-    if (!open_sealed(path, &recorder, trace, error))
+    if (!open_sealed(path, mending, &recorder, trace, error))
         return false;
     if (!recorder)
         return true;
@@ -256,5 +274,15 @@ bool rtr_trace_open(const char *path, rtr_trace **trace, rtr_error *error)
         return true;
     /* The recorder may have sealed the file and removed its store in the meantime. */
     rtr_error second;
-    return open_sealed(path, &recorder, trace, &second) && !recorder;
+    return open_sealed(path, mending, &recorder, trace, &second) && !recorder;
+}
+
+bool rtr_trace_open(const char *path, rtr_trace **trace, rtr_error *error)
+{
+    return open_file(path, NULL, trace, error);
+}
+
+bool rtr_file_open_damaged(const char *path, rtr_warnings report, rtr_trace **trace, rtr_error *error)
+{
+    return open_file(path, &report, trace, error);
 }

@@ -13,5 +13,7 @@ enum { RTR_FORMAT_VERSION = 1 };
 bool rtr_file_write_placeholder(const char *path, rtr_error *error);
 /* Whether these are the first bytes of a .rtr file. */
 bool rtr_file_has_magic(const char *path);
+/* Also opens a file of the wrong length, or with a flipped bit before its chunks. */
+bool rtr_file_open_damaged(const char *path, rtr_warnings report, rtr_trace **trace, rtr_error *error);
 
 #endif
