@@ -157,12 +157,36 @@ static inline void put_applied(output *out, const rtr_graph *graph, const rtr_no
     }
 }
 
+/* Most nodes of most windows are constants, or integer arithmetic on values that hold still. */
+static inline bool find_still_value(const rtr_graph *graph, const rtr_node *node, uint32_t *value)
+{
+    const rtr_node *nodes = graph->nodes.items;
+    const rtr_node_state *states = graph->states.items;
+    *value = node->detail;
+    if (node->kind != RTR_NODE_APPLY)
+        return node->kind == RTR_NODE_CONSTANT;
+    if ((states[node->left].point_count | states[node->right].point_count) != 1 ||
+        (node->is_float | nodes[node->left].is_float | nodes[node->right].is_float))
+        return false;
+    *value = rtr_integer_apply((rtr_operator)node->detail, rtr_graph_points(graph, node->left)->value,
+                               rtr_graph_points(graph, node->right)->value);
+    return true;
+}
+
 static inline bool compute(rtr_graph *graph, rtr_node_id id)
 {
     const rtr_node *node = &graph->nodes.items[id];
     const rtr_node_state *states = graph->states.items;
     size_t first = graph->points.count;
     output out;
+    uint32_t still;
+    if (find_still_value(graph, node, &still)) {
+        if (!open_output(graph, 1, &out))
+            return false;
+        *out.next = (rtr_point){0, still};
+        close_output(graph, id, first, out.next + 1);
+        return true;
+    }
     size_t most = (size_t)states[node->left].point_count + states[node->right].point_count + 1;
     if (!open_output(graph, most, &out))
         return false;
@@ -181,12 +205,9 @@ static inline bool compute(rtr_graph *graph, rtr_node_id id)
         for (; in->time != RTR_NEVER; in++)
             put(&out, in->time, rtr_size_decode((rtr_size)node->detail, in->value).bits);
         break;
-    case RTR_NODE_BCD:
+    default:
         for (; in->time != RTR_NEVER; in++)
             put(&out, in->time, rtr_decode_bcd(in->value));
-        break;
-    default:
-        put(&out, 0, node->detail);
     }
     close_output(graph, id, first, out.next);
     return true;

@@ -131,67 +131,125 @@ bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, v
     return true;
 }
 
-static bool add_byte_changes(rtr_trace *trace, const rtr_chunk *chunk, uint32_t offset, uint64_t from, uint64_t to,
-                             rtr_series *series, rtr_error *error)
+/* Bytes of a value that lie side by side in one group. */
+typedef struct piece {
+    rtr_column column;
+    uint32_t group;
+    uint32_t offset; /* in the group */
+    uint32_t size;
+    unsigned shift; /* of its first byte, in the value */
+} piece;
+
+/* One byte's changes that are still to be taken. */
+typedef struct byte_changes {
+    rtr_byte_history history;
+    uint32_t next;
+    uint32_t count;
+    unsigned shift;
+} byte_changes;
+
+static uint32_t next_frame(const byte_changes *byte)
+{
+    return byte->next < byte->count ? byte->history.frames[byte->next] : RTR_SPAN_FRAMES;
+}
+
+/* Takes each byte's changes for as long as no other byte has an earlier one. The series has room for them all. */
+static void interleave(byte_changes *bytes, size_t count, uint64_t first, uint32_t last_frame, rtr_series *series)
+{
+    uint64_t *time = &series->times[series->count - 1];
+    int64_t *value = &series->values[series->count - 1];
+    for (;;) {
+        byte_changes *earliest = bytes;
+        uint32_t limit = last_frame;
+        for (byte_changes *other = bytes + 1; other < bytes + count; other++) {
+            limit = RTR_MIN(limit, RTR_MAX(next_frame(other), next_frame(earliest)));
+            earliest = next_frame(other) < next_frame(earliest) ? other : earliest;
+        }
+        if (next_frame(earliest) > last_frame)
+            break;
+        const rtr_byte_history *history = &earliest->history;
+        unsigned shift = earliest->shift;
+        uint64_t rest = (uint64_t)*value & ~((uint64_t)UINT8_MAX << shift);
+        uint32_t i = earliest->next;
+        for (uint32_t end = earliest->count; i < end && history->frames[i] <= limit; i++) {
+            int64_t changed = (int64_t)(rest | (uint64_t)history->values[i] << shift);
+            if (first + history->frames[i] > *time && changed != *value) {
+                *++time = first + history->frames[i];
+                value++;
+            }
+            *value = changed;
+        }
+        earliest->next = i;
+    }
+    series->count = (size_t)(time - series->times) + 1;
+}
+
+static bool add_changes(rtr_trace *trace, const rtr_chunk *chunk, piece part, uint64_t from, uint64_t to,
+                        rtr_series *series, rtr_error *error)
 {
     const rtr_memory_chunk *memory = cached_memory(trace, chunk, error);
     if (!memory)
         return false;
-    size_t index = rtr_memory_find_list(memory, offset);
-    const rtr_byte_list *list = index < memory->lists.count ? &memory->lists.items[index] : NULL;
-    size_t count = list && list->offset == offset ? list->count : 0;
-    rtr_byte_history history;
-    if (count && !rtr_memory_decode_list(memory, list, &history, error))
-        return rtr_trace_fail_in_chunk(trace, chunk, error);
-    if (!rtr_series_reserve(series, series->count + count + 1))
-        return rtr_fail_memory(error);
-    rtr_series_add(series, RTR_MAX(chunk->first, from), memory->contents.data[offset]);
-    size_t i = 0;
-    for (; i < count && chunk->first + history.frames[i] <= from; i++)
-        series->values[series->count - 1] = history.values[i];
-    size_t used = series->count;
-    for (; i < count && chunk->first + history.frames[i] <= to; i++) {
-        series->times[used] = chunk->first + history.frames[i];
-        series->values[used] = history.values[i];
-        used += series->values[used] != series->values[used - 1];
+    byte_changes bytes[MAX_VALUE_SIZE];
+    size_t count = 0;
+    size_t changes = 0;
+    for (size_t i = rtr_memory_find_list(memory, part.offset);
+         i < memory->lists.count && memory->lists.items[i].offset < part.offset + part.size; i++, count++) {
+        const rtr_byte_list *list = &memory->lists.items[i];
+        if (!rtr_memory_decode_list(memory, list, &bytes[count].history, error))
+            return rtr_trace_fail_in_chunk(trace, chunk, error);
+        bytes[count].next = 0;
+        bytes[count].count = list->count;
+        bytes[count].shift = part.shift + 8 * (list->offset - part.offset);
+        changes += list->count;
     }
-    series->count = used;
+    if (!rtr_series_reserve(series, series->count + changes + 1))
+        return rtr_fail_memory(error);
+    uint64_t start = rtr_load_le(memory->contents.data + part.offset, part.size) << part.shift;
+    rtr_series_add(series, RTR_MAX(chunk->first, from), (int64_t)start);
+    if (count)
+        interleave(bytes, count, chunk->first, (uint32_t)(RTR_MIN(to, chunk->last) - chunk->first), series);
     return true;
 }
 
-static bool load_byte(rtr_trace *trace, uint64_t address, uint64_t from, uint64_t to, rtr_series *series,
-                      rtr_error *error)
+static bool start_series(rtr_series *series, uint64_t from, rtr_error *error)
 {
     series->count = 0;
-    if (!rtr_series_add(series, from, 0))
-        return rtr_fail_memory(error);
-    const rtr_extent *extent = rtr_trace_extent_from(trace, address);
-    if (!extent || extent->address > address)
-        return true;
-    uint32_t offset = (uint32_t)(extent->offset + address - extent->address);
-    uint32_t group_size = trace->header.columns.items[extent->column].group_size;
-    size_t count;
-    const rtr_chunk *chunks = rtr_trace_chunks(trace, extent->column, offset / group_size, &count);
-    const rtr_chunk *chunk = rtr_trace_chunk_at(trace, extent->column, offset / group_size, from);
-    for (chunk = chunk ? chunk : chunks; chunk < chunks + count && chunk->first <= to; chunk++)
-        if (!add_byte_changes(trace, chunk, offset % group_size, from, to, series, error))
+    return rtr_series_add(series, from, 0) || rtr_fail_memory(error);
+}
+
+static bool load_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
+{
+    const rtr_chunk *end = trace->chunks.items + trace->chunks.count;
+    const rtr_chunk *chunk = rtr_trace_chunk_at(trace, part.column, part.group, from);
+    if (!chunk)
+        chunk = rtr_trace_chunk_after(trace, part.column, part.group, from);
+    for (; chunk && chunk < end && chunk->column == part.column && chunk->group == part.group && chunk->first <= to;
+         chunk++)
+        if (!add_changes(trace, chunk, part, from, to, series, error))
             return false;
     return true;
 }
 
-/* Both begin at the same time, and `merged` has room for the two. */
-static void merge_byte(const rtr_series *low, const rtr_series *byte, size_t position, rtr_series *merged)
+/* Both begin at the same time, and have no bits in common. */
+static bool merge(rtr_series *series, const rtr_series *other, rtr_error *error)
 {
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < low->count || j < byte->count; count++) {
-        uint64_t low_time = i < low->count ? low->times[i] : UINT64_MAX;
-        uint64_t byte_time = j < byte->count ? byte->times[j] : UINT64_MAX;
-        i += low_time <= byte_time;
-        j += byte_time <= low_time;
-        merged->times[count] = RTR_MIN(low_time, byte_time);
-        merged->values[count] = low->values[i - 1] | (int64_t)((uint64_t)byte->values[j - 1] << (8 * position));
+    rtr_series merged = {0};
+    if (!rtr_series_reserve(&merged, series->count + other->count)) {
+        rtr_series_free(&merged);
+        return rtr_fail_memory(error);
     }
-    merged->count = count;
+    for (size_t i = 0, j = 0; i < series->count || j < other->count; merged.count++) {
+        uint64_t time = i < series->count ? series->times[i] : UINT64_MAX;
+        uint64_t other_time = j < other->count ? other->times[j] : UINT64_MAX;
+        i += time <= other_time;
+        j += other_time <= time;
+        merged.times[merged.count] = RTR_MIN(time, other_time);
+        merged.values[merged.count] = series->values[i - 1] | other->values[j - 1];
+    }
+    rtr_series_free(series);
+    *series = merged;
+    return true;
 }
 
 bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
@@ -199,22 +257,27 @@ bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uin
 {
     if (!size || size > MAX_VALUE_SIZE)
         return rtr_fail(error, RTR_ERROR_INVALID, "a value has 1 to %d bytes, not %zu", MAX_VALUE_SIZE, size);
-    rtr_series byte = {0};
-    rtr_series merged = {0};
-    bool ok = load_byte(trace, address, from, to, series, error);
-    for (size_t position = 1; ok && position < size; position++) {
-        ok = load_byte(trace, (uint64_t)address + position, from, to, &byte, error);
-        if (!ok || (byte.count == 1 && !byte.values[0]))
-            continue;
-        ok = rtr_series_reserve(&merged, series->count + byte.count) || rtr_fail_memory(error);
-        if (ok) {
-            merge_byte(series, &byte, position, &merged);
-            rtr_series spare = *series;
-            *series = merged;
-            merged = spare;
+    bool ok = start_series(series, from, error);
+    uint64_t end = (uint64_t)address + size;
+    const rtr_extent *extent;
+    for (uint64_t next = address;
+         ok && next < end && (extent = rtr_trace_extent_from(trace, next)) && extent->address < end;) {
+        next = RTR_MAX(next, extent->address);
+        uint32_t group_size = trace->header.columns.items[extent->column].group_size;
+        uint32_t offset = (uint32_t)(extent->offset + next - extent->address);
+        piece part = {extent->column, offset / group_size, offset % group_size,
+                      .shift = 8 * (unsigned)(next - address)};
+        part.size =
+            (uint32_t)RTR_MIN(RTR_MIN(end, (uint64_t)extent->address + extent->size) - next, group_size - part.offset);
+        next += part.size;
+        if (series->count == 1 && !series->values[0]) {
+            ok = load_piece(trace, part, from, to, series, error);
+        } else {
+            rtr_series other = {0};
+            ok = start_series(&other, from, error) && load_piece(trace, part, from, to, &other, error) &&
+                 merge(series, &other, error);
+            rtr_series_free(&other);
         }
     }
-    rtr_series_free(&byte);
-    rtr_series_free(&merged);
     return ok;
 }
