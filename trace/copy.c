@@ -36,7 +36,8 @@ static bool open_column(rtr_trace *trace, rtr_column column, uint64_t frame, col
 {
     const rtr_column_info *info = copy->info;
     if (info->kind != RTR_COLUMN_MEMORY) {
-        copy->made = (info->kind == RTR_COLUMN_SIGNAL ? rtr_writer_add_signal : rtr_writer_add_events)(writer, info->name);
+        copy->made =
+            (info->kind == RTR_COLUMN_SIGNAL ? rtr_writer_add_signal : rtr_writer_add_events)(writer, info->name);
         return rtr_lookahead_open(&copy->ahead, trace, column, frame, error);
     }
     if (!rtr_playhead_open(trace, column, frame, &copy->playhead, error))

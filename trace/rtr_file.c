@@ -167,7 +167,8 @@ static void mend_preamble(uint8_t *bytes, rtr_warnings report)
 }
 
 /* With `mending`, which is told of it, these two mend a flipped bit. */
-static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings *mending, preamble *fields, rtr_error *error)
+static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings *mending, preamble *fields,
+                          rtr_error *error)
 {
     uint8_t bytes[PREAMBLE_SIZE];
     size_t size = (size_t)RTR_MIN(file_size, sizeof bytes);
@@ -197,8 +198,8 @@ static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings
            rtr_fail(error, RTR_ERROR_LIMIT, "its directory is larger than the limit of %d MiB", RTR_MAX_CHUNK >> 20);
 }
 
-static bool read_directory(int descriptor, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header, rtr_chunk_list *chunks,
-                           rtr_error *error)
+static bool read_directory(int descriptor, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header,
+                           rtr_chunk_list *chunks, rtr_error *error)
 {
     uint8_t *stored = malloc(directory->stored_size + 1);
     rtr_decompressor *decompressor = ZSTD_createDCtx();
@@ -229,7 +230,8 @@ static bool place_chunks(rtr_chunk_list *chunks, uint64_t offset, uint64_t file_
 }
 
 /* A placeholder leaves the trace alone and sets `recorder`. */
-static bool open_sealed(const char *path, const rtr_warnings *mending, uint32_t *recorder, rtr_trace **trace, rtr_error *error)
+static bool open_sealed(const char *path, const rtr_warnings *mending, uint32_t *recorder, rtr_trace **trace,
+                        rtr_error *error)
 {
     file_source *file = malloc(sizeof *file);
     if (!file)
@@ -249,7 +251,8 @@ static bool open_sealed(const char *path, const rtr_warnings *mending, uint32_t 
     *recorder = fields.recorder;
     if (ok && !fields.recorder) {
         ok = read_directory(file->descriptor, &fields.directory, mending, &header, &chunks, error) &&
-             (place_chunks(&chunks, PREAMBLE_SIZE + fields.directory.stored_size, (uint64_t)status.st_size, error) || mending);
+             (place_chunks(&chunks, PREAMBLE_SIZE + fields.directory.stored_size, (uint64_t)status.st_size, error) ||
+              mending);
         if (ok)
             return rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
     }

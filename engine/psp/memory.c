@@ -32,13 +32,24 @@ const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint3
     return extent && size <= extent ? memory->bytes + offset : NULL;
 }
 
+void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size)
+{
+    for (uint32_t page = offset / RTR_DIRTY_PAGE; page * RTR_DIRTY_PAGE < offset + size; page++) {
+        memory->dirty[page] = 1;
+        if (!memory->holds_code[page])
+            continue;
+        uint32_t end = RTR_MIN(offset + size, (page + 1) * RTR_DIRTY_PAGE);
+        for (uint32_t word = RTR_MAX(offset, page * RTR_DIRTY_PAGE) / 4; word * 4 < end; word++)
+            memory->decoded[word].operation = 0;
+    }
+}
+
 uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size)
 {
     uint32_t offset;
     uint32_t extent = locate(address, &offset);
     if (!extent || size > extent)
         return NULL;
-    for (uint32_t page = offset / RTR_DIRTY_PAGE; page * RTR_DIRTY_PAGE < offset + size; page++)
-        memory->dirty[page] = 1;
+    psp_memory_touch(memory, offset, size);
     return memory->bytes + offset;
 }

@@ -27,9 +27,21 @@ enum {
     PSP_MEMORY_SIZE = PSP_SCRATCHPAD_OFFSET + PSP_SCRATCHPAD_SIZE,
 };
 
+/* A word as the CPU took it apart when it last ran it. Writing to the word sets the operation to 0. */
+typedef struct psp_decoded {
+    uint32_t word;
+    uint8_t operation;
+    uint8_t s;
+    uint8_t t;
+    uint8_t d;
+} psp_decoded;
+
+/* The host gives pages only to what is touched, and of `decoded` that is twice the size of the code that has run. */
 typedef struct psp_memory {
     uint8_t bytes[PSP_MEMORY_SIZE];
     uint8_t dirty[PSP_MEMORY_SIZE / RTR_DIRTY_PAGE];
+    uint8_t holds_code[PSP_MEMORY_SIZE / RTR_DIRTY_PAGE];
+    psp_decoded decoded[PSP_MEMORY_SIZE / 4];
 } psp_memory;
 
 /* How many bytes can be reached from the address on; 0 where nothing is mapped. */
@@ -38,5 +50,7 @@ uint32_t psp_memory_extent(uint32_t address);
 const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint32_t size);
 /* The same, and marks the range as written. */
 uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size);
+/* Marks a range of `bytes` as written. */
+void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size);
 
 #endif

@@ -179,12 +179,12 @@ static void stop(psp_machine *psp, rtr_machine_status status, const char *format
     const psp_thread *thread = psp_current_thread(psp);
     psp->machine.status = status;
     if (status == RTR_MACHINE_EXITED)
-        snprintf(reason, sizeof cause, "exit: %s", cause);
+        snprintf(reason, sizeof cause, "%s", cause);
     else if (thread)
-        snprintf(reason, sizeof cause, "fault: %s (pc 0x%08x, ra 0x%08x, thread %x '%s')", cause, psp->cpu.context.pc,
+        snprintf(reason, sizeof cause, "%s (pc 0x%08x, ra 0x%08x, thread %x '%s')", cause, psp->cpu.context.pc,
                  psp->cpu.context.r[PSP_RA], thread->object.uid, thread->object.name);
     else
-        snprintf(reason, sizeof cause, "fault: %s (pc 0x%08x, in an interrupt)", cause, psp->cpu.context.pc);
+        snprintf(reason, sizeof cause, "%s (pc 0x%08x, in an interrupt)", cause, psp->cpu.context.pc);
     make_printable(reason);
 }
 

@@ -142,7 +142,7 @@ static bool load_map(psp_machine *psp, const msgpack_object *state, rtr_error *e
     if (!memory || memory->size != sizeof psp->memory->bytes || !machine)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "its memory or its registers are missing");
     memcpy(psp->memory->bytes, memory->ptr, memory->size);
-    memset(psp->memory->dirty, 1, sizeof psp->memory->dirty);
+    psp_memory_touch(psp->memory, 0, PSP_MEMORY_SIZE);
     if (!psp_fields_load(machine_fields, psp, machine, error))
         return false;
     if (psp->machine.status > RTR_MACHINE_FAULTED)

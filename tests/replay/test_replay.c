@@ -99,11 +99,16 @@ Test(replay, a_damaged_keyframe_costs_neither_inputs_nor_history)
 
 Test(replay, mistakes_are_refused_before_anything_is_replaced)
 {
-    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "--frames", "9", "-o", "run.rtr").err, "--force");
-    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "absent", "--frames", "9", "-o", "run.rtr", "--force").err,
-                    "no core 'absent'");
-    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "-o", "run.rtr", "--force").err, "--frames");
-    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "--option", "toy_fault=odd", "--frames", "9",
-                                  "-o", "run.rtr", "--force").err, "forgetful");
+    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "--frames", "9", "-o", "run.rtr").err,
+                    "--force");
+    assert_contains(
+        retrace_gives(2, "record", "game.toy", "--core", "absent", "--frames", "9", "-o", "run.rtr", "--force").err,
+        "no core 'absent'");
+    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "-o", "run.rtr", "--force").err,
+                    "--frames");
+    assert_contains(retrace_gives(2, "record", "game.toy", "--core", "toy", "--option", "toy_fault=odd", "--frames",
+                                  "9", "-o", "run.rtr", "--force")
+                        .err,
+                    "forgetful");
     cr_assert_eq(number_of(retrace_gives(0, "info", "run.rtr", "--json"), "last_frame"), TOY_FRAMES - 1);
 }

@@ -1,7 +1,12 @@
-#include "engine/psp/cpu/instruction.h"
+/* GCC would otherwise merge the jumps that end each instruction into one, which the host predicts badly. */
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "no-gcse")
+#endif
+
+#include "engine/psp/cpu/instruction_table.h"
 #include "engine/psp/cpu/vfpu.h"
 
-enum { SPECIAL_BASE = 64, INITIAL_FCR31 = 0xe00, SIGNALLING_NAN = 0x7f800001 };
+enum { INITIAL_FCR31 = 0xe00, SIGNALLING_NAN = 0x7f800001 };
 
 void psp_context_reset(psp_context *context, uint32_t pc)
 {
@@ -40,7 +45,10 @@ static inline bool store(psp_memory *memory, uint32_t address, uint32_t size, ui
 {
     uint8_t *bytes = memory->bytes + address % PSP_RAM_SIZE;
     if (is_aligned_ram(address, size)) {
-        memory->dirty[address % PSP_RAM_SIZE / RTR_DIRTY_PAGE] = 1;
+        uint32_t page = address % PSP_RAM_SIZE / RTR_DIRTY_PAGE;
+        memory->dirty[page] = 1;
+        if (__builtin_expect(memory->holds_code[page], 0))
+            memory->decoded[address % PSP_RAM_SIZE / 4].operation = UNDECODED;
     } else {
         bytes = address % size ? NULL : psp_memory_write(memory, address, size);
         if (!bytes)
@@ -133,174 +141,77 @@ static psp_cpu_stop access_unaligned(psp_cpu *cpu, psp_memory *memory, uint32_t 
     return PSP_CPU_RUNNING;
 }
 
-/* These keep the table of instructions below to a line each. They use psp_cpu_run's variables. */
-#define SPECIAL(function) (SPECIAL_BASE + (function))
-#define S r[RS(word)]
-#define T r[RT(word)]
-#define D r[RD(word)]
-#define ACCUMULATOR ((uint64_t)context->hi << 32 | context->lo)
-#define STOP(reason, detail) \
-    do { \
-        stop = (reason); \
-        cpu->stop_detail = (detail); \
-        goto stopped; \
-    } while (0)
-#define REQUIRE(exists) \
-    if (!(exists)) \
-    STOP(PSP_CPU_BAD_INSTRUCTION, word)
-#define ACCESS(function) \
-    if ((stop = function(cpu, memory, word)) != PSP_CPU_RUNNING) \
-    goto stopped
-#define LOAD(size) \
-    if (!load(memory, S + IMMEDIATE(word), size, &value)) \
-    STOP(PSP_CPU_BAD_READ, S + IMMEDIATE(word))
-#define STORE(size, stored) \
-    if (!store(memory, S + IMMEDIATE(word), size, stored)) \
-    STOP(PSP_CPU_BAD_WRITE, S + IMMEDIATE(word))
-/* A likely branch that is not taken skips its delay slot. */
-#define BRANCH(condition, likely) \
-    if (condition) { \
-        after = pc + 4 + (IMMEDIATE(word) << 2); \
-    } else if (likely) { \
-        next = after; \
-        after += 4; \
+/* Gives the code at an address, and cuts the count down to the instructions that are there. */
+static inline psp_decoded *find_code(psp_memory *memory, uint32_t pc, uint32_t *count)
+{
+    if (is_aligned_ram(pc, 4)) {
+        *count = RTR_MIN(*count, (PSP_RAM_SIZE - pc % PSP_RAM_SIZE) / 4);
+        return &memory->decoded[pc % PSP_RAM_SIZE / 4];
     }
+    const uint8_t *bytes = pc % 4 ? NULL : psp_memory_read(memory, pc, 4);
+    *count = RTR_MIN(*count, psp_memory_extent(pc) / 4);
+    return bytes ? &memory->decoded[(bytes - memory->bytes) / 4] : NULL;
+}
+
+static void decode(psp_memory *memory, psp_decoded *decoded, const void *const *labels)
+{
+    size_t offset = (size_t)(decoded - memory->decoded) * 4;
+    uint32_t word;
+    memcpy(&word, memory->bytes + offset, sizeof word);
+    uint32_t kind = OPCODE(word) ? OPCODE(word) : SPECIAL(FUNCTION(word));
+    *decoded = (psp_decoded){word, labels[kind] ? (uint8_t)kind : OTHER, RS(word), RT(word), RD(word)};
+    memory->holds_code[offset / RTR_DIRTY_PAGE] = 1;
+}
+
+/* Code runs in stretches that end at a jump, at the end of a memory or when the count runs out, so that an instruction
+ * pays for one test and not three. Within a stretch, `pc` and `next` are what they will be after it. Each instruction
+ * jumps straight to the next one's label, which is twice as fast as a switch, and is not ISO C. */
+#pragma GCC diagnostic ignored "-Wpedantic"
+#define LABEL(kind, name, ...) [kind] = &&name,
+#define CODE(kind, name, ...) \
+    name: \
+    __VA_ARGS__; \
+    r[0] = 0; \
+    if (++op == end) \
+        goto ended; \
+    goto *labels[op->operation];
 
 psp_cpu_stop psp_cpu_run(psp_cpu *cpu, psp_memory *memory, uint32_t count)
 {
-    enum { MFIC = 0x24, MTIC = 0x26, REGIMM_NOT_NEGATIVE = 1, REGIMM_LIKELY = 2, REGIMM_LINK = 16 };
+    static const void *const labels[KIND_COUNT] = {[UNDECODED] = &&undecoded, INSTRUCTIONS(LABEL)};
     psp_context *context = &cpu->context;
     uint32_t *r = context->r;
     uint32_t pc = context->pc;
     uint32_t next = context->next_pc;
-    uint32_t left = count;
     psp_cpu_stop stop = PSP_CPU_RUNNING;
-    for (; left; left--) {
-        uint32_t word;
-        uint32_t value;
-        uint32_t after = next + 4;
-        r[0] = 0;
-        if (!load(memory, pc, 4, &word))
-            STOP(PSP_CPU_BAD_FETCH, pc);
-        /* One jump table for both levels, since each indirect jump costs the host a prediction. Overflow traps are
-         * left out: compilers do not emit the instructions that raise them. */
-        /* clang-format off */
-        switch (OPCODE(word) ? OPCODE(word) : SPECIAL(FUNCTION(word))) {
-        case SPECIAL(FN_SLL): D = T << SHIFT(word); break;
-        case SPECIAL(FN_SRL): D = RS(word) & 1 ? rotate_right(T, SHIFT(word)) : T >> SHIFT(word); break;
-        case SPECIAL(FN_SRA): D = (uint32_t)((int32_t)T >> SHIFT(word)); break;
-        case SPECIAL(FN_SLLV): D = T << (S & 31); break;
-        case SPECIAL(FN_SRLV): D = SHIFT(word) & 1 ? rotate_right(T, S) : T >> (S & 31); break;
-        case SPECIAL(FN_SRAV): D = (uint32_t)((int32_t)T >> (S & 31)); break;
-        case SPECIAL(FN_JR): after = S; break;
-        case SPECIAL(FN_JALR): after = S; D = pc + 8; break;
-        case SPECIAL(FN_MOVZ): D = T ? D : S; break;
-        case SPECIAL(FN_MOVN): D = T ? S : D; break;
-        case SPECIAL(FN_SYSCALL): left--; STOP(PSP_CPU_SYSCALL, word);
-        case SPECIAL(FN_BREAK): STOP(PSP_CPU_BREAK, word);
-        case SPECIAL(FN_SYNC): case OP_CACHE: break;
-        case SPECIAL(FN_MFHI): D = context->hi; break;
-        case SPECIAL(FN_MTHI): context->hi = S; break;
-        case SPECIAL(FN_MFLO): D = context->lo; break;
-        case SPECIAL(FN_MTLO): context->lo = S; break;
-        case SPECIAL(FN_CLZ): D = leading_zeros(S); break;
-        case SPECIAL(FN_CLO): D = leading_zeros(~S); break;
-        case SPECIAL(FN_MULT): set_product(context, signed_product(S, T)); break;
-        case SPECIAL(FN_MULTU): set_product(context, (uint64_t)S * T); break;
-        case SPECIAL(FN_MADD): set_product(context, ACCUMULATOR + signed_product(S, T)); break;
-        case SPECIAL(FN_MADDU): set_product(context, ACCUMULATOR + (uint64_t)S * T); break;
-        case SPECIAL(FN_MSUB): set_product(context, ACCUMULATOR - signed_product(S, T)); break;
-        case SPECIAL(FN_MSUBU): set_product(context, ACCUMULATOR - (uint64_t)S * T); break;
-        case SPECIAL(FN_DIV): divide(context, (int32_t)S, (int32_t)T); break;
-        case SPECIAL(FN_DIVU): divide(context, S, T); break;
-        case SPECIAL(FN_ADD): case SPECIAL(FN_ADDU): D = S + T; break;
-        case SPECIAL(FN_SUB): case SPECIAL(FN_SUBU): D = S - T; break;
-        case SPECIAL(FN_AND): D = S & T; break;
-        case SPECIAL(FN_OR): D = S | T; break;
-        case SPECIAL(FN_XOR): D = S ^ T; break;
-        case SPECIAL(FN_NOR): D = ~(S | T); break;
-        case SPECIAL(FN_SLT): D = (int32_t)S < (int32_t)T; break;
-        case SPECIAL(FN_SLTU): D = S < T; break;
-        case SPECIAL(FN_MAX): D = (int32_t)S > (int32_t)T ? S : T; break;
-        case SPECIAL(FN_MIN): D = (int32_t)S < (int32_t)T ? S : T; break;
-
-        case OP_REGIMM:
-            REQUIRE(!(RT(word) & ~(REGIMM_NOT_NEGATIVE | REGIMM_LIKELY | REGIMM_LINK)));
-            BRANCH(S >> 31 != (RT(word) & REGIMM_NOT_NEGATIVE), RT(word) & REGIMM_LIKELY);
-            if (RT(word) & REGIMM_LINK)
-                r[PSP_RA] = pc + 8;
-            break;
-        case OP_JAL: r[PSP_RA] = pc + 8; /* fall through */
-        case OP_J: after = ((pc + 4) & 0xf0000000) | BITS(word, 0, 26) << 2; break;
-        case OP_BEQ: BRANCH(S == T, false); break;
-        case OP_BNE: BRANCH(S != T, false); break;
-        case OP_BLEZ: BRANCH((int32_t)S <= 0, false); break;
-        case OP_BGTZ: BRANCH((int32_t)S > 0, false); break;
-        case OP_BEQL: BRANCH(S == T, true); break;
-        case OP_BNEL: BRANCH(S != T, true); break;
-        case OP_BLEZL: BRANCH((int32_t)S <= 0, true); break;
-        case OP_BGTZL: BRANCH((int32_t)S > 0, true); break;
-
-        case OP_ADDI: case OP_ADDIU: T = S + IMMEDIATE(word); break;
-        case OP_SLTI: T = (int32_t)S < (int16_t)word; break;
-        case OP_SLTIU: T = S < IMMEDIATE(word); break;
-        case OP_ANDI: T = S & (uint16_t)word; break;
-        case OP_ORI: T = S | (uint16_t)word; break;
-        case OP_XORI: T = S ^ (uint16_t)word; break;
-        case OP_LUI: T = word << 16; break;
-        case OP_SPECIAL3: REQUIRE(execute_bit_field(r, word)); break;
-
-        case OP_LB: LOAD(1); T = (uint32_t)(int8_t)value; break;
-        case OP_LBU: LOAD(1); T = value; break;
-        case OP_LH: LOAD(2); T = (uint32_t)(int16_t)value; break;
-        case OP_LHU: LOAD(2); T = value; break;
-        case OP_LW: case OP_LL: LOAD(4); T = value; break;
-        case OP_LWC1: LOAD(4); context->f[RT(word)] = value; break;
-        case OP_SB: STORE(1, T); break;
-        case OP_SH: STORE(2, T); break;
-        case OP_SW: STORE(4, T); break;
-        case OP_SC: STORE(4, T); T = 1; break;
-        case OP_SWC1: STORE(4, context->f[RT(word)]); break;
-        case OP_LWL: case OP_LWR: case OP_SWL: case OP_SWR: ACCESS(access_unaligned); break;
-        case OP_LV_S: case OP_LV_PART: case OP_LV_Q:
-        case OP_SV_S: case OP_SV_PART: case OP_SV_Q: ACCESS(psp_vfpu_access); break;
-            /* clang-format on */
-
-        case OP_SPECIAL2:
-            REQUIRE(FUNCTION(word) == MFIC || FUNCTION(word) == MTIC);
-            if (FUNCTION(word) == MFIC) {
-                T = cpu->interrupts_enabled;
-                break;
-            }
-            cpu->interrupts_enabled = T & 1;
-            count -= left - 1; /* ends the run, so that the kernel can deliver what was held back */
-            left = 1;
-            break;
-        case OP_COP1:
-            if (RS(word) != COP_BRANCH) {
-                REQUIRE(psp_fpu_execute(context, word));
-                break;
-            }
-            BRANCH(!(context->fcr31 & PSP_FCR31_CONDITION) == !BITS(word, 16, 1), BITS(word, 17, 1));
-            break;
-        case OP_COP2:
-            if (RS(word) != COP_BRANCH) {
-                REQUIRE(psp_vfpu_execute(context, word));
-                break;
-            }
-            value = context->vfpu_control[PSP_VFPU_CONDITION] >> BITS(word, 18, 3) & 1;
-            BRANCH(value == BITS(word, 16, 1), BITS(word, 17, 1));
-            break;
-        default:
-            REQUIRE(psp_vfpu_execute(context, word));
-        }
-        pc = next;
-        next = after;
-    }
-stopped:
     r[0] = 0;
+    for (uint32_t left = count; left && stop == PSP_CPU_RUNNING;) {
+        uint32_t start_pc = pc;
+        uint32_t length = next == pc + 4 ? left : 1;
+        uint32_t value;
+        psp_decoded *start = find_code(memory, pc, &length);
+        if (!start) {
+            stop = PSP_CPU_BAD_FETCH;
+            cpu->stop_detail = pc;
+            break;
+        }
+        psp_decoded *op = start;
+        psp_decoded *end;
+        END_AT(start + length, next + (length - 1) * 4);
+        goto *labels[op->operation];
+    undecoded:
+        decode(memory, op, labels);
+        goto *labels[op->operation];
+        INSTRUCTIONS(CODE)
+    stopped:
+        next = IS_LAST ? pc : PC + 4;
+        pc = PC;
+    ended:
+        left -= (uint32_t)(op - start);
+        cpu->instructions += (uint32_t)(op - start);
+    }
     context->pc = pc;
     context->next_pc = next;
-    cpu->instructions += count - left;
+    cpu->instructions += stop == PSP_CPU_SYSCALL;
     return stop;
 }

@@ -98,7 +98,7 @@ static void note_warning(void *user, const char *message)
 static char *describe_end(const autotest_options *own, const rtr_machine *machine, uint64_t frames)
 {
     if (machine->status == RTR_MACHINE_FAULTED)
-        return strdup(machine->stop_reason);
+        return rtr_format("fault: %s", machine->stop_reason);
     if (frames >= own->frames)
         return rtr_format("still running after %" PRIu64 " frames", frames);
     return rtr_format("still running after %" PRIu64 " s of processor time, at frame %" PRIu64, own->seconds, frames);

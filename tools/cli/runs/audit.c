@@ -195,9 +195,11 @@ static int report(const audit *own, const rtr_trace *straight)
     }
     size_t failed = json_array_size(failures);
     if (own->call->json)
-        cli_print_json(json_pack("{s:b, s:I, s:O}", "ok", !failed, "restores", (json_int_t)own->count, "failures", failures));
+        cli_print_json(
+            json_pack("{s:b, s:I, s:O}", "ok", !failed, "restores", (json_int_t)own->count, "failures", failures));
     else
-        printf("%zu of %zu restores part from the straight run within %" PRIu64 " frames\n", failed, own->count, own->run);
+        printf("%zu of %zu restores part from the straight run within %" PRIu64 " frames\n", failed, own->count,
+               own->run);
     json_decref(failures);
     return failed ? CLI_DIFFERENT : CLI_OK;
 }
@@ -223,8 +225,9 @@ const cli_command cli_audit_command = {
     .name = "audit",
     .summary = "Find out whether a core's savestates are complete",
     .operands = "TRACE",
-    .help = "It runs the trace's inputs straight through, restores at many frames in fresh processes, and reports where "
-            "each parts from the straight run. The status is 1 when any does.",
+    .help =
+        "It runs the trace's inputs straight through, restores at many frames in fresh processes, and reports where "
+        "each parts from the straight run. The status is 1 when any does.",
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON | CLI_MACHINE | CLI_CONTENT | CLI_JOBS,

@@ -17,5 +17,9 @@ static bool read_state(const char *path, const cli_words *settings, rtr_writer *
     return true;
 }
 
-const cli_importer cli_pspstate_importer = {"a psp-js .pspstate, which can be read but not resumed", true, accepts,
-                                            read_state, NULL};
+const cli_importer cli_pspstate_importer = {
+    .description = "a psp-js .pspstate, which can be read but not resumed",
+    .opens_as_trace = true,
+    .accepts = accepts,
+    .read = read_state,
+};
