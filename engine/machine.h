@@ -54,7 +54,9 @@ typedef struct rtr_machine {
     /* In the RetroAchievements address space, and fixed from open to close. Loading a state dirties every page. */
     const rtr_region *regions;
     size_t region_count;
-    uint32_t frame_rate;    /* frames in 1,000 seconds */
+    uint32_t frame_rate; /* frames in 1,000 seconds */
+    float aspect;        /* the screen's width over its height, or 0 for square pixels */
+    bool has_sticks[RTR_PORT_COUNT];
     unsigned picture_flags; /* rtr_column_flags of the two check values */
     unsigned audio_flags;
     rtr_audio audio; /* the last frame's */

@@ -1,1 +1,1 @@
-library_sources += files('replay.c', 'session.c')
+library_sources += files('replay.c', 'repro.c', 'session.c')

@@ -259,6 +259,11 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
            take_over(replay, writer, frame, error);
 }
 
+bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    return load_keyframe(replay, frame, NULL, error);
+}
+
 /* From power-on the first frame has yet to run. Otherwise it is the keyframe that the trace begins with. */
 static bool go_to_start(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
 {

@@ -32,6 +32,8 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
 /* Brings the machine to its state at the frame, forwards or backwards, from the nearest good keyframe. With a writer,
  * which is borrowed and has no frames yet, that state becomes its first frame and later frames are recorded to it. */
 bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
+/* Loads the keyframe at this very frame, and tries no other if it is bad. */
+bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error);
 /* The second half of a seek with a writer, for a caller that wants to look first. */
 bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error);
 /* Records the whole replay, from the trace's first frame. Call it instead of seeking. */

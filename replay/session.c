@@ -36,6 +36,7 @@ struct rtr_session {
     rtr_column keyframe;
     rtr_column load;
     rtr_column stop;
+    uint64_t keyframe_interval;
     bool cannot_save;
     rtr_buffer scratch;
 };
@@ -58,6 +59,7 @@ bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rt
     if (!made)
         return rtr_fail_memory(error);
     made->warnings = desc->warnings;
+    made->keyframe_interval = KEYFRAME_INTERVAL;
     made->content_name = strdup(rtr_path_name(desc->content));
     if (made->content_name ? identify_content(made, desc->content, content_hash, error) &&
                                  rtr_machine_open(desc, &made->machine, error)
@@ -147,6 +149,11 @@ bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_
     return true;
 }
 
+void rtr_session_set_keyframe_interval(rtr_session *session, uint64_t frames)
+{
+    session->keyframe_interval = frames;
+}
+
 rtr_machine *rtr_session_machine(rtr_session *session)
 {
     return session->machine;
@@ -187,7 +194,7 @@ static void emit_periodic_keyframe(rtr_session *session)
 {
     uint64_t frame = session->machine->frame;
     rtr_error error;
-    if (!frame || frame % KEYFRAME_INTERVAL || session->cannot_save || emit_keyframe(session, &error))
+    if (!frame || frame % session->keyframe_interval || session->cannot_save || emit_keyframe(session, &error))
         return;
     rtr_warn(session->warnings, "%s, so there are no more keyframes", error.message);
     session->cannot_save = true;

@@ -36,6 +36,7 @@ bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_
 /* Frees the session even when it fails. */
 bool rtr_session_close(rtr_session *session, rtr_error *error);
 
+void rtr_session_set_keyframe_interval(rtr_session *session, uint64_t frames);
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error);
 /* Steps until the machine stops, or for `frames`. With 0, a script's length is the limit. The script may be NULL. */
 bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress,

@@ -13,7 +13,7 @@ library_sources += files(
   'base/buffer.c', 'base/error.c', 'base/file.c', 'base/hash.c', 'base/pack.c', 'base/picture.c', 'base/text.c',
   'check.c', 'chunk.c', 'cursor.c', 'event_codec.c', 'header.c', 'header_codec.c', 'memory_codec.c', 'read_events.c',
   'read_memory.c', 'read_signals.c', 'rtr_file.c', 'series.c', 'signal_codec.c', 'trace.c',
-  'diff.c', 'diff_memory.c', 'diff_streams.c', 'playhead.c', 'verifier.c',
+  'copy.c', 'diff.c', 'diff_memory.c', 'diff_streams.c', 'playhead.c', 'salvage.c', 'verifier.c',
   'store/entry.c', 'store/part.c', 'store/reading.c', 'store/recorder.c', 'store/store.c', 'store/tables.c',
   'write/hash_set.c', 'write/memory_sink.c', 'write/packer.c', 'write/scan.c', 'write/writer.c',
 )

@@ -24,8 +24,12 @@
 #define RTR_KEY_MEDIA_PREFIX "media."   /* a hash of what the machine reads besides the content, such as a BIOS */
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
 #define RTR_KEY_START "start"
+#define RTR_KEY_KIND "kind" /* set when the trace is less than the run it came from */
 
 #define RTR_START_POWER_ON "power-on"
 #define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */
+
+#define RTR_KIND_CUT "cut"
+#define RTR_KIND_STRIPPED "stripped"
 
 #endif

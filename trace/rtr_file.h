@@ -4,6 +4,8 @@
 
 #include "trace/base/error.h"
 
+#include <retrace/trace.h>
+
 enum { RTR_FORMAT_VERSION = 1 };
 
 /* While a file is being recorded it is only a placeholder, and its frames are in a store of their own beside it. */

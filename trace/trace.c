@@ -289,6 +289,22 @@ bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint
     return room ? trace->source->read(trace->source, chunk, room, error) : rtr_fail_memory(error);
 }
 
+bool rtr_trace_detach(rtr_trace *trace, rtr_error *error)
+{
+    for (rtr_chunk *chunk = trace->chunks.items; chunk < trace->chunks.items + trace->chunks.count; chunk++) {
+        if (chunk->held)
+            continue;
+        if (!(chunk->held = malloc(chunk->stored_size + 1)))
+            return rtr_fail_memory(error);
+        if (!trace->source->read(trace->source, chunk, chunk->held, error))
+            return rtr_trace_fail_in_chunk(trace, chunk, error);
+    }
+    if (trace->source)
+        trace->source->close(trace->source);
+    trace->source = NULL;
+    return true;
+}
+
 bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *contents, rtr_error *error)
 {
     if (!trace->decompressor)

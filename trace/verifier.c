@@ -1,6 +1,7 @@
 #include "trace/verifier.h"
 
 #include "trace/lookahead.h"
+#include "trace/memory_check.h"
 #include "trace/playhead.h"
 #include "trace/source.h"
 #include "trace/write/journal.h"
@@ -15,7 +16,8 @@ typedef struct pairing {
     rtr_column recorded;
     rtr_playhead *playhead;
     uint32_t size;
-    bool suspect; /* memory that has to be compared in full */
+    bool suspect;           /* memory that has to be compared in full */
+    rtr_memory_check check; /* for memory of which the trace has only a check value */
     rtr_lookahead ahead;
     rtr_mismatch events;
     bool events_differ;
@@ -46,6 +48,18 @@ static bool is_clock(const rtr_header *header, const char *name)
     return false;
 }
 
+static bool find_checked_memory(const rtr_header *live, const rtr_column_info *check, rtr_column *column)
+{
+    for (*column = 0; check->kind == RTR_COLUMN_SIGNAL && *column < live->columns.count; ++*column) {
+        const rtr_column_info *info = &live->columns.items[*column];
+        size_t length = strlen(info->name);
+        if (info->kind == RTR_COLUMN_MEMORY && strncmp(check->name, info->name, length) == 0 &&
+            strcmp(check->name + length, RTR_CHECK_SUFFIX) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error)
 {
@@ -62,11 +76,20 @@ bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned igno
         if (info->clock || info->flags & ignored_flags)
             continue;
         if (rtr_header_find_column(live, info->name, &column) && live->columns.items[column].kind == info->kind &&
-            !live->columns.items[column].clock && same_layout(info, &live->columns.items[column]))
+            !live->columns.items[column].clock && same_layout(info, &live->columns.items[column])) {
+            free(made->pairs[column].check.bytes);
             made->pairs[column] = (pairing){
                 .info = info, .recorded = recorded, .size = RTR_MIN(info->size, live->columns.items[column].size)};
-        else if (!is_clock(&trace->header, info->name))
+        } else if (find_checked_memory(live, info, &column) && !made->pairs[column].info) {
+            uint32_t size = live->columns.items[column].size;
+            made->pairs[column] = (pairing){.info = info, .recorded = recorded, .size = size};
+            if (!(made->pairs[column].check.bytes = calloc(size + 1, 1))) {
+                rtr_verifier_close(made);
+                return rtr_fail_memory(error);
+            }
+        } else if (!is_clock(&trace->header, info->name)) {
             rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", trace->name, info->name);
+        }
     }
     *verifier = made;
     return true;
@@ -77,6 +100,7 @@ void rtr_verifier_close(rtr_verifier *verifier)
     for (size_t i = 0; verifier && i < verifier->count; i++) {
         rtr_playhead_close(verifier->pairs[i].playhead);
         rtr_cursor_close(verifier->pairs[i].ahead.cursor);
+        free(verifier->pairs[i].check.bytes);
     }
     free(verifier);
 }
@@ -87,6 +111,8 @@ static bool follow_trace(rtr_verifier *verifier, rtr_column column, uint64_t fra
     pair->events_differ = false;
     pair->events.expected = pair->events.actual = 0;
     pair->suspect = !verifier->started;
+    for (uint32_t i = 0; pair->check.bytes && !verifier->started && i < pair->size; i++)
+        rtr_memory_check_put(&pair->check, i, rtr_writer_memory(verifier->writer, column)[i]);
     if (pair->info->kind != RTR_COLUMN_MEMORY)
         return verifier->started || rtr_lookahead_open(&pair->ahead, verifier->trace, pair->recorded, frame, error);
     if (!verifier->started)
@@ -104,12 +130,16 @@ static bool follow_trace(rtr_verifier *verifier, rtr_column column, uint64_t fra
 
 static void check_rows(pairing *pair, const rtr_record *record)
 {
-    const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
+    const uint8_t *expected = pair->playhead ? rtr_playhead_bytes(pair->playhead) : NULL;
     rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
     uint64_t offset;
     uint8_t value;
-    while (rtr_scan_next(&scan, &offset, &value))
-        pair->suspect |= offset < pair->size && expected[offset] != value;
+    while (rtr_scan_next(&scan, &offset, &value)) {
+        if (expected)
+            pair->suspect |= offset < pair->size && expected[offset] != value;
+        else
+            rtr_memory_check_put(&pair->check, (uint32_t)offset, value);
+    }
 }
 
 /* Holds the trace's next event of this frame against the writer's. Either may be absent. */
@@ -153,7 +183,8 @@ static bool conclude(rtr_verifier *verifier, rtr_column column, rtr_desync *desy
         return true;
     }
     if (pair->info->kind == RTR_COLUMN_SIGNAL) {
-        int64_t actual = rtr_writer_signal(verifier->writer, column);
+        int64_t actual =
+            pair->check.bytes ? rtr_memory_check_value(&pair->check) : rtr_writer_signal(verifier->writer, column);
         if (!rtr_lookahead_reach(&pair->ahead, desync->frame, error))
             return false;
         if (pair->ahead.value != actual)

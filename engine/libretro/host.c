@@ -118,6 +118,7 @@ static bool start(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error
     struct retro_system_av_info timing = {0};
     host->core.get_system_av_info(&timing);
     host->machine.frame_rate = (uint32_t)(timing.timing.fps * FRAME_RATE_SECONDS);
+    host->machine.aspect = timing.geometry.aspect_ratio;
     host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
     host->machine.picture_flags = console->picture_flags;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)

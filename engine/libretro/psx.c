@@ -101,6 +101,7 @@ static void plug_in_pad(rtr_host *host, unsigned port)
     for (size_t i = 0; kind && i < RTR_COUNT(stick_pads); i++) {
         if (strcmp(kind, stick_pads[i].name) == 0) {
             host->core.set_controller_port_device(port, stick_pads[i].device);
+            host->machine.has_sticks[port] = true;
             return;
         }
     }

@@ -80,6 +80,15 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
     return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
 }
 
+bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace)
+{
+    if (!cli_open_trace(call, trace_name, trace, &call->error) || !rtr_trace_detach(*trace, &call->error))
+        return false;
+    rtr_store_close(call->store);
+    call->store = NULL;
+    return true;
+}
+
 static bool need_output(cli_call *call)
 {
     return call->output ||

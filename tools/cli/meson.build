@@ -9,6 +9,7 @@ exporters = []
 # Commands that `retrace` hands to a program beside it, with their lines in --help. Where its libraries are found, each
 # adds `{'NAME': {'sources': [...], 'dependencies': [...]}}` to `siblings`, and defines its command as any other does.
 sibling_summaries = {
+  'play': 'Play a game in a window, and record it',
   'view': 'Look through traces in a browser',
 }
 siblings = {}

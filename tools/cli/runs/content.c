@@ -125,9 +125,14 @@ static bool find_content(cli_call *call, const rtr_trace *trace)
                     rtr_trace_name(trace), content.name, content.hash);
 }
 
+bool cli_find_content(cli_call *call, const rtr_trace *trace)
+{
+    return rtr_replay_check_trace(trace, &call->error) && (call->content || find_content(call, trace));
+}
+
 bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay)
 {
-    if (!rtr_replay_check_trace(trace, &call->error) || (!call->content && !find_content(call, trace)))
+    if (!cli_find_content(call, trace))
         return false;
     rtr_replay_desc desc = {.machine = cli_machine_desc(call, call->content ? call->content : call->found_content),
                             .other_content = call->other_content};

@@ -1,3 +1,4 @@
-cli_sources += files('content.c', 'desync.c', 'guard.c', 'progress.c', 'record.c', 'replay.c', 'snapshots.c')
-commands += ['record', 'replay']
+cli_sources += files('audit.c', 'bisect.c', 'content.c', 'desync.c', 'guard.c', 'progress.c', 'record.c', 'replay.c',
+                     'repro.c', 'snapshots.c')
+commands += ['record', 'replay', 'audit', 'bisect', 'cut', 'strip']
 exporters += ['png', 'state']

@@ -1,19 +1,9 @@
-#include "tools/cli/machines.h"
+#include "tools/cli/runs/record.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 extern const cli_command cli_record_command;
-
-enum { KEY_SCRIPT = CLI_OWN_KEY, KEY_FRAMES, KEY_FROM, KEY_BUS, KEY_OTHER_CONTENT };
-
-typedef struct record_options {
-    const char *script;
-    uint64_t frames;
-    const char *from;
-    bool bus;
-    bool other_content;
-} record_options;
 
 typedef struct recording {
     rtr_script *script;
@@ -25,26 +15,22 @@ typedef struct recording {
 } recording;
 
 static const struct argp_option options[] = {
-    {"script", KEY_SCRIPT, "FILE", 0, "Take the inputs from a pad script", 0},
-    {"frames", KEY_FRAMES, "N", 0, "Run this many frames", 0},
-    {"from", KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0},
-    {"other-content", KEY_OTHER_CONTENT, NULL, 0, "With --from, allow content with another hash", 0},
-    {"bus", KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0},
+    CLI_RECORD_OPTIONS,
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+error_t cli_record_parse(int key, char *argument, struct argp_state *state)
 {
-    record_options *own = state->input;
-    if (key == KEY_SCRIPT)
+    cli_record_options *own = state->input;
+    if (key == CLI_KEY_SCRIPT)
         own->script = argument;
-    else if (key == KEY_FRAMES)
+    else if (key == CLI_KEY_FRAMES)
         own->frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
-    else if (key == KEY_FROM)
+    else if (key == CLI_KEY_FROM)
         own->from = argument;
-    else if (key == KEY_BUS)
+    else if (key == CLI_KEY_BUS)
         own->bus = true;
-    else if (key == KEY_OTHER_CONTENT)
+    else if (key == CLI_KEY_OTHER_CONTENT)
         own->other_content = true;
     else
         return ARGP_ERR_UNKNOWN;
@@ -70,7 +56,7 @@ static int branch(cli_call *call, const char *from, recording *run)
     return CLI_OK;
 }
 
-static int begin(cli_call *call, const record_options *own, recording *run)
+static int begin(cli_call *call, const cli_record_options *own, recording *run)
 {
     rtr_error *error = &call->error;
     rtr_machine_desc desc = cli_machine_desc(call, call->content);
@@ -84,7 +70,7 @@ static int begin(cli_call *call, const record_options *own, recording *run)
     return ok && rtr_session_power_on(&desc, run->writer, &run->session, error) ? CLI_OK : CLI_BAD;
 }
 
-static bool check_end(cli_call *call, const record_options *own, const recording *run)
+static bool check_end(cli_call *call, const cli_record_options *own, const recording *run)
 {
     return own->frames || own->script || rtr_session_machine(run->session)->type->exits ||
            rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames or --script",
@@ -110,43 +96,53 @@ static void report(const cli_call *call, uint64_t first, uint64_t last, const rt
                 ended->stop_reason);
 }
 
-static int run_command(int argc, char **argv)
+int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver)
 {
-    record_options own = {0};
-    cli_call call = cli_parse(&cli_record_command, argc, argv, &own);
-    call.content = call.operands[0];
-    call.bus = own.bus;
-    call.other_content = own.other_content;
-    cli_guard_against_crash(&call);
-    rtr_progress progress = cli_progress("recording frame");
+    call->content = call->operands[0];
+    call->bus = own->bus;
+    call->other_content = own->other_content;
     recording run = {0};
     rtr_machine ended = {0};
     uint64_t last = 0;
-    int status = begin(&call, &own, &run);
-    if (status == CLI_OK && !check_end(&call, &own, &run))
+    int status = begin(call, own, &run);
+    if (status == CLI_OK && !driver.ends_by_itself && !check_end(call, own, &run))
         status = CLI_BAD;
     bool begun = status == CLI_OK;
     bool ok = begun;
     if (begun) {
-        cli_remember_content(&call, call.content, run.session);
-        ok = (!run.replay || rtr_replay_branch(run.replay, run.writer, &call.error)) &&
-             rtr_session_run(run.session, run.script, own.frames, progress, &call.error);
+        cli_remember_content(call, call->content, run.session);
+        ok = (!run.replay || rtr_replay_branch(run.replay, run.writer, &call->error)) &&
+             driver.run(driver.user, &(cli_recording){run.session, run.writer, run.script, own->frames}, &call->error);
         ended = *rtr_session_machine(run.session);
         last = rtr_session_next_frame(run.session) - 1;
     }
     cli_progress_end();
     rtr_error later;
-    rtr_error *error = ok ? &call.error : &later;
+    rtr_error *error = ok ? &call->error : &later;
     ok &= run.replay ? rtr_replay_close(run.replay, error) : rtr_session_close(run.session, error);
     if (begun)
-        ok &= rtr_writer_finish(run.writer, ok ? &call.error : &later);
+        ok &= rtr_writer_finish(run.writer, ok ? &call->error : &later);
     else
         rtr_writer_abandon(run.writer);
     if (ok)
-        report(&call, run.first_frame, last, &ended);
+        report(call, run.first_frame, last, &ended);
     rtr_trace_close(run.origin);
     rtr_script_free(run.script);
-    return cli_finish(&call, begun && !ok ? CLI_BAD : status);
+    return begun && !ok ? CLI_BAD : status;
+}
+
+static bool run_headless(void *progress, const cli_recording *run, rtr_error *error)
+{
+    return rtr_session_run(run->session, run->script, run->frames, *(const rtr_progress *)progress, error);
+}
+
+static int run_command(int argc, char **argv)
+{
+    cli_record_options own = {0};
+    cli_call call = cli_parse(&cli_record_command, argc, argv, &own);
+    cli_guard_against_crash(&call);
+    rtr_progress progress = cli_progress("recording frame");
+    return cli_finish(&call, cli_record(&call, &own, (cli_record_driver){.run = run_headless, .user = &progress}));
 }
 
 const cli_command cli_record_command = {
@@ -159,6 +155,6 @@ const cli_command cli_record_command = {
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
     .options = options,
-    .parse = parse,
+    .parse = cli_record_parse,
     .run = run_command,
 };

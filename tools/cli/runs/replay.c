@@ -5,6 +5,8 @@
 
 extern const cli_command cli_replay_command;
 
+enum { KEY_WINDOW = CLI_OWN_KEY };
+
 static bool has_stream(const rtr_trace *trace)
 {
     const rtr_header *header = rtr_trace_header(trace);
@@ -30,9 +32,9 @@ static bool run_to_end(cli_call *call, rtr_replay *replay, uint64_t first, uint6
     return ok;
 }
 
-static void report(const cli_call *call, const rtr_trace *trace, uint64_t first, const rtr_desync *desync)
+void cli_report_replay(const cli_call *call, const rtr_trace *trace, uint64_t first, uint64_t last,
+                       const rtr_desync *desync)
 {
-    uint64_t last = rtr_trace_last_frame(trace);
     if (call->json)
         cli_print_json(json_pack("{s:b, s:I, s:I, s:o}", "ok", !desync, "from", (json_int_t)first, "to",
                                  (json_int_t)last, "desync", cli_desync_json(trace, desync)));
@@ -60,13 +62,33 @@ static int replay_trace(cli_call *call, rtr_trace *trace)
     ok &= !writer || rtr_writer_finish(writer, ok ? &call->error : &later);
     if (!ok)
         return CLI_BAD;
-    report(call, trace, first, desync.count ? &desync : NULL);
+    cli_report_replay(call, trace, first, rtr_trace_last_frame(trace), desync.count ? &desync : NULL);
     return desync.count ? CLI_DIFFERENT : CLI_OK;
+}
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != KEY_WINDOW)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+static int hand_to_player(cli_call *call, char **argv)
+{
+    /* Parsing has cut each K=V in two, and the player parses them again. */
+    for (size_t i = 0; i < call->options.count; i++)
+        ((char *)call->options.items[i].value)[-1] = '=';
+    return cli_finish(call, cli_run_sibling("play", argv));
 }
 
 static int run(int argc, char **argv)
 {
-    cli_call call = cli_parse(&cli_replay_command, argc, argv, NULL);
+    bool window = false;
+    cli_call call = cli_parse(&cli_replay_command, argc, argv, &window);
+    if (window)
+        return hand_to_player(&call, argv);
     cli_guard_against_crash(&call);
     rtr_trace *trace = NULL;
     int status = cli_open_trace(&call, call.operands[0], &trace, &call.error) ? replay_trace(&call, trace) : CLI_BAD;
@@ -83,5 +105,9 @@ const cli_command cli_replay_command = {
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE | CLI_CONTENT,
+    .options =
+        (const struct argp_option[]){{"window", KEY_WINDOW, NULL, 0, "Watch it, with the keys of `retrace play`", 0},
+                                     {0}},
+    .parse = parse,
     .run = run,
 };

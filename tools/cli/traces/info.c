@@ -22,6 +22,30 @@ const char *cli_kind_name(rtr_column_kind kind)
     return names[kind];
 }
 
+/* What a person who is about to share or replay the file needs to know. */
+typedef struct trace_kind {
+    const char *name;
+    const char *meaning;
+} trace_kind;
+
+static bool has_property(const rtr_trace *trace, const char *key, const char *value)
+{
+    return rtr_trace_property(trace, key) && strcmp(rtr_trace_property(trace, key), value) == 0;
+}
+
+static trace_kind kind_of(const rtr_trace *trace)
+{
+    if (has_property(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+        return (trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory"};
+    if (!rtr_trace_property(trace, RTR_KEY_CORE_NAME) || !rtr_trace_property(trace, RTR_KEY_CONTENT_HASH))
+        return (trace_kind){"data", "it can be read and compared, but not replayed"};
+    if (has_property(trace, RTR_KEY_KIND, RTR_KIND_CUT))
+        return (trace_kind){RTR_KIND_CUT, "a span of a longer run, with game memory"};
+    if (has_property(trace, RTR_KEY_START, RTR_START_KEYFRAME))
+        return (trace_kind){"branch", "a run from a savestate, with game memory"};
+    return (trace_kind){"full", "a run from power-on, with game memory"};
+}
+
 json_t *cli_markers_json(const rtr_trace *trace)
 {
     json_t *markers = json_object();
@@ -54,9 +78,10 @@ json_t *cli_info_json(const rtr_trace *trace)
                             json_string(header->properties.items[i].value));
     for (rtr_column i = 0; i < header->columns.count; i++)
         json_array_append_new(columns, column_json(trace, i));
-    return json_pack("{s:I, s:I, s:s, s:o, s:o, s:o}", "first_frame", (json_int_t)header->first_frame, "last_frame",
-                     (json_int_t)rtr_trace_last_frame(trace), "state", cli_state_name(rtr_trace_get_state(trace)),
-                     "properties", properties, "markers", cli_markers_json(trace), "columns", columns);
+    return json_pack("{s:s, s:I, s:I, s:s, s:o, s:o, s:o}", "kind", kind_of(trace).name, "first_frame",
+                     (json_int_t)header->first_frame, "last_frame", (json_int_t)rtr_trace_last_frame(trace), "state",
+                     cli_state_name(rtr_trace_get_state(trace)), "properties", properties, "markers",
+                     cli_markers_json(trace), "columns", columns);
 }
 
 static void print_frames(const rtr_trace *trace)
@@ -70,7 +95,7 @@ static void print_frames(const rtr_trace *trace)
         uint64_t seconds = header->frame_count * 1000 / rate;
         printf(" (%" PRIu64 ":%02" PRIu64 ")", seconds / 60, seconds % 60);
     }
-    printf(", %s\n", cli_state_name(rtr_trace_get_state(trace)));
+    printf(", %s\n%s: %s\n", cli_state_name(rtr_trace_get_state(trace)), kind_of(trace).name, kind_of(trace).meaning);
 }
 
 static void print_column(const rtr_trace *trace, rtr_column column)

@@ -6,11 +6,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY };
+enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY };
 
 typedef struct suite {
     const char *junit;
     const char *only;
+    const char *trace;
     uint64_t shard;
     uint64_t shard_count;
     bool update;
@@ -41,6 +42,9 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         return 0;
     case ONLY_KEY:
         all->only = argument;
+        return 0;
+    case TRACE_KEY:
+        all->trace = argument;
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -115,6 +119,8 @@ static bool list_jobs(suite *all, rtr_error *error)
                 return false;
             continue;
         }
+        for (size_t i = 0; all->trace && i < file->tests.count; i++)
+            file->tests.items[i].setup.trace = all->trace;
         for (const test_case *test = file->tests.items; test < file->tests.items + file->tests.count; test++)
             if ((!all->only || strstr(test->name, all->only)) && seen++ % all->shard_count == all->shard - 1 &&
                 !RTR_ARRAY_PUSH(all->jobs, (job){.test = test}))
@@ -264,6 +270,7 @@ const cli_command cli_test_command = {
             {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},
             {"shard", SHARD_KEY, "K/N", 0, "Run every Nth test, from the Kth", 0},
             {"only", ONLY_KEY, "TEXT", 0, "Run the tests with this in their name", 0},
+            {"trace", TRACE_KEY, "TRACE", 0, "Run the tests on this trace, in place of their own", 0},
             {"update", UPDATE_KEY, NULL, 0, "Write the screenshots, output files and golden traces that differ", 0},
             {0},
         },

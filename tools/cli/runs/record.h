@@ -1,0 +1,52 @@
+/* What `record` and `play` share: all but the loop over the frames. */
+#ifndef RTR_TOOLS_CLI_RUNS_RECORD_H
+#define RTR_TOOLS_CLI_RUNS_RECORD_H
+
+#include "tools/cli/machines.h"
+
+enum {
+    CLI_KEY_SCRIPT = CLI_OWN_KEY,
+    CLI_KEY_FRAMES,
+    CLI_KEY_FROM,
+    CLI_KEY_BUS,
+    CLI_KEY_OTHER_CONTENT,
+    CLI_RECORD_OWN_KEY
+};
+
+/* clang-format off */
+#define CLI_RECORD_OPTIONS \
+    {"script", CLI_KEY_SCRIPT, "FILE", 0, "Take the inputs from a pad script", 0}, \
+    {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
+    {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
+    {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from, allow content with another hash", 0}, \
+    {"bus", CLI_KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0}
+/* clang-format on */
+
+typedef struct cli_record_options {
+    const char *script;
+    uint64_t frames;
+    const char *from;
+    bool bus;
+    bool other_content;
+} cli_record_options;
+
+/* state->input is a cli_record_options, or begins with one. */
+error_t cli_record_parse(int key, char *argument, struct argp_state *state);
+
+typedef struct cli_recording {
+    rtr_session *session;
+    rtr_writer *writer;
+    rtr_script *script; /* may be NULL */
+    uint64_t frames;    /* 0 when no limit was given */
+} cli_recording;
+
+typedef struct cli_record_driver {
+    bool (*run)(void *user, const cli_recording *recording, rtr_error *error);
+    void *user;
+    bool ends_by_itself; /* so it needs no frame limit or script */
+} cli_record_driver;
+
+/* Starts the machine, has the driver run it, seals the trace and reports. Gives the status for cli_finish. */
+int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver);
+
+#endif

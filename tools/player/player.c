@@ -1,0 +1,169 @@
+#include "tools/player/player.h"
+
+#include "engine/pad/syntax.h"
+#include "tools/cli/machines.h"
+#include "trace/base/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <time.h>
+
+/* The sound card's clock is not ours, so the speed bends this far to keep its queue from filling or running dry. */
+#define MOST_BEND 0.005
+/* After a longer hitch the game goes on from where it is, instead of racing to catch up. */
+#define MOST_LATENESS 0.2
+#define DRAW_GAP_WHEN_LATE 0.1
+#define DRAW_GAP_WHEN_FAST (1.0 / 60)
+#define LONGEST_SLEEP 0.01
+#define NOTE_SECONDS 3
+
+enum { FAST_SPEED = 4, USUAL_FRAME_RATE = 60000, FRAME_RATE_SECONDS = 1000 };
+
+static double now(void)
+{
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+bool player_open(player_state *player, const char *name, rtr_error *error)
+{
+    player->name = rtr_text_is_utf8(name, strlen(name)) ? name : "?";
+    /* For its handlers, by which Ctrl-C ends the run cleanly. */
+    cli_progress("");
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
+    if (!screen_open(&player->screen, error))
+        return false;
+    if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0)
+        rtr_warn(cli_warnings, "there are no gamepads: %s", SDL_GetError());
+    return true;
+}
+
+void player_close(player_state *player)
+{
+    sound_close(&player->sound);
+    screen_close(&player->screen);
+    SDL_Quit();
+}
+
+void player_note(player_state *player, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(player->note, sizeof player->note, format, arguments);
+    va_end(arguments);
+    player->note_ends = now() + NOTE_SECONDS;
+    player->needs_drawing = true;
+}
+
+/* The frame's number and buttons are shown only in a pause: a title that changes on every frame is unreadable. */
+static void put_place(rtr_buffer *title, const player_state *player)
+{
+    rtr_buffer_printf(title, " - paused at frame %" PRIu64, player->frame);
+    for (unsigned button = 1; button <= UINT16_MAX; button <<= 1)
+        if (player->buttons & button)
+            rtr_buffer_printf(title, " %s", rtr_pad_button_name((uint16_t)button));
+}
+
+static void draw(player_state *player)
+{
+    rtr_buffer title = {0};
+    rtr_buffer_printf(&title, "%s", player->name);
+    if (player->paused)
+        put_place(&title, player);
+    else if (player->fast)
+        rtr_buffer_printf(&title, " - %dx", FAST_SPEED);
+    if (*player->note)
+        rtr_buffer_printf(&title, " - %s", player->note);
+    rtr_buffer_printf(&title, " - retrace");
+    screen_draw(&player->screen, title.failed ? "retrace" : (const char *)title.data);
+    rtr_buffer_free(&title);
+    player->last_drawn = now();
+    player->needs_drawing = false;
+}
+
+/* Gives the action back, unless it was the player's own. */
+static player_action obey(player_state *player, player_action action)
+{
+    switch (action) {
+    case PLAYER_STEP:
+    case PLAYER_STEP_BACK:
+        player->paused = player->needs_drawing = true;
+        return action;
+    case PLAYER_PAUSE:
+        player->paused = !player->paused;
+        player->next_frame_due = now();
+        break;
+    case PLAYER_FAST:
+    case PLAYER_NORMAL_SPEED:
+        player->fast = action == PLAYER_FAST;
+        player->next_frame_due = now();
+        break;
+    case PLAYER_MUTE:
+        player->muted = !player->muted;
+        player_note(player, player->muted ? "sound off" : "sound on");
+        break;
+    case PLAYER_FULL_SCREEN:
+        screen_toggle_full(&player->screen);
+        break;
+    default:
+        return action;
+    }
+    player->needs_drawing = true;
+    return PLAYER_NOTHING;
+}
+
+static player_action take_events(player_state *player)
+{
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        player->needs_drawing |= event.type == SDL_WINDOWEVENT;
+        /* In a pause, a step takes only what is held. */
+        if (player->paused)
+            player->controls.tapped = (rtr_input){0};
+        player_action action = obey(player, controls_handle(&player->controls, &event));
+        if (action != PLAYER_NOTHING)
+            return action;
+    }
+    return cli_interrupted() ? PLAYER_QUIT : PLAYER_NOTHING;
+}
+
+/* Keeping the game's speed comes before showing every frame. */
+static bool has_time_to_draw(const player_state *player)
+{
+    double gap = now() > player->next_frame_due ? DRAW_GAP_WHEN_LATE : player->fast ? DRAW_GAP_WHEN_FAST : 0;
+    return player->paused || now() - player->last_drawn >= gap;
+}
+
+player_action player_next(player_state *player)
+{
+    for (;;) {
+        if (*player->note && now() > player->note_ends)
+            player_note(player, "%s", "");
+        if (player->needs_drawing && has_time_to_draw(player))
+            draw(player);
+        player_action action = take_events(player);
+        if (action != PLAYER_NOTHING)
+            return action;
+        double left = player->paused ? LONGEST_SLEEP : player->next_frame_due - now();
+        if (left <= 0)
+            return PLAYER_STEP;
+        nanosleep(&(struct timespec){.tv_nsec = (long)(RTR_MIN(left, LONGEST_SLEEP) * 1e9)}, NULL);
+    }
+}
+
+bool player_present(player_state *player, rtr_machine *machine, uint64_t frame, const rtr_input *input,
+                    rtr_error *error)
+{
+    double period = (double)FRAME_RATE_SECONDS / (machine->frame_rate ? machine->frame_rate : USUAL_FRAME_RATE);
+    if (player->fast)
+        period /= FAST_SPEED;
+    else if (!player->paused && !player->muted)
+        period *= 1 + MOST_BEND * sound_play(&player->sound, &machine->audio, cli_warnings);
+    if (player->paused || now() - player->next_frame_due > MOST_LATENESS)
+        player->next_frame_due = now();
+    player->next_frame_due += period;
+    player->frame = frame;
+    player->buttons = input->ports[0].buttons;
+    player->needs_drawing = true;
+    rtr_picture picture = machine->type->picture(machine);
+    return screen_set_picture(&player->screen, &picture, machine->aspect, error);
+}
