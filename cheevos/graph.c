@@ -110,7 +110,7 @@ static rtr_node_id apply(rtr_graph *graph, rtr_operator op, rtr_node_id left, rt
 
 static rtr_node_id derive(rtr_graph *graph, rtr_node_kind kind, rtr_node_id from, bool is_float)
 {
-    return rtr_graph_add(graph, (rtr_node){.kind = kind, .is_float = is_float, .left = from});
+    return rtr_graph_add(graph, (rtr_node){.kind = (uint16_t)kind, .is_float = is_float, .left = from});
 }
 
 static rtr_node_id decode(rtr_graph *graph, rtr_node_id raw, rtr_size size)

@@ -48,7 +48,7 @@ static void check_digests(const char *game, const char *trace, const char *table
 static void add_sizes(const char *path, sizes *total)
 {
     rtr_trace *trace;
-    rtr_column ram;
+    rtr_column ram = 0;
     const char *dump = bench_scratch_path("ram.zst");
     bench_require(rtr_trace_open(path, &trace, &bench_error) && rtr_trace_find_column(trace, "ram", &ram));
     write_ram_dump(trace, ram, 19, dump);

@@ -23,8 +23,8 @@ static uint8_t byte_at(uint64_t frame)
 static void record(const char *store_path, const char *file)
 {
     static uint8_t ram[RAM];
-    rtr_store *store;
-    rtr_writer *writer;
+    rtr_store *store = NULL;
+    rtr_writer *writer = NULL;
     bench_require(file ? rtr_writer_create(file, RTR_WRITER_REPLACE, &writer, &bench_error)
                        : rtr_store_open(store_path, true, &store, &bench_error) &&
                              rtr_store_create_writer(store, "victim", true, &writer, &bench_error));
@@ -44,7 +44,7 @@ static bool move_marker(void *user, rtr_header *header, rtr_error *error)
 
 static void mark_copy_and_remove(const char *store_path)
 {
-    rtr_store *store;
+    rtr_store *store = NULL;
     rtr_trace *kept;
     bench_require(rtr_store_open(store_path, true, &store, &bench_error) &&
                   rtr_store_open_trace(store, "kept", &kept, &bench_error));
@@ -91,7 +91,7 @@ static double kill_once(int round, const char *store_path, const char *file)
     double death = bench_now();
     int status;
     waitpid(victim, &status, 0);
-    rtr_store *store;
+    rtr_store *store = NULL;
     bench_require((WIFSIGNALED(status) || rtr_fail(&bench_error, RTR_ERROR_SYSTEM, "a victim ended by itself")) &&
                   rtr_store_open(store_path, false, &store, &bench_error));
     uint64_t saved = check(store, file, recording ? "victim" : "copy");
@@ -100,13 +100,13 @@ static double kill_once(int round, const char *store_path, const char *file)
     rtr_store_close(store);
     if (file)
         unlink(file);
-    return recording && frame_times[saved] ? death - frame_times[saved] : 0;
+    return recording && frame_times[saved] > 0 ? death - frame_times[saved] : 0;
 }
 
 static void keep_a_trace(const char *store_path)
 {
-    rtr_store *store;
-    rtr_writer *writer;
+    rtr_store *store = NULL;
+    rtr_writer *writer = NULL;
     uint8_t ram[RAM] = {0};
     bench_require(rtr_store_open(store_path, true, &store, &bench_error) &&
                   rtr_store_create_writer(store, "kept", false, &writer, &bench_error));

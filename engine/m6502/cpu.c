@@ -291,6 +291,7 @@ DOES(jam, c->cpu->jammed_at = c->cycle; halt(c, RTR_M6502_JAMMED))
         break; \
     }
 
+/* NOLINTNEXTLINE(readability-function-size): the table of opcodes expands here */
 INLINE void run_instructions(rtr_m6502 *cpu, uint64_t until, bool traced)
 {
     core running = core_of(cpu, until, traced);

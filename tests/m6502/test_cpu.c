@@ -53,7 +53,8 @@ Test(cpu, every_opcode_takes_its_cycles_and_its_bytes)
         rtr_m6502 cpu = cpu_with(BYTES((uint8_t)opcode, 0, 0x30));
         rtr_m6502_run(&cpu, 1);
         cr_assert_eq(cpu.state == RTR_M6502_JAMMED ? '0' : '0' + (int)cpu.cycle, cycles[opcode], "opcode %02x", opcode);
-        if (cpu.state != RTR_M6502_JAMMED && !memchr("\x00\x20\x40\x60\x4c\x6c", (int)opcode, 6))
+        static const uint8_t jumps[] = {0x00, 0x20, 0x40, 0x60, 0x4c, 0x6c};
+        if (cpu.state != RTR_M6502_JAMMED && !memchr(jumps, (int)opcode, sizeof jumps))
             cr_assert_eq(cpu.registers.pc, CODE + rtr_m6502_size_of((uint8_t)opcode), "opcode %02x", opcode);
     }
 }

@@ -176,6 +176,7 @@ static void decode(psp_memory *memory, psp_decoded *decoded, const void *const *
         goto ended; \
     goto *labels[op->operation];
 
+/* NOLINTNEXTLINE(readability-function-size): the table of instructions expands here */
 psp_cpu_stop psp_cpu_run(psp_cpu *cpu, psp_memory *memory, uint32_t count)
 {
     static const void *const labels[KIND_COUNT] = {[UNDECODED] = &&undecoded, INSTRUCTIONS(LABEL)};

@@ -172,8 +172,8 @@ static json_t *describe_side(const shot_pair *pair, unsigned which, const char *
     if (!side->present)
         return json_object();
     return json_pack("{s:o, s:I, s:I, s:I, s:i, s:i}", "file", json_sprintf("%s%s", folder, pair->file), "frame",
-                     (json_int_t)side->frame, "capture_frame", (json_int_t)(side->frame + side->distance), "distance",
-                     (json_int_t)side->distance, "width", (int)side->width, "height", (int)side->height);
+                     (json_int_t)side->frame, "capture_frame", (json_int_t)side->frame + (json_int_t)side->distance,
+                     "distance", (json_int_t)side->distance, "width", (int)side->width, "height", (int)side->height);
 }
 
 static json_t *describe_pair(const shot_pair *pair)

@@ -148,6 +148,7 @@ static bool parse_cell(rtr_playtest_rows *rows, const char **next, rtr_error *er
     rows->is_plain &= (!rows->count || value != cell->value) &&
                       (!before || rows->written.items[before - 1]->position < cell->position);
     cell->pending = (uint32_t)value;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
     return RTR_ARRAY_PUSH(rows->written, cell) || rtr_fail_memory(error);
 }
 

@@ -205,7 +205,7 @@ bool cli_gather_findings(rtr_trace *trace, uint64_t frame, size_t top, json_t **
     run.findings = json_pack("{s:o, s:o, s:I, s:I, s:I, s:n, s:n, s:n, s:[]}", "content",
                              text_of(rtr_trace_property(trace, RTR_KEY_CONTENT_NAME)), "title",
                              text_of(rtr_trace_property(trace, PSP_KEY_DISC_TITLE)), "first_frame", (json_int_t)first,
-                             "last_frame", (json_int_t)frame, "frames", (json_int_t)(frame - first + 1), "stop",
+                             "last_frame", (json_int_t)frame, "frames", (json_int_t)(frame - first) + 1, "stop",
                              "last_dialog", "threads_frame", "threads");
     bool ok =
         (run.findings || rtr_fail_memory(error)) && add_signal(&run, PSP_COLUMN_INSTRUCTIONS, "instructions") &&
