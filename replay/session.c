@@ -138,7 +138,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
 
 bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_session **session, rtr_error *error)
 {
-    rtr_session *made;
+    rtr_session *made = NULL;
     if (!rtr_session_open(desc, NULL, &made, error))
         return false;
     if (!rtr_session_attach(made, writer, 0, error)) {

@@ -152,7 +152,7 @@ INLINE void write_clashing(core *c, place at, uint8_t value)
 {
     uint16_t address = resolve(c, at, true);
     value &= (uint8_t)((at.base >> 8) + 1);
-    write_at(c, (address ^ at.base) & PAGE ? (uint16_t)(value << 8 | (uint8_t)address) : address, value);
+    write_at(c, (uint16_t)((address ^ at.base) & PAGE ? value << 8 | (uint8_t)address : address), value);
 }
 
 /* Control flow. */

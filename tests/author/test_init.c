@@ -24,7 +24,7 @@ Test(init, keeps_what_is_there)
     scratch_text("game.test.js", "");
     cr_assert_eq(symlink("elsewhere", scratch_path("recorder-config.lua")), 0);
     run_result result = retrace_gives(0, "init", "--json", ".");
-    cr_assert(json_equal(parse_json(result.out), json_pack("{s:[s], s:[s, s]}", "created", "scenarios/", "kept",
+    cr_assert(json_equal(parse_json(result.out), make_json("{s:[s], s:[s, s]}", "created", "scenarios/", "kept",
                                                            "recorder-config.lua", "record-scenario.lua")));
     assert_contains(result.err, "delete it and run init again");
     cr_assert_str_eq(contents_of("record-scenario.lua"), "mine");

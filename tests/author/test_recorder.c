@@ -51,7 +51,7 @@ Test(recorder, writes_a_scenario_that_retrace_reads)
     cr_assert_str_eq(recording(), "frame,0x0770:u8,0x8000:u32\n100,0x0770=0,0x8000=0\n103,0x0770=15\n"
                                   "106,0x8000=4294967295\n109\n");
     cr_assert(json_equal(meta_of("take"),
-                         json_pack("{s:s, s:s, s:s, s:s, s:i, s:{}, s:[{s:s, s:s, s:s}, {s:s, s:s, s:s}]}", "name",
+                         make_json("{s:s, s:s, s:s, s:s, s:i, s:{}, s:[{s:s, s:s, s:s}, {s:s, s:s, s:s}]}", "name",
                                    "take", "description", "café\n", "game", "Q\"1\\", "console", "GBA", "firstFrame",
                                    100, "markers", "addresses", "address", "0x0770", "size", "u8", "label", "Étape",
                                    "address", "0x8000", "size", "u32", "label", "")));
@@ -149,7 +149,7 @@ Test(recorder, a_crash_keeps_every_row_and_marker)
     cr_assert_eq(play("GBA", session).status, 128 + SIGKILL);
     cr_assert_str_eq(retrace_gives(0, "get", "scenarios/take", "--at", "marker-2", "0x0").out, "7\n");
     cr_assert(json_equal(json_object_get(meta_of("take"), "markers"),
-                         json_pack("{s:i, s:i}", "marker-1", 102, "marker-2", 106)));
+                         make_json("{s:i, s:i}", "marker-1", 102, "marker-2", 106)));
     cr_assert_not(rtr_file_exists(scratch_path("scenarios/take/screenshots")));
 }
 

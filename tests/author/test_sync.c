@@ -102,7 +102,7 @@ Test(sync, lists_what_the_set_reads_and_no_note_covers)
     cr_assert_str_eq(columns(), "10:u16 20:u8 50:u8 ");
     json_t *report = parse_json(retrace_gives(1, "sync", ".", "--check", "--json", "--set", "8-User.txt").out);
     cr_assert(
-        json_equal(json_object_get(report, "uncovered"), json_pack("[{s:i, s:i, s:i, s:[s]}]", "address", 0x60, "bytes",
+        json_equal(json_object_get(report, "uncovered"), make_json("[{s:i, s:i, s:i, s:[s]}]", "address", 0x60, "bytes",
                                                                    1, "note_bytes", 0, "readers", "Other")));
 }
 

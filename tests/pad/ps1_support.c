@@ -20,6 +20,8 @@ const char *ps1_guest(const char *name)
         cr_skip_test("needs the libretro core mednafen_psx");
     if (!rtr_file_exists(build_path("tests/pad/ps1/menu.exe")))
         cr_skip_test("needs mipsel-linux-gnu-gcc, to build the PS1 guests");
+    /* The core leaks, and is unloaded by the time a suppression could name it. */
+    setenv("LSAN_OPTIONS", "detect_leaks=0", true);
     return build_path(test_format("tests/pad/ps1/%s", name));
 }
 

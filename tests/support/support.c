@@ -176,6 +176,15 @@ json_t *parse_json(const char *text)
     return keep(value);
 }
 
+json_t *make_json(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *value = json_vpack_ex(NULL, 0, format, arguments);
+    va_end(arguments);
+    return keep(value);
+}
+
 uint64_t random_next(uint64_t *state)
 {
     uint64_t mixed = *state += 0x9e3779b97f4a7c15U;

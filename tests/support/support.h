@@ -54,6 +54,8 @@ run_result wait_program(pid_t process);
 #define retrace_gives(status, ...) expect_status(run_retrace(__VA_ARGS__), status, __FILE__, __LINE__)
 run_result expect_status(run_result result, int status, const char *file, int line);
 json_t *parse_json(const char *text);
+/* As json_pack. */
+json_t *make_json(const char *format, ...);
 
 /* SplitMix64, for seeded property tests. */
 uint64_t random_next(uint64_t *state);
