@@ -1,0 +1,78 @@
+/* The installed interface, through the installed Criterion assertions. */
+#include "tests/cheevos/scenario.h"
+
+#include <retrace/criterion.h>
+
+static rtr_trace *trace;
+static rtr_set *set;
+static rtr_run *run;
+
+static void open_scenario(void)
+{
+    write_scenario();
+    retrace_gives(0, "import", "boss", "-o", "boss.rtr");
+    rtr_assert_ok(rtr_trace_open(scratch_path("boss.rtr"), &trace, rtr_test_error));
+    rtr_assert_ok(rtr_set_load(scratch_path("7-User.txt"), &set, rtr_test_error));
+}
+
+static void close_scenario(void)
+{
+    rtr_run_close(run);
+    rtr_set_free(set);
+    rtr_trace_close(trace);
+}
+
+TestSuite(library, .init = open_scenario, .fini = close_scenario);
+
+Test(library, a_run_gives_its_trigger_frame_and_states)
+{
+    rtr_assert_ok(rtr_run_open(set, 1, trace, NULL, &run, rtr_test_error));
+    rtr_assert_triggers(run);
+    rtr_assert_triggers_at(run, rtr_test_marker(trace, "won"));
+    rtr_assert_state_at(run, 109, RTR_STATE_ACTIVE);
+    rtr_assert_state_at(run, 141, RTR_STATE_INACTIVE);
+    rtr_assert_stored_state_at(run, 141, RTR_STATE_TRIGGERED);
+    rtr_assert_was_ever(run, RTR_STATE_PRIMED);
+    rtr_assert_was_never(run, RTR_STATE_PAUSED);
+    rtr_assert_memory_at(trace, 125, 0x12, 2, 600);
+    rtr_slice primed;
+    cr_assert(rtr_run_frames_in_state(run, RTR_STATE_PRIMED, 0, &primed) && primed.from == 110 && primed.to == 139);
+    rtr_state state;
+    assert_fails(rtr_run_state_at(run, 151, &state, &test_error), "151");
+}
+
+Test(library, measured_values_and_hits_can_be_asked_in_any_order)
+{
+    rtr_assert_ok(rtr_run_open(set, 2, trace, NULL, &run, rtr_test_error));
+    rtr_assert_never_triggers(run);
+    cr_assert_eq(rtr_run_measured_target(run), 5);
+    cr_assert_eq(rtr_run_condition_count(run), 2);
+    rtr_assert_measured_at(run, 150, 2);
+    rtr_assert_hits_at(run, 130, 0, 2);
+    rtr_assert_hits_at(run, 129, 0, 1);
+    bool is_true;
+    uint32_t hits;
+    assert_ok(rtr_run_condition_at(run, 120, 0, &is_true, &hits, &test_error) && is_true);
+    assert_ok(rtr_run_condition_at(run, 121, 0, &is_true, &hits, &test_error) && !is_true);
+}
+
+Test(library, a_slice_starts_afresh)
+{
+    rtr_assert_ok(rtr_run_open(set, 3, trace, &(rtr_slice){120, 150}, &run, rtr_test_error));
+    rtr_assert_triggers_at(run, 134);
+}
+
+Test(library, unrecorded_addresses_read_as_zero_and_are_listed)
+{
+    rtr_set_free(set);
+    rtr_assert_ok(rtr_set_from_trigger("0xH99=0_0xH10=1", &set, rtr_test_error));
+    rtr_assert_ok(rtr_run_open(set, RTR_LONE_ID, trace, NULL, &run, rtr_test_error));
+    rtr_assert_triggers_at(run, 110);
+    uint32_t address;
+    cr_assert(rtr_run_unrecorded_at(run, 0, &address) && address == 0x99 && !rtr_run_unrecorded_at(run, 1, &address));
+}
+
+Test(library, an_unknown_id_is_an_error)
+{
+    assert_fails(rtr_run_open(set, 44, trace, NULL, &run, &test_error), "44");
+}
