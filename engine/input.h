@@ -26,6 +26,9 @@ enum rtr_button {
 
 enum rtr_axis { RTR_AXIS_LEFT_X, RTR_AXIS_LEFT_Y, RTR_AXIS_RIGHT_X, RTR_AXIS_RIGHT_Y, RTR_AXIS_COUNT };
 
+/* On the console itself. */
+enum rtr_switch { RTR_SWITCH_RESET = 1 };
+
 enum { RTR_PORT_COUNT = 2 };
 
 /* The zero value is a pad at rest. */
@@ -36,6 +39,7 @@ typedef struct rtr_pad {
 
 typedef struct rtr_input {
     rtr_pad ports[RTR_PORT_COUNT];
+    uint16_t switches;
 } rtr_input;
 
 #endif

@@ -69,6 +69,7 @@ typedef struct rtr_machine {
 struct rtr_machine_type {
     const char *name;
     bool emits_bus;
+    bool has_reset;
     bool exits; /* its programs can end by themselves, so a recording needs no frame limit */
     /* Whether it is the default for content with this path and these first bytes. */
     bool (*accepts)(const char *path, const uint8_t *head, size_t head_size);

@@ -23,6 +23,7 @@
 #define RTR_KEY_OPTION_PREFIX "option."
 #define RTR_KEY_MEDIA_PREFIX "media."   /* a hash of what the machine reads besides the content, such as a BIOS */
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
+#define RTR_KEY_MOVIE_EMULATOR "movie.emulator"
 #define RTR_KEY_START "start"
 #define RTR_KEY_KIND "kind" /* set when the trace is less than the run it came from */
 

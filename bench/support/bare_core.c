@@ -1,5 +1,6 @@
 #include "bench/support/bare_core.h"
 
+#include "engine/libretro/buttons.h"
 #include "engine/libretro/host.h"
 
 #include <dlfcn.h>
@@ -48,7 +49,7 @@ static void poll_nothing(void)
 static int16_t read_input(unsigned port, unsigned device, unsigned index, unsigned id)
 {
     (void)index;
-    return port == 0 && device == RETRO_DEVICE_JOYPAD && buttons & rtr_host_button(id);
+    return port == 0 && device == RETRO_DEVICE_JOYPAD && buttons & rtr_libretro_button(id);
 }
 
 #define CORE(name) (__extension__(__typeof__(&retro_##name)) dlsym(core, "retro_" #name))

@@ -1,4 +1,5 @@
 /* What a core calls. This file holds the library's only globals. */
+#include "engine/libretro/buttons.h"
 #include "engine/libretro/host.h"
 
 #include <stdarg.h>
@@ -12,18 +13,6 @@ enum { MICROSECONDS = 1000000, FRAME_RATE_SECONDS = 1000, AXIS_SCALE = 256 };
 
 static rtr_host *_Atomic current;
 static _Thread_local bool inside_core;
-
-/* By libretro's button id. */
-static const uint16_t buttons[] = {
-    RTR_BUTTON_CROSS, RTR_BUTTON_SQUARE, RTR_BUTTON_SELECT, RTR_BUTTON_START,    RTR_BUTTON_UP, RTR_BUTTON_DOWN,
-    RTR_BUTTON_LEFT,  RTR_BUTTON_RIGHT,  RTR_BUTTON_CIRCLE, RTR_BUTTON_TRIANGLE, RTR_BUTTON_L1, RTR_BUTTON_R1,
-    RTR_BUTTON_L2,    RTR_BUTTON_R2,     RTR_BUTTON_L3,     RTR_BUTTON_R3,
-};
-
-uint16_t rtr_host_button(unsigned libretro_id)
-{
-    return libretro_id < RTR_COUNT(buttons) ? buttons[libretro_id] : 0;
-}
 
 bool rtr_host_claim(rtr_host *host, rtr_error *error)
 {
@@ -177,7 +166,7 @@ static int16_t input_state(unsigned port, unsigned device, unsigned index, unsig
     const rtr_pad *pad = &host->input.ports[port];
     device &= RETRO_DEVICE_MASK;
     if (device == RETRO_DEVICE_JOYPAD)
-        return (pad->buttons & rtr_host_button(id)) != 0;
+        return (pad->buttons & rtr_libretro_button(id)) != 0;
     if (device != RETRO_DEVICE_ANALOG || index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
         return 0;
     int8_t position = pad->axes[2 * index + id];

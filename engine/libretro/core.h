@@ -11,7 +11,7 @@
     X(api_version) X(init) X(deinit) X(get_system_info) X(get_system_av_info) X(set_environment) X(set_video_refresh) \
     X(set_audio_sample) X(set_audio_sample_batch) X(set_input_poll) X(set_input_state) X(set_controller_port_device) \
     X(load_game) X(unload_game) X(run) X(serialize_size) X(serialize) X(unserialize) X(get_memory_data) \
-    X(get_memory_size)
+    X(get_memory_size) X(reset)
 /* clang-format on */
 
 typedef struct rtr_core {

@@ -189,6 +189,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     host->input = *input;
     host->samples.size = 0;
     rtr_host_enter(host);
+    if (input->switches & RTR_SWITCH_RESET)
+        host->core.reset();
     host->core.run();
     bool ok = after_change(host, error);
     rtr_host_leave(host);
@@ -230,6 +232,7 @@ static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr
 
 const rtr_machine_type rtr_libretro_type = {
     .name = "libretro",
+    .has_reset = true,
     .accepts = accepts,
     .open = open_host,
     .close = close_host,

@@ -77,8 +77,6 @@ void rtr_host_add_region(rtr_host *host, rtr_region region);
 /* libretro's callbacks carry no pointer, so a process has one host at a time. Claiming fails while there is one. */
 bool rtr_host_claim(rtr_host *host, rtr_error *error);
 void rtr_host_release(void);
-/* Our bit for one of libretro's buttons, or 0. */
-uint16_t rtr_host_button(unsigned libretro_id);
 void rtr_host_set_callbacks(const rtr_core *core);
 /* Around every call into the core. In between, its time is pinned and what it prints to standard output is dropped. */
 void rtr_host_enter(rtr_host *host);

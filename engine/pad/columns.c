@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-enum { FIELD_COUNT = 1 + RTR_AXIS_COUNT };
+enum { PORT_FIELDS = 1 + RTR_AXIS_COUNT, SWITCH_FIELD = RTR_PORT_COUNT * PORT_FIELDS };
 
-static const char *const names[RTR_PORT_COUNT][FIELD_COUNT] = {
-    {"pad.0", "pad.0.lx", "pad.0.ly", "pad.0.rx", "pad.0.ry"},
-    {"pad.1", "pad.1.lx", "pad.1.ly", "pad.1.rx", "pad.1.ry"},
+static const char *const names[RTR_PAD_COLUMN_COUNT] = {
+    "pad.0",    "pad.0.lx", "pad.0.ly", "pad.0.rx", "pad.0.ry", "pad.1",
+    "pad.1.lx", "pad.1.ly", "pad.1.rx", "pad.1.ry", "reset",
 };
 
 /* One column's value, which holds from one frame until just before another. */
@@ -20,32 +20,33 @@ typedef struct field_reader {
 } field_reader;
 
 struct rtr_pad_reader {
-    field_reader fields[RTR_PORT_COUNT][FIELD_COUNT];
+    field_reader fields[RTR_PAD_COLUMN_COUNT];
 };
 
 rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer)
 {
     rtr_pad_columns columns;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        for (unsigned field = 0; field < FIELD_COUNT; field++)
-            columns.ports[port][field] = rtr_writer_add_signal(writer, names[port][field]);
+    for (unsigned field = 0; field < RTR_PAD_COLUMN_COUNT; field++)
+        columns.fields[field] = rtr_writer_add_signal(writer, names[field]);
     return columns;
 }
 
 void rtr_pad_columns_set(const rtr_pad_columns *columns, rtr_writer *writer, const rtr_input *input)
 {
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        rtr_writer_set(writer, columns->ports[port][0], input->ports[port].buttons);
+        const rtr_column *fields = &columns->fields[port * PORT_FIELDS];
+        rtr_writer_set(writer, fields[0], input->ports[port].buttons);
         for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
-            rtr_writer_set(writer, columns->ports[port][1 + axis], input->ports[port].axes[axis]);
+            rtr_writer_set(writer, fields[1 + axis], input->ports[port].axes[axis]);
     }
+    rtr_writer_set(writer, columns->fields[SWITCH_FIELD], input->switches);
 }
 
 bool rtr_pad_columns_exist(const rtr_trace *trace)
 {
     rtr_column column;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        if (rtr_trace_find_column(trace, names[port][0], &column))
+        if (rtr_trace_find_column(trace, names[port * PORT_FIELDS], &column))
             return true;
     return false;
 }
@@ -56,16 +57,14 @@ bool rtr_pad_reader_open(rtr_trace *trace, rtr_pad_reader **reader, rtr_error *e
     if (!made)
         return rtr_fail_memory(error);
     bool ok = true;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        for (unsigned field = 0; ok && field < FIELD_COUNT; field++) {
-            rtr_column column;
-            if (!rtr_trace_find_column(trace, names[port][field], &column))
-                made->fields[port][field].until = UINT64_MAX;
-            else if (rtr_trace_column_kind(trace, column) != RTR_COLUMN_SIGNAL)
-                ok = rtr_fail(error, RTR_ERROR_INVALID, "the column %s is not a signal", names[port][field]);
-            else
-                ok = rtr_cursor_open(trace, column, &made->fields[port][field].cursor, error);
-        }
+    for (unsigned field = 0; ok && field < RTR_PAD_COLUMN_COUNT; field++) {
+        rtr_column column;
+        if (!rtr_trace_find_column(trace, names[field], &column))
+            made->fields[field].until = UINT64_MAX;
+        else if (rtr_trace_column_kind(trace, column) != RTR_COLUMN_SIGNAL)
+            ok = rtr_fail(error, RTR_ERROR_INVALID, "the column %s is not a signal", names[field]);
+        else
+            ok = rtr_cursor_open(trace, column, &made->fields[field].cursor, error);
     }
     if (ok)
         *reader = made;
@@ -76,12 +75,8 @@ bool rtr_pad_reader_open(rtr_trace *trace, rtr_pad_reader **reader, rtr_error *e
 
 void rtr_pad_reader_close(rtr_pad_reader *reader)
 {
-    if (!reader)
-        return;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        for (unsigned field = 0; field < FIELD_COUNT; field++)
-            if (reader->fields[port][field].cursor)
-                rtr_cursor_close(reader->fields[port][field].cursor);
+    for (unsigned field = 0; reader && field < RTR_PAD_COLUMN_COUNT; field++)
+        rtr_cursor_close(reader->fields[field].cursor);
     free(reader);
 }
 
@@ -102,23 +97,23 @@ static bool move_to(field_reader *field, uint64_t frame, rtr_error *error)
 
 bool rtr_pad_reader_at(rtr_pad_reader *reader, uint64_t frame, rtr_input *input, rtr_error *error)
 {
+    for (unsigned field = 0; field < RTR_PAD_COLUMN_COUNT; field++)
+        if (!move_to(&reader->fields[field], frame, error))
+            return false;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        field_reader *fields = reader->fields[port];
-        for (unsigned field = 0; field < FIELD_COUNT; field++)
-            if (!move_to(&fields[field], frame, error))
-                return false;
+        const field_reader *fields = &reader->fields[port * PORT_FIELDS];
         input->ports[port].buttons = (uint16_t)fields[0].value;
         for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
             input->ports[port].axes[axis] = (int8_t)fields[1 + axis].value;
     }
+    input->switches = reader->fields[SWITCH_FIELD].value & RTR_SWITCH_RESET;
     return true;
 }
 
 uint64_t rtr_pad_reader_next_change(const rtr_pad_reader *reader)
 {
     uint64_t next = UINT64_MAX;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        for (unsigned field = 0; field < FIELD_COUNT; field++)
-            next = RTR_MIN(next, reader->fields[port][field].until);
+    for (unsigned field = 0; field < RTR_PAD_COLUMN_COUNT; field++)
+        next = RTR_MIN(next, reader->fields[field].until);
     return next;
 }

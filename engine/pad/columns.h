@@ -1,4 +1,5 @@
-/* Inputs as columns: "pad.N" for the buttons of port N, and "pad.N.lx", ".ly", ".rx" and ".ry" for its sticks. */
+/* Inputs as columns: "pad.N" for the buttons of port N, and "pad.N.lx", ".ly", ".rx" and ".ry" for its sticks;
+ * and "reset" for the console's button. */
 #ifndef RTR_ENGINE_PAD_COLUMNS_H
 #define RTR_ENGINE_PAD_COLUMNS_H
 
@@ -6,8 +7,10 @@
 
 #include <retrace/writer.h>
 
+enum { RTR_PAD_COLUMN_COUNT = RTR_PORT_COUNT * (1 + RTR_AXIS_COUNT) + 1 };
+
 typedef struct rtr_pad_columns {
-    rtr_column ports[RTR_PORT_COUNT][1 + RTR_AXIS_COUNT];
+    rtr_column fields[RTR_PAD_COLUMN_COUNT];
 } rtr_pad_columns;
 
 rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer);

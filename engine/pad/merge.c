@@ -17,6 +17,7 @@ void rtr_input_clear(rtr_input *input)
 {
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
         clear_pad(&input->ports[port]);
+    input->switches = 0;
 }
 
 static uint16_t direction(int8_t position, uint16_t negative, uint16_t positive)
@@ -34,6 +35,7 @@ void rtr_input_fold(rtr_input *input)
 
 void rtr_input_merge(rtr_input *live, const rtr_input *scripted)
 {
+    live->switches |= scripted->switches;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
         rtr_pad *pad = &live->ports[port];
         pad->buttons |= scripted->ports[port].buttons;

@@ -1,6 +1,6 @@
 /* Putting a script's input together with a live pad's. Freestanding, so that a guest program can link it.
  *
- *     rtr_script_frame next = rtr_script_next(script);
+ *     rtr_move next = rtr_script_next(script);
  *     rtr_input_fold(&live);
  *     rtr_input_merge(&live, &next.input);
  */

@@ -126,6 +126,8 @@ bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_pr
 
 static void apply(rtr_input *input, const rtr_pad_command *command, bool press)
 {
+    input->switches =
+        (uint16_t)(press ? input->switches | command->input.switches : input->switches & ~command->input.switches);
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
         rtr_pad *pad = &input->ports[port];
         const rtr_pad *change = &command->input.ports[port];

@@ -3,6 +3,7 @@
 #include "engine/pad/route.h"
 #include "trace/base/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ enum { MAX_SCRIPT_SIZE = 256 << 20, MAX_WORD_SHOWN = 60, MAX_REMARKS = 20 };
 
 struct rtr_script {
     rtr_route route;
+    rtr_buffer start_state;
     char text[];
 };
 
@@ -132,6 +134,7 @@ bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warni
     rtr_script *made = malloc(sizeof *made + size);
     if (!made)
         return rtr_fail_memory(error);
+    made->start_state = (rtr_buffer){0};
     memcpy(made->text, text, size);
     rtr_pad_problem problem;
     bool ok = rtr_route_start(&made->route, made->text, size, &problem)
@@ -155,7 +158,15 @@ bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **scrip
 
 void rtr_script_free(rtr_script *script)
 {
+    if (script)
+        rtr_buffer_free(&script->start_state);
     free(script);
+}
+
+bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t size, rtr_error *error)
+{
+    rtr_buffer_put(&script->start_state, state, size);
+    return rtr_buffer_check(&script->start_state, error);
 }
 
 uint64_t rtr_script_length(const rtr_script *script)
@@ -163,8 +174,47 @@ uint64_t rtr_script_length(const rtr_script *script)
     return script->route.length;
 }
 
-rtr_script_frame rtr_script_next(rtr_script *script)
+rtr_move rtr_script_next(rtr_script *script)
 {
+    bool loads = !script->route.frame && script->start_state.size;
     rtr_route_step(&script->route);
-    return (rtr_script_frame){.input = script->route.input, .shot = script->route.shot};
+    return (rtr_move){.input = script->route.input,
+                      .shot = script->route.shot,
+                      .state = loads ? script->start_state.data : NULL,
+                      .state_size = loads ? script->start_state.size : 0};
+}
+
+bool rtr_input_is_at_rest(const rtr_input *input)
+{
+    return memcmp(input, &(rtr_input){0}, sizeof *input) == 0;
+}
+
+void rtr_script_put_mask(rtr_buffer *text, const rtr_input *input)
+{
+    char separator = ' ';
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        const rtr_pad *pad = &input->ports[port];
+        const char *prefix = port ? "P2:" : "";
+        for (unsigned button = 1; button <= UINT16_MAX; button <<= 1) {
+            if (pad->buttons & button) {
+                rtr_buffer_printf(text, "%c%s%s", separator, prefix, rtr_pad_button_name((uint16_t)button));
+                separator = '+';
+            }
+        }
+        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++) {
+            if (pad->axes[axis]) {
+                rtr_buffer_printf(text, "%c%s%s=%d", separator, prefix, rtr_pad_axis_name(axis), pad->axes[axis]);
+                separator = '+';
+            }
+        }
+    }
+    if (input->switches & RTR_SWITCH_RESET)
+        rtr_buffer_printf(text, "%cRESET", separator);
+}
+
+void rtr_script_put_hold(rtr_buffer *text, const rtr_input *input, uint64_t frames)
+{
+    rtr_buffer_printf(text, rtr_input_is_at_rest(input) ? "wait" : "hold");
+    rtr_script_put_mask(text, input);
+    rtr_buffer_printf(text, " %" PRIu64 "\n", frames);
 }

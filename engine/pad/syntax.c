@@ -231,6 +231,10 @@ static bool read_item(line_reader *line, rtr_pad_word written)
     }
     rtr_pad_word item = after(written, prefix);
     rtr_pad *pad = &line->command->input.ports[port];
+    if (is_named(written, "RESET")) {
+        line->command->input.switches |= RTR_SWITCH_RESET;
+        return true;
+    }
     for (size_t i = 0; i < COUNT(buttons); i++) {
         if (is_named(item, buttons[i].name)) {
             pad->buttons |= buttons[i].button;
@@ -249,7 +253,7 @@ static bool read_item(line_reader *line, rtr_pad_word written)
     }
     return fail(line, "unknown button", written,
                 "there are UP, DOWN, LEFT, RIGHT, START, SELECT, CROSS, CIRCLE, SQUARE, TRIANGLE, L1 to L3, R1 to R3, "
-                "A, B, Y, SNES_X, L, R, and sticks such as LX=-64");
+                "A, B, Y, SNES_X, L, R, RESET, and sticks such as LX=-64");
 }
 
 static bool read_mask(line_reader *line, rtr_pad_word mask)
@@ -321,6 +325,7 @@ static bool read_buttons(line_reader *line, rtr_pad_word verb)
             line->command->input.ports[port].buttons = UINT16_MAX;
             line->command->named_axes[port] = UINT8_MAX;
         }
+        line->command->input.switches = UINT16_MAX;
         return true;
     }
     return line->command->verb == RTR_PAD_SNAP || fail(line, "a button is missing after", verb, NULL);

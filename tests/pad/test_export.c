@@ -7,7 +7,7 @@
 
 enum { FRAMES = 9000 };
 
-static rtr_script_frame frames[FRAMES];
+static rtr_move frames[FRAMES];
 
 /* A state is loaded on the frame given, unless that is 0. */
 static void write_frames(size_t count, size_t load_frame)
@@ -45,7 +45,8 @@ static void invent_frames(uint64_t seed)
         else if (choice < 6)
             pad->axes[random_below(&seed, RTR_AXIS_COUNT)] = (int8_t)random_next(&seed);
         bool shot = i == 0 || i == FRAMES - 1 || random_below(&seed, 12) == 0;
-        frames[i] = (rtr_script_frame){input, shot ? test_format("%s%zu", labels[i % RTR_COUNT(labels)], i) : NULL};
+        frames[i] =
+            (rtr_move){.input = input, .shot = shot ? test_format("%s%zu", labels[i % RTR_COUNT(labels)], i) : NULL};
     }
 }
 
@@ -55,7 +56,7 @@ static void assert_script_plays(const char *text, size_t first, size_t end)
     assert_ok(rtr_script_parse("exported", text, strlen(text), (rtr_warnings){0}, &script, &test_error));
     cr_assert_eq(rtr_script_length(script), end - first);
     for (size_t i = first; i < end; i++) {
-        rtr_script_frame played = rtr_script_next(script);
+        rtr_move played = rtr_script_next(script);
         bool same_shot =
             played.shot && frames[i].shot ? strcmp(played.shot, frames[i].shot) == 0 : played.shot == frames[i].shot;
         if (!same_shot || memcmp(&played.input, &frames[i].input, sizeof played.input) != 0)

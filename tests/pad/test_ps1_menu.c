@@ -164,8 +164,8 @@ Test(ps1_menu, every_button_and_stick_position_reaches_the_guest_on_both_ports)
     rtr_trace *trace = open_trace("sticks.rtr");
     for (int i = 0; i < 64; i++) {
         rtr_input sent = {
-            {{(uint16_t)(1 << i % 16), {(int8_t)(i - 128), (int8_t)(i - 64), (int8_t)i, (int8_t)(i + 64)}},
-             {(uint16_t)(0x8000 >> i % 16), {0, 0, 0, (int8_t)-i}}}};
+            .ports = {{(uint16_t)(1 << i % 16), {(int8_t)(i - 128), (int8_t)(i - 64), (int8_t)i, (int8_t)(i + 64)}},
+                      {(uint16_t)(0x8000 >> i % 16), {0, 0, 0, (int8_t)-i}}}};
         menu_status status = status_at(trace, BOOT + i);
         cr_assert_arr_eq(&status.input, &sent, sizeof sent, "in round %d", i);
     }

@@ -24,7 +24,7 @@ static const char *timeline_of(rtr_script *script)
     rtr_buffer text = {0};
     rtr_input last = {0};
     for (uint64_t frame = 0; frame < rtr_script_length(script); frame++) {
-        rtr_script_frame next = rtr_script_next(script);
+        rtr_move next = rtr_script_next(script);
         for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
             const rtr_pad *pad = &next.input.ports[port];
             if (memcmp(pad, &last.ports[port], sizeof *pad) == 0)
@@ -39,7 +39,7 @@ static const char *timeline_of(rtr_script *script)
         last = next.input;
     }
     rtr_buffer_printf(&text, "=%" PRIu64, rtr_script_length(script));
-    rtr_script_frame beyond = rtr_script_next(script);
+    rtr_move beyond = rtr_script_next(script);
     cr_assert(!beyond.shot && memcmp(&beyond.input, &(rtr_input){0}, sizeof beyond.input) == 0);
     rtr_script_free(script);
     const char *kept = test_format("%s", (char *)text.data);

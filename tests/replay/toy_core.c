@@ -55,7 +55,6 @@ DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
 DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
 DOES_NOTHING(init, void)
 DOES_NOTHING(deinit, void)
-DOES_NOTHING(reset, void)
 DOES_NOTHING(unload_game, void)
 
 unsigned retro_api_version(void)
@@ -82,6 +81,11 @@ bool retro_load_game(const struct retro_game_info *game)
     unsaved = 0;
     ram.speed = *(const uint8_t *)game->data;
     return true;
+}
+
+void retro_reset(void)
+{
+    ram.position = 0;
 }
 
 static bool is_pressed(unsigned button)

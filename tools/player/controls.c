@@ -1,6 +1,7 @@
 #include "tools/player/controls.h"
 
 #include "engine/pad/merge.h"
+#include "engine/pad/script.h"
 #include "engine/pad/syntax.h"
 
 #include <stdio.h>
@@ -107,7 +108,7 @@ static player_action handle_key(player_controls *controls, const SDL_KeyboardEve
 {
     SDL_Scancode key = event->keysym.scancode;
     bool down = event->state == SDL_PRESSED;
-    if (memcmp(&controls->bindings[key], &(rtr_input){0}, sizeof(rtr_input)) != 0) {
+    if (!rtr_input_is_at_rest(&controls->bindings[key])) {
         controls->held[key] = down;
         if (down && !event->repeat)
             rtr_input_merge(&controls->tapped, &controls->bindings[key]);

@@ -63,9 +63,11 @@ static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
     rtr_machine *machine = rtr_session_machine(recording->session);
     move.input = controls_take_input(&play->player.controls, play->force_sticks ? all_sticks : machine->has_sticks);
     if (recording->script) {
-        rtr_script_frame scripted = rtr_script_next(recording->script);
+        rtr_move scripted = rtr_script_next(recording->script);
         rtr_input_merge(&move.input, &scripted.input);
         move.shot = scripted.shot ? scripted.shot : move.shot;
+        if (scripted.state)
+            move = (rtr_move){move.input, move.shot, scripted.state, scripted.state_size};
     }
     return rtr_session_step(recording->session, &move, error) &&
            player_present(&play->player, machine, shown_frame(play), &move.input, error);

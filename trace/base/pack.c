@@ -47,14 +47,20 @@ static uint64_t skip_value(rtr_reader *reader)
     return 0;
 }
 
+rtr_reader rtr_unpack_take(rtr_reader *reader)
+{
+    rtr_reader start = *reader;
+    for (uint64_t awaited = 1; awaited && !reader->failed; awaited--)
+        awaited += skip_value(reader);
+    return rtr_reader_of(start.next, reader->failed ? 0 : start.left - reader->left);
+}
+
 /* msgpack-c allocates for the count that an array claims before it reads an element, so five bytes could ask for
  * 100 GB. Walking the framing first proves that every claimed element is there. */
 static bool is_one_whole_value(const void *bytes, size_t size)
 {
     rtr_reader reader = rtr_reader_of(bytes, size);
-    for (uint64_t awaited = 1; awaited && !reader.failed; awaited--)
-        awaited += skip_value(&reader);
-    return !reader.failed && !reader.left;
+    return size && rtr_unpack_take(&reader).left == size;
 }
 
 bool rtr_unpack(const void *bytes, size_t size, msgpack_unpacked *message, rtr_error *error)

@@ -11,12 +11,15 @@
 #define RTR_TRACE_BASE_PACK_H
 
 #include "trace/base/buffer.h"
+#include "trace/base/reader.h"
 
 #include <msgpack.h>
 
 msgpack_packer rtr_packer(rtr_buffer *buffer);
 void rtr_pack_text(msgpack_packer *packer, const char *text);
 
+/* The bytes of the next value of several; none if it is cut short. */
+rtr_reader rtr_unpack_take(rtr_reader *reader);
 /* The bytes hold exactly one value. On success the message borrows them, until msgpack_unpacked_destroy. */
 bool rtr_unpack(const void *bytes, size_t size, msgpack_unpacked *message, rtr_error *error);
 

@@ -1,11 +1,17 @@
 #include "tools/cli/runs/record.h"
 
+#include "replay/movies/movie.h"
+#include "trace/names.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 extern const cli_command cli_record_command;
 
+enum { MOST_OFFSET = 1 << 24 };
+
 typedef struct recording {
+    rtr_movie movie;
     rtr_script *script;
     rtr_writer *writer;
     rtr_trace *origin;
@@ -24,6 +30,11 @@ error_t cli_record_parse(int key, char *argument, struct argp_state *state)
     cli_record_options *own = state->input;
     if (key == CLI_KEY_SCRIPT)
         own->script = argument;
+    else if (key == CLI_KEY_MOVIE)
+        own->movie = argument;
+    else if (key == CLI_KEY_OFFSET)
+        own->offset = (*argument == '-' ? -1 : 1) *
+                      (int64_t)cli_number(state, "--offset", argument + (*argument == '-'), 0, MOST_OFFSET);
     else if (key == CLI_KEY_FRAMES)
         own->frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
     else if (key == CLI_KEY_FROM)
@@ -56,24 +67,50 @@ static int branch(cli_call *call, const char *from, recording *run)
     return CLI_OK;
 }
 
+static bool load_movie(cli_call *call, const cli_record_options *own, recording *run)
+{
+    rtr_movie *movie = &run->movie;
+    if (!rtr_movie_read(own->movie, cli_warnings, movie, &call->error) ||
+        (!own->other_content && !rtr_movie_check_content(movie, call->content, &call->error)))
+        return false;
+    fprintf(stderr, "retrace: %s has %" PRIu64 " frames, and was made on %s%s%s\n", own->movie, movie->frames,
+            movie->emulator, movie->is_pal ? " as PAL" : "", movie->hash_size ? "" : "; it has no ROM hash to check");
+    return rtr_movie_to_script(movie, own->offset, &run->script, &call->error);
+}
+
+static bool load_inputs(cli_call *call, const cli_record_options *own, recording *run)
+{
+    rtr_error *error = &call->error;
+    if (own->movie ? own->script != NULL : own->offset != 0)
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        own->movie ? "give --script or --movie, not both" : "--offset needs --movie");
+    if (own->movie)
+        return load_movie(call, own, run);
+    return !own->script || (rtr_script_load(own->script, cli_warnings, &run->script, error) &&
+                            (own->frames || rtr_script_length(run->script) ||
+                             rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", own->script)));
+}
+
 static int begin(cli_call *call, const cli_record_options *own, recording *run)
 {
     rtr_error *error = &call->error;
     rtr_machine_desc desc = cli_machine_desc(call, call->content);
-    bool ok = (!call->at || own->from || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE")) &&
-              (!own->script || rtr_script_load(own->script, cli_warnings, &run->script, error)) &&
-              (!own->script || own->frames || rtr_script_length(run->script) ||
-               rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", own->script)) &&
-              cli_create_writer(call, &run->writer);
-    if (ok && own->from)
-        return branch(call, own->from, run);
-    return ok && rtr_session_power_on(&desc, run->writer, &run->session, error) ? CLI_OK : CLI_BAD;
+    if (!(!call->at || own->from || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE")) ||
+        !load_inputs(call, own, run) || !cli_create_writer(call, &run->writer))
+        return CLI_BAD;
+    int status = own->from                                                        ? branch(call, own->from, run)
+                 : rtr_session_power_on(&desc, run->writer, &run->session, error) ? CLI_OK
+                                                                                  : CLI_BAD;
+    if (status != CLI_OK || !own->movie)
+        return status;
+    rtr_writer_set_property(run->writer, RTR_KEY_MOVIE_EMULATOR, run->movie.emulator);
+    return rtr_movie_check_machine(&run->movie, rtr_session_machine(run->session), error) ? CLI_OK : CLI_BAD;
 }
 
 static bool check_end(cli_call *call, const cli_record_options *own, const recording *run)
 {
-    return own->frames || own->script || rtr_session_machine(run->session)->type->exits ||
-           rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames or --script",
+    return own->frames || run->script || rtr_session_machine(run->session)->type->exits ||
+           rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames, --script or --movie",
                     call->content);
 }
 
@@ -128,6 +165,7 @@ int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver 
         report(call, run.first_frame, last, &ended);
     rtr_trace_close(run.origin);
     rtr_script_free(run.script);
+    rtr_movie_free(&run.movie);
     return begun && !ok ? CLI_BAD : status;
 }
 
@@ -149,8 +187,9 @@ const cli_command cli_record_command = {
     .name = "record",
     .summary = "Run a game or program without a window, and record it",
     .operands = "CONTENT -o TRACE",
-    .help = "It runs until the frame limit, else the end of the script, else the program's exit. Ctrl-C ends the "
-            "recording cleanly. With --from, the first frame is the restored one, and the script starts on the next.",
+    .help =
+        "It runs until the frame limit, else the end of the script or movie, else the program's exit. Ctrl-C ends the "
+        "recording cleanly. With --from, the first frame is the restored one, and the script starts on the next.",
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,

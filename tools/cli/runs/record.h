@@ -6,6 +6,8 @@
 
 enum {
     CLI_KEY_SCRIPT = CLI_OWN_KEY,
+    CLI_KEY_MOVIE,
+    CLI_KEY_OFFSET,
     CLI_KEY_FRAMES,
     CLI_KEY_FROM,
     CLI_KEY_BUS,
@@ -16,14 +18,18 @@ enum {
 /* clang-format off */
 #define CLI_RECORD_OPTIONS \
     {"script", CLI_KEY_SCRIPT, "FILE", 0, "Take the inputs from a pad script", 0}, \
+    {"movie", CLI_KEY_MOVIE, "FILE", 0, "Take the inputs from a .fm2, .bk2 or .replay movie", 0}, \
+    {"offset", CLI_KEY_OFFSET, "N", 0, "Start the movie N frames late, or with -N, drop its first frames", 0}, \
     {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
     {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
-    {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from, allow content with another hash", 0}, \
+    {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from or --movie, allow content with another hash", 0}, \
     {"bus", CLI_KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0}
 /* clang-format on */
 
 typedef struct cli_record_options {
     const char *script;
+    const char *movie;
+    int64_t offset;
     uint64_t frames;
     const char *from;
     bool bus;

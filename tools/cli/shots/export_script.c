@@ -1,5 +1,6 @@
 /* `export --format script`: a recording's inputs and shots as a pad script of the same length. */
 #include "engine/pad/columns.h"
+#include "engine/pad/script.h"
 #include "engine/pad/syntax.h"
 #include "tools/cli/formats.h"
 #include "tools/cli/shots/shots.h"
@@ -19,33 +20,6 @@ typedef struct script_export {
     size_t next_marker;
     rtr_buffer text;
 } script_export;
-
-static bool is_at_rest(const rtr_input *input)
-{
-    return memcmp(input, &(rtr_input){0}, sizeof *input) == 0;
-}
-
-/* With a space in front, unless the pads are at rest. */
-static void put_mask(rtr_buffer *text, const rtr_input *input)
-{
-    char separator = ' ';
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        const rtr_pad *pad = &input->ports[port];
-        const char *prefix = port ? "P2:" : "";
-        for (unsigned button = 1; button <= UINT16_MAX; button <<= 1) {
-            if (pad->buttons & button) {
-                rtr_buffer_printf(text, "%c%s%s", separator, prefix, rtr_pad_button_name((uint16_t)button));
-                separator = '+';
-            }
-        }
-        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++) {
-            if (pad->axes[axis]) {
-                rtr_buffer_printf(text, "%c%s%s=%d", separator, prefix, rtr_pad_axis_name(axis), pad->axes[axis]);
-                separator = '+';
-            }
-        }
-    }
-}
 
 static void put_comment(rtr_buffer *text, const char *words, const char *name)
 {
@@ -105,18 +79,16 @@ static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
     uint64_t steady = RTR_MIN(change, shot) - *frame;
     if (label) {
         /* `shot` is the original language's, so it is used wherever its gap fits. */
-        bool gap_fits = is_at_rest(&input) && steady >= RTR_PAD_GAP;
+        bool gap_fits = rtr_input_is_at_rest(&input) && steady >= RTR_PAD_GAP;
         rtr_buffer_printf(&job->text, gap_fits ? "shot " : "snap ");
         cli_put_label(&job->text, label);
-        put_mask(&job->text, &input);
+        rtr_script_put_mask(&job->text, &input);
+        rtr_buffer_printf(&job->text, "\n");
         *frame += gap_fits ? RTR_PAD_GAP : 1;
     } else {
-        rtr_buffer_printf(&job->text, is_at_rest(&input) ? "wait" : "hold");
-        put_mask(&job->text, &input);
-        rtr_buffer_printf(&job->text, " %" PRIu64, steady);
+        rtr_script_put_hold(&job->text, &input, steady);
         *frame += steady;
     }
-    rtr_buffer_printf(&job->text, "\n");
     return true;
 }
 

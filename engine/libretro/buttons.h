@@ -1,0 +1,17 @@
+#ifndef RTR_ENGINE_LIBRETRO_BUTTONS_H
+#define RTR_ENGINE_LIBRETRO_BUTTONS_H
+
+#include "engine/input.h"
+
+/* The rtr_button for libretro's button id, or 0. */
+static inline uint16_t rtr_libretro_button(unsigned id)
+{
+    static const uint16_t buttons[] = {
+        RTR_BUTTON_CROSS, RTR_BUTTON_SQUARE, RTR_BUTTON_SELECT, RTR_BUTTON_START,    RTR_BUTTON_UP, RTR_BUTTON_DOWN,
+        RTR_BUTTON_LEFT,  RTR_BUTTON_RIGHT,  RTR_BUTTON_CIRCLE, RTR_BUTTON_TRIANGLE, RTR_BUTTON_L1, RTR_BUTTON_R1,
+        RTR_BUTTON_L2,    RTR_BUTTON_R2,     RTR_BUTTON_L3,     RTR_BUTTON_R3,
+    };
+    return id < sizeof buttons / sizeof *buttons ? buttons[id] : 0;
+}
+
+#endif

@@ -1,0 +1,287 @@
+/* BizHawk's .bk2: a zip of a header and an input log, whose key names the columns. */
+#include "replay/movies/formats.h"
+#include "trace/base/file.h"
+#include "trace/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+enum { MOST_COLUMNS = 256, LONGEST_NAME = 64, STICK_CENTRE = 128 };
+
+/* Some converters leave the key empty, or leave the second pad out of it. */
+#define NES_CONSOLE "Reset|Power|"
+#define NES_PAD(P) P " Up|" P " Down|" P " Left|" P " Right|" P " Start|" P " Select|" P " B|" P " A|"
+enum { NES_ONE_PAD_COLUMNS = 10 };
+
+static const char *const known_platforms[] = {"NES", "GB", "GBC", "SGB", "GBA", "SNES", "PSX"};
+
+static const struct {
+    const char *name;
+    uint16_t button;
+} button_names[] = {
+    {"Up", RTR_BUTTON_UP},
+    {"Down", RTR_BUTTON_DOWN},
+    {"Left", RTR_BUTTON_LEFT},
+    {"Right", RTR_BUTTON_RIGHT},
+    {"Start", RTR_BUTTON_START},
+    {"Select", RTR_BUTTON_SELECT},
+    {"A", RTR_BUTTON_CIRCLE},
+    {"B", RTR_BUTTON_CROSS},
+    {"X", RTR_BUTTON_TRIANGLE},
+    {"Y", RTR_BUTTON_SQUARE},
+    {"L", RTR_BUTTON_L1},
+    {"R", RTR_BUTTON_R1},
+    {"L1", RTR_BUTTON_L1},
+    {"R1", RTR_BUTTON_R1},
+    {"L2", RTR_BUTTON_L2},
+    {"R2", RTR_BUTTON_R2},
+    {"L3", RTR_BUTTON_L3},
+    {"R3", RTR_BUTTON_R3},
+    {"Cross", RTR_BUTTON_CROSS},
+    {"Circle", RTR_BUTTON_CIRCLE},
+    {"Square", RTR_BUTTON_SQUARE},
+    {"○", RTR_BUTTON_CIRCLE},
+    {"Triangle", RTR_BUTTON_TRIANGLE},
+    {"□", RTR_BUTTON_SQUARE},
+    {"△", RTR_BUTTON_TRIANGLE},
+};
+
+static const char *const stick_names[RTR_AXIS_COUNT] = {"LStick X", "LStick Y", "RStick X", "RStick Y"};
+
+typedef enum role { ROLE_OTHER, ROLE_BUTTON, ROLE_STICK, ROLE_RESET, ROLE_POWER } role;
+
+typedef struct column {
+    char name[LONGEST_NAME];
+    role role;
+    unsigned port;
+    unsigned detail; /* an rtr_button or an rtr_axis */
+    long rest;       /* where any other axis stands on the first frame */
+} column;
+
+typedef struct bk2 {
+    rtr_movie *movie;
+    zip_t *zip;
+    char platform[LONGEST_NAME];
+    char core[LONGEST_NAME];
+    char version[LONGEST_NAME];
+    const char *start; /* what it starts from, unless that is power-on */
+    column columns[MOST_COLUMNS];
+    size_t count;
+} bk2;
+
+static bool is_true(const char *value)
+{
+    return strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0;
+}
+
+static bool read_setting(bk2 *in, char *line, rtr_error *error)
+{
+    (void)error;
+    char *value;
+    const char *key = rtr_movie_split_line(line, &value);
+    char *kept = strcmp(key, "Platform") == 0     ? in->platform
+                 : strcmp(key, "Core") == 0       ? in->core
+                 : strcmp(key, "emuVersion") == 0 ? in->version
+                                                  : NULL;
+    if (kept && rtr_text_is_utf8(value, strlen(value)) && strlen(value) < LONGEST_NAME)
+        snprintf(kept, LONGEST_NAME, "%s", value);
+    if (strcmp(key, "SHA1") == 0 || strcmp(key, "MD5") == 0)
+        rtr_movie_set_hex_hash(in->movie, strchr(value, ':') ? strchr(value, ':') + 1 : value);
+    if (strcmp(key, "PAL") == 0)
+        in->movie->is_pal = is_true(value);
+    if (strcmp(key, "StartsFromSavestate") == 0 && is_true(value))
+        in->start = "a savestate";
+    if (strcmp(key, "StartsFromSaveRam") == 0 && is_true(value))
+        in->start = "a battery save";
+    return true;
+}
+
+static void find_role(const bk2 *in, column *made)
+{
+    const char *name = made->name;
+    if (name[0] == 'P' && name[1] >= '1' && name[1] <= '9' && name[2] == ' ') {
+        made->port = (unsigned)(name[1] - '1');
+        name += strlen("P1 ");
+    }
+    if (strncmp(name, "D-Pad ", strlen("D-Pad ")) == 0)
+        name += strlen("D-Pad ");
+    if (strcmp(name, "X") == 0 && strcmp(in->platform, "PSX") == 0)
+        name = "Cross";
+    made->role = strcmp(name, "Reset") == 0 ? ROLE_RESET : strcmp(name, "Power") == 0 ? ROLE_POWER : ROLE_OTHER;
+    for (unsigned i = 0; made->port < RTR_PORT_COUNT && i < RTR_COUNT(button_names); i++) {
+        if (strcmp(name, button_names[i].name) == 0) {
+            made->role = ROLE_BUTTON;
+            made->detail = button_names[i].button;
+        } else if (i < RTR_AXIS_COUNT && strcmp(name, stick_names[i]) == 0) {
+            made->role = ROLE_STICK;
+            made->detail = i;
+        }
+    }
+}
+
+static bool add_columns(bk2 *in, const char *key, rtr_error *error)
+{
+    for (size_t length; *(key += strspn(key, "#|")); key += length) {
+        length = strcspn(key, "#|");
+        if (in->count == MOST_COLUMNS)
+            return rtr_fail(error, RTR_ERROR_LIMIT, "the key has more than %d columns", MOST_COLUMNS);
+        column *made = &in->columns[in->count++];
+        *made = (column){0};
+        snprintf(made->name, sizeof made->name, "%.*s", (int)length, key);
+        find_role(in, made);
+        if (strcmp(made->name, "Reset Cycle") == 0 || strcmp(made->name, "Input Length") == 0)
+            return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "a sub-frame core made it, so its lines are not frames");
+    }
+    return true;
+}
+
+static bool complete_key(bk2 *in, rtr_error *error)
+{
+    if (strcmp(in->platform, "NES") != 0)
+        return in->count || rtr_fail(error, RTR_ERROR_INVALID, "no LogKey line names the columns");
+    return (in->count || add_columns(in, NES_CONSOLE NES_PAD("P1"), error)) &&
+           (in->count != NES_ONE_PAD_COLUMNS || add_columns(in, NES_PAD("P2"), error));
+}
+
+/* An axis is a number and a comma. A button is one character, which may take several bytes. */
+static long take_cell(const char **next, bool *is_axis)
+{
+    const char *cell = *next;
+    char *end;
+    long position = strtol(cell, &end, 10);
+    *is_axis = end > cell && *end == ',';
+    *next = *is_axis ? end : cell;
+    do
+        ++*next;
+    while (((unsigned char)**next & 0xc0) == 0x80);
+    return *is_axis ? position : *cell != '.';
+}
+
+static bool read_row(bk2 *in, const char *next, rtr_error *error)
+{
+    rtr_input input = {0};
+    bool power_cycle = false;
+    if (next[strlen(next) - 1] != '|')
+        return rtr_fail(error, RTR_ERROR_INVALID, "the frame is cut short");
+    for (column *at = in->columns; *(next += strspn(next, "|")); at++) {
+        bool is_axis;
+        long value = take_cell(&next, &is_axis);
+        if (at == in->columns + in->count)
+            return rtr_fail(error, RTR_ERROR_INVALID, "the frame has more than the key's %zu columns", in->count);
+        if (is_axis && !in->movie->frames)
+            at->rest = value;
+        if (at->role == ROLE_STICK && is_axis && value >= 0 && value <= UINT8_MAX)
+            input.ports[at->port].axes[at->detail] = (int8_t)(value - STICK_CENTRE);
+        else if (value == at->rest)
+            continue;
+        else if (at->role == ROLE_BUTTON)
+            input.ports[at->port].buttons |= (uint16_t)at->detail;
+        else if (at->role == ROLE_RESET)
+            input.switches = RTR_SWITCH_RESET;
+        else if (at->role == ROLE_POWER)
+            power_cycle = true;
+        else
+            return rtr_movie_refuse_input(in->movie, at->name, error);
+    }
+    return rtr_movie_add_frame(in->movie, input, power_cycle, error);
+}
+
+static bool read_log_line(bk2 *in, char *line, rtr_error *error)
+{
+    static const char prefix[] = "LogKey:";
+    line = rtr_text_trim(line);
+    if (*line == '|')
+        return (in->movie->frames || complete_key(in, error)) && read_row(in, line, error);
+    if (in->count)
+        return true;
+    if (strncmp(line, prefix, strlen(prefix)) == 0)
+        return add_columns(in, line + strlen(prefix), error);
+    /* Gym Retro's key has no prefix, and leaves out the console's columns. */
+    return !strchr(line, '|') || (add_columns(in, NES_CONSOLE, error) && add_columns(in, line, error));
+}
+
+/* Members go by their names without the extension. */
+static zip_int64_t find_member(const bk2 *in, const char *stem)
+{
+    for (zip_int64_t index = 0; index < zip_get_num_entries(in->zip, 0); index++) {
+        const char *name = zip_get_name(in->zip, (zip_uint64_t)index, 0);
+        name = name ? rtr_path_name(name) : "";
+        if (strcspn(name, ".") == strlen(stem) && strncasecmp(name, stem, strlen(stem)) == 0)
+            return index;
+    }
+    return -1;
+}
+
+/* In pieces, since the size that a zip declares may be false. */
+static bool unzip(const bk2 *in, const char *stem, rtr_buffer *text, rtr_error *error)
+{
+    enum { PIECE = 1 << 16 };
+    zip_int64_t index = find_member(in, stem);
+    zip_file_t *member = index < 0 ? NULL : zip_fopen_index(in->zip, (zip_uint64_t)index, 0);
+    if (!member)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s",
+                        index < 0 ? "the zip has no such member" : zip_strerror(in->zip));
+    zip_int64_t got = 0;
+    while (text->size <= RTR_MAX_MOVIE && rtr_buffer_room(text, PIECE) &&
+           (got = zip_fread(member, text->data + text->size, PIECE)) > 0)
+        text->size += (size_t)got;
+    bool ok = rtr_buffer_check(text, error) &&
+              (got >= 0 || rtr_fail(error, RTR_ERROR_DAMAGED, "%s", zip_file_strerror(member))) &&
+              (!got || rtr_fail(error, RTR_ERROR_LIMIT, "it is larger than the limit of %d MiB", RTR_MAX_MOVIE >> 20));
+    zip_fclose(member);
+    return ok;
+}
+
+static bool read_member(bk2 *in, const char *stem, bool (*read_line)(bk2 *, char *, rtr_error *), rtr_error *error)
+{
+    rtr_buffer text = {0};
+    rtr_lines lines;
+    bool opened = (unzip(in, stem, &text, error) || rtr_fail_in(error, "%s", stem)) &&
+                  rtr_lines_open_bytes(stem, text.data, text.size, &lines, error);
+    bool ok = opened;
+    while (ok && rtr_lines_next(&lines))
+        ok = read_line(in, lines.text, error) || rtr_fail_in(error, "%s:%zu", stem, lines.number);
+    ok &= opened && rtr_lines_close(&lines, error);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
+static bool check_header(bk2 *in, rtr_error *error)
+{
+    rtr_movie *movie = in->movie;
+    const char *number = in->version + strcspn(in->version, "0123456789");
+    snprintf(movie->emulator, sizeof movie->emulator, "BizHawk%s%s%s%s%s", *number ? " " : "", number,
+             *in->core ? " (" : "", in->core, *in->core ? ")" : "");
+    if (!in->start && (find_member(in, "Core") >= 0 || find_member(in, "CoreText") >= 0))
+        in->start = "a savestate";
+    if (in->start)
+        return rtr_movie_refuse_start(movie, in->start, error);
+    /* That of a disc is taken over its sectors in a way of BizHawk's own. */
+    if (strcmp(in->platform, "PSX") == 0)
+        movie->hash_size = 0;
+    for (size_t i = 0; i < RTR_COUNT(known_platforms); i++)
+        if (strcmp(in->platform, known_platforms[i]) == 0)
+            return true;
+    return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                    "its platform is '%s', and retrace knows the pads of NES, GB, GBC, GBA, SNES and PSX",
+                    in->platform);
+}
+
+bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
+{
+    zip_error_t cause;
+    zip_error_init(&cause);
+    bk2 in = {.movie = movie};
+    zip_source_t *source = zip_source_buffer_create(file.next, file.left, false, &cause);
+    in.zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    bool ok = (in.zip || rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: %s", zip_error_strerror(&cause))) &&
+              read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
+              read_member(&in, "Input Log", read_log_line, error);
+    if (in.zip)
+        zip_discard(in.zip);
+    else
+        zip_source_free(source);
+    zip_error_fini(&cause);
+    return ok || rtr_fail_in(error, "%s", movie->name);
+}

@@ -1,0 +1,23 @@
+/* What the readers of the three formats share. */
+#ifndef RTR_REPLAY_MOVIES_FORMATS_H
+#define RTR_REPLAY_MOVIES_FORMATS_H
+
+#include "replay/movies/movie.h"
+#include "trace/base/reader.h"
+
+bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
+bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
+bool rtr_bsv_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
+
+/* The errors of these have no place yet. */
+bool rtr_movie_add_frame(rtr_movie *movie, rtr_input input, bool power_cycle, rtr_error *error);
+/* For an input that no machine of ours has. */
+bool rtr_movie_refuse_input(const rtr_movie *movie, const char *what, rtr_error *error);
+bool rtr_movie_refuse_start(const rtr_movie *movie, const char *what, rtr_error *error);
+
+/* Leaves the movie without a hash unless the text is the hexadecimal digits of one. */
+void rtr_movie_set_hex_hash(rtr_movie *movie, const char *digits);
+/* Cuts a header line into its first word, which it returns, and the rest. */
+char *rtr_movie_split_line(char *line, char **value);
+
+#endif

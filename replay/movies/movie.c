@@ -1,0 +1,147 @@
+#include "replay/movies/formats.h"
+#include "trace/base/file.h"
+#include "trace/base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STATE_SIGNATURE = 3 };
+
+static bool begins_with(const void *bytes, size_t size, const char *start)
+{
+    return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
+}
+
+bool rtr_movie_parse(const char *name, const void *bytes, size_t size, rtr_warnings warnings, rtr_movie *movie,
+                     rtr_error *error)
+{
+    *movie = (rtr_movie){.name = name, .warnings = warnings};
+    if (!size)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: the file is empty", name);
+    if (begins_with(bytes, size, "BSV1") || begins_with(bytes, size, "1VSB"))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: a RetroArch movie this old holds answers without their questions, which only the same "
+                        "core build can follow",
+                        name);
+    rtr_reader file = rtr_reader_of(bytes, size);
+    return (begins_with(bytes, size, "PK")     ? rtr_bk2_read(file, movie, error)
+            : begins_with(bytes, size, "2VSB") ? rtr_bsv_read(file, movie, error)
+                                               : rtr_fm2_read(file, movie, error)) &&
+           (movie->frames || rtr_fail(error, RTR_ERROR_INVALID, "%s: the movie has no frames", name));
+}
+
+bool rtr_movie_read(const char *path, rtr_warnings warnings, rtr_movie *movie, rtr_error *error)
+{
+    rtr_buffer file = {0};
+    *movie = (rtr_movie){0};
+    bool ok = rtr_file_read(path, RTR_MAX_MOVIE, &file, error) &&
+              rtr_movie_parse(path, file.data, file.size, warnings, movie, error);
+    rtr_buffer_free(&file);
+    return ok;
+}
+
+void rtr_movie_free(rtr_movie *movie)
+{
+    rtr_buffer_free(&movie->start_state);
+    free(movie->stretches.items);
+    *movie = (rtr_movie){0};
+}
+
+/* A core cannot be power-cycled, but before the first input that is the same as starting later. */
+static bool start_over(rtr_movie *movie, rtr_error *error)
+{
+    for (size_t i = 0; i < movie->stretches.count; i++)
+        if (memcmp(movie->stretches.items[i].input.ports, (rtr_input){0}.ports, sizeof((rtr_input){0}.ports)) != 0)
+            return rtr_movie_refuse_input(movie, "the power switch", error);
+    if (movie->frames)
+        rtr_warn(movie->warnings, "%s: it cycles the power at its frame %" PRIu64 ", which becomes frame 0",
+                 movie->name, movie->frames);
+    movie->frames = movie->stretches.count = 0;
+    return true;
+}
+
+bool rtr_movie_add_frame(rtr_movie *movie, rtr_input input, bool power_cycle, rtr_error *error)
+{
+    if (power_cycle && !start_over(movie, error))
+        return false;
+    size_t count = movie->stretches.count;
+    movie->frames++;
+    if (count && memcmp(&movie->stretches.items[count - 1].input, &input, sizeof input) == 0) {
+        movie->stretches.items[count - 1].frames++;
+        return true;
+    }
+    if (count == RTR_MAX_MOVIE_STRETCHES)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "its input changes more than %d times", RTR_MAX_MOVIE_STRETCHES);
+    return RTR_ARRAY_PUSH(movie->stretches, (rtr_movie_stretch){input, 1}) || rtr_fail_memory(error);
+}
+
+bool rtr_movie_refuse_input(const rtr_movie *movie, const char *what, rtr_error *error)
+{
+    return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                    "frame %" PRIu64 " uses %s; retrace plays only two pads and the reset button", movie->frames, what);
+}
+
+bool rtr_movie_refuse_start(const rtr_movie *movie, const char *what, rtr_error *error)
+{
+    return rtr_fail(
+        error, RTR_ERROR_UNSUPPORTED,
+        "it starts from %s of %s, which no other emulator can load; only a movie from power-on can be played", what,
+        movie->emulator);
+}
+
+void rtr_movie_set_hex_hash(rtr_movie *movie, const char *digits)
+{
+    size_t length = strlen(digits);
+    if ((length != 8 && length != 32 && length != 40) || digits[strspn(digits, "0123456789abcdefABCDEF")])
+        return;
+    for (movie->hash_size = 0; *digits; digits += 2)
+        movie->hash[movie->hash_size++] = (uint8_t)strtoul((char[]){digits[0], digits[1], 0}, NULL, 16);
+}
+
+char *rtr_movie_split_line(char *line, char **value)
+{
+    *value = rtr_text_trim(line);
+    char *key = strsep(value, " \t");
+    *value = *value ? rtr_text_trim(*value) : key + strlen(key);
+    return key;
+}
+
+/* The file names no core, and a core handed another's state may crash instead of refusing. */
+bool rtr_movie_check_machine(const rtr_movie *movie, rtr_machine *machine, rtr_error *error)
+{
+    const rtr_buffer *given = &movie->start_state;
+    if (!given->size)
+        return true;
+    rtr_buffer own = {0};
+    bool saved = machine->type->save_state(machine, &own, error);
+    bool alike = saved && (own.size == given->size || (RTR_MIN(own.size, given->size) >= STATE_SIGNATURE &&
+                                                       memcmp(own.data, given->data, STATE_SIGNATURE) == 0));
+    rtr_buffer_free(&own);
+    return alike ||
+           (saved && rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                              "%s: it starts from a savestate of another core%s; --core must name the one that made it",
+                              movie->name, begins_with(given->data, given->size, "FCS") ? " (FCEUmm)" : ""));
+}
+
+bool rtr_movie_to_script(const rtr_movie *movie, int64_t offset, rtr_script **script, rtr_error *error)
+{
+    uint64_t dropped = offset < 0 ? (uint64_t)-offset : 0;
+    if (dropped >= movie->frames)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: the offset drops all its %" PRIu64 " frames", movie->name,
+                        movie->frames);
+    rtr_buffer text = {0};
+    if (offset > 0)
+        rtr_script_put_hold(&text, &(rtr_input){0}, (uint64_t)offset);
+    for (size_t i = 0; i < movie->stretches.count; i++) {
+        const rtr_movie_stretch *stretch = &movie->stretches.items[i];
+        if (stretch->frames > dropped)
+            rtr_script_put_hold(&text, &stretch->input, stretch->frames - dropped);
+        dropped -= RTR_MIN(dropped, stretch->frames);
+    }
+    bool ok = rtr_buffer_check(&text, error) &&
+              rtr_script_parse(movie->name, (const char *)text.data, text.size, (rtr_warnings){0}, script, error) &&
+              rtr_script_set_start_state(*script, movie->start_state.data, movie->start_state.size, error);
+    rtr_buffer_free(&text);
+    return ok;
+}

@@ -1,0 +1,194 @@
+#include "replay/movies/movie.h"
+#include "tests/replay/toy.h"
+
+#include <glob.h>
+#include <zip.h>
+#include <zstd.h>
+
+/* Of game.toy, from md5sum, sha1sum and crc32. */
+#define TOY_MD5_BASE64 "nmiMWKVIe46vacnhAFrQvw=="
+#define TOY_SHA1 "C4EA21BB365BBEEAF5F2C654883E56D11E43C44E"
+#define TOY_CRC 0x3c0c8ea1
+
+#define FM2 "version 3\nemuVersion 22020\nromChecksum base64:" TOY_MD5_BASE64 "\ncomment caf\xe9\nport0 1\n"
+#define NES_HEADER "MovieVersion BizHawk v2.0\r\nemuVersion Version 2.8\r\nPlatform NES\r\nCore NesHawk\r\n\r\n"
+#define NES_KEY "[Input]\r\nLogKey:#Power|Reset|#P1 Up|P1 Down|P1 Left|P1 Right|P1 Start|P1 Select|P1 B|P1 A|\r\n"
+
+enum { TOY_STATE = 64, BLOCK = 16 };
+
+TestSuite(movies, .init = prepare_toy);
+
+#define play_movie(status, ...) \
+    retrace_gives(status, "record", "game.toy", "--core", "toy", "-o", "run.rtr", "--force", "--movie", __VA_ARGS__)
+
+static void assert_inputs(const char *movie, const char *script)
+{
+    play_movie(0, movie);
+    cr_assert_str_eq(strchr(retrace_gives(0, "export", "run.rtr", "--format", "script").out, '\n') + 1, script);
+}
+
+static const char *make_bk2(const char *header, const char *log, const char *third_member)
+{
+    const char *members[][2] = {{"Header.txt", header}, {"Input Log.txt", log}, {third_member, "x"}};
+    const char *path = scratch_path("run.bk2");
+    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    for (size_t i = 0; i < RTR_COUNT(members) && members[i][0]; i++)
+        cr_assert_geq(
+            zip_file_add(zip, members[i][0], zip_source_buffer(zip, members[i][1], strlen(members[i][1]), 0), 0), 0);
+    cr_assert_eq(zip_close(zip), 0);
+    return path;
+}
+
+Test(movies, fm2_in_text_and_binary)
+{
+    static const char script[] = "wait 1\nhold RIGHT+CIRCLE 2\nhold START+P2:CROSS+RESET 1\n";
+    assert_inputs(scratch_text("text.fm2", "\xef\xbb\xbf" FM2 "port1 1\r\nlength 4\r\n\r\n|0|........|        ||\r\n"
+                                           "|0|R......A|........||\n|0|x      x|........||\n|1|....T...|......B.||\n"
+                                           "|0|R.......|........||"),
+                  script);
+    static const char binary[] = FM2 "port1 1\nbinary 1\n|\0\0\0\0\x81\0\0\x81\0\1\x08\2";
+    assert_inputs(scratch_file("binary.fm2", binary, sizeof binary - 1), script);
+    assert_contains(retrace_gives(0, "info", "run.rtr").out, "FCEUX build 22020");
+    assert_prints("4\n", "get", "run.rtr", "--at", "2", "8");
+    assert_prints("0\n1\n", "get", "run.rtr", "--at", "3", "8", "reset");
+    retrace_gives(0, "replay", "run.rtr");
+}
+
+Test(movies, the_wrong_rom_is_refused_by_hash)
+{
+    const char *movies[] = {scratch_text("run.fm2", FM2 "|0|........|||\n"),
+                            make_bk2(NES_HEADER "SHA1 " TOY_SHA1 "\n", NES_KEY "|..|........|\n", NULL)};
+    for (size_t i = 0; i < RTR_COUNT(movies); i++) {
+        scratch_text("game.toy", "\2");
+        play_movie(0, movies[i]);
+        scratch_text("game.toy", "sixteen byte hdr\2");
+        play_movie(0, movies[i]);
+        scratch_text("game.toy", "\3");
+        assert_contains(play_movie(2, movies[i]).err, i ? "BizHawk 2.8 (NesHawk), whose SHA-1" : "MD5");
+        play_movie(0, movies[i], "--other-content");
+    }
+}
+
+Test(movies, an_offset_adds_or_drops_frames)
+{
+    scratch_text("run.fm2", FM2 "|0|........|||\n|0|R.......|||\n|0|R.......|||\n");
+    cr_assert_eq(number_of(play_movie(0, "run.fm2", "--offset", "3", "--json"), "last_frame"), 5);
+    assert_prints("0\n", "get", "run.rtr", "--at", "3", "pad.0");
+    cr_assert_eq(number_of(play_movie(0, "run.fm2", "--offset", "-2", "--json"), "last_frame"), 0);
+    assert_prints("32\n", "get", "run.rtr", "pad.0");
+    assert_contains(play_movie(2, "run.fm2", "--offset", "-3").err, "drops all");
+}
+
+Test(movies, what_an_fm2_cannot_do_here_is_named)
+{
+    static const char *const cases[][2] = {
+        {FM2 "savestate base64:AAAA\n|0|........|||\n", "run.fm2:6: it starts from a savestate of FCEUX"},
+        {FM2 "port1 2\n|0|........|0 0 0 0 0||\n|0|........|90 80 1 0 0||\n", "run.fm2:8: frame 1 uses the Zapper"},
+        {FM2 "fourscore 1\n|0|........|........|R.......|........||\n", "third or fourth pad"},
+        {FM2 "|4|........|||\n", "disk"},
+        {FM2 "|0|R.......|||\n|2|........|||\n", "the power switch"},
+        {FM2 "|0|........|||\n|0|R...", "run.fm2:7: the frame is cut short"},
+        {FM2, "no frames"},
+        {"wait 30\n", "not a movie"},
+    };
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        const char *messages = play_movie(2, scratch_text("run.fm2", cases[i][0])).err;
+        assert_contains(messages, cases[i][1]);
+    }
+}
+
+Test(movies, bk2_columns_go_by_the_key)
+{
+    assert_inputs(
+        make_bk2(NES_HEADER, NES_KEY "|..|........|\r\n|P.|U......A|\r\n|.r|........|.D......|\r\n[/Input]", NULL),
+        "hold UP+CIRCLE 1\nhold P2:DOWN+RESET 1\n");
+    assert_inputs(make_bk2(NES_HEADER, "LogKey:\n|r.|....S...|\n", NULL), "hold START+RESET 1\n");
+    assert_inputs(make_bk2("Platform SNES\nSHA1 n/a\n", "[Input]\nP1 X|P1 Y|\n|..|X.|\n", NULL), "hold TRIANGLE 1\n");
+    assert_inputs(make_bk2("Platform GBA\n", "LogKey:#Tilt X|Light Sensor|Up|L|Power|\n|    0,  100,.l.|\n", NULL),
+                  "hold L1 1\n");
+    assert_inputs(make_bk2("Platform PSX\nSHA1 12345678\n",
+                           "LogKey:#Disc Select|Reset|#P1 LStick X|P1 X|P1 □|\n|    1,.|    0,X□|\n", NULL),
+                  "hold CROSS+SQUARE+LX=-128 1\n");
+}
+
+Test(movies, what_a_bk2_cannot_do_here_is_named)
+{
+    assert_contains(play_movie(2, make_bk2(NES_HEADER, NES_KEY, "Core.bin")).err, "a savestate of BizHawk 2.8");
+    assert_contains(play_movie(2, make_bk2(NES_HEADER "StartsFromSaveRam True\n", NES_KEY, NULL)).err, "battery");
+    assert_contains(play_movie(2, make_bk2(NES_HEADER, "LogKey:#Reset Cycle|Power|\n", NULL)).err, "sub-frame");
+    assert_contains(play_movie(2, make_bk2("Platform N64\n", NES_KEY, NULL)).err, "N64");
+    assert_contains(play_movie(2, make_bk2("Platform GBA\n", "LogKey:#Tilt X|A|\n|0,.|\n|9,.|\n", NULL)).err,
+                    "run.bk2: Input Log:3: frame 1 uses Tilt X");
+    assert_contains(play_movie(2, scratch_text("cut.bk2", "PK\3\4")).err, "damaged zip");
+}
+
+/* The toy's state at position 40: one block that holds it, and three of zeros. */
+static void put_statestream(rtr_buffer *out)
+{
+    static const uint8_t block[BLOCK] = {[8] = 40, [9] = 2};
+    rtr_buffer_put(out, "\0\0\1\1\xc4\x10", 6);
+    rtr_buffer_put(out, block, sizeof block);
+    rtr_buffer_put(out, "\2\1\x92\1\0\3\x92\1\0", 9);
+}
+
+static const char *make_replay(size_t state_size, size_t bytes_cut)
+{
+    rtr_buffer stream = {0};
+    rtr_buffer file = {0};
+    uint8_t stored[256];
+    put_statestream(&stream);
+    size_t stored_size = ZSTD_compress(stored, sizeof stored, stream.data, stream.size, 1);
+    const uint64_t header[] = {0x42535632, 2, TOY_CRC, 14 + stored_size, 0, 0, 3, BLOCK, 2, 0};
+    for (size_t i = 0; i < RTR_COUNT(header); i++)
+        rtr_buffer_put_le(&file, header[i], 4);
+    rtr_buffer_put(&file, "\2\1", 2);
+    rtr_buffer_put_le(&file, state_size, 4);
+    rtr_buffer_put_le(&file, stream.size, 4);
+    rtr_buffer_put_le(&file, stored_size, 4);
+    rtr_buffer_put(&file, stored, stored_size);
+    /* RIGHT in a mask, RIGHT by its id with a raw checkpoint after it, and nothing. */
+    static const char frames[] = "\0\0\0\0\0\1\0\0\1\0\0\0\1\x80\0f"
+                                 "\0\0\0\0\0\1\0\0\1\0\0\7\0\1\0c\2\0\0\0\0\0\0\0xx"
+                                 "\0\0\0\0\0\0\0f";
+    rtr_buffer_put(&file, frames, sizeof frames - 1 - bytes_cut);
+    const char *path = scratch_file("run.replay", file.data, file.size);
+    rtr_buffer_free(&stream);
+    rtr_buffer_free(&file);
+    return path;
+}
+
+Test(movies, a_replay_starts_from_its_own_cores_state_only)
+{
+    cr_assert_eq(number_of(play_movie(0, make_replay(TOY_STATE, 0), "--json"), "last_frame"), 2);
+    assert_prints("44\n", "get", "run.rtr", "8");
+    retrace_gives(0, "replay", "run.rtr");
+    assert_contains(play_movie(0, make_replay(TOY_STATE, 3)).err, "cut short in frame 2");
+    assert_contains(play_movie(2, make_replay(TOY_STATE - 1, 0)).err, "state");
+    assert_contains(play_movie(2, make_replay(TOY_STATE + 1, 0)).err, "its start state is damaged");
+}
+
+Test(movies, real_bizhawk_movies_parse_or_name_their_cause)
+{
+    glob_t found;
+    cr_assert_eq(glob(test_format("%s/*.bk2", corpora_path_or_skip("NES_replay_files/bk2_files")), 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        rtr_movie movie;
+        if (rtr_movie_read(found.gl_pathv[i], (rtr_warnings){0}, &movie, &test_error))
+            cr_assert(movie.hash_size && movie.stretches.count > 1, "%s", found.gl_pathv[i]);
+        else
+            cr_assert_eq(test_error.code, RTR_ERROR_UNSUPPORTED, "%s", test_error.message);
+        rtr_movie_free(&movie);
+    }
+    globfree(&found);
+}
+
+Test(movies, a_real_retroarch_replay_parses_and_is_refused_by_another_core)
+{
+    const char *path = corpora_path_or_skip("rply-codec/examples/bobl.replay");
+    rtr_movie movie;
+    assert_ok(rtr_movie_read(path, (rtr_warnings){0}, &movie, &test_error));
+    cr_assert_eq(movie.frames, 6383);
+    cr_assert_eq(movie.start_state.size, 21944);
+    rtr_movie_free(&movie);
+    assert_contains(play_movie(2, path, "--other-content").err, "another core (FCEUmm)");
+}
