@@ -223,11 +223,19 @@ static void emit_stop(rtr_session *session)
     rtr_writer_emit(session->writer, session->stop, text, strlen(text));
 }
 
+int64_t rtr_session_picture_check(const rtr_picture *picture)
+{
+    return (int64_t)(rtr_picture_hash(picture) & CHECK_MASK);
+}
+
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
     rtr_writer *writer = session->writer;
     machine->frame = rtr_writer_frame(writer);
+    if (move->input.switches & RTR_SWITCH_RESET && !machine->type->has_reset)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "frame %" PRIu64 " presses RESET, which the %s machine lacks",
+                        machine->frame, machine->type->name);
     if (move->state) {
         if (!machine->type->load_state(machine, move->state, move->state_size, error))
             return rtr_fail_in(error, "the state loaded before frame %" PRIu64, machine->frame);
@@ -246,7 +254,7 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     /* A core that has just loaded a state may repeat a picture that we never saw; the check value then holds. */
     rtr_picture picture = machine->type->picture(machine);
     if (picture.width)
-        rtr_writer_set(writer, session->picture, (int64_t)(rtr_picture_hash(&picture) & CHECK_MASK));
+        rtr_writer_set(writer, session->picture, rtr_session_picture_check(&picture));
     if (move->shot && !emit_shot(session, move->shot, &picture, error))
         return false;
     emit_periodic_keyframe(session);
@@ -259,8 +267,8 @@ bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, 
     if (!frames && script)
         frames = rtr_script_length(script);
     for (uint64_t done = 0; (!limited || done < frames) && session->machine->status == RTR_MACHINE_RUNNING;) {
-        rtr_script_frame next = script ? rtr_script_next(script) : (rtr_script_frame){0};
-        if (!rtr_session_step(session, &(rtr_move){.input = next.input, .shot = next.shot}, error))
+        rtr_move next = script ? rtr_script_next(script) : (rtr_move){0};
+        if (!rtr_session_step(session, &next, error))
             return false;
         done++;
         if (progress.report && !progress.report(progress.user, done, frames))

@@ -17,14 +17,6 @@
 
 typedef struct rtr_session rtr_session;
 
-/* All that comes from outside the machine in one frame. */
-typedef struct rtr_move {
-    rtr_input input;
-    const char *shot;  /* makes a marker of this name, and stores the frame's picture */
-    const void *state; /* from rtr_session_save_state: loaded before the frame runs, and recorded so that it replays */
-    size_t state_size;
-} rtr_move;
-
 /* Told of each frame that has run. Returning false ends the work early and cleanly. The zero value does nothing. */
 typedef struct rtr_progress {
     bool (*report)(void *user, uint64_t done, uint64_t total); /* the total is 0 when it is not known */
@@ -41,6 +33,9 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
 /* Steps until the machine stops, or for `frames`. With 0, a script's length is the limit. The script may be NULL. */
 bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress,
                      rtr_error *error);
+
+/* What the column "picture" holds for it. */
+int64_t rtr_session_picture_check(const rtr_picture *picture);
 
 /* For its status, picture and sound. */
 rtr_machine *rtr_session_machine(rtr_session *session);

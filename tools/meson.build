@@ -1,3 +1,4 @@
 subdir('cli')
 subdir('node')
 subdir('player')
+subdir('viewer')

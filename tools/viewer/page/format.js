@@ -42,3 +42,17 @@ export function parseValueName(text) {
     const size = (match[2] ?? 'u8').toLowerCase();
     return { name: `${addressText(address)}:${size}`, address, size };
 }
+
+/** Paths without the folders that they all share. @param {string[]} paths */
+export function shortNames(paths) {
+    const parts = paths.map((path) => path.split('/'));
+    let shared = 0;
+    while (parts.length && parts.every((each) => shared < each.length - 1 && each[shared] === parts[0][shared]))
+        shared++;
+    return parts.map((each) => each.slice(shared).join('/'));
+}
+
+const BUTTONS = 'SELECT L3 R3 START UP RIGHT DOWN LEFT L2 R2 L1 R1 TRIANGLE CIRCLE CROSS SQUARE'.split(' ');
+
+/** @param {number} mask */
+export const buttonsOf = (mask) => BUTTONS.flatMap((name, bit) => (mask & (1 << bit) ? [{ name, bit }] : []));

@@ -1,0 +1,221 @@
+/* Keeping open traces in step with their files. */
+#include "tools/viewer/library.h"
+
+#include "tools/viewer/achievements.h"
+#include "trace/base/hash.h"
+#include "trace/formats/playtest/playtest.h"
+#include "trace/rtr_file.h"
+#include "trace/store/store.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum { OPEN_TRACES = 6 };
+
+/* What lies behind an entry's own path. */
+static const char *const parts[] = {"", RTR_PART_SUFFIX "/data.mdb", "/" RTR_PLAYTEST_RECORDING, "/" RTR_PLAYTEST_META,
+                                    "/" RTR_PLAYTEST_SHOTS};
+
+double view_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void view_free_words(cli_words *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->items[i]);
+    free(words->items);
+    *words = (cli_words){0};
+}
+
+bool view_add_word(cli_words *words, char *word, rtr_error *error)
+{
+    if (word && RTR_ARRAY_PUSH(*words, word))
+        return true;
+    free(word);
+    return rtr_fail_memory(error);
+}
+
+uint64_t view_mix(uint64_t stamp, uint64_t value)
+{
+    uint64_t pair[] = {stamp, value};
+    return rtr_hash(pair, sizeof pair);
+}
+
+uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix)
+{
+    struct stat status;
+    char *whole = rtr_format("%s%s", path, suffix);
+    if (whole && stat(whole, &status) == 0) {
+        uint64_t facts[] = {stamp, status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+        stamp = rtr_hash(facts, sizeof facts);
+    }
+    free(whole);
+    return stamp;
+}
+
+const char *view_stored_name(const char *name)
+{
+    size_t length = strlen(VIEW_STORE_PREFIX);
+    return strncmp(name, VIEW_STORE_PREFIX, length) == 0 ? name + length : NULL;
+}
+
+bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_error *error)
+{
+    const char *stored = view_stored_name(name);
+    if (stored)
+        return cli_open_store(call, false, error) && rtr_store_open_trace(call->store, stored, trace, error);
+    return rtr_file_exists(name) ? cli_open_trace(call, name, trace, error)
+                                 : rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: it is no longer there", name);
+}
+
+uint64_t view_entry_stamp(const view_library *library, const view_entry *entry)
+{
+    if (view_stored_name(entry->name))
+        return view_mix_file(0, library->call->store_path, "/data.mdb");
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < RTR_COUNT(parts); i++)
+        stamp = view_mix_file(stamp, entry->name, parts[i]);
+    /* A lone recording.txt takes its markers from beside it. */
+    char *folder = strcmp(rtr_path_name(entry->name), RTR_PLAYTEST_RECORDING) ? NULL : rtr_path_folder(entry->name);
+    if (folder)
+        stamp = view_mix_file(stamp, folder, "/" RTR_PLAYTEST_META);
+    free(folder);
+    return stamp;
+}
+
+/* Takes the path. */
+static bool check_inside(const view_library *library, char *path, rtr_error *error)
+{
+    bool ok = path ? !rtr_file_exists(path) || view_library_contains(library, path) ||
+                         rtr_fail(error, RTR_ERROR_INVALID, "%s: it is a link that leaves the viewed paths", path)
+                   : rtr_fail_memory(error);
+    free(path);
+    return ok;
+}
+
+/* A folder from a stranger may hold links, and reading a scenario follows them. */
+static bool check_links(const view_library *library, const char *path, rtr_error *error)
+{
+    if (!rtr_file_is_folder(path))
+        return check_inside(library, strdup(path), error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < RTR_COUNT(parts); i++)
+        ok = check_inside(library, rtr_format("%s%s", path, parts[i]), error);
+    char *shots = rtr_format("%s/" RTR_PLAYTEST_SHOTS, path);
+    DIR *listing = ok && shots ? opendir(shots) : NULL;
+    for (const struct dirent *item; ok && listing && (item = readdir(listing));)
+        if (item->d_type != DT_REG && item->d_type != DT_DIR)
+            ok = check_inside(library, rtr_format("%s/%s", shots, item->d_name), error);
+    if (listing)
+        closedir(listing);
+    free(shots);
+    return ok;
+}
+
+static uint64_t hash_contents(const rtr_trace *trace)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    uint64_t hash = view_mix(header->first_frame, header->frame_count);
+    for (rtr_column column = 0; column < header->columns.count; column++) {
+        const rtr_column_info *info = &header->columns.items[column];
+        uint32_t groups = info->kind == RTR_COLUMN_MEMORY ? rtr_column_group_count(info) : 1;
+        hash = view_mix(hash, rtr_hash(info->ranges.items, info->ranges.count * sizeof(rtr_range)));
+        for (uint32_t group = 0; group < groups; group++) {
+            size_t count;
+            const rtr_chunk *chunks = rtr_trace_chunks(trace, column, group, &count);
+            for (size_t i = 0; i < count; i++)
+                hash = view_mix(view_mix(hash, chunks[i].first), rtr_hash(&chunks[i].hash, sizeof chunks[i].hash));
+        }
+    }
+    return hash;
+}
+
+void view_entry_let_go(view_entry *entry)
+{
+    view_cheevos_release_trace(entry->cheevos);
+    rtr_trace_close(entry->trace);
+    entry->trace = NULL;
+}
+
+void view_entry_close(view_entry *entry)
+{
+    view_entry_let_go(entry);
+    view_cheevos_free(entry->cheevos);
+    entry->cheevos = NULL;
+    entry->growing = false;
+}
+
+static void close_oldest(view_library *library)
+{
+    view_entry *oldest = NULL;
+    size_t open = 0;
+    for (size_t i = 0; i < library->entries.count; i++) {
+        view_entry *entry = library->entries.items[i];
+        open += entry->trace != NULL;
+        if (entry->trace && (!oldest || entry->used < oldest->used))
+            oldest = entry;
+    }
+    if (open >= OPEN_TRACES)
+        view_entry_close(oldest);
+}
+
+bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
+{
+    /* A recorder that dies changes no file, so a recording is also looked at again as time passes. */
+    uint64_t stamp = view_entry_stamp(library, entry);
+    entry->used = view_now();
+    if (entry->trace && stamp == entry->stamp && !(entry->growing && entry->used > entry->opened + 1))
+        return true;
+    /* LMDB forbids a process to have a store open twice, so the old one goes first. */
+    view_entry_let_go(entry);
+    close_oldest(library);
+    if ((!view_stored_name(entry->name) && !check_links(library, entry->name, error)) ||
+        !view_open_trace(library->call, entry->name, &entry->trace, error)) {
+        entry->trace = NULL;
+        return false;
+    }
+    uint64_t contents = hash_contents(entry->trace);
+    uint64_t last_frame = rtr_trace_last_frame(entry->trace);
+    if (contents != entry->contents && !(entry->growing && last_frame >= entry->last_frame))
+        entry->version = contents;
+    entry->growing = rtr_trace_get_state(entry->trace) == RTR_TRACE_RECORDING;
+    entry->last_frame = last_frame;
+    entry->contents = contents;
+    entry->stamp = stamp;
+    entry->opened = entry->used;
+    return true;
+}
+
+void view_library_tidy(view_library *library, double since)
+{
+    for (size_t i = 0; i < library->entries.count; i++)
+        if (library->entries.items[i]->used < since)
+            view_entry_close(library->entries.items[i]);
+}
+
+void view_library_close(view_library *library)
+{
+    for (size_t i = 0; i < library->entries.count; i++) {
+        view_entry *entry = library->entries.items[i];
+        view_entry_close(entry);
+        json_decref(entry->label);
+        json_decref(entry->summary);
+        free(entry);
+    }
+    for (size_t i = 0; i < library->roots.count; i++) {
+        free(library->roots.items[i].path);
+        free(library->roots.items[i].real);
+    }
+    free(library->entries.items);
+    free(library->roots.items);
+    view_free_words(&library->set_files);
+    view_free_words(&library->named);
+    rtr_buffer_free(&library->module_text);
+}

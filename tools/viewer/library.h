@@ -1,0 +1,86 @@
+/* The traces under the given paths. A request can only name one of these, never a path of its own.
+ *
+ * Whoever uses an entry holds the library's lock. Entries last as long as the library, even when their files go.
+ */
+#ifndef RTR_TOOLS_VIEWER_LIBRARY_H
+#define RTR_TOOLS_VIEWER_LIBRARY_H
+
+#include "tools/cli/cli.h"
+#include "trace/inspect.h"
+
+#include <pthread.h>
+
+#define VIEW_STORE_PREFIX "store:"
+
+typedef struct view_root {
+    char *path; /* as given */
+    char *real;
+} view_root;
+
+typedef struct view_entry {
+    json_t *label; /* the name, as the page knows it */
+    bool listed;
+
+    rtr_trace *trace; /* NULL while it is closed */
+    double opened;
+    double used;
+    uint64_t stamp;    /* of its files, when it was opened */
+    uint64_t contents; /* changes with any frame, but not with markers */
+    uint64_t version;  /* the same, except that it holds while a recording grows */
+    bool growing;
+    uint64_t last_frame;
+    struct view_cheevos *cheevos;
+
+    json_t *summary;
+    uint64_t summary_stamp;
+
+    char name[]; /* its path, or VIEW_STORE_PREFIX and its name in the store */
+} view_entry;
+
+typedef struct view_library {
+    cli_call *call;
+    RTR_ARRAY(view_root) roots;
+    cli_words set_files;
+    cli_words named; /* the traces that were given one by one */
+    bool lists_store;
+    bool has_folders;
+
+    pthread_mutex_t lock;
+    RTR_ARRAY(view_entry *) entries;
+    rtr_buffer module_text; /* what the last set in JavaScript printed */
+    uint64_t module_stamp;
+} view_library;
+
+/* Sorts the call's operands into folders, traces and set files. It needs closing even after a failure. */
+bool view_library_init(view_library *library, cli_call *call);
+void view_library_close(view_library *library);
+/* Looks for traces again. It takes the lock itself, and not while it walks folders. */
+bool view_library_scan(view_library *library, rtr_error *error);
+/* Whether the path, with links followed, lies within a given path. */
+bool view_library_contains(const view_library *library, const char *path);
+view_entry *view_library_find(const view_library *library, const char *name);
+/* Closes the traces that have not been used since then. */
+void view_library_tidy(view_library *library, double since);
+
+/* Opens the entry's trace, afresh if its files have changed. The one opened before it stays open too. */
+bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error);
+/* Closes the trace but keeps what was worked out from it, for an edit or a fresh look. */
+void view_entry_let_go(view_entry *entry);
+void view_entry_close(view_entry *entry);
+/* It changes whenever the entry's files do. */
+uint64_t view_entry_stamp(const view_library *library, const view_entry *entry);
+
+/* The name in the store, or NULL for a path. */
+const char *view_stored_name(const char *name);
+bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_error *error);
+
+uint64_t view_mix(uint64_t stamp, uint64_t value);
+/* Mixes in what tells one state of the file PATH + SUFFIX from another. */
+uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix);
+/* Seconds on a clock that never jumps. */
+double view_now(void);
+void view_free_words(cli_words *words);
+/* Takes the word, which may be NULL after a failed allocation. */
+bool view_add_word(cli_words *words, char *word, rtr_error *error);
+
+#endif

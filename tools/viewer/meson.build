@@ -1,0 +1,20 @@
+microhttpd = dependency('libmicrohttpd', version: '>=0.9.71', required: get_option('viewer'), include_type: 'system')
+if not microhttpd.found()
+  subdir_done()
+endif
+
+page_files = files(
+  'page/index.html', 'page/icon.svg', 'page/page.css',
+  'page/achievement.js', 'page/api.js', 'page/difference.js', 'page/dom.js', 'page/format.js', 'page/lanes.js',
+  'page/library.js', 'page/main.js', 'page/markers.js', 'page/screens.js', 'page/session.js', 'page/side.js',
+  'page/timeline.js', 'page/transport.js', 'page/values.js',
+)
+page = custom_target('page', input: page_files, output: 'page.c', capture: true,
+                     command: [executable('embed', 'embed.c', native: true), '@INPUT@'])
+
+siblings += {'view': {
+  'sources': [page, files('achievements.c', 'comparison.c', 'library.c', 'markers.c', 'pictures.c', 'projector.c',
+                          'reel.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'spawn.c', 'summaries.c',
+                          'tracks.c', 'view.c')],
+  'dependencies': [microhttpd],
+}}

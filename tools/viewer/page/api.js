@@ -1,0 +1,51 @@
+// The server's routes and what they answer.
+
+/**
+ * @typedef {import('./format.js').Reading} Reading
+ * @typedef {{ name: string, state?: string, first_frame?: number, last_frame?: number, frame_rate?: string,
+ *     error?: string }} Summary
+ * @typedef {{ address: number, bytes: number, size: string, label: string, text: string }} Note
+ * @typedef {{ id: number, title: string, description: string, triggered_frame: number | null,
+ *     measured_target: number | null }} Achievement
+ * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column
+ * @typedef {{ revision: string, version: string, state: string, first_frame: number, last_frame: number,
+ *     properties: Record<string, string>, markers: Record<string, number>, columns: Column[], notes: Note[],
+ *     set: { version: string, problems: string[], achievements: Achievement[] } }} Info
+ * @typedef {{ kind: string, size?: string, address?: number, value?: Reading }} Operand
+ * @typedef {{ true: boolean, verdict: string, hits: number, left: Reading, right: Reading }} Status
+ * @typedef {{ text: string, group: number, flag: string, left: Operand, operator: string, right: Operand | null,
+ *     target: number, computes: boolean, history: [number, Status][] }} Condition
+ * @typedef {{ values: Record<string, [number, Reading][]>, errors: Record<string, string>,
+ *     presence: [number, string][], conditions: Condition[] }} Frames
+ * @typedef {{ from: number, step: number, buckets: ([least: number, most: number, bits: number] | null)[] }} Plot
+ * @typedef {{ first_frame: number | null, comparable: boolean, range_count: number,
+ *     columns: { name: string, first_frame: number }[],
+ *     ranges: { address: number, size: number, first_frame: number }[] }} Difference
+ * @typedef {Record<string, string | number | string[] | undefined>} Query
+ */
+
+/** @param {string} route @param {Query} query @param {string} [method] */
+export async function request(route, query, method) {
+    const words = new URLSearchParams();
+    for (const [key, values] of Object.entries(query))
+        for (const value of [values ?? []].flat()) words.append(key, String(value));
+    const response = await fetch(`/api/${route}?${words}`, { method }).catch(() => {
+        throw new Error('The viewer has stopped.');
+    });
+    if (!response.ok) throw new Error((await response.json()).error);
+    return response;
+}
+
+/** Undefined for an answer with no body. @param {string} route @param {Query} query @returns {Promise<any>} */
+export async function get(route, query) {
+    const response = await request(route, query);
+    return response.status === 204 ? undefined : response.json();
+}
+
+/**
+ * The entry of a history that holds at the frame.
+ * @template T
+ * @param {[number, T][] | undefined} history
+ * @param {number} frame
+ */
+export const entryAt = (history, frame) => history?.findLast(([since]) => since <= frame);

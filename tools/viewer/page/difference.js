@@ -1,0 +1,43 @@
+// Where two traces part. Each place is a button that goes there and watches it.
+import { byId, make, setText, whenChanged } from './dom.js';
+import { addressText, plural } from './format.js';
+import { onPaint, seek, session, watch } from './session.js';
+
+/** @param {string} label @param {number} frame @param {string} [value] */
+function makePlace(label, frame, value) {
+    const button = make('button', { className: 'plain' }, label, make('span', { className: 'dim' }, ` @${frame}`));
+    button.onclick = () => {
+        seek(frame);
+        if (value) watch(value);
+    };
+    return { frame, item: make('li', {}, button) };
+}
+
+/** @param {import('./api.js').Difference} difference */
+function summarize({ comparable, first_frame: frame, columns, range_count: ranges }) {
+    if (!comparable) return 'These traces have no frames or no columns in common.';
+    if (frame === null) return 'The traces are equal.';
+    if (!columns.length) return `They are equal until one ends, before frame ${frame}.`;
+    const extent = `${plural(columns.length, 'column')} and ${plural(ranges, 'address range')}`;
+    return `They part at frame ${frame}, and differ in ${extent}.`;
+}
+
+const build = whenChanged(() => {
+    const { difference, sides } = session;
+    byId('difference').hidden = !difference;
+    if (!difference) return;
+    const kindOf = (/** @type {string} */ name) => sides[0].info.columns.find((column) => column.name === name);
+    const columns = difference.columns.flatMap(({ name, first_frame: frame }) => {
+        const column = kindOf(name);
+        const watchable = column?.kind === 'signal' && column.clock === 'frame';
+        return column?.kind === 'memory' ? [] : [makePlace(name, frame, watchable ? name : undefined)];
+    });
+    const ranges = difference.ranges.map(({ address, size, first_frame: frame }) =>
+        makePlace(`${addressText(address)}${size > 1 ? `+${size}` : ''}`, frame, `${addressText(address)}:u8`),
+    );
+    const places = [...ranges, ...columns].sort((a, b) => a.frame - b.frame);
+    setText(byId('difference-summary'), summarize(difference));
+    byId('difference-list').replaceChildren(...places.map(({ item }) => item));
+});
+
+onPaint(() => build(session.difference));
