@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { folderOf, install, retrace, vitest } from '../node/support.js';
+import { folderOf, install, retrace, vitest } from '../support/support.js';
 
 test('the example test passes as it is written, and uses a scenario once there is one', (context) => {
     const folder = folderOf(context);

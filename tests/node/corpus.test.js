@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { parseRecording, Scenario, TriggerRunner } from '../../tools/node/index.js';
 import { runAchievement } from '../../tools/node/testing.js';
-import { folderOf, install, needs, root, vitest } from './support.js';
+import { folderOf, install, needs, root, vitest } from '../support/support.js';
 
 const game = join(process.env.RETRACE_CORPORA ?? '$RETRACE_CORPORA', 'cruncheevos-scripts/monster-force');
 const vectors = join(root, '../shared/corpus/achievements/vectors');

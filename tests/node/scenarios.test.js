@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { parseRecording, runTrigger, Scenario } from '../../tools/node/index.js';
 import { hasScenario, loadScenario, runAchievement } from '../../tools/node/testing.js';
-import { folderOf, retrace } from './support.js';
+import { folderOf, retrace } from '../support/support.js';
 
 const recording = `frame,0x0010:u8,0x0020:u16,0x0030:u32
 100,0x0010=0,0x0020=500,0x0030=4294967295

@@ -10,7 +10,7 @@
 #define TOY_BUG_FRAME UINT32_MAX
 #endif
 
-enum { SIDE = 16, FAULT_FRAME = 500, FORGETFUL_FROM = 2000 };
+enum { SIDE = 16, FAULT_FRAME = 500, FORGETFUL_FROM = 2000, SAMPLES_PER_FRAME = 800 };
 
 static struct {
     uint32_t frame;    /* at 0x00 */
@@ -25,6 +25,7 @@ static uint8_t unsaved; /* what a forgetful core leaves out of its states */
 static const char *fault;
 static retro_environment_t environment;
 static retro_video_refresh_t show;
+static retro_audio_sample_batch_t sound;
 static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
@@ -39,6 +40,11 @@ void retro_set_video_refresh(retro_video_refresh_t callback)
     show = callback;
 }
 
+void retro_set_audio_sample_batch(retro_audio_sample_batch_t callback)
+{
+    sound = callback;
+}
+
 void retro_set_input_state(retro_input_state_t callback)
 {
     read_input = callback;
@@ -50,7 +56,6 @@ void retro_set_input_state(retro_input_state_t callback)
     }
 #define UNUSED __attribute__((unused))
 DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
-DOES_NOTHING(set_audio_sample_batch, UNUSED retro_audio_sample_batch_t callback)
 DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
 DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
 DOES_NOTHING(init, void)
@@ -111,6 +116,8 @@ void retro_run(void)
     uint16_t pixels[SIDE * SIDE] = {0};
     pixels[ram.position] = 0x7fff;
     show(pixels, SIDE, SIDE, SIDE * sizeof *pixels);
+    static const int16_t click[2 * SAMPLES_PER_FRAME] = {INT16_MAX, INT16_MAX};
+    sound(click, SAMPLES_PER_FRAME);
 }
 
 size_t retro_serialize_size(void)

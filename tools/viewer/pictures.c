@@ -2,9 +2,9 @@
 #include "tools/viewer/pictures.h"
 
 #include "replay/replay.h"
+#include "tools/cli/spawn.h"
 #include "tools/viewer/projector.h"
 #include "tools/viewer/request.h"
-#include "tools/viewer/spawn.h"
 #include "trace/names.h"
 
 #include <inttypes.h>
@@ -105,7 +105,7 @@ static bool start_child(const cli_words *arguments, seat *place, rtr_error *erro
         memcpy(words, head, sizeof head);
         memcpy(words + RTR_COUNT(head), arguments->items, arguments->count * sizeof *words);
     }
-    bool ok = words ? view_spawn(words, ends[1], &place->child, error) : rtr_fail_memory(error);
+    bool ok = words ? cli_spawn(words, ends[1], &place->child, error) : rtr_fail_memory(error);
     free(words);
     close(ends[1]);
     place->channel = ends[0];
@@ -174,8 +174,10 @@ static seat *find_seat(view_projectors *projectors, const view_entry *entry)
 /* Lets go of the library meanwhile, so that values keep coming while a machine runs. */
 static view_outcome replay_picture(view_request *request, const view_entry *entry, uint64_t frame, rtr_error *reason)
 {
-    if (!rtr_replay_check_trace(entry->trace, reason))
+    if (!rtr_replay_check_trace(entry->trace, reason)) {
+        rtr_fail(reason, RTR_ERROR_UNSUPPORTED, "an imported trace cannot be replayed");
         return VIEW_FAILED;
+    }
     seat *place = find_seat(request->projectors, entry);
     uint64_t version = entry->version;
     pthread_mutex_unlock(&request->library->lock);

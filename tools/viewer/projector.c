@@ -1,9 +1,9 @@
 #include "tools/viewer/projector.h"
 
 #include "tools/cli/machines.h"
+#include "tools/cli/spawn.h"
 #include "tools/viewer/library.h"
 #include "tools/viewer/reel.h"
-#include "tools/viewer/spawn.h"
 #include "trace/names.h"
 
 #include <inttypes.h>
@@ -192,8 +192,8 @@ static bool answer_question(projector *self, view_question question, rtr_error *
     self->cautious = question.cautious;
     bool ok = prepare(self, question.frame, &answer, &bytes, error);
     answer.size = (uint32_t)bytes.size;
-    if (ok && send(VIEW_CHANNEL, &answer, sizeof answer, MSG_NOSIGNAL) > 0 && bytes.size)
-        send(VIEW_CHANNEL, bytes.data, bytes.size, MSG_NOSIGNAL);
+    if (ok && send(CLI_CHANNEL, &answer, sizeof answer, MSG_NOSIGNAL) > 0 && bytes.size)
+        send(CLI_CHANNEL, bytes.data, bytes.size, MSG_NOSIGNAL);
     rtr_buffer_free(&bytes);
     return ok;
 }
@@ -211,9 +211,9 @@ bool view_project(cli_call *call, const char *trace_name)
     while (ok) {
         self->errand = has_frame(self, self->reel.wanted) ? choose_errand(self) : NO_FRAME;
         view_question question;
-        if (self->errand != NO_FRAME && poll(&(struct pollfd){VIEW_CHANNEL, POLLIN, 0}, 1, 0) == 0)
+        if (self->errand != NO_FRAME && poll(&(struct pollfd){CLI_CHANNEL, POLLIN, 0}, 1, 0) == 0)
             ok = run_towards(self, self->errand, &call->error);
-        else if (recv(VIEW_CHANNEL, &question, sizeof question, MSG_WAITALL) == sizeof question)
+        else if (recv(CLI_CHANNEL, &question, sizeof question, MSG_WAITALL) == sizeof question)
             ok = answer_question(self, question, &call->error);
         else
             break;

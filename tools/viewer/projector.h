@@ -1,7 +1,7 @@
 /* The child process that replays one trace for its pictures. A process hosts only one libretro core, and a core can
  * crash, so the server runs none itself.
  *
- * The server writes a frame number to VIEW_CHANNEL. The answer is a view_answer and then its bytes. Between requests
+ * The server writes a frame number to CLI_CHANNEL. The answer is a view_answer and then its bytes. Between requests
  * the projector runs on through the frames that are likely to be asked for next.
  */
 #ifndef RTR_TOOLS_VIEWER_PROJECTOR_H

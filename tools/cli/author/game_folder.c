@@ -1,18 +1,11 @@
 #include "tools/cli/author/game_folder.h"
 
-#include "cheevos/entries.h"
-#include "tools/cli/author/texts.h"
-
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { LARGEST_MODULE = 64 << 20, SET_DESCRIPTOR = 3, READ_SIZE = 64 << 10 };
+enum { LARGEST_MODULE = 64 << 20 };
 
 static bool matches(const char *pattern, const char *path)
 {
@@ -120,52 +113,4 @@ bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *p
         free(pattern);
     }
     return ok && add_set_modules(folder, paths, error);
-}
-
-static bool start_node(const char *path, int out, pid_t *process, rtr_error *error)
-{
-    rtr_buffer script = {0};
-    cli_put_lines(&script, (const char *const[]){PRINT_SET_LINES});
-    if (!rtr_buffer_check(&script, error))
-        return false;
-    const char *arguments[] = {"node", "--input-type=module", "-e", (const char *)script.data, "--", path, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, SET_DESCRIPTOR);
-    int failure = posix_spawnp(process, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    rtr_buffer_free(&script);
-    errno = failure;
-    return !failure || rtr_fail_errno(error, "%s: cannot start node to read it", path);
-}
-
-static bool print_module(const char *path, rtr_buffer *text, rtr_error *error)
-{
-    int ends[2];
-    pid_t process;
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return rtr_fail_errno(error, "%s", path);
-    bool ok = start_node(path, ends[1], &process, error);
-    close(ends[1]);
-    uint8_t *room;
-    for (ssize_t size; (room = rtr_buffer_room(text, READ_SIZE)) && (size = read(ends[0], room, READ_SIZE)) > 0;)
-        text->size += (size_t)size;
-    close(ends[0]);
-    if (room)
-        *room = 0;
-    int status;
-    if (ok && (waitpid(process, &status, 0) < 0 || status != 0))
-        return rtr_fail(error, RTR_ERROR_INVALID, "%s: node could not run it", path);
-    return ok && rtr_buffer_check(text, error);
-}
-
-bool cli_add_set_file(rtr_set *set, const char *path, rtr_error *error)
-{
-    if (!matches("*.?(m)[jt]s", path))
-        return rtr_set_add_file(set, path, error);
-    rtr_buffer text = {0};
-    bool ok = print_module(path, &text, error) && (!text.size || rtr_set_read_local(set, path, &text, error));
-    rtr_buffer_free(&text);
-    return ok;
 }

@@ -2,7 +2,6 @@
 #ifndef RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 #define RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 
-#include "cheevos/set.h"
 #include "tools/cli/cli.h"
 
 /* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
@@ -21,7 +20,5 @@ void cli_put_lua_text(rtr_buffer *out, const char *text);
 bool cli_find_notes(const char *folder, char **path, rtr_error *error);
 /* The files of the set that the notes belong to, each overriding those before it. */
 bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *paths, rtr_error *error);
-/* Like rtr_set_add_file, and a cruncheevos module is run with Node. */
-bool cli_add_set_file(rtr_set *set, const char *path, rtr_error *error);
 
 #endif

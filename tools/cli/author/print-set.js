@@ -1,5 +1,5 @@
-// For `retrace sync`: writes a cruncheevos module's set as <id>-User.txt. Descriptor 3 keeps it apart from whatever the
-// module prints. A module that exports no set gives nothing.
+// Writes a cruncheevos module's set as <id>-User.txt, or else why it could not. Descriptor 3 keeps that apart from
+// whatever the module prints. A module that exports no set gives nothing.
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
@@ -8,6 +8,6 @@ try {
     const set = await (typeof exported === 'function' ? exported() : exported);
     if (set?.achievements) writeFileSync(3, String(set));
 } catch (error) {
-    console.error(`${process.argv[1]}: ${error}`);
+    writeFileSync(3, String(error));
     process.exitCode = 1;
 }

@@ -1,5 +1,6 @@
 #include "tools/cli/author/coverage.h"
 #include "tools/cli/author/game_folder.h"
+#include "tools/cli/author/set_module.h"
 #include "trace/base/text.h"
 
 #include <string.h>

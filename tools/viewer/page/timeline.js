@@ -63,17 +63,21 @@ function drawRuler({ from, to, x }, height) {
     }
 }
 
-/** A label is left out where the next marker would run into it. @param {Scale} scale @param {number} height */
+/** A label is left out where it would run into another. @param {Scale} scale @param {number} height */
 function drawMarkers({ x }, height) {
     const markers = Object.entries(session.sides[0].info.markers).sort((a, b) => a[1] - b[1]);
+    let taken = -Infinity;
     markers.forEach(([name, frame], index) => {
         const left = x(frame + 0.5);
         pen.globalAlpha = 0.3;
         rule('marker', left, RULER, height);
         pen.globalAlpha = 1;
         rule('marker', left, RULER + 3, MARKERS - 6, 2);
-        const room = Math.min(canvas.clientWidth, x(markers[index + 1]?.[1] ?? Infinity)) - left - 8;
-        if (pen.measureText(name).width < room) pen.fillText(name, left + 5, RULER + MARKERS / 2);
+        const { width } = pen.measureText(name);
+        const start = left + width + 8 < canvas.clientWidth ? left + 5 : left - 5 - width;
+        if (start < taken || start + width + 3 > x(markers[index + 1]?.[1] ?? Infinity)) return;
+        pen.fillText(name, start, RULER + MARKERS / 2);
+        taken = start + width;
     });
 }
 

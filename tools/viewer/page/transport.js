@@ -112,5 +112,5 @@ onPaint(() => {
     const seconds = (/** @type {number} */ frame) => (frame - firstFrame()) / session.sides[0].framesPerSecond;
     if (document.activeElement !== frameField) frameField.value = String(session.frame);
     setText(byId('place'), `${clock(seconds(session.frame), 2)} / ${clock(seconds(lastFrame()), 2)}`);
-    setText(byId('play'), session.playing ? '⏸' : '▶');
+    byId('play').ariaPressed = String(session.playing);
 });

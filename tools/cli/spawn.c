@@ -1,17 +1,18 @@
-#include "tools/viewer/spawn.h"
+#include "tools/cli/spawn.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
 #include <unistd.h>
 
-bool view_spawn(const char *const *words, int channel, pid_t *child, rtr_error *error)
+bool cli_spawn(const char *const *words, int channel, pid_t *child, rtr_error *error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, channel, VIEW_CHANNEL);
-    posix_spawn_file_actions_addclosefrom_np(&actions, VIEW_CHANNEL + 1);
-    /* The server's threads have the signals blocked that should end a child too. */
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, channel, CLI_CHANNEL);
+    posix_spawn_file_actions_addclosefrom_np(&actions, CLI_CHANNEL + 1);
+    /* The viewer's threads have the signals blocked that should end a child too. */
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;

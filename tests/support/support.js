@@ -1,7 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -42,4 +45,41 @@ export function vitest(cwd) {
         ...assertionResults.flatMap((result) => result.failureMessages),
     ]);
     return { passed: report.numPassedTests, skipped: report.numPendingTests, failures: failures.filter(Boolean) };
+}
+
+/** The path of a program on the PATH, if it is there. */
+export const which = (name) =>
+    process.env.PATH.split(delimiter)
+        .map((folder) => join(folder, name))
+        .find(existsSync);
+
+/** Test options that skip unless each program is on the PATH or beside retrace. */
+export function needsPrograms(...names) {
+    const missing = names.find((name) => !which(name) && !existsSync(join(dirname(program), name)));
+    return { skip: missing !== undefined && `there is no ${missing}` };
+}
+
+/** A folder with the demo's game, set and recordings in it. It needs ca65. */
+export function demoFolder(context) {
+    const folder = folderOf(context);
+    execFileSync(join(root, 'tools/demo/run'), [dirname(program), folder]);
+    return folder;
+}
+
+/** Starts a program that runs until the test ends. `line` is the first that it prints, and `status` its exit status. */
+export function start(context, path, words, options) {
+    const child = spawn(path, words, { stdio: ['ignore', 'pipe', 'inherit'], ...options });
+    const status = once(child, 'exit').then(([code]) => code);
+    const line = Promise.race([once(createInterface(child.stdout), 'line').then(([text]) => text), status]);
+    context.after(() => child.kill());
+    return { child, line, status };
+}
+
+/** Asks until the answer is truthy, and gives it. */
+export async function eventually(ask) {
+    for (const end = Date.now() + 30_000; Date.now() < end; await sleep(20)) {
+        const answer = await ask();
+        if (answer) return answer;
+    }
+    throw new Error(`this never held: ${ask}`);
 }

@@ -1,0 +1,60 @@
+// From a key press to the new picture on the page, in Chromium, near the end of an hour-long NES recording.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { folderOf, program, root, which } from '../../tests/support/support.js';
+import { serve } from '../../tests/viewer/support.js';
+
+const HOUR = 216_000;
+const PRESSES = 200;
+const KEY_REPEAT_MILLISECONDS = 33;
+
+const rom = join(process.env.RETRACE_CORPORA ?? '$RETRACE_CORPORA', 'nes-test-roms/other/BladeBuster.nes');
+const route = join(root, '../shared/corpus/games/ten-minutes.pad');
+
+/** Runs in the page. */
+async function timePresses([key, count, pause]) {
+    const canvas = document.querySelector('figure canvas');
+    const times = [];
+    while (times.length < count) {
+        const start = performance.now();
+        await new Promise((resolve) => {
+            const observer = new MutationObserver(() => resolve(observer.disconnect()));
+            observer.observe(canvas, { attributeFilter: ['data-frame'] });
+            document.body.dispatchEvent(new KeyboardEvent('keydown', { bubbles: true, ...key }));
+        });
+        times.push(performance.now() - start);
+        await new Promise((resolve) => setTimeout(resolve, pause - times.at(-1)));
+    }
+    return times.sort((a, b) => a - b);
+}
+
+async function measure(context) {
+    const cwd = folderOf(context, { 'hour.pad': `repeat 6\n${readFileSync(route, 'utf8')}\nend\n` });
+    execFileSync(program, ['record', rom, '--script', 'hour.pad', '--frames', `${HOUR}`, '-o', 'hour.rtr'], { cwd });
+    const address = await serve(context, cwd, 'hour.rtr');
+    const browser = await chromium.launch({ executablePath: which('chromium') });
+    const page = await browser.newPage();
+    await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 15_000}&watch=0x0020:u8`);
+    await page.waitForSelector('figcaption[data-source="replay"]');
+    for (const [name, key] of Object.entries({
+        'one frame on': { key: 'ArrowRight' },
+        'one frame back': { key: 'ArrowLeft' },
+        'ten frames on': { key: 'ArrowRight', shiftKey: true },
+        'ten frames back': { key: 'ArrowLeft', shiftKey: true },
+        'sixty frames on': { key: 'ArrowRight', ctrlKey: true },
+    })) {
+        const times = await page.evaluate(timePresses, [key, PRESSES, KEY_REPEAT_MILLISECONDS]);
+        const [median, most] = [0.5, 0.99].map((part) => times[Math.floor(part * PRESSES)].toFixed(0));
+        console.log(`${name}: median ${median} ms, 99th percentile ${most} ms`);
+    }
+    await browser.close();
+}
+
+if (![rom, route, which('chromium') ?? 'chromium'].every(existsSync)) {
+    console.log(`skipped: needs ${rom}, ${route} and chromium`);
+} else {
+    const cleanups = [];
+    await measure({ after: (cleanup) => cleanups.unshift(cleanup) }).finally(() => cleanups.map((each) => each()));
+}

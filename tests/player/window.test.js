@@ -1,0 +1,90 @@
+// Real key presses, through a virtual X server. The window's title says how far they have got.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { demoFolder, eventually, needsPrograms, program, retrace, start } from '../support/support.js';
+
+const needsWindow = needsPrograms('retrace-play', 'Xvfb', 'xdotool', 'ca65');
+const [START, RIGHT, CROSS] = [0x0008, 0x0020, 0x4000];
+
+async function openWindow(context, cwd, ...words) {
+    const display = await start(context, 'Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']).line;
+    const sound = { SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: join(cwd, 'sound.raw') };
+    const env = { ...process.env, DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11', ...sound };
+    const xdotool = (...command) => spawnSync('xdotool', command, { env, encoding: 'utf8' }).stdout.trim();
+    const { status } = start(context, program, words, { cwd, env });
+    const window = await eventually(() => xdotool('search', '--onlyvisible', '--name', ' - retrace$'));
+    xdotool('windowfocus', '--sync', window);
+    const title = (pattern) => eventually(() => xdotool('getwindowname', window).match(pattern));
+    const press = (key, pattern) => {
+        xdotool('key', key);
+        return title(pattern);
+    };
+    const close = () => {
+        xdotool('key', 'Escape');
+        return status;
+    };
+    return { xdotool, title, press, close };
+}
+
+const valueAt = (folder, frame, name) => Number(retrace(folder, 'get', 'run.rtr', '--at', `${frame}`, name).stdout);
+const infoOf = (folder) => JSON.parse(retrace(folder, 'info', 'run.rtr', '--json').stdout);
+
+test('keys make a trace that replays clean, with its marker and its state load', needsWindow, async (context) => {
+    const folder = demoFolder(context);
+    const window = await openWindow(context, folder, 'play', 'bricks.bin', '-o', 'run.rtr', '--paused');
+    await window.title(/paused at frame 0 /);
+    await window.press('period', /frame 1 /);
+    await window.press('period', /frame 2 /);
+    await window.press('F2', /saved frame 2 in slot 1/);
+    window.xdotool('keydown', 'Return');
+    await window.press('period', /frame 3 START/);
+    window.xdotool('keyup', 'Return', 'keydown', 'Right', 'keydown', 'z', 'key', 'p');
+    await eventually(() => infoOf(folder).last_frame > 40);
+    const paused = Number((await window.press('p', /paused at frame (\d+) RIGHT CROSS/))[1]);
+    window.xdotool('keyup', 'Right', 'keyup', 'z');
+    await window.press('m', /marker-1 at frame/);
+    await window.press('F4', new RegExp(`frame ${paused + 1} - loaded slot 1`));
+    assert.equal(await window.close(), 0);
+
+    assert.deepEqual(infoOf(folder).markers, { 'marker-1': paused });
+    assert.deepEqual(
+        [2, 3, paused, paused + 1].map((frame) => valueAt(folder, frame, 'pad.0')),
+        [0, START, RIGHT | CROSS, 0],
+    );
+    assert.notEqual(valueAt(folder, paused, '0x00'), 0, 'the game has left its title');
+    assert.equal(valueAt(folder, paused + 1, '0x00'), 0, 'the load went back to the title');
+    assert.equal(retrace(folder, 'replay', 'run.rtr').stdout, `frames 0 to ${paused + 1} replay as recorded\n`);
+});
+
+test('a window watches a trace, by frame and by marker', needsWindow, async (context) => {
+    const window = await openWindow(context, demoFolder(context), 'replay', 'bricks.rtr', '--window');
+    await window.press('p', /paused/);
+    await window.press('Home', /paused at frame 0 /);
+    await window.press('Next', /paused at frame 30 /);
+    await window.press('period', /paused at frame 31 /);
+    await window.press('comma', /paused at frame 30 /);
+    await window.press('Right', /paused at frame 330 /);
+    assert.equal(await window.close(), 0);
+});
+
+test("a core's sound reaches the sound card", needsWindow, async (context) => {
+    const folder = demoFolder(context);
+    const core = join(program, '../tests/replay/toy_libretro.so');
+    const window = await openWindow(context, folder, 'play', 'bricks.bin', '--core', core, '-o', 'run.rtr');
+    const sound = join(folder, 'sound.raw');
+    await eventually(() => existsSync(sound) && readFileSync(sound).some((byte) => byte !== 0));
+    assert.equal(await window.close(), 0);
+    assert.equal(retrace(folder, 'replay', 'run.rtr', '--core', core).status, 0);
+});
+
+test('without a display, play says so and records nothing', needsPrograms('retrace-play', 'ca65'), (context) => {
+    const cwd = demoFolder(context);
+    const env = { ...process.env, DISPLAY: '', SDL_VIDEODRIVER: 'x11' };
+    const run = spawnSync(program, ['play', 'bricks.bin', '-o', 'run.rtr'], { cwd, env, encoding: 'utf8' });
+    assert.equal(run.status, 2);
+    assert.match(run.stderr, /window/);
+    assert.equal(retrace(cwd, 'info', 'run.rtr').status, 2);
+});
