@@ -6,7 +6,6 @@ subdir('cheevos')
 subdir('m6502')
 subdir('ps1')
 subdir('psp')
-subdir('psp_graphics')
 
 bench_support = static_library('bench_support', 'support/bare_core.c', 'support/bench.c',
                                dependencies: internal_headers, build_by_default: false,

@@ -11,7 +11,6 @@ subdir('author')
 subdir('m6502')
 subdir('pad')
 subdir('psp')
-subdir('psp_graphics')
 
 test_support = static_library('test_support', 'support/support.c', dependencies: [internal_headers, criterion],
                               build_by_default: false,

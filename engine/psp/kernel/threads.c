@@ -4,6 +4,7 @@
 #include "engine/psp/kernel/partitions.h"
 #include "engine/psp/kernel/syscalls.h"
 #include "engine/psp/kernel/thread_end.h"
+#include "engine/psp/loader/loader.h"
 
 enum {
     LEAST_STACK_SIZE = 512,
@@ -19,6 +20,7 @@ enum {
     ALLOWED_ATTRIBUTES = 0x78f060ff,
     KEPT_ATTRIBUTES = 0x00706000,
     IMPLIED_ATTRIBUTES = 0xff,
+    KERNEL_MODULE = 0x1000,
 
     FIRST_SDK_GUARDING_TERMINATION = 0x03080000,
 
@@ -203,6 +205,12 @@ void psp_thread_delete(psp_machine *psp, psp_thread *thread)
     psp_object_destroy(psp, &psp_thread_object, thread);
 }
 
+static bool is_in_kernel_module(psp_machine *psp, uint32_t address)
+{
+    const psp_module *module = psp_module_at(psp, address);
+    return module && module->object.attributes & KERNEL_MODULE;
+}
+
 static uint32_t create_thread(psp_machine *psp, const uint32_t *arguments)
 {
     psp_thread_desc desc = {psp_text(psp, arguments[0]), arguments[1], arguments[2], arguments[3], arguments[4],
@@ -214,7 +222,7 @@ static uint32_t create_thread(psp_machine *psp, const uint32_t *arguments)
         return PSP_ERROR_ILLEGAL_STACK_SIZE;
     if (!psp_is_user_priority(desc.priority))
         return PSP_ERROR_ILLEGAL_PRIORITY;
-    if (!psp_is_user_range(desc.entry, 0))
+    if (!psp_is_user_range(desc.entry, 0) && !is_in_kernel_module(psp, desc.entry))
         return PSP_ERROR_ILLEGAL_ADDRESS;
     const psp_thread *thread = psp_thread_create(psp, &desc);
     if (!thread)

@@ -28,7 +28,8 @@ typedef struct elf_file {
     const uint8_t *bytes;
     size_t size;
     Elf32_Ehdr header;
-    uint32_t base; /* what is added to its addresses */
+    uint32_t base;    /* what is added to its addresses */
+    uint32_t symbols; /* the offset of the table that the relocations in hand refer to */
 } elf_file;
 
 static const psp_field module_fields[] = {
@@ -140,7 +141,8 @@ static bool place_segments(psp_machine *psp, elf_file *elf, psp_placement placem
     }
     if (!end)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "the ELF has no segment to load");
-    bool is_fixed = elf->header.e_type == ET_EXEC;
+    /* The SDK links an executable at 0, keeping its relocations, on the way to a PRX. */
+    bool is_fixed = elf->header.e_type == ET_EXEC && start;
     start -= start % PSP_BLOCK_GRAIN;
     module->size = (uint32_t)RTR_MIN(end - start, UINT32_MAX);
     module->address = psp_allocate(psp, PSP_PARTITION_USER, is_fixed ? PSP_PLACE_AT : placement, module->size,
@@ -170,15 +172,27 @@ typedef struct relocation {
     uint32_t addend;
 } relocation;
 
-/* Both the place and the value are relative to a segment. Gives false when the place is not in the module. */
+/* A weak symbol that nothing defined stays a null pointer. */
+static bool is_defined(const elf_file *elf, uint64_t symbol)
+{
+    uint64_t offset = elf->symbols + symbol * sizeof(Elf32_Sym) + offsetof(Elf32_Sym, st_shndx);
+    const uint8_t *section = part_of(elf, offset, sizeof(Elf32_Section));
+    return section && rtr_load_le(section, sizeof(Elf32_Section)) != SHN_UNDEF;
+}
+
+/* In a PRX, both the place and the value are relative to a segment. False when the place is not in the module. */
 static bool read_relocation(const elf_file *elf, const psp_module *module, const uint8_t *entry, relocation *result)
 {
     const uint8_t *info = entry + offsetof(Elf32_Rel, r_info);
-    if (info[1] >= elf->header.e_phnum || info[2] >= elf->header.e_phnum)
+    *result = (relocation){info[0], elf->base + (uint32_t)rtr_load_le(entry, 4), elf->base};
+    if (elf->header.e_type == ET_EXEC) {
+        result->addend = is_defined(elf, rtr_load_le(info + 1, 3)) ? elf->base : 0;
+    } else if (info[1] < elf->header.e_phnum && info[2] < elf->header.e_phnum) {
+        result->address += segment_at(elf, info[1]).p_vaddr;
+        result->addend += segment_at(elf, info[2]).p_vaddr;
+    } else {
         return false;
-    result->type = info[0];
-    result->address = elf->base + segment_at(elf, info[1]).p_vaddr + (uint32_t)rtr_load_le(entry, 4);
-    result->addend = elf->base + segment_at(elf, info[2]).p_vaddr;
+    }
     return (uint64_t)(result->address - module->address) + 4 <= module->size;
 }
 
@@ -211,7 +225,7 @@ static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_modu
                     break;
             uint32_t low_half = low_index < count ? (uint32_t)(int16_t)psp_read32(psp, low.address) : 0;
             word = (word & 0xffff0000) | ((word << 16) + low_half + own.addend + 0x8000) >> 16;
-        } else if (own.type != R_MIPS_NONE && own.type != R_MIPS_GPREL16) {
+        } else if (own.type != R_MIPS_NONE && own.type != R_MIPS_GPREL16 && own.type != R_MIPS_PC16) {
             return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "relocation type %u is not supported", own.type);
         }
         psp_write32(psp, own.address, word);
@@ -220,14 +234,17 @@ static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_modu
 }
 
 /* A PRX lists its relocations as sections, or as segments once its sections are stripped. */
-static bool relocate(psp_machine *psp, const elf_file *elf, const psp_module *module, rtr_error *error)
+static bool relocate(psp_machine *psp, elf_file *elf, const psp_module *module, rtr_error *error)
 {
     bool in_sections = false;
     for (size_t i = 0; i < elf->header.e_shnum; i++) {
         Elf32_Shdr section = section_at(elf, i);
-        in_sections |= section.sh_type == PSP_RELOCATIONS;
-        if (section.sh_type == PSP_RELOCATIONS &&
-            !relocate_table(psp, elf, module, section.sh_offset, section.sh_size, error))
+        bool applies = elf->header.e_type == ET_PRX
+                           ? section.sh_type == PSP_RELOCATIONS
+                           : section.sh_type == SHT_REL && section_at(elf, section.sh_info).sh_flags & SHF_ALLOC;
+        in_sections |= applies;
+        elf->symbols = section_at(elf, section.sh_link).sh_offset;
+        if (applies && !relocate_table(psp, elf, module, section.sh_offset, section.sh_size, error))
             return false;
     }
     for (size_t i = 0; !in_sections && i < elf->header.e_phnum; i++) {
@@ -236,7 +253,8 @@ static bool relocate(psp_machine *psp, const elf_file *elf, const psp_module *mo
             !relocate_table(psp, elf, module, segment.p_offset, segment.p_filesz, error))
             return false;
     }
-    return true;
+    return in_sections || elf->header.e_type == ET_PRX ||
+           rtr_fail(error, RTR_ERROR_FOREIGN, "the ELF is linked at address 0, and has no relocations");
 }
 
 static uint32_t find_module_info(const elf_file *elf)
@@ -281,8 +299,7 @@ bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, psp_pl
     *module = psp_object_create(psp, &psp_module_object, NULL);
     if (!*module)
         return rtr_fail(error, RTR_ERROR_LIMIT, "too many modules are loaded");
-    if (place_segments(psp, &elf, placement, *module, error) &&
-        (elf.header.e_type == ET_EXEC || relocate(psp, &elf, *module, error)) &&
+    if (place_segments(psp, &elf, placement, *module, error) && (!elf.base || relocate(psp, &elf, *module, error)) &&
         read_module_info(psp, &elf, *module, error) && psp_module_link(psp, *module, error))
         return true;
     psp_module_unload(psp, *module);

@@ -19,7 +19,10 @@ psp_guest_runtime = [
 ]
 psp_guest_headers = files('runtime.h', 'system.h')
 
-foreach name : ['faults', 'files', 'game', 'hello', 'loop', 'objects', 'threads', 'time']
+foreach name : ['faults', 'files', 'game', 'hello', 'loop', 'objects', 'square', 'threads', 'time']
   psp_guests += custom_target('psp_' + name, input: [psp_guest_runtime, name + '.c'], output: name + '.elf',
                               depend_files: psp_guest_headers, command: psp_guest_command)
 endforeach
+# Linked at 0 with its relocations kept, as the SDK does on the way to a PRX.
+psp_guests += custom_target('psp_movable', input: [psp_guest_runtime, 'hello.c'], output: 'movable.elf',
+                            depend_files: psp_guest_headers, command: [psp_guest_command, '-Wl,-q,-Ttext=0'])

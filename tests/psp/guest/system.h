@@ -23,6 +23,28 @@ typedef struct folder_entry {
     uint32_t rest[2];
 } folder_entry;
 
+typedef struct dialog_header {
+    uint32_t size, language, confirms_with_cross, rest[9];
+} dialog_header;
+
+typedef struct message_request {
+    dialog_header header;
+    uint32_t result, mode, error_code;
+    char text[512];
+    uint32_t options, answer;
+} message_request;
+
+typedef struct save_request {
+    dialog_header header;
+    uint32_t mode, binding, overwrite;
+    char game[16], save[20];
+    const void *save_list;
+    char file[16];
+    void *data;
+    uint32_t capacity, size;
+    char rest[1408];
+} save_request;
+
 enum { USER_PARTITION = 2, BY_PRIORITY = 0x100 };
 enum { OPEN_READ = 1, OPEN_WRITE = 2, OPEN_APPEND = 0x100, OPEN_CREATE = 0x200, OPEN_TRUNCATE = 0x400 };
 
@@ -117,7 +139,30 @@ int sceKernelUtilsMt19937Init(void *context, unsigned seed);
 unsigned sceKernelUtilsMt19937UInt(void *context);
 
 /* library sceCtrl */
+int sceCtrlSetSamplingMode(int with_stick);
 int sceCtrlReadBufferPositive(pad_sample *samples, int count);
+
+/* library sceGe_user */
+int sceGeListEnQueue(const uint32_t *list, const void *stall, int callback, void *options);
+int sceGeDrawSync(int peek);
+
+/* library sceDisplay */
+int sceDisplaySetFrameBuf(void *pixels, int stride, int format, int from_next_frame);
+int sceDisplayWaitVblankStart(void);
+
+/* library sceAudio */
+int sceAudioChReserve(int channel, int samples, int format);
+int sceAudioOutput(int channel, int volume, const int16_t *samples);
+
+/* library sceUtility */
+int sceUtilityMsgDialogInitStart(message_request *request);
+int sceUtilityMsgDialogGetStatus(void);
+int sceUtilityMsgDialogUpdate(int speed);
+int sceUtilityMsgDialogShutdownStart(void);
+int sceUtilitySavedataInitStart(save_request *request);
+int sceUtilitySavedataGetStatus(void);
+int sceUtilitySavedataUpdate(int speed);
+int sceUtilitySavedataShutdownStart(void);
 
 /* library LoadExecForUser */
 void sceKernelExitGame(void);

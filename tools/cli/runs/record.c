@@ -128,9 +128,8 @@ static void report(const cli_call *call, uint64_t first, uint64_t last, const rt
     else
         printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, last, call->output);
     if (ended->status != RTR_MACHINE_RUNNING)
-        fprintf(stderr, "retrace: the program ended with %s%s%s\n",
-                ended->status == RTR_MACHINE_EXITED ? "an exit" : "a fault", *ended->stop_reason ? ": " : "",
-                ended->stop_reason);
+        fprintf(stderr, "retrace: the machine %s%s%s\n", ended->status == RTR_MACHINE_EXITED ? "stopped" : "faulted",
+                *ended->stop_reason ? ": " : "", ended->stop_reason);
 }
 
 int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver)

@@ -1,0 +1,78 @@
+#include "engine/psp/devices/sfo.h"
+#include "tests/psp/guests.h"
+#include "trace/base/file.h"
+
+#include <zlib.h>
+
+enum { SECTOR = 2048, CSO_HEADER_SIZE = 24, ZLIB_HEADER_SIZE = 2 };
+
+static void make_iso(const char *program_name)
+{
+    need_program("genisoimage");
+    assert_ok(rtr_folder_make(scratch_path("disc/PSP_GAME/SYSDIR"), &test_error));
+    assert_ok(rtr_folder_make(scratch_path("disc/PSP_GAME/USRDIR"), &test_error));
+    rtr_buffer description = {0};
+    psp_sfo_write(&(psp_sfo_entry){.key = "TITLE", .type = PSP_SFO_TEXT, .value = "Carré", .capacity = 128}, 1,
+                  &description);
+    scratch_file("disc/PSP_GAME/PARAM.SFO", description.data, description.size);
+    rtr_buffer_free(&description);
+    scratch_text("disc/PSP_GAME/USRDIR/greeting.txt", "from the disc");
+    scratch_text("disc/PSP_GAME/SYSDIR/EBOOT.BIN", "~PSP, and so encrypted");
+    psp_guest("square", test_format("disc/PSP_GAME/SYSDIR/%s", program_name));
+    cr_assert_eq(run_program("genisoimage", "-iso-level", "4", "-sysid", "PSP GAME", "-o", "game.iso", "disc").status,
+                 0);
+}
+
+/* Every third block is stored as it is. */
+static rtr_buffer compress_iso(void)
+{
+    size_t size;
+    const Bytef *iso = (const Bytef *)file_contents(scratch_path("game.iso"), &size);
+    size_t count = size / SECTOR, start = CSO_HEADER_SIZE + 4 * (count + 1);
+    rtr_buffer cso = {0}, blocks = {0};
+    rtr_buffer_put(&cso, "CISO\x18\0\0\0", 8);
+    rtr_buffer_put_le(&cso, size, 8);
+    rtr_buffer_put(&cso, "\0\x08\0\0\1\0\0\0", 8);
+    for (size_t i = 0; i < count; i++) {
+        Bytef packed[2 * SECTOR];
+        uLongf packed_size = sizeof packed;
+        cr_assert_eq(compress(packed, &packed_size, iso + i * SECTOR, SECTOR), Z_OK);
+        rtr_buffer_put_le(&cso, (start + blocks.size) | (i % 3 ? 0 : 0x80000000), 4);
+        rtr_buffer_put(&blocks, i % 3 ? packed + ZLIB_HEADER_SIZE : iso + i * SECTOR,
+                       i % 3 ? packed_size - ZLIB_HEADER_SIZE : SECTOR);
+    }
+    rtr_buffer_put_le(&cso, start + blocks.size, 4);
+    rtr_buffer_put(&cso, blocks.data, blocks.size);
+    rtr_buffer_free(&blocks);
+    return cso;
+}
+
+Test(psp_discs, an_iso_and_its_cso_boot_alike)
+{
+    make_iso("EBOOT.BIN");
+    rtr_buffer cso = compress_iso();
+    retrace_gives(0, "record", "game.iso", "--frames", "60", "-o", "iso.rtr");
+    retrace_gives(0, "record", scratch_file("game.cso", cso.data, cso.size), "--frames", "60", "-o", "cso.rtr");
+    cr_assert_str_eq(output_of("iso.rtr"), "disc0:/PSP_GAME/SYSDIR/EBOOT.BIN from the disc\n");
+    assert_contains(retrace_gives(0, "diagnose", "cso.rtr").out, "game.cso: Carré");
+    retrace_gives(0, "diff", "iso.rtr", "cso.rtr");
+    retrace_gives(0, "replay", "cso.rtr", "--at", "30");
+
+    scratch_file("cut.cso", cso.data, cso.size / 8);
+    assert_contains(retrace_gives(2, "record", "cut.cso", "--frames", "1", "-o", "cut.rtr").err, "cut.cso: ");
+    rtr_buffer_free(&cso);
+}
+
+Test(psp_discs, a_plain_boot_bin_stands_in_for_an_encrypted_eboot)
+{
+    make_iso("BOOT.BIN");
+    retrace_gives(0, "record", "game.iso", "--frames", "60", "-o", "run.rtr");
+    assert_contains(output_of("run.rtr"), "from the disc");
+}
+
+Test(psp_discs, an_encrypted_disc_is_refused)
+{
+    make_iso("OTHER.BIN");
+    assert_contains(retrace_gives(2, "record", "game.iso", "--frames", "1", "-o", "run.rtr").err,
+                    "EBOOT.BIN is encrypted");
+}
