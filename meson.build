@@ -11,23 +11,44 @@ add_project_arguments(
                              '-Wvla', '-Wundef', '-Wwrite-strings'),
   language: 'c')
 
+if not get_option('avx2')
+  add_project_arguments('-DRTR_PORTABLE', language: 'c')
+endif
+
 includes = [include_directories('.')]
 library_sources = []
 library_dependencies = []
+machine_sources = []
+machine_dependencies = [cc.find_library('m', required: false), dependency('zlib')]
 
 subdir('trace')
-subdir('engine')
-subdir('replay')
 subdir('cheevos')
+if not meson.is_subproject()
+  subdir('engine')
+  subdir('replay')
+endif
 
+# What is installed reads, writes and tests traces, so it needs none of the machines' libraries.
 libretrace = both_libraries('retrace', library_sources, include_directories: includes,
                             dependencies: library_dependencies, gnu_symbol_visibility: 'hidden', soversion: 0,
-                            install: true)
+                            install: not meson.is_subproject())
+public_includes = include_directories('trace/include', 'cheevos/include')
+retrace_dep = declare_dependency(link_with: libretrace.get_static_lib(), include_directories: public_includes)
+meson.override_dependency('retrace', retrace_dep)
+if meson.is_subproject()
+  subdir_done()
+endif
+install_subdir('trace/include/retrace', install_dir: get_option('includedir'))
+install_subdir('cheevos/include/retrace', install_dir: get_option('includedir'))
+import('pkgconfig').generate(libretrace, description: 'Read, write and test emulator traces')
+
 # Our own programs link statically, which also gives them the headers that are not installed.
+libmachines = static_library('machines', machine_sources, include_directories: includes,
+                             dependencies: [library_dependencies, machine_dependencies])
 pinned_time = static_library('pinned_time', pinned_time_sources, include_directories: includes)
-internal = declare_dependency(link_with: libretrace.get_static_lib(), link_whole: pinned_time,
+internal = declare_dependency(link_with: [libmachines, libretrace.get_static_lib()], link_whole: pinned_time,
                               link_args: pinned_time_link_args, include_directories: includes,
-                              dependencies: library_dependencies)
+                              dependencies: [library_dependencies, machine_dependencies])
 internal_headers = internal.partial_dependency(includes: true, compile_args: true)
 
 subdir('tools')
@@ -40,6 +61,7 @@ foreach name, sibling : siblings
                                  dependencies: [cli, sibling['dependencies']])
 endforeach
 retrace = executable('retrace', 'tools/cli/main.c', dependencies: cli, link_depends: sibling_programs, install: true)
+subdir('tools/manual')
 
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion.found()

@@ -1,5 +1,4 @@
 includes += include_directories('include')
-install_headers('include/retrace/cheevos.h', 'include/retrace/criterion.h', subdir: 'retrace')
 
 library_dependencies += cc.find_library('m', required: false)
 library_sources += files(

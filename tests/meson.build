@@ -11,6 +11,8 @@ subdir('author')
 subdir('m6502')
 subdir('pad')
 subdir('psp')
+subdir('golden')
+subdir('fuzz')
 
 test_support = static_library('test_support', 'support/support.c', dependencies: [internal_headers, criterion],
                               build_by_default: false,

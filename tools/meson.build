@@ -2,3 +2,8 @@ subdir('cli')
 subdir('node')
 subdir('player')
 subdir('viewer')
+
+examples_folder = get_option('datadir') / 'retrace'
+install_subdir('demo', install_dir: examples_folder)
+install_subdir('example', install_dir: examples_folder)
+executable('toy', 'example/toy.c', dependencies: retrace_dep)

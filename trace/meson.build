@@ -1,5 +1,4 @@
 includes += include_directories('include')
-install_headers('include/retrace/error.h', 'include/retrace/trace.h', 'include/retrace/writer.h', subdir: 'retrace')
 
 zstd = dependency('libzstd')
 xxhash = dependency('libxxhash')

@@ -41,7 +41,7 @@ static void time_loop(void)
     int64_t instructions = 0;
     bench_require(rtr_trace_open(path, &trace, &bench_error) &&
                   rtr_trace_find_column(trace, "psp.instructions", &column) &&
-                  rtr_trace_read_signal(trace, column, rtr_trace_last_frame(trace), &instructions, &bench_error));
+                  rtr_trace_read_signal(trace, rtr_trace_last_frame(trace), column, &instructions, &bench_error));
     rtr_trace_close(trace);
     printf("integer loop: %.0f million instructions a second while recording; native code is %.0f times faster\n",
            (double)instructions / seconds / 1e6, seconds / native);

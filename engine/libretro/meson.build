@@ -3,14 +3,14 @@ machines += 'libretro'
 libretro_header = include_directories(get_option('libretro_include'), is_system: true)
 cc.has_header('libretro.h', include_directories: libretro_header, required: true)
 includes += libretro_header
-library_dependencies += dependency('dl')
+machine_dependencies += dependency('dl')
 
 multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
 add_project_arguments('-DRTR_MULTIARCH="@0@"'.format(multiarch), language: 'c')
 
-library_sources += files('callbacks.c', 'consoles.c', 'core.c', 'host.c', 'options.c', 'regions.c')
-library_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')
-library_dependencies += dependency('libiso9660', include_type: 'system')
+machine_sources += files('callbacks.c', 'consoles.c', 'core.c', 'host.c', 'options.c', 'regions.c')
+machine_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')
+machine_dependencies += dependency('libiso9660', include_type: 'system')
 
 # These stand in for libc's functions, so they belong to our programs and stay out of the library.
 pinned_time_sources = files('pinned_time.c')

@@ -1,2 +1,2 @@
 machines += 'm6502'
-library_sources += files('board.c', 'cpu.c', 'disassemble.c', 'listing.c', 'savestate.c', 'setup.c')
+machine_sources += files('board.c', 'cpu.c', 'disassemble.c', 'listing.c', 'savestate.c', 'setup.c')

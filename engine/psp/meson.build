@@ -15,5 +15,4 @@ endforeach
 configure_file(output: 'library_list.h', configuration: {'PSP_LIBRARIES(X)': psp_library_list})
 
 machines += ['psp']
-library_dependencies += [cc.find_library('m', required: false)]
-library_sources += files('fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c', 'state.c')
+machine_sources += files('fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c', 'state.c')

@@ -1,10 +1,7 @@
 #include "engine/psp/devices/sfo.h"
+#include "tests/psp/cso.h"
 #include "tests/psp/guests.h"
 #include "trace/base/file.h"
-
-#include <zlib.h>
-
-enum { SECTOR = 2048, CSO_HEADER_SIZE = 24, ZLIB_HEADER_SIZE = 2 };
 
 static void make_iso(const char *program_name)
 {
@@ -23,34 +20,12 @@ static void make_iso(const char *program_name)
                  0);
 }
 
-/* Every third block is stored as it is. */
-static rtr_buffer compress_iso(void)
-{
-    size_t size;
-    const Bytef *iso = (const Bytef *)file_contents(scratch_path("game.iso"), &size);
-    size_t count = size / SECTOR, start = CSO_HEADER_SIZE + 4 * (count + 1);
-    rtr_buffer cso = {0}, blocks = {0};
-    rtr_buffer_put(&cso, "CISO\x18\0\0\0", 8);
-    rtr_buffer_put_le(&cso, size, 8);
-    rtr_buffer_put(&cso, "\0\x08\0\0\1\0\0\0", 8);
-    for (size_t i = 0; i < count; i++) {
-        Bytef packed[2 * SECTOR];
-        uLongf packed_size = sizeof packed;
-        cr_assert_eq(compress(packed, &packed_size, iso + i * SECTOR, SECTOR), Z_OK);
-        rtr_buffer_put_le(&cso, (start + blocks.size) | (i % 3 ? 0 : 0x80000000), 4);
-        rtr_buffer_put(&blocks, i % 3 ? packed + ZLIB_HEADER_SIZE : iso + i * SECTOR,
-                       i % 3 ? packed_size - ZLIB_HEADER_SIZE : SECTOR);
-    }
-    rtr_buffer_put_le(&cso, start + blocks.size, 4);
-    rtr_buffer_put(&cso, blocks.data, blocks.size);
-    rtr_buffer_free(&blocks);
-    return cso;
-}
-
 Test(psp_discs, an_iso_and_its_cso_boot_alike)
 {
     make_iso("EBOOT.BIN");
-    rtr_buffer cso = compress_iso();
+    size_t size;
+    const char *iso = file_contents(scratch_path("game.iso"), &size);
+    rtr_buffer cso = compress_iso((const uint8_t *)iso, size);
     retrace_gives(0, "record", "game.iso", "--frames", "60", "-o", "iso.rtr");
     retrace_gives(0, "record", scratch_file("game.cso", cso.data, cso.size), "--frames", "60", "-o", "cso.rtr");
     cr_assert_str_eq(output_of("iso.rtr"), "disc0:/PSP_GAME/SYSDIR/EBOOT.BIN from the disc\n");

@@ -16,7 +16,7 @@ typedef uint16_t channel_pairs __attribute__((vector_size(16)));
 #define LANES_INLINE static inline __attribute__((always_inline))
 
 /* Baseline x86-64 has no 32-bit multiply, minimum or blend. The results are the same either way. */
-#if defined(__x86_64__) && !defined(__clang__)
+#if defined(__x86_64__) && !defined(__clang__) && !defined(RTR_PORTABLE)
 #define LANES_ENTRY __attribute__((target_clones("avx2", "default")))
 #else
 #define LANES_ENTRY

@@ -1,2 +1,2 @@
 psp_libraries += ['paths', 'files', 'descriptors', 'folders', 'terminal', 'host']
-library_sources += files('descriptors.c', 'files.c', 'folders.c', 'host.c', 'paths.c', 'terminal.c')
+machine_sources += files('descriptors.c', 'files.c', 'folders.c', 'host.c', 'paths.c', 'terminal.c')

@@ -7,5 +7,5 @@ kernel_libraries = [
 ]
 psp_libraries += kernel_libraries
 foreach name : kernel_libraries + ['objects', 'pools', 'scheduler']
-  library_sources += files(name + '.c')
+  machine_sources += files(name + '.c')
 endforeach

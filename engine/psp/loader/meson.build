@@ -1,2 +1,2 @@
 psp_libraries += ['loader']
-library_sources += files('linker.c', 'loader.c')
+machine_sources += files('linker.c', 'loader.c')

@@ -1,2 +1,2 @@
 library_sources += files('pspstate.c')
-library_dependencies += [dependency('jansson'), dependency('zlib')]
+library_dependencies += dependency('zlib')

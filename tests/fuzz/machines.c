@@ -1,0 +1,90 @@
+/* The targets for what our machines load. What loads is also run, since a bad value may do its harm only then. */
+#include "engine/machine.h"
+#include "engine/psp/devices/disc/catalog.h"
+#include "engine/psp/psp.h"
+#include "tests/fuzz/targets.h"
+#include "trace/inspect.h"
+
+enum { STATE_FRAMES = 3, CYCLES_PER_FRAME = 20000 };
+
+#define GOLDEN SOURCE_FOLDER "/tests/golden/1/"
+
+/* A PSP runs only the end of each frame, since a whole one can take most of a second here. */
+static bool run_frames(rtr_machine *machine, int frames)
+{
+    psp_machine *psp = strcmp(machine->type->name, "psp") == 0 ? (psp_machine *)machine : NULL;
+    rtr_writer *writer;
+    bool ok = rtr_writer_create_blank(&writer, &fuzz_error) && machine->type->attach(machine, writer, &fuzz_error);
+    for (int frame = 0; ok && frame < frames; frame++) {
+        if (psp)
+            psp->cycles = RTR_MAX(psp->cycles, (psp->frame + 1) * PSP_FRAME_CYCLES - CYCLES_PER_FRAME);
+        ok = machine->type->run_frame(machine, &(rtr_input){.ports[0].buttons = RTR_BUTTON_RIGHT}, &fuzz_error);
+    }
+    machine->type->attach(machine, NULL, &fuzz_error);
+    rtr_writer_abandon(writer);
+    return ok;
+}
+
+size_t fuzz_psp_memory_end(void)
+{
+    return sizeof "\x85\xa3psp\x01\xa6memory\xc6SIZE" - 1 + PSP_MEMORY_SIZE;
+}
+
+/* The input takes the place of all but the memory in the golden PSP state. */
+static const rtr_buffer *with_psp_memory(const uint8_t *bytes, size_t size)
+{
+    static rtr_buffer state;
+    rtr_trace *trace;
+    if (!state.size && rtr_trace_open(GOLDEN "square-cut.rtr", &trace, &fuzz_error)) {
+        rtr_trace_read_event(trace, "keyframe", rtr_trace_first_frame(trace), &(uint64_t){0}, &state, &fuzz_error);
+        rtr_trace_close(trace);
+    }
+    state.size = fuzz_psp_memory_end();
+    rtr_buffer_put(&state, bytes, size);
+    return &state;
+}
+
+bool fuzz_savestates(const uint8_t *bytes, size_t size)
+{
+    bool is_psp = size && *bytes == (0xa0 | strlen("machine"));
+    const rtr_buffer *state =
+        is_psp ? with_psp_memory(bytes, size) : &(rtr_buffer){.data = (uint8_t *)bytes, .size = size};
+    rtr_machine *machine;
+    if (!rtr_machine_open(&(rtr_machine_desc){.content = is_psp ? GOLDEN "square.elf" : GOLDEN "bricks.bin"}, &machine,
+                          &fuzz_error))
+        return false;
+    bool accepted =
+        machine->type->load_state(machine, state->data, state->size, &fuzz_error) && run_frames(machine, STATE_FRAMES);
+    machine->type->close(machine);
+    return accepted;
+}
+
+bool fuzz_executables(const uint8_t *bytes, size_t size)
+{
+    rtr_machine *machine;
+    if (!rtr_machine_open(&(rtr_machine_desc){.content = fuzz_file("input.prx", bytes, size), .core = "psp"}, &machine,
+                          &fuzz_error))
+        return false;
+    bool accepted = run_frames(machine, 2);
+    machine->type->close(machine);
+    return accepted;
+}
+
+bool fuzz_discs(const uint8_t *bytes, size_t size)
+{
+    psp_image *image;
+    psp_catalog catalog = {0};
+    if (!psp_image_open(fuzz_file("input.cso", bytes, size), &image, &fuzz_error))
+        return false;
+    bool accepted = psp_catalog_read(image, &catalog, &fuzz_error);
+    for (size_t i = 0; accepted && i < catalog.count; i++) {
+        uint8_t start[3 * PSP_SECTOR_SIZE];
+        const psp_disc_entry *entry = &catalog.items[i];
+        psp_catalog_find(&catalog, entry->path);
+        psp_image_read(image, (uint64_t)entry->sector * PSP_SECTOR_SIZE, start, RTR_MIN(entry->size, sizeof start),
+                       &fuzz_error);
+    }
+    psp_catalog_free(&catalog);
+    psp_image_close(image);
+    return accepted;
+}

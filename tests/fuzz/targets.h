@@ -1,0 +1,32 @@
+/* Each target feeds bytes to our parsers, and uses what they accept. It may refuse them, but not crash, leak or hang.
+ */
+#ifndef RTR_TESTS_FUZZ_TARGETS_H
+#define RTR_TESTS_FUZZ_TARGETS_H
+
+#include "trace/base/buffer.h"
+
+#include <retrace/trace.h>
+
+/* True when the input was accepted. */
+typedef bool fuzz_target(const uint8_t *bytes, size_t size);
+
+fuzz_target fuzz_traces, fuzz_recordings, fuzz_logs;
+fuzz_target fuzz_sets, fuzz_notes, fuzz_scripts, fuzz_movies;
+fuzz_target fuzz_savestates, fuzz_executables, fuzz_discs;
+
+extern rtr_error fuzz_error;
+
+/* The folder for the inputs that parsers want as files; it ends with a slash. */
+void fuzz_use_folder(const char *folder);
+/* The path lasts until the next call. */
+const char *fuzz_file(const char *name, const void *bytes, size_t size);
+/* Reads all of a trace, as the commands do, and closes it. */
+bool fuzz_use_trace(rtr_trace *trace);
+
+/* A trace without its checksums and compression, which mutations would never get past. fuzz_traces takes this form
+ * too. */
+bool fuzz_unseal(rtr_trace *trace, rtr_buffer *out);
+/* fuzz_savestates takes a PSP's state without its memory, which is this long with what comes before it. */
+size_t fuzz_psp_memory_end(void);
+
+#endif

@@ -1,0 +1,111 @@
+/* The targets for what authors write. */
+#include "cheevos/evaluator.h"
+#include "replay/movies/movie.h"
+#include "tests/fuzz/targets.h"
+#include "trace/emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+enum { FRAMES = 300, MOST_SCRIPT_FRAMES = 2000 };
+
+static rtr_trace *busy_trace(void)
+{
+    static rtr_trace *trace;
+    uint8_t ram[256] = {0};
+    rtr_writer *writer;
+    if (trace || !rtr_writer_create_memory("busy", RTR_EFFORT_QUICK, &writer, &fuzz_error))
+        return trace;
+    rtr_writer_add_memory(writer, "ram", 0, ram, sizeof ram);
+    for (unsigned frame = 0; frame < FRAMES; frame++) {
+        for (unsigned address = 0; address < sizeof ram; address++)
+            ram[address] = (uint8_t)(frame / (address % 16 * 7 + 1) * (address / 16 * 37 + 1));
+        rtr_writer_end_frame(writer, &fuzz_error);
+    }
+    rtr_writer_finish_memory(writer, &trace, &fuzz_error);
+    return trace;
+}
+
+static bool evaluate(rtr_set *set)
+{
+    rtr_evaluator *evaluator = NULL;
+    bool ok = rtr_evaluator_open(set, &(rtr_evaluator_desc){true, true, true, NULL}, &evaluator, &fuzz_error) &&
+              rtr_evaluator_run(evaluator, busy_trace(), NULL, &fuzz_error);
+    rtr_evaluator_close(evaluator);
+    rtr_set_free(set);
+    return ok;
+}
+
+bool fuzz_sets(const uint8_t *bytes, size_t size)
+{
+    const char *name = memmem(bytes, size, "Display:", strlen("Display:")) ? "1-Rich.txt" : "1-User.txt";
+    rtr_set *set;
+    char *logic = strndup((const char *)bytes, size);
+    bool accepted = rtr_set_from_trigger(logic, &set, &fuzz_error) && evaluate(set);
+    free(logic);
+    return accepted ||
+           (rtr_set_load(fuzz_file(size && *bytes == '{' ? "1.json" : name, bytes, size), &set, &fuzz_error) &&
+            evaluate(set));
+}
+
+bool fuzz_notes(const uint8_t *bytes, size_t size)
+{
+    rtr_notes notes = {0};
+    char *text = strndup((const char *)bytes, size);
+    rtr_notes_set(&notes, UINT32_MAX - 1, text, &fuzz_error);
+    free(text);
+    bool accepted = rtr_notes_load(&notes, fuzz_file("1-Notes.json", bytes, size), (rtr_warnings){0}, &fuzz_error);
+    rtr_notes_find(&notes, UINT32_MAX);
+    rtr_notes_free(&notes);
+    return accepted;
+}
+
+static bool play(rtr_script *script)
+{
+    for (uint64_t frame = 0; frame <= RTR_MIN(rtr_script_length(script), (uint64_t)MOST_SCRIPT_FRAMES); frame++)
+        rtr_script_next(script);
+    rtr_script_free(script);
+    return true;
+}
+
+bool fuzz_scripts(const uint8_t *bytes, size_t size)
+{
+    rtr_script *script;
+    return rtr_script_parse("input", (const char *)bytes, size, (rtr_warnings){0}, &script, &fuzz_error) &&
+           play(script);
+}
+
+/* A zip's checksums would turn every mutation away, so the members of a .bk2 come loose: the header, then the log. */
+static void zip_members(const uint8_t *bytes, size_t size, const uint8_t *log, rtr_buffer *archive)
+{
+    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_source_keep(memory);
+    zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
+    zip_file_add(zip, "Header.txt", zip_source_buffer(zip, bytes, (size_t)(log - bytes), 0), 0);
+    zip_file_add(zip, "Input Log.txt", zip_source_buffer(zip, log, size - (size_t)(log - bytes), 0), 0);
+    for (unsigned member = 0; member < 2; member++)
+        zip_set_file_compression(zip, member, ZIP_CM_STORE, 0);
+    zip_close(zip);
+    zip_source_open(memory);
+    size_t room = size + 1024;
+    archive->size = (size_t)zip_source_read(memory, rtr_buffer_room(archive, room), room);
+    zip_source_close(memory);
+    zip_source_free(memory);
+}
+
+bool fuzz_movies(const uint8_t *bytes, size_t size)
+{
+    rtr_buffer archive = {0};
+    const uint8_t *log = memmem(bytes, size, "[Input]", strlen("[Input]"));
+    if (log)
+        zip_members(bytes, size, log, &archive);
+    rtr_movie movie;
+    rtr_script *script;
+    bool accepted = rtr_movie_parse("input", log ? archive.data : bytes, log ? archive.size : size, (rtr_warnings){0},
+                                    &movie, &fuzz_error) &&
+                    rtr_movie_to_script(&movie, -1, &script, &fuzz_error) && play(script);
+    rtr_movie_free(&movie);
+    rtr_buffer_free(&archive);
+    return accepted;
+}

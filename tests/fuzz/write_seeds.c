@@ -1,0 +1,55 @@
+/* write_seeds FOLDER FILE...: turns traces and ISOs into the forms that the targets take, in FOLDER/TARGET/. */
+#include "tests/fuzz/targets.h"
+#include "tests/psp/cso.h"
+#include "trace/base/file.h"
+#include "trace/inspect.h"
+
+#include <stdlib.h>
+
+static bool save(const char *folder, const char *target, const char *name, const uint8_t *bytes, size_t size)
+{
+    char *path = rtr_format("%s/%s/%s.seed", folder, target, rtr_path_name(name));
+    bool ok = path && rtr_file_write(path, true, bytes, size, &fuzz_error);
+    free(path);
+    return ok;
+}
+
+static bool write_cso(const char *folder, const char *path)
+{
+    rtr_buffer iso = {0};
+    if (!rtr_file_read(path, SIZE_MAX / 2, &iso, &fuzz_error))
+        return false;
+    rtr_buffer cso = compress_iso(iso.data, iso.size);
+    bool ok = save(folder, "discs", path, cso.data, cso.size);
+    rtr_buffer_free(&iso);
+    rtr_buffer_free(&cso);
+    return ok;
+}
+
+static bool write_parts(const char *folder, const char *path)
+{
+    rtr_trace *trace;
+    rtr_buffer bytes = {0};
+    if (!rtr_trace_open(path, &trace, &fuzz_error))
+        return false;
+    bool ok = fuzz_unseal(trace, &bytes) && save(folder, "traces", path, bytes.data, bytes.size);
+    if (ok &&
+        rtr_trace_read_event(trace, "keyframe", rtr_trace_last_frame(trace), &(uint64_t){0}, &bytes, &fuzz_error)) {
+        size_t start = bytes.size > fuzz_psp_memory_end() ? fuzz_psp_memory_end() : 0;
+        ok = save(folder, "savestates", path, bytes.data + start, bytes.size - start);
+    }
+    rtr_buffer_free(&bytes);
+    rtr_trace_close(trace);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    for (int i = 2; i < argc; i++) {
+        if (!(rtr_path_has_extension(argv[i], "iso") ? write_cso : write_parts)(argv[1], argv[i])) {
+            fprintf(stderr, "%s\n", fuzz_error.message);
+            return 1;
+        }
+    }
+    return 0;
+}

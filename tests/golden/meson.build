@@ -1,0 +1,1 @@
+suites += {'golden': {'sources': files('test_golden.c')}}
