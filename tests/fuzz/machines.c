@@ -1,11 +1,12 @@
 /* The targets for what our machines load. What loads is also run, since a bad value may do its harm only then. */
 #include "engine/machine.h"
 #include "engine/psp/devices/disc/catalog.h"
-#include "engine/psp/psp.h"
+#include "engine/psp/loader/loader.h"
 #include "tests/fuzz/targets.h"
+#include "trace/base/hash.h"
 #include "trace/inspect.h"
 
-enum { STATE_FRAMES = 3, CYCLES_PER_FRAME = 20000 };
+enum { STATE_FRAMES = 3, CYCLES_PER_FRAME = 20000, RUN_ONE_IN = 16 };
 
 #define GOLDEN SOURCE_FOLDER "/tests/golden/1/"
 
@@ -59,8 +60,18 @@ bool fuzz_savestates(const uint8_t *bytes, size_t size)
     return accepted;
 }
 
+/* A fresh PSP is slow to make, so most programs are only loaded, into one that is kept. */
 bool fuzz_executables(const uint8_t *bytes, size_t size)
 {
+    static rtr_machine *kept;
+    psp_module *module;
+    if (!kept && rtr_machine_open(&(rtr_machine_desc){.content = GOLDEN "square.elf"}, &kept, &fuzz_error))
+        psp_module_unload((psp_machine *)kept, psp_object_at((psp_machine *)kept, &psp_module_object, 0));
+    if (!psp_module_load((psp_machine *)kept, bytes, size, PSP_PLACE_LOW, &module, &fuzz_error))
+        return false;
+    psp_module_unload((psp_machine *)kept, module);
+    if (rtr_hash(bytes, size) % RUN_ONE_IN)
+        return true;
     rtr_machine *machine;
     if (!rtr_machine_open(&(rtr_machine_desc){.content = fuzz_file("input.prx", bytes, size), .core = "psp"}, &machine,
                           &fuzz_error))

@@ -6,7 +6,7 @@ write_seeds = executable('write_seeds', 'write_seeds.c', '../psp/cso.c', link_wi
 suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_dependency(link_with: fuzz_targets),
                     'depends': write_seeds}}
 
-fuzzers = [write_seeds]
+fuzzers = [write_seeds, psp_guests]
 foreach name : ['traces', 'recordings', 'logs', 'sets', 'notes', 'scripts', 'movies', 'savestates', 'executables',
                 'discs']
   # Declared in every build, so that clang-tidy knows how to read them.

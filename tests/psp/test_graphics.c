@@ -311,8 +311,8 @@ Test(graphics, a_list_of_noise_stays_within_guest_memory)
             uint32_t argument = (uint32_t)random_next(&seed) & (i % 8 ? GE_ARGUMENT_MASK : 0x070007);
             words[i] = (i % 8 ? command : GE_PRIMITIVE) << GE_COMMAND_SHIFT | argument;
         }
-        ge_set_command(ge, GE_BASE << GE_COMMAND_SHIFT | GE_RAM_ADDRESS >> 8);
-        ge_set_command(ge, GE_VERTEX_ADDRESS << GE_COMMAND_SHIFT);
+        words[0] = GE_VERTEX_ADDRESS << GE_COMMAND_SHIFT;
+        words[1] = GE_INDEX_ADDRESS << GE_COMMAND_SHIFT;
         primitives +=
             ge_run(ge, &(ge_cursor){.next = GE_RAM_ADDRESS, .stall = GE_RAM_ADDRESS + 1600}, 10000000).primitives;
     }
