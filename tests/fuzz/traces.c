@@ -1,5 +1,6 @@
 /* The targets that give a trace. */
 #include "tests/fuzz/targets.h"
+#include "trace/base/file.h"
 #include "trace/base/hash.h"
 #include "trace/diff.h"
 #include "trace/formats/duckstation/regtest.h"
@@ -144,7 +145,11 @@ bool fuzz_recordings(const uint8_t *bytes, size_t size)
 
 static bool read_regtest(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error)
 {
-    return rtr_regtest_read(&(rtr_regtest_desc){path, RTR_REGTEST_USUAL_DISTANCE, true, warnings}, writer, error);
+    char *frames = rtr_format("%.*sframes", (int)(rtr_path_name(path) - path), path);
+    bool has_folder = frames && rtr_folder_make(frames, error);
+    free(frames);
+    return has_folder &&
+           rtr_regtest_read(&(rtr_regtest_desc){path, RTR_REGTEST_USUAL_DISTANCE, true, warnings}, writer, error);
 }
 
 bool fuzz_logs(const uint8_t *bytes, size_t size)

@@ -102,7 +102,7 @@ napi_value addon_throw(napi_env env, const rtr_error *error)
     return NULL;
 }
 
-NAPI_MODULE_INIT() /* NOLINT(clang-diagnostic-missing-prototypes): in Node's own macro */
+NAPI_MODULE_INIT()
 {
     static const napi_property_descriptor functions[] = {
         {.utf8name = "openTrace", .method = addon_open_trace},
