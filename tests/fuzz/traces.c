@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/picture.h"
 #include "trace/diff.h"
 #include "trace/formats/duckstation/regtest.h"
 #include "trace/formats/playtest/playtest.h"
@@ -146,9 +147,15 @@ bool fuzz_recordings(const uint8_t *bytes, size_t size)
 static bool read_regtest(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error)
 {
     char *frames = rtr_format("%.*sframes", (int)(rtr_path_name(path) - path), path);
-    bool has_folder = frames && rtr_folder_make(frames, error);
+    char *capture = frames ? rtr_format("%s/frame_12.png", frames) : NULL;
+    rtr_buffer png = {0};
+    bool has_capture = capture && rtr_folder_make(frames, error) &&
+                       rtr_image_to_png(&(rtr_image){(uint8_t[3]){0}, 1, 1}, &png, error) &&
+                       rtr_file_write(capture, true, png.data, png.size, error);
+    rtr_buffer_free(&png);
+    free(capture);
     free(frames);
-    return has_folder &&
+    return has_capture &&
            rtr_regtest_read(&(rtr_regtest_desc){path, RTR_REGTEST_USUAL_DISTANCE, true, warnings}, writer, error);
 }
 
