@@ -7,7 +7,7 @@ subdir('m6502')
 subdir('ps1')
 subdir('psp')
 
-bench_support = static_library('bench_support', 'support/bare_core.c', 'support/bench.c',
+bench_support = static_library('bench_support', 'support/bare_core.c', 'support/bench.c', 'support/overhead.c',
                                dependencies: internal_headers, build_by_default: false,
                                c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                                         '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root())])

@@ -69,19 +69,13 @@ static size_t compressed_size(const char *path)
     return size;
 }
 
-static bench_run succeeded(bench_run run)
-{
-    bench_require(run.status == 0 || rtr_fail(&bench_error, RTR_ERROR_INVALID, "retrace gave status %d", run.status));
-    return run;
-}
-
 /* The whole command, as a user runs it. The flag may be NULL. */
 static double time_record(const workload *work, const char *output, const char *flag)
 {
-    return succeeded(bench_retrace(NULL, "record", work->path, "--core", "6502", "--option", "io=none", "--option",
-                                   bench_format("load=%u", work->load), "--option",
-                                   bench_format("entry=%u", work->entry), "--option",
-                                   bench_format("stop-pc=%u", work->stop_pc), "--force", "-o", output, flag))
+    return bench_expect(0, bench_retrace(NULL, "record", work->path, "--core", "6502", "--option", "io=none",
+                                         "--option", bench_format("load=%u", work->load), "--option",
+                                         bench_format("entry=%u", work->entry), "--option",
+                                         bench_format("stop-pc=%u", work->stop_pc), "--force", "-o", output, flag))
         .cpu_seconds;
 }
 
@@ -141,13 +135,13 @@ int main(void)
     const char *log = bench_corpora_path("nes-test-roms/other/nestest.log");
     if (log) {
         const char *trace = bench_scratch_path("nestest.rtr");
-        succeeded(bench_retrace(NULL, "import", log, "-o", trace));
+        bench_expect(0, bench_retrace(NULL, "import", log, "-o", trace));
         printf("nestest.log: %" PRIu64 " bytes as a trace; %" PRIu64 " as text, under zstd -%d %zu\n",
                bench_file_size(trace), bench_file_size(log), DUMP_LEVEL, compressed_size(log));
     }
     const char *cases = bench_shared_path("singlestep");
     if (cases) {
-        bench_run run = succeeded(bench_retrace(NULL, "singlestep", cases));
+        bench_run run = bench_expect(0, bench_retrace(NULL, "singlestep", cases));
         printf("singlestep on the sample: %.2f s, %.2f s of CPU\n", run.seconds, run.cpu_seconds);
     }
     return 0;

@@ -116,12 +116,19 @@ uint64_t bench_file_size(const char *path)
     return (uint64_t)status.st_size;
 }
 
+const char *bench_messages_path(void)
+{
+    return bench_scratch_path("messages.txt");
+}
+
 bench_run bench_program(const char *output, const char *const *arguments)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output ? output : "/dev/null",
                                      O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, bench_messages_path(), O_WRONLY | O_CREAT | O_TRUNC,
+                                     0666);
     fflush(stdout);
     double start = bench_now();
     pid_t process;
@@ -142,6 +149,9 @@ bench_run bench_program(const char *output, const char *const *arguments)
 
 bench_run bench_expect(int status, bench_run run)
 {
+    rtr_buffer messages = {0};
+    if (run.status != status && rtr_file_read(bench_messages_path(), SIZE_MAX, &messages, &bench_error))
+        fwrite(messages.data, 1, messages.size, stderr);
     bench_require(run.status == status ||
                   rtr_fail(&bench_error, RTR_ERROR_SYSTEM, "a run ended with status %d, not %d", run.status, status));
     return run;

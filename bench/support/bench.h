@@ -31,6 +31,8 @@ typedef struct bench_run {
     long peak_kib;
 } bench_run;
 
+/* Where standard error goes, since cores and commands chatter. bench_expect shows it for a run that went wrong. */
+const char *bench_messages_path(void);
 /* Runs a program with its standard output sent to a file, or dropped for NULL. The list ends with NULL. */
 bench_run bench_program(const char *output, const char *const *arguments);
 /* Ends this program unless the run ended with the status. */

@@ -17,7 +17,7 @@ fuzz_target fuzz_savestates, fuzz_executables, fuzz_discs;
 extern rtr_error fuzz_error;
 
 /* The folder for the inputs that parsers want as files; it ends with a slash. */
-void fuzz_use_folder(const char *folder);
+void fuzz_use_folder(const char *path);
 /* The path lasts until the next call. */
 const char *fuzz_file(const char *name, const void *bytes, size_t size);
 /* Reads all of a trace, as the commands do, and closes it. */

@@ -157,6 +157,7 @@ static bool list_entry(view_library *library, const char *name, rtr_error *error
 {
     json_t *label = cli_json_text(name, strlen(name));
     view_entry *entry = label ? view_library_find(library, json_string_value(label)) : NULL;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
     if (label && !entry && RTR_ARRAY_RESERVE(library->entries, library->entries.count + 1) &&
         (entry = calloc(1, sizeof *entry + strlen(name) + 1))) {
         entry->label = json_incref(label);
