@@ -65,6 +65,21 @@ Test(queries, get_reads_every_size)
     assert_contains(retrace_gives(0, "get", "a.rtr", "0x999").err, "0x0999 was never recorded");
 }
 
+Test(queries, a_consoles_own_addresses_name_the_same_bytes)
+{
+    static uint8_t iwram[32 << 10] = {[0x10] = 7};
+    static uint8_t ewram[256 << 10] = {[0x10] = 8, 9};
+    rtr_writer *writer;
+    assert_ok(rtr_writer_create(scratch_path("gba.rtr"), 0, &writer, &test_error));
+    rtr_writer_add_memory(writer, "iwram", 0, iwram, sizeof iwram);
+    rtr_writer_add_memory(writer, "ewram", 0x8000, ewram, sizeof ewram);
+    assert_ok(rtr_writer_end_frame(writer, &test_error) && rtr_writer_finish(writer, &test_error));
+    assert_prints("7\n8\n8\n", "get", "gba.rtr", "0x03000010", "0x02000010", "0x8010");
+    assert_prints("\10\11", "dump", "gba.rtr", "--at", "0", "--range", "0x02000010-0x02000011");
+    assert_contains(retrace_gives(0, "get", "gba.rtr", "0x03008000").err, "never recorded");
+    assert_contains(retrace_gives(0, "get", "a.rtr", "0x08000010").err, "never recorded");
+}
+
 Test(queries, dump_gives_raw_bytes)
 {
     run_result dump = retrace_gives(0, "dump", "a.rtr", "--at", "258", "--range", "0x10+3");

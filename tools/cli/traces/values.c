@@ -34,6 +34,30 @@ static bool parse_address(const char *text, size_t length, uint64_t *address)
     return length < sizeof word && rtr_text_to_u64(word, address) && *address <= UINT32_MAX;
 }
 
+/* Debuggers and linker maps give the addresses of a console's own bus. A region is known by its name and size. */
+static uint32_t recorded_address(const rtr_trace *trace, uint32_t address)
+{
+    static const struct {
+        const char *column;
+        uint32_t size;
+        uint32_t bus_address;
+    } buses[] = {
+        {"ram", 32 << 20, 0x08000000},   {"ram", 32 << 20, 0x48000000},    /* PSP */
+        {"ram", 2 << 20, 0x80000000},    {"scratchpad", 1024, 0x1f800000}, /* PS1 */
+        {"iwram", 32 << 10, 0x03000000}, {"ewram", 256 << 10, 0x02000000}, /* GBA */
+        {"ram", 128 << 10, 0x7e0000},                                      /* SNES */
+    };
+    for (size_t i = 0; i < RTR_COUNT(buses) && !rtr_trace_covers(trace, address, 1); i++) {
+        rtr_column column;
+        if (address - buses[i].bus_address >= buses[i].size || !rtr_trace_find_column(trace, buses[i].column, &column))
+            continue;
+        const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
+        if (info->size == buses[i].size)
+            return rtr_column_address(info, address - buses[i].bus_address);
+    }
+    return address;
+}
+
 void cli_warn_if_unrecorded(const rtr_trace *trace, uint32_t address, size_t size)
 {
     if (rtr_trace_covers(trace, address, size))
@@ -67,7 +91,7 @@ bool cli_parse_value(const rtr_trace *trace, const char *text, cli_value *value,
     uint64_t address;
     if (!parse_address(text, length, &address))
         return fail_unknown(trace, text, error);
-    value->address = (uint32_t)address;
+    value->address = recorded_address(trace, (uint32_t)address);
     if (!cli_parse_size(text[length] ? text + length + 1 : "u8", &value->size, error))
         return false;
     cli_warn_if_unrecorded(trace, value->address, value->size.bytes);
@@ -89,7 +113,7 @@ bool cli_parse_range(const rtr_trace *trace, const char *text, rtr_range *range,
     if (parse_address(text, length, &first) &&
         (!text[length] || parse_address(text + length + 1, strlen(text + length + 1), &second))) {
         uint64_t end = text[length] == '-' ? second + 1 : first + second;
-        *range = (rtr_range){(uint32_t)first, (uint32_t)RTR_MIN(end - first, UINT32_MAX)};
+        *range = (rtr_range){recorded_address(trace, (uint32_t)first), (uint32_t)RTR_MIN(end - first, UINT32_MAX)};
         if (end > first && end - 1 <= UINT32_MAX)
             return true;
     }
