@@ -1,4 +1,4 @@
-/* Bounds on what a set may ask for, far above any real one's. docs/achievements.md lists them. The language has no
+/* Bounds on what a set may ask for, far above any real one's. docs/limits.md lists them. The language has no
  * nesting, and nothing that reads it recurses. */
 #ifndef RTR_CHEEVOS_BOUNDS_H
 #define RTR_CHEEVOS_BOUNDS_H

@@ -4,7 +4,7 @@
 #include "bench/support/bench.h"
 #include "trace/base/file.h"
 
-enum { FRAMES = 12000 };
+enum { FRAMES = 36000 }; /* the whole script */
 
 static void compare(const char *core_name, const char *game, const char *script, int target_percent)
 {
