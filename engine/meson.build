@@ -12,4 +12,4 @@ foreach name : machines
 endforeach
 configure_file(output: 'machine_list.h', configuration: {'RTR_MACHINES(X)': machine_list})
 
-machine_sources += files('machine.c')
+machine_sources += files('iso9660.c', 'machine.c')

@@ -10,7 +10,6 @@ add_project_arguments('-DRTR_MULTIARCH="@0@"'.format(multiarch), language: 'c')
 
 machine_sources += files('callbacks.c', 'consoles.c', 'core.c', 'host.c', 'options.c', 'regions.c')
 machine_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')
-machine_dependencies += dependency('libiso9660', include_type: 'system')
 
 # These stand in for libc's functions, so they belong to our programs and stay out of the library.
 pinned_time_sources = files('pinned_time.c')

@@ -1,8 +1,8 @@
 #include "engine/libretro/psx_disc.h"
 
+#include "engine/iso9660.h"
 #include "trace/base/reader.h"
 
-#include <cdio/iso9660.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,8 @@
 
 #define EDC_POLYNOMIAL 0xd8018001U
 
-enum { LICENCE_SECTOR = 4, LICENCE_SIZE = 0x48, MODE_BYTE = 15, MAX_ROOT_SIZE = 10 << 20 };
+enum { RAW_SECTOR_SIZE = 2352, MODE_BYTE = 15, HEADER_SIZE = 16, SUBHEADER_SIZE = 8, EDC_SIZE = 4 };
+enum { LICENCE_SECTOR = 4, LICENCE_SIZE = 0x48, MAX_ROOT_SIZE = 10 << 20 };
 
 typedef struct disc_image {
     const char *path;
@@ -30,8 +31,8 @@ uint32_t rtr_psx_disc_edc(const uint8_t *bytes, size_t size)
 
 static bool read_sector(const disc_image *disc, uint32_t number, void *data, rtr_error *error)
 {
-    uint8_t raw[CDIO_CD_FRAMESIZE_RAW];
-    if (fseeko(disc->file, (off_t)number * CDIO_CD_FRAMESIZE_RAW, SEEK_SET) != 0 ||
+    uint8_t raw[RAW_SECTOR_SIZE];
+    if (fseeko(disc->file, (off_t)number * RAW_SECTOR_SIZE, SEEK_SET) != 0 ||
         fread(raw, sizeof raw, 1, disc->file) != 1)
         return ferror(disc->file)
                    ? rtr_fail_errno(error, "%s", disc->path)
@@ -42,42 +43,51 @@ static bool read_sector(const disc_image *disc, uint32_t number, void *data, rtr
                         "%s: sector %u of the disc is not a data sector; the image must hold raw 2,352-byte sectors",
                         disc->path, number);
     /* Mode 2 has a subheader, and leaves the sector's address out of its code. */
-    size_t header = CDIO_CD_SYNC_SIZE + CDIO_CD_HEADER_SIZE;
-    size_t checked_from = raw[MODE_BYTE] == 2 ? header : 0;
-    size_t start = raw[MODE_BYTE] == 2 ? header + CDIO_CD_SUBHEADER_SIZE : header;
-    size_t end = start + ISO_BLOCKSIZE;
-    if (rtr_psx_disc_edc(raw + checked_from, end - checked_from) != rtr_load_le(raw + end, CDIO_CD_EDC_SIZE))
+    size_t checked_from = raw[MODE_BYTE] == 2 ? HEADER_SIZE : 0;
+    size_t start = raw[MODE_BYTE] == 2 ? HEADER_SIZE + SUBHEADER_SIZE : HEADER_SIZE;
+    size_t end = start + RTR_ISO_SECTOR_SIZE;
+    if (rtr_psx_disc_edc(raw + checked_from, end - checked_from) != rtr_load_le(raw + end, EDC_SIZE))
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: sector %u of the disc is damaged: its checksum (EDC) is wrong",
                         disc->path, number);
-    memcpy(data, raw + start, ISO_BLOCKSIZE);
+    memcpy(data, raw + start, RTR_ISO_SECTOR_SIZE);
     return true;
 }
 
-static bool check_root(const disc_image *disc, bool *has_files, rtr_error *error)
+static bool find_root(const disc_image *disc, rtr_iso_record *root, rtr_error *error)
 {
-    iso9660_pvd_t volume;
-    uint32_t sector = ISO_PVD_SECTOR;
-    do {
-        if (!read_sector(disc, sector, &volume, error))
+    uint8_t descriptor[RTR_ISO_SECTOR_SIZE];
+    rtr_iso_found found = RTR_ISO_NONE;
+    for (uint32_t sector = RTR_ISO_FIRST_DESCRIPTOR; found == RTR_ISO_NONE; sector++) {
+        if (!read_sector(disc, sector, descriptor, error))
             return false;
-        if (memcmp(volume.id, ISO_STANDARD_ID, sizeof volume.id) != 0 || volume.type == ISO_VD_END)
+        if ((found = rtr_iso_root(descriptor, root)) == RTR_ISO_BAD)
             return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: not a PS1 disc: sector %u has no ISO 9660 volume descriptor",
                             disc->path, sector);
-        sector++;
-    } while (volume.type != ISO_VD_PRIMARY);
+    }
+    return root->size < MAX_ROOT_SIZE ||
+           rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc is damaged: its root folder claims %u bytes", disc->path,
+                    root->size);
+}
 
-    /* These fields hold each number twice, little-endian first. */
-    const uint8_t *root = (const uint8_t *)&volume.root_directory_record;
-    uint32_t first = (uint32_t)rtr_load_le(root + offsetof(iso9660_dir_t, extent), sizeof(uint32_t));
-    uint32_t size = (uint32_t)rtr_load_le(root + offsetof(iso9660_dir_t, size), sizeof(uint32_t));
-    if (size >= MAX_ROOT_SIZE)
-        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc is damaged: its root folder claims %u bytes",
-                        disc->path, size);
-    uint8_t entries[ISO_BLOCKSIZE];
-    for (uint32_t done = 0; done < size; done += ISO_BLOCKSIZE)
-        if (!read_sector(disc, first + done / ISO_BLOCKSIZE, entries, error))
+/* Reads all of the root, as the core will. Without a SYSTEM.CNF, the sector is left as it was. */
+static bool find_configuration(const disc_image *disc, uint32_t *sector, rtr_error *error)
+{
+    rtr_iso_record root = {0};
+    if (!find_root(disc, &root, error))
+        return false;
+    for (uint32_t done = 0; done * RTR_ISO_SECTOR_SIZE < root.size; done++) {
+        uint8_t records[RTR_ISO_SECTOR_SIZE];
+        if (!read_sector(disc, root.sector + done, records, error))
             return false;
-    *has_files = size > 0;
+        rtr_iso_record file;
+        rtr_iso_found found;
+        for (size_t offset = 0; (found = rtr_iso_next(records, &offset, &file)) == RTR_ISO_RECORD;)
+            if (strcmp(file.name, "SYSTEM.CNF") == 0)
+                *sector = file.sector;
+        if (found == RTR_ISO_BAD)
+            return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the folder in sector %u is damaged", disc->path,
+                            root.sector + done);
+    }
     return true;
 }
 
@@ -95,25 +105,21 @@ static rtr_psx_region region_of_program(const char *boot_line)
                                       : RTR_PSX_UNKNOWN;
 }
 
-static bool read_configuration(const disc_image *disc, rtr_psx_region *region, rtr_error *error)
+static bool read_configuration(const disc_image *disc, uint32_t sector, rtr_psx_region *region, rtr_error *error)
 {
-    iso9660_t *volume = iso9660_open_fuzzy(disc->path, 1);
-    iso9660_stat_t *file = volume ? iso9660_ifs_stat(volume, "SYSTEM.CNF;1") : NULL;
-    char text[ISO_BLOCKSIZE + 1] = {0};
-    bool ok = !file || read_sector(disc, (uint32_t)file->lsn, text, error);
+    char text[RTR_ISO_SECTOR_SIZE + 1] = {0};
+    if (!read_sector(disc, sector, text, error))
+        return false;
     const char *boot_line = strstr(text, "BOOT");
-    if (boot_line)
-        *region = region_of_program(boot_line);
-    else if (ok && file)
-        ok = rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc's SYSTEM.CNF has no BOOT line", disc->path);
-    iso9660_stat_free(file);
-    iso9660_close(volume);
-    return ok;
+    if (!boot_line)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc's SYSTEM.CNF has no BOOT line", disc->path);
+    *region = region_of_program(boot_line);
+    return true;
 }
 
 static rtr_psx_region region_of_licence(const disc_image *disc)
 {
-    unsigned char sector[ISO_BLOCKSIZE];
+    unsigned char sector[RTR_ISO_SECTOR_SIZE];
     char text[LICENCE_SIZE + 1] = {0};
     rtr_error ignored;
     if (read_sector(disc, LICENCE_SECTOR, sector, &ignored))
@@ -133,8 +139,9 @@ bool rtr_psx_disc_inspect(const char *image_path, rtr_psx_region *region, rtr_er
     if (!disc.file)
         return rtr_fail_errno(error, "%s", image_path);
     *region = RTR_PSX_UNKNOWN;
-    bool has_files = false;
-    bool ok = check_root(&disc, &has_files, error) && (!has_files || read_configuration(&disc, region, error));
+    uint32_t sector = 0;
+    bool ok =
+        find_configuration(&disc, &sector, error) && (!sector || read_configuration(&disc, sector, region, error));
     if (ok && *region == RTR_PSX_UNKNOWN)
         *region = region_of_licence(&disc);
     fclose(disc.file);

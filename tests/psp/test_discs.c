@@ -45,6 +45,18 @@ Test(psp_discs, a_plain_boot_bin_stands_in_for_an_encrypted_eboot)
     assert_contains(output_of("run.rtr"), "from the disc");
 }
 
+Test(psp_discs, a_name_longer_than_its_record_is_damage)
+{
+    make_iso("EBOOT.BIN");
+    size_t size;
+    char *iso = (char *)file_contents(scratch_path("game.iso"), &size);
+    char *name = memmem(iso, size, "\11EBOOT.BIN", strlen("\11EBOOT.BIN"));
+    cr_assert_not_null(name);
+    *name = (char)200;
+    assert_contains(retrace_gives(2, "record", scratch_file("bad.iso", iso, size), "-o", "run.rtr").err,
+                    test_format("bad.iso: the folder in sector %td is damaged", (name - iso) / 2048));
+}
+
 Test(psp_discs, an_encrypted_disc_is_refused)
 {
     make_iso("OTHER.BIN");

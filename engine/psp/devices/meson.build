@@ -5,7 +5,6 @@ machine_sources += files(
   'fonts/glyphs.c', 'fonts/handles.c', 'fonts/pgf.c', 'fonts/styles.c',
   'media/atrac.c', 'media/jpeg.c', 'media/mp3.c', 'media/mpeg.c', 'media/player.c', 'media/track.c',
   'sound/channels.c', 'sound/mixer.c', 'sound/resampler.c', 'sound/synthesizer.c', 'sound/voice.c')
-machine_dependencies += dependency('libiso9660', include_type: 'system')
 
 psp_libraries += ['display', 'interrupts', 'controller', 'ge', 'power', 'modules', 'utility', 'dialogs', 'disc', 'drive']
 psp_libraries += ['font_handles', 'font_styles', 'glyphs']

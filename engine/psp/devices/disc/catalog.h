@@ -1,4 +1,4 @@
-/* Every file and folder of a disc, read once with libiso9660. */
+/* Every file and folder of a disc, read once. */
 #ifndef RTR_ENGINE_PSP_DEVICES_DISC_CATALOG_H
 #define RTR_ENGINE_PSP_DEVICES_DISC_CATALOG_H
 
