@@ -47,6 +47,15 @@ Test(cheevos, a_bad_line_is_placed_and_the_others_still_run)
     assert_contains(result.err, "8-User.txt:3:14: ");
 }
 
+Test(cheevos, a_file_that_would_be_misread_is_refused)
+{
+    scratch_text("8-User.txt", "1.0\rA game\r1:\"0xH10=2\":Victory\r");
+    assert_contains(table_of(2, "8-User.txt", "achievements").err, "8-User.txt: its lines end in CR alone");
+    static const char utf16[] = "\xff\xfe\x31\0.\0\x30\0\n";
+    assert_contains(table_of(2, scratch_file("9-User.txt", utf16, sizeof utf16), "achievements").err,
+                    "save it as UTF-8");
+}
+
 Test(cheevos, an_unrecorded_address_is_named_in_a_warning)
 {
     run_result result = table_of(0, "0xH99=0_0xH10=1", "achievements");
