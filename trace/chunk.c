@@ -8,6 +8,17 @@
 
 enum { HASH_SIZE = 8, CHECKSUM_SIZE = 4 };
 
+/* The top levels' tables grow with the largest chunk so far, to tens of MiB, and save next to nothing past 6 MiB. */
+static size_t squeeze(rtr_compressor *compressor, void *stored, size_t room, const void *contents, size_t size,
+                      int level)
+{
+    enum { FIRST_TOP_LEVEL = 16, HASH_LOG = 19, CHAIN_LOG = 20, LEVELS_OWN = 0 };
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, level >= FIRST_TOP_LEVEL ? HASH_LOG : LEVELS_OWN);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_chainLog, level >= FIRST_TOP_LEVEL ? CHAIN_LOG : LEVELS_OWN);
+    return ZSTD_compress2(compressor, stored, room, contents, size);
+}
+
 bool rtr_chunk_seal(rtr_chunk *chunk, const void *contents, size_t size, rtr_compressor *compressor, int level,
                     rtr_error *error)
 {
@@ -16,7 +27,7 @@ bool rtr_chunk_seal(rtr_chunk *chunk, const void *contents, size_t size, rtr_com
                         size);
     size_t room = ZSTD_compressBound(size);
     uint8_t *stored = malloc(room);
-    size_t stored_size = stored ? ZSTD_compressCCtx(compressor, stored, room, contents, size, level) : 0;
+    size_t stored_size = stored ? squeeze(compressor, stored, room, contents, size, level) : 0;
     if (!stored || ZSTD_isError(stored_size)) {
         free(stored);
         return rtr_fail_memory(error);
