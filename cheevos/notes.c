@@ -1,8 +1,8 @@
 #include "cheevos/notes.h"
 
 #include "cheevos/bounds.h"
+#include "trace/base/json.h"
 #include "trace/base/text.h"
-#include "trace/formats/playtest/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* <id>.json: the server's patch data, in its older form with one set and its newer one with "Sets". */
 #include "cheevos/entries.h"
 #include "trace/base/file.h"
-#include "trace/formats/playtest/json.h"
+#include "trace/base/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 #include "engine/libretro/core.h"
 #include "engine/pad/columns.h"
 #include "replay/restore.h"
+#include "trace/emit.h"
 #include "trace/inspect.h"
 #include "trace/lookahead.h"
 #include "trace/names.h"
-#include "trace/write/sink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -151,7 +151,7 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     if (!made)
         return rtr_fail_memory(error);
     made->trace = trace;
-    made->from_power_on = strcmp(or_blank(rtr_trace_property(trace, RTR_KEY_START)), RTR_START_KEYFRAME) != 0;
+    made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
     if (!rtr_replay_check_trace(trace, error) || !check_content(made, desc, error) ||
         !describe_machine(made, &desc->machine, error) || !rtr_pad_reader_open(trace, &made->pads, error) ||
         !power_on(made, error)) {
@@ -301,7 +301,7 @@ bool rtr_replay_step(rtr_replay *replay, rtr_error *error)
         return false;
     const char *marker = copy_markers(replay, frame);
     if (rtr_lookahead_time(&replay->screenshots) == frame)
-        move.shot = marker;
+        move.shot = marker ? marker : "";
     if (rtr_lookahead_time(&replay->loads) == frame &&
         !rtr_cursor_event(replay->loads.cursor, &move.state, &move.state_size, error))
         return false;

@@ -2,41 +2,27 @@
 
 #include "replay/replay.h"
 #include "trace/copy.h"
+#include "trace/formats/playtest/playtest.h"
 #include "trace/inspect.h"
-#include "trace/lookahead.h"
 #include "trace/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* `found` is UINT64_MAX when the column has no event by then. */
-static bool find_event(rtr_trace *trace, const char *name, uint64_t frame, uint64_t *found, rtr_error *error)
-{
-    rtr_column column;
-    rtr_cursor *cursor = NULL;
-    rtr_step step = RTR_STEP_END;
-    if (rtr_trace_find_column(trace, name, &column))
-        step = rtr_cursor_open(trace, column, &cursor, error) ? rtr_cursor_seek(cursor, frame, error) : RTR_STEP_FAILED;
-    *found = step == RTR_STEP_MOVED ? rtr_cursor_time(cursor) : UINT64_MAX;
-    rtr_cursor_close(cursor);
-    return step != RTR_STEP_FAILED;
-}
-
 bool rtr_repro_find_start(rtr_trace *trace, uint64_t frame, uint64_t *start, rtr_error *error)
 {
     *start = frame;
     if (!rtr_replay_check_trace(trace, &(rtr_error){0}))
         return true;
-    bool ok = find_event(trace, RTR_NAME_KEYFRAME, frame, start, error);
+    bool ok = rtr_trace_find_event(trace, RTR_NAME_KEYFRAME, frame, start, error);
     *start = *start == UINT64_MAX ? rtr_trace_first_frame(trace) : *start;
     return ok;
 }
 
 static bool is_stripped(const rtr_trace *trace)
 {
-    const char *kind = rtr_trace_property(trace, RTR_KEY_KIND);
-    return kind && strcmp(kind, RTR_KIND_STRIPPED) == 0;
+    return rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED);
 }
 
 static bool copy(rtr_trace *trace, uint64_t from, uint64_t to, bool strip, rtr_writer *writer, rtr_error *error)
@@ -67,7 +53,7 @@ bool rtr_repro_cut(rtr_trace *trace, uint64_t from, uint64_t to, const rtr_buffe
                         rtr_trace_name(trace));
     if (state)
         rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), state->data, state->size);
-    bool ok = copy(trace, from, to, false, writer, error);
+    bool ok = (!later || rtr_playtest_carry_meta(trace, writer, error)) && copy(trace, from, to, false, writer, error);
     if (later && rtr_trace_property(trace, RTR_KEY_START))
         rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
     return ok;
@@ -75,11 +61,10 @@ bool rtr_repro_cut(rtr_trace *trace, uint64_t from, uint64_t to, const rtr_buffe
 
 bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_error *error)
 {
-    const char *start = rtr_trace_property(trace, RTR_KEY_START);
     uint64_t load;
-    if (!rtr_replay_check_trace(trace, error) || !find_event(trace, RTR_NAME_LOAD, to, &load, error))
+    if (!rtr_replay_check_trace(trace, error) || !rtr_trace_find_event(trace, RTR_NAME_LOAD, to, &load, error))
         return false;
-    if (start && strcmp(start, RTR_START_KEYFRAME) == 0)
+    if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
         load = rtr_trace_first_frame(trace);
     if (load != UINT64_MAX)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,

@@ -4,10 +4,9 @@
 #include "replay/restore.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/copy.h"
 #include "trace/inspect.h"
-#include "trace/lookahead.h"
 #include "trace/names.h"
-#include "trace/write/sink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -202,7 +201,8 @@ static void emit_periodic_keyframe(rtr_session *session)
 
 static bool emit_shot(rtr_session *session, const char *label, const rtr_picture *picture, rtr_error *error)
 {
-    rtr_writer_mark(session->writer, label);
+    if (*label)
+        rtr_writer_mark(session->writer, label);
     if (!picture->width) {
         rtr_warn(session->warnings, "shot '%s' has no screenshot: the machine has shown no picture yet", label);
         return true;
@@ -296,15 +296,8 @@ static bool copy_events(rtr_writer *writer, rtr_column column, rtr_trace *trace,
 {
     uint64_t frame = rtr_writer_frame(writer);
     rtr_lookahead ahead;
-    bool ok = rtr_lookahead_open(&ahead, trace, recorded, frame, error);
-    while (ok && rtr_lookahead_time(&ahead) == frame) {
-        const void *bytes;
-        size_t size;
-        ok = rtr_cursor_event(ahead.cursor, &bytes, &size, error);
-        if (ok)
-            rtr_writer_emit(writer, column, bytes, size);
-        ok = ok && rtr_lookahead_pass(&ahead, error);
-    }
+    bool ok =
+        rtr_lookahead_open(&ahead, trace, recorded, frame, error) && rtr_copy_events(&ahead, writer, column, error);
     rtr_cursor_close(ahead.cursor);
     return ok;
 }

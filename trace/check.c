@@ -23,10 +23,7 @@ static bool check_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chu
     bool ok = rtr_trace_load_events(trace, chunk, events, error);
     for (size_t i = 0; ok && i < events->events.count; i++) {
         rtr_event event = events->events.items[i];
-        const rtr_chunk *block;
-        for (size_t offset = 0; ok && event.size > RTR_SMALL_EVENT && offset < event.size; offset += RTR_BLOCK_SIZE)
-            ok = rtr_trace_find_block(trace, chunk->column, events->bytes.data + event.body, event.size, offset, &block,
-                                      error);
+        ok = rtr_trace_has_blocks(trace, chunk->column, events->bytes.data + event.body, event.size, error);
     }
     return ok;
 }

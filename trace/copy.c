@@ -2,10 +2,8 @@
 
 #include "trace/base/file.h"
 #include "trace/inspect.h"
-#include "trace/lookahead.h"
 #include "trace/memory_check.h"
 #include "trace/playhead.h"
-#include "trace/write/sink.h"
 
 #include <stdlib.h>
 
@@ -62,21 +60,27 @@ static bool copy_memory(column_copy *copy, uint64_t frame, bool first, rtr_write
     return true;
 }
 
-static bool copy_stops(column_copy *copy, uint64_t frame, rtr_writer *writer, rtr_error *error)
+bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column, rtr_error *error)
 {
-    bool events = copy->info->kind == RTR_COLUMN_EVENT;
-    while (rtr_lookahead_time(&copy->ahead) == frame) {
+    while (rtr_lookahead_time(ahead) == rtr_writer_frame(writer)) {
         const void *bytes;
         size_t size;
-        if (events && !rtr_cursor_event(copy->ahead.cursor, &bytes, &size, error))
+        if (!rtr_cursor_event(ahead->cursor, &bytes, &size, error))
             return false;
-        if (events)
-            rtr_writer_emit(writer, copy->made, bytes, size);
-        if (!rtr_lookahead_pass(&copy->ahead, error))
+        rtr_writer_emit(writer, column, bytes, size);
+        if (!rtr_lookahead_pass(ahead, error))
             return false;
     }
-    if (!events)
-        rtr_writer_set(writer, copy->made, copy->ahead.value);
+    return true;
+}
+
+static bool copy_stops(column_copy *copy, uint64_t frame, rtr_writer *writer, rtr_error *error)
+{
+    if (copy->info->kind == RTR_COLUMN_EVENT)
+        return rtr_copy_events(&copy->ahead, writer, copy->made, error);
+    if (!rtr_lookahead_reach(&copy->ahead, frame, error))
+        return false;
+    rtr_writer_set(writer, copy->made, copy->ahead.value);
     return true;
 }
 

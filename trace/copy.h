@@ -3,6 +3,7 @@
 #define RTR_TRACE_COPY_H
 
 #include "trace/emit.h"
+#include "trace/lookahead.h"
 
 typedef enum rtr_copy_mode {
     RTR_COPY_WHOLE,
@@ -19,5 +20,7 @@ typedef struct rtr_copy_desc {
 /* Copies the properties, the span's markers and the columns that are timed in frames, to a writer with no frames yet.
  * What the caller has already emitted goes into the first frame. Every frame is ended. */
 bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *writer, rtr_error *error);
+/* Emits the events of the writer's frame in progress, and passes them. */
+bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column, rtr_error *error);
 
 #endif

@@ -9,6 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size)
+{
+    for (size_t i = 0; i < selection->range_count; i++)
+        if (address - selection->ranges[i].address < selection->ranges[i].size ||
+            selection->ranges[i].address - address < size)
+            return true;
+    return false;
+}
+
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name)
 {
     for (size_t i = 0; i < selection->name_count; i++)
@@ -248,8 +257,7 @@ static bool list_one_sided(rtr_comparison *comparison, int side)
 
 static bool is_branch(const rtr_trace *trace)
 {
-    const char *start = rtr_trace_property(trace, RTR_KEY_START);
-    return start && strcmp(start, RTR_START_KEYFRAME) == 0;
+    return rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
 }
 
 static void note_frame(rtr_diff *diff, uint64_t frame)

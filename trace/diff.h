@@ -72,7 +72,7 @@ typedef struct rtr_diff {
     bool of_logs;
     rtr_cpulog_comparison log;
 
-    size_t compared_columns;
+    size_t compared_columns;         /* and pieces of memory; 0 when nothing was compared */
     RTR_ARRAY(rtr_column) only_in_a; /* wholly or, for memory, in part */
     RTR_ARRAY(rtr_column) only_in_b;
 } rtr_diff;

@@ -171,14 +171,6 @@ static bool add_byte(memory_diff *work, rtr_column column, uint32_t address, con
     return ok;
 }
 
-static bool in_ranges(const rtr_diff_selection *selection, uint32_t address)
-{
-    for (size_t i = 0; i < selection->range_count; i++)
-        if (address - selection->ranges[i].address < selection->ranges[i].size)
-            return true;
-    return false;
-}
-
 /* Compares from the address to the end of the first group or extent that ends, and moves the address there. */
 static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2], uint64_t *address)
 {
@@ -200,9 +192,9 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
         named |= rtr_diff_selection_names(&desc->only, info->name);
     }
     *address += size;
-    if (left_out || (!named && !desc->only.range_count))
+    if (left_out || (!named && !rtr_diff_selection_meets(&desc->only, first, size)))
         return true;
-    comparison->diff->compared_columns += first == extents[0]->address || first == extents[1]->address;
+    comparison->diff->compared_columns++;
     const rtr_header *headers[2] = {&comparison->traces[0]->header, &comparison->traces[1]->header};
     walk.misaligned = work->sides[0].offset != work->sides[1].offset ||
                       rtr_column_group_bytes(&headers[0]->columns.items[walk.columns[0]], walk.groups[0]) !=
@@ -215,8 +207,9 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
             return false;
     } while (rtr_walk_next(comparison, &walk));
     for (uint32_t i = 0; i < size; i++)
-        if (work->bytes[i].parted && (named || in_ranges(&desc->only, first + i)) &&
-            !in_ranges(&desc->ignored, first + i) && !add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
+        if (work->bytes[i].parted && (named || rtr_diff_selection_meets(&desc->only, first + i, 1)) &&
+            !rtr_diff_selection_meets(&desc->ignored, first + i, 1) &&
+            !add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
             return rtr_fail_memory(comparison->error);
     return true;
 }

@@ -19,18 +19,11 @@ typedef struct findings {
 static const rtr_bus_cycle field_bits[RTR_BUS_FIELD_COUNT] = {UINT16_MAX, 0xffU << RTR_BUS_DATA_SHIFT, RTR_BUS_WRITE,
                                                               RTR_BUS_FETCH};
 
-static bool is_ignored(const rtr_diff_desc *desc, uint16_t address)
-{
-    for (size_t i = 0; i < desc->ignored.range_count; i++)
-        if (address - desc->ignored.ranges[i].address < desc->ignored.ranges[i].size)
-            return true;
-    return false;
-}
-
 static void note_cycles(const bus_pair *pair, uint64_t place, rtr_bus_cycle a, rtr_bus_cycle b, findings *found)
 {
     rtr_bus_cycle differing = (a ^ b) & found->sought;
-    if (rtr_bus_address(a) == rtr_bus_address(b) && is_ignored(pair->comparison->desc, rtr_bus_address(a)))
+    if (rtr_bus_address(a) == rtr_bus_address(b) &&
+        rtr_diff_selection_meets(&pair->comparison->desc->ignored, rtr_bus_address(a), 1))
         differing &= ~field_bits[RTR_BUS_FIELD_DATA];
     for (size_t field = 0; field < RTR_BUS_FIELD_COUNT; field++) {
         if (!(differing & field_bits[field]))

@@ -34,6 +34,7 @@ static inline uint64_t rtr_comparison_shift(const rtr_comparison *comparison, in
 }
 
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
+bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
 bool rtr_diff_memory(rtr_comparison *comparison);
 bool rtr_diff_bus(rtr_comparison *comparison);
 bool rtr_diff_logs(rtr_comparison *comparison);

@@ -45,6 +45,12 @@ uint64_t rtr_writer_frame(const rtr_writer *writer);
 void rtr_writer_skip_to(rtr_writer *writer, uint64_t frame);
 void rtr_writer_mark_at(rtr_writer *writer, const char *name, uint64_t frame);
 
+/* What a writer knows of the frame that has just ended. */
+const rtr_header *rtr_writer_header(const rtr_writer *writer);
+const rtr_buffer *rtr_writer_last_journal(const rtr_writer *writer);
+const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column);
+int64_t rtr_writer_signal(const rtr_writer *writer, rtr_column column);
+
 /* Signals timed by a clock of their own, such as "cycle". Returns the stream's first column; the others follow it.
  * By convention a frame signal with the clock's name holds the ticks gone by at the end of each frame.
  *

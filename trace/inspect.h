@@ -17,6 +17,7 @@ typedef enum rtr_trace_state {
 const char *rtr_trace_name(const rtr_trace *trace);
 rtr_trace_state rtr_trace_get_state(const rtr_trace *trace);
 const rtr_header *rtr_trace_header(const rtr_trace *trace);
+bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *value);
 /* For changing markers and properties before rtr_trace_save. */
 rtr_header *rtr_trace_edit_header(rtr_trace *trace);
 
@@ -27,6 +28,22 @@ bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame
 /* The last event at or before a frame replaces the buffer's contents. RTR_ERROR_NOT_FOUND when there is none. */
 bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
                           rtr_buffer *bytes, rtr_error *error);
+/* Its frame alone, which is UINT64_MAX when there is none. */
+bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
+                          rtr_error *error);
+/* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
+const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
+
+/* One range of a memory column. */
+typedef struct rtr_extent {
+    uint32_t address;
+    uint32_t size;
+    rtr_column column;
+    uint32_t offset; /* among the column's bytes */
+} rtr_extent;
+
+/* The first extent that ends after the address, or NULL. */
+const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
 
 /* One group's chunks in order of time. Between them, values hold. */
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);

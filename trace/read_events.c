@@ -33,8 +33,8 @@ static bool index_blocks(rtr_trace *trace)
     return true;
 }
 
-bool rtr_trace_find_block(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, size_t offset,
-                          const rtr_chunk **block, rtr_error *error)
+static bool find_block(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, size_t offset,
+                       const rtr_chunk **block, rtr_error *error)
 {
     if (!index_blocks(trace))
         return rtr_fail_memory(error);
@@ -46,6 +46,15 @@ bool rtr_trace_find_block(rtr_trace *trace, rtr_column column, const uint8_t *bo
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: column '%s': an event lacks its block %016" PRIx64, trace->name,
                         rtr_trace_column_name(trace, column), probe->hash);
     *block = *found;
+    return true;
+}
+
+bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error)
+{
+    const rtr_chunk *block;
+    for (size_t offset = 0; size > RTR_SMALL_EVENT && offset < size; offset += RTR_BLOCK_SIZE)
+        if (!find_block(trace, column, body, size, offset, &block, error))
+            return false;
     return true;
 }
 
@@ -62,7 +71,7 @@ bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *
     bool ok = true;
     while (ok && bytes->size < size) {
         const rtr_chunk *block = NULL;
-        ok = rtr_trace_find_block(trace, column, body, size, bytes->size, &block, error) &&
+        ok = find_block(trace, column, body, size, bytes->size, &block, error) &&
              (block == loaded || rtr_trace_load_chunk(trace, block, &contents, error));
         loaded = block;
         if (ok)
@@ -73,14 +82,28 @@ bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *
     return ok;
 }
 
+static rtr_step seek_event(rtr_trace *trace, const char *name, uint64_t frame, rtr_cursor **cursor, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, name, &column))
+        return RTR_STEP_END;
+    return rtr_cursor_open(trace, column, cursor, error) ? rtr_cursor_seek(*cursor, frame, error) : RTR_STEP_FAILED;
+}
+
+bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame, rtr_error *error)
+{
+    rtr_cursor *cursor = NULL;
+    rtr_step step = seek_event(trace, column, frame, &cursor, error);
+    *event_frame = step == RTR_STEP_MOVED ? rtr_cursor_time(cursor) : UINT64_MAX;
+    rtr_cursor_close(cursor);
+    return step != RTR_STEP_FAILED;
+}
+
 bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
                           rtr_buffer *bytes, rtr_error *error)
 {
-    rtr_column index;
     rtr_cursor *cursor = NULL;
-    rtr_step step = RTR_STEP_END;
-    if (rtr_trace_find_column(trace, column, &index))
-        step = rtr_cursor_open(trace, index, &cursor, error) ? rtr_cursor_seek(cursor, frame, error) : RTR_STEP_FAILED;
+    rtr_step step = seek_event(trace, column, frame, &cursor, error);
     const void *found;
     size_t size;
     bool ok = step == RTR_STEP_MOVED && rtr_cursor_event(cursor, &found, &size, error);

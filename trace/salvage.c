@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
 /* Each attempt to mend can take seconds, and a file with more than a few bad chunks has more than flipped bits. */
 enum { MAX_FAILED_MENDS = 3 };
@@ -44,6 +45,35 @@ static bool is_block(const rtr_trace *trace, const rtr_chunk *chunk)
     return rtr_trace_column_kind(trace, chunk->column) == RTR_COLUMN_EVENT && chunk->group == RTR_GROUP_BLOCKS;
 }
 
+/* Writes a list of events again, without those that lack a block. False when none is left. */
+static bool keep_whole_events(rtr_trace *trace, rtr_chunk *chunk)
+{
+    rtr_event_chunk all = {0};
+    rtr_event_chunk whole = {0};
+    rtr_buffer contents = {0};
+    rtr_error error;
+    bool ok = rtr_trace_load_events(trace, chunk, &all, &error);
+    for (size_t i = 0; ok && i < all.events.count; i++) {
+        rtr_event event = all.events.items[i];
+        if (!rtr_trace_has_blocks(trace, chunk->column, all.bytes.data + event.body, event.size, &error))
+            continue;
+        rtr_buffer_put(&whole.bytes, all.bytes.data + event.body, rtr_event_body_size(event.size));
+        ok = RTR_ARRAY_PUSH(whole.events, event);
+    }
+    rtr_events_encode(&whole, chunk->first, &contents);
+    rtr_compressor *compressor = ZSTD_createCCtx();
+    uint8_t *held = chunk->held;
+    ok = ok && whole.events.count && compressor && !whole.bytes.failed && !contents.failed &&
+         rtr_chunk_seal(chunk, contents.data, contents.size, compressor, ZSTD_CLEVEL_DEFAULT, &error);
+    if (ok)
+        free(held);
+    ZSTD_freeCCtx(compressor);
+    rtr_buffer_free(&contents);
+    rtr_event_chunk_free(&whole);
+    rtr_event_chunk_free(&all);
+    return ok;
+}
+
 /* Takes out the chunks whose size has been set to 0. */
 static bool remove_marked(rtr_trace *trace, rtr_error *error)
 {
@@ -69,10 +99,11 @@ static bool sift(salvage *work, bool blocks, rtr_error *error)
             continue;
         bool mended = mend(work, chunk);
         rtr_warn(work->report, "%s; %s", error->message, mended ? "mended" : "lost");
-        if (mended)
+        bool optional = can_pass_over(&trace->header.columns.items[chunk->column]);
+        if (mended || (!blocks && optional && keep_whole_events(trace, chunk)))
             continue;
         chunk->size = 0;
-        if (!blocks && !can_pass_over(&trace->header.columns.items[chunk->column]))
+        if (!blocks && !optional)
             work->ends[chunk->column] = chunk->first;
     }
     return remove_marked(trace, error);

@@ -13,14 +13,6 @@ typedef struct rtr_source {
     void (*close)(struct rtr_source *source);
 } rtr_source;
 
-/* One range of a memory column. */
-typedef struct rtr_extent {
-    uint32_t address;
-    uint32_t size;
-    rtr_column column;
-    uint32_t offset; /* among the column's bytes */
-} rtr_extent;
-
 struct rtr_trace {
     char *name;
     rtr_trace_state state;
@@ -50,8 +42,6 @@ bool rtr_trace_add_chunks(rtr_trace *trace, rtr_chunk_list *chunks, rtr_error *e
 /* The stored bytes, unchecked, until the next chunk is read. */
 bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint8_t **stored, rtr_error *error);
 
-/* The first extent that ends after the address, or NULL. */
-const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
 /* The caller's `memory` can be loaded again and again. */
 bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error);
 void rtr_trace_forget_memories(rtr_trace *trace);
@@ -61,11 +51,8 @@ bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, 
 
 /* The caller's `events` can be loaded again and again. */
 bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error);
-/* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
-const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
-/* The block that begins at an offset in a large event. */
-bool rtr_trace_find_block(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, size_t offset,
-                          const rtr_chunk **block, rtr_error *error);
+/* Fails when a large event lacks one of its blocks. */
+bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error);
 /* Replaces the buffer's contents with an event's bytes, and leaves a NUL after them. */
 bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
                             rtr_error *error);

@@ -289,6 +289,12 @@ bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint
     return room ? trace->source->read(trace->source, chunk, room, error) : rtr_fail_memory(error);
 }
 
+bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *value)
+{
+    const char *found = rtr_trace_property(trace, key);
+    return found && strcmp(found, value) == 0;
+}
+
 bool rtr_trace_detach(rtr_trace *trace, rtr_error *error)
 {
     for (rtr_chunk *chunk = trace->chunks.items; chunk < trace->chunks.items + trace->chunks.count; chunk++) {

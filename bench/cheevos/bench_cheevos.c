@@ -2,7 +2,7 @@
  * those recordings as .rtr files, beside xz. */
 #include "bench/support/bench.h"
 #include "trace/base/file.h"
-#include "trace/formats/playtest/json.h"
+#include "trace/base/json.h"
 #include "trace/formats/playtest/rows.h"
 
 #include <fcntl.h>

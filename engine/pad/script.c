@@ -82,7 +82,7 @@ static int compare_labels(const void *a, const void *b)
     const written_label *left = a;
     const written_label *right = b;
     int order = strcmp(left->text, right->text);
-    return order ? order : (left->line > right->line) - (left->line < right->line);
+    return order ? order : RTR_COMPARE(left->line, right->line);
 }
 
 static void review_duplicates(review *pass)

@@ -18,7 +18,7 @@ typedef struct rtr_script rtr_script;
 /* All that comes from outside the machine in one frame. */
 typedef struct rtr_move {
     rtr_input input;
-    const char *shot;  /* makes a marker of this name, and stores the frame's picture */
+    const char *shot;  /* stores the frame's picture, with a marker of this name unless it is empty */
     const void *state; /* a savestate: loaded before the frame runs, and recorded so that it replays */
     size_t state_size;
 } rtr_move;

@@ -42,7 +42,7 @@ static int compare_bindings(const void *a, const void *b)
 {
     uint32_t first = ((const psp_binding *)a)->nid;
     uint32_t second = ((const psp_binding *)b)->nid;
-    return (first > second) - (first < second);
+    return RTR_COMPARE(first, second);
 }
 
 const psp_function *psp_function_find(const psp_machine *psp, uint32_t nid)

@@ -85,3 +85,31 @@ Test(playtest, a_new_marker_goes_to_meta_json_beside_what_is_there)
         parse_json(file_contents(scratch_path("boss/meta.json"), NULL)),
         make_json("{s:s, s:{s:i, s:i, s:i}}", "name", "boss", "markers", "fight", 110, "halfway", 125, "won", 140)));
 }
+
+Test(playtest, a_frame_that_meta_json_cannot_name_is_not_marked)
+{
+    scratch_text("boss/recording.txt", LOADED);
+    assert_contains(retrace_gives(2, "mark", "boss", "early", "--at", "103").err, "cannot name frame 103");
+    retrace_gives(0, "mark", "boss", "late", "--at", "108");
+    cr_assert_str_eq(retrace_gives(0, "get", "boss", "--at", "late", "0x10").out, "1\n");
+}
+
+Test(playtest, a_cut_exports_every_value_with_its_recorded_numbers)
+{
+    scratch_text("boss/recording.txt", "frame,0x0010:u8,0x0020:u16\n1,0x0010=1,0x0020=500\n5,0x10=2\n"
+                                       "3,0x0010=3\n6,0x10=4\n2,0x0010=5\n4\n");
+    retrace_gives(0, "cut", "boss", "--from", "9", "-o", "cut.rtr");
+    retrace_gives(0, "export", "cut.rtr", "--format", "recording", "-o", "out/");
+    cr_assert_str_eq(file_contents(scratch_path("out/recording.txt"), NULL),
+                     "frame,0x0010:u8,0x0020:u16\n6,0x0010=4,0x0020=500\n2,0x0010=5\n4\n");
+    assert_contains(file_contents(scratch_path("out/meta.json"), NULL), "\"boss\"");
+}
+
+Test(playtest, a_replaced_scenario_keeps_no_old_screenshots)
+{
+    assert_ok(rtr_folder_make(scratch_path("out/screenshots"), &test_error));
+    const char *old = scratch_text("out/screenshots/105.png", "old");
+    const char *own = scratch_text("out/screenshots/title.png", "the user's");
+    retrace_gives(0, "export", "boss", "--format", "recording", "-o", "out/", "--force");
+    cr_assert(!rtr_file_exists(old) && rtr_file_exists(own));
+}

@@ -28,6 +28,27 @@ Test(replay, a_recorded_replay_is_the_same_file)
     cr_assert_eq(run_program("cmp", "run.rtr", "again.rtr").status, 0);
 }
 
+Test(replay, it_can_replace_its_own_trace_in_the_store)
+{
+    retrace_gives(0, "import", "run.rtr", "-o", "run");
+    retrace_gives(0, "replay", "run", "-o", "run", "--force");
+    retrace_gives(0, "diff", "run", "run.rtr");
+}
+
+Test(replay, a_screenshot_outlives_its_marker)
+{
+    retrace_gives(0, "mark", "run.rtr", "moved", "--remove");
+    retrace_gives(0, "replay", "run.rtr", "-o", "again.rtr");
+    cr_assert_eq(run_program("cmp", "run.rtr", "again.rtr").status, 0);
+}
+
+Test(replay, a_half_copied_store_is_named)
+{
+    retrace_gives(0, "import", "run.rtr", "-o", "run");
+    cr_assert_eq(truncate(scratch_path(".retrace/data.mdb"), 8192), 0);
+    assert_contains(retrace_gives(2, "info", "run").err, "data.mdb");
+}
+
 Test(replay, another_build_is_reported_and_its_desync_named)
 {
     run_result result = retrace_gives(1, "replay", "run.rtr", "--core", BUGGY_TOY, "-o", "buggy.rtr");

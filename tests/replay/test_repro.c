@@ -1,5 +1,6 @@
 /* Cut, strip and salvage. */
 #include "tests/replay/toy.h"
+#include "trace/inspect.h"
 
 TestSuite(repro, .init = record_toy);
 
@@ -81,4 +82,23 @@ Test(repro, a_file_cut_short_keeps_its_beginning)
     cr_assert_geq(number_of(retrace_gives(0, "salvage", "short.rtr", "-o", "kept.rtr", "--json"), "last_frame"), 4095);
     retrace_gives(0, "check", "kept.rtr");
     retrace_gives(0, "replay", "kept.rtr");
+}
+
+Test(repro, a_lost_keyframe_costs_no_other)
+{
+    retrace_gives(0, "cut", "run.rtr", "--from", "500", "--to", "3500", "-o", "cut.rtr");
+    rtr_trace *trace;
+    rtr_column column;
+    size_t count;
+    assert_ok(rtr_trace_open(scratch_path("cut.rtr"), &trace, &test_error));
+    cr_assert(rtr_trace_find_column(trace, "keyframe", &column));
+    const rtr_chunk *blocks = rtr_trace_chunks(trace, column, RTR_GROUP_BLOCKS, &count);
+    cr_assert(count && blocks[count - 1].first == 3072);
+    size_t size;
+    char *bytes = (char *)file_contents(scratch_path("cut.rtr"), &size);
+    bytes[blocks[count - 1].offset] ^= 0x55;
+    rtr_trace_close(trace);
+    retrace_gives(0, "salvage", scratch_file("bad.rtr", bytes, size), "-o", "kept.rtr");
+    retrace_gives(0, "check", "kept.rtr");
+    assert_prints("frames 500 to 3500 replay as recorded\n", "replay", "kept.rtr");
 }

@@ -18,7 +18,12 @@ extern rtr_error test_error;
         cr_assert_not((call), "%s succeeded", #call); \
         assert_contains(test_error.message, part); \
     } while (0)
-#define assert_contains(text, part) cr_assert(strstr(text, part), "\"%s\" is not in:\n%s", part, text)
+#define assert_contains(text, part) \
+    do { \
+        const char *whole_text = (text); \
+        const char *wanted_part = (part); \
+        cr_assert(strstr(whole_text, wanted_part), "\"%s\" is not in:\n%s", wanted_part, whole_text); \
+    } while (0)
 
 RTR_PRINTF(1) const char *test_format(const char *format, ...);
 

@@ -5,8 +5,10 @@
 
 #include <inttypes.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     KEY_STORE = 0x100,
@@ -136,8 +138,19 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     }
 }
 
+/* LMDB maps its file, so that is how it meets one that was half copied. */
+static void report_unreadable_map(int number)
+{
+    (void)number;
+    static const char message[] =
+        "retrace: the data.mdb of a store or a .part folder is cut short, or cannot be read\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(CLI_BAD);
+}
+
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options)
 {
+    signal(SIGBUS, report_unreadable_map);
     cpu_set_t processors;
     const char *store = getenv("RETRACE_STORE");
     cli_call call = {

@@ -75,9 +75,14 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
     const cli_importer *importer = importer_of_trace(trace_name);
     if (importer)
         return cli_import(importer, trace_name, &(cli_words){0}, RTR_EFFORT_QUICK, trace, error);
-    if (cli_open_store(call, false, error) && rtr_store_open_trace(call->store, trace_name, trace, error))
+    if (!cli_open_store(call, false, error) || !rtr_store_open_trace(call->store, trace_name, trace, error))
+        return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
+    /* An output of the same name would take its chunks away while they are still being read. */
+    if (!call->output || strcmp(call->output, trace_name) != 0 || rtr_trace_detach(*trace, error))
         return true;
-    return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
+    rtr_trace_close(*trace);
+    *trace = NULL;
+    return false;
 }
 
 bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace)

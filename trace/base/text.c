@@ -48,7 +48,7 @@ bool rtr_lines_next(rtr_lines *lines)
         length--;
     lines->text[length] = 0;
     lines->length = length;
-    if (lines->number == 1 && strchr(lines->text, '\r'))
+    if (lines->number == 1 && !lines->terminated && strchr(lines->text, '\r'))
         return rtr_fail(&lines->failure, RTR_ERROR_FOREIGN, "%s: its lines end in CR alone; save it with LF or CRLF",
                         lines->name);
     return true;

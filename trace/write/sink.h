@@ -17,10 +17,4 @@ typedef struct rtr_sink {
 /* The writer owns the sink, which may be NULL, even when this fails. The name is for messages. */
 bool rtr_writer_create_on(rtr_sink *sink, const char *name, rtr_writer **writer, rtr_error *error);
 
-/* What a writer knows of the frame that has just ended. */
-const rtr_header *rtr_writer_header(const rtr_writer *writer);
-const rtr_buffer *rtr_writer_last_journal(const rtr_writer *writer);
-const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column);
-int64_t rtr_writer_signal(const rtr_writer *writer, rtr_column column);
-
 #endif

@@ -1,8 +1,8 @@
 /* A scenario's meta.json keeps the labels that its addresses had when it was recorded. */
 #include "tools/cli/author/game_folder.h"
 #include "tools/cli/author/watchlist.h"
+#include "trace/base/json.h"
 #include "trace/base/text.h"
-#include "trace/formats/playtest/json.h"
 #include "trace/formats/playtest/playtest.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "tools/cli/traces/values.h"
 #include "trace/event_codec.h"
+#include "trace/inspect.h"
 #include "trace/lookahead.h"
-#include "trace/source.h"
 
 #include <inttypes.h>
 

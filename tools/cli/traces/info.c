@@ -28,20 +28,15 @@ typedef struct trace_kind {
     const char *meaning;
 } trace_kind;
 
-static bool has_property(const rtr_trace *trace, const char *key, const char *value)
-{
-    return rtr_trace_property(trace, key) && strcmp(rtr_trace_property(trace, key), value) == 0;
-}
-
 static trace_kind kind_of(const rtr_trace *trace)
 {
-    if (has_property(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
         return (trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory"};
     if (!rtr_trace_property(trace, RTR_KEY_CORE_NAME) || !rtr_trace_property(trace, RTR_KEY_CONTENT_HASH))
         return (trace_kind){"data", "it can be read and compared, but not replayed"};
-    if (has_property(trace, RTR_KEY_KIND, RTR_KIND_CUT))
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT))
         return (trace_kind){RTR_KIND_CUT, "a span of a longer run, with game memory"};
-    if (has_property(trace, RTR_KEY_START, RTR_START_KEYFRAME))
+    if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
         return (trace_kind){"branch", "a run from a savestate, with game memory"};
     return (trace_kind){"full", "a run from power-on, with game memory"};
 }

@@ -1,6 +1,7 @@
 #include "tools/cli/traces/values.h"
 #include "trace/base/text.h"
-#include "trace/source.h"
+#include "trace/inspect.h"
+#include "trace/series.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -124,6 +124,9 @@ static bool read_line(importer *import, rtr_error *error)
         return rtr_lines_fail(&import->lines, error, "the line %s %s, unlike line %zu", missing ? "lacks" : "has",
                               rtr_cpulog_column_name((size_t)__builtin_ctz(missing ? missing : odd)),
                               import->first_line);
+    if (!import->lines.terminated)
+        rtr_warn(import->warnings, "%s:%zu: the last line has no line end, so its last value may be cut short",
+                 import->lines.name, import->lines.number);
     return add_row(import, &row, error);
 }
 

@@ -125,7 +125,7 @@ static int compare_shots(const void *a, const void *b)
     const logged_shot *right = b;
     if (left->tick != right->tick)
         return left->tick < right->tick ? -1 : 1;
-    return (left->line > right->line) - (left->line < right->line);
+    return RTR_COMPARE(left->line, right->line);
 }
 
 static bool read_log(regtest *run, rtr_error *error)

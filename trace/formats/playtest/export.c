@@ -1,13 +1,16 @@
 #include "trace/base/file.h"
-#include "trace/formats/playtest/json.h"
+#include "trace/base/json.h"
 #include "trace/formats/playtest/recording.h"
 #include "trace/inspect.h"
 #include "trace/names.h"
 #include "trace/series.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_COLUMNS = 1 << 16, JSON_STYLE = JSON_INDENT(2) };
 
@@ -84,9 +87,8 @@ static int compare_changes(const void *a, const void *b)
 {
     const change *left = a;
     const change *right = b;
-    if (left->frame != right->frame)
-        return left->frame < right->frame ? -1 : 1;
-    return left->column < right->column ? -1 : 1;
+    return left->frame != right->frame ? RTR_COMPARE(left->frame, right->frame)
+                                       : RTR_COMPARE(left->column, right->column);
 }
 
 static bool list_changes(exporter *out, uint64_t from, uint64_t to, rtr_error *error)
@@ -143,6 +145,10 @@ static bool write_recording(exporter *out, rtr_watchlist watchlist, rtr_error *e
         !rtr_playtest_list_timelines(trace, &out->timelines, error) ||
         (!watchlist.count && !first_event(trace, RTR_PLAYTEST_NAME_ROWS, &out->odd_rows, error)))
         return false;
+    /* A cut's first row needs every column, whatever was written on that frame. */
+    if (out->odd_rows && rtr_cursor_time(out->odd_rows) == rtr_trace_first_frame(trace) &&
+        rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT) && !next_event(&out->odd_rows, error))
+        return false;
     const char *header = watchlist.count ? NULL : rtr_trace_property(trace, RTR_PLAYTEST_KEY_HEADER);
     rtr_playtest_put_header((rtr_watchlist){out->columns.items, out->columns.count}, &out->line);
     if (!rtr_buffer_check(&out->line, error))
@@ -194,12 +200,24 @@ bool rtr_playtest_read_meta(rtr_trace *trace, json_t **meta, rtr_error *error)
     return ok;
 }
 
+bool rtr_playtest_carry_meta(rtr_trace *trace, rtr_writer *writer, rtr_error *error)
+{
+    rtr_buffer text = {0};
+    json_t *meta;
+    bool ok = read_meta_text(trace, &text, &meta, error);
+    if (meta)
+        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_PLAYTEST_NAME_META), text.data, text.size);
+    json_decref(meta);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
 static bool is_load_marker(const rtr_playtest_timelines *timelines, const char *name, uint64_t frame)
 {
-    for (size_t i = 1; i < timelines->count; i++) {
+    for (size_t i = 0; i < timelines->count; i++) {
         char own[RTR_MAX_NAME];
-        snprintf(own, sizeof own, RTR_PLAYTEST_LOAD_MARKER, i);
-        if (timelines->items[i].first_frame == frame && strcmp(name, own) == 0)
+        snprintf(own, sizeof own, RTR_PLAYTEST_LOAD_MARKER, timelines->items[i].load);
+        if (timelines->items[i].load && timelines->items[i].first_frame == frame && strcmp(name, own) == 0)
             return true;
     }
     return false;
@@ -252,8 +270,31 @@ static bool write_meta(const rtr_trace *trace, json_t *meta, const rtr_buffer *o
     return rtr_output_commit(&output, error);
 }
 
+/* meta.json has recorded frame numbers, and one that occurs twice stands for the later frame. */
+static bool check_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
+{
+    rtr_playtest_timelines timelines = {0};
+    bool ok = rtr_playtest_list_timelines(trace, &timelines, error);
+    for (size_t i = 0; ok && i < rtr_trace_marker_count(trace); i++) {
+        uint64_t frame;
+        uint64_t meant = 0;
+        const char *name = rtr_trace_marker_at(trace, i, &frame);
+        rtr_playtest_find_frame(&timelines, rtr_playtest_recorded_frame(&timelines, frame), &meant);
+        if (meant != frame && !is_load_marker(&timelines, name, frame))
+            ok = rtr_fail(error, RTR_ERROR_INVALID,
+                          "%s: " RTR_PLAYTEST_META " cannot name frame %" PRIu64
+                          ", whose recorded number comes again after "
+                          "a state load; import the scenario to mark it",
+                          folder, frame);
+    }
+    free(timelines.items);
+    return ok;
+}
+
 bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
 {
+    if (!check_markers(trace, folder, error))
+        return false;
     char *path = rtr_format("%s/" RTR_PLAYTEST_META, folder);
     json_t *meta = NULL;
     bool ok = path ? (rtr_file_exists(path) ? rtr_json_read(path, &meta, error)
@@ -283,8 +324,21 @@ static bool describe(const rtr_trace *trace, rtr_watchlist watchlist, const char
     return ok && (*meta || rtr_fail_memory(error));
 }
 
+/* They would be read back as the new scenario's. */
+static void remove_old_shots(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch("+([0-9]).png", entry->d_name, FNM_EXTMATCH) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
 static bool write_shots(rtr_trace *trace, const char *folder, rtr_error *error)
 {
+    remove_old_shots(folder);
     rtr_playtest_timelines timelines = {0};
     rtr_cursor *shots = NULL;
     bool ok = rtr_playtest_list_timelines(trace, &timelines, error) &&

@@ -1,6 +1,6 @@
 /* A writer's columns come before its first frame, so the recording is read twice: to plan, and then to write. */
 #include "trace/base/file.h"
-#include "trace/formats/playtest/json.h"
+#include "trace/base/json.h"
 #include "trace/formats/playtest/rows.h"
 #include "trace/names.h"
 
@@ -66,7 +66,8 @@ static bool plan(importer *in, rtr_error *error)
     bool ok = true;
     for (uint64_t before = 0; ok && rtr_playtest_rows_next(&rows); before = rows.frame) {
         bool begins = !last || follows_load(&rows, before);
-        rtr_playtest_timeline next = {last ? last->first_frame + last->length : rows.frame, rows.frame, 0};
+        rtr_playtest_timeline next = {last ? last->first_frame + last->length : rows.frame, rows.frame, 0,
+                                      in->timelines.count};
         ok = !begins || RTR_ARRAY_PUSH(in->timelines, next) || rtr_fail_memory(error);
         if (!ok)
             break;
@@ -85,7 +86,7 @@ static int compare_shots(const void *a, const void *b)
 {
     uint64_t left = ((const shot *)a)->frame;
     uint64_t right = ((const shot *)b)->frame;
-    return (left > right) - (left < right);
+    return RTR_COMPARE(left, right);
 }
 
 static bool list_shots(importer *in, const char *scenario, rtr_error *error)

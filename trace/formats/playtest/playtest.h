@@ -34,6 +34,8 @@ bool rtr_playtest_write_scenario(rtr_trace *trace, rtr_watchlist watchlist, cons
 
 /* The meta.json that the trace was imported with, which has the labels; NULL without one. The caller releases it. */
 bool rtr_playtest_read_meta(rtr_trace *trace, json_t **meta, rtr_error *error);
+/* Emits it in the writer's frame, for a copy that begins after the trace's first. */
+bool rtr_playtest_carry_meta(rtr_trace *trace, rtr_writer *writer, rtr_error *error);
 /* Saves the trace's markers to a scenario's meta.json, and keeps the rest of that file. */
 bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error);
 

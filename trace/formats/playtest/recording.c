@@ -39,22 +39,28 @@ void rtr_playtest_put_cell(uint32_t address, uint32_t value, rtr_buffer *line)
 bool rtr_playtest_list_timelines(const rtr_trace *trace, rtr_playtest_timelines *timelines, rtr_error *error)
 {
     const char *loads = rtr_trace_property(trace, RTR_PLAYTEST_KEY_LOADS);
+    uint64_t first = rtr_trace_first_frame(trace);
     uint64_t end = rtr_trace_last_frame(trace) + 1;
-    rtr_playtest_timeline next = {rtr_trace_first_frame(trace), rtr_trace_first_frame(trace), 0};
-    while (next.first_frame < end) {
-        rtr_playtest_timeline timeline = next;
-        char *rest = NULL;
-        next.first_frame = loads ? strtoull(loads, &rest, 10) : 0;
-        if (next.first_frame > timeline.first_frame && next.first_frame < end && *rest == '=')
-            next.recorded_first = strtoull(rest + 1, &rest, 10);
-        else
-            next.first_frame = end;
+    rtr_playtest_timeline open = {.first_frame = first, .recorded_first = first};
+    for (size_t number = 1; loads; number++) {
+        char *rest;
+        uint64_t frame = strtoull(loads, &rest, 10);
+        if (*rest != '=' || frame >= end || (frame <= open.first_frame && timelines->count))
+            break;
+        uint64_t recorded = strtoull(rest + 1, &rest, 10);
         loads = rest;
-        timeline.length = next.first_frame - timeline.first_frame;
-        if (!RTR_ARRAY_PUSH(*timelines, timeline))
+        open.length = frame - open.first_frame;
+        /* A cut may begin after some of the loads. */
+        if (frame <= first)
+            open = (rtr_playtest_timeline){
+                .first_frame = first, .recorded_first = recorded + (first - frame), .load = number};
+        else if (RTR_ARRAY_PUSH(*timelines, open))
+            open = (rtr_playtest_timeline){.first_frame = frame, .recorded_first = recorded, .load = number};
+        else
             return rtr_fail_memory(error);
     }
-    return true;
+    open.length = end - open.first_frame;
+    return RTR_ARRAY_PUSH(*timelines, open) || rtr_fail_memory(error);
 }
 
 bool rtr_playtest_find_frame(const rtr_playtest_timelines *timelines, uint64_t recorded, uint64_t *frame)

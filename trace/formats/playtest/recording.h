@@ -26,6 +26,7 @@ typedef struct rtr_playtest_timeline {
     uint64_t first_frame; /* in the trace */
     uint64_t recorded_first;
     uint64_t length;
+    size_t load; /* the number of the load that began it, or 0 */
 } rtr_playtest_timeline;
 
 typedef RTR_ARRAY(rtr_playtest_timeline) rtr_playtest_timelines;

@@ -123,7 +123,7 @@ static int compare_address(const void *address, const void *cell)
 {
     uint64_t wanted = *(const uint64_t *)address;
     uint32_t found = ((const rtr_playtest_cell *)cell)->range.address;
-    return (wanted > found) - (wanted < found);
+    return RTR_COMPARE(wanted, found);
 }
 
 static bool parse_cell(rtr_playtest_rows *rows, const char **next, rtr_error *error)

@@ -65,7 +65,9 @@ static bool read_sections(rtr_reader *file, json_t *header, rtr_buffer sections[
             if (strcmp(codec, "raw") == 0)
                 rtr_buffer_put(&sections[i], stored.next, stored.left);
             else if (!gunzip(stored, &sections[i]) && !sections[i].failed)
-                return rtr_fail(error, RTR_ERROR_DAMAGED, "section '%s' is neither raw nor valid gzip", name);
+                return rtr_fail(error, RTR_ERROR_DAMAGED,
+                                "section '%s' is neither raw nor valid gzip of at most %d MiB", name,
+                                LARGEST_SECTION >> 20);
             if (!rtr_buffer_check(&sections[i], error))
                 return false;
         }

@@ -1,6 +1,6 @@
 /* JSON documents, with errors that name the line and column. The caller releases the document. */
-#ifndef RTR_TRACE_FORMATS_PLAYTEST_JSON_H
-#define RTR_TRACE_FORMATS_PLAYTEST_JSON_H
+#ifndef RTR_TRACE_BASE_JSON_H
+#define RTR_TRACE_BASE_JSON_H
 
 #include "trace/base/error.h"
 

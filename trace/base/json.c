@@ -1,4 +1,4 @@
-#include "trace/formats/playtest/json.h"
+#include "trace/base/json.h"
 
 #include "trace/base/text.h"
 
