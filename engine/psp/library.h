@@ -102,4 +102,13 @@ const psp_function *psp_function_find(const psp_machine *psp, uint32_t nid);
 bool psp_libraries_open(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error);
 void psp_libraries_close(psp_machine *psp);
 
+#define PSP_UNUSED __attribute__((unused))
+
+/* Defines a function whose whole work is one expression, in `psp` and `arguments`. */
+#define PSP_ANSWER(name, value) \
+    static uint32_t name(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED) \
+    { \
+        return value; \
+    }
+
 #endif

@@ -28,11 +28,9 @@ static bool accepts(const char *path, const uint8_t *head, size_t size)
 static bool find_program(psp_machine *psp, const char *path, psp_boot *boot, rtr_error *error)
 {
     uint8_t head[HEAD_SIZE];
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return rtr_fail_errno(error, "%s", path);
-    size_t size = fread(head, 1, sizeof head, file);
-    fclose(file);
+    size_t size = sizeof head;
+    if (!rtr_file_read_head(path, head, &size, error))
+        return false;
     const psp_library *library = library_that_boots(path, head, size);
     if (library)
         return library->boot(psp, path, boot, error);
@@ -73,8 +71,11 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
     }
     psp->memory = memory;
     psp->region = (rtr_region){.name = "ram", .size = PSP_RAM_SIZE, .bytes = memory->bytes, .dirty = memory->dirty};
-    psp->machine =
-        (rtr_machine){.type = &rtr_psp_type, .regions = &psp->region, .region_count = 1, .frame_rate = PSP_FRAME_RATE};
+    psp->machine = (rtr_machine){.type = &rtr_psp_type,
+                                 .regions = &psp->region,
+                                 .region_count = 1,
+                                 .frame_rate = PSP_FRAME_RATE,
+                                 .has_sticks = {true}};
     psp->warnings = desc->warnings;
     psp->cpu.interrupts_enabled = true;
     psp_boot boot = {0};

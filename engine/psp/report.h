@@ -1,4 +1,4 @@
-/* What the machine tells the trace: see columns.h. Each of these does nothing while no writer is attached. */
+/* What the machine tells the trace: see columns.h. Each of these emits nothing while no writer is attached. */
 #ifndef RTR_ENGINE_PSP_REPORT_H
 #define RTR_ENGINE_PSP_REPORT_H
 

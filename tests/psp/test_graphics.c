@@ -300,6 +300,7 @@ Test(graphics, a_transfer_copies_a_block)
     cr_assert(pixel(7, 5) == RED && pixel(8, 5) == GREEN && count_of(BLUE) == 0);
 }
 
+/* An overrun shows in the run under the sanitizers. */
 Test(graphics, a_list_of_noise_stays_within_guest_memory)
 {
     uint64_t seed = 1, primitives = 0;

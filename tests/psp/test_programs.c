@@ -77,6 +77,34 @@ Test(psp_programs, a_fault_names_the_address_and_the_thread)
     }
 }
 
+Test(psp_programs, rough_use_neither_harms_nor_holds_the_host)
+{
+    assert_ok(rtr_folder_make(scratch_path("game"), &test_error));
+    run_result run =
+        retrace_gives(0, "record", psp_guest("rough", "game/rough.elf"), "--frames", "3", "-o", "game/run.rtr");
+    assert_contains(run.err, "imaginary.prx");
+    assert_contains(output_of("game/run.rtr"), "rough.elf\ndecoded 0\n");
+    cr_assert_leq(strtol(retrace_gives(0, "get", "game/run.rtr", "psp.ge.primitives").out, NULL, 10), 1000);
+    retrace_gives(0, "replay", "game/run.rtr");
+}
+
+Test(psp_programs, output_can_be_asserted)
+{
+    static const char *const claims[][2] = {
+        {"output is \"before\\n\"", "output is bef"},
+        {"output contains fore", "output contains after"},
+        {"output never contains after", "output never contains fore"},
+        {"output matches same.txt", "output matches longer.txt"},
+    };
+    retrace_gives(0, "record", psp_guest("faults", "r.elf"), "-o", "run.rtr");
+    scratch_text("same.txt", "before\r\n");
+    scratch_text("longer.txt", "before\nafter\n");
+    for (size_t i = 0; i < RTR_COUNT(claims); i++)
+        for (int fails = 0; fails < 2; fails++)
+            retrace_gives(fails, "test", scratch_text("a.rtest", test_format("test it\n%s\n", claims[i][fails])),
+                          "--trace", "run.rtr");
+}
+
 Test(psp_programs, diagnose_explains_a_sleep_and_a_spin)
 {
     retrace_gives(0, "record", psp_guest("faults", "s.elf"), "--frames", "3000", "-o", "asleep.rtr");

@@ -4,19 +4,6 @@
 
 #include "engine/psp/psp.h"
 
-#define PSP_ERROR_ALREADY 0x80000020U
-#define PSP_ERROR_EXHAUSTED 0x80000022U
-#define PSP_ERROR_NOT_FOUND 0x80000025U
-
-#define PSP_UNUSED __attribute__((unused))
-
-/* Defines a function whose whole work is one expression, in `psp` and `arguments`. */
-#define PSP_ANSWER(name, value) \
-    static uint32_t name(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED) \
-    { \
-        return value; \
-    }
-
 /* For a function whose result is a float: `return psp_float_result(psp, value);` */
 static inline uint32_t psp_float_result(psp_machine *psp, float value)
 {

@@ -19,16 +19,19 @@ enum { SET_NOW, SET_AT_VBLANK };
 typedef struct display {
     uint32_t address, next_address, stride, format;
     uint32_t line_adjustment;
-    uint32_t hold_mode, resume_mode;
+    uint32_t resume_mode;
 
     rtr_column screen_column;
     uint32_t pixels[PSP_SCREEN_HEIGHT][PSP_SCREEN_WIDTH];
 } display;
 
-static const psp_field fields[] = {PSP_NUMBER(display, address),         PSP_NUMBER(display, next_address),
-                                   PSP_NUMBER(display, stride),          PSP_NUMBER(display, format),
-                                   PSP_NUMBER(display, line_adjustment), PSP_NUMBER(display, hold_mode),
-                                   PSP_NUMBER(display, resume_mode),     {0}};
+static const psp_field fields[] = {PSP_NUMBER(display, address),
+                                   PSP_NUMBER(display, next_address),
+                                   PSP_NUMBER(display, stride),
+                                   PSP_NUMBER(display, format),
+                                   PSP_NUMBER(display, line_adjustment),
+                                   PSP_NUMBER(display, resume_mode),
+                                   {0}};
 
 extern const psp_library psp_display_library;
 
@@ -162,11 +165,8 @@ static uint32_t is_foreground(psp_machine *psp, const uint32_t *arguments PSP_UN
     return display_of(psp)->address != 0;
 }
 
-static uint32_t set_hold_mode(psp_machine *psp, const uint32_t *arguments)
-{
-    display_of(psp)->hold_mode = arguments[0];
-    return 0;
-}
+/* It matters only while the hold switch is on. */
+PSP_ANSWER(set_hold_mode, 0)
 
 static uint32_t set_resume_mode(psp_machine *psp, const uint32_t *arguments)
 {

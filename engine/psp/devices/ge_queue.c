@@ -64,6 +64,12 @@ void psp_ge_advance(psp_machine *psp)
     psp_list *list = psp_ge_head(ge);
     if (!list || list->status != PSP_LIST_RUNNING || ge->held)
         return;
+    /* A list that was broken off has still had its time. */
+    if (ge->busy_until > psp->cycles + PSP_FRAME_CYCLES) {
+        ge->held = true;
+        psp_timer_set(psp, &psp_ge_resume, 0, ge->busy_until);
+        return;
+    }
     ge_stop stop = ge_run(ge->engine, &list->cursor, SLICE_CYCLES);
     ge->position = list->cursor.next;
     ge->offset = list->cursor.offset;

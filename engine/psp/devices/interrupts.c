@@ -85,6 +85,8 @@ static uint32_t set_enabled(slot *place, bool enabled)
 
 static uint32_t enable_handler(psp_machine *psp, const uint32_t *arguments)
 {
+    if (arguments[0] == GE_INTERRUPT)
+        psp_unimplemented(psp, "handlers of the GE's interrupt, other than by sceGeSetCallback");
     return set_enabled(find_slot(psp, arguments), true);
 }
 

@@ -34,12 +34,11 @@ extern const psp_library psp_utility_library;
 
 static uint32_t get_number(psp_machine *psp, const uint32_t *arguments)
 {
-    enum { DAY_MONTH_YEAR = 2, ENGLISH = 1, CROSS = 1, LOOSEST_CONTROL = 9 };
+    enum { DAY_MONTH_YEAR = 2, ENGLISH = 1, CROSS = 1 };
     static const uint32_t values[SETTING_COUNT] = {[DATE_FORMAT] = DAY_MONTH_YEAR,
                                                    [TIME_ZONE] = PSP_TIME_ZONE_MINUTES,
                                                    [LANGUAGE] = ENGLISH,
-                                                   [CONFIRM_BUTTON] = CROSS,
-                                                   [PARENTAL_LEVEL] = LOOSEST_CONTROL};
+                                                   [CONFIRM_BUTTON] = CROSS};
     if (arguments[0] <= NICKNAME || arguments[0] >= SETTING_COUNT)
         return ERROR_UNKNOWN_SETTING;
     psp_write32(psp, arguments[1], values[arguments[0]]);
@@ -48,7 +47,7 @@ static uint32_t get_number(psp_machine *psp, const uint32_t *arguments)
 
 static uint32_t get_text(psp_machine *psp, const uint32_t *arguments)
 {
-    static const char nickname[] = "shadow";
+    static const char nickname[] = "retrace";
     if (arguments[0] != NICKNAME)
         return ERROR_UNKNOWN_SETTING;
     if ((int32_t)arguments[2] < (int32_t)sizeof nickname)

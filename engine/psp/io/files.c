@@ -52,8 +52,7 @@ uint32_t psp_file_list(psp_machine *psp, const psp_path *path, rtr_buffer *names
     rtr_buffer below = {0};
     if (path->device->list)
         result = path->device->list(psp, path->text, &below);
-    for (size_t at = 0; at < below.size && !below.failed; at += strlen((char *)below.data + at) + 1) {
-        const char *name = (char *)below.data + at;
+    for (const char *name = NULL; (name = psp_next_name(&below, name));) {
         psp_path child;
         if (!psp_path_join(path, name, &child) && !find_entry(psp, &child))
             rtr_buffer_put(names, name, strlen(name) + 1);
@@ -146,8 +145,10 @@ static uint32_t copy_to_overlay(psp_machine *psp, const psp_path *from, const ps
 {
     rtr_buffer contents = {0};
     uint32_t result = psp_file_read_all(psp, from, &contents);
+    /* One that is there already is being renamed, and is about to give its room back. */
     if (!result)
-        result = has_space(psp, contents.size) ? replace_entry(psp, to, entry) : PSP_ERROR_NO_SPACE;
+        result =
+            find_entry(psp, from) || has_space(psp, contents.size) ? replace_entry(psp, to, entry) : PSP_ERROR_NO_SPACE;
     if (result)
         rtr_buffer_free(&contents);
     else
@@ -218,10 +219,10 @@ static uint32_t move_folder(psp_machine *psp, const psp_path *from, const psp_pa
     uint32_t result = psp_file_list(psp, from, &names);
     if (!result)
         result = psp_file_make_folder(psp, to);
-    for (size_t at = 0; !result && at < names.size; at += strlen((char *)names.data + at) + 1) {
+    for (const char *name = NULL; !result && (name = psp_next_name(&names, name));) {
         psp_path old;
         psp_path new;
-        if (psp_path_join(from, (char *)names.data + at, &old) || psp_path_join(to, (char *)names.data + at, &new))
+        if (psp_path_join(from, name, &old) || psp_path_join(to, name, &new))
             result = PSP_ERROR_NAME_TOO_LONG;
         else
             result = strlen(old.text) > length ? psp_file_rename(psp, &old, &new) : PSP_ERROR_INVALID_ARGUMENT;

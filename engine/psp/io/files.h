@@ -52,6 +52,8 @@ typedef struct psp_path {
 } psp_path;
 
 enum { PSP_OVERLAY_LIMIT = 128 << 20, PSP_DEVICE_NAME_SIZE = 16 };
+/* The free space that the Memory Stick reports. */
+enum { PSP_CLUSTER_KIB = 32, PSP_FREE_CLUSTERS = 1 << 15 };
 
 const psp_device *psp_device_find(const char *name, size_t length);
 
@@ -77,5 +79,12 @@ uint32_t psp_file_rename(psp_machine *psp, const psp_path *from, const psp_path 
 
 /* Where one of the guest's descriptors leads, and its position. */
 uint32_t psp_descriptor_path(psp_machine *psp, uint32_t descriptor, psp_path *path, uint64_t *position);
+
+/* Steps through what psp_file_list gave: `for (const char *name = NULL; (name = psp_next_name(&names, name));)`. */
+static inline const char *psp_next_name(const rtr_buffer *names, const char *name)
+{
+    size_t offset = name ? (size_t)(name - (const char *)names->data) + strlen(name) + 1 : 0;
+    return offset < names->size && !names->failed ? (const char *)names->data + offset : NULL;
+}
 
 #endif

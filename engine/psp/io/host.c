@@ -10,6 +10,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,9 +52,10 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+/* A trace saved beside its program must not change what the replay lists. */
 static int is_ordinary_name(const struct dirent *entry)
 {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return fnmatch("@(.|..|.retrace|*.rtr|*.rtr.part)", entry->d_name, FNM_EXTMATCH) != 0;
 }
 
 static bool list_host_folder(const char *path, rtr_buffer *names)
@@ -76,9 +78,9 @@ static void correct_case(char *path, char *name)
     name[-1] = '\0';
     list_host_folder(path, &names);
     name[-1] = '/';
-    for (size_t at = 0; at < names.size && !names.failed; at += strlen((char *)names.data + at) + 1) {
-        if (strcasecmp((char *)names.data + at, name) == 0) {
-            memcpy(name, names.data + at, strlen(name));
+    for (const char *found = NULL; (found = psp_next_name(&names, found));) {
+        if (strcasecmp(found, name) == 0) {
+            memcpy(name, found, strlen(name));
             break;
         }
     }
@@ -189,8 +191,9 @@ static uint32_t control_stick(psp_machine *psp, const psp_control *control)
         ASSIGNED = 0x02425823,
         WRITE_PROTECTED = 0x02425824,
     };
-    enum { INSERTED = 1, READY = 4, SECTOR_SIZE = 512, CLUSTER_SECTORS = 64, FREE_CLUSTERS = 32768 };
-    static const uint32_t capacity[] = {2 * FREE_CLUSTERS, FREE_CLUSTERS, FREE_CLUSTERS, SECTOR_SIZE, CLUSTER_SECTORS};
+    enum { INSERTED = 1, READY = 4, SECTOR_SIZE = 512, CLUSTER_SECTORS = PSP_CLUSTER_KIB * 1024 / SECTOR_SIZE };
+    static const uint32_t capacity[] = {2 * PSP_FREE_CLUSTERS, PSP_FREE_CLUSTERS, PSP_FREE_CLUSTERS, SECTOR_SIZE,
+                                        CLUSTER_SECTORS};
     uint32_t command = control->command;
     if (command == DRIVER_STATE || command == DRIVER_INSERTED || command == ASSIGNED || command == WRITE_PROTECTED) {
         if (!psp_is_mapped(control->out, 4))
@@ -269,14 +272,15 @@ static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error 
     char *folder = rtr_path_folder(desc->content);
     bool ok = (folder && realpath(folder, own_folder)) || rtr_fail_errno(error, "%s", desc->content);
     free(folder);
-    if (!ok || !mount_host(state, desc, own_folder, error) || (stick && !mount_folder(&state->stick, stick, error)))
+    if (!ok || !mount_host(state, desc, own_folder, error))
         return false;
+    /* Before the mount, so that what the host has there changes no uid. */
     for (size_t i = 0; i < RTR_COUNT(stick_folders); i++) {
         psp_path path = {.device = &stick_device};
         snprintf(path.text, sizeof path.text, "%s", stick_folders[i]);
         psp_file_make_folder(psp, &path);
     }
-    return true;
+    return !stick || mount_folder(&state->stick, stick, error);
 }
 
 static void close_host(psp_machine *psp)

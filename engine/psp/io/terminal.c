@@ -48,17 +48,9 @@ static uint32_t control_emulator(psp_machine *psp, const psp_control *control)
 const psp_device psp_terminal_device = {.name = "tty0", .alias = "tty1"};
 static const psp_device emulator_device = {.name = "emulator", .alias = "kemulator", .devctl = control_emulator};
 
-#define STANDARD_FILE(name, number) \
-    static uint32_t name(psp_machine *psp, const uint32_t *arguments) \
-    { \
-        (void)psp; \
-        (void)arguments; \
-        return number; \
-    }
-
-STANDARD_FILE(get_input, PSP_STDIN)
-STANDARD_FILE(get_output, PSP_STDOUT)
-STANDARD_FILE(get_error, PSP_STDERR)
+PSP_ANSWER(get_input, PSP_STDIN)
+PSP_ANSWER(get_output, PSP_STDOUT)
+PSP_ANSWER(get_error, PSP_STDERR)
 
 static const psp_function functions[] = {
     {"sceKernelStdin", get_input, 0, 0, 0},

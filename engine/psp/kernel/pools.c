@@ -86,6 +86,7 @@ psp_block_pool *psp_block_pool_create(psp_machine *psp, const psp_object_type *t
     *pool = (psp_block_pool){pool->object, address, block_size, (uint32_t)stride, count, 0, count - 1, {0}};
     for (uint32_t i = 0; i < count; i++)
         rtr_buffer_put_le(&pool->links, i + 1, sizeof i);
+    psp->cycles += count;
     if (pool->links.failed)
         psp_host_failure(psp, NULL);
     return pool;

@@ -5,7 +5,6 @@ enum { FIRMWARE_VERSION = 0x06060010, FIRST_SDK_CHECKING_EXIT_CALLBACK = 0x03090
 
 typedef struct system_state {
     uint32_t exit_callback;
-    uint32_t compiler_version;
 } system_state;
 
 extern const psp_library psp_system_library;
@@ -22,12 +21,8 @@ static uint32_t get_sdk_version(psp_machine *psp, const uint32_t *arguments)
     return psp->sdk_version;
 }
 
-static uint32_t set_compiler_version(psp_machine *psp, const uint32_t *arguments)
-{
-    system_state *state = psp_state(psp, &psp_system_library);
-    state->compiler_version = arguments[0];
-    return 0;
-}
+/* Only the firmware would read it. */
+PSP_ANSWER(set_compiler_version, 0)
 
 static uint32_t get_firmware_version(psp_machine *psp, const uint32_t *arguments)
 {
@@ -107,6 +102,5 @@ const psp_library psp_system_library = {
     .name = "system",
     .functions = functions,
     .state_size = sizeof(system_state),
-    .state_fields =
-        (const psp_field[]){PSP_NUMBER(system_state, exit_callback), PSP_NUMBER(system_state, compiler_version), {0}},
+    .state_fields = (const psp_field[]){PSP_NUMBER(system_state, exit_callback), {0}},
 };

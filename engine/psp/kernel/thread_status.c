@@ -104,6 +104,7 @@ static uint32_t get_untouched_stack(psp_machine *psp, const uint32_t *arguments)
     uint32_t end = STACK_HEADER_SIZE;
     while (end < thread->stack_size && psp_read32(psp, thread->stack + end) == UINT32_MAX)
         end += 4;
+    psp->cycles += end / 4;
     return end - STACK_HEADER_SIZE;
 }
 

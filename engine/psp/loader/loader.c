@@ -62,7 +62,7 @@ static bool has_magic(const uint8_t *bytes, size_t size, const char *magic)
     return size >= MAGIC_SIZE && memcmp(bytes, magic, MAGIC_SIZE) == 0;
 }
 
-static bool is_encrypted(const uint8_t *bytes, size_t size)
+bool psp_is_encrypted(const uint8_t *bytes, size_t size)
 {
     return has_magic(bytes, size, "~PSP") || has_magic(bytes, size, "~SCE");
 }
@@ -75,7 +75,7 @@ static bool is_mips_elf(const uint8_t *bytes, size_t size)
 
 bool psp_is_program(const uint8_t *head, size_t size)
 {
-    return is_mips_elf(head, size) || is_encrypted(head, size) || has_magic(head, size, "\0PBP");
+    return is_mips_elf(head, size) || psp_is_encrypted(head, size) || has_magic(head, size, "\0PBP");
 }
 
 static const uint8_t *part_of(const elf_file *elf, uint64_t offset, uint64_t size)
@@ -107,7 +107,7 @@ static bool open_elf(elf_file *elf, rtr_error *error)
         elf->bytes += offset;
         elf->size -= offset;
     }
-    if (is_encrypted(elf->bytes, elf->size))
+    if (psp_is_encrypted(elf->bytes, elf->size))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "the executable is encrypted, and retrace has no keys; use an unencrypted ELF, PRX or PBP");
     if (!is_mips_elf(elf->bytes, elf->size))

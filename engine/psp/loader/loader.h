@@ -33,7 +33,8 @@ typedef struct psp_module {
 extern const psp_object_type psp_module_object;
 
 bool psp_is_program(const uint8_t *head, size_t size);
-/* The error is RTR_ERROR_UNSUPPORTED for an encrypted module, and RTR_ERROR_LIMIT when it does not fit. */
+bool psp_is_encrypted(const uint8_t *head, size_t size);
+/* The error is RTR_ERROR_LIMIT when it does not fit. */
 bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, psp_placement placement, psp_module **module,
                      rtr_error *error);
 void psp_module_unload(psp_machine *psp, psp_module *module);

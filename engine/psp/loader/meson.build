@@ -1,2 +1,2 @@
-psp_libraries += ['loader']
-machine_sources += files('linker.c', 'loader.c')
+psp_libraries += ['loader', 'modules']
+machine_sources += files('linker.c', 'loader.c', 'modules.c')

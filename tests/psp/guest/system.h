@@ -45,8 +45,8 @@ typedef struct save_request {
     char rest[1408];
 } save_request;
 
-enum { USER_PARTITION = 2, BY_PRIORITY = 0x100 };
-enum { OPEN_READ = 1, OPEN_WRITE = 2, OPEN_APPEND = 0x100, OPEN_CREATE = 0x200, OPEN_TRUNCATE = 0x400 };
+enum { USER_PARTITION = 2 };
+enum { OPEN_READ = 1, OPEN_WRITE = 2, OPEN_APPEND = 0x100, OPEN_CREATE = 0x200 };
 
 /* library ThreadManForUser */
 int sceKernelCreateThread(const char *name, thread_function *entry, int priority, int stack, int flags, void *options);
@@ -145,6 +145,7 @@ int sceCtrlReadBufferPositive(pad_sample *samples, int count);
 /* library sceGe_user */
 int sceGeListEnQueue(const uint32_t *list, const void *stall, int callback, void *options);
 int sceGeDrawSync(int peek);
+int sceGeBreak(int discard, void *options);
 
 /* library sceDisplay */
 int sceDisplaySetFrameBuf(void *pixels, int stride, int format, int from_next_frame);
@@ -163,6 +164,14 @@ int sceUtilitySavedataInitStart(save_request *request);
 int sceUtilitySavedataGetStatus(void);
 int sceUtilitySavedataUpdate(int speed);
 int sceUtilitySavedataShutdownStart(void);
+
+/* library sceAtrac3plus */
+int sceAtracSetDataAndGetID(void *file, unsigned size);
+int sceAtracDecodeData(int id, void *samples, int *count, int *ended, int *frames_held);
+void *sceAtracGetContextAddress(int id); /* NID 0x231fc6b7 */
+
+/* library ModuleMgrForUser */
+int sceKernelLoadModule(const char *path, int flags, void *options);
 
 /* library LoadExecForUser */
 void sceKernelExitGame(void);

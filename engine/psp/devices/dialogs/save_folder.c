@@ -19,8 +19,8 @@ psp_save psp_save_open(psp_machine *psp, const char game[PSP_GAME_NAME_SIZE], co
     psp_save save = {0};
     psp_file_info info;
     psp_path description;
-    if (length == sizeof PSP_SAVE_ROOT || strpbrk(text + sizeof PSP_SAVE_ROOT, "/\\") || game[0] == '.' ||
-        psp_path_resolve(psp, text, &save.folder))
+    if (length == sizeof PSP_SAVE_ROOT || strpbrk(text + sizeof PSP_SAVE_ROOT, "/\\") ||
+        text[sizeof PSP_SAVE_ROOT] == '.' || psp_path_resolve(psp, text, &save.folder))
         return (psp_save){0};
     save.exists = !psp_file_stat(psp, &save.folder, &info) && info.is_folder;
     if (save.exists && !psp_path_join(&save.folder, PSP_SAVE_DESCRIPTION, &description))

@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-enum { CLUSTER_KIB = 32, CLUSTER_SIZE = CLUSTER_KIB << 10, FREE_CLUSTERS = 1 << 15 };
+enum { CLUSTER_SIZE = PSP_CLUSTER_KIB << 10 };
 enum { FOLDER_MODE = 0x11ff, FILE_MODE = 0x21ff };
 enum { SECURE_FILES, NORMAL_FILES, SYSTEM_FILES, FILE_KINDS };
 
@@ -16,7 +16,7 @@ typedef struct amount {
 
 static amount amount_of(uint32_t clusters)
 {
-    amount result = {.kib = clusters * CLUSTER_KIB};
+    amount result = {.kib = clusters * PSP_CLUSTER_KIB};
     uint32_t value = result.kib;
     const char *unit = "KMG";
     for (; value >= 1024 && unit[1]; unit++)
@@ -129,7 +129,7 @@ static void write_free_space(psp_machine *psp, uint32_t address)
     struct {
         uint32_t cluster_size, clusters;
         amount free;
-    } space = {CLUSTER_SIZE, FREE_CLUSTERS, amount_of(FREE_CLUSTERS)};
+    } space = {CLUSTER_SIZE, PSP_FREE_CLUSTERS, amount_of(PSP_FREE_CLUSTERS)};
     psp_write(psp, address, &space, sizeof space);
 }
 

@@ -83,11 +83,4 @@ void psp_save_report_files(psp_machine *psp, const psp_save *save, const psp_sav
 psp_save_outcome psp_save_report_sizes(psp_machine *psp, const psp_save_request *request);
 void psp_save_report_space(psp_machine *psp, const psp_save_request *request);
 
-/* Steps through what psp_file_list gave: `for (const char *name = NULL; (name = psp_next_name(&names, name));)`. */
-static inline const char *psp_next_name(const rtr_buffer *names, const char *name)
-{
-    size_t offset = name ? (size_t)(name - (const char *)names->data) + strlen(name) + 1 : 0;
-    return offset < names->size ? (const char *)names->data + offset : NULL;
-}
-
 #endif

@@ -56,7 +56,7 @@ static uint32_t stat_file(psp_machine *psp, const char *path, psp_file_info *inf
     if (!state->image)
         return PSP_ERROR_NO_DEVICE;
     if (parse_extent(path, info)) {
-        uint64_t start = (uint64_t)info->sector * PSP_SECTOR_SIZE, total = psp_image_size(state->image);
+        uint64_t start = (uint64_t)info->sector * RTR_ISO_SECTOR_SIZE, total = psp_image_size(state->image);
         info->size = RTR_MIN(info->size, total - start);
         return start <= total ? 0 : PSP_ERROR_NO_FILE;
     }
@@ -103,7 +103,7 @@ static uint32_t read_file(psp_machine *psp, const char *path, uint64_t offset, v
 {
     psp_file_info info;
     uint32_t result = stat_file(psp, path, &info);
-    return result ? result : read_sectors(psp, path, (uint64_t)info.sector * PSP_SECTOR_SIZE + offset, bytes, size);
+    return result ? result : read_sectors(psp, path, (uint64_t)info.sector * RTR_ISO_SECTOR_SIZE + offset, bytes, size);
 }
 
 static uint32_t answer(psp_machine *psp, const psp_control *control, uint64_t value, uint32_t size)
@@ -120,11 +120,11 @@ static uint32_t control_file(psp_machine *psp, psp_open_file *file, const psp_co
     stat_file(psp, file->path, &info);
     switch (control->command) {
     case GET_SECTOR_SIZE:
-        return answer(psp, control, PSP_SECTOR_SIZE, sizeof(uint32_t));
+        return answer(psp, control, RTR_ISO_SECTOR_SIZE, sizeof(uint32_t));
     case GET_POSITION:
         return answer(psp, control, file->position, sizeof(uint32_t));
     case GET_SECTOR_POSITION:
-        return answer(psp, control, file->position / PSP_SECTOR_SIZE, sizeof(uint32_t));
+        return answer(psp, control, file->position / RTR_ISO_SECTOR_SIZE, sizeof(uint32_t));
     case GET_FIRST_SECTOR:
         return answer(psp, control, info.sector, sizeof(uint32_t));
     case GET_FILE_SIZE:
@@ -151,7 +151,7 @@ static const psp_device files_device = {.name = "disc0",
                                         .devctl = control_drive};
 static const psp_device sectors_device = {.name = "umd0",
                                           .alias = "umd1",
-                                          .block_size = PSP_SECTOR_SIZE,
+                                          .block_size = RTR_ISO_SECTOR_SIZE,
                                           .microseconds = ACCESS_MICROSECONDS,
                                           .stat = stat_sectors,
                                           .read = read_sectors,
@@ -170,7 +170,7 @@ static bool accepts(const char *path, const uint8_t *head, size_t head_size)
     if (!rtr_path_has_extension(path, "iso") || !psp_image_open(path, &image, &error))
         return false;
     psp_catalog catalog = {0};
-    bool named = psp_image_read(image, 16 * PSP_SECTOR_SIZE, found, sizeof found, &error) &&
+    bool named = psp_image_read(image, 16 * RTR_ISO_SECTOR_SIZE, found, sizeof found, &error) &&
                  memcmp(found, signature, sizeof found) == 0;
     bool other_console =
         !named && psp_catalog_read(image, &catalog, &error) && !psp_catalog_find(&catalog, "/PSP_GAME");
@@ -192,7 +192,7 @@ static bool read_whole(const disc *state, const char *path, rtr_buffer *contents
     if (!room)
         return rtr_fail_memory(error);
     contents->size = entry->size;
-    return psp_image_read(state->image, (uint64_t)entry->sector * PSP_SECTOR_SIZE, room, entry->size, error);
+    return psp_image_read(state->image, (uint64_t)entry->sector * RTR_ISO_SECTOR_SIZE, room, entry->size, error);
 }
 
 static bool boot_disc(psp_machine *psp, const char *path, psp_boot *boot, rtr_error *error)
@@ -209,9 +209,7 @@ static bool boot_disc(psp_machine *psp, const char *path, psp_boot *boot, rtr_er
     for (size_t i = 0; i < RTR_COUNT(programs); i++) {
         if (!read_whole(state, programs[i], contents, error))
             return false;
-        if (contents->size < 4)
-            continue;
-        if (memcmp(contents->data, "~PSP", 4) == 0 || memcmp(contents->data, "~SCE", 4) == 0) {
+        if (psp_is_encrypted(contents->data, contents->size)) {
             encrypted = true;
         } else if (psp_is_program(contents->data, contents->size)) {
             snprintf(boot->path, sizeof boot->path, "disc0:%s", programs[i]);

@@ -60,7 +60,7 @@ static bool read_header(psp_image *image, rtr_error *error)
     image->size = rtr_load_le(header + CSO_TOTAL, 8);
     image->block_size = (uint32_t)rtr_load_le(header + CSO_BLOCK_SIZE, 4);
     image->shift = header[CSO_SHIFT];
-    if (image->block_size < PSP_SECTOR_SIZE || image->block_size > LARGEST_BLOCK || image->shift > LARGEST_SHIFT ||
+    if (image->block_size < RTR_ISO_SECTOR_SIZE || image->block_size > LARGEST_BLOCK || image->shift > LARGEST_SHIFT ||
         image->size > LARGEST_DISC)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the sizes in the CSO header are out of range", image->name);
     image->block = malloc(image->block_size);

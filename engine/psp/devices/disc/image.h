@@ -2,9 +2,8 @@
 #ifndef RTR_ENGINE_PSP_DEVICES_DISC_IMAGE_H
 #define RTR_ENGINE_PSP_DEVICES_DISC_IMAGE_H
 
+#include "engine/iso9660.h"
 #include "trace/base/buffer.h"
-
-enum { PSP_SECTOR_SIZE = 2048 };
 
 typedef struct psp_image psp_image;
 

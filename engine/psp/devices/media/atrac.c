@@ -58,13 +58,26 @@ static uint32_t check_playable(const psp_track *track)
     return track->state <= PSP_TRACK_EMPTY || !track->frame_size ? ERROR_NO_DATA : 0;
 }
 
+/* On a copy, since the call's own results may be written over the track. */
+static uint32_t call_on_track(psp_machine *psp, uint32_t (*call)(psp_machine *, psp_track *, const uint32_t *),
+                              const uint32_t *arguments)
+{
+    psp_track *track = track_of(psp, arguments[0]);
+    uint32_t result = check_playable(track);
+    if (result)
+        return result;
+    psp_track copy = *track;
+    result = call(psp, &copy, arguments);
+    *track = copy;
+    return result;
+}
+
 /* Defines a call whose first argument is the id of a track that has data. */
 #define TRACK_CALL(name) \
     static uint32_t name##_of(psp_machine *psp, psp_track *track, const uint32_t *arguments); \
     static uint32_t name(psp_machine *psp, const uint32_t *arguments) \
     { \
-        psp_track *track = track_of(psp, arguments[0]); \
-        return check_playable(track) ? check_playable(track) : name##_of(psp, track, arguments); \
+        return call_on_track(psp, name##_of, arguments); \
     } \
     static uint32_t name##_of(psp_machine *psp PSP_UNUSED, psp_track *track PSP_UNUSED, \
                               const uint32_t *arguments PSP_UNUSED)

@@ -1,5 +1,4 @@
 /* ModuleMgrForUser: loading, starting, stopping and unloading further modules. */
-#include "engine/psp/devices/device.h"
 #include "engine/psp/io/files.h"
 #include "engine/psp/kernel/waits.h"
 #include "engine/psp/loader/loader.h"
@@ -44,10 +43,12 @@ static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offse
                             &module, &error)) {
             module->status = STATUS_LOADED;
             result = module->object.uid;
-        } else if (error.code == RTR_ERROR_UNSUPPORTED) {
+        } else if (psp_is_encrypted(contents.data + offset, contents.size - offset)) {
             psp_unimplemented(psp, "the encrypted module %s", path->text);
             result = load_placeholder(psp, "encrypted");
         } else {
+            if (error.code == RTR_ERROR_UNSUPPORTED)
+                psp_unimplemented(psp, "the module %s, where %s", path->text, error.message);
             result = error.code == RTR_ERROR_LIMIT ? PSP_ERROR_NO_MEMORY : ERROR_BAD_OBJECT;
         }
     }
@@ -59,8 +60,10 @@ static uint32_t load_by_name(psp_machine *psp, const uint32_t *arguments)
 {
     static const char firmware[] = "flash0:/kd/";
     const char *name = psp_text(psp, arguments[0]);
-    if (name && strncasecmp(name, firmware, strlen(firmware)) == 0)
+    if (name && strncasecmp(name, firmware, strlen(firmware)) == 0) {
+        psp_unimplemented(psp, "the firmware's module %.64s", name + strlen(firmware));
         return load_placeholder(psp, name + strlen(firmware));
+    }
     psp_path path;
     uint32_t result = psp_path_resolve(psp, name, &path);
     return psp_failed(result) ? result : load_from(psp, &path, 0, arguments[2]);
@@ -148,6 +151,8 @@ static uint32_t unload_self(psp_machine *psp, const uint32_t *arguments PSP_UNUS
         psp_exit(psp, "the program unloaded itself");
         return 0;
     }
+    if (module->stop)
+        psp_unimplemented(psp, "module_stop for a module that unloads itself");
     psp_module_unload(psp, module);
     psp_thread_end(psp, psp_current_thread(psp), 0);
     return 0;
