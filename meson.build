@@ -42,6 +42,13 @@ install_subdir('trace/include/retrace', install_dir: get_option('includedir'))
 install_subdir('cheevos/include/retrace', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libretrace, description: 'Read, write and test emulator traces')
 
+# A peer for tests and benchmarks, never linked into the product. Debian ships it as an archive without the lib prefix.
+rcheevos_archive = run_command(cc.cmd_array(), '-print-file-name=rcheevoslib.a', check: false).stdout().strip()
+rcheevos = dependency('', required: false)
+if import('fs').is_absolute(rcheevos_archive) and cc.has_header('rcheevos/rc_runtime_types.h')
+  rcheevos = declare_dependency(link_args: [rcheevos_archive, '-lm'], compile_args: '-DHAVE_RCHEEVOS')
+endif
+
 # Our own programs link statically, which also gives them the headers that are not installed.
 libmachines = static_library('machines', machine_sources, include_directories: includes,
                              dependencies: [library_dependencies, machine_dependencies])

@@ -40,7 +40,8 @@ static bool append(rtr_graph *graph, rtr_node node)
            (node.kind != RTR_NODE_READ || RTR_ARRAY_PUSH(graph->reads, (rtr_node_id)graph->nodes.count - 1));
 }
 
-rtr_node_id rtr_graph_add(rtr_graph *graph, rtr_node node)
+/* Gives the equal node if there is one. */
+static rtr_node_id add_node(rtr_graph *graph, rtr_node node)
 {
     graph->failed = graph->failed || (graph->nodes.count * 2 >= graph->table_size && !grow_table(graph));
     if (graph->failed)
@@ -100,24 +101,24 @@ typedef struct chain {
 
 static rtr_node_id constant(rtr_graph *graph, uint32_t bits, bool is_float)
 {
-    return rtr_graph_add(graph, (rtr_node){.kind = RTR_NODE_CONSTANT, .is_float = is_float, .detail = bits});
+    return add_node(graph, (rtr_node){.kind = RTR_NODE_CONSTANT, .is_float = is_float, .detail = bits});
 }
 
 static rtr_node_id apply(rtr_graph *graph, rtr_operator op, rtr_node_id left, rtr_node_id right, bool is_float)
 {
-    return rtr_graph_add(graph, (rtr_node){RTR_NODE_APPLY, is_float, op, left, right});
+    return add_node(graph, (rtr_node){RTR_NODE_APPLY, is_float, op, left, right});
 }
 
 static rtr_node_id derive(rtr_graph *graph, rtr_node_kind kind, rtr_node_id from, bool is_float)
 {
-    return rtr_graph_add(graph, (rtr_node){.kind = (uint16_t)kind, .is_float = is_float, .left = from});
+    return add_node(graph, (rtr_node){.kind = (uint16_t)kind, .is_float = is_float, .left = from});
 }
 
 static rtr_node_id decode(rtr_graph *graph, rtr_node_id raw, rtr_size size)
 {
     if (size >= RTR_SIZE_8 && size <= RTR_SIZE_32)
         return raw;
-    return rtr_graph_add(graph, (rtr_node){RTR_NODE_DECODE, rtr_size_is_float(size), size, raw, 0});
+    return add_node(graph, (rtr_node){RTR_NODE_DECODE, rtr_size_is_float(size), size, raw, 0});
 }
 
 static term memory_term(const chain *in, const rtr_operand *operand)
@@ -128,7 +129,7 @@ static term memory_term(const chain *in, const rtr_operand *operand)
         read.kind = RTR_NODE_READ_THROUGH;
         read.left = apply(graph, RTR_OP_ADD, in->pointer.node, constant(graph, operand->value, false), false);
     }
-    rtr_node_id raw = rtr_graph_add(graph, read);
+    rtr_node_id raw = add_node(graph, read);
     graph->failed |= !RTR_ARRAY_PUSH(*in->reads, raw);
     bool is_float = rtr_size_is_float(operand->size);
     term result = {.node = decode(graph, raw, operand->size), .makes_float = is_float};

@@ -73,8 +73,6 @@ typedef struct rtr_graph {
     void *peek_user;
 } rtr_graph;
 
-/* Gives the equal node if there is one. */
-rtr_node_id rtr_graph_add(rtr_graph *graph, rtr_node node);
 /* After the last node, and before the first trace. */
 void rtr_graph_seal(rtr_graph *graph);
 void rtr_graph_free(rtr_graph *graph);

@@ -8,7 +8,7 @@
 
 #define BLANKS " \t\r\n"
 
-static bool create(const char *name, rtr_set **set, rtr_error *error)
+bool rtr_set_create(const char *name, rtr_set **set, rtr_error *error)
 {
     *set = calloc(1, sizeof **set);
     return (*set && ((*set)->name = strdup(name))) || rtr_fail_memory(error);
@@ -72,7 +72,7 @@ bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error)
 
 bool rtr_set_load(const char *path, rtr_set **set, rtr_error *error)
 {
-    return finish(set, create(path, set, error) && rtr_set_add_file(*set, path, error));
+    return finish(set, rtr_set_create(path, set, error) && rtr_set_add_file(*set, path, error));
 }
 
 static bool has_no_problem(const rtr_set *set, rtr_error *error)
@@ -83,7 +83,7 @@ static bool has_no_problem(const rtr_set *set, rtr_error *error)
 bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
 {
     rtr_entry entry = {.id = RTR_LONE_ID};
-    return finish(set, create("the trigger", set, error) &&
+    return finish(set, rtr_set_create("the trigger", set, error) &&
                            rtr_set_add_achievement(*set, &entry, (rtr_source){trigger, "trigger:1", 1}, error) &&
                            has_no_problem(*set, error));
 }
@@ -93,7 +93,7 @@ bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
     const char *text = path_or_logic;
     if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json"))
         return rtr_set_load(text, set, error);
-    return finish(set, create("the trigger", set, error) &&
+    return finish(set, rtr_set_create("the trigger", set, error) &&
                            add_lone_logic(*set, (rtr_source){text, "SET is no file; as logic:1", 1}, error) &&
                            has_no_problem(*set, error));
 }

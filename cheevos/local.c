@@ -4,10 +4,11 @@
 #include "trace/base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_LINES = 2, FIRST_LOCAL_ID = 111000001 };
+enum { HEADER_LINES = 2 };
 
 typedef struct reader {
     rtr_set *set;
@@ -17,6 +18,7 @@ typedef struct reader {
     char *next;
     const char *open_quote; /* one that is never closed */
     uint32_t last_given_id;
+    RTR_ARRAY(uint64_t) seen; /* twice each id, plus one for a leaderboard */
 } reader;
 
 static char *take_quoted(reader *in)
@@ -70,13 +72,21 @@ static bool refuse_at(reader *in, const char *mistake, const char *cause, rtr_er
     return rtr_set_keep_problem(in->set, error);
 }
 
-/* The next local id that the file does not use anywhere. */
+static bool is_taken(const rtr_set *set, uint32_t id)
+{
+    for (size_t i = 0; i < set->leaderboards.count; i++)
+        if (set->leaderboards.items[i].asset.id == id)
+            return true;
+    return rtr_set_find(set, id) != NULL;
+}
+
+/* The next local id that neither the file nor one before it uses. */
 static uint32_t give_id(reader *in)
 {
     char digits[sizeof "4294967295"];
     do
         snprintf(digits, sizeof digits, "%u", ++in->last_given_id);
-    while (strstr(in->file_text, digits));
+    while (strstr(in->file_text, digits) || is_taken(in->set, in->last_given_id));
     return in->last_given_id;
 }
 
@@ -89,6 +99,12 @@ static bool read_asset(reader *in, bool is_board, rtr_error *error)
         return refuse_at(in, id_text, "expected an id and ':'", error);
     if (!*in->next)
         return refuse_at(in, in->next, "expected logic after the id", error);
+    uint64_t key = id << 1 | is_board;
+    for (size_t i = 0; id && i < in->seen.count; i++)
+        if (in->seen.items[i] == key)
+            return refuse_at(in, id_text, "an earlier line has this id", error);
+    if (!RTR_ARRAY_PUSH(in->seen, key))
+        return rtr_fail_memory(error);
     rtr_entry entry = {.id = id ? (uint32_t)id : give_id(in)};
     rtr_source sources[RTR_BOARD_PROGRESS];
     for (size_t i = 0; i < (is_board ? RTR_COUNT(sources) : 1); i++)
@@ -130,13 +146,16 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
     rtr_lines lines;
     if (!rtr_lines_open_bytes(path, text->data, text->size, &lines, error))
         return false;
-    reader in = {.set = set, .file_text = (const char *)text->data, .last_given_id = FIRST_LOCAL_ID - 1};
+    reader in = {.set = set, .file_text = (const char *)text->data, .last_given_id = RTR_FIRST_LOCAL_ID - 1};
     size_t header_lines = 0;
     bool ok = true;
     while (ok && rtr_lines_next(&lines)) {
         in.line = lines.text;
         in.next = rtr_text_trim(lines.text);
         in.open_quote = NULL;
+        /* A file made by hand may have no title. */
+        if (header_lines == 1 && fnmatch("?(L)+([0-9]):?(\")*0x*", in.next, FNM_EXTMATCH) == 0)
+            header_lines++;
         if (header_lines < HEADER_LINES) {
             header_lines += header_lines || *in.next;
             continue;
@@ -145,5 +164,6 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
         ok = in.place ? read_line(&in, error) : rtr_fail_memory(error);
         free(in.place);
     }
+    free(in.seen.items);
     return rtr_lines_close(&lines, error) && ok;
 }

@@ -89,7 +89,6 @@ static void find_size(rtr_note *note)
     /* The sizes on a pointer's member lines are the members' own. */
     const char *members = strstr(note->text, "\n+");
     size_words words = read_size_words(note->text, members ? members : note->text + strlen(note->text));
-    note->is_pointer = words.pointer;
     note->value_bytes = words.bytes_from_bits;
     uint32_t scalar = words.bytes_from_bits ? words.bytes_from_bits : words.float_bytes;
     bool counted = words.byte_count && !(words.pointer && scalar);

@@ -10,9 +10,8 @@ typedef struct rtr_note {
     uint32_t bytes;       /* 1 unless the text gives a size */
     uint32_t value_bytes; /* of its first bit size, which a byte count may have beaten; 0 without one */
     rtr_size size;        /* how to read it; RTR_SIZE_8 for an array or a structure */
-    bool is_pointer;
-    char *text;  /* whole, with LF line ends */
-    char *label; /* the first line, without a leading size tag such as [16-bit] */
+    char *text;           /* whole, with LF line ends */
+    char *label;          /* the first line, without a leading size tag such as [16-bit] */
 } rtr_note;
 
 /* By address, one for each. The zero value is empty. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* The server passes its own warnings off as achievements with these ids. */
-enum { FIRST_WARNING_ID = 101000001, FIRST_LOCAL_ID = 111000001 };
+enum { FIRST_WARNING_ID = 101000001 };
 
 typedef struct reader {
     rtr_set *set;
@@ -54,7 +54,12 @@ static bool read_asset(reader *in, const json_t *asset, bool is_board)
 {
     const char *logic = text_field(asset, is_board ? "Mem" : "MemAddr");
     json_int_t id = json_integer_value(json_object_get(asset, "ID"));
-    if (!logic || !*logic || (!is_board && id >= FIRST_WARNING_ID && id < FIRST_LOCAL_ID))
+    if (!logic) {
+        rtr_fail(in->error, RTR_ERROR_INVALID, "%s: the entry with ID %" JSON_INTEGER_FORMAT " has no text in %s",
+                 in->path, id, is_board ? "Mem" : "MemAddr");
+        return rtr_set_keep_problem(in->set, in->error);
+    }
+    if (!*logic || (!is_board && id >= FIRST_WARNING_ID && id < RTR_FIRST_LOCAL_ID))
         return true;
     find_logic(in, logic);
     char *place = rtr_format("%s:%zu", in->path, in->line);

@@ -73,7 +73,7 @@ const rtr_timeline *rtr_run_timeline(const rtr_run *run)
     return run->timeline;
 }
 
-rtr_slice rtr_run_frames(const rtr_run *run)
+static rtr_slice frames_of(const rtr_run *run)
 {
     return rtr_evaluator_results(run->evaluator)->frames;
 }
@@ -97,7 +97,7 @@ uint32_t rtr_run_measured_target(const rtr_run *run)
 
 static bool has_frame(const rtr_run *run, uint64_t frame, rtr_error *error)
 {
-    rtr_slice frames = rtr_run_frames(run);
+    rtr_slice frames = frames_of(run);
     return (frame >= frames.from && frame <= frames.to) ||
            rtr_fail(error, RTR_ERROR_INVALID,
                     "%s: frame %" PRIu64 " is outside the run, which has frames %" PRIu64 " to %" PRIu64,
@@ -130,7 +130,7 @@ bool rtr_run_measured_at(const rtr_run *run, uint64_t frame, uint32_t *value, rt
 bool rtr_run_frames_in_state(const rtr_run *run, rtr_state state, uint64_t from, rtr_slice *frames)
 {
     const rtr_series *states = &run->timeline->reported;
-    uint64_t last = rtr_run_frames(run).to;
+    uint64_t last = frames_of(run).to;
     for (size_t i = rtr_series_find(states, from); from <= last && i < states->count; i++) {
         if (states->values[i] == state) {
             *frames =

@@ -72,4 +72,10 @@ typedef RTR_ARRAY(rtr_read) rtr_reads;
 bool rtr_logic_list_reads(const rtr_logic *logic, rtr_reads *reads, rtr_error *error);
 bool rtr_set_list_reads(const rtr_set *set, rtr_reads *reads, rtr_error *error);
 
+/* With nothing in it. Free it even after a failure. */
+bool rtr_set_create(const char *name, rtr_set **set, rtr_error *error);
+
+/* Where the ids that an editor gives to local achievements begin. */
+enum { RTR_FIRST_LOCAL_ID = 111000001 };
+
 #endif

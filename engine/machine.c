@@ -18,18 +18,15 @@ enum { HEAD_SIZE = 4096 };
 static bool choose_type(const rtr_machine_desc *desc, const rtr_machine_type **chosen, rtr_error *error)
 {
     uint8_t head[HEAD_SIZE];
-    FILE *file = fopen(desc->content, "rbe");
-    if (!file)
-        return rtr_fail_errno(error, "%s", desc->content);
-    size_t size = fread(head, 1, sizeof head, file);
-    bool ok = !ferror(file) || rtr_fail_errno(error, "%s", desc->content);
-    fclose(file);
-    for (const rtr_machine_type *const *type = types; *type; type++) {
-        *chosen = *type;
-        if (desc->core ? strcmp(desc->core, (*type)->name) == 0 : (*type)->accepts(desc->content, head, size))
-            break;
-    }
-    return ok;
+    size_t size = sizeof head;
+    if (!rtr_file_read_head(desc->content, head, &size, error))
+        return false;
+    const rtr_machine_type *const *type = types;
+    while ((*type)->accepts &&
+           !(desc->core ? strcmp(desc->core, (*type)->name) == 0 : (*type)->accepts(desc->content, head, size)))
+        type++;
+    *chosen = *type;
+    return true;
 }
 
 bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error)

@@ -34,6 +34,8 @@ typedef struct rtr_machine_desc {
     rtr_warnings warnings;
 } rtr_machine_desc;
 
+enum { RTR_FRAME_RATE_SECONDS = 1000 };
+
 typedef enum rtr_machine_status {
     RTR_MACHINE_RUNNING,
     RTR_MACHINE_EXITED,
@@ -54,7 +56,7 @@ typedef struct rtr_machine {
     /* In the RetroAchievements address space, and fixed from open to close. Loading a state dirties every page. */
     const rtr_region *regions;
     size_t region_count;
-    uint32_t frame_rate; /* frames in 1,000 seconds */
+    uint32_t frame_rate; /* frames in RTR_FRAME_RATE_SECONDS */
     float aspect;        /* the screen's width over its height, or 0 for square pixels */
     bool has_sticks[RTR_PORT_COUNT];
     unsigned picture_flags; /* rtr_column_flags of the two check values */
@@ -72,7 +74,8 @@ struct rtr_machine_type {
     bool has_reset;
     bool exits; /* its programs can end by themselves, so a recording needs no frame limit */
     /* Whether it is the default for content with this path and these first bytes. */
-    bool (*accepts)(const char *path, const uint8_t *head, size_t head_size);
+    bool (*accepts)(const char *path, const uint8_t *head,
+                    size_t head_size); /* NULL for the last, which takes the rest */
     /* Refuses an option that it does not know. */
     bool (*open)(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
     void (*close)(rtr_machine *machine);

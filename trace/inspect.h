@@ -31,6 +31,9 @@ bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, 
 /* Its frame alone, which is UINT64_MAX when there is none. */
 bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
                           rtr_error *error);
+/* Appends the events of these frames end to end, as for text. The buffer then has data, even with no events. */
+bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_buffer *bytes,
+                           rtr_error *error);
 /* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
 const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
 

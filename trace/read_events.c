@@ -1,3 +1,4 @@
+#include "trace/lookahead.h"
 #include "trace/source.h"
 
 #include <inttypes.h>
@@ -118,4 +119,22 @@ bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, 
     }
     rtr_cursor_close(cursor);
     return ok;
+}
+
+bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_buffer *bytes,
+                           rtr_error *error)
+{
+    rtr_lookahead ahead;
+    bool ok = rtr_lookahead_open(&ahead, trace, column, from, error);
+    while (ok && rtr_lookahead_time(&ahead) <= to) {
+        const void *event;
+        size_t size;
+        ok = rtr_cursor_event(ahead.cursor, &event, &size, error);
+        if (ok)
+            rtr_buffer_put(bytes, event, size);
+        ok = ok && rtr_lookahead_pass(&ahead, error);
+    }
+    rtr_cursor_close(ahead.cursor);
+    rtr_buffer_room(bytes, 1);
+    return ok && rtr_buffer_check(bytes, error);
 }

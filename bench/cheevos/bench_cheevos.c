@@ -122,18 +122,9 @@ static double time_peer(const recording *recordings, size_t count, const json_t 
     return seconds;
 }
 
-/* The set reads addresses that older recordings lack, and the warnings would bury the figures. */
 static double time_retrace(const char *const *arguments, const char *output)
 {
-    int errors = dup(STDERR_FILENO);
-    int hidden = open(bench_scratch_path("warnings"), O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    dup2(hidden, STDERR_FILENO);
-    bench_run run = bench_program(output, arguments);
-    dup2(errors, STDERR_FILENO);
-    close(errors);
-    close(hidden);
-    bench_require(!run.status || rtr_fail(&bench_error, RTR_ERROR_INVALID, "retrace gave status %d", run.status));
-    return run.cpu_seconds;
+    return bench_expect(0, bench_program(output, arguments)).cpu_seconds;
 }
 
 static uint64_t sum_trigger_frames(const char *table_path)

@@ -64,11 +64,6 @@ const char *bench_format(const char *format, ...)
     return text;
 }
 
-const char *bench_source_path(const char *relative)
-{
-    return bench_format("%s/%s", SOURCE_FOLDER, relative);
-}
-
 const char *bench_build_path(const char *relative)
 {
     return bench_format("%s/%s", BUILD_FOLDER, relative);

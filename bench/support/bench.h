@@ -15,7 +15,6 @@ double bench_thread_time(void);
 double bench_median(double *samples, size_t count);
 
 RTR_PRINTF(1) const char *bench_format(const char *format, ...);
-const char *bench_source_path(const char *relative);
 const char *bench_build_path(const char *relative);
 /* In a folder that is removed at exit. */
 const char *bench_scratch_path(const char *name);

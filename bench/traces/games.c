@@ -42,6 +42,7 @@ static void check_digests(const char *game, const char *trace, const char *table
                       (strncmp(expected + 1, digest, strlen(digest)) == 0 ||
                        rtr_fail(&bench_error, RTR_ERROR_INVALID, "%s: wrong RAM at frame %s", game, frame)));
     }
+    bench_require(count || rtr_fail(&bench_error, RTR_ERROR_NOT_FOUND, "ram.tsv has no row for %s", game));
     printf(", %zu digests right", count);
 }
 

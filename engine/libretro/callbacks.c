@@ -9,7 +9,7 @@
 
 /* The guest's clock starts at midnight UTC on 1 January 2000, and runs with the frames. */
 #define START_SECONDS 946684800
-enum { MICROSECONDS = 1000000, FRAME_RATE_SECONDS = 1000, AXIS_SCALE = 256 };
+enum { MICROSECONDS = 1000000, AXIS_SCALE = 256 };
 
 static rtr_host *_Atomic current;
 static _Thread_local bool inside_core;
@@ -46,7 +46,7 @@ bool rtr_host_pinned_time(int64_t *microseconds)
         return false;
     const rtr_machine *machine = &current->machine;
     uint64_t rate = machine->frame_rate;
-    uint64_t scaled = machine->frame * FRAME_RATE_SECONDS;
+    uint64_t scaled = machine->frame * RTR_FRAME_RATE_SECONDS;
     *microseconds = (int64_t)START_SECONDS * MICROSECONDS;
     if (rate)
         *microseconds += (int64_t)((scaled / rate % INT32_MAX) * MICROSECONDS + scaled % rate * MICROSECONDS / rate);

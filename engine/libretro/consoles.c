@@ -83,11 +83,7 @@ static bool has_extension(const rtr_console *console, const char *path)
 const rtr_console *rtr_console_find(const char *content_path, const char *library_name)
 {
     char head[16] = "";
-    FILE *file = fopen(content_path, "rbe");
-    if (file) {
-        head[fread(head, 1, sizeof head - 1, file)] = 0;
-        fclose(file);
-    }
+    rtr_file_read_head(content_path, head, &(size_t){sizeof head - 1}, &(rtr_error){0});
     for (size_t i = 0; i < RTR_COUNT(consoles); i++) {
         const char *magic = consoles[i]->magic;
         if (has_extension(consoles[i], content_path) || (magic && strncmp(head, magic, strlen(magic)) == 0))

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024, FRAME_RATE_SECONDS = 1000 };
+enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024 };
 
 extern const rtr_machine_type rtr_libretro_type;
 
@@ -117,7 +117,7 @@ static bool start(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error
         return false;
     struct retro_system_av_info timing = {0};
     host->core.get_system_av_info(&timing);
-    host->machine.frame_rate = (uint32_t)(timing.timing.fps * FRAME_RATE_SECONDS);
+    host->machine.frame_rate = (uint32_t)(timing.timing.fps * RTR_FRAME_RATE_SECONDS);
     host->machine.aspect = timing.geometry.aspect_ratio;
     host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
     host->machine.picture_flags = console->picture_flags;
@@ -154,12 +154,6 @@ static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
     else
         close_host(&host->machine);
     return ok;
-}
-
-static bool accepts(const char *path, const uint8_t *head, size_t head_size)
-{
-    (void)head, (void)head_size;
-    return rtr_console_find(path, NULL)->default_core != NULL;
 }
 
 static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
@@ -233,7 +227,6 @@ static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr
 const rtr_machine_type rtr_libretro_type = {
     .name = "libretro",
     .has_reset = true,
-    .accepts = accepts,
     .open = open_host,
     .close = close_host,
     .attach = attach,

@@ -1,4 +1,5 @@
-/* `retrace test`: each form of assertion passes where it should, and fails where it should. */
+/* `retrace test`: each form of assertion passes where it should, and fails where it should. Those on
+ * output text are with the PSP's programs. */
 #include "tests/cheevos/scenario.h"
 
 static const struct {
@@ -44,6 +45,13 @@ Test(assertions, each_form_can_pass_and_can_fail)
         assert_contains(out, "boss.rtest:");
         assert_contains(strstr(out, "boss.rtest:"), forms[i].message);
     }
+}
+
+Test(assertions, a_script_that_would_not_be_played_is_refused)
+{
+    assert_contains(
+        retrace_gives(2, "test", scratch_text("a.rtest", "test it\ntrace boss\nscript a.pad\nmemory 16 = 2\n")).err,
+        "would not be used");
 }
 
 Test(assertions, a_test_can_record_afresh_and_hold_a_screenshot)

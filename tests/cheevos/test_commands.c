@@ -47,6 +47,13 @@ Test(cheevos, a_bad_line_is_placed_and_the_others_still_run)
     assert_contains(result.err, "8-User.txt:3:14: ");
 }
 
+Test(cheevos, new_achievements_of_two_files_all_run)
+{
+    scratch_text("a.txt", "1.0\nA game\n0:0xH10=1:One\n");
+    scratch_text("b.txt", "1.0\nA game\n0:0xH10=2:Two\n");
+    assert_contains(retrace_gives(0, "cheevos", "a.txt", "boss", "--with", "b.txt").out, "2 of 2 achievements");
+}
+
 Test(cheevos, a_file_that_would_be_misread_is_refused)
 {
     scratch_text("8-User.txt", "1.0\rA game\r1:\"0xH10=2\":Victory\r");

@@ -15,8 +15,8 @@ static asset_kind kind_of(size_t asset)
 /* One set, so that its assets share their equal parts. */
 static rtr_set *generate_set(generator *from, rtr_buffer *texts)
 {
-    rtr_set *set = calloc(1, sizeof *set);
-    cr_assert(set);
+    rtr_set *set;
+    assert_ok(rtr_set_create("generated", &set, &test_error));
     for (size_t i = 0; i < ASSETS; i++) {
         texts[i].size = 0;
         from->text = &texts[i];

@@ -76,3 +76,16 @@ Test(library, an_unknown_id_is_an_error)
 {
     assert_fails(rtr_run_open(set, 44, trace, NULL, &run, &test_error), "44");
 }
+
+Test(library, a_set_lists_its_achievements_and_problems)
+{
+    rtr_set *own;
+    uint32_t id;
+    const char *path = scratch_text("8-User.txt", "1.0\n4:0xH10=1:First\n4:0xH10=2:Again\n");
+    rtr_assert_ok(rtr_set_load(path, &own, rtr_test_error));
+    cr_assert_str_eq(rtr_set_achievement_at(own, 0, &id), "First");
+    cr_assert(id == 4 && !rtr_set_achievement_at(own, 1, &id));
+    assert_contains(rtr_set_problem_at(own, 0), "8-User.txt:3:1: an earlier line has this id");
+    cr_assert_null(rtr_set_problem_at(own, 1));
+    rtr_set_free(own);
+}

@@ -86,8 +86,20 @@ Test(queries, dump_gives_raw_bytes)
     cr_assert(dump.out_size == 3 && memcmp(dump.out, "\2\1\1", 3) == 0);
 }
 
+Test(queries, a_parent_that_ignores_its_children_still_gets_the_status)
+{
+    cr_assert_eq(
+        run_program("bash", "-c", "trap '' CHLD; exec \"$0\" export none.rtr --format csv", build_path("retrace"))
+            .status,
+        2);
+}
+
 Test(queries, bad_usage_gives_2_and_the_cause)
 {
+    assert_contains(retrace_gives(2, "export", "a.rtr", "--format", "script", "--to", "5").err,
+                    "takes no --from or --to");
+    assert_contains(retrace_gives(2, "mark", "a.rtr", "90", "--at", "5").err, "frame number");
+    retrace_gives(2, "diff", "a.rtr", "a.rtr", "--only", "0x9000+4");
     assert_contains(retrace_gives(2, "get", "a.rtr", "--at", "300", "0").err, "its frames are 0 to 299");
     assert_contains(retrace_gives(2, "get", "a.rtr", "--at", "miss", "0").err, "its markers are: hit");
     assert_contains(retrace_gives(2, "get", "a.rtr", "0:u12").err, "'u12' is not a size");

@@ -89,10 +89,10 @@ bool fuzz_discs(const uint8_t *bytes, size_t size)
         return false;
     bool accepted = psp_catalog_read(image, &catalog, &fuzz_error);
     for (size_t i = 0; accepted && i < catalog.count; i++) {
-        uint8_t start[3 * PSP_SECTOR_SIZE];
+        uint8_t start[3 * RTR_ISO_SECTOR_SIZE];
         const psp_disc_entry *entry = &catalog.items[i];
         psp_catalog_find(&catalog, entry->path);
-        psp_image_read(image, (uint64_t)entry->sector * PSP_SECTOR_SIZE, start, RTR_MIN(entry->size, sizeof start),
+        psp_image_read(image, (uint64_t)entry->sector * RTR_ISO_SECTOR_SIZE, start, RTR_MIN(entry->size, sizeof start),
                        &fuzz_error);
     }
     psp_catalog_free(&catalog);

@@ -10,7 +10,7 @@ const needsWindow = needsPrograms('retrace-play', 'Xvfb', 'xdotool', 'ca65');
 const [START, RIGHT, CROSS] = [0x0008, 0x0020, 0x4000];
 
 async function openWindow(context, cwd, ...words) {
-    const display = await start(context, 'Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']).line;
+    const display = await start(context, 'Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-noreset']).line;
     const sound = { SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: join(cwd, 'sound.raw') };
     const env = { ...process.env, DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11', ...sound };
     const xdotool = (...command) => spawnSync('xdotool', command, { env, encoding: 'utf8' }).stdout.trim();

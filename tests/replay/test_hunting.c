@@ -1,5 +1,6 @@
 /* Audit and bisect. */
 #include "tests/replay/toy.h"
+#include "trace/base/file.h"
 
 TestSuite(hunting, .init = record_toy);
 
@@ -61,6 +62,17 @@ Test(hunting, bisect_can_judge_game_builds_by_an_assertion)
         retrace_gives(1, "bisect", "run.rtr", "--test", "near.rtest", "--json", "--", "game.toy", "-3.toy", "4.toy");
     cr_assert_str_eq(text_of(result, "first_bad"), "4.toy");
     assert_contains(text_of(result, "output"), "near.rtest:3");
+}
+
+Test(hunting, bisect_replays_each_build_for_its_screenshots)
+{
+    assert_ok(rtr_folder_make(scratch_path("builds"), &test_error));
+    scratch_text("builds/fast.toy", "\4");
+    scratch_text("shot.rtest", "test it looks the same\ntrace run.rtr\nscreenshot matches walk.png at 105\n");
+    retrace_gives(0, "test", "shot.rtest", "--update");
+    run_result result =
+        retrace_gives(1, "bisect", "run.rtr", "game.toy", "builds/fast.toy", "--test", "shot.rtest", "--json");
+    cr_assert_str_eq(text_of(result, "first_bad"), "builds/fast.toy");
 }
 
 /* The command is the one in docs/hunting.md. */

@@ -86,7 +86,10 @@ Test(repro, a_file_cut_short_keeps_its_beginning)
 
 Test(repro, a_lost_keyframe_costs_no_other)
 {
-    retrace_gives(0, "cut", "run.rtr", "--from", "500", "--to", "3500", "-o", "cut.rtr");
+    /* A 6502's savestates are large enough for blocks. INC $10, JMP $0600. */
+    scratch_file("count.6502", "\xe6\x10\x4c\x00\x06", 5);
+    retrace_gives(0, "record", "count.6502", "--option", "cycles=99", "--frames", "4000", "-o", "count.rtr");
+    retrace_gives(0, "cut", "count.rtr", "--from", "500", "--to", "3500", "-o", "cut.rtr");
     rtr_trace *trace;
     rtr_column column;
     size_t count;

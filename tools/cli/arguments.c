@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -151,6 +152,8 @@ static void report_unreadable_map(int number)
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options)
 {
     signal(SIGBUS, report_unreadable_map);
+    /* A parent that ignores this signal would leave no children to wait for. */
+    signal(SIGCHLD, SIG_DFL);
     cpu_set_t processors;
     const char *store = getenv("RETRACE_STORE");
     cli_call call = {
@@ -206,4 +209,11 @@ bool cli_span(cli_call *call, const rtr_trace *trace, uint64_t *from, uint64_t *
            (*from <= *to ||
             rtr_fail(&call->error, RTR_ERROR_INVALID,
                      "--from is frame %" PRIu64 ", which comes after --to, frame %" PRIu64, *from, *to));
+}
+
+double cli_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

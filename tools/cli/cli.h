@@ -89,6 +89,12 @@ extern const rtr_warnings cli_warnings;
 void cli_print_json(json_t *value);
 /* A JSON string of any bytes, such as a path or a guest's text: what is not UTF-8 is escaped. */
 json_t *cli_json_text(const char *text, size_t size);
+/* NULL gives null. */
+json_t *cli_json_string(const char *text);
+/* For rtr_warnings whose user is a JSON array. */
+void cli_warn_and_list(void *list, const char *message);
+/* Seconds, on a clock that never goes back. */
+double cli_now(void);
 
 /* TRACE as docs/commands.md defines it: a file, a folder that an importer knows, or a name in the store. It may be
  * called from several threads at once. */

@@ -10,8 +10,8 @@ typedef struct cli_importer {
     const char *description; /* completes "SOURCE may be ..." */
     /* Whether every command takes it as a TRACE, by importing it into memory first. */
     bool opens_as_trace;
-    /* A quick look at a file or folder. */
     bool takes_pipes; /* which cannot be looked into first, so only one importer can */
+    /* A quick look at a file or folder. */
     bool (*accepts)(const char *path);
     /* Ends every frame, and leaves finishing to the caller. The settings are the K=V of `import --set`. */
     bool (*read)(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error);
@@ -19,11 +19,14 @@ typedef struct cli_importer {
     bool (*save_markers)(const char *path, rtr_trace *trace, rtr_error *error);
 } cli_importer;
 
+enum cli_takes { CLI_TAKES_AT = 1, CLI_TAKES_SPAN = 2, CLI_TAKES_VALUES = 4 };
+
 typedef struct cli_exporter {
     const char *name; /* for --format */
     const char *description;
     /* Writes through cli_open_output, or to call->output itself. Operands after the first select columns. */
     bool (*write)(cli_call *call, rtr_trace *trace);
+    unsigned takes; /* cli_takes */
 } cli_exporter;
 
 /* Ends with NULL. */

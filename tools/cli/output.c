@@ -47,3 +47,14 @@ bool cli_close_output(cli_call *call, rtr_output *output, bool ok)
     rtr_output_abandon(output);
     return false;
 }
+
+json_t *cli_json_string(const char *text)
+{
+    return text ? cli_json_text(text, strlen(text)) : json_null();
+}
+
+void cli_warn_and_list(void *list, const char *message)
+{
+    rtr_warn(cli_warnings, "%s", message);
+    json_array_append_new(list, cli_json_string(message));
+}

@@ -6,16 +6,15 @@ if node.found()
   node_headers = ['-isystem', node_include.stdout().strip()]
 endif
 
-node_addon = []
 if node.found() and cc.has_header('node_api.h', args: node_headers, required: get_option('node'))
   package_folder = get_option('libdir') / 'retrace' / 'node'
   # Node's macro for the entry point declares no prototype.
-  node_addon = shared_module('retrace', 'addon/addon.c', 'addon/traces.c', 'addon/triggers.c', name_prefix: '',
-                             name_suffix: 'node', c_args: [node_headers, '-Wno-missing-prototypes'],
-                             gnu_symbol_visibility: 'hidden',
-                             link_with: libretrace.get_static_lib(), include_directories: includes,
-                             dependencies: library_dependencies,
-                             install: true, install_dir: package_folder)
+  shared_module('retrace', 'addon/addon.c', 'addon/traces.c', 'addon/triggers.c', name_prefix: '',
+                name_suffix: 'node', c_args: [node_headers, '-Wno-missing-prototypes'],
+                gnu_symbol_visibility: 'hidden',
+                link_with: libretrace.get_static_lib(), include_directories: includes,
+                dependencies: library_dependencies,
+                install: true, install_dir: package_folder)
   install_data('package.json', 'index.js', 'index.d.ts', 'testing.js', 'testing.d.ts', install_dir: package_folder)
   install_subdir('src', install_dir: package_folder)
 endif

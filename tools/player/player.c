@@ -17,7 +17,7 @@
 #define LONGEST_SLEEP 0.01
 #define NOTE_SECONDS 3
 
-enum { FAST_SPEED = 4, USUAL_FRAME_RATE = 60000, FRAME_RATE_SECONDS = 1000 };
+enum { FAST_SPEED = 4, USUAL_FRAME_RATE = 60000 };
 
 static double now(void)
 {
@@ -153,7 +153,7 @@ player_action player_next(player_state *player)
 bool player_present(player_state *player, rtr_machine *machine, uint64_t frame, const rtr_input *input,
                     rtr_error *error)
 {
-    double period = (double)FRAME_RATE_SECONDS / (machine->frame_rate ? machine->frame_rate : USUAL_FRAME_RATE);
+    double period = (double)RTR_FRAME_RATE_SECONDS / (machine->frame_rate ? machine->frame_rate : USUAL_FRAME_RATE);
     if (player->fast)
         period /= FAST_SPEED;
     else if (!player->paused && !player->muted)

@@ -11,20 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 
 enum { OPEN_TRACES = 6 };
 
 /* What lies behind an entry's own path. */
 static const char *const parts[] = {"", RTR_PART_SUFFIX "/data.mdb", "/" RTR_PLAYTEST_RECORDING, "/" RTR_PLAYTEST_META,
                                     "/" RTR_PLAYTEST_SHOTS};
-
-double view_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void view_free_words(cli_words *words)
 {
@@ -170,7 +162,7 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
 {
     /* A recorder that dies changes no file, so a recording is also looked at again as time passes. */
     uint64_t stamp = view_entry_stamp(library, entry);
-    entry->used = view_now();
+    entry->used = cli_now();
     if (entry->trace && stamp == entry->stamp && !(entry->growing && entry->used > entry->opened + 1))
         return true;
     /* LMDB forbids a process to have a store open twice, so the old one goes first. */

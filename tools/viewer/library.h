@@ -77,8 +77,6 @@ bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_er
 uint64_t view_mix(uint64_t stamp, uint64_t value);
 /* Mixes in what tells one state of the file PATH + SUFFIX from another. */
 uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix);
-/* Seconds on a clock that never jumps. */
-double view_now(void);
 void view_free_words(cli_words *words);
 /* Takes the word, which may be NULL after a failed allocation. */
 bool view_add_word(cli_words *words, char *word, rtr_error *error);

@@ -60,14 +60,18 @@ bool view_projectors_open(const cli_call *call, view_projectors **projectors, rt
     return ok;
 }
 
-/* Gives the child's status. It holds nothing that needs saving. */
+/* Gives the child's status. Hung up on, it removes its core's temporary folder, unless it is stuck in a frame. */
 static int end_child(seat *place)
 {
     int status = 0;
     if (place->child) {
-        kill(place->child, SIGKILL);
-        waitpid(place->child, &status, 0);
+        enum { GRACE_MILLISECONDS = 500 };
         close(place->channel);
+        for (int waited = 0; waitpid(place->child, &status, WNOHANG) == 0; waited++) {
+            if (waited == GRACE_MILLISECONDS)
+                kill(place->child, SIGKILL);
+            usleep(1000);
+        }
     }
     place->child = 0;
     return status;
@@ -167,7 +171,7 @@ static seat *find_seat(view_projectors *projectors, const view_entry *entry)
         if (found->promised_to != entry && (place->promised_to == entry || place->promised_at < found->promised_at))
             found = place;
     found->promised_to = entry;
-    found->promised_at = view_now();
+    found->promised_at = cli_now();
     return found;
 }
 
@@ -190,7 +194,7 @@ static view_outcome replay_picture(view_request *request, const view_entry *entr
         place->crash = (rtr_error){0};
     }
     view_outcome outcome = project(&request->projectors->arguments, place, frame, &request->png, reason);
-    place->used = view_now();
+    place->used = cli_now();
     pthread_mutex_unlock(&place->lock);
     pthread_mutex_lock(&request->library->lock);
     return outcome;

@@ -68,11 +68,13 @@ static void open_replay(projector *self)
     bool ok = view_open_trace(call, self->trace_name, &self->trace, &call->error) && open_cursors(self, &call->error);
     /* --content may be for the other trace of a pair. */
     if (ok && !cli_open_replay(call, self->trace, &self->replay) && call->content) {
+        rtr_error refusal = call->error;
         call->content = NULL;
-        cli_open_replay(call, self->trace, &self->replay);
+        if (!cli_open_replay(call, self->trace, &self->replay))
+            call->error = refusal;
     }
     self->failure = call->error;
-    self->opened = view_now();
+    self->opened = cli_now();
 }
 
 /* The first frame to run on the way to this one: a core shows no picture on the frame that it is restored to. */
@@ -162,7 +164,7 @@ static bool has_frame(projector *self, uint64_t frame)
 static bool prepare(projector *self, uint64_t frame, view_answer *answer, rtr_buffer *bytes, rtr_error *error)
 {
     /* The recording may have grown, or the content may have turned up. */
-    if (!has_frame(self, frame) && (self->replay || view_now() > self->opened + REOPEN_SECONDS))
+    if (!has_frame(self, frame) && (self->replay || cli_now() > self->opened + REOPEN_SECONDS))
         open_replay(self);
     if (!has_frame(self, frame)) {
         answer->outcome = VIEW_FAILED;
@@ -172,8 +174,8 @@ static bool prepare(projector *self, uint64_t frame, view_answer *answer, rtr_bu
     if (frame != self->reel.wanted)
         self->going_forwards = frame > self->reel.wanted && frame - self->reel.wanted <= VIEW_REEL_AHEAD;
     self->reel.wanted = frame;
-    for (double deadline = view_now() + PATIENCE_SECONDS; !is_settled(self, frame);) {
-        if (view_now() > deadline) {
+    for (double deadline = cli_now() + PATIENCE_SECONDS; !is_settled(self, frame);) {
+        if (cli_now() > deadline) {
             answer->outcome = VIEW_PENDING;
             return true;
         }

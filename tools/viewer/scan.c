@@ -155,7 +155,7 @@ view_entry *view_library_find(const view_library *library, const char *name)
 
 static bool list_entry(view_library *library, const char *name, rtr_error *error)
 {
-    json_t *label = cli_json_text(name, strlen(name));
+    json_t *label = cli_json_string(name);
     view_entry *entry = label ? view_library_find(library, json_string_value(label)) : NULL;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
     if (label && !entry && RTR_ARRAY_RESERVE(library->entries, library->entries.count + 1) &&

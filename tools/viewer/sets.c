@@ -61,20 +61,10 @@ static bool add_file(view_library *library, rtr_set *set, const char *path, rtr_
     return cli_names_set_module(path) ? add_module(library, set, path, error) : rtr_set_add_file(set, path, error);
 }
 
-static rtr_set *empty_set(rtr_error *error)
-{
-    rtr_set *set = calloc(1, sizeof *set);
-    if (set && (set->name = strdup("the set")))
-        return set;
-    free(set);
-    rtr_fail_memory(error);
-    return NULL;
-}
-
 bool view_check_set_files(view_library *library, rtr_error *error)
 {
-    rtr_set *set = empty_set(error);
-    bool ok = set != NULL;
+    rtr_set *set;
+    bool ok = rtr_set_create("the set", &set, error);
     for (size_t i = 0; ok && i < library->set_files.count; i++)
         ok = add_file(library, set, library->set_files.items[i], error);
     rtr_set_free(set);
@@ -83,7 +73,7 @@ bool view_check_set_files(view_library *library, rtr_error *error)
 
 bool view_load_set(view_library *library, const cli_words *files, rtr_set **set, rtr_error *error)
 {
-    if (!(*set = empty_set(error)))
+    if (!rtr_set_create("the set", set, error))
         return false;
     for (size_t i = 0; i < files->count; i++) {
         rtr_error problem;
@@ -124,17 +114,21 @@ static game_name only_game_in(const char *folder)
     return several ? (game_name){""} : game;
 }
 
-/* Without a library, the files may lie anywhere. */
+/* Takes the path. Without a library, it may lie anywhere. */
+static bool add_if_there(const view_library *library, char *path, cli_words *files, rtr_error *error)
+{
+    if (!path || (library ? view_library_contains(library, path) : rtr_file_exists(path)))
+        return view_add_word(files, path, error);
+    free(path);
+    return true;
+}
+
 static bool add_game(const view_library *library, const char *folder, const char *game, size_t ending_count,
                      cli_words *files, rtr_error *error)
 {
-    for (size_t i = 0; *game && i < ending_count; i++) {
-        char *path = rtr_format("%s/%s%s", folder, game, endings[i]);
-        if (path && !(library ? view_library_contains(library, path) : rtr_file_exists(path)))
-            free(path);
-        else if (!view_add_word(files, path, error))
+    for (size_t i = 0; *game && i < ending_count; i++)
+        if (!add_if_there(library, rtr_format("%s/%s%s", folder, game, endings[i]), files, error))
             return false;
-    }
     return true;
 }
 
@@ -143,10 +137,15 @@ static bool add_nearest_game(const view_library *library, const view_entry *entr
 {
     char *folder = realpath(view_stored_name(entry->name) ? library->call->store_path : entry->name, NULL);
     game_name game = {""};
-    while (folder && view_library_contains(library, folder) && !*(game = only_game_in(folder)).text)
+    bool ok = true;
+    while (ok && folder && view_library_contains(library, folder)) {
+        ok = add_if_there(library, rtr_format("%s/notes.json", folder), files, error);
+        if (*(game = only_game_in(folder)).text)
+            break;
         *strrchr(folder, '/') = 0;
-    bool ok = add_game(library, folder, game.text, library->set_files.count ? COMPANION_COUNT : RTR_COUNT(endings),
-                       files, error);
+    }
+    ok = ok && add_game(library, folder, game.text, library->set_files.count ? COMPANION_COUNT : RTR_COUNT(endings),
+                        files, error);
     free(folder);
     return ok;
 }

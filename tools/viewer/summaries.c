@@ -46,10 +46,10 @@ bool view_get_traces(view_request *request)
     if (!ok)
         return false;
     json_t *traces = json_array();
-    double deadline = view_now() + SUMMING_SECONDS;
+    double deadline = cli_now() + SUMMING_SECONDS;
     /* Those never summed up go first, so that busy recordings cannot starve them. */
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < library->entries.count && view_now() < deadline; i++) {
+        for (size_t i = 0; i < library->entries.count && cli_now() < deadline; i++) {
             view_entry *entry = library->entries.items[i];
             if (!entry->listed || (entry->summary != NULL) != pass)
                 continue;

@@ -74,7 +74,10 @@ static bool parse_track(view_request *request, view_entry *entry, const char *na
     bool is_address = word && rtr_text_to_u64(word, &address) && address <= UINT32_MAX;
     free(word);
     value->kind = TRACK_MEMORY;
-    value->address = (uint32_t)address;
+    value->address = cli_recorded_address(entry->trace, (uint32_t)address);
+    /* The page matches values to code notes by their addresses. */
+    if (is_address && value->address != address)
+        return rtr_fail(&request->error, RTR_ERROR_INVALID, "the trace has that address as 0x%04x", value->address);
     return is_address ? parse_size(*colon ? colon + 1 : "u8", value, &request->error)
                       : rtr_fail(&request->error, RTR_ERROR_NOT_FOUND,
                                  "'%s' is neither an address, such as 0x359c:u16, nor a column", name);

@@ -61,9 +61,9 @@ static bool serve(view_server *server, rtr_error *error)
     size_t count = server->library->entries.count;
     fprintf(stderr, "Viewing %zu trace%s. Ctrl-C stops.\n", count, count == 1 ? "" : "s");
     while (sigtimedwait(&endings, NULL, &(struct timespec){.tv_sec = TIDY_SECONDS}) < 0) {
-        view_projectors_tidy(server->projectors, view_now() - IDLE_SECONDS);
+        view_projectors_tidy(server->projectors, cli_now() - IDLE_SECONDS);
         pthread_mutex_lock(&server->library->lock);
-        view_library_tidy(server->library, view_now() - IDLE_SECONDS);
+        view_library_tidy(server->library, cli_now() - IDLE_SECONDS);
         pthread_mutex_unlock(&server->library->lock);
     }
     /* A second Ctrl-C does not wait for a request that is under way. */

@@ -33,6 +33,16 @@ bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_err
     return ok;
 }
 
+bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    *size = file ? fread(head, 1, *size, file) : 0;
+    bool ok = (file && !ferror(file)) || rtr_fail_errno(error, "%s", path);
+    if (file)
+        fclose(file);
+    return ok;
+}
+
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error)
 {
     struct stat status;

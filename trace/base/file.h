@@ -10,6 +10,8 @@ enum { RTR_SHA256_TEXT = 65 };
 
 /* Fills an empty buffer, with a NUL after the contents. A file past the limit is refused. */
 bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_error *error);
+/* Reads up to `*size` bytes, and sets it to how many there were. */
+bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error);
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error);
 bool rtr_file_exists(const char *path);
 bool rtr_file_is_folder(const char *path);

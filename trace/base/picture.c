@@ -1,5 +1,6 @@
 #include "trace/base/picture.h"
 
+#include "trace/base/file.h"
 #include "trace/base/hash.h"
 
 #include <png.h>
@@ -122,6 +123,14 @@ static uint8_t *pixel_at(const rtr_image *image, uint32_t x, uint32_t y)
 static bool pixels_differ(const uint8_t *a, const uint8_t *b)
 {
     return a && b ? memcmp(a, b, 3) != 0 : a != b;
+}
+
+bool rtr_image_save(const rtr_image *image, const char *path, bool replace, rtr_error *error)
+{
+    rtr_buffer png = {0};
+    bool ok = rtr_image_to_png(image, &png, error) && rtr_file_write(path, replace, png.data, png.size, error);
+    rtr_buffer_free(&png);
+    return ok;
 }
 
 size_t rtr_image_count_differences(const rtr_image *a, const rtr_image *b)

@@ -9,8 +9,8 @@
 
 static bool read_scenario(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
 {
-    return settings && settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
-                                       : rtr_playtest_import(path, writer, cli_warnings, error);
+    return settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
+                           : rtr_playtest_import(path, writer, cli_warnings, error);
 }
 
 static bool save_markers(const char *path, rtr_trace *trace, rtr_error *error)
@@ -68,4 +68,5 @@ const cli_exporter cli_recording_exporter = {
     .name = "recording",
     .description = "playtest's recording.txt, or with -o FOLDER/ the whole scenario",
     .write = write_recording,
+    .takes = CLI_TAKES_VALUES,
 };

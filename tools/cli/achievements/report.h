@@ -31,9 +31,4 @@ void cli_put_misses(const char *trace_name, const rtr_misses *misses, rtr_buffer
 /* Each trigger frame that differs from an older set's goes into the text and the JSON array; gives how many do. */
 size_t cli_put_moves(const cli_scenario *scenario, const rtr_results *old, rtr_buffer *text, json_t *moves);
 
-static inline json_t *cli_json_string(const char *text)
-{
-    return cli_json_text(text, strlen(text));
-}
-
 #endif

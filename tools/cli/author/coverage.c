@@ -22,7 +22,7 @@ static uint32_t number_at(const json_t *object, const char *key)
 /* One reader's parts come one after another, so a repeat is of the last name. */
 static void add_reader(json_t *names, const char *reader)
 {
-    json_t *name = cli_json_text(reader, strlen(reader));
+    json_t *name = cli_json_string(reader);
     if (!json_equal(name, json_array_get(names, json_array_size(names) - 1)))
         json_array_append(names, name);
     json_decref(name);

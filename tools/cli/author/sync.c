@@ -63,9 +63,8 @@ static bool load_notes(syncing *job, rtr_error *error)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no such folder; `retrace init` makes one", job->folder);
     if (!job->notes_path && !cli_find_notes(job->folder, &job->notes_path, error))
         return false;
-    job->set = calloc(1, sizeof *job->set);
-    if (!job->set || !(job->set->name = strdup(job->folder)))
-        return rtr_fail_memory(error);
+    if (!rtr_set_create(job->folder, &job->set, error))
+        return false;
     return rtr_path_has_extension(job->notes_path, "txt")
                ? rtr_set_add_file(job->set, job->notes_path, error)
                : rtr_notes_load(&job->set->notes, job->notes_path, cli_warnings, error);

@@ -129,9 +129,15 @@ static bool find_row(cli_call *call, rtr_cpulog *log, size_t field, uint64_t val
     if (!rtr_cpulog_has(log->fields, field))
         return rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: has no column %s", rtr_trace_name(log->trace),
                         rtr_cpulog_column_name(field));
+    rtr_cpulog_row row;
+    if (*first < end && !rtr_cpulog_row_at(log, end - 1, &row, &call->error))
+        return false;
+    if (*first < end &&
+        (int64_t)value > row.values[field] + (field == RTR_CPULOG_CYCLE ? RTR_M6502_LONGEST_INSTRUCTION : 0))
+        return rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s: its last %s is %" PRId64, rtr_trace_name(log->trace),
+                        rtr_cpulog_column_name(field), row.values[field]);
     while (*first + 1 < end) {
         uint64_t middle = *first + (end - *first) / 2;
-        rtr_cpulog_row row;
         if (!rtr_cpulog_row_at(log, middle, &row, &call->error))
             return false;
         *(row.values[field] <= (int64_t)value ? first : &end) = middle;

@@ -5,7 +5,7 @@
 
 static bool read_log(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
 {
-    if (settings && settings->count)
+    if (settings->count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: a CPU log has no setting '%s'", path, settings->items[0]);
     return rtr_cpulog_import(path, writer, cli_warnings, error);
 }
@@ -40,4 +40,5 @@ const cli_exporter cli_vcd_exporter = {
     .name = "vcd",
     .description = "the bus cycles, for waveform viewers such as GTKWave",
     .write = write_vcd,
+    .takes = CLI_TAKES_AT | CLI_TAKES_SPAN,
 };

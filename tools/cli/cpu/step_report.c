@@ -69,7 +69,7 @@ static json_t *outcome_json(const step_outcome *outcome)
 
 json_t *step_failure_json(const char *path, const step_case *item)
 {
-    return json_pack("{so sI so so so}", "file", cli_json_text(path, strlen(path)), "case", (json_int_t)item->number,
-                     "name", cli_json_text(item->name, strlen(item->name)), "expected", outcome_json(&item->expected),
-                     "actual", outcome_json(&item->actual));
+    return json_pack("{so sI so so so}", "file", cli_json_string(path), "case", (json_int_t)item->number, "name",
+                     cli_json_string(item->name), "expected", outcome_json(&item->expected), "actual",
+                     outcome_json(&item->actual));
 }

@@ -142,12 +142,9 @@ static bool keep_files(const char *folder, const char *name, rtr_trace *trace, c
     char *trace_path = rtr_format("%s/%s.rtr", folder, name);
     char *picture_path = rtr_format("%s/%s.png", folder, name);
     char *parent = trace_path ? rtr_path_folder(trace_path) : NULL;
-    rtr_buffer png = {0};
     bool ok = ((picture_path && parent) || rtr_fail_memory(error)) && rtr_folder_make(parent, error) &&
               rtr_trace_save(trace, trace_path, true, error) &&
-              (!panels->rgb || (rtr_image_to_png(panels, &png, error) &&
-                                rtr_file_write(picture_path, true, png.data, png.size, error)));
-    rtr_buffer_free(&png);
+              (!panels->rgb || rtr_image_save(panels, picture_path, true, error));
     free(trace_path);
     free(picture_path);
     free(parent);
@@ -216,25 +213,21 @@ static void run_cases(suite *all, size_t jobs)
     free(helpers);
 }
 
-static json_t *text_or_null(const char *text)
-{
-    return text ? cli_json_text(text, strlen(text)) : json_null();
-}
-
 static json_t *result_json(const char *name, const result *outcome)
 {
     const autotest_verdict *verdict = &outcome->verdict;
     json_t *warnings = json_array();
     for (size_t i = 0; i < outcome->warnings.count; i++)
-        json_array_append_new(warnings, text_or_null(outcome->warnings.items[i]));
+        json_array_append_new(warnings, cli_json_string(outcome->warnings.items[i]));
     json_t *difference = verdict->line
                              ? json_pack("{s:I, s:o, s:o}", "line", (json_int_t)verdict->line, "expected",
-                                         text_or_null(verdict->expected), "actual", text_or_null(verdict->actual))
+                                         cli_json_string(verdict->expected), "actual", cli_json_string(verdict->actual))
                              : json_null();
-    return json_pack("{s:o, s:b, s:I, s:o, s:I, s:I, s:o, s:o}", "name", text_or_null(name), "passed", outcome->passed,
-                     "frames", (json_int_t)outcome->frames, "first_difference", difference, "different_lines",
-                     (json_int_t)verdict->different_lines, "different_pixels", (json_int_t)verdict->different_pixels,
-                     "problem", text_or_null(verdict->problem), "warnings", warnings);
+    return json_pack("{s:o, s:b, s:I, s:o, s:I, s:I, s:o, s:o}", "name", cli_json_string(name), "passed",
+                     outcome->passed, "frames", (json_int_t)outcome->frames, "first_difference", difference,
+                     "different_lines", (json_int_t)verdict->different_lines, "different_pixels",
+                     (json_int_t)verdict->different_pixels, "problem", cli_json_string(verdict->problem), "warnings",
+                     warnings);
 }
 
 static int summarise(const suite *all)

@@ -76,18 +76,8 @@ static void compare_lines(text expected, text actual, autotest_verdict *verdict)
 static bool read_output(rtr_trace *trace, rtr_buffer *output, rtr_error *error)
 {
     rtr_column column;
-    rtr_cursor *cursor;
-    if (!rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column))
-        return true;
-    if (!rtr_cursor_open(trace, column, &cursor, error))
-        return false;
-    const void *bytes;
-    size_t size;
-    rtr_step step;
-    while ((step = rtr_cursor_next(cursor, error)) == RTR_STEP_MOVED && rtr_cursor_event(cursor, &bytes, &size, error))
-        rtr_buffer_put(output, bytes, size);
-    rtr_cursor_close(cursor);
-    return step == RTR_STEP_END && rtr_buffer_check(output, error);
+    return !rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column) ||
+           rtr_trace_join_events(trace, column, 0, rtr_trace_last_frame(trace), output, error);
 }
 
 static bool judge_text(rtr_trace *trace, const char *path, autotest_verdict *verdict, rtr_error *error)

@@ -190,8 +190,8 @@ static int report(const audit *own, const rtr_trace *straight)
         if (!own->call->json && json_array_size(failures) < LISTED)
             print_failure(straight, restore_frame(own, i), result, cause, !json_array_size(failures));
         json_array_append_new(failures, json_pack("{s:I, s:o, s:o}", "restored_at", (json_int_t)restore_frame(own, i),
-                                                  "error", cause ? cli_json_text(cause, strlen(cause)) : json_null(),
-                                                  "desync", cli_desync_json(straight, cause ? NULL : &result->desync)));
+                                                  "error", cause ? cli_json_string(cause) : json_null(), "desync",
+                                                  cli_desync_json(straight, cause ? NULL : &result->desync)));
     }
     size_t failed = json_array_size(failures);
     if (own->call->json)

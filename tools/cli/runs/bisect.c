@@ -93,10 +93,23 @@ static bool replay_on(bisection *own, const char *build, int *status)
     return ok;
 }
 
-static bool run_assertions(bisection *own, int *status)
+/* An assertion on a screenshot replays, and so has to find the build. */
+static bool put_on_path(const char *build)
+{
+    const char *variable = rtr_path_has_extension(build, "so") ? "RETRACE_CORE_PATH" : "RETRACE_CONTENT_PATH";
+    const char *others = getenv(variable);
+    char *folder = rtr_path_folder(build);
+    char *path = folder ? rtr_format("%s%s%s", folder, others ? ":" : "", others ? others : "") : NULL;
+    bool ok = path && setenv(variable, path, true) == 0;
+    free(path);
+    free(folder);
+    return ok;
+}
+
+static bool run_assertions(bisection *own, const char *build, int *status)
 {
     command_line line = {0};
-    if (add_option(&line, "retrace", "test") && add_option(&line, "--trace", own->replayed) &&
+    if (put_on_path(build) && add_option(&line, "retrace", "test") && add_option(&line, "--trace", own->replayed) &&
         add_option(&line, "--only", own->only))
         return run_self(own, &line, own->test, status);
     free(line.items);
@@ -108,7 +121,7 @@ static bool try_build(bisection *own, int index)
     int status;
     rtr_buffer output = {0};
     if (!replay_on(own, own->builds[index], &status) ||
-        (own->test && status != CLI_BAD && !run_assertions(own, &status)) ||
+        (own->test && status != CLI_BAD && !run_assertions(own, own->builds[index], &status)) ||
         !rtr_file_read(own->log, SIZE_MAX / 2, &output, &own->call->error))
         return false;
     verdict found = own->verdicts[index] = status == CLI_OK ? GOOD : status == CLI_DIFFERENT ? BAD : SKIPPED;
@@ -143,12 +156,10 @@ static int report(bisection *own, int good, int bad)
     if (own->call->json) {
         json_t *builds = json_array();
         for (int i = 0; i < own->count; i++)
-            json_array_append_new(builds, json_pack("{s:o, s:s}", "build",
-                                                    cli_json_text(own->builds[i], strlen(own->builds[i])), "verdict",
+            json_array_append_new(builds, json_pack("{s:o, s:s}", "build", cli_json_string(own->builds[i]), "verdict",
                                                     verdict_names[own->verdicts[i]]));
         cli_print_json(
-            json_pack("{s:o, s:o, s:o}", "first_bad",
-                      found ? cli_json_text(own->builds[bad], strlen(own->builds[bad])) : json_null(), "output",
+            json_pack("{s:o, s:o, s:o}", "first_bad", found ? cli_json_string(own->builds[bad]) : json_null(), "output",
                       found ? cli_json_text((const char *)own->evidence.data, own->evidence.size) : json_null(),
                       "builds", builds));
     } else if (found) {

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.2
@@ -15,13 +14,6 @@ static bool drawn;
 static double started;
 static double next_redraw;
 
-static double now(void)
-{
-    struct timespec moment;
-    clock_gettime(CLOCK_MONOTONIC, &moment);
-    return (double)moment.tv_sec + (double)moment.tv_nsec * 1e-9;
-}
-
 static void note_interruption(int number)
 {
     (void)number;
@@ -32,19 +24,19 @@ static void note_interruption(int number)
 
 static void draw(const char *verb, uint64_t done, uint64_t total)
 {
-    double rate = (double)done / (now() - started);
+    double rate = (double)done / (cli_now() - started);
     fprintf(stderr, "\r%s: %" PRIu64, verb, done);
     if (total)
         fprintf(stderr, " of %" PRIu64 " (%.0f%%), %.0f s left", total, 100.0 * (double)done / (double)total,
                 (double)(total - done) / rate);
     fprintf(stderr, ", %.0f a second\033[K", rate);
     drawn = true;
-    next_redraw = now() + REDRAW_SECONDS;
+    next_redraw = cli_now() + REDRAW_SECONDS;
 }
 
 static bool report(void *verb, uint64_t done, uint64_t total)
 {
-    if (on_terminal && done && now() >= next_redraw)
+    if (on_terminal && done && cli_now() >= next_redraw)
         draw(verb, done, total);
     return !cli_interrupted();
 }
@@ -56,7 +48,7 @@ rtr_progress cli_progress(const char *verb)
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGHUP, &action, NULL);
     on_terminal = isatty(STDERR_FILENO);
-    started = now();
+    started = cli_now();
     next_redraw = started + REDRAW_SECONDS;
     return (rtr_progress){report, (void *)verb};
 }

@@ -56,7 +56,7 @@ static int branch(cli_call *call, const char *from, recording *run)
         return CLI_BAD;
     const rtr_desync *desync = rtr_replay_desync(run->replay);
     if (desync && !call->other_content) {
-        cli_print_desync(run->origin, desync);
+        cli_report_replay(call, run->origin, rtr_trace_first_frame(run->origin), run->first_frame, desync);
         fprintf(stderr, "retrace: %s does not replay as far as frame %" PRIu64 ", so nothing was recorded\n", from,
                 run->first_frame);
         return CLI_DIFFERENT;
@@ -121,10 +121,9 @@ static void report(const cli_call *call, uint64_t first, uint64_t last, const rt
                       : cli_interrupted()                    ? "interrupt"
                                                              : "limit";
     if (call->json)
-        cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace",
-                                 cli_json_text(call->output, strlen(call->output)), "first_frame", (json_int_t)first,
-                                 "last_frame", (json_int_t)last, "end", end, "reason",
-                                 cli_json_text(ended->stop_reason, strlen(ended->stop_reason))));
+        cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace", cli_json_string(call->output), "first_frame",
+                                 (json_int_t)first, "last_frame", (json_int_t)last, "end", end, "reason",
+                                 cli_json_string(ended->stop_reason)));
     else
         printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, last, call->output);
     if (ended->status != RTR_MACHINE_RUNNING)

@@ -112,5 +112,5 @@ static bool write_state(cli_call *call, rtr_trace *trace)
     return ok;
 }
 
-const cli_exporter cli_png_exporter = {"png", "the picture at --at, or the last screenshot", write_png};
-const cli_exporter cli_state_exporter = {"state", "the machine's savestate at --at", write_state};
+const cli_exporter cli_png_exporter = {"png", "the picture at --at, or the last screenshot", write_png, CLI_TAKES_AT};
+const cli_exporter cli_state_exporter = {"state", "the machine's savestate at --at", write_state, CLI_TAKES_AT};

@@ -115,14 +115,13 @@ static bool refuse_state_loads(script_export *job, rtr_error *error)
 static bool choose_frames(cli_call *call, script_export *job)
 {
     const char *name = rtr_trace_name(job->trace);
-    const char *start = rtr_trace_property(job->trace, RTR_KEY_START);
     if (!rtr_pad_columns_exist(job->trace))
         return rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s has no pad columns to make a script from", name);
     job->first = rtr_trace_first_frame(job->trace);
     job->end = rtr_trace_last_frame(job->trace) + 1;
     if (call->at && !cli_frame(call, job->trace, &job->first))
         return false;
-    if (call->at || (start && strcmp(start, "keyframe") == 0))
+    if (call->at || rtr_trace_property_is(job->trace, RTR_KEY_START, RTR_START_KEYFRAME))
         job->first++;
     return job->end - job->first <= RTR_PAD_MAX_FRAMES ||
            rtr_fail(&call->error, RTR_ERROR_LIMIT, "%s is longer than a script's 2^30 frames", name);
@@ -156,4 +155,5 @@ const cli_exporter cli_script_exporter = {
     .name = "script",
     .description = "the inputs and shots as a pad script; with --at, those after that frame",
     .write = write_script,
+    .takes = CLI_TAKES_AT,
 };

@@ -21,7 +21,7 @@ static bool apply_setting(const char *setting, rtr_regtest_desc *desc, rtr_error
 static bool read_run(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
 {
     rtr_regtest_desc desc = {.path = path, .max_distance = RTR_REGTEST_USUAL_DISTANCE, .warnings = cli_warnings};
-    for (size_t i = 0; settings && i < settings->count; i++)
+    for (size_t i = 0; i < settings->count; i++)
         if (!apply_setting(settings->items[i], &desc, error))
             return false;
     return rtr_regtest_read(&desc, writer, error);

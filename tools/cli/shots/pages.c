@@ -201,7 +201,7 @@ json_t *shot_manifest(const shot_comparison *comparison)
         json_array_append_new(unshot, json_string(comparison->unshot.items[i]));
     const char *ours = comparison->names[SHOT_OURS];
     const char *theirs = comparison->names[SHOT_THEIRS];
-    return json_pack("{s:o, s:o, s:I, s:o, s:o}", "trace", cli_json_text(ours, strlen(ours)), "against",
-                     theirs ? cli_json_text(theirs, strlen(theirs)) : json_null(), "differences",
+    return json_pack("{s:o, s:o, s:I, s:o, s:o}", "trace", cli_json_string(ours), "against",
+                     theirs ? cli_json_string(theirs) : json_null(), "differences",
                      (json_int_t)comparison->difference_count, "shots", shots, "markers_without_screenshot", unshot);
 }

@@ -5,21 +5,15 @@
 
 extern const cli_command cli_check_command;
 
-static void note_damage(void *list, const char *message)
-{
-    fprintf(stderr, "retrace: %s\n", message);
-    json_array_append_new(list, cli_json_text(message, strlen(message)));
-}
-
 static int run(int argc, char **argv)
 {
     cli_call call = cli_parse(&cli_check_command, argc, argv, NULL);
     json_t *damage = json_array();
     rtr_trace *trace = NULL;
     bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
-              rtr_trace_check(trace, (rtr_warnings){note_damage, damage}, &call.error);
+              rtr_trace_check(trace, (rtr_warnings){cli_warn_and_list, damage}, &call.error);
     if (!ok && !trace)
-        json_array_append_new(damage, cli_json_text(call.error.message, strlen(call.error.message)));
+        json_array_append_new(damage, cli_json_string(call.error.message));
     if (call.json)
         cli_print_json(json_pack("{s:b, s:O}", "ok", ok, "damage", damage));
     else if (ok)

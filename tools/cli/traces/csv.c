@@ -226,4 +226,5 @@ static bool write_csv(cli_call *call, rtr_trace *trace)
     return ok;
 }
 
-const cli_exporter cli_csv_exporter = {"csv", "every change, or a table of the values named", write_csv};
+const cli_exporter cli_csv_exporter = {"csv", "every change, or a table of the values named", write_csv,
+                                       CLI_TAKES_AT | CLI_TAKES_SPAN | CLI_TAKES_VALUES};

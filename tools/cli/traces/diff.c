@@ -176,7 +176,6 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
         return true;
     }
     rtr_image images[3] = {{0}};
-    rtr_buffer png = {0};
     bool ok = cli_picture_at(call, traces[0], frame, &images[0]);
     const char *hashes[2] = {rtr_trace_property(traces[0], RTR_KEY_CONTENT_HASH),
                              rtr_trace_property(traces[1], RTR_KEY_CONTENT_HASH)};
@@ -185,15 +184,13 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     call->core = own->core_b ? own->core_b : call->core;
     ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)own->desc.shift, &images[1]) &&
          rtr_image_side_by_side(&images[0], &images[1], &images[2], &call->error) &&
-         rtr_image_to_png(&images[2], &png, &call->error) &&
-         rtr_file_write(own->png, own->force, png.data, png.size, &call->error);
+         rtr_image_save(&images[2], own->png, own->force, &call->error);
     if (ok && report)
         json_object_set_new(report, "png_frame", json_integer((json_int_t)frame));
     else if (ok)
         printf("%s shows frame %" PRIu64 ": A, B, and their difference\n", own->png, frame);
     for (size_t i = 0; i < RTR_COUNT(images); i++)
         free(images[i].rgb);
-    rtr_buffer_free(&png);
     return ok;
 }
 

@@ -2,7 +2,6 @@
 #include "tools/cli/lists.h"
 #include "tools/cli/machines.h"
 #include "trace/inspect.h"
-#include "trace/lookahead.h"
 #include "trace/names.h"
 
 #include <string.h>
@@ -23,42 +22,37 @@ static bool write_stdout(cli_call *call, rtr_trace *trace)
     uint64_t to;
     rtr_column column;
     rtr_output output;
-    rtr_lookahead ahead = {0};
+    rtr_buffer text = {0};
     if (!rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column))
         return rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s: its machine has no output text", rtr_trace_name(trace));
     if (!cli_span(call, trace, &from, &to) || (call->at && !cli_frame(call, trace, &to)) ||
         !cli_open_output(call, &output))
         return false;
-    bool ok = rtr_lookahead_open(&ahead, trace, column, from, &call->error);
-    while (ok && rtr_lookahead_time(&ahead) <= to) {
-        const void *bytes;
-        size_t size;
-        ok = rtr_cursor_event(ahead.cursor, &bytes, &size, &call->error);
-        if (ok)
-            fwrite(bytes, 1, size, output.stream);
-        ok = ok && rtr_lookahead_pass(&ahead, &call->error);
-    }
-    rtr_cursor_close(ahead.cursor);
+    bool ok = rtr_trace_join_events(trace, column, from, to, &text, &call->error);
+    if (ok)
+        fwrite(text.data, 1, text.size, output.stream);
+    rtr_buffer_free(&text);
     return cli_close_output(call, &output, ok);
 }
 
 static bool write_rtr(cli_call *call, rtr_trace *trace)
 {
-    if (call->at || call->from || call->to)
-        return rtr_fail(&call->error, RTR_ERROR_INVALID, "--format rtr writes the whole trace, and takes no frames");
     if (call->output && strcmp(call->output, "-") != 0)
         return rtr_trace_save(trace, call->output, call->force, &call->error);
     return rtr_trace_write(trace, stdout, &call->error);
 }
 
-const cli_exporter cli_stdout_exporter = {"stdout", "the program's output text", write_stdout};
-const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file", write_rtr};
+const cli_exporter cli_stdout_exporter = {"stdout", "the program's output text", write_stdout,
+                                          CLI_TAKES_AT | CLI_TAKES_SPAN};
+const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file", write_rtr, 0};
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
     const cli_exporter **chosen = state->input;
     if (key != KEY_FORMAT && key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
+    if (key == KEY_FORMAT)
+        *chosen = NULL;
     for (size_t i = 0; key == KEY_FORMAT && i < RTR_COUNT(exporters); i++)
         if (strcmp(exporters[i]->name, argument) == 0)
             *chosen = exporters[i];
@@ -76,13 +70,24 @@ static const struct argp_option options[] = {
     {0},
 };
 
+static bool check_request(cli_call *call, const cli_exporter *exporter)
+{
+    const char *unwanted = call->at && !(exporter->takes & CLI_TAKES_AT) ? "--at"
+                           : (call->from || call->to) && !(exporter->takes & CLI_TAKES_SPAN)
+                               ? "--from or --to; `retrace cut` makes a trace of a span"
+                           : call->operand_count > 1 && !(exporter->takes & CLI_TAKES_VALUES) ? "addresses or columns"
+                                                                                              : NULL;
+    return !unwanted || rtr_fail(&call->error, RTR_ERROR_INVALID, "--format %s takes no %s", exporter->name, unwanted);
+}
+
 static int run(int argc, char **argv)
 {
     const cli_exporter *exporter = NULL;
     cli_call call = cli_parse(&cli_export_command, argc, argv, &exporter);
     cli_guard_against_crash(&call);
     rtr_trace *trace = NULL;
-    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && exporter->write(&call, trace);
+    bool ok = check_request(&call, exporter) && cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
+              exporter->write(&call, trace);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }

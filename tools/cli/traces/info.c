@@ -16,7 +16,7 @@ const char *cli_state_name(rtr_trace_state state)
     return names[state];
 }
 
-const char *cli_kind_name(rtr_column_kind kind)
+static const char *kind_name(rtr_column_kind kind)
 {
     static const char *const names[] = {"signal", "memory", "event"};
     return names[kind];
@@ -58,7 +58,7 @@ static json_t *column_json(const rtr_trace *trace, rtr_column column)
     for (size_t i = 0; i < info->ranges.count; i++)
         json_array_append_new(ranges, json_pack("{s:I, s:I}", "address", (json_int_t)info->ranges.items[i].address,
                                                 "size", (json_int_t)info->ranges.items[i].size));
-    return json_pack("{s:s, s:s, s:I, s:s, s:o*}", "name", info->name, "kind", cli_kind_name(info->kind), "bytes",
+    return json_pack("{s:s, s:s, s:I, s:s, s:o*}", "name", info->name, "kind", kind_name(info->kind), "bytes",
                      (json_int_t)rtr_trace_column_bytes(trace, column), "clock", info->clock ? info->clock : "frame",
                      "ranges", ranges);
 }
@@ -98,7 +98,7 @@ static void print_column(const rtr_trace *trace, rtr_column column)
     const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
     uint64_t first;
     uint64_t last;
-    printf("  %-20s %-6s %10" PRIu64, info->name, cli_kind_name(info->kind), rtr_trace_column_bytes(trace, column));
+    printf("  %-20s %-6s %10" PRIu64, info->name, kind_name(info->kind), rtr_trace_column_bytes(trace, column));
     if (info->size)
         printf("  0x%04x-0x%04x", rtr_column_address(info, 0), rtr_column_address(info, info->size - 1));
     if (info->ranges.count > 1)

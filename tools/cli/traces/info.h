@@ -8,6 +8,5 @@
 json_t *cli_info_json(const rtr_trace *trace);
 json_t *cli_markers_json(const rtr_trace *trace);
 const char *cli_state_name(rtr_trace_state state);
-const char *cli_kind_name(rtr_column_kind kind);
 
 #endif

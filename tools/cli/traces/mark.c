@@ -1,4 +1,5 @@
 #include "tools/cli/traces/info.h"
+#include "tools/cli/traces/marker_edit.h"
 
 #include <inttypes.h>
 
@@ -8,7 +9,6 @@ enum { KEY_REMOVE = CLI_OWN_KEY, KEY_RENAME };
 
 typedef struct marking {
     const char *name;
-    uint64_t frame;
     bool remove;
     const char *new_name;
 } marking;
@@ -31,20 +31,6 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static bool edit(void *user, rtr_header *header, rtr_error *error)
-{
-    const marking *own = user;
-    if (!own->remove && !own->new_name)
-        return rtr_header_set_marker(header, own->name, own->frame, error);
-    const rtr_marker *marker = rtr_header_find_marker(header, own->name);
-    if (!marker)
-        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "there is no marker '%s'", own->name);
-    if (own->new_name && rtr_header_find_marker(header, own->new_name))
-        return rtr_fail(error, RTR_ERROR_INVALID, "there is already a marker '%s'", own->new_name);
-    return (!own->new_name || rtr_header_set_marker(header, own->new_name, marker->frame, error)) &&
-           rtr_header_remove_marker(header, own->name);
-}
-
 static bool list(cli_call *call)
 {
     rtr_trace *trace;
@@ -60,14 +46,17 @@ static bool list(cli_call *call)
     return true;
 }
 
-static bool change(cli_call *call, marking *own)
+static bool change(cli_call *call, const marking *own)
 {
     rtr_trace *trace;
     if (!cli_open_trace(call, call->operands[0], &trace, &call->error))
         return false;
-    bool ok = cli_frame(call, trace, &own->frame);
+    cli_marker_edit edit = {.name = own->name, .has_frame = true, .may_move = true};
+    if (own->remove || own->new_name)
+        edit = (cli_marker_edit){.old_name = own->name, .name = own->new_name};
+    bool ok = cli_frame(call, trace, &edit.frame);
     rtr_trace_close(trace);
-    return ok && cli_edit_trace(call, call->operands[0], edit, own) && (!call->json || list(call));
+    return ok && cli_edit_trace(call, call->operands[0], cli_apply_marker_edit, &edit) && (!call->json || list(call));
 }
 
 static int run(int argc, char **argv)

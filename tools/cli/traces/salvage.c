@@ -7,18 +7,12 @@
 
 extern const cli_command cli_salvage_command;
 
-static void note_step(void *list, const char *message)
-{
-    fprintf(stderr, "retrace: %s\n", message);
-    json_array_append_new(list, cli_json_text(message, strlen(message)));
-}
-
 static int run(int argc, char **argv)
 {
     cli_call call = cli_parse(&cli_salvage_command, argc, argv, NULL);
     json_t *steps = json_array();
     rtr_trace *trace = NULL;
-    bool ok = rtr_trace_salvage(call.operands[0], (rtr_warnings){note_step, steps}, &trace, &call.error) &&
+    bool ok = rtr_trace_salvage(call.operands[0], (rtr_warnings){cli_warn_and_list, steps}, &trace, &call.error) &&
               cli_save_trace(&call, trace);
     if (ok && call.json)
         cli_print_json(json_pack("{s:I, s:I, s:O}", "first_frame", (json_int_t)rtr_trace_first_frame(trace),

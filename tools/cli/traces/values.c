@@ -35,7 +35,7 @@ static bool parse_address(const char *text, size_t length, uint64_t *address)
 }
 
 /* Debuggers and linker maps give the addresses of a console's own bus. A region is known by its name and size. */
-static uint32_t recorded_address(const rtr_trace *trace, uint32_t address)
+uint32_t cli_recorded_address(const rtr_trace *trace, uint32_t address)
 {
     static const struct {
         const char *column;
@@ -91,7 +91,7 @@ bool cli_parse_value(const rtr_trace *trace, const char *text, cli_value *value,
     uint64_t address;
     if (!parse_address(text, length, &address))
         return fail_unknown(trace, text, error);
-    value->address = recorded_address(trace, (uint32_t)address);
+    value->address = cli_recorded_address(trace, (uint32_t)address);
     if (!cli_parse_size(text[length] ? text + length + 1 : "u8", &value->size, error))
         return false;
     cli_warn_if_unrecorded(trace, value->address, value->size.bytes);
@@ -113,7 +113,7 @@ bool cli_parse_range(const rtr_trace *trace, const char *text, rtr_range *range,
     if (parse_address(text, length, &first) &&
         (!text[length] || parse_address(text + length + 1, strlen(text + length + 1), &second))) {
         uint64_t end = text[length] == '-' ? second + 1 : first + second;
-        *range = (rtr_range){recorded_address(trace, (uint32_t)first), (uint32_t)RTR_MIN(end - first, UINT32_MAX)};
+        *range = (rtr_range){cli_recorded_address(trace, (uint32_t)first), (uint32_t)RTR_MIN(end - first, UINT32_MAX)};
         if (end > first && end - 1 <= UINT32_MAX)
             return true;
     }

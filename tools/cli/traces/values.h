@@ -42,4 +42,7 @@ long double cli_size_number(cli_size size, uint64_t raw);
 const char *cli_size_text(cli_size size, uint64_t raw, char text[CLI_VALUE_TEXT]);
 json_t *cli_size_json(cli_size size, uint64_t raw);
 
+/* Where the trace has an address of the console's own bus. Any other address is given back. */
+uint32_t cli_recorded_address(const rtr_trace *trace, uint32_t address);
+
 #endif

@@ -88,6 +88,8 @@ export function traceOf({ columns, rows }) {
     const bytes = new Uint8Array(lastOfFrame.size * owners.size);
     let next = 0;
     for (const values of lastOfFrame.values()) {
+        const large = columns.findIndex(({ size }, i) => values[i] >= 2 ** Number(size.slice(1)));
+        if (large >= 0) throw new RangeError(`${values[large]} does not fit its ${columns[large].size} column`);
         for (const { column, shift } of owners.values()) bytes[next++] = values[column] >>> shift;
     }
     return engine.buildTrace(Uint32Array.from(owners.keys()), Float64Array.from(lastOfFrame.keys()), bytes);

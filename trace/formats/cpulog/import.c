@@ -1,5 +1,6 @@
 #include "trace/formats/cpulog/cpulog.h"
 
+#include "trace/base/file.h"
 #include "trace/base/text.h"
 #include "trace/emit.h"
 
@@ -26,13 +27,11 @@ typedef struct importer {
 bool rtr_cpulog_accepts(const char *path)
 {
     char head[HEAD_SIZE];
-    FILE *file = fopen(path, "rbe");
-    size_t size = file ? fread(head, 1, sizeof head, file) : 0;
-    if (file)
-        fclose(file);
+    size_t size = sizeof head;
     rtr_lines lines;
     rtr_error ignored;
-    if (!size || !rtr_lines_open_bytes(path, head, size, &lines, &ignored))
+    if (!rtr_file_read_head(path, head, &size, &ignored) || !size ||
+        !rtr_lines_open_bytes(path, head, size, &lines, &ignored))
         return false;
     bool found = false;
     while (!found && rtr_lines_next(&lines)) {

@@ -55,7 +55,5 @@ void check_series(checker *check, const rtr_series *series, series_test test);
 /* "frame 12", or "frames 12 to 20", with the name of a marker that is there. */
 void put_frames(const checker *check, rtr_slice frames, rtr_buffer *text);
 void put_quoted(const char *text, size_t length, rtr_buffer *out);
-/* Whether to write the claim's file, which was different or could not be compared. If so, the failure is dropped. */
-bool should_update(checker *check, bool compared);
 
 #endif

@@ -62,26 +62,12 @@ static void drop_returns(rtr_buffer *text)
 static bool read_output(checker *check, rtr_buffer *text)
 {
     rtr_column column;
-    rtr_cursor *cursor;
     if (!rtr_trace_find_column(check->trace, RTR_NAME_STDOUT, &column))
         return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no " RTR_NAME_STDOUT " column",
                         rtr_trace_name(check->trace));
-    if (!rtr_cursor_open(check->trace, column, &cursor, &check->error))
-        return false;
-    rtr_step step = check->frames.from ? rtr_cursor_seek(cursor, check->frames.from - 1, &check->error) : RTR_STEP_END;
-    while (step != RTR_STEP_FAILED && (step = rtr_cursor_next(cursor, &check->error)) == RTR_STEP_MOVED &&
-           rtr_cursor_time(cursor) <= check->frames.to) {
-        const void *bytes;
-        size_t size;
-        if (rtr_cursor_event(cursor, &bytes, &size, &check->error))
-            rtr_buffer_put(text, bytes, size);
-        else
-            step = RTR_STEP_FAILED;
-    }
-    rtr_cursor_close(cursor);
-    rtr_buffer_room(text, 1);
+    bool ok = rtr_trace_join_events(check->trace, column, check->frames.from, check->frames.to, text, &check->error);
     drop_returns(text);
-    return step != RTR_STEP_FAILED && rtr_buffer_check(text, &check->error);
+    return ok;
 }
 
 static void put_line(const rtr_buffer *text, size_t start, rtr_buffer *out)
@@ -148,7 +134,7 @@ static void search_output(checker *check, const rtr_buffer *found)
     rtr_buffer_printf(&check->failure, "\n");
 }
 
-bool should_update(checker *check, bool compared)
+static bool should_update(checker *check, bool compared)
 {
     if (!check->update || (compared && !check->failure.size))
         return false;
@@ -180,15 +166,6 @@ bool check_output(checker *check)
     return ok;
 }
 
-static bool write_png(checker *check, const char *path, const rtr_image *image)
-{
-    rtr_buffer png = {0};
-    bool ok =
-        rtr_image_to_png(image, &png, &check->error) && rtr_file_write(path, true, png.data, png.size, &check->error);
-    rtr_buffer_free(&png);
-    return ok;
-}
-
 /* The picture is a help, so a folder that cannot be written to does not turn a failure into an error. */
 static void show_difference(checker *check, const rtr_image *wanted, const rtr_image *found)
 {
@@ -196,7 +173,8 @@ static void show_difference(checker *check, const rtr_image *wanted, const rtr_i
     size_t stem = strlen(golden) - (rtr_path_has_extension(golden, "png") ? strlen(".png") : 0);
     char *path = rtr_format("%.*s.diff.png", (int)stem, golden);
     rtr_image panels = {0};
-    if (path && rtr_image_side_by_side(wanted, found, &panels, &check->error) && write_png(check, path, &panels))
+    if (path && rtr_image_side_by_side(wanted, found, &panels, &check->error) &&
+        rtr_image_save(&panels, path, true, &check->error))
         rtr_buffer_printf(&check->failure, "%s shows the two side by side\n", path);
     free(panels.rgb);
     free(path);
@@ -233,7 +211,7 @@ bool check_screenshot(checker *check)
     if (ok) {
         ok = compare_picture(check, &found);
         if (should_update(check, ok))
-            ok = write_png(check, check->claim->text, &found);
+            ok = rtr_image_save(&found, check->claim->text, true, &check->error);
     } else {
         check->error = replaying.error;
     }

@@ -193,6 +193,9 @@ bool check_no_other(checker *check)
         put_frames(check, (rtr_slice){timeline->triggered_frame, timeline->triggered_frame}, &check->failure);
         rtr_buffer_printf(&check->failure, "\n");
     }
+    for (size_t i = 0; results && i < results->achievement_count; i++)
+        if (!is_said_to_trigger(check->test, i) && !warn_of_misses(check, &results->achievements[i].achievement->asset))
+            return false;
     return results;
 }
 

@@ -141,6 +141,8 @@ static bool read_setting(reader *in, setup *own, const char *name, const char *v
     if (strcmp(name, "option") == 0)
         return read_option(in, own, value);
     /* These two ask for a fresh recording, in place of the file's trace. */
+    if (own != &in->defaults)
+        in->file->tests.items[in->file->tests.count - 1].records_afresh = true;
     if (own != &in->defaults && own->trace == in->defaults.trace)
         own->trace = NULL;
     if (strcmp(name, "script") == 0)
@@ -171,7 +173,7 @@ static bool read_line(reader *in, const char *source)
     if (!text)
         return false;
     if (strncmp(text, "test", strlen("test")) == 0 && strchr(BLANKS, text[strlen("test")])) {
-        test_case added = {file, rtr_text_trim(text + strlen("test")), in->line, in->defaults, {0}};
+        test_case added = {file, rtr_text_trim(text + strlen("test")), in->line, in->defaults, {0}, false};
         return *added.name ? RTR_ARRAY_PUSH(file->tests, added) || rtr_fail_memory(in->error)
                            : rtr_fail(in->error, RTR_ERROR_INVALID, "expected a name after `test`");
     }
@@ -201,7 +203,11 @@ static bool check_test(const test_case *test, rtr_error *error)
     const char *path = test->file->path;
     if (!test->claims.count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this test asserts nothing", path, test->line);
-    if (!test->setup.trace && !test->setup.content)
+    if (test->setup.trace && test->records_afresh)
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        "%s:%zu: this test has a `trace`, so its `script` or `frames` would not be used", path,
+                        test->line);
+    if (!test->setup.trace && !test->setup.content && !test->file->has_other_trace)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu: this test needs a `trace`, or `content` to record", path,
                         test->line);
     for (size_t i = 0; i < test->claims.count; i++)

@@ -74,6 +74,7 @@ typedef struct test_case {
     size_t line;
     setup setup;
     RTR_ARRAY(claim) claims;
+    bool records_afresh; /* it has a script or a number of frames of its own */
 } test_case;
 
 /* Sets are shared by all the files that name them. */
@@ -88,6 +89,7 @@ struct test_file {
     char *path;
     cli_words strings;
     RTR_ARRAY(test_case) tests;
+    bool has_other_trace; /* given before it is read: its tests need name none */
 };
 
 /* Reads the file at `file->path`. It needs freeing even after a failure. */

@@ -5,26 +5,18 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define MESSAGE_START "retrace: "
 
 enum { LAST_WORDS = 600 };
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static void finish(job *ended, json_t *result, const char *error)
 {
     ended->result = result ? result : test_result_create();
     if (!result)
         test_result_add_failure(ended->result, ended->test->line, error, true);
-    ended->seconds = now() - ended->seconds;
+    ended->seconds = cli_now() - ended->seconds;
     ended->process = 0;
     if (ended->answer)
         fclose(ended->answer);
@@ -34,7 +26,7 @@ static void finish(job *ended, json_t *result, const char *error)
 
 static bool start(cli_call *call, job *next, bool update)
 {
-    next->seconds = now();
+    next->seconds = cli_now();
     next->answer = tmpfile();
     next->noise = tmpfile();
     fflush(NULL);
@@ -84,8 +76,6 @@ static void collect(job *ended, int status)
 
 void jobs_run(cli_call *call, job *jobs, size_t count, bool update, void (*finished)(const job *, void *), void *user)
 {
-    /* A parent that ignores this signal would leave no children to wait for. */
-    signal(SIGCHLD, SIG_DFL);
     for (size_t started = 0, told = 0, running = 0; told < count;) {
         if (told < started && jobs[told].result) {
             finished(&jobs[told], user);

@@ -53,7 +53,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 
 static bool add_file(suite *all, const char *path, rtr_error *error)
 {
-    test_file file = {.path = strdup(path)};
+    test_file file = {.path = strdup(path), .has_other_trace = all->trace != NULL};
     if (file.path && RTR_ARRAY_PUSH(all->files, file))
         return true;
     free(file.path);

@@ -49,17 +49,12 @@ static bool read_events(const survey *run, const char *name, bool last_only, eve
     return step != RTR_STEP_FAILED;
 }
 
-static json_t *text_of(const char *text)
-{
-    return text ? cli_json_text(text, strlen(text)) : json_null();
-}
-
 /* A tally maps each name to its own entry of the findings. */
 static void count(json_t *tally, const char *key, const char *name, uint32_t times, uint64_t frame)
 {
     json_t *entry = json_object_get(tally, name);
     if (!entry) {
-        entry = json_pack("{s:o, s:i, s:I}", key, text_of(name), "count", 0, "first_frame", (json_int_t)frame);
+        entry = json_pack("{s:o, s:i, s:I}", key, cli_json_string(name), "count", 0, "first_frame", (json_int_t)frame);
         if (json_object_set_new_nocheck(tally, name, entry) != 0)
             return;
     }
@@ -155,7 +150,7 @@ static void note_threads(json_t *findings, char *text, size_t size, uint64_t fra
         json_t *thread = json_object();
         for (size_t i = 0; i < RTR_COUNT(keys); i++) {
             const char *field = strsep(&line, "\t");
-            json_object_set_new(thread, keys[i], text_of(field && *field ? field : NULL));
+            json_object_set_new(thread, keys[i], cli_json_string(field && *field ? field : NULL));
         }
         json_array_append_new(json_object_get(findings, "threads"), thread);
     }
@@ -203,10 +198,10 @@ bool cli_gather_findings(rtr_trace *trace, uint64_t frame, size_t top, json_t **
     uint64_t first = rtr_trace_first_frame(trace);
     survey run = {trace, frame, NULL, error};
     run.findings = json_pack("{s:o, s:o, s:I, s:I, s:I, s:n, s:n, s:n, s:[]}", "content",
-                             text_of(rtr_trace_property(trace, RTR_KEY_CONTENT_NAME)), "title",
-                             text_of(rtr_trace_property(trace, PSP_KEY_DISC_TITLE)), "first_frame", (json_int_t)first,
-                             "last_frame", (json_int_t)frame, "frames", (json_int_t)(frame - first) + 1, "stop",
-                             "last_dialog", "threads_frame", "threads");
+                             cli_json_string(rtr_trace_property(trace, RTR_KEY_CONTENT_NAME)), "title",
+                             cli_json_string(rtr_trace_property(trace, PSP_KEY_DISC_TITLE)), "first_frame",
+                             (json_int_t)first, "last_frame", (json_int_t)frame, "frames",
+                             (json_int_t)(frame - first) + 1, "stop", "last_dialog", "threads_frame", "threads");
     bool ok =
         (run.findings || rtr_fail_memory(error)) && add_signal(&run, PSP_COLUMN_INSTRUCTIONS, "instructions") &&
         add_signal(&run, PSP_COLUMN_LISTS, "display_lists") && add_signal(&run, PSP_COLUMN_PRIMITIVES, "primitives") &&

@@ -9,7 +9,7 @@ static bool accepts(const char *path)
 
 static bool read_state(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
 {
-    if (settings && settings->count)
+    if (settings->count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: a psp-js state takes no --set", path);
     if (!rtr_pspstate_read(path, writer, error))
         return false;
