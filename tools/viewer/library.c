@@ -18,40 +18,6 @@ enum { OPEN_TRACES = 6 };
 static const char *const parts[] = {"", RTR_PART_SUFFIX "/data.mdb", "/" RTR_PLAYTEST_RECORDING, "/" RTR_PLAYTEST_META,
                                     "/" RTR_PLAYTEST_SHOTS};
 
-void view_free_words(cli_words *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        free(words->items[i]);
-    free(words->items);
-    *words = (cli_words){0};
-}
-
-bool view_add_word(cli_words *words, char *word, rtr_error *error)
-{
-    if (word && RTR_ARRAY_PUSH(*words, word))
-        return true;
-    free(word);
-    return rtr_fail_memory(error);
-}
-
-uint64_t view_mix(uint64_t stamp, uint64_t value)
-{
-    uint64_t pair[] = {stamp, value};
-    return rtr_hash(pair, sizeof pair);
-}
-
-uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix)
-{
-    struct stat status;
-    char *whole = rtr_format("%s%s", path, suffix);
-    if (whole && stat(whole, &status) == 0) {
-        uint64_t facts[] = {stamp, status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-        stamp = rtr_hash(facts, sizeof facts);
-    }
-    free(whole);
-    return stamp;
-}
-
 const char *view_stored_name(const char *name)
 {
     size_t length = strlen(VIEW_STORE_PREFIX);
@@ -207,7 +173,7 @@ void view_library_close(view_library *library)
     }
     free(library->entries.items);
     free(library->roots.items);
-    view_free_words(&library->set_files);
-    view_free_words(&library->named);
+    cli_free_words(&library->set_files);
+    cli_free_words(&library->named);
     rtr_buffer_free(&library->module_text);
 }

@@ -5,7 +5,8 @@
 #ifndef RTR_TOOLS_VIEWER_LIBRARY_H
 #define RTR_TOOLS_VIEWER_LIBRARY_H
 
-#include "tools/cli/cli.h"
+#include "tools/cli/words.h"
+#include "tools/viewer/stamp.h"
 #include "trace/inspect.h"
 
 #include <pthread.h>
@@ -73,12 +74,5 @@ uint64_t view_entry_stamp(const view_library *library, const view_entry *entry);
 /* The name in the store, or NULL for a path. */
 const char *view_stored_name(const char *name);
 bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_error *error);
-
-uint64_t view_mix(uint64_t stamp, uint64_t value);
-/* Mixes in what tells one state of the file PATH + SUFFIX from another. */
-uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix);
-void view_free_words(cli_words *words);
-/* Takes the word, which may be NULL after a failed allocation. */
-bool view_add_word(cli_words *words, char *word, rtr_error *error);
 
 #endif

@@ -14,7 +14,7 @@ page = custom_target('page', input: page_files, output: 'page.c', capture: true,
 
 siblings += {'view': {
   'sources': [page, files('achievements.c', 'comparison.c', 'library.c', 'markers.c', 'pictures.c', 'projector.c',
-                          'reel.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'summaries.c', 'tracks.c',
-                          'view.c')],
+                          'reel.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'stamp.c', 'summaries.c',
+                          'tracks.c', 'view.c')],
   'dependencies': [microhttpd],
 }}

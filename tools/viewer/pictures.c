@@ -42,7 +42,7 @@ struct view_projectors {
 
 static bool pass_on(cli_words *words, const char *option, const char *value, rtr_error *error)
 {
-    return !value || view_add_word(words, rtr_format("--%s=%s", option, value), error);
+    return !value || cli_add_word(words, rtr_format("--%s=%s", option, value), error);
 }
 
 bool view_projectors_open(const cli_call *call, view_projectors **projectors, rtr_error *error)
@@ -55,8 +55,8 @@ bool view_projectors_open(const cli_call *call, view_projectors **projectors, rt
     bool ok = pass_on(words, "store", call->store_path, error) && pass_on(words, "core", call->core, error) &&
               pass_on(words, "system-dir", call->system_dir, error) && pass_on(words, "content", call->content, error);
     for (size_t i = 0; ok && i < call->options.count; i++)
-        ok = view_add_word(
-            words, rtr_format("--option=%s=%s", call->options.items[i].key, call->options.items[i].value), error);
+        ok = cli_add_word(words, rtr_format("--option=%s=%s", call->options.items[i].key, call->options.items[i].value),
+                          error);
     return ok;
 }
 
@@ -93,7 +93,7 @@ void view_projectors_close(view_projectors *projectors)
     if (!projectors)
         return;
     view_projectors_tidy(projectors, INFINITY);
-    view_free_words(&projectors->arguments);
+    cli_free_words(&projectors->arguments);
     free(projectors);
 }
 

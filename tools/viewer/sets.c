@@ -118,7 +118,7 @@ static game_name only_game_in(const char *folder)
 static bool add_if_there(const view_library *library, char *path, cli_words *files, rtr_error *error)
 {
     if (!path || (library ? view_library_contains(library, path) : rtr_file_exists(path)))
-        return view_add_word(files, path, error);
+        return cli_add_word(files, path, error);
     free(path);
     return true;
 }
@@ -170,7 +170,7 @@ bool view_find_set_files(const view_library *library, const view_entry *entry, c
         ok = add_companions(given->items[i], files, error);
     ok = ok && add_nearest_game(library, entry, files, error);
     for (size_t i = 0; ok && i < given->count; i++)
-        ok = view_add_word(files, strdup(given->items[i]), error);
+        ok = cli_add_word(files, strdup(given->items[i]), error);
     *stamp = files->count;
     for (size_t i = 0; ok && i < files->count; i++)
         *stamp = cli_names_set_module(files->items[i]) ? mix_module(*stamp, files->items[i])

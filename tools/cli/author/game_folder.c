@@ -20,24 +20,12 @@ bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, 
         return errno == ENOENT || errno == ENOTDIR || rtr_fail_errno(error, "%s", folder);
     bool ok = true;
     for (int i = 0; i < count; i++) {
-        if (ok && matches(pattern, entries[i]->d_name)) {
-            char *path = rtr_format("%s/%s", folder, entries[i]->d_name);
-            ok = path && RTR_ARRAY_PUSH(*paths, path);
-            if (!ok)
-                free(path);
-        }
+        if (ok && matches(pattern, entries[i]->d_name))
+            ok = cli_add_word(paths, rtr_format("%s/%s", folder, entries[i]->d_name), error);
         free(entries[i]);
     }
     free(entries);
-    return ok || rtr_fail_memory(error);
-}
-
-void cli_free_paths(cli_words *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        free(paths->items[i]);
-    free(paths->items);
-    *paths = (cli_words){0};
+    return ok;
 }
 
 const char *cli_trim_folder(char *folder)
@@ -45,20 +33,6 @@ const char *cli_trim_folder(char *folder)
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
         folder[length - 1] = 0;
     return folder;
-}
-
-void cli_put_lua_text(rtr_buffer *out, const char *text)
-{
-    rtr_buffer_put_byte(out, '"');
-    for (const unsigned char *next = (const unsigned char *)text; *next; next++)
-        rtr_buffer_printf(out, *next < ' ' ? "\\%03d" : *next == '"' || *next == '\\' ? "\\%c" : "%c", *next);
-    rtr_buffer_put_byte(out, '"');
-}
-
-void cli_put_lines(rtr_buffer *text, const char *const *lines)
-{
-    for (; **lines; lines++)
-        rtr_buffer_printf(text, "%s", *lines);
 }
 
 bool cli_find_notes(const char *folder, char **path, rtr_error *error)
@@ -77,7 +51,7 @@ bool cli_find_notes(const char *folder, char **path, rtr_error *error)
         ok = rtr_fail(error, RTR_ERROR_NOT_FOUND,
                       "%s: there are no code notes; copy <id>-Notes.json here from your emulator's RACache/Data",
                       folder);
-    cli_free_paths(&found);
+    cli_free_words(&found);
     return ok;
 }
 

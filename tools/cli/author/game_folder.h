@@ -2,19 +2,13 @@
 #ifndef RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 #define RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 
-#include "tools/cli/cli.h"
+#include "tools/cli/words.h"
 
 /* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
  * there has none. */
 bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, rtr_error *error);
-void cli_free_paths(cli_words *paths);
 /* Cuts slashes from the end, in place. */
 const char *cli_trim_folder(char *folder);
-
-/* Appends a list of lines from texts.h. */
-void cli_put_lines(rtr_buffer *text, const char *const *lines);
-/* Appends a Lua string, with its quotes. */
-void cli_put_lua_text(rtr_buffer *out, const char *text);
 
 /* The caller frees the path. */
 bool cli_find_notes(const char *folder, char **path, rtr_error *error);

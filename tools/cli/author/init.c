@@ -1,4 +1,5 @@
 #include "tools/cli/author/game_folder.h"
+#include "tools/cli/author/source_text.h"
 #include "tools/cli/author/texts.h"
 
 #include <string.h>
@@ -85,7 +86,7 @@ static bool add_example(scaffold *game)
     ok = ok && (tests.count || (add(game, "tests/", NULL) && add(game, "tests/example.test.js", &text)));
     free(folder);
     rtr_buffer_free(&text);
-    cli_free_paths(&tests);
+    cli_free_words(&tests);
     return ok;
 }
 

@@ -61,6 +61,6 @@ size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
     }
     if (!ok)
         rtr_warn(cli_warnings, "%s; some labels are left as they were", error.message);
-    cli_free_paths(&paths);
+    cli_free_words(&paths);
     return count;
 }

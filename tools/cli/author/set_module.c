@@ -3,6 +3,7 @@
 #include "cheevos/bounds.h"
 #include "cheevos/entries.h"
 #include "tools/cli/author/game_folder.h"
+#include "tools/cli/author/source_text.h"
 #include "tools/cli/author/texts.h"
 #include "tools/cli/spawn.h"
 

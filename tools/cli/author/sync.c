@@ -207,7 +207,7 @@ static int run(int argc, char **argv)
     rtr_set_free(job.set);
     free(job.lua_path);
     free(job.notes_path);
-    cli_free_paths(&job.set_paths);
+    cli_free_words(&job.set_paths);
     return cli_finish(&call, status);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/cli/author/watchlist.h"
 
 #include "tools/cli/author/game_folder.h"
+#include "tools/cli/author/source_text.h"
 
 #include <string.h>
 

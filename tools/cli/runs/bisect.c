@@ -1,5 +1,6 @@
 /* Each build is tried by running this program again, so that a core that crashes takes nothing with it. */
 #include "tools/cli/machines.h"
+#include "tools/cli/words.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -87,9 +88,7 @@ static bool replay_on(bisection *own, const char *build, int *status)
     if (!ok)
         free(line.items);
     ok = ok ? run_self(own, &line, call->operands[0], status) : rtr_fail_memory(&own->call->error);
-    for (size_t i = 0; i < pairs.count; i++)
-        free(pairs.items[i]);
-    free(pairs.items);
+    cli_free_words(&pairs);
     return ok;
 }
 
