@@ -26,39 +26,75 @@ typedef struct memory_diff {
     rtr_divergence open_range; /* the latest, which the next byte may extend */
 } memory_diff;
 
-/* One byte's changes, in A's frames. */
+/* One byte's changes, in A's frames. Frames are signed, because a shift can put the start of B's chunk before 0. */
 typedef struct byte_reader {
     const rtr_byte_history *history;
     uint64_t base;
-    size_t next;
+    size_t passed;
     size_t count;
-    uint8_t value;
+    uint8_t start;
 } byte_reader;
 
-/* Signed, because a shift can put the start of B's chunk before A's frame 0. */
+static uint8_t value_of(const byte_reader *reader)
+{
+    return reader->passed ? reader->history->values[reader->passed - 1] : reader->start;
+}
+
 static int64_t next_change(const byte_reader *reader)
 {
-    return reader->next < reader->count ? (int64_t)(reader->base + reader->history->frames[reader->next]) : INT64_MAX;
+    return reader->passed < reader->count ? (int64_t)(reader->base + reader->history->frames[reader->passed])
+                                          : INT64_MAX;
+}
+
+static int64_t last_change(const byte_reader *reader)
+{
+    return reader->passed ? (int64_t)(reader->base + reader->history->frames[reader->passed - 1]) : INT64_MIN;
 }
 
 static void reach(byte_reader *reader, int64_t frame)
 {
     while (next_change(reader) <= frame)
-        reader->value = reader->history->values[reader->next++];
+        reader->passed++;
+    while (last_change(reader) > frame)
+        reader->passed--;
 }
 
+static bool differ_at(byte_reader *a, byte_reader *b, int64_t frame)
+{
+    reach(a, frame);
+    reach(b, frame);
+    return value_of(a) != value_of(b);
+}
+
+/* The frame of the first change that the two do not share, or of the end. */
+static int64_t pass_shared_changes(byte_reader *a, byte_reader *b)
+{
+    if (a->start != b->start)
+        return INT64_MIN;
+    for (; a->passed < a->count && next_change(a) == next_change(b); a->passed++, b->passed++)
+        if (a->history->values[a->passed] != b->history->values[b->passed])
+            break;
+    return RTR_MIN(next_change(a), next_change(b));
+}
+
+/* Only the first and last frames that differ count, so it works inwards from both ends. */
 static void compare_byte(const rtr_walk *walk, byte_reader a, byte_reader b, byte_parting *parting)
 {
-    for (int64_t frame = (int64_t)walk->first, next; frame <= (int64_t)walk->last; frame = next) {
-        reach(&a, frame);
-        reach(&b, frame);
-        next = RTR_MIN(next_change(&a), next_change(&b));
-        if (a.value == b.value)
-            continue;
-        if (!parting->parted)
-            *parting = (byte_parting){.first_frame = (uint64_t)frame, .values = {a.value, b.value}, .parted = true};
-        parting->last_frame = RTR_MIN((uint64_t)next - 1, walk->last);
-    }
+    int64_t first = pass_shared_changes(&a, &b);
+    int64_t last = (int64_t)walk->last;
+    first = RTR_MAX(first, (int64_t)walk->first);
+    while (first <= last && !differ_at(&a, &b, first))
+        first = RTR_MIN(next_change(&a), next_change(&b));
+    if (first > last)
+        return;
+    if (!parting->parted)
+        *parting =
+            (byte_parting){.first_frame = (uint64_t)first, .values = {value_of(&a), value_of(&b)}, .parted = true};
+    a.passed = a.count;
+    b.passed = b.count;
+    while (!differ_at(&a, &b, last))
+        last = RTR_MAX(last_change(&a), last_change(&b)) - 1;
+    parting->last_frame = (uint64_t)last;
 }
 
 static const rtr_byte_list *take_list(memory_side *side, uint32_t index)
@@ -103,9 +139,9 @@ static bool compare_span(memory_diff *work, const rtr_walk *walk, uint32_t size)
             readers[i] = (byte_reader){.history = &side->history,
                                        .base = bases[i],
                                        .count = lists[i] ? lists[i]->count : 0,
-                                       .value = side->loaded ? side->memory.contents.data[side->offset + index] : 0};
+                                       .start = side->loaded ? side->memory.contents.data[side->offset + index] : 0};
         }
-        if (readers[0].value == readers[1].value && (!lists[0] || bases[0] == bases[1]) &&
+        if (readers[0].start == readers[1].start && (!lists[0] || bases[0] == bases[1]) &&
             same_encoding(work->sides, lists[0], lists[1]))
             continue;
         for (int i = 0; i < 2; i++)

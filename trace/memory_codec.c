@@ -197,17 +197,18 @@ size_t rtr_memory_find_list(const rtr_memory_chunk *memory, uint32_t offset)
 static bool decode_frames(const rtr_memory_chunk *memory, const rtr_byte_list *list, uint16_t *frames)
 {
     rtr_reader reader = rtr_reader_of(memory->contents.data + list->gaps, list->gaps_size);
+    size_t count = list->count;
     uint32_t frame = 0;
-    if (!(list->modes & GAPS_IN_RUNS) && list->gaps_size == list->count) {
+    if (!(list->modes & GAPS_IN_RUNS) && list->gaps_size == count) {
         /* Every gap is one byte, which is the usual case by far. */
-        for (size_t i = 0; i < list->count; i++)
+        for (size_t i = 0; i < count; i++)
             frames[i] = (uint16_t)(frame += reader.next[i] + 1U);
         return frame <= memory->last_frame;
     }
-    for (size_t i = 0; i < list->count;) {
+    for (size_t i = 0; i < count;) {
         uint64_t gap = rtr_read_varint(&reader);
         uint64_t more = list->modes & GAPS_IN_RUNS ? rtr_read_varint(&reader) : 0;
-        if (reader.failed || gap >= RTR_SPAN_FRAMES || more >= list->count - i)
+        if (reader.failed || gap >= RTR_SPAN_FRAMES || more >= count - i)
             return false;
         for (size_t end = i + (size_t)more; i <= end; i++)
             frames[i] = (uint16_t)(frame += (uint32_t)gap + 1);
@@ -218,21 +219,22 @@ static bool decode_frames(const rtr_memory_chunk *memory, const rtr_byte_list *l
 static bool decode_values(const rtr_memory_chunk *memory, const rtr_byte_list *list, uint8_t *values)
 {
     rtr_reader reader = rtr_reader_of(memory->contents.data + list->values, list->values_size);
+    size_t count = list->count;
     uint8_t value = memory->contents.data[list->offset];
     unsigned kind = list->modes & VALUES_MASK;
     if (kind == VALUES_PLAIN) {
-        memcpy(values, reader.next, list->count);
+        memcpy(values, reader.next, count);
         return true;
     }
     if (kind == VALUES_DELTA) {
-        for (size_t i = 0; i < list->count; i++)
+        for (size_t i = 0; i < count; i++)
             values[i] = value = (uint8_t)(value + reader.next[i]);
         return true;
     }
-    for (size_t i = 0; i < list->count;) {
+    for (size_t i = 0; i < count;) {
         uint64_t delta = rtr_read_varint(&reader);
         uint64_t more = rtr_read_varint(&reader);
-        if (reader.failed || more >= list->count - i)
+        if (reader.failed || more >= count - i)
             return false;
         for (size_t end = i + (size_t)more; i <= end; i++)
             values[i] = value = (uint8_t)(value + delta);
