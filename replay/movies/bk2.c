@@ -3,9 +3,10 @@
 #include "trace/base/file.h"
 #include "trace/base/text.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
+#include <unzip.h>
 
 enum { MOST_COLUMNS = 256, LONGEST_NAME = 64, STICK_CENTRE = 128 };
 
@@ -61,7 +62,7 @@ typedef struct column {
 
 typedef struct bk2 {
     rtr_movie *movie;
-    zip_t *zip;
+    unzFile zip;
     char platform[LONGEST_NAME];
     char core[LONGEST_NAME];
     char version[LONGEST_NAME];
@@ -201,36 +202,39 @@ static bool read_log_line(bk2 *in, char *line, rtr_error *error)
     return !strchr(line, '|') || (add_columns(in, NES_CONSOLE, error) && add_columns(in, line, error));
 }
 
-/* Members go by their names without the extension. */
-static zip_int64_t find_member(const bk2 *in, const char *stem)
+/* Members go by their names without the extension. The one found becomes the zip's current member. */
+static bool find_member(const bk2 *in, const char *stem, unz_file_info64 *info)
 {
-    for (zip_int64_t index = 0; index < zip_get_num_entries(in->zip, 0); index++) {
-        const char *name = zip_get_name(in->zip, (zip_uint64_t)index, 0);
-        name = name ? rtr_path_name(name) : "";
+    for (int status = unzGoToFirstFile(in->zip); status == UNZ_OK; status = unzGoToNextFile(in->zip)) {
+        char path[PATH_MAX] = "";
+        if (unzGetCurrentFileInfo64(in->zip, info, path, sizeof path - 1, NULL, 0, NULL, 0) != UNZ_OK)
+            return false;
+        const char *name = rtr_path_name(path);
         if (strcspn(name, ".") == strlen(stem) && strncasecmp(name, stem, strlen(stem)) == 0)
-            return index;
+            return true;
     }
-    return -1;
+    return false;
 }
 
-/* In pieces, since the size that a zip declares may be false. */
 static bool unzip(const bk2 *in, const char *stem, rtr_buffer *text, rtr_error *error)
 {
-    enum { PIECE = 1 << 16 };
-    zip_int64_t index = find_member(in, stem);
-    zip_file_t *member = index < 0 ? NULL : zip_fopen_index(in->zip, (zip_uint64_t)index, 0);
-    if (!member)
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s",
-                        index < 0 ? "the zip has no such member" : zip_strerror(in->zip));
-    zip_int64_t got = 0;
-    while (text->size <= RTR_MAX_MOVIE && rtr_buffer_room(text, PIECE) &&
-           (got = zip_fread(member, text->data + text->size, PIECE)) > 0)
-        text->size += (size_t)got;
-    bool ok = rtr_buffer_check(text, error) &&
-              (got >= 0 || rtr_fail(error, RTR_ERROR_DAMAGED, "%s", zip_file_strerror(member))) &&
-              (!got || rtr_fail(error, RTR_ERROR_LIMIT, "it is larger than the limit of %d MiB", RTR_MAX_MOVIE >> 20));
-    zip_fclose(member);
-    return ok;
+    enum { ENCRYPTED = 1 };
+    unz_file_info64 info;
+    if (!find_member(in, stem, &info))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "the zip has no such member");
+    if (info.flag & ENCRYPTED || (info.compression_method && info.compression_method != Z_DEFLATED))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "it is encrypted, or packed with a method other than Deflate");
+    if (info.uncompressed_size > RTR_MAX_MOVIE)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "it is larger than the limit of %d MiB", RTR_MAX_MOVIE >> 20);
+    int size = (int)info.uncompressed_size;
+    if (!rtr_buffer_room(text, (size_t)size + 1))
+        return rtr_fail_memory(error);
+    bool whole =
+        unzOpenCurrentFile(in->zip) == UNZ_OK && unzReadCurrentFile(in->zip, text->data, (unsigned)size) == size;
+    text->size = (size_t)size;
+    return (unzCloseCurrentFile(in->zip) == UNZ_OK && whole) ||
+           rtr_fail(error, RTR_ERROR_DAMAGED,
+                    "damaged: it does not unpack to the size and checksum that the zip gives");
 }
 
 static bool read_member(bk2 *in, const char *stem, bool (*read_line)(bk2 *, char *, rtr_error *), rtr_error *error)
@@ -253,7 +257,8 @@ static bool check_header(bk2 *in, rtr_error *error)
     const char *number = in->version + strcspn(in->version, "0123456789");
     snprintf(movie->emulator, sizeof movie->emulator, "BizHawk%s%s%s%s%s", *number ? " " : "", number,
              *in->core ? " (" : "", in->core, *in->core ? ")" : "");
-    if (!in->start && (find_member(in, "Core") >= 0 || find_member(in, "CoreText") >= 0))
+    unz_file_info64 info;
+    if (!in->start && (find_member(in, "Core", &info) || find_member(in, "CoreText", &info)))
         in->start = "a savestate";
     if (in->start)
         return rtr_movie_refuse_start(movie, in->start, error);
@@ -268,20 +273,24 @@ static bool check_header(bk2 *in, rtr_error *error)
                     in->platform);
 }
 
+static void *open_bytes(void *opaque, const void *reader, int mode)
+{
+    (void)opaque;
+    (void)mode;
+    const rtr_reader *file = reader;
+    return fmemopen((void *)file->next, file->left, "rb");
+}
+
 bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
 {
-    zip_error_t cause;
-    zip_error_init(&cause);
-    bk2 in = {.movie = movie};
-    zip_source_t *source = zip_source_buffer_create(file.next, file.left, false, &cause);
-    in.zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
-    bool ok = (in.zip || rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: %s", zip_error_strerror(&cause))) &&
-              read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
-              read_member(&in, "Input Log", read_log_line, error);
-    if (in.zip)
-        zip_discard(in.zip);
-    else
-        zip_source_free(source);
-    zip_error_fini(&cause);
+    zlib_filefunc64_def stream;
+    fill_fopen64_filefunc(&stream);
+    stream.zopen64_file = open_bytes;
+    bk2 in = {.movie = movie, .zip = unzOpen2_64(&file, &stream)};
+    bool ok =
+        (in.zip || rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: its list of members is missing or malformed")) &&
+        read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
+        read_member(&in, "Input Log", read_log_line, error);
+    unzClose(in.zip);
     return ok || rtr_fail_in(error, "%s", movie->name);
 }

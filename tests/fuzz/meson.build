@@ -1,4 +1,5 @@
-fuzz_targets = static_library('fuzz_targets', 'files.c', 'machines.c', 'texts.c', 'traces.c', build_by_default: false,
+fuzz_targets = static_library('fuzz_targets', 'files.c', 'machines.c', 'texts.c', 'traces.c',
+                              '../replay/zip_file.c', build_by_default: false,
                               c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                               dependencies: internal_headers)
 write_seeds = executable('write_seeds', 'write_seeds.c', '../psp/cso.c', link_with: fuzz_targets,

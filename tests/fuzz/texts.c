@@ -2,11 +2,12 @@
 #include "cheevos/evaluator.h"
 #include "replay/movies/movie.h"
 #include "tests/fuzz/targets.h"
+#include "tests/replay/zip_file.h"
+#include "trace/base/file.h"
 #include "trace/emit.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <zip.h>
 
 enum { FRAMES = 300, MOST_SCRIPT_FRAMES = 2000 };
 
@@ -79,19 +80,11 @@ bool fuzz_scripts(const uint8_t *bytes, size_t size)
 /* A zip's checksums would turn every mutation away, so the members of a .bk2 come loose: the header, then the log. */
 static void zip_members(const uint8_t *bytes, size_t size, const uint8_t *log, rtr_buffer *archive)
 {
-    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    zip_source_keep(memory);
-    zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
-    zip_file_add(zip, "Header.txt", zip_source_buffer(zip, bytes, (size_t)(log - bytes), 0), 0);
-    zip_file_add(zip, "Input Log.txt", zip_source_buffer(zip, log, size - (size_t)(log - bytes), 0), 0);
-    for (unsigned member = 0; member < 2; member++)
-        zip_set_file_compression(zip, member, ZIP_CM_STORE, 0);
-    zip_close(zip);
-    zip_source_open(memory);
-    size_t room = size + 1024;
-    archive->size = (size_t)zip_source_read(memory, rtr_buffer_room(archive, room), room);
-    zip_source_close(memory);
-    zip_source_free(memory);
+    size_t header_size = (size_t)(log - bytes);
+    zip_member members[] = {{"Header.txt", bytes, header_size}, {"Input Log.txt", log, size - header_size}};
+    const char *path = fuzz_file("input.bk2", "", 0);
+    if (!write_zip(path, members, RTR_COUNT(members), false) || !rtr_file_read(path, SIZE_MAX, archive, &fuzz_error))
+        abort();
 }
 
 bool fuzz_movies(const uint8_t *bytes, size_t size)

@@ -5,5 +5,5 @@ foreach name, flags : {'toy': [], 'buggy_toy': ['-DTOY_BUG_FRAME=1500']}
 endforeach
 
 suites += {'replay': {'sources': files('test_games.c', 'test_hunting.c', 'test_movies.c', 'test_replay.c',
-                                       'test_repro.c', 'test_survival.c', 'toy.c'),
+                                       'test_repro.c', 'test_survival.c', 'toy.c', 'zip_file.c'),
                       'depends': toy_cores}}

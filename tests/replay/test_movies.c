@@ -1,8 +1,9 @@
 #include "replay/movies/movie.h"
 #include "tests/replay/toy.h"
+#include "tests/replay/zip_file.h"
+#include "trace/base/file.h"
 
 #include <glob.h>
-#include <zip.h>
 #include <zstd.h>
 
 /* Of game.toy, from md5sum, sha1sum and crc32. */
@@ -29,13 +30,10 @@ static void assert_inputs(const char *movie, const char *script)
 
 static const char *make_bk2(const char *header, const char *log, const char *third_member)
 {
-    const char *members[][2] = {{"Header.txt", header}, {"Input Log.txt", log}, {third_member, "x"}};
+    zip_member members[] = {
+        {"Header.txt", header, strlen(header)}, {"Input Log.txt", log, strlen(log)}, {third_member, "x", 1}};
     const char *path = scratch_path("run.bk2");
-    zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
-    for (size_t i = 0; i < RTR_COUNT(members) && members[i][0]; i++)
-        cr_assert_geq(
-            zip_file_add(zip, members[i][0], zip_source_buffer(zip, members[i][1], strlen(members[i][1]), 0), 0), 0);
-    cr_assert_eq(zip_close(zip), 0);
+    cr_assert(write_zip(path, members, third_member ? 3 : 2, true));
     return path;
 }
 
@@ -120,6 +118,31 @@ Test(movies, what_a_bk2_cannot_do_here_is_named)
     assert_contains(play_movie(2, make_bk2("Platform GBA\n", "LogKey:#Tilt X|A|\n|0,.|\n|9,.|\n", NULL)).err,
                     "run.bk2: Input Log:3: frame 1 uses Tilt X");
     assert_contains(play_movie(2, scratch_text("cut.bk2", "PK\3\4")).err, "damaged zip");
+}
+
+Test(movies, a_flipped_bit_in_a_bk2_never_changes_its_inputs)
+{
+    rtr_buffer file = {0};
+    rtr_error error;
+    const char *path = make_bk2(NES_HEADER, NES_KEY "|..|U.......|\n|..|.......A|\n", NULL);
+    cr_assert(rtr_file_read(path, SIZE_MAX, &file, &error));
+    size_t refused = 0;
+    for (size_t bit = 0; bit < file.size * 8; bit++) {
+        rtr_movie movie;
+        file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        if (rtr_movie_parse("run.bk2", file.data, file.size, (rtr_warnings){0}, &movie, &error)) {
+            cr_assert_eq(movie.frames, 2, "bit %zu", bit);
+            cr_assert_eq(movie.stretches.items[0].input.ports[0].buttons, RTR_BUTTON_UP);
+            cr_assert_eq(movie.stretches.items[1].input.ports[0].buttons, RTR_BUTTON_CIRCLE);
+        } else {
+            assert_contains(error.message, "run.bk2");
+            refused++;
+        }
+        rtr_movie_free(&movie);
+        file.data[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    cr_assert(refused > file.size * 4 && refused < file.size * 8, "%zu of %zu", refused, file.size * 8);
+    rtr_buffer_free(&file);
 }
 
 /* The toy's state at position 40: one block that holds it, and three of zeros. */
