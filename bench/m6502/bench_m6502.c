@@ -1,6 +1,6 @@
 /* The 6502's speed and the size of its traces, beside the same core writing a raw dump of four bytes a cycle. */
 #include "bench/support/bench.h"
-#include "engine/m6502/board.h"
+#include "engine/m6502/cpu.h"
 #include "trace/base/file.h"
 
 #include <inttypes.h>
@@ -8,7 +8,7 @@
 #include <time.h>
 #include <zstd.h>
 
-enum { ROUNDS = 7, DUMP_LEVEL = 3, KLAUS_ENTRY = 0x0400, KLAUS_SUCCESS = 0x3469, CODE = 0x0600 };
+enum { ROUNDS = 7, SLICE = 4096, DUMP_LEVEL = 3, KLAUS_ENTRY = 0x0400, KLAUS_SUCCESS = 0x3469, CODE = 0x0600 };
 
 typedef struct workload {
     const char *path;
@@ -27,7 +27,7 @@ static double cpu_time(void)
 static double time_core(workload *work, FILE *dump)
 {
     static uint8_t memory[RTR_M6502_MEMORY_SIZE];
-    static rtr_bus_cycle cycles[RTR_M6502_SLICE + RTR_M6502_LONGEST_INSTRUCTION];
+    static rtr_bus_cycle cycles[SLICE + RTR_M6502_LONGEST_INSTRUCTION];
     rtr_buffer program = {0};
     bench_require(rtr_file_read(work->path, sizeof memory - work->load, &program, &bench_error));
     memset(memory, 0, sizeof memory);
@@ -39,7 +39,7 @@ static double time_core(workload *work, FILE *dump)
     double start = cpu_time();
     while (cpu.state == RTR_M6502_RUNNING) {
         cpu.bus = dump ? cycles : NULL;
-        rtr_m6502_run(&cpu, cpu.cycle + RTR_M6502_SLICE);
+        rtr_m6502_run(&cpu, cpu.cycle + SLICE);
         if (dump)
             fwrite(cycles, sizeof cycles[0], (size_t)(cpu.bus - cycles), dump);
     }

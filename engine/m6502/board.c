@@ -149,22 +149,43 @@ static void begin_frame(rtr_m6502_board *board, const rtr_input *input)
 }
 
 /* Each chunk gets the registers at its first instruction, and the rest are worked out from the bus. */
+static bool is_note_due(const rtr_m6502_board *board)
+{
+    return board->cpu.state == RTR_M6502_RUNNING && (board->wants_note || !board->recorder.encoder.note_count);
+}
+
+/* For what a tap cannot do: cross into the next chunk, or put a note only if a cycle follows it. */
+static bool record_instruction(rtr_m6502_board *board, rtr_error *error)
+{
+    rtr_m6502 *cpu = &board->cpu;
+    rtr_m6502_registers before = cpu->registers;
+    bool note_due = is_note_due(board);
+    rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION];
+    cpu->bus = cycles;
+    rtr_m6502_run(cpu, cpu->cycle + 1);
+    size_t count = (size_t)(cpu->bus - cycles);
+    cpu->bus = NULL;
+    if (count && note_due) {
+        rtr_m6502_put_note(&board->recorder, &before);
+        board->wants_note = false;
+    }
+    return rtr_bus_record(&board->recorder, cycles, count, error);
+}
+
 static bool run_recorded(rtr_m6502_board *board, uint64_t until, rtr_error *error)
 {
     rtr_m6502 *cpu = &board->cpu;
     rtr_bus_recorder *recorder = &board->recorder;
-    rtr_m6502_registers before = cpu->registers;
-    bool at_instruction = cpu->state == RTR_M6502_RUNNING;
-    cpu->bus = board->cycles;
-    uint64_t most = RTR_MIN(rtr_bus_recorder_left_in_chunk(recorder), RTR_M6502_SLICE);
-    rtr_m6502_run(cpu, RTR_MIN(until, cpu->cycle + most));
-    size_t count = (size_t)(cpu->bus - board->cycles);
-    cpu->bus = NULL;
-    if (count && at_instruction && (board->wants_note || !recorder->encoder.note_count)) {
-        rtr_m6502_put_note(recorder, &before);
-        board->wants_note = false;
-    }
-    return rtr_bus_record(recorder, board->cycles, count, error);
+    uint64_t room = rtr_bus_recorder_left_in_chunk(recorder);
+    if (room <= RTR_M6502_LONGEST_INSTRUCTION || is_note_due(board))
+        return record_instruction(board, error);
+    rtr_bus_tap tap;
+    if (!rtr_bus_tap_open(&recorder->encoder, cpu->cycle, &tap))
+        return rtr_fail_memory(error);
+    cpu->tap = &tap;
+    rtr_m6502_run(cpu, RTR_MIN(until, cpu->cycle + room - RTR_M6502_LONGEST_INSTRUCTION));
+    cpu->tap = NULL;
+    return rtr_bus_record_tapped(recorder, &tap, cpu->cycle, error);
 }
 
 /* With nothing to interrupt it, an instruction that leads to itself never ends. Test programs fail that way. */

@@ -6,10 +6,7 @@
 #include "engine/machine.h"
 #include "trace/bus/recorder.h"
 
-enum {
-    RTR_M6502_SCREEN_SIDE = 32,
-    RTR_M6502_SLICE = 4096, /* cycles run between visits to the encoder: few enough to stay in the L1 cache */
-};
+enum { RTR_M6502_SCREEN_SIDE = 32 };
 
 typedef struct rtr_m6502_setup {
     bool has_io;
@@ -33,7 +30,6 @@ typedef struct rtr_m6502_board {
     rtr_region region;
     uint8_t memory[RTR_M6502_MEMORY_SIZE];
     uint32_t pixels[RTR_M6502_SCREEN_SIDE * RTR_M6502_SCREEN_SIDE];
-    rtr_bus_cycle cycles[RTR_M6502_SLICE + 2 * RTR_M6502_LONGEST_INSTRUCTION];
 } rtr_m6502_board;
 
 /* Reads the options, and copies the program into the memory. */

@@ -5,6 +5,8 @@
 
 enum { STACK = 0x0100, PAGE = 0xff00 };
 
+typedef enum tracing { UNTRACED, TO_BUS, TO_TAP } tracing;
+
 /* The busy part of the CPU, copied out for the length of a run so that no store to guest memory can alias it. */
 typedef struct core {
     registers r;
@@ -12,13 +14,20 @@ typedef struct core {
     uint64_t until;
     uint8_t *memory;
     rtr_bus_cycle *bus;
-    bool traced;
+    rtr_bus_tap tap;
+    tracing tracing;
     rtr_m6502 *cpu;
 } core;
 
-INLINE core core_of(rtr_m6502 *cpu, uint64_t until, bool traced)
+static tracing tracing_of(const rtr_m6502 *cpu)
 {
-    return (core){cpu->registers, cpu->cycle, until, cpu->memory, cpu->bus, traced, cpu};
+    return cpu->tap ? TO_TAP : cpu->bus ? TO_BUS : UNTRACED;
+}
+
+INLINE core core_of(rtr_m6502 *cpu, uint64_t until, tracing how)
+{
+    rtr_bus_tap tap = how == TO_TAP ? *cpu->tap : (rtr_bus_tap){0};
+    return (core){cpu->registers, cpu->cycle, until, cpu->memory, cpu->bus, tap, how, cpu};
 }
 
 INLINE void put_back(const core *c)
@@ -26,14 +35,18 @@ INLINE void put_back(const core *c)
     c->cpu->registers = c->r;
     c->cpu->cycle = c->cycle;
     c->cpu->bus = c->bus;
+    if (c->tracing == TO_TAP)
+        *c->cpu->tap = c->tap;
 }
 
 /* Bus cycles. */
 
 INLINE uint8_t drive(core *c, uint16_t address, uint8_t data, uint32_t flags)
 {
-    if (c->traced)
-        rtr_bus_cycle_store(c->bus++, address, data, flags);
+    if (c->tracing == TO_BUS)
+        *c->bus++ = rtr_bus_cycle_of(address, data, flags);
+    else if (c->tracing == TO_TAP)
+        rtr_bus_tap_cycle(&c->tap, c->cycle, address, data, flags);
     c->cycle++;
     return data;
 }
@@ -292,9 +305,9 @@ DOES(jam, c->cpu->jammed_at = c->cycle; halt(c, RTR_M6502_JAMMED))
     }
 
 /* NOLINTNEXTLINE(readability-function-size): the table of opcodes expands here */
-INLINE void run_instructions(rtr_m6502 *cpu, uint64_t until, bool traced)
+INLINE void run_instructions(rtr_m6502 *cpu, uint64_t until, tracing how)
 {
-    core running = core_of(cpu, until, traced);
+    core running = core_of(cpu, until, how);
     core *c = &running;
     while (c->cycle < c->until && c->r.pc != cpu->stop_pc) {
         switch (fetch_at(c, c->r.pc++)) {
@@ -307,30 +320,31 @@ INLINE void run_instructions(rtr_m6502 *cpu, uint64_t until, bool traced)
     put_back(c);
 }
 
-static __attribute__((noinline)) void run_traced(rtr_m6502 *cpu, uint64_t until)
-{
-    run_instructions(cpu, until, true);
-}
+/* clang-format off */
+static void run_untraced(rtr_m6502 *cpu, uint64_t until) { run_instructions(cpu, until, UNTRACED); }
+static void run_to_bus(rtr_m6502 *cpu, uint64_t until) { run_instructions(cpu, until, TO_BUS); }
+static void run_to_tap(rtr_m6502 *cpu, uint64_t until) { run_instructions(cpu, until, TO_TAP); }
+/* clang-format on */
 
-static __attribute__((noinline)) void run_untraced(rtr_m6502 *cpu, uint64_t until)
-{
-    run_instructions(cpu, until, false);
-}
+typedef void runner(rtr_m6502 *cpu, uint64_t until);
+static runner *const runners[] = {[UNTRACED] = run_untraced, [TO_BUS] = run_to_bus, [TO_TAP] = run_to_tap};
 
 /* With no cycle left to drive them, the address lines float high, but for two cycles in which bit 0 is pulled down. */
 static void run_jammed(rtr_m6502 *cpu, uint64_t until)
 {
-    core c = core_of(cpu, until, cpu->bus != NULL);
+    core c = core_of(cpu, until, tracing_of(cpu));
     while (c.cycle < until) {
         uint64_t since = c.cycle - cpu->jammed_at;
         read_at(&c, since == 1 || since == 2 ? 0xfffe : 0xffff);
+        if (c.tracing == TO_TAP)
+            rtr_bus_tap_wrap(&c.tap);
     }
     put_back(&c);
 }
 
 void rtr_m6502_enter(rtr_m6502 *cpu, rtr_m6502_interrupt interrupt)
 {
-    core c = core_of(cpu, 0, cpu->bus != NULL);
+    core c = core_of(cpu, 0, tracing_of(cpu));
     fetch_at(&c, c.r.pc);
     read_at(&c, c.r.pc);
     call_vector(&c, interrupt, c.r.p & (uint8_t)~RTR_M6502_BREAK);
@@ -374,7 +388,7 @@ void rtr_m6502_run(rtr_m6502 *cpu, uint64_t until)
         /* Nothing needs polling before a line falls. From then on it is one instruction at a time. */
         uint64_t falls = RTR_MIN(cpu->nmi_at, cpu->irq_until > cpu->cycle ? cpu->irq_from : RTR_M6502_NEVER);
         uint64_t quiet_until = RTR_MAX(RTR_MIN(falls, until), cpu->cycle + 1);
-        (cpu->bus ? run_traced : run_untraced)(cpu, quiet_until);
+        runners[tracing_of(cpu)](cpu, quiet_until);
     }
     if (cpu->state == RTR_M6502_JAMMED)
         run_jammed(cpu, until);

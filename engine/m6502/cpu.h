@@ -10,7 +10,7 @@
 #ifndef RTR_ENGINE_M6502_CPU_H
 #define RTR_ENGINE_M6502_CPU_H
 
-#include "trace/bus/bus.h"
+#include "trace/bus/tap.h"
 
 #define RTR_M6502_NEVER UINT64_MAX
 
@@ -72,6 +72,7 @@ typedef struct rtr_m6502 {
     uint8_t *memory;
     /* Where the next cycle is noted, or NULL. It needs room for a run and RTR_M6502_LONGEST_INSTRUCTION more. */
     rtr_bus_cycle *bus;
+    rtr_bus_tap *tap; /* or NULL; it takes the cycles instead of `bus` */
 
     uint64_t nmi_at;   /* the cycle on which NMI falls; RTR_M6502_NEVER again once it is served */
     uint64_t irq_from; /* IRQ is low on the cycles from this one and before the next */

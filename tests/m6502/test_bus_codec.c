@@ -1,3 +1,4 @@
+#include "engine/m6502/cpu.h"
 #include "tests/support/support.h"
 #include "trace/bus/codec.h"
 
@@ -41,6 +42,54 @@ Test(bus_codec, any_cycles_come_back_from_a_reused_encoder)
         cr_assert_str_eq((const char *)span.notes.items[0].bytes, "note");
         rtr_buffer_free(&contents);
     }
+    rtr_bus_encoder_free(&encoder);
+    rtr_bus_span_free(&span);
+}
+
+/* One seed in four keeps its jams, and one starts on a jam at the last address. */
+static rtr_m6502 random_cpu(uint64_t seed)
+{
+    static uint8_t memory[RTR_M6502_MEMORY_SIZE];
+    uint64_t state = seed;
+    for (size_t i = 0; i < sizeof memory; i++) {
+        memory[i] = (uint8_t)random_next(&state);
+        if (seed % 4 && (memory[i] & 0x0f) == 2)
+            memory[i]++;
+    }
+    memory[0xffff] = 2;
+    rtr_m6502 cpu = rtr_m6502_on(memory);
+    cpu.registers.pc = (uint16_t)(0xffff + seed * 997);
+    cpu.cycle = FIRST;
+    cpu.nmi_at = FIRST + seed * 11;
+    cpu.irq_from = FIRST + COUNT / 2;
+    cpu.random_address = (uint32_t)seed;
+    return cpu;
+}
+
+Test(bus_codec, a_tapped_cpu_gives_the_cycles_that_it_would_have_listed)
+{
+    rtr_bus_encoder encoder = {0};
+    rtr_bus_span span = {0};
+    rtr_buffer contents = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        rtr_m6502 cpu = random_cpu(seed);
+        cpu.bus = cycles;
+        rtr_m6502_run(&cpu, FIRST + COUNT);
+        size_t count = (size_t)(cpu.bus - cycles);
+
+        cpu = random_cpu(seed);
+        for (uint64_t until = FIRST + COUNT / 3; until <= FIRST + COUNT; until += COUNT / 3) {
+            rtr_bus_tap tap;
+            cr_assert(rtr_bus_tap_open(&encoder, cpu.cycle, &tap));
+            cpu.tap = &tap;
+            rtr_m6502_run(&cpu, until);
+            rtr_bus_tap_close(&tap, cpu.cycle);
+        }
+        assert_ok(rtr_bus_encoder_finish(&encoder, &contents, &test_error));
+        assert_ok(rtr_bus_decode(contents.data, contents.size, FIRST, FIRST + count - 1, &span, &test_error));
+        cr_assert_arr_eq(span.cycles.items, cycles, count * sizeof cycles[0], "seed %d", (int)seed);
+    }
+    rtr_buffer_free(&contents);
     rtr_bus_encoder_free(&encoder);
     rtr_bus_span_free(&span);
 }

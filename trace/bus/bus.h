@@ -41,13 +41,6 @@ static inline rtr_bus_cycle rtr_bus_cycle_of(uint16_t address, uint8_t data, uin
     return address | flags | (uint32_t)data << RTR_BUS_DATA_SHIFT;
 }
 
-/* The same as assigning rtr_bus_cycle_of, for a CPU's inner loop: two stores cost less than joining the parts. */
-static inline void rtr_bus_cycle_store(rtr_bus_cycle *cycle, uint16_t address, uint8_t data, uint32_t flags)
-{
-    *cycle = address | flags;
-    ((uint8_t *)cycle)[__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0 : sizeof *cycle - 1] = data;
-}
-
 static inline uint16_t rtr_bus_address(rtr_bus_cycle cycle)
 {
     return (uint16_t)cycle;

@@ -7,16 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SLOTS_PER_ADDRESS = 8,
-    SLOT_COUNT = RTR_BUS_ADDRESSES * SLOTS_PER_ADDRESS,
-    BLOCK_SLOTS = 1024,
-    FLAGS = RTR_BUS_WRITE | RTR_BUS_FETCH,
-    FLAGS_SHIFT = 16,
-    WITHOUT_DATA = (1 << RTR_BUS_DATA_SHIFT) - 1,
-    /* No cycle has this bit. The encoder sets it in steps that change the shadow, and in the slot past the last. */
-    MARK = 1 << (RTR_BUS_DATA_SHIFT - 1),
-};
+enum { FLAGS = RTR_BUS_WRITE | RTR_BUS_FETCH, FLAGS_SHIFT = 16, WITHOUT_DATA = (1 << RTR_BUS_DATA_SHIFT) - 1 };
 
 /* The byte that opens a surprise. Its two low bits are the cycle's flags. */
 enum {
@@ -27,50 +18,26 @@ enum {
     LONGEST_SURPRISE = 2 + 2 * RTR_VARINT_MAX,
 };
 
-/* A slot is a place in an instruction: the address that it was fetched from, and the cycles gone by since. A step is
- * a cycle whose data is replaced by its difference from the shadow. */
-struct rtr_bus_model {
-    rtr_bus_cycle steps[SLOT_COUNT + 1];
-    uint32_t shadow[RTR_BUS_ADDRESSES];        /* each byte where a cycle has its data */
-    bool block_used[SLOT_COUNT / BLOCK_SLOTS]; /* so that the encoder clears only those */
-};
-
-/* The caller wraps it. */
-static inline size_t next_slot(size_t slot, size_t address, uint32_t flags)
+/* Code that has not run before mostly reads on from the cycle before, which is a fetch or is in the slot before. */
+static uint16_t base_address(const rtr_bus_model *model, const rtr_bus_cycle *slot)
 {
-    size_t first = address * SLOTS_PER_ADDRESS;
-    size_t following = slot + 1;
-    return flags & RTR_BUS_FETCH ? first : following;
-}
-
-static inline rtr_bus_cycle with_mark(rtr_bus_cycle step)
-{
-    return step | (step > WITHOUT_DATA ? MARK : 0);
-}
-
-/* Code that has not run before mostly reads on from where it is. */
-static inline uint16_t base_address(rtr_bus_cycle expected, rtr_bus_cycle previous)
-{
-    return expected ? rtr_bus_address(expected) : (uint16_t)(rtr_bus_address(previous) + 1);
+    size_t index = (size_t)(slot - model->steps);
+    if (*slot)
+        return rtr_bus_address(*slot);
+    return (uint16_t)((index % RTR_BUS_SLOTS_PER_ADDRESS ? slot[-1] : index / RTR_BUS_SLOTS_PER_ADDRESS) + 1);
 }
 
 /* A read that surprised has taught the shadow its byte, so the next one should not. */
-static inline rtr_bus_cycle lesson_of(rtr_bus_cycle step)
+static rtr_bus_cycle lesson_of(rtr_bus_cycle step)
 {
     return step & RTR_BUS_WRITE ? step : step & WITHOUT_DATA;
 }
 
-static __attribute__((noinline)) void put_surprise(rtr_bus_encoder *encoder, size_t slot, const rtr_bus_cycle *cycle,
-                                                   rtr_bus_cycle step)
+static void put_surprise(rtr_buffer *surprises, size_t gap, rtr_bus_cycle step, int16_t distance)
 {
-    uint8_t *token = rtr_buffer_room(&encoder->surprises, LONGEST_SURPRISE);
+    uint8_t *token = rtr_buffer_room(surprises, LONGEST_SURPRISE);
     if (!token)
         return;
-    rtr_bus_cycle *expected = &encoder->model->steps[slot];
-    size_t index = encoder->count + (size_t)(cycle - encoder->batch);
-    size_t gap = index - encoder->after_surprise;
-    rtr_bus_cycle previous = cycle > encoder->batch ? cycle[-1] : encoder->previous;
-    int16_t distance = (int16_t)(rtr_bus_address(step) - base_address(*expected, previous));
     uint8_t *out = token + 1;
     *token = (uint8_t)((step & FLAGS) >> FLAGS_SHIFT | (distance ? TOKEN_ADDRESS : 0) |
                        (rtr_bus_data(step) ? TOKEN_DATA : 0) | RTR_MIN(gap, LONG_GAP) << TOKEN_GAP_SHIFT);
@@ -80,51 +47,54 @@ static __attribute__((noinline)) void put_surprise(rtr_bus_encoder *encoder, siz
         out = rtr_varint_write(out, rtr_zigzag(distance));
     if (rtr_bus_data(step))
         *out++ = rtr_bus_data(step);
-    encoder->surprises.size += (size_t)(out - token);
-    encoder->after_surprise = index + 1;
-    encoder->model->block_used[slot / BLOCK_SLOTS] = true;
-    *expected = with_mark(lesson_of(step));
+    surprises->size += (size_t)(out - token);
 }
 
-/* All that is not a predicted cycle which leaves the shadow as it is. Gives the slot, wrapped. */
-static inline size_t encode_slowly(rtr_bus_encoder *encoder, rtr_bus_model *model, size_t slot,
-                                   const rtr_bus_cycle *cycle, rtr_bus_cycle step)
+void rtr_bus_encode_surprise(rtr_bus_encoder *encoder, rtr_bus_cycle *slot, uint64_t tick, uint32_t address_and_flags,
+                             uint8_t data)
 {
-    slot %= SLOT_COUNT;
-    model->shadow[rtr_bus_address(step)] = *cycle & ~WITHOUT_DATA;
-    if (with_mark(step) != model->steps[slot])
-        put_surprise(encoder, slot, cycle, step);
-    return slot;
+    rtr_bus_model *model = encoder->model;
+    uint16_t address = rtr_bus_address(address_and_flags);
+    rtr_bus_cycle step = rtr_bus_cycle_of(address, (uint8_t)(data - model->shadow[address]), address_and_flags & FLAGS);
+    size_t index = (size_t)(tick - encoder->first_tick);
+    put_surprise(&encoder->surprises, index - encoder->after_surprise, step,
+                 (int16_t)(address - base_address(model, slot)));
+    encoder->after_surprise = index + 1;
+    encoder->block_used[(slot - model->steps) / RTR_BUS_BLOCK_SLOTS] = true;
+    model->shadow[address] = data;
+    *slot = lesson_of(step);
+}
+
+bool rtr_bus_tap_open(rtr_bus_encoder *encoder, uint64_t tick, rtr_bus_tap *tap)
+{
+    if (!encoder->model && !(encoder->model = calloc(1, sizeof *encoder->model)))
+        return false;
+    encoder->first_tick = tick - encoder->count;
+    *tap = (rtr_bus_tap){encoder, encoder->model, &encoder->model->steps[encoder->slot]};
+    return true;
+}
+
+void rtr_bus_tap_close(const rtr_bus_tap *tap, uint64_t end)
+{
+    rtr_bus_encoder *encoder = tap->encoder;
+    encoder->slot = (size_t)(tap->slot - tap->model->steps);
+    encoder->count = (size_t)(end - encoder->first_tick);
+    assert(encoder->count <= RTR_BUS_CHUNK_CYCLES && encoder->slot < RTR_BUS_SLOTS);
 }
 
 void rtr_bus_encode(rtr_bus_encoder *encoder, const rtr_bus_cycle *cycles, size_t count)
 {
-    assert(count <= RTR_BUS_CHUNK_CYCLES - encoder->count);
-    if (!encoder->model)
-        encoder->model = calloc(1, sizeof *encoder->model);
-    rtr_bus_model *model = encoder->model;
-    if (!model) {
+    rtr_bus_tap tap;
+    if (!rtr_bus_tap_open(encoder, 0, &tap)) {
         encoder->surprises.failed = true;
         encoder->count += count;
         return;
     }
-    model->steps[SLOT_COUNT] = MARK;
-    encoder->batch = cycles;
-    size_t slot = encoder->slot;
-    /* This loop is most of the cost of tracing, so the marks leave it a single test. */
-#pragma GCC unroll 2
-    for (const rtr_bus_cycle *cycle = cycles; cycle < cycles + count; cycle++) {
-        rtr_bus_cycle step = *cycle;
-        size_t address = rtr_bus_address(step);
-        step -= model->shadow[address];
-        if (__builtin_expect(step != model->steps[slot], 0))
-            slot = encode_slowly(encoder, model, slot, cycle, step);
-        slot = next_slot(slot, address, step);
+    for (size_t i = 0; i < count; i++) {
+        rtr_bus_tap_cycle(&tap, i, rtr_bus_address(cycles[i]), rtr_bus_data(cycles[i]), cycles[i] & FLAGS);
+        rtr_bus_tap_wrap(&tap);
     }
-    encoder->slot = slot;
-    encoder->count += count;
-    if (count)
-        encoder->previous = cycles[count - 1];
+    rtr_bus_tap_close(&tap, count);
 }
 
 void rtr_bus_encode_note(rtr_bus_encoder *encoder, const void *bytes, size_t size)
@@ -136,12 +106,12 @@ void rtr_bus_encode_note(rtr_bus_encoder *encoder, const void *bytes, size_t siz
     encoder->note_count++;
 }
 
-static void forget(rtr_bus_model *model)
+static void forget(const rtr_bus_encoder *encoder)
 {
-    for (size_t block = 0; block < RTR_COUNT(model->block_used); block++)
-        if (model->block_used[block])
-            memset(&model->steps[block * BLOCK_SLOTS], 0, BLOCK_SLOTS * sizeof model->steps[0]);
-    memset(model->block_used, 0, sizeof model->block_used);
+    rtr_bus_model *model = encoder->model;
+    for (size_t block = 0; block < RTR_COUNT(encoder->block_used); block++)
+        if (encoder->block_used[block])
+            memset(&model->steps[block * RTR_BUS_BLOCK_SLOTS], 0, RTR_BUS_BLOCK_SLOTS * sizeof model->steps[0]);
     memset(model->shadow, 0, sizeof model->shadow);
 }
 
@@ -154,7 +124,7 @@ bool rtr_bus_encoder_finish(rtr_bus_encoder *encoder, rtr_buffer *contents, rtr_
     rtr_buffer_put(contents, encoder->notes.data, encoder->notes.size);
     rtr_buffer_put(contents, encoder->surprises.data, encoder->surprises.size);
     if (encoder->model)
-        forget(encoder->model);
+        forget(encoder);
     *encoder = (rtr_bus_encoder){.model = encoder->model, .surprises = encoder->surprises, .notes = encoder->notes};
     encoder->surprises.size = encoder->notes.size = 0;
     return rtr_buffer_check(&encoder->surprises, error) && rtr_buffer_check(&encoder->notes, error) &&
@@ -187,19 +157,18 @@ static bool decode_notes(rtr_reader *reader, size_t cycle_count, rtr_bus_span *s
 }
 
 typedef struct decoder {
-    rtr_bus_model *model;
+    rtr_bus_tap tap;
     rtr_bus_cycle *next;
-    rtr_bus_cycle previous;
-    size_t slot;
 } decoder;
 
 static inline void take_step(decoder *state, rtr_bus_cycle step)
 {
-    uint32_t *shadow = &state->model->shadow[rtr_bus_address(step)];
-    rtr_bus_cycle cycle = step + *shadow;
-    *shadow = cycle & ~WITHOUT_DATA;
-    *state->next++ = state->previous = cycle;
-    state->slot = next_slot(state->slot, rtr_bus_address(cycle), cycle) % SLOT_COUNT;
+    uint8_t *shadow = &state->tap.model->shadow[rtr_bus_address(step)];
+    rtr_bus_cycle cycle = step + ((uint32_t)*shadow << RTR_BUS_DATA_SHIFT);
+    *shadow = rtr_bus_data(cycle);
+    *state->next++ = cycle;
+    rtr_bus_tap_advance(&state->tap, rtr_bus_address(step), step);
+    rtr_bus_tap_wrap(&state->tap);
 }
 
 static bool decode_cycles(rtr_reader *reader, decoder state, size_t left)
@@ -214,15 +183,14 @@ static bool decode_cycles(rtr_reader *reader, decoder state, size_t left)
         if (reader->failed || gap >= left)
             return false;
         for (left -= gap + 1; gap; gap--)
-            take_step(&state, state.model->steps[state.slot]);
-        rtr_bus_cycle *expected = &state.model->steps[state.slot];
-        uint16_t address = (uint16_t)(base_address(*expected, state.previous) + distance);
+            take_step(&state, *state.tap.slot);
+        uint16_t address = (uint16_t)(base_address(state.tap.model, state.tap.slot) + distance);
         rtr_bus_cycle step = rtr_bus_cycle_of(address, data, token << FLAGS_SHIFT & FLAGS);
-        *expected = lesson_of(step);
+        *state.tap.slot = lesson_of(step);
         take_step(&state, step);
     }
     for (; left; left--)
-        take_step(&state, state.model->steps[state.slot]);
+        take_step(&state, *state.tap.slot);
     return !reader->failed;
 }
 
@@ -242,7 +210,7 @@ bool rtr_bus_decode(const void *contents, size_t size, uint64_t first, uint64_t 
     rtr_bus_model *model = RTR_ARRAY_RESERVE(span->cycles, count) ? calloc(1, sizeof *model) : NULL;
     if (!model)
         return rtr_fail_memory(error);
-    bool whole = decode_cycles(&reader, (decoder){.model = model, .next = span->cycles.items}, count);
+    bool whole = decode_cycles(&reader, (decoder){{.model = model, .slot = model->steps}, span->cycles.items}, count);
     free(model);
     span->cycles.count = whole ? count : 0;
     return whole || rtr_fail(error, RTR_ERROR_DAMAGED, "the bus cycles are cut short or run past the chunk's end");

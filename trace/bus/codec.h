@@ -5,12 +5,12 @@
 #ifndef RTR_TRACE_BUS_CODEC_H
 #define RTR_TRACE_BUS_CODEC_H
 
-#include "trace/bus/bus.h"
+#include "trace/bus/tap.h"
 
-typedef struct rtr_bus_model rtr_bus_model;
+enum { RTR_BUS_BLOCK_SLOTS = 1024 };
 
 /* The zero value has no chunk begun. */
-typedef struct rtr_bus_encoder {
+struct rtr_bus_encoder {
     rtr_bus_model *model;
     rtr_buffer surprises;
     rtr_buffer notes;
@@ -18,12 +18,15 @@ typedef struct rtr_bus_encoder {
     size_t note_count;
     size_t after_surprise; /* the index of the cycle after the last surprise */
     size_t slot;
-    rtr_bus_cycle previous;     /* the last cycle before the batch */
-    const rtr_bus_cycle *batch; /* only while it is being encoded */
-} rtr_bus_encoder;
+    uint64_t first_tick;                                  /* of the chunk, as the open tap's user counts */
+    bool block_used[RTR_BUS_SLOTS / RTR_BUS_BLOCK_SLOTS]; /* so that only those are cleared */
+};
 
 /* A chunk takes at most RTR_BUS_CHUNK_CYCLES. A failed allocation is reported when the chunk is finished. */
 void rtr_bus_encode(rtr_bus_encoder *encoder, const rtr_bus_cycle *cycles, size_t count);
+/* The quicker way, for cycles with the ticks from `tick` and before `end`. Opening fails only for want of memory. */
+bool rtr_bus_tap_open(rtr_bus_encoder *encoder, uint64_t tick, rtr_bus_tap *tap);
+void rtr_bus_tap_close(const rtr_bus_tap *tap, uint64_t end);
 /* Pins up to RTR_BUS_NOTE_SIZE bytes to the next cycle, which must follow in the same chunk. */
 void rtr_bus_encode_note(rtr_bus_encoder *encoder, const void *bytes, size_t size);
 /* Replaces the buffer's contents with the chunk's, and begins the next chunk. */

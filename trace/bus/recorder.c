@@ -23,19 +23,29 @@ static bool send_chunk(rtr_bus_recorder *recorder, rtr_error *error)
     return true;
 }
 
+static bool advance(rtr_bus_recorder *recorder, size_t count, rtr_error *error)
+{
+    recorder->started = true;
+    recorder->tick += count;
+    return recorder->tick % RTR_BUS_CHUNK_CYCLES || send_chunk(recorder, error);
+}
+
 bool rtr_bus_record(rtr_bus_recorder *recorder, const rtr_bus_cycle *cycles, size_t count, rtr_error *error)
 {
-    while (count) {
-        size_t part = RTR_MIN(count, rtr_bus_recorder_left_in_chunk(recorder));
+    for (size_t part; count; cycles += part, count -= part) {
+        part = RTR_MIN(count, rtr_bus_recorder_left_in_chunk(recorder));
         rtr_bus_encode(&recorder->encoder, cycles, part);
-        recorder->started = true;
-        recorder->tick += part;
-        cycles += part;
-        count -= part;
-        if (recorder->tick % RTR_BUS_CHUNK_CYCLES == 0 && !send_chunk(recorder, error))
+        if (!advance(recorder, part, error))
             return false;
     }
     return true;
+}
+
+bool rtr_bus_record_tapped(rtr_bus_recorder *recorder, const rtr_bus_tap *tap, uint64_t end, rtr_error *error)
+{
+    size_t before = recorder->encoder.count;
+    rtr_bus_tap_close(tap, end);
+    return recorder->encoder.count == before || advance(recorder, recorder->encoder.count - before, error);
 }
 
 void rtr_bus_recorder_set_clock(const rtr_bus_recorder *recorder)

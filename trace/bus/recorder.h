@@ -27,6 +27,8 @@ typedef struct rtr_bus_recorder {
 /* Adds the columns. The writer is borrowed. */
 rtr_bus_recorder rtr_bus_recorder_begin(rtr_writer *writer, uint64_t first_tick);
 bool rtr_bus_record(rtr_bus_recorder *recorder, const rtr_bus_cycle *cycles, size_t count, rtr_error *error);
+/* Closes a tap that was opened on the encoder. Its cycles must fit what was left in the chunk. */
+bool rtr_bus_record_tapped(rtr_bus_recorder *recorder, const rtr_bus_tap *tap, uint64_t end, rtr_error *error);
 /* Call it before each frame ends: it is what ties cycles to frames. */
 void rtr_bus_recorder_set_clock(const rtr_bus_recorder *recorder);
 /* Sends the cycles that were held back, and frees the recorder even when it fails. */
