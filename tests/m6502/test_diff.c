@@ -118,6 +118,14 @@ Test(log_diff, a_pipe_loses_no_line)
     cr_assert_str_eq(result.out, "no difference in 3 instructions\n", "%s", result.err);
 }
 
+Test(log_diff, an_imported_log_stands_for_its_text)
+{
+    write_two_dialects();
+    cr_assert_str_eq(retrace_gives(0, "import", "ours.log", "-o", "ours.rtr").out,
+                     "imported 3 instructions into ours.rtr\n");
+    cr_assert_str_eq(retrace_gives(0, "diff", "ours.rtr", "ours.log").out, "no difference in 3 instructions\n");
+}
+
 Test(log_diff, a_change_after_equal_chunks)
 {
     rtr_buffer text = {0};

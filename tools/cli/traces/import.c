@@ -1,4 +1,5 @@
 #include "tools/cli/formats.h"
+#include "trace/formats/cpulog/cpulog.h"
 #include "trace/inspect.h"
 #include "trace/rtr_file.h"
 
@@ -48,6 +49,22 @@ static bool read_source(cli_call *call, const cli_words *settings, rtr_trace **t
                     : fail_unknown_source(source, &call->error);
 }
 
+/* A log's frames are not those of its game, so they would only mislead. */
+static bool report(cli_call *call, rtr_trace *trace)
+{
+    if (!rtr_trace_has_cpulog(trace)) {
+        printf("imported frames %" PRIu64 " to %" PRIu64 " into %s\n", rtr_trace_first_frame(trace),
+               rtr_trace_last_frame(trace), call->output);
+        return true;
+    }
+    rtr_cpulog log;
+    bool ok = rtr_cpulog_open(trace, &log, &call->error);
+    if (ok)
+        printf("imported %" PRIu64 " instructions into %s\n", log.clock.end_tick - log.clock.first_tick, call->output);
+    rtr_cpulog_close(&log);
+    return ok;
+}
+
 static int run(int argc, char **argv)
 {
     cli_words settings = {0};
@@ -59,8 +76,7 @@ static int run(int argc, char **argv)
                                  (json_int_t)rtr_trace_first_frame(trace), "last_frame",
                                  (json_int_t)rtr_trace_last_frame(trace)));
     else if (ok)
-        printf("imported frames %" PRIu64 " to %" PRIu64 " into %s\n", rtr_trace_first_frame(trace),
-               rtr_trace_last_frame(trace), call.output);
+        ok = report(&call, trace);
     rtr_trace_close(trace);
     free(settings.items);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
