@@ -14,6 +14,9 @@ add_project_arguments(
 if not get_option('avx2')
   add_project_arguments('-DRTR_PORTABLE', language: 'c')
 endif
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DRTR_SANITIZED', language: 'c')
+endif
 
 includes = [include_directories('.')]
 library_sources = []

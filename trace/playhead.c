@@ -89,7 +89,7 @@ static bool gather(rtr_playhead *playhead, const rtr_chunk *chunk, uint64_t afte
     for (uint32_t i = 0; chunk->first > after && i < size; i++)
         if (memory->contents.data[i] != playhead->bytes[base + i])
             playhead->unsorted.items[playhead->unsorted.count++] = (change){base + i, first, memory->contents.data[i]};
-    for (const rtr_byte_list *list = memory->lists.items; list != memory->lists.items + memory->lists.count; list++) {
+    for (const rtr_byte_list *list = memory->lists.items; list != RTR_ARRAY_END(memory->lists); list++) {
         rtr_byte_history history;
         if (!rtr_memory_decode_list(memory, list, &history, error))
             return rtr_trace_fail_in_chunk(playhead->trace, chunk, error);

@@ -220,7 +220,7 @@ static bool start_series(rtr_series *series, uint64_t from, rtr_error *error)
 
 static bool load_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
 {
-    const rtr_chunk *end = trace->chunks.items + trace->chunks.count;
+    const rtr_chunk *end = RTR_ARRAY_END(trace->chunks);
     const rtr_chunk *chunk = rtr_trace_chunk_at(trace, part.column, part.group, from);
     if (!chunk)
         chunk = rtr_trace_chunk_after(trace, part.column, part.group, from);

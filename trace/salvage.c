@@ -93,7 +93,7 @@ static bool remove_marked(rtr_trace *trace, rtr_error *error)
 static bool sift(salvage *work, bool blocks, rtr_error *error)
 {
     rtr_trace *trace = work->trace;
-    for (rtr_chunk *chunk = trace->chunks.items; chunk < trace->chunks.items + trace->chunks.count; chunk++) {
+    for (rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
         if (is_block(trace, chunk) != blocks || chunk->first >= work->ends[chunk->column] ||
             rtr_trace_check_chunk(trace, chunk, error))
             continue;

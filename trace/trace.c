@@ -226,7 +226,7 @@ const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uin
 {
     size_t begin = count_before(trace, column, group, 0);
     *count = count_before(trace, column, group, UINT64_MAX) - begin;
-    return trace->chunks.items + begin;
+    return begin ? trace->chunks.items + begin : trace->chunks.items;
 }
 
 const rtr_chunk *rtr_trace_chunk_at(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time)
@@ -297,7 +297,7 @@ bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *
 
 bool rtr_trace_detach(rtr_trace *trace, rtr_error *error)
 {
-    for (rtr_chunk *chunk = trace->chunks.items; chunk < trace->chunks.items + trace->chunks.count; chunk++) {
+    for (rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
         if (chunk->held)
             continue;
         if (!(chunk->held = malloc(chunk->stored_size + 1)))

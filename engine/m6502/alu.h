@@ -4,8 +4,13 @@
 
 #include "engine/m6502/cpu.h"
 
-/* With everything inlined into the run loop, the guest's registers stay in the host's. */
+/* With everything inlined into the run loop, the guest's registers stay in the host's. With a sanitizer's checks in
+ * every copy, that loop would take minutes to compile. */
+#ifdef RTR_SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 typedef rtr_m6502_registers registers;
 

@@ -58,8 +58,7 @@ bool fuzz_unseal(rtr_trace *trace, rtr_buffer *out)
     rtr_buffer_put_le(out, part.size, 4);
     rtr_buffer_put(out, part.data, part.size);
     bool ok = true;
-    for (const rtr_chunk *chunk = trace->chunks.items; ok && chunk < trace->chunks.items + trace->chunks.count;
-         chunk++) {
+    for (const rtr_chunk *chunk = trace->chunks.items; ok && chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
         ok = rtr_trace_load_chunk(trace, chunk, &part, &fuzz_error);
         const uint64_t numbers[] = {chunk->column, chunk->group, chunk->first, chunk->last - chunk->first, part.size};
         for (size_t i = 0; i < RTR_COUNT(numbers); i++)

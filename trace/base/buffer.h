@@ -73,6 +73,9 @@ static inline int64_t rtr_unzigzag(uint64_t value)
         size_t capacity; \
     }
 
+/* An empty array's items may be NULL, to which C lets nothing be added, not even 0. */
+#define RTR_ARRAY_END(array) ((array).count ? (array).items + (array).count : (array).items)
+
 bool rtr_array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
 
 /* Both give false when memory runs out. Release an array with free(array.items). */

@@ -54,7 +54,7 @@ void step_print_failure(const char *path, const step_case *item)
 static json_t *list_json(const step_list *list, bool has_kinds)
 {
     json_t *array = json_array();
-    for (const rtr_bus_cycle *item = list->items; item < list->items + list->count; item++)
+    for (const rtr_bus_cycle *item = list->items; item != RTR_ARRAY_END(*list); item++)
         json_array_append_new(array, json_pack("[i i s*]", rtr_bus_address(*item), rtr_bus_data(*item),
                                                has_kinds ? rtr_bus_kind(*item) : NULL));
     return array;

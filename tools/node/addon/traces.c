@@ -52,8 +52,7 @@ static bool describe(rtr_trace *trace, json_t *description, rtr_error *error)
 {
     const rtr_header *header = rtr_trace_header(trace);
     json_t *markers = json_object_get(description, "markers");
-    for (const rtr_marker *marker = header->markers.items; marker < header->markers.items + header->markers.count;
-         marker++)
+    for (const rtr_marker *marker = header->markers.items; marker != RTR_ARRAY_END(header->markers); marker++)
         json_array_append_new(markers, json_pack("[s, I]", marker->name, (json_int_t)marker->frame));
     json_t *meta;
     if (!rtr_playtest_read_meta(trace, &meta, error))

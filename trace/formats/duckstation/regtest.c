@@ -84,7 +84,7 @@ bool rtr_regtest_accepts(const char *path)
 /* Of two shots with one label, the later counts. */
 static bool add_shot(regtest *run, const char *label, uint64_t tick, size_t line)
 {
-    for (logged_shot *shot = run->shots.items; shot && shot < run->shots.items + run->shots.count; shot++) {
+    for (logged_shot *shot = run->shots.items; shot != RTR_ARRAY_END(run->shots); shot++) {
         if (strcmp(shot->label, label) == 0) {
             *shot = (logged_shot){shot->label, tick, line};
             return true;

@@ -36,8 +36,7 @@ typedef struct exporter {
 static bool add_memory_columns(const rtr_trace *trace, rtr_playtest_columns *columns, rtr_error *error)
 {
     const rtr_header *header = rtr_trace_header(trace);
-    for (const rtr_column_info *info = header->columns.items; info < header->columns.items + header->columns.count;
-         info++) {
+    for (const rtr_column_info *info = header->columns.items; info != RTR_ARRAY_END(header->columns); info++) {
         for (size_t i = 0; i < info->ranges.count; i++) {
             rtr_range range = info->ranges.items[i];
             uint32_t step = range.size == 2 || range.size == 4 ? range.size : 1;

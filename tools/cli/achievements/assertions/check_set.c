@@ -170,7 +170,7 @@ static bool warn_of_misses(checker *check, const rtr_asset *reader)
 
 static bool is_said_to_trigger(const test_case *test, size_t achievement)
 {
-    for (const claim *each = test->claims.items; each < test->claims.items + test->claims.count; each++) {
+    for (const claim *each = test->claims.items; each != RTR_ARRAY_END(test->claims); each++) {
         size_t index;
         rtr_error reported_by_its_own_line;
         if (each->kind == CLAIM_TRIGGERS && each->scope == SCOPE_EVER &&

@@ -113,7 +113,7 @@ static bool add_unreadable(suite *all, test_file *file, rtr_error *error)
 static bool list_jobs(suite *all, rtr_error *error)
 {
     uint64_t seen = 0;
-    for (test_file *file = all->files.items; file < all->files.items + all->files.count; file++) {
+    for (test_file *file = all->files.items; file != RTR_ARRAY_END(all->files); file++) {
         if (!test_file_read(file, &all->sets, error)) {
             if (!add_unreadable(all, file, error))
                 return false;
@@ -121,7 +121,7 @@ static bool list_jobs(suite *all, rtr_error *error)
         }
         for (size_t i = 0; all->trace && i < file->tests.count; i++)
             file->tests.items[i].setup.trace = all->trace;
-        for (const test_case *test = file->tests.items; test < file->tests.items + file->tests.count; test++)
+        for (const test_case *test = file->tests.items; test != RTR_ARRAY_END(file->tests); test++)
             if ((!all->only || strstr(test->name, all->only)) && seen++ % all->shard_count == all->shard - 1 &&
                 !RTR_ARRAY_PUSH(all->jobs, (job){.test = test}))
                 return rtr_fail_memory(error);
@@ -163,7 +163,7 @@ static void tell(const job *finished, void *user)
 
 static bool was_seen_to_trigger(const suite *all, const rtr_set *set, uint32_t id)
 {
-    for (const job *done = all->jobs.items; done < all->jobs.items + all->jobs.count; done++) {
+    for (const job *done = all->jobs.items; done != RTR_ARRAY_END(all->jobs); done++) {
         const json_t *ids = done->test->setup.set == set ? json_object_get(done->result, "triggered") : NULL;
         for (size_t i = 0; i < json_array_size(ids); i++)
             if (json_integer_value(json_array_get(ids, i)) == id)
@@ -206,7 +206,7 @@ static void print_totals(const suite *all)
         return;
     }
     json_t *tests = json_array();
-    for (const job *done = all->jobs.items; done < all->jobs.items + all->jobs.count; done++)
+    for (const job *done = all->jobs.items; done != RTR_ARRAY_END(all->jobs); done++)
         json_array_append_new(tests, json_pack("{so so sI ss sO}", "file", cli_json_string(done->test->file->path),
                                                "name", cli_json_string(done->test->name), "line",
                                                (json_int_t)done->test->line, "status", names[job_verdict(done)],
