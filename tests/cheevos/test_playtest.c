@@ -2,6 +2,7 @@
 #include "trace/base/file.h"
 
 #include <glob.h>
+#include <retrace/writer.h>
 
 #define LOADED "frame,0x0010:u8\n100,0x0010=0\n103,0x0010=1\n106,0x0010=2\n102,0x0010=1\n110\n"
 
@@ -33,6 +34,16 @@ Test(playtest, odd_recordings_come_back_as_they_were)
     };
     for (size_t i = 0; i < RTR_COUNT(recordings); i++)
         cr_assert_str_eq(round_trip(recordings[i]), recordings[i]);
+}
+
+Test(playtest, a_trace_without_columns_exports_as_its_frames)
+{
+    rtr_writer *writer;
+    assert_ok(rtr_writer_create(scratch_path("bare.rtr"), 0, &writer, &test_error));
+    for (int frame = 0; frame < 3; frame++)
+        assert_ok(rtr_writer_end_frame(writer, &test_error));
+    assert_ok(rtr_writer_finish(writer, &test_error));
+    cr_assert_str_eq(retrace_gives(0, "export", "bare.rtr", "--format", "recording").out, "frame\n0\n2\n");
 }
 
 Test(playtest, every_real_recording_comes_back_as_it_was)
