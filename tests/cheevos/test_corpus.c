@@ -24,12 +24,17 @@ static void assert_same_lines(const char *actual, const char *expected_path)
 
 static void assert_table(const char *set, const char *table, const char *expected)
 {
-    glob_t words = {.gl_offs = LEADING_ARGUMENTS};
-    cr_assert_eq(glob(test_format("%s/*", game_path("scenarios")), GLOB_DOOFFS, NULL, &words), 0);
+    /* Not GLOB_DOOFFS: AddressSanitizer reads the slots that it leaves empty as strings. */
+    glob_t scenarios;
+    cr_assert_eq(glob(test_format("%s/*", game_path("scenarios")), 0, NULL, &scenarios), 0);
     const char *leading[LEADING_ARGUMENTS] = {build_path("retrace"), "cheevos", "--tsv", table, game_path(set)};
-    memcpy(words.gl_pathv, leading, sizeof leading);
-    run_result result = wait_program(start_program((const char **)words.gl_pathv));
-    globfree(&words);
+    const char **words = calloc(LEADING_ARGUMENTS + scenarios.gl_pathc + 1, sizeof *words);
+    cr_assert_not_null(words);
+    memcpy(words, leading, sizeof leading);
+    memcpy(words + LEADING_ARGUMENTS, scenarios.gl_pathv, scenarios.gl_pathc * sizeof *words);
+    run_result result = wait_program(start_program(words));
+    free(words);
+    globfree(&scenarios);
     assert_same_lines(expect_status(result, 0, __FILE__, __LINE__).out, game_path(expected));
 }
 
