@@ -1,5 +1,7 @@
 #include "cheevos/number.h"
 
+#include "trace/base/float_bits.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -97,17 +99,12 @@ uint32_t rtr_decode_bcd(uint32_t value)
 
 rtr_number rtr_number_of_float(float value)
 {
-    rtr_number number = {.is_float = true};
-    memcpy(&number.bits, &value, sizeof value);
-    return number;
+    return (rtr_number){.is_float = true, .bits = bits_of(value)};
 }
 
 float rtr_number_float(rtr_number number)
 {
-    float value = (float)number.bits;
-    if (number.is_float)
-        memcpy(&value, &number.bits, sizeof value);
-    return value;
+    return number.is_float ? float_of(number.bits) : (float)number.bits;
 }
 
 uint32_t rtr_number_unsigned(rtr_number number)

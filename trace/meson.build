@@ -9,7 +9,8 @@ library_dependencies += [zstd, xxhash, dependency('msgpack', 'msgpack-c'), depen
                          dependency('jansson'), dependency('libmd'), dependency('threads')]
 
 library_sources += files(
-  'base/buffer.c', 'base/error.c', 'base/file.c', 'base/hash.c', 'base/json.c', 'base/pack.c', 'base/picture.c', 'base/text.c',
+  'base/buffer.c', 'base/error.c', 'base/file.c', 'base/hash.c', 'base/json.c', 'base/pack.c', 'base/picture.c',
+  'base/text.c', 'base/words.c',
   'check.c', 'chunk.c', 'cursor.c', 'event_codec.c', 'header.c', 'header_codec.c', 'memory_codec.c', 'read_events.c',
   'read_memory.c', 'read_signals.c', 'rtr_file.c', 'series.c', 'signal_codec.c', 'trace.c',
   'copy.c', 'diff.c', 'diff_memory.c', 'diff_streams.c', 'playhead.c', 'salvage.c', 'verifier.c',

@@ -1,6 +1,7 @@
 /* Instructions as words in RAM. The encodings are spelled out here, apart from the interpreter's names for them. */
 #include "engine/psp/cpu/cpu.h"
 #include "tests/support/support.h"
+#include "trace/base/float_bits.h"
 
 #include <stdlib.h>
 
@@ -51,13 +52,6 @@ static psp_cpu_stop run_words(const uint32_t *words, size_t size, uint32_t slice
 #define run(...) cr_assert_eq(try(__VA_ARGS__), PSP_CPU_SYSCALL)
 
 static uint32_t *const r = cpu.context.r;
-
-static uint32_t bits_of(float number)
-{
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
 
 Test(allegrex, arithmetic_and_the_extensions)
 {

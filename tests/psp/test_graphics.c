@@ -1,6 +1,7 @@
 /* Display lists as words in RAM, and the pixels that they should give. */
 #include "engine/psp/gpu/ge.h"
 #include "tests/support/support.h"
+#include "trace/base/float_bits.h"
 
 enum { RAM_SIZE = 1 << 20, DATA_OFFSET = 0x10000, STRIDE = 64, DEPTH_OFFSET = 0x100000 };
 enum { FLOAT_UV = 3, COLOR_8888 = 7 << 2, FLOAT_NORMAL = 3 << 5, FLOAT_POSITION = 3 << 7, FLOAT_WEIGHTS = 3 << 9 };
@@ -29,9 +30,7 @@ static void submit(unsigned command, uint32_t argument)
 
 static void submit_float(unsigned command, float number)
 {
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    submit(command, bits >> 8);
+    submit(command, bits_of(number) >> 8);
 }
 
 static void submit_matrix(unsigned command, unsigned index, const float *values, size_t count)
@@ -318,4 +317,51 @@ Test(graphics, a_list_of_noise_stays_within_guest_memory)
             ge_run(ge, &(ge_cursor){.next = GE_RAM_ADDRESS, .stall = GE_RAM_ADDRESS + 1600}, 10000000).primitives;
     }
     cr_assert_gt(primitives, 100);
+}
+
+/* Replaces the engine with one loaded from the state, which it frees. */
+static bool restore(rtr_buffer *state, rtr_error *error)
+{
+    msgpack_unpacked message;
+    cr_assert(rtr_unpack(state->data, state->size, &message, error));
+    ge_destroy(ge);
+    ge = ge_create((ge_memory){.ram = ram, .ram_size = RAM_SIZE, .vram = (uint8_t *)vram});
+    cr_assert(ge);
+    bool ok = ge_load(ge, &message.data, error);
+    msgpack_unpacked_destroy(&message);
+    rtr_buffer_free(state);
+    return ok;
+}
+
+Test(graphics, a_savestate_holds_a_primitive_that_waits_for_vertices)
+{
+    draw_flat(GE_TRIANGLE_STRIP, {0, 0, RED, 8, 0, 0}, {0, 0, RED, 16, 0, 0});
+    rtr_buffer state = {0};
+    rtr_error error;
+    msgpack_packer packer = rtr_packer(&state);
+    ge_save(ge, &packer);
+    cr_assert(restore(&state, &error), "%s", error.message);
+    draw_flat(GE_CONTINUE, {0, 0, RED, 8, 4, 0}, {0, 0, RED, 16, 4, 0});
+    cr_assert_eq(count_of(RED), 8 * 4);
+}
+
+static bool restore_latest_vertex(float value, rtr_error *error)
+{
+    enum { VALUE_COUNT = 12 };
+    rtr_buffer state = {0};
+    msgpack_packer packer = rtr_packer(&state);
+    msgpack_pack_map(&packer, 1);
+    rtr_pack_text(&packer, "latest.values");
+    msgpack_pack_array(&packer, VALUE_COUNT);
+    for (size_t i = 0; i < VALUE_COUNT; i++)
+        msgpack_pack_uint32(&packer, bits_of(value));
+    return restore(&state, error);
+}
+
+Test(graphics, a_savestate_may_lack_members_but_not_hold_an_infinity)
+{
+    rtr_error error;
+    cr_assert(restore_latest_vertex(1, &error), "%s", error.message);
+    cr_assert_not(restore_latest_vertex(float_of(FLOAT_EXPONENT), &error));
+    assert_contains(error.message, "not finite");
 }

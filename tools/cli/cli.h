@@ -48,8 +48,6 @@ typedef struct cli_command {
     int (*run)(int argc, char **argv);
 } cli_command;
 
-typedef RTR_ARRAY(char *) cli_words;
-
 typedef struct cli_call {
     char **operands;
     int operand_count;

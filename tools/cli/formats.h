@@ -14,7 +14,7 @@ typedef struct cli_importer {
     /* A quick look at a file or folder. */
     bool (*accepts)(const char *path);
     /* Ends every frame, and leaves finishing to the caller. The settings are the K=V of `import --set`. */
-    bool (*read)(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error);
+    bool (*read)(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error);
     /* Optional: writes the markers of a trace that was read from the path back to it. */
     bool (*save_markers)(const char *path, rtr_trace *trace, rtr_error *error);
 } cli_importer;
@@ -34,7 +34,7 @@ extern const cli_importer *const cli_importers[];
 /* NULL when none accepts the path. */
 const cli_importer *cli_find_importer(const char *path);
 /* Into a trace in memory. */
-bool cli_import(const cli_importer *importer, const char *path, const cli_words *settings, rtr_effort effort,
+bool cli_import(const cli_importer *importer, const char *path, const rtr_words *settings, rtr_effort effort,
                 rtr_trace **trace, rtr_error *error);
 
 #endif

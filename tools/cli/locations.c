@@ -46,7 +46,7 @@ static const cli_importer *importer_of_trace(const char *name)
     return importer && importer->opens_as_trace ? importer : NULL;
 }
 
-bool cli_import(const cli_importer *importer, const char *path, const cli_words *settings, rtr_effort effort,
+bool cli_import(const cli_importer *importer, const char *path, const rtr_words *settings, rtr_effort effort,
                 rtr_trace **trace, rtr_error *error)
 {
     rtr_writer *writer;
@@ -74,7 +74,7 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
         return rtr_trace_open(trace_name, trace, error);
     const cli_importer *importer = importer_of_trace(trace_name);
     if (importer)
-        return cli_import(importer, trace_name, &(cli_words){0}, RTR_EFFORT_QUICK, trace, error);
+        return cli_import(importer, trace_name, &(rtr_words){0}, RTR_EFFORT_QUICK, trace, error);
     if (!cli_open_store(call, false, error) || !rtr_store_open_trace(call->store, trace_name, trace, error))
         return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
     /* An output of the same name would take its chunks away while they are still being read. */

@@ -1,4 +1,4 @@
-cli_sources = files('arguments.c', 'locations.c', 'output.c', 'sibling.c', 'spawn.c', 'words.c')
+cli_sources = files('arguments.c', 'jobs.c', 'locations.c', 'output.c', 'sibling.c', 'spawn.c')
 cli_dependencies = []
 
 # Each folder adds the names of what it defines; see cli.h and formats.h.

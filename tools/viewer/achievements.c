@@ -41,7 +41,7 @@ void view_cheevos_free(view_cheevos *cheevos)
     view_cheevos_release_trace(cheevos);
     rtr_evaluator_close(cheevos->evaluator);
     rtr_set_free(cheevos->set);
-    cli_free_words(&cheevos->files);
+    rtr_words_free(&cheevos->files);
     free(cheevos);
 }
 

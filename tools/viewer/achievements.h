@@ -7,7 +7,7 @@
 
 typedef struct view_cheevos {
     rtr_set *set; /* empty when there are no files */
-    cli_words files;
+    rtr_words files;
     uint64_t stamp;
     rtr_evaluator *evaluator;
     uint64_t contents; /* of the trace that the results are for */

@@ -173,7 +173,7 @@ void view_library_close(view_library *library)
     }
     free(library->entries.items);
     free(library->roots.items);
-    cli_free_words(&library->set_files);
-    cli_free_words(&library->named);
+    rtr_words_free(&library->set_files);
+    rtr_words_free(&library->named);
     rtr_buffer_free(&library->module_text);
 }

@@ -5,7 +5,7 @@
 #ifndef RTR_TOOLS_VIEWER_LIBRARY_H
 #define RTR_TOOLS_VIEWER_LIBRARY_H
 
-#include "tools/cli/words.h"
+#include "tools/cli/cli.h"
 #include "tools/viewer/stamp.h"
 #include "trace/inspect.h"
 
@@ -41,8 +41,8 @@ typedef struct view_entry {
 typedef struct view_library {
     cli_call *call;
     RTR_ARRAY(view_root) roots;
-    cli_words set_files;
-    cli_words named; /* the traces that were given one by one */
+    rtr_words set_files;
+    rtr_words named; /* the traces that were given one by one */
     bool lists_store;
     bool has_folders;
 

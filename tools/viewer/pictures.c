@@ -36,13 +36,13 @@ typedef struct seat {
 } seat;
 
 struct view_projectors {
-    cli_words arguments;
+    rtr_words arguments;
     seat seats[SEAT_COUNT];
 };
 
-static bool pass_on(cli_words *words, const char *option, const char *value, rtr_error *error)
+static bool pass_on(rtr_words *words, const char *option, const char *value, rtr_error *error)
 {
-    return !value || cli_add_word(words, rtr_format("--%s=%s", option, value), error);
+    return !value || rtr_words_add(words, rtr_format("--%s=%s", option, value), error);
 }
 
 bool view_projectors_open(const cli_call *call, view_projectors **projectors, rtr_error *error)
@@ -51,12 +51,12 @@ bool view_projectors_open(const cli_call *call, view_projectors **projectors, rt
         return rtr_fail_memory(error);
     for (size_t i = 0; i < SEAT_COUNT; i++)
         pthread_mutex_init(&(*projectors)->seats[i].lock, NULL);
-    cli_words *words = &(*projectors)->arguments;
+    rtr_words *words = &(*projectors)->arguments;
     bool ok = pass_on(words, "store", call->store_path, error) && pass_on(words, "core", call->core, error) &&
               pass_on(words, "system-dir", call->system_dir, error) && pass_on(words, "content", call->content, error);
     for (size_t i = 0; ok && i < call->options.count; i++)
-        ok = cli_add_word(words, rtr_format("--option=%s=%s", call->options.items[i].key, call->options.items[i].value),
-                          error);
+        ok = rtr_words_add(
+            words, rtr_format("--option=%s=%s", call->options.items[i].key, call->options.items[i].value), error);
     return ok;
 }
 
@@ -93,11 +93,11 @@ void view_projectors_close(view_projectors *projectors)
     if (!projectors)
         return;
     view_projectors_tidy(projectors, INFINITY);
-    cli_free_words(&projectors->arguments);
+    rtr_words_free(&projectors->arguments);
     free(projectors);
 }
 
-static bool start_child(const cli_words *arguments, seat *place, rtr_error *error)
+static bool start_child(const rtr_words *arguments, seat *place, rtr_error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -141,7 +141,7 @@ static void note_crash(seat *place, uint64_t frame, int status)
 }
 
 /* The PNG is left empty unless there is a picture. */
-static view_outcome project(const cli_words *arguments, seat *place, uint64_t frame, rtr_buffer *png, rtr_error *reason)
+static view_outcome project(const rtr_words *arguments, seat *place, uint64_t frame, rtr_buffer *png, rtr_error *reason)
 {
     view_answer answer;
     if (place->crash.code && frame - place->crash_frame < FRAMES_AFTER_CRASH) {

@@ -45,9 +45,9 @@ static bool add_named(view_library *library, const char *operand, rtr_error *err
         return false;
     rtr_trace_close(trace);
     if (!is_path)
-        return cli_add_word(&library->named, rtr_format(VIEW_STORE_PREFIX "%s", operand), error);
+        return rtr_words_add(&library->named, rtr_format(VIEW_STORE_PREFIX "%s", operand), error);
     return add_root(library, operand, error) &&
-           cli_add_word(&library->named, strdup(library->roots.items[library->roots.count - 1].path), error);
+           rtr_words_add(&library->named, strdup(library->roots.items[library->roots.count - 1].path), error);
 }
 
 static bool add_operand(view_library *library, const char *operand, rtr_error *error)
@@ -65,7 +65,7 @@ static bool add_operand(view_library *library, const char *operand, rtr_error *e
         return add_root(library, operand, error);
     }
     if (view_names_set_file(operand))
-        return cli_add_word(&library->set_files, strdup(operand), error);
+        return rtr_words_add(&library->set_files, strdup(operand), error);
     return add_named(library, operand, error);
 }
 
@@ -103,10 +103,10 @@ static bool is_passed_over(const char *name)
 }
 
 /* Links to folders are not followed, which also keeps it out of loops. */
-static bool walk(const view_library *library, const char *folder, unsigned depth, cli_words *found, rtr_error *error)
+static bool walk(const view_library *library, const char *folder, unsigned depth, rtr_words *found, rtr_error *error)
 {
     if (holds(folder, RTR_PLAYTEST_RECORDING))
-        return cli_add_word(found, strdup(folder), error);
+        return rtr_words_add(found, strdup(folder), error);
     DIR *listing = depth < DEEPEST_FOLDER ? opendir(folder) : NULL;
     bool ok = true;
     for (const struct dirent *item; ok && listing && (item = readdir(listing));) {
@@ -122,7 +122,7 @@ static bool walk(const view_library *library, const char *folder, unsigned depth
             ok = walk(library, path, depth + 1, found, error);
         else if (is_trace && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                  view_library_contains(library, path))
-            ok = cli_add_word(found, strdup(path), error);
+            ok = rtr_words_add(found, strdup(path), error);
         free(path);
     }
     if (listing)
@@ -130,7 +130,7 @@ static bool walk(const view_library *library, const char *folder, unsigned depth
     return ok;
 }
 
-static bool list_store(const view_library *library, cli_words *found, rtr_error *error)
+static bool list_store(const view_library *library, rtr_words *found, rtr_error *error)
 {
     cli_call *call = library->call;
     if (!holds(call->store_path, "data.mdb") ||
@@ -139,7 +139,7 @@ static bool list_store(const view_library *library, cli_words *found, rtr_error 
     rtr_store_listing listing = {0};
     bool ok = cli_open_store(call, false, error) && rtr_store_list(call->store, &listing, error);
     for (size_t i = 0; ok && i < listing.entries.count; i++)
-        ok = cli_add_word(found, rtr_format(VIEW_STORE_PREFIX "%s", listing.entries.items[i].name), error);
+        ok = rtr_words_add(found, rtr_format(VIEW_STORE_PREFIX "%s", listing.entries.items[i].name), error);
     free(listing.entries.items);
     return ok;
 }
@@ -173,7 +173,7 @@ static bool list_entry(view_library *library, const char *name, rtr_error *error
 
 bool view_library_scan(view_library *library, rtr_error *error)
 {
-    cli_words found = {0};
+    rtr_words found = {0};
     bool ok = list_store(library, &found, error);
     for (size_t i = 0; ok && i < library->roots.count; i++)
         ok = walk(library, library->roots.items[i].path, 0, &found, error);
@@ -185,6 +185,6 @@ bool view_library_scan(view_library *library, rtr_error *error)
     for (size_t i = 0; ok && i < found.count; i++)
         ok = list_entry(library, found.items[i], error);
     pthread_mutex_unlock(&library->lock);
-    cli_free_words(&found);
+    rtr_words_free(&found);
     return ok;
 }

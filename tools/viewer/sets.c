@@ -71,7 +71,7 @@ bool view_check_set_files(view_library *library, rtr_error *error)
     return ok;
 }
 
-bool view_load_set(view_library *library, const cli_words *files, rtr_set **set, rtr_error *error)
+bool view_load_set(view_library *library, const rtr_words *files, rtr_set **set, rtr_error *error)
 {
     if (!rtr_set_create("the set", set, error))
         return false;
@@ -115,16 +115,16 @@ static game_name only_game_in(const char *folder)
 }
 
 /* Takes the path. Without a library, it may lie anywhere. */
-static bool add_if_there(const view_library *library, char *path, cli_words *files, rtr_error *error)
+static bool add_if_there(const view_library *library, char *path, rtr_words *files, rtr_error *error)
 {
     if (!path || (library ? view_library_contains(library, path) : rtr_file_exists(path)))
-        return cli_add_word(files, path, error);
+        return rtr_words_add(files, path, error);
     free(path);
     return true;
 }
 
 static bool add_game(const view_library *library, const char *folder, const char *game, size_t ending_count,
-                     cli_words *files, rtr_error *error)
+                     rtr_words *files, rtr_error *error)
 {
     for (size_t i = 0; *game && i < ending_count; i++)
         if (!add_if_there(library, rtr_format("%s/%s%s", folder, game, endings[i]), files, error))
@@ -133,7 +133,7 @@ static bool add_game(const view_library *library, const char *folder, const char
 }
 
 /* Goes up from the trace, as far as the given paths reach. */
-static bool add_nearest_game(const view_library *library, const view_entry *entry, cli_words *files, rtr_error *error)
+static bool add_nearest_game(const view_library *library, const view_entry *entry, rtr_words *files, rtr_error *error)
 {
     char *folder = realpath(view_stored_name(entry->name) ? library->call->store_path : entry->name, NULL);
     game_name game = {""};
@@ -150,7 +150,7 @@ static bool add_nearest_game(const view_library *library, const view_entry *entr
     return ok;
 }
 
-static bool add_companions(const char *path, cli_words *files, rtr_error *error)
+static bool add_companions(const char *path, rtr_words *files, rtr_error *error)
 {
     char *folder = rtr_path_folder(path);
     if (!folder)
@@ -161,16 +161,16 @@ static bool add_companions(const char *path, cli_words *files, rtr_error *error)
     return ok;
 }
 
-bool view_find_set_files(const view_library *library, const view_entry *entry, cli_words *files, uint64_t *stamp,
+bool view_find_set_files(const view_library *library, const view_entry *entry, rtr_words *files, uint64_t *stamp,
                          rtr_error *error)
 {
-    const cli_words *given = &library->set_files;
+    const rtr_words *given = &library->set_files;
     bool ok = true;
     for (size_t i = 0; ok && i < given->count; i++)
         ok = add_companions(given->items[i], files, error);
     ok = ok && add_nearest_game(library, entry, files, error);
     for (size_t i = 0; ok && i < given->count; i++)
-        ok = cli_add_word(files, strdup(given->items[i]), error);
+        ok = rtr_words_add(files, strdup(given->items[i]), error);
     *stamp = files->count;
     for (size_t i = 0; ok && i < files->count; i++)
         *stamp = cli_names_set_module(files->items[i]) ? mix_module(*stamp, files->items[i])

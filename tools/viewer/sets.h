@@ -11,9 +11,9 @@ bool view_names_set_file(const char *path);
 bool view_check_set_files(view_library *library, rtr_error *error);
 
 /* Lists the files in the order they are laid over each other. The stamp changes when any of them does. */
-bool view_find_set_files(const view_library *library, const view_entry *entry, cli_words *files, uint64_t *stamp,
+bool view_find_set_files(const view_library *library, const view_entry *entry, rtr_words *files, uint64_t *stamp,
                          rtr_error *error);
 /* A file that does not load becomes one of the set's problems. */
-bool view_load_set(view_library *library, const cli_words *files, rtr_set **set, rtr_error *error);
+bool view_load_set(view_library *library, const rtr_words *files, rtr_set **set, rtr_error *error);
 
 #endif

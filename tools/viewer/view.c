@@ -35,7 +35,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->port = (uint16_t)cli_number(state, "--port", argument, 0, UINT16_MAX);
         return 0;
     case KEY_SET:
-        return cli_add_word(&own->library.set_files, strdup(argument), &error) ? 0 : ENOMEM;
+        return rtr_words_add(&own->library.set_files, strdup(argument), &error) ? 0 : ENOMEM;
     case KEY_CONTENT:
         own->content = argument;
         return 0;

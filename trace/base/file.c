@@ -1,7 +1,9 @@
 #include "trace/base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <sha2.h>
 #include <stdarg.h>
@@ -69,6 +71,23 @@ bool rtr_file_is_folder(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        return errno == ENOENT || errno == ENOTDIR || rtr_fail_errno(error, "%s", folder);
+    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        if (ok && fnmatch(pattern, entries[i]->d_name, FNM_CASEFOLD | FNM_PERIOD | FNM_EXTMATCH) == 0)
+            ok = rtr_words_add(paths, rtr_format("%s%s%s", folder, separator, entries[i]->d_name), error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
 }
 
 bool rtr_folder_make(const char *path, rtr_error *error)

@@ -2,7 +2,7 @@
 #ifndef RTR_TRACE_BASE_FILE_H
 #define RTR_TRACE_BASE_FILE_H
 
-#include "trace/base/buffer.h"
+#include "trace/base/words.h"
 
 #include <stdio.h>
 
@@ -16,6 +16,9 @@ bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *s
 bool rtr_file_exists(const char *path);
 bool rtr_file_is_folder(const char *path);
 bool rtr_file_is_pipe(const char *path);
+/* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
+ * there has none. */
+bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error);
 /* Makes the folder and any that it lies in. */
 bool rtr_folder_make(const char *path, rtr_error *error);
 /* Makes the path's own entry in its folder survive a power cut. */

@@ -3,34 +3,16 @@
 #ifndef RTR_ENGINE_PSP_CPU_FLOATS_H
 #define RTR_ENGINE_PSP_CPU_FLOATS_H
 
+#include "trace/base/float_bits.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 
 _Static_assert(FLT_EVAL_METHOD == 0, "the PSP needs a host that does not compute floats with excess precision");
 
-#define FLOAT_SIGN 0x80000000U
-
-enum { FLOAT_EXPONENT = 0x7f800000, FLOAT_MANTISSA = 0x007fffff, FLOAT_MANTISSA_BITS = 23, FLOAT_BIAS = 127 };
-
 /* In the order of the FPU's control register, and of both units' conversion instructions. */
 typedef enum psp_rounding { PSP_ROUND_NEAREST, PSP_ROUND_TO_ZERO, PSP_ROUND_UP, PSP_ROUND_DOWN } psp_rounding;
-
-static inline float float_of(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline uint32_t bits_of(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 /* Saturates, and takes NaN for the largest integer. */
 uint32_t psp_round_to_integer(double value, psp_rounding rounding);

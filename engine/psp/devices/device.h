@@ -3,11 +3,12 @@
 #define RTR_ENGINE_PSP_DEVICES_DEVICE_H
 
 #include "engine/psp/psp.h"
+#include "trace/base/float_bits.h"
 
 /* For a function whose result is a float: `return psp_float_result(psp, value);` */
 static inline uint32_t psp_float_result(psp_machine *psp, float value)
 {
-    memcpy(&psp->cpu.context.f[0], &value, sizeof value);
+    psp->cpu.context.f[0] = bits_of(value);
     return psp->cpu.context.f[0];
 }
 

@@ -2,45 +2,29 @@
 #ifndef RTR_ENGINE_PSP_GPU_NUMBER_H
 #define RTR_ENGINE_PSP_GPU_NUMBER_H
 
+#include "trace/base/float_bits.h"
+
 #include <float.h>
 #include <math.h>
-#include <stdint.h>
-#include <string.h>
 
 _Static_assert(FLT_EVAL_METHOD == 0, "excess precision would change the pixels");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "guest words are copied as they are");
 
-#define GE_FLOAT_SIGN 0x80000000U
-#define GE_FLOAT_EXPONENT 0x7f800000U
 #define GE_FLOAT_ONE 0x3f800000U
 #define GE_FLOAT_HUGE 0x5e800000U /* 2^62, whose square is still finite */
-enum { GE_FLOAT_FRACTION_BITS = 23, GE_FLOAT_DROPPED_BITS = 8 };
+enum { GE_FLOAT_DROPPED_BITS = 8 };
 
 static inline uint32_t ge_field(uint32_t word, unsigned first, unsigned count)
 {
     return word >> first & ((1U << count) - 1);
 }
 
-static inline uint32_t ge_bits_of(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static inline float ge_float_of(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 /* A guest's 32 bits as the GE takes them. */
 static inline float ge_import_float(uint32_t bits)
 {
-    if ((bits & ~GE_FLOAT_SIGN) > GE_FLOAT_HUGE)
-        return ge_float_of((bits & GE_FLOAT_SIGN) | GE_FLOAT_HUGE);
-    return ge_float_of(bits >> GE_FLOAT_DROPPED_BITS << GE_FLOAT_DROPPED_BITS);
+    if ((bits & ~FLOAT_SIGN) > GE_FLOAT_HUGE)
+        return float_of((bits & FLOAT_SIGN) | GE_FLOAT_HUGE);
+    return float_of(bits >> GE_FLOAT_DROPPED_BITS << GE_FLOAT_DROPPED_BITS);
 }
 
 static inline float ge_argument_float(uint32_t argument)
@@ -51,22 +35,22 @@ static inline float ge_argument_float(uint32_t argument)
 /* A result as the GE would hold it. Hosts disagree on the sign of a NaN, so it must not survive. */
 static inline float ge_narrow(float value)
 {
-    return isnan(value) ? 0 : ge_import_float(ge_bits_of(value));
+    return isnan(value) ? 0 : ge_import_float(bits_of(value));
 }
 
 /* The adder has no guard bits: what lies below the last place of the largest term is lost before the sum. */
 static inline float ge_sum(const float *terms, unsigned count)
 {
-    enum { LAST_PLACE = (GE_FLOAT_FRACTION_BITS - GE_FLOAT_DROPPED_BITS) << GE_FLOAT_FRACTION_BITS };
+    enum { LAST_PLACE = (FLOAT_MANTISSA_BITS - GE_FLOAT_DROPPED_BITS) << FLOAT_MANTISSA_BITS };
     uint32_t largest = 0;
     for (unsigned i = 0; i < count; i++) {
-        uint32_t exponent = ge_bits_of(terms[i]) & GE_FLOAT_EXPONENT;
+        uint32_t exponent = bits_of(terms[i]) & FLOAT_EXPONENT;
         largest = exponent > largest ? exponent : largest;
     }
-    if (largest <= LAST_PLACE || largest == GE_FLOAT_EXPONENT)
+    if (largest <= LAST_PLACE || largest == FLOAT_EXPONENT)
         return 0;
-    float unit = ge_float_of(largest - LAST_PLACE);
-    float per_unit = ge_float_of(2 * GE_FLOAT_ONE - (largest - LAST_PLACE));
+    float unit = float_of(largest - LAST_PLACE);
+    float per_unit = float_of(2 * GE_FLOAT_ONE - (largest - LAST_PLACE));
     int32_t total = 0;
     for (unsigned i = 0; i < count; i++)
         total += (int32_t)(terms[i] * per_unit);
@@ -87,8 +71,8 @@ static inline float ge_clamp(float value, float low, float high)
 /* The GE takes a float's bits as its logarithm, so this is linear between powers of two. In sixteenths. */
 static inline int32_t ge_log2(float value)
 {
-    enum { SHIFT = GE_FLOAT_FRACTION_BITS - 4 };
-    return (int32_t)((ge_bits_of(ge_narrow(value)) & ~GE_FLOAT_SIGN) >> SHIFT) - (int32_t)(GE_FLOAT_ONE >> SHIFT);
+    enum { SHIFT = FLOAT_MANTISSA_BITS - 4 };
+    return (int32_t)((bits_of(ge_narrow(value)) & ~FLOAT_SIGN) >> SHIFT) - (int32_t)(GE_FLOAT_ONE >> SHIFT);
 }
 
 /* By the same logarithm, for a base and a result from 0 to 1. */
@@ -98,8 +82,8 @@ static inline float ge_power(float base, float exponent)
         return 1;
     if (!(base > 0))
         return 0;
-    float below_one = (float)(GE_FLOAT_ONE - ge_bits_of(ge_clamp(base, 0, 1))) * exponent;
-    return below_one < (float)GE_FLOAT_ONE ? ge_float_of(GE_FLOAT_ONE - (uint32_t)below_one) : 0;
+    float below_one = (float)(GE_FLOAT_ONE - bits_of(ge_clamp(base, 0, 1))) * exponent;
+    return below_one < (float)GE_FLOAT_ONE ? float_of(GE_FLOAT_ONE - (uint32_t)below_one) : 0;
 }
 
 static inline float ge_dot(const float a[3], const float b[3])

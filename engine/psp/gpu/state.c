@@ -1,4 +1,5 @@
 /* The engine's state from outside: for the guest's queries and contexts, and for savestates. */
+#include "engine/psp/fields.h"
 #include "engine/psp/gpu/core.h"
 
 enum { CONTEXT_VERTEX_ADDRESS = 5, CONTEXT_INDEX_ADDRESS, CONTEXT_OFFSET, CONTEXT_COMMANDS = 17 };
@@ -60,66 +61,60 @@ void ge_set_context(ge_engine *ge, const uint32_t context[GE_CONTEXT_WORDS], uin
     derive_from_registers(ge);
 }
 
-/* Each is saved under its name as an array of unsigned numbers; a float is saved as its bits. */
-typedef struct field {
-    const char *name;
-    size_t offset, count;
-    enum { WORDS, FLOATS, FLAG } kind;
-} field;
+static const psp_field vertex_fields[] = {
+    PSP_NUMBERS(ge_vertex, clip),
+    PSP_NUMBERS(ge_vertex, screen),
+    PSP_NUMBERS(ge_vertex, attributes),
+    PSP_BOOL(ge_vertex, outside),
+    {0},
+};
 
-#define FIELD(name, member, kind) \
-    { \
-        name, offsetof(ge_engine, member), (sizeof(((ge_engine *)0)->member) + 3) / 4, kind \
-    }
+static const psp_field assembly_fields[] = {
+    PSP_NUMBER(ge_assembly, primitive),
+    PSP_NUMBER(ge_assembly, features),
+    PSP_NUMBER(ge_assembly, count),
+    PSP_STRUCTS(ge_assembly, held, vertex_fields),
+    {0},
+};
 
-static const field fields[] = {
-    FIELD("registers", registers, WORDS),
-    FIELD("matrices", matrices, WORDS),
-    FIELD("vertex_address", vertex_address, WORDS),
-    FIELD("index_address", index_address, WORDS),
-    FIELD("box_hidden", box_hidden, WORDS),
-    FIELD("clut", clut, WORDS),
-    FIELD("latest_vertex", latest.values, FLOATS),
-    FIELD("primitive", assembly.primitive, WORDS),
-    FIELD("features", assembly.features, WORDS),
-    FIELD("vertex_count", assembly.count, WORDS),
-    FIELD("first_clip", assembly.held[0].clip, FLOATS),
-    FIELD("first_screen", assembly.held[0].screen, FLOATS),
-    FIELD("first_attributes", assembly.held[0].attributes, FLOATS),
-    FIELD("first_outside", assembly.held[0].outside, FLAG),
-    FIELD("second_clip", assembly.held[1].clip, FLOATS),
-    FIELD("second_screen", assembly.held[1].screen, FLOATS),
-    FIELD("second_attributes", assembly.held[1].attributes, FLOATS),
-    FIELD("second_outside", assembly.held[1].outside, FLAG),
+static const psp_field fields[] = {
+    PSP_NUMBERS(ge_engine, registers),
+    PSP_NUMBERS(ge_engine, matrices),
+    PSP_NUMBER(ge_engine, vertex_address),
+    PSP_NUMBER(ge_engine, index_address),
+    PSP_NUMBER(ge_engine, box_hidden),
+    PSP_BYTES(ge_engine, clut),
+    PSP_STRUCT(ge_engine, assembly, assembly_fields),
+    PSP_NUMBERS(ge_engine, latest.values),
+    {0},
 };
 
 void ge_save(const ge_engine *ge, msgpack_packer *packer)
 {
-    msgpack_pack_map(packer, RTR_COUNT(fields));
-    for (const field *each = fields; each < fields + RTR_COUNT(fields); each++) {
-        rtr_pack_text(packer, each->name);
-        msgpack_pack_array(packer, each->count);
-        for (size_t i = 0; i < each->count; i++) {
-            uint32_t word = 0;
-            memcpy(&word, (const uint8_t *)ge + each->offset + i * sizeof word, each->kind == FLAG ? 1 : sizeof word);
-            msgpack_pack_uint32(packer, word);
-        }
-    }
+    psp_fields_save(fields, ge, packer);
+}
+
+static bool are_finite(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+static bool is_finite_vertex(const ge_vertex *vertex)
+{
+    return are_finite(vertex->clip, RTR_COUNT(vertex->clip)) && are_finite(vertex->screen, RTR_COUNT(vertex->screen)) &&
+           are_finite(vertex->attributes, RTR_COUNT(vertex->attributes));
 }
 
 bool ge_load(ge_engine *ge, const msgpack_object *state, rtr_error *error)
 {
-    for (const field *each = fields; each < fields + RTR_COUNT(fields); each++) {
-        const msgpack_object *array = rtr_unpack_field(state, each->name);
-        for (size_t i = 0; i < each->count; i++) {
-            uint64_t value;
-            if (!rtr_unpack_uint(rtr_unpack_item(array, i), &value) || value > (each->kind == FLAG ? 1 : UINT32_MAX) ||
-                (each->kind == FLOATS && !isfinite(ge_float_of((uint32_t)value))))
-                return rtr_fail(error, RTR_ERROR_DAMAGED, "the GE's '%s' is missing or out of range", each->name);
-            memcpy((uint8_t *)ge + each->offset + i * sizeof(uint32_t), &value,
-                   each->kind == FLAG ? 1 : sizeof(uint32_t));
-        }
-    }
+    if (!psp_fields_load(fields, ge, state, error))
+        return false;
+    if (!are_finite(ge->latest.values, RTR_COUNT(ge->latest.values)) || !is_finite_vertex(&ge->assembly.held[0]) ||
+        !is_finite_vertex(&ge->assembly.held[1]))
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "a vertex that the GE holds is not finite");
     derive_from_registers(ge);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "tools/cli/achievements/explain.h"
 #include "tools/cli/achievements/report.h"
+#include "tools/cli/jobs.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,7 +13,7 @@ typedef struct options {
     bool hits;
     const char *explain;
     const char *against;
-    cli_words overlays;
+    rtr_words overlays;
 } options;
 
 /* What one trace gave, held until those before it have been printed. */
@@ -33,7 +33,6 @@ typedef struct batch {
     rtr_set *old_set;
     outcome *outcomes;
     size_t count;
-    atomic_size_t next;
 
     pthread_mutex_t printing; /* guards the rest, and `done` */
     size_t printed;
@@ -44,7 +43,6 @@ typedef struct batch {
 
 typedef struct worker {
     batch *batch;
-    pthread_t thread;
     rtr_evaluator *evaluator;
     rtr_evaluator *old_evaluator;
     rtr_misses misses;
@@ -141,21 +139,18 @@ static void print_finished(batch *all, outcome *finished)
     pthread_mutex_unlock(&all->printing);
 }
 
-static void *work(void *argument)
+static void evaluate_and_print(void *workers, size_t thread, size_t index)
 {
-    worker *self = argument;
+    worker *self = (worker *)workers + thread;
     batch *all = self->batch;
-    for (size_t index; (index = atomic_fetch_add(&all->next, 1)) < all->count;) {
-        outcome *result = &all->outcomes[index];
-        rtr_error error;
-        result->failed = !evaluate(self, all->call->operands[1 + index], result, &error);
-        if (result->failed) {
-            result->message.size = 0;
-            rtr_buffer_printf(&result->message, "%s", error.message);
-        }
-        print_finished(all, result);
+    outcome *result = &all->outcomes[index];
+    rtr_error error;
+    result->failed = !evaluate(self, all->call->operands[1 + index], result, &error);
+    if (result->failed) {
+        result->message.size = 0;
+        rtr_buffer_printf(&result->message, "%s", error.message);
     }
-    return NULL;
+    print_finished(all, result);
 }
 
 static rtr_evaluator_desc what_to_run(const options *own)
@@ -173,12 +168,7 @@ static void run_workers(batch *all, worker *workers, size_t count)
     setvbuf(stdout, output, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof output);
     if (all->options->table)
         fputs(cli_table_header(all->options->table, all->options->hits), stdout);
-    size_t started = 1;
-    while (started < count && pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
-        started++;
-    work(workers);
-    while (--started)
-        pthread_join(workers[started].thread, NULL);
+    cli_run_jobs(count, all->count, evaluate_and_print, workers);
     if (all->call->json)
         cli_print_json(json_pack("{sO}", all->old_set ? "moved" : "traces", all->documents));
     else if (all->old_set)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_scenario(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+static bool read_scenario(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
 {
     return settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
                            : rtr_playtest_import(path, writer, cli_warnings, error);

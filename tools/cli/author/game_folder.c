@@ -1,31 +1,13 @@
 #include "tools/cli/author/game_folder.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
 
 enum { LARGEST_MODULE = 64 << 20 };
 
-static bool matches(const char *pattern, const char *path)
+static bool is_tooling(const char *module)
 {
-    return fnmatch(pattern, rtr_path_name(path), FNM_CASEFOLD | FNM_PERIOD | FNM_EXTMATCH) == 0;
-}
-
-bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, rtr_error *error)
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return errno == ENOENT || errno == ENOTDIR || rtr_fail_errno(error, "%s", folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        if (ok && matches(pattern, entries[i]->d_name))
-            ok = cli_add_word(paths, rtr_format("%s/%s", folder, entries[i]->d_name), error);
-        free(entries[i]);
-    }
-    free(entries);
-    return ok;
+    return fnmatch("*.@(test|spec|config).*", rtr_path_name(module), FNM_CASEFOLD | FNM_EXTMATCH) == 0;
 }
 
 const char *cli_trim_folder(char *folder)
@@ -38,10 +20,10 @@ const char *cli_trim_folder(char *folder)
 bool cli_find_notes(const char *folder, char **path, rtr_error *error)
 {
     static const char *const by_preference[] = {"notes.json", "*-Notes.json", "*-User.txt"};
-    cli_words found = {0};
+    rtr_words found = {0};
     bool ok = true;
     for (size_t i = 0; ok && !found.count && i < RTR_COUNT(by_preference); i++)
-        ok = cli_list_folder(folder, by_preference[i], &found, error);
+        ok = rtr_folder_list(folder, by_preference[i], &found, error);
     if (ok && found.count == 1)
         ok = (*path = strdup(found.items[0])) || rtr_fail_memory(error);
     else if (ok && found.count)
@@ -51,20 +33,20 @@ bool cli_find_notes(const char *folder, char **path, rtr_error *error)
         ok = rtr_fail(error, RTR_ERROR_NOT_FOUND,
                       "%s: there are no code notes; copy <id>-Notes.json here from your emulator's RACache/Data",
                       folder);
-    cli_free_words(&found);
+    rtr_words_free(&found);
     return ok;
 }
 
 /* Running a module is left to those that look like a set, not a test or a tool's settings. */
-static bool add_set_modules(const char *folder, cli_words *paths, rtr_error *error)
+static bool add_set_modules(const char *folder, rtr_words *paths, rtr_error *error)
 {
     size_t kept = paths->count;
-    bool ok = cli_list_folder(folder, "*.?(m)js", paths, error);
+    bool ok = rtr_folder_list(folder, "*.?(m)js", paths, error);
     for (size_t i = kept; i < paths->count; i++) {
         rtr_buffer source = {0};
         rtr_error unreadable;
         char *path = paths->items[i];
-        if (!matches("*.@(test|spec|config).*", path) && rtr_file_read(path, LARGEST_MODULE, &source, &unreadable) &&
+        if (!is_tooling(path) && rtr_file_read(path, LARGEST_MODULE, &source, &unreadable) &&
             strstr((const char *)source.data, "AchievementSet"))
             paths->items[kept++] = path;
         else
@@ -75,7 +57,7 @@ static bool add_set_modules(const char *folder, cli_words *paths, rtr_error *err
     return ok;
 }
 
-bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *paths, rtr_error *error)
+bool cli_find_set_files(const char *folder, const char *notes_path, rtr_words *paths, rtr_error *error)
 {
     static const char *const endings[] = {".json", "-Rich.txt", "-User.txt"};
     const char *name = rtr_path_name(notes_path);
@@ -83,7 +65,7 @@ bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *p
     bool ok = true;
     for (size_t i = 0; ok && i < RTR_COUNT(endings); i++) {
         char *pattern = digits ? rtr_format("%.*s%s", digits, name, endings[i]) : rtr_format("+([0-9])%s", endings[i]);
-        ok = pattern ? cli_list_folder(folder, pattern, paths, error) : rtr_fail_memory(error);
+        ok = pattern ? rtr_folder_list(folder, pattern, paths, error) : rtr_fail_memory(error);
         free(pattern);
     }
     return ok && add_set_modules(folder, paths, error);

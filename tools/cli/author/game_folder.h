@@ -2,17 +2,14 @@
 #ifndef RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 #define RTR_TOOLS_CLI_AUTHOR_GAME_FOLDER_H
 
-#include "tools/cli/words.h"
+#include "tools/cli/cli.h"
 
-/* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
- * there has none. */
-bool cli_list_folder(const char *folder, const char *pattern, cli_words *paths, rtr_error *error);
 /* Cuts slashes from the end, in place. */
 const char *cli_trim_folder(char *folder);
 
 /* The caller frees the path. */
 bool cli_find_notes(const char *folder, char **path, rtr_error *error);
 /* The files of the set that the notes belong to, each overriding those before it. */
-bool cli_find_set_files(const char *folder, const char *notes_path, cli_words *paths, rtr_error *error);
+bool cli_find_set_files(const char *folder, const char *notes_path, rtr_words *paths, rtr_error *error);
 
 #endif

@@ -76,17 +76,17 @@ static bool add_recorder(scaffold *game)
 static bool add_example(scaffold *game)
 {
     static const char *const test_names = "*.@(test|spec).?(m)[jt]s";
-    cli_words tests = {0};
+    rtr_words tests = {0};
     rtr_buffer text = {0};
     cli_put_lines(&text, (const char *const[]){EXAMPLE_LINES});
     char *folder = rtr_format("%s/tests", game->folder);
-    bool ok = folder ? cli_list_folder(game->folder, test_names, &tests, game->error) &&
-                           cli_list_folder(folder, test_names, &tests, game->error)
+    bool ok = folder ? rtr_folder_list(game->folder, test_names, &tests, game->error) &&
+                           rtr_folder_list(folder, test_names, &tests, game->error)
                      : rtr_fail_memory(game->error);
     ok = ok && (tests.count || (add(game, "tests/", NULL) && add(game, "tests/example.test.js", &text)));
     free(folder);
     rtr_buffer_free(&text);
-    cli_free_words(&tests);
+    rtr_words_free(&tests);
     return ok;
 }
 

@@ -48,19 +48,19 @@ size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
 {
     size_t count = 0;
     rtr_error error;
-    cli_words paths = {0};
-    bool ok = cli_list_folder(scenarios, "*", &paths, &error);
+    rtr_words paths = {0};
+    bool ok = rtr_folder_list(scenarios, "*", &paths, &error);
     for (size_t depth = 0, next = 0; ok && depth <= DEEPEST_SCENARIO; depth++) {
         for (size_t end = paths.count; ok && next < end; next++) {
             const char *path = paths.items[next];
             if (strcmp(rtr_path_name(path), RTR_PLAYTEST_META) != 0)
-                ok = cli_list_folder(path, "!(" RTR_PLAYTEST_SHOTS "|.*)", &paths, &error);
+                ok = rtr_folder_list(path, "!(" RTR_PLAYTEST_SHOTS "|.*)", &paths, &error);
             else if (!refresh_file(path, list, &count, &error))
                 rtr_warn(cli_warnings, "%s; its labels are left as they were", error.message);
         }
     }
     if (!ok)
         rtr_warn(cli_warnings, "%s; some labels are left as they were", error.message);
-    cli_free_words(&paths);
+    rtr_words_free(&paths);
     return count;
 }

@@ -12,7 +12,7 @@ enum { USUAL_LONGEST = 1024, MOST_LONGEST = 1 << 20 };
 
 typedef struct syncing {
     char *notes_path;
-    cli_words set_paths;
+    rtr_words set_paths;
     uint32_t longest;
     bool check;
 
@@ -207,7 +207,7 @@ static int run(int argc, char **argv)
     rtr_set_free(job.set);
     free(job.lua_path);
     free(job.notes_path);
-    cli_free_words(&job.set_paths);
+    rtr_words_free(&job.set_paths);
     return cli_finish(&call, status);
 }
 

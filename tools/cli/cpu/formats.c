@@ -3,7 +3,7 @@
 #include "trace/bus/vcd.h"
 #include "trace/formats/cpulog/cpulog.h"
 
-static bool read_log(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+static bool read_log(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
 {
     if (settings->count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: a CPU log has no setting '%s'", path, settings->items[0]);

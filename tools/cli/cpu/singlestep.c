@@ -1,17 +1,15 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/cpu/step_report.h"
+#include "tools/cli/jobs.h"
 
 #include <ctype.h>
-#include <dirent.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 extern const cli_command cli_singlestep_command;
 
 enum { KEY_OPCODE = CLI_OWN_KEY, KEY_KEEP, KEY_SHOW };
-enum { OPCODE_COUNT = 256, USUAL_SHOWN = 10, MOST_THREADS = 256 };
+enum { OPCODE_COUNT = 256, USUAL_SHOWN = 10 };
 
 typedef struct case_file {
     char *path;
@@ -27,7 +25,6 @@ typedef struct suite {
     bool keeps;
     size_t most_shown;
     RTR_ARRAY(case_file) files;
-    atomic_size_t next_file;
 } suite;
 
 static const struct argp_option options[] = {
@@ -76,12 +73,6 @@ static bool add_file(suite *run, char *path, rtr_error *error)
     return rtr_fail_memory(error);
 }
 
-static int is_case_file(const struct dirent *entry)
-{
-    const char *ending = strstr(entry->d_name, ".json");
-    return entry->d_name[0] != '.' && ending && (strcmp(ending, ".json") == 0 || strcmp(ending, ".json.zst") == 0);
-}
-
 /* The suite names each file after its opcode, which spares reading those that the filter would empty. */
 static bool is_filtered_out(const suite *run, const char *name)
 {
@@ -92,24 +83,18 @@ static bool is_filtered_out(const suite *run, const char *name)
 
 static bool add_folder(suite *run, const char *folder, rtr_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_case_file, alphasort);
-    if (count < 0)
-        return rtr_fail_errno(error, "%s", folder);
-    bool ok = count || rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: has no .json or .json.zst files", folder);
-    for (int i = 0; i < count; i++) {
-        if (ok && !is_filtered_out(run, entries[i]->d_name))
-            ok = add_file(run, rtr_format("%s/%s", folder, entries[i]->d_name), error);
-        free(entries[i]);
-    }
-    free(entries);
+    rtr_words paths = {0};
+    bool ok = rtr_folder_list(folder, "*.json?(.zst)", &paths, error) &&
+              (paths.count || rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: has no .json or .json.zst files", folder));
+    for (size_t i = 0; ok && i < paths.count; i++)
+        if (!is_filtered_out(run, rtr_path_name(paths.items[i])))
+            ok = add_file(run, strdup(paths.items[i]), error);
+    rtr_words_free(&paths);
     return ok;
 }
 
-static void run_file(const suite *run, case_file *file, step_cases *cases)
+static void run_cases(const suite *run, case_file *file, step_cases *cases)
 {
-    if (!step_read_cases(file->path, cases, &file->error))
-        return;
     size_t count = 0;
     for (size_t i = 0; i < cases->count; i++)
         if (!run->filters || run->wanted[step_opcode(&cases->items[i])])
@@ -124,26 +109,20 @@ static void run_file(const suite *run, case_file *file, step_cases *cases)
     }
 }
 
-static void *work(void *shared)
+static void run_file(void *shared, size_t thread, size_t index)
 {
-    suite *run = shared;
+    (void)thread;
+    const suite *run = shared;
+    case_file *file = &run->files.items[index];
     step_cases cases = {0};
-    for (size_t index; (index = atomic_fetch_add(&run->next_file, 1)) < run->files.count;)
-        run_file(run, &run->files.items[index], &cases);
+    if (step_read_cases(file->path, &cases, &file->error))
+        run_cases(run, file, &cases);
     free(cases.items);
-    return NULL;
 }
 
 static bool run_files(suite *run, unsigned jobs, rtr_error *error)
 {
-    pthread_t threads[MOST_THREADS];
-    size_t started = 0;
-    size_t wanted = RTR_MIN(RTR_MIN(jobs, MOST_THREADS), run->files.count);
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, work, run) == 0)
-        started++;
-    work(run);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    cli_run_jobs(jobs, run->files.count, run_file, run);
     size_t total = 0;
     for (size_t i = 0; i < run->files.count; i++) {
         const case_file *file = &run->files.items[i];

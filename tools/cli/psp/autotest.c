@@ -1,3 +1,4 @@
+#include "tools/cli/jobs.h"
 #include "tools/cli/machines.h"
 #include "tools/cli/psp/cases.h"
 #include "tools/cli/psp/verdict.h"
@@ -26,7 +27,7 @@ typedef struct autotest_options {
 
 typedef struct result {
     autotest_verdict verdict;
-    cli_words warnings;
+    rtr_words warnings;
     uint64_t frames;
     bool passed;
     bool done;
@@ -38,7 +39,6 @@ typedef struct suite {
     autotest_cases cases;
     result *results;
     pthread_mutex_t lock;
-    size_t started;
     size_t printed; /* results appear in the order of the cases, whichever ends first */
 } suite;
 
@@ -89,7 +89,7 @@ static bool has_time_left(void *deadline, uint64_t done, uint64_t total)
 
 static void note_warning(void *user, const char *message)
 {
-    cli_words *warnings = user;
+    rtr_words *warnings = user;
     char *copy = strdup(message);
     if (!copy || !RTR_ARRAY_PUSH(*warnings, copy))
         free(copy);
@@ -184,33 +184,16 @@ static void print_result(const char *name, const result *outcome)
     fflush(stdout);
 }
 
-static void *work(void *user)
+static void run_and_print(void *shared, size_t thread, size_t index)
 {
-    suite *all = user;
+    (void)thread;
+    suite *all = shared;
+    run_case(&all->options, &all->cases.items[index], &all->results[index]);
     pthread_mutex_lock(&all->lock);
-    while (all->started < all->cases.count) {
-        size_t index = all->started++;
-        pthread_mutex_unlock(&all->lock);
-        run_case(&all->options, &all->cases.items[index], &all->results[index]);
-        pthread_mutex_lock(&all->lock);
-        all->results[index].done = true;
-        for (; !all->json && all->printed < all->cases.count && all->results[all->printed].done; all->printed++)
-            print_result(all->cases.items[all->printed].name, &all->results[all->printed]);
-    }
+    all->results[index].done = true;
+    for (; !all->json && all->printed < all->cases.count && all->results[all->printed].done; all->printed++)
+        print_result(all->cases.items[all->printed].name, &all->results[all->printed]);
     pthread_mutex_unlock(&all->lock);
-    return NULL;
-}
-
-static void run_cases(suite *all, size_t jobs)
-{
-    pthread_t *helpers = calloc(jobs, sizeof *helpers);
-    size_t count = 0;
-    while (helpers && count + 1 < jobs && pthread_create(&helpers[count], NULL, work, all) == 0)
-        count++;
-    work(all);
-    while (count)
-        pthread_join(helpers[--count], NULL);
-    free(helpers);
 }
 
 static json_t *result_json(const char *name, const result *outcome)
@@ -279,7 +262,7 @@ static int run_command(int argc, char **argv)
     if (find_cases(&call, &all)) {
         all.results = calloc(all.cases.count + 1, sizeof *all.results);
         if (all.results) {
-            run_cases(&all, RTR_MIN(call.jobs, all.cases.count));
+            cli_run_jobs(call.jobs, all.cases.count, run_and_print, &all);
             status = summarise(&all);
         } else {
             rtr_fail_memory(&call.error);

@@ -3,10 +3,10 @@
 #include "trace/base/file.h"
 #include "trace/base/text.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define SUITE_FOLDER "/tests/"
 
@@ -55,31 +55,20 @@ static bool add_program(autotest_cases *cases, const char *program, size_t name_
     return rtr_fail_memory(error);
 }
 
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
 /* Links to folders are not followed, since they could lead in a circle. */
 static bool add_folder(autotest_cases *cases, const char *folder, size_t name_start, rtr_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0)
-        return rtr_fail_errno(error, "%s", folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        char *path = rtr_format("%s/%s", folder, entries[i]->d_name);
-        if (!path)
-            ok = rtr_fail_memory(error);
-        else if (entries[i]->d_type != DT_LNK && rtr_file_is_folder(path))
-            ok = ok && add_folder(cases, path, name_start, error);
+    rtr_words paths = {0};
+    bool ok = rtr_folder_list(folder, "*", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *path = paths.items[i];
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            ok = add_folder(cases, path, name_start, error);
         else if (rtr_path_has_extension(path, "prx") && has_expected_output(path))
-            ok = ok && add_program(cases, path, name_start, error);
-        free(path);
-        free(entries[i]);
+            ok = add_program(cases, path, name_start, error);
     }
-    free(entries);
+    rtr_words_free(&paths);
     return ok;
 }
 

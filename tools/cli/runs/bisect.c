@@ -1,6 +1,5 @@
 /* Each build is tried by running this program again, so that a core that crashes takes nothing with it. */
 #include "tools/cli/machines.h"
-#include "tools/cli/words.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -81,14 +80,14 @@ static bool replay_on(bisection *own, const char *build, int *status)
               add_option(&line, "--system-dir", call->system_dir) &&
               ((is_core && !call->other_content) || RTR_ARRAY_PUSH(line, "--other-content")) &&
               (!own->test || (add_option(&line, "-o", own->replayed) && RTR_ARRAY_PUSH(line, "--force")));
-    cli_words pairs = {0};
+    rtr_words pairs = {0};
     for (size_t i = 0; ok && i < call->options.count; i++)
         ok = RTR_ARRAY_PUSH(pairs, rtr_format("%s=%s", call->options.items[i].key, call->options.items[i].value)) &&
              pairs.items[i] && add_option(&line, "--option", pairs.items[i]);
     if (!ok)
         free(line.items);
     ok = ok ? run_self(own, &line, call->operands[0], status) : rtr_fail_memory(&own->call->error);
-    cli_free_words(&pairs);
+    rtr_words_free(&pairs);
     return ok;
 }
 

@@ -18,7 +18,7 @@ static bool apply_setting(const char *setting, rtr_regtest_desc *desc, rtr_error
                     "--set %s: a DuckStation run takes max-distance=FRAMES and missing=fail|warn", setting);
 }
 
-static bool read_run(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+static bool read_run(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
 {
     rtr_regtest_desc desc = {.path = path, .max_distance = RTR_REGTEST_USUAL_DISTANCE, .warnings = cli_warnings};
     for (size_t i = 0; i < settings->count; i++)

@@ -18,7 +18,7 @@ enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct selection {
-    cli_words words;
+    rtr_words words;
     RTR_ARRAY(const char *) names;
     RTR_ARRAY(rtr_range) ranges;
 } selection;

@@ -18,7 +18,7 @@ static const struct argp_option options[] = {
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
-    cli_words *settings = state->input;
+    rtr_words *settings = state->input;
     if (key != KEY_SET)
         return ARGP_ERR_UNKNOWN;
     if (!strchr(argument, '='))
@@ -39,7 +39,7 @@ static bool fail_unknown_source(const char *source, rtr_error *error)
 }
 
 /* The whole trace is made before any of it is saved, so a bad source leaves the output as it was. */
-static bool read_source(cli_call *call, const cli_words *settings, rtr_trace **trace)
+static bool read_source(cli_call *call, const rtr_words *settings, rtr_trace **trace)
 {
     const char *source = call->operands[0];
     if (!rtr_file_exists(source) || rtr_file_has_magic(source) || rtr_path_has_extension(source, "rtr"))
@@ -67,7 +67,7 @@ static bool report(cli_call *call, rtr_trace *trace)
 
 static int run(int argc, char **argv)
 {
-    cli_words settings = {0};
+    rtr_words settings = {0};
     cli_call call = cli_parse(&cli_import_command, argc, argv, &settings);
     rtr_trace *trace = NULL;
     bool ok = read_source(&call, &settings, &trace) && cli_save_trace(&call, trace);

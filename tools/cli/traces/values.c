@@ -1,5 +1,6 @@
 #include "tools/cli/traces/values.h"
 
+#include "trace/base/float_bits.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>
@@ -157,9 +158,7 @@ long double cli_size_number(cli_size size, uint64_t raw)
         return (long double)((int64_t)(raw << spare_bits) >> spare_bits);
     if (size.kind == 'u')
         return (long double)raw;
-    float number;
-    memcpy(&number, &(uint32_t){(uint32_t)raw}, sizeof number);
-    return number;
+    return float_of((uint32_t)raw);
 }
 
 const char *cli_size_text(cli_size size, uint64_t raw, char text[CLI_VALUE_TEXT])

@@ -4,7 +4,6 @@
 #include "trace/formats/playtest/rows.h"
 #include "trace/names.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,25 +93,21 @@ static bool list_shots(importer *in, const char *scenario, rtr_error *error)
     char *path = rtr_format("%s/" RTR_PLAYTEST_SHOTS, scenario);
     if (!path)
         return rtr_fail_memory(error);
-    DIR *folder = opendir(path);
-    bool ok = folder || !rtr_file_exists(path) || rtr_fail_errno(error, "%s", path);
-    for (const struct dirent *entry; ok && folder && (entry = readdir(folder));) {
-        if (!rtr_path_has_extension(entry->d_name, "png"))
-            continue;
+    rtr_words files = {0};
+    bool ok = rtr_folder_list(path, "*.png", &files, error);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        const char *name = rtr_path_name(files.items[i]);
         char *end;
-        shot found = {0};
-        uint64_t recorded = strtoull(entry->d_name, &end, 10);
-        if (end == entry->d_name || *end != '.' || !rtr_playtest_find_frame(&in->timelines, recorded, &found.frame)) {
-            rtr_warn(in->warnings, "%s/%s is not named after a recorded frame, and is left out", path, entry->d_name);
-            continue;
-        }
-        found.path = rtr_format("%s/%s", path, entry->d_name);
-        ok = (found.path && RTR_ARRAY_PUSH(in->shots, found)) || rtr_fail_memory(error);
-        if (!ok)
-            free(found.path);
+        shot found = {.path = files.items[i]};
+        uint64_t recorded = strtoull(name, &end, 10);
+        if (end == name || *end != '.' || !rtr_playtest_find_frame(&in->timelines, recorded, &found.frame))
+            rtr_warn(in->warnings, "%s is not named after a recorded frame, and is left out", found.path);
+        else if (RTR_ARRAY_PUSH(in->shots, found))
+            files.items[i] = NULL;
+        else
+            ok = rtr_fail_memory(error);
     }
-    if (folder)
-        closedir(folder);
+    rtr_words_free(&files);
     if (in->shots.count)
         qsort(in->shots.items, in->shots.count, sizeof(shot), compare_shots);
     free(path);

@@ -1,6 +1,7 @@
 /* A library's settings, and choosing among the firmware's fonts, of which only the descriptions are known. */
 #include "engine/psp/devices/fonts/fonts.h"
 #include "engine/psp/kernel/waits.h"
+#include "trace/base/float_bits.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -123,9 +124,7 @@ static uint32_t search(psp_machine *psp, const uint32_t *arguments, bool exact)
 static float float_argument(const psp_machine *psp, int index)
 {
     enum { FIRST_FLOAT_ARGUMENT = 12 };
-    float value;
-    memcpy(&value, &psp->cpu.context.f[FIRST_FLOAT_ARGUMENT + index], sizeof value);
-    return value;
+    return float_of(psp->cpu.context.f[FIRST_FLOAT_ARGUMENT + index]);
 }
 
 static uint32_t set_resolution(psp_machine *psp, const uint32_t *arguments)

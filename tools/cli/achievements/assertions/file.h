@@ -87,7 +87,7 @@ typedef RTR_ARRAY(known_set) known_sets;
 
 struct test_file {
     char *path;
-    cli_words strings;
+    rtr_words strings;
     RTR_ARRAY(test_case) tests;
     bool has_other_trace; /* given before it is read: its tests need name none */
 };

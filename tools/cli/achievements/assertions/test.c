@@ -2,7 +2,6 @@
 #include "tools/cli/achievements/report.h"
 #include "trace/base/text.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -63,24 +62,17 @@ static bool add_file(suite *all, const char *path, rtr_error *error)
 /* In order of name, so that every shard sees the same list. Links to folders are not followed. */
 static bool add_folder(suite *all, const char *folder, rtr_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return rtr_fail_errno(error, "%s", folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        char *path = rtr_format("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    rtr_words paths = {0};
+    bool ok = rtr_folder_list(folder, "*", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *path = paths.items[i];
         struct stat status;
-        ok = ok && (path || rtr_fail_memory(error));
-        if (ok && name[0] != '.' && strcmp(name, "node_modules") != 0 && lstat(path, &status) == 0)
+        if (strcmp(rtr_path_name(path), "node_modules") != 0 && lstat(path, &status) == 0)
             ok = S_ISDIR(status.st_mode)
                      ? add_folder(all, path, error)
-                     : !rtr_path_has_extension(name, ASSERTION_EXTENSION) || add_file(all, path, error);
-        free(path);
-        free(entries[i]);
+                     : !rtr_path_has_extension(path, ASSERTION_EXTENSION) || add_file(all, path, error);
     }
-    free(entries);
+    rtr_words_free(&paths);
     return ok;
 }
 

@@ -7,7 +7,7 @@ static bool accepts(const char *path)
     return rtr_path_has_extension(path, "pspstate");
 }
 
-static bool read_state(const char *path, const cli_words *settings, rtr_writer *writer, rtr_error *error)
+static bool read_state(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
 {
     if (settings->count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: a psp-js state takes no --set", path);

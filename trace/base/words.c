@@ -1,8 +1,8 @@
-#include "tools/cli/words.h"
+#include "trace/base/words.h"
 
 #include <stdlib.h>
 
-bool cli_add_word(cli_words *words, char *word, rtr_error *error)
+bool rtr_words_add(rtr_words *words, char *word, rtr_error *error)
 {
     if (word && RTR_ARRAY_PUSH(*words, word))
         return true;
@@ -10,10 +10,10 @@ bool cli_add_word(cli_words *words, char *word, rtr_error *error)
     return rtr_fail_memory(error);
 }
 
-void cli_free_words(cli_words *words)
+void rtr_words_free(rtr_words *words)
 {
     for (size_t i = 0; i < words->count; i++)
         free(words->items[i]);
     free(words->items);
-    *words = (cli_words){0};
+    *words = (rtr_words){0};
 }
