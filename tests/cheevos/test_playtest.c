@@ -25,6 +25,12 @@ Test(playtest, a_scenario_comes_back_whole)
     cr_assert_eq(difference.status, 0, "%s", difference.out);
 }
 
+Test(playtest, a_file_in_place_of_the_screenshots_is_refused)
+{
+    scratch_text("boss/screenshots", "no folder");
+    assert_contains(retrace_gives(2, "import", "boss", "-o", "boss.rtr").err, "boss/screenshots: ");
+}
+
 Test(playtest, odd_recordings_come_back_as_they_were)
 {
     static const char *const recordings[] = {

@@ -94,7 +94,9 @@ static bool list_shots(importer *in, const char *scenario, rtr_error *error)
     if (!path)
         return rtr_fail_memory(error);
     rtr_words files = {0};
-    bool ok = rtr_folder_list(path, "*.png", &files, error);
+    bool ok = rtr_file_is_folder(path)
+                  ? rtr_folder_list(path, "*.png", &files, error)
+                  : !rtr_file_exists(path) || rtr_fail(error, RTR_ERROR_INVALID, "%s: it is not a folder", path);
     for (size_t i = 0; ok && i < files.count; i++) {
         const char *name = rtr_path_name(files.items[i]);
         char *end;
