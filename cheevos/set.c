@@ -39,11 +39,9 @@ void rtr_set_free(rtr_set *set)
         free_achievement(&set->achievements.items[i]);
     for (size_t i = 0; i < set->leaderboards.count; i++)
         free_leaderboard(&set->leaderboards.items[i]);
-    for (size_t i = 0; i < set->problems.count; i++)
-        free(set->problems.items[i]);
     free(set->achievements.items);
     free(set->leaderboards.items);
-    free(set->problems.items);
+    rtr_words_free(&set->problems);
     rtr_presence_free(&set->presence);
     rtr_notes_free(&set->notes);
     free(set->name);
@@ -58,11 +56,7 @@ bool rtr_set_keep_problem(rtr_set *set, rtr_error *error)
         error->code = RTR_ERROR_LIMIT;
         return rtr_fail_in(error, "more than %d entries cannot be read", RTR_MAX_PROBLEMS);
     }
-    char *problem = strdup(error->message);
-    if (problem && RTR_ARRAY_PUSH(set->problems, problem))
-        return true;
-    free(problem);
-    return rtr_fail_memory(error);
+    return rtr_words_add(&set->problems, strdup(error->message), error);
 }
 
 static bool copy_asset(const rtr_entry *entry, rtr_asset *asset, rtr_error *error)

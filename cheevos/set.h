@@ -4,6 +4,7 @@
 
 #include "cheevos/notes.h"
 #include "cheevos/presence.h"
+#include "trace/base/words.h"
 
 #include <retrace/cheevos.h>
 
@@ -41,7 +42,7 @@ struct rtr_set {
     RTR_ARRAY(rtr_leaderboard) leaderboards;
     rtr_presence presence; /* it has no displays when there is no script */
     rtr_notes notes;
-    RTR_ARRAY(char *) problems;
+    rtr_words problems;
     size_t logic_size; /* of every achievement and leaderboard that was added */
 };
 

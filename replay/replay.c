@@ -3,6 +3,7 @@
 #include "engine/libretro/core.h"
 #include "engine/pad/columns.h"
 #include "replay/restore.h"
+#include "trace/base/words.h"
 #include "trace/emit.h"
 #include "trace/inspect.h"
 #include "trace/lookahead.h"
@@ -18,7 +19,7 @@ struct rtr_replay {
     rtr_trace *trace;
     rtr_machine_desc desc; /* kept, because a machine that has refused a state must be opened again */
     RTR_ARRAY(rtr_option) options;
-    RTR_ARRAY(char *) strings;
+    rtr_words strings;
     char content_hash[RTR_SHA256_TEXT];
     bool from_power_on;
     rtr_pad_reader *pads;
@@ -181,9 +182,7 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     bool ok = rtr_session_close(replay->session, error);
     if (replay->pads)
         rtr_pad_reader_close(replay->pads);
-    for (size_t i = 0; i < replay->strings.count; i++)
-        free(replay->strings.items[i]);
-    free(replay->strings.items);
+    rtr_words_free(&replay->strings);
     free(replay->options.items);
     rtr_buffer_free(&replay->state);
     free(replay);

@@ -77,9 +77,8 @@ bool view_load_set(view_library *library, const rtr_words *files, rtr_set **set,
         return false;
     for (size_t i = 0; i < files->count; i++) {
         rtr_error problem;
-        char *text = add_file(library, *set, files->items[i], &problem) ? NULL : strdup(problem.message);
-        if (text && !RTR_ARRAY_PUSH((*set)->problems, text))
-            free(text);
+        if (!add_file(library, *set, files->items[i], &problem))
+            rtr_words_add(&(*set)->problems, strdup(problem.message), &problem);
     }
     return true;
 }

@@ -87,12 +87,10 @@ static bool has_time_left(void *deadline, uint64_t done, uint64_t total)
     return thread_seconds() < *(const double *)deadline;
 }
 
-static void note_warning(void *user, const char *message)
+static void note_warning(void *warnings, const char *message)
 {
-    rtr_words *warnings = user;
-    char *copy = strdup(message);
-    if (!copy || !RTR_ARRAY_PUSH(*warnings, copy))
-        free(copy);
+    rtr_error ignored;
+    rtr_words_add(warnings, strdup(message), &ignored);
 }
 
 static char *describe_end(const autotest_options *own, const rtr_machine *machine, uint64_t frames)
@@ -248,9 +246,7 @@ static bool find_cases(cli_call *call, suite *all)
 static void free_result(result *outcome)
 {
     autotest_verdict_free(&outcome->verdict);
-    for (size_t i = 0; i < outcome->warnings.count; i++)
-        free(outcome->warnings.items[i]);
-    free(outcome->warnings.items);
+    rtr_words_free(&outcome->warnings);
 }
 
 static int run_command(int argc, char **argv)

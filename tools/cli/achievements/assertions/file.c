@@ -23,11 +23,7 @@ typedef struct reader {
 /* Hands a string to the file. NULL, with the error set, when memory has run out. */
 static char *keep(reader *in, char *text)
 {
-    if (text && RTR_ARRAY_PUSH(in->file->strings, text))
-        return text;
-    free(text);
-    rtr_fail_memory(in->error);
-    return NULL;
+    return rtr_words_add(&in->file->strings, text, in->error) ? text : NULL;
 }
 
 static const char *path_from(reader *in, const char *written)
@@ -239,10 +235,8 @@ void test_file_free(test_file *file)
 {
     for (size_t i = 0; i < file->tests.count; i++)
         free(file->tests.items[i].claims.items);
-    for (size_t i = 0; i < file->strings.count; i++)
-        free(file->strings.items[i]);
     free(file->tests.items);
-    free(file->strings.items);
+    rtr_words_free(&file->strings);
     free(file->path);
 }
 
