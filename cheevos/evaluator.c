@@ -3,8 +3,8 @@
 #include "cheevos/board.h"
 #include "cheevos/display.h"
 #include "trace/base/reader.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

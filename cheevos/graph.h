@@ -4,7 +4,7 @@
 #define RTR_CHEEVOS_GRAPH_H
 
 #include "cheevos/logic.h"
-#include "trace/series.h"
+#include "trace/model/series.h"
 
 /* A value from a time on. Times count from the window's first frame. A node's points begin at time 0, neighbours
  * differ, and one at RTR_NEVER follows the last. */

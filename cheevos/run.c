@@ -1,6 +1,6 @@
 #include "cheevos/run.h"
 
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "engine/machine_list.h"
 #include "trace/base/file.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <string.h>
 

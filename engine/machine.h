@@ -15,7 +15,7 @@
 
 #include "engine/input.h"
 #include "trace/base/picture.h"
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 typedef struct rtr_option {
     const char *key;

@@ -4,10 +4,10 @@
 #include "engine/pad/columns.h"
 #include "replay/restore.h"
 #include "trace/base/words.h"
-#include "trace/emit.h"
-#include "trace/inspect.h"
-#include "trace/lookahead.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+#include "trace/read/lookahead.h"
+#include "trace/write/emit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@
 #define RTR_REPLAY_REPLAY_H
 
 #include "replay/session.h"
-#include "trace/verifier.h"
+#include "trace/compare/verifier.h"
 
 typedef struct rtr_replay rtr_replay;
 

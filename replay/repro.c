@@ -1,10 +1,10 @@
 #include "replay/repro.h"
 
 #include "replay/replay.h"
-#include "trace/copy.h"
 #include "trace/formats/playtest/playtest.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+#include "trace/write/copy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

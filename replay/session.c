@@ -4,9 +4,9 @@
 #include "replay/restore.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
-#include "trace/copy.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+#include "trace/write/copy.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

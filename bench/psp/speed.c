@@ -4,7 +4,7 @@
 #include "replay/session.h"
 #include "tests/psp/guest/runtime.h"
 #include "trace/base/file.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 enum { ROUNDS = 3, DISC_FRAMES = 1200 };
 

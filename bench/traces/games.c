@@ -2,7 +2,7 @@
 #include "bench/support/bench.h"
 #include "bench/traces/ram_dump.h"
 #include "trace/base/file.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 
 #include "bench/support/bench.h"
 #include "trace/base/file.h"
-#include "trace/inspect.h"
-#include "trace/playhead.h"
+#include "trace/read/inspect.h"
+#include "trace/read/playhead.h"
 
 #include <stdlib.h>
 #include <string.h>

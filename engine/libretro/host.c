@@ -1,7 +1,7 @@
 /* A libretro core as a machine, with no window and nothing taken from the user's files or clock. */
 #include "engine/libretro/host.h"
 
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <fcntl.h>
 #include <ftw.h>

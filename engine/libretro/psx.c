@@ -2,7 +2,7 @@
 
 #include "engine/libretro/psx_content.h"
 #include "engine/libretro/psx_memory.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

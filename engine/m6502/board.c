@@ -2,7 +2,7 @@
 
 #include "engine/m6502/notes.h"
 #include "trace/base/file.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

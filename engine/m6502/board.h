@@ -4,7 +4,7 @@
 
 #include "engine/m6502/cpu.h"
 #include "engine/machine.h"
-#include "trace/bus/recorder.h"
+#include "trace/write/bus_recorder.h"
 
 enum { RTR_M6502_SCREEN_SIDE = 32 };
 

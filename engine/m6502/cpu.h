@@ -10,7 +10,7 @@
 #ifndef RTR_ENGINE_M6502_CPU_H
 #define RTR_ENGINE_M6502_CPU_H
 
-#include "trace/bus/tap.h"
+#include "trace/codec/bus_tap.h"
 
 #define RTR_M6502_NEVER UINT64_MAX
 

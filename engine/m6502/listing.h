@@ -14,7 +14,7 @@
 
 #include "engine/m6502/cpu.h"
 #include "engine/m6502/disassemble.h"
-#include "trace/bus/history.h"
+#include "trace/read/bus_history.h"
 
 typedef struct rtr_m6502_listing rtr_m6502_listing;
 

@@ -3,7 +3,7 @@
 #define RTR_ENGINE_M6502_NOTES_H
 
 #include "engine/m6502/cpu.h"
-#include "trace/bus/recorder.h"
+#include "trace/write/bus_recorder.h"
 
 enum { RTR_M6502_NOTE_SIZE = 7 };
 

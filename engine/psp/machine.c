@@ -6,7 +6,7 @@
 #include "engine/psp/report.h"
 #include "engine/psp/state.h"
 #include "trace/base/file.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 enum { MAX_PROGRAM_SIZE = 256 << 20, HEAD_SIZE = 4096 };
 

@@ -3,7 +3,7 @@
 #ifndef RTR_ENGINE_PSP_MEMORY_H
 #define RTR_ENGINE_PSP_MEMORY_H
 
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 #include <string.h>
 

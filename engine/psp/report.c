@@ -2,7 +2,7 @@
 
 #include "engine/psp/kernel/waits.h"
 #include "trace/base/hash.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

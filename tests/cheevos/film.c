@@ -2,9 +2,9 @@
 
 #include "cheevos/entries.h"
 #include "tests/support/support.h"
-#include "trace/chunk.h"
-#include "trace/emit.h"
-#include "trace/names.h"
+#include "trace/model/chunk.h"
+#include "trace/model/names.h"
+#include "trace/write/emit.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
 #include "engine/psp/loader/loader.h"
 #include "tests/fuzz/targets.h"
 #include "trace/base/hash.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 enum { STATE_FRAMES = 3, CYCLES_PER_FRAME = 20000, RUN_ONE_IN = 16 };
 

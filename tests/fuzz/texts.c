@@ -4,7 +4,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/replay/zip_file.h"
 #include "trace/base/file.h"
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
 #include <string.h>

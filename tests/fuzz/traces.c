@@ -3,12 +3,12 @@
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
 #include "trace/base/picture.h"
-#include "trace/diff.h"
+#include "trace/compare/diff.h"
+#include "trace/file/salvage.h"
 #include "trace/formats/duckstation/regtest.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/formats/pspstate/pspstate.h"
-#include "trace/salvage.h"
-#include "trace/source.h"
+#include "trace/read/source.h"
 
 #include <string.h>
 

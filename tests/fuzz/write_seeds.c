@@ -2,7 +2,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/psp/cso.h"
 #include "trace/base/file.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <stdlib.h>
 

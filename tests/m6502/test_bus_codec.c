@@ -1,6 +1,6 @@
 #include "engine/m6502/cpu.h"
 #include "tests/support/support.h"
-#include "trace/bus/codec.h"
+#include "trace/codec/bus.h"
 
 enum { COUNT = 3000, FIRST = 5000 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
-#include "trace/emit.h"
 #include "trace/formats/cpulog/cpulog.h"
+#include "trace/write/emit.h"
 
 #include <inttypes.h>
 

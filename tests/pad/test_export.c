@@ -2,8 +2,8 @@
 #include "engine/pad/columns.h"
 #include "engine/pad/script.h"
 #include "tests/support/support.h"
-#include "trace/emit.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/write/emit.h"
 
 enum { FRAMES = 9000 };
 

@@ -1,7 +1,7 @@
 #include "tests/pad/shot_support.h"
 #include "trace/base/file.h"
-#include "trace/emit.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/write/emit.h"
 
 typedef struct shot {
     const char *label; /* NULL leaves the frame empty */

@@ -1,6 +1,6 @@
 #include "tests/replay/toy.h"
 #include "trace/base/picture.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <stdlib.h>
 #include <unistd.h>

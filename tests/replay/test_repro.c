@@ -1,6 +1,6 @@
 /* Cut, strip and salvage. */
 #include "tests/replay/toy.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 TestSuite(repro, .init = record_toy);
 

@@ -1,6 +1,6 @@
 #include "tests/trace/model.h"
 
-#include "trace/series.h"
+#include "trace/model/series.h"
 
 #include <stdlib.h>
 

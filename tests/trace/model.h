@@ -3,8 +3,8 @@
 #define RTR_TESTS_TRACE_MODEL_H
 
 #include "tests/support/support.h"
-#include "trace/emit.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
+#include "trace/write/emit.h"
 
 /* The memory crosses a group's edge, and has a hole from MODEL_HOLE to MODEL_HIGH. */
 enum { MODEL_LOW = 0x100, MODEL_HOLE = 0x100 + 1000, MODEL_HIGH = 0x2000, MODEL_BYTES = 1100, MODEL_SIGNALS = 5 };

@@ -1,5 +1,5 @@
 #include "tests/trace/model.h"
-#include "trace/diff.h"
+#include "trace/compare/diff.h"
 
 #include <stdlib.h>
 

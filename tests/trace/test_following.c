@@ -1,7 +1,7 @@
 /* What follows a run frame by frame: the scan for changes, the playhead and the verifier. */
 #include "tests/trace/model.h"
-#include "trace/playhead.h"
-#include "trace/verifier.h"
+#include "trace/compare/verifier.h"
+#include "trace/read/playhead.h"
 #include "trace/write/scan.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Every codec and way of reading, against the model. */
 #include "tests/trace/model.h"
 #include "trace/base/file.h"
-#include "trace/series.h"
+#include "trace/model/series.h"
 
 #include <stdlib.h>
 

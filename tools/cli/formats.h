@@ -4,7 +4,7 @@
 #define RTR_TOOLS_CLI_FORMATS_H
 
 #include "tools/cli/cli.h"
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 typedef struct cli_importer {
     const char *description; /* completes "SOURCE may be ..." */

@@ -1,7 +1,7 @@
 /* Where a TRACE is: a .rtr file, something that imports on the fly, or a name in the store. */
 #include "tools/cli/formats.h"
 #include "tools/cli/lists.h"
-#include "trace/rtr_file.h"
+#include "trace/file/rtr_file.h"
 #include "trace/store/store.h"
 
 #include <pthread.h>

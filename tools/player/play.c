@@ -2,7 +2,7 @@
 #include "engine/pad/merge.h"
 #include "tools/cli/runs/record.h"
 #include "tools/player/player.h"
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The route that says where two traces part. */
 #include "tools/viewer/request.h"
 #include "trace/base/text.h"
-#include "trace/diff.h"
+#include "trace/compare/diff.h"
 
 enum { LISTED_RANGES = 256 };
 

@@ -3,8 +3,8 @@
 
 #include "tools/viewer/achievements.h"
 #include "trace/base/hash.h"
+#include "trace/file/rtr_file.h"
 #include "trace/formats/playtest/playtest.h"
-#include "trace/rtr_file.h"
 #include "trace/store/store.h"
 
 #include <dirent.h>

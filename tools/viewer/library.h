@@ -7,7 +7,7 @@
 
 #include "tools/cli/cli.h"
 #include "tools/viewer/stamp.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <pthread.h>
 

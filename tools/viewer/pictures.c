@@ -5,7 +5,7 @@
 #include "tools/cli/spawn.h"
 #include "tools/viewer/projector.h"
 #include "tools/viewer/request.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "tools/cli/spawn.h"
 #include "tools/viewer/library.h"
 #include "tools/viewer/reel.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <poll.h>

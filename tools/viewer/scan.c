@@ -1,8 +1,8 @@
 /* From the command's operands to the list of traces. */
 #include "tools/viewer/library.h"
 #include "tools/viewer/sets.h"
+#include "trace/file/rtr_file.h"
 #include "trace/formats/playtest/playtest.h"
-#include "trace/rtr_file.h"
 #include "trace/store/store.h"
 
 #include <dirent.h>

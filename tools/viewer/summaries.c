@@ -5,7 +5,7 @@
 #include "trace/base/hash.h"
 #include "trace/base/text.h"
 #include "trace/formats/playtest/playtest.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <string.h>
 

@@ -2,3 +2,5 @@ subdir('cpulog')
 subdir('duckstation')
 subdir('playtest')
 subdir('pspstate')
+
+library_sources += files('vcd.c')

@@ -1,6 +1,6 @@
 /* Recording to a .rtr file, by way of a store beside it that is removed once the file is sealed. */
 #include "trace/base/file.h"
-#include "trace/rtr_file.h"
+#include "trace/file/rtr_file.h"
 #include "trace/store/entry.h"
 #include "trace/store/recorder.h"
 

@@ -1,6 +1,6 @@
 /* Opening a trace of the store. Each read is a short transaction of its own, because an open one would keep a
  * recorder from using its pages again. */
-#include "trace/source.h"
+#include "trace/read/source.h"
 #include "trace/store/entry.h"
 #include "trace/write/packer.h"
 

@@ -1,5 +1,5 @@
 /* Listing, adding, editing and removing the store's traces. */
-#include "trace/source.h"
+#include "trace/read/source.h"
 #include "trace/store/entry.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 #ifndef RTR_TRACE_STORE_STORE_H
 #define RTR_TRACE_STORE_STORE_H
 
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <retrace/writer.h>
 

@@ -1,7 +1,7 @@
 #include "trace/store/tables.h"
 
 #include "trace/base/file.h"
-#include "trace/rtr_file.h"
+#include "trace/file/rtr_file.h"
 
 #include <endian.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* A sink that packs frames as they come, into a trace that lives in memory. */
-#include "trace/source.h"
+#include "trace/read/source.h"
 #include "trace/write/packer.h"
 #include "trace/write/sink.h"
 

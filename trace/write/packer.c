@@ -1,9 +1,9 @@
 #include "trace/write/packer.h"
 
-#include "trace/event_codec.h"
-#include "trace/memory_codec.h"
-#include "trace/signal_codec.h"
-#include "trace/source.h"
+#include "trace/codec/events.h"
+#include "trace/codec/memory.h"
+#include "trace/codec/signals.h"
+#include "trace/read/source.h"
 #include "trace/write/journal.h"
 #include "trace/write/scan.h"
 

@@ -5,8 +5,8 @@
 #ifndef RTR_TRACE_WRITE_PACKER_H
 #define RTR_TRACE_WRITE_PACKER_H
 
-#include "trace/chunk.h"
-#include "trace/emit.h"
+#include "trace/model/chunk.h"
+#include "trace/write/emit.h"
 
 typedef struct rtr_span_packer rtr_span_packer;
 

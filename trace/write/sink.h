@@ -2,7 +2,7 @@
 #ifndef RTR_TRACE_WRITE_SINK_H
 #define RTR_TRACE_WRITE_SINK_H
 
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 /* The first member of each sink's own struct. */
 typedef struct rtr_sink {

@@ -1,7 +1,7 @@
 /* The emulation thread's half of recording: it notes each frame's changes in a journal and hands that to a sink. */
 #include "trace/base/hash.h"
-#include "trace/event_codec.h"
-#include "trace/signal_codec.h"
+#include "trace/codec/events.h"
+#include "trace/codec/signals.h"
 #include "trace/write/hash_set.h"
 #include "trace/write/journal.h"
 #include "trace/write/scan.h"

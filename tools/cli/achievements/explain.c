@@ -1,7 +1,7 @@
 #include "tools/cli/achievements/explain.h"
 
 #include "tools/cli/achievements/report.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
 #define RTR_TOOLS_CLI_CPU_DIFF_H
 
 #include "tools/cli/cli.h"
-#include "trace/diff.h"
+#include "trace/compare/diff.h"
 
 bool cli_report_bus_diff(rtr_trace *const traces[2], const rtr_diff *diff, uint64_t context, json_t *report,
                          rtr_error *error);

@@ -1,7 +1,7 @@
 #include "tools/cli/cpu/diff.h"
 
 #include "tools/cli/cpu/show.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

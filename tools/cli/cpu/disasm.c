@@ -1,6 +1,6 @@
 #include "tools/cli/cpu/show.h"
 
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "tools/cli/formats.h"
 
-#include "trace/bus/vcd.h"
 #include "trace/formats/cpulog/cpulog.h"
+#include "trace/formats/vcd.h"
 
 static bool read_log(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
 {

@@ -1,8 +1,8 @@
 #include "tools/cli/cpu/step_cases.h"
 
 #include "engine/m6502/notes.h"
-#include "trace/bus/history.h"
-#include "trace/emit.h"
+#include "trace/read/bus_history.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
 #include <string.h>

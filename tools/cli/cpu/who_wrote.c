@@ -1,7 +1,7 @@
 #include "tools/cli/cpu/show.h"
 
 #include "trace/base/text.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "tools/cli/machines.h"
 #include "tools/cli/psp/cases.h"
 #include "tools/cli/psp/verdict.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <pthread.h>

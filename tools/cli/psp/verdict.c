@@ -1,8 +1,8 @@
 #include "tools/cli/psp/verdict.h"
 
 #include "trace/base/file.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A straight run is recorded afresh with many keyframes, and each is then restored in a process of its own. This
  * process never loads the core, so that its children begin as fresh as a new one. */
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  * it, beside the trace, in the current folder, and in $RETRACE_CONTENT_PATH. */
 #include "tools/cli/machines.h"
 #include "trace/base/text.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A core that crashes must not take the recording or the error message with it. */
 #include "engine/libretro/host.h"
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
-#include "trace/rtr_file.h"
+#include "trace/file/rtr_file.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "tools/cli/runs/record.h"
 
 #include "replay/movies/movie.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <string.h>

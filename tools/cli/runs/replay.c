@@ -1,5 +1,5 @@
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

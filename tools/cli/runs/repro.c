@@ -2,7 +2,7 @@
 #include "replay/repro.h"
 
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* The picture and the savestate at a frame: stored ones where the trace has them, else by replay. */
 #include "tools/cli/formats.h"
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

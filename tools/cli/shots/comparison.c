@@ -3,8 +3,8 @@
 #include "tools/cli/shots/shots.h"
 #include "trace/base/file.h"
 #include "trace/formats/duckstation/regtest.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -4,8 +4,8 @@
 #include "engine/pad/syntax.h"
 #include "tools/cli/formats.h"
 #include "tools/cli/shots/shots.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tools/cli/shots/shots.h"
 
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <ctype.h>
 #include <string.h>

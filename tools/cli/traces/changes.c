@@ -1,7 +1,7 @@
 #include "tools/cli/traces/values.h"
-#include "trace/event_codec.h"
-#include "trace/inspect.h"
-#include "trace/lookahead.h"
+#include "trace/codec/events.h"
+#include "trace/read/inspect.h"
+#include "trace/read/lookahead.h"
 
 #include <inttypes.h>
 

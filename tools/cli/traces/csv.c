@@ -2,9 +2,9 @@
 #include "tools/cli/formats.h"
 #include "tools/cli/traces/values.h"
 #include "trace/base/text.h"
-#include "trace/event_codec.h"
-#include "trace/lookahead.h"
-#include "trace/playhead.h"
+#include "trace/codec/events.h"
+#include "trace/read/lookahead.h"
+#include "trace/read/playhead.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
 #include "tools/cli/traces/values.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
 #include "tools/cli/traces/diff.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <string.h>

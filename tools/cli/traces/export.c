@@ -1,8 +1,8 @@
 #include "tools/cli/formats.h"
 #include "tools/cli/lists.h"
 #include "tools/cli/machines.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "tools/cli/traces/values.h"
-#include "trace/lookahead.h"
+#include "trace/read/lookahead.h"
 
 extern const cli_command cli_get_command;
 

@@ -1,7 +1,7 @@
 #include "tools/cli/formats.h"
+#include "trace/file/rtr_file.h"
 #include "trace/formats/cpulog/cpulog.h"
-#include "trace/inspect.h"
-#include "trace/rtr_file.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "tools/cli/traces/info.h"
 
 #include "trace/base/text.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <string.h>

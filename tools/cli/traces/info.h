@@ -2,7 +2,7 @@
 #define RTR_TOOLS_CLI_TRACES_INFO_H
 
 #include "tools/cli/cli.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 /* What `info --json` prints. */
 json_t *cli_info_json(const rtr_trace *trace);

@@ -2,7 +2,7 @@
 #ifndef RTR_TOOLS_CLI_TRACES_MARKER_EDIT_H
 #define RTR_TOOLS_CLI_TRACES_MARKER_EDIT_H
 
-#include "trace/header.h"
+#include "trace/model/header.h"
 
 typedef struct cli_marker_edit {
     const char *old_name; /* NULL adds */

@@ -1,4 +1,4 @@
-#include "trace/salvage.h"
+#include "trace/file/salvage.h"
 
 #include "tools/cli/cli.h"
 

@@ -1,7 +1,7 @@
 #include "tools/cli/traces/values.h"
 #include "trace/base/text.h"
-#include "trace/inspect.h"
-#include "trace/series.h"
+#include "trace/model/series.h"
+#include "trace/read/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>

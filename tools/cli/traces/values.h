@@ -3,7 +3,7 @@
 #define RTR_TOOLS_CLI_TRACES_VALUES_H
 
 #include "tools/cli/cli.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #define CLI_SIZES_HELP \
     "SIZE is u8 (the default), u16, u24, u32, u64, s8, s16, s24, s32, s64 or f32, little-endian unless it ends in " \

@@ -3,7 +3,7 @@
 #define RTR_TOOLS_NODE_ADDON_ADDON_H
 
 #include "trace/base/buffer.h"
-#include "trace/series.h"
+#include "trace/model/series.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 /* Traces and recordings. A trace is an object that describes it, and it closes when that object is collected. */
 #include "tools/node/addon/addon.h"
 #include "trace/formats/playtest/rows.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>

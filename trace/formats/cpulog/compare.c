@@ -1,6 +1,6 @@
 #include "trace/formats/cpulog/cpulog.h"
 
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 

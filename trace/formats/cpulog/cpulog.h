@@ -3,7 +3,7 @@
 #define RTR_TRACE_FORMATS_CPULOG_CPULOG_H
 
 #include "trace/base/error.h"
-#include "trace/bus/clock.h"
+#include "trace/read/clock.h"
 
 #include <retrace/writer.h>
 

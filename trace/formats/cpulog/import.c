@@ -2,7 +2,7 @@
 
 #include "trace/base/file.h"
 #include "trace/base/text.h"
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "trace/base/picture.h"
 #include "trace/base/text.h"
 #include "trace/formats/duckstation/captures.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <regex.h>

@@ -5,7 +5,7 @@
 #ifndef RTR_TRACE_FORMATS_DUCKSTATION_REGTEST_H
 #define RTR_TRACE_FORMATS_DUCKSTATION_REGTEST_H
 
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 /* A signal: how many frames after its marker a screenshot was really taken. */
 #define RTR_NAME_CAPTURE_DISTANCE "capture.distance"

@@ -1,9 +1,9 @@
 #include "trace/base/file.h"
 #include "trace/base/json.h"
 #include "trace/formats/playtest/recording.h"
-#include "trace/inspect.h"
-#include "trace/names.h"
-#include "trace/series.h"
+#include "trace/model/names.h"
+#include "trace/model/series.h"
+#include "trace/read/inspect.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

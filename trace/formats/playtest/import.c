@@ -2,7 +2,7 @@
 #include "trace/base/file.h"
 #include "trace/base/json.h"
 #include "trace/formats/playtest/rows.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

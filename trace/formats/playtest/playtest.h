@@ -5,7 +5,7 @@
 #ifndef RTR_TRACE_FORMATS_PLAYTEST_PLAYTEST_H
 #define RTR_TRACE_FORMATS_PLAYTEST_PLAYTEST_H
 
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 
 #include "trace/base/file.h"
 #include "trace/base/reader.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef RTR_TRACE_FORMATS_PSPSTATE_PSPSTATE_H
 #define RTR_TRACE_FORMATS_PSPSTATE_PSPSTATE_H
 
-#include "trace/emit.h"
+#include "trace/write/emit.h"
 
 /* A property that holds this sentence. */
 #define RTR_PSPSTATE_KEY_NOTE "note"

@@ -3,7 +3,7 @@
 #include "replay/session.h"
 #include "tools/cli/achievements/report.h"
 #include "trace/base/text.h"
-#include "trace/inspect.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "tools/cli/achievements/assertions/check.h"
 #include "tools/cli/machines.h"
 #include "trace/base/text.h"
-#include "trace/diff.h"
-#include "trace/names.h"
+#include "trace/compare/diff.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

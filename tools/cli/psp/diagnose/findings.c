@@ -3,7 +3,7 @@
 #include "engine/psp/columns.h"
 #include "engine/psp/devices/columns.h"
 #include "trace/base/reader.h"
-#include "trace/names.h"
+#include "trace/model/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

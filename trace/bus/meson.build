@@ -1,1 +1,0 @@
-library_sources += files('clock.c', 'codec.c', 'history.c', 'recorder.c', 'vcd.c')

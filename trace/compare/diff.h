@@ -1,0 +1,85 @@
+/* Where two traces part. Chunks with equal hashes are passed over undecoded.
+ *
+ *     rtr_diff diff;
+ *     rtr_diff_run(a, b, &(rtr_diff_desc){0}, &diff, error);
+ *     if (diff.differs)
+ *         printf("%" PRIu64 "\n", diff.first_frame);
+ *     rtr_diff_free(&diff);
+ *
+ * Memory is compared by address, whatever its columns are called, and the rest by name. What only one trace has is
+ * left out. Frames are A's throughout. Two CPU logs are compared by row alone, and `shift` then counts rows.
+ */
+#ifndef RTR_TRACE_COMPARE_DIFF_H
+#define RTR_TRACE_COMPARE_DIFF_H
+
+#include "trace/formats/cpulog/cpulog.h"
+#include "trace/model/header.h"
+
+enum { RTR_DIFF_TEXT = 96 };
+
+/* Names are shell patterns, such as "pad.*". */
+typedef struct rtr_diff_selection {
+    const char *const *names;
+    size_t name_count;
+    const rtr_range *ranges;
+    size_t range_count;
+} rtr_diff_selection;
+
+typedef struct rtr_diff_desc {
+    int64_t shift; /* A's frame N is held against B's frame N + shift */
+    bool has_span;
+    uint64_t from;
+    uint64_t to;
+    rtr_diff_selection only; /* everything, when it is empty */
+    rtr_diff_selection ignored;
+    size_t range_limit; /* how many of the earliest address ranges to keep */
+    rtr_cpulog_rules log_rules;
+} rtr_diff_desc;
+
+typedef struct rtr_divergence {
+    rtr_column column;
+    uint64_t first_frame;
+    uint64_t last_frame; /* it heals if this is before the last frame that was compared */
+    rtr_range range;     /* for a column: the first address that parts, and how many bytes ever do */
+    int64_t a;           /* on the first frame; for events, how many it has */
+    int64_t b;
+} rtr_divergence;
+
+typedef struct rtr_column_divergence {
+    rtr_divergence where;
+    char a_text[RTR_DIFF_TEXT]; /* the first event that differs, made printable */
+    char b_text[RTR_DIFF_TEXT];
+} rtr_column_divergence;
+
+typedef struct rtr_diff {
+    bool differs;
+    uint64_t first_frame;
+
+    /* The frames that were compared: none, when `from` is past `to`. */
+    uint64_t from;
+    uint64_t to;
+    bool starts_differ; /* a branch that starts within the other trace is not such a difference */
+    bool ends_differ;
+
+    /* Each by first frame. A range is neighbouring bytes that part on the same frame. */
+    RTR_ARRAY(rtr_column_divergence) columns;
+    RTR_ARRAY(rtr_divergence) ranges;
+    size_t range_count;        /* before the limit */
+    RTR_ARRAY(uint64_t) shots; /* the frames where both have a screenshot, and their pixels differ */
+
+    bool bus_differs;
+    uint64_t first_cycles[2]; /* where it first does, by each trace's count */
+    bool of_logs;
+    rtr_cpulog_comparison log;
+
+    size_t compared_columns;         /* and pieces of memory; 0 when nothing was compared */
+    RTR_ARRAY(rtr_column) only_in_a; /* wholly or, for memory, in part */
+    RTR_ARRAY(rtr_column) only_in_b;
+} rtr_diff;
+
+/* Release the result with rtr_diff_free, after a failure too. */
+bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error);
+void rtr_diff_free(rtr_diff *diff);
+bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
+
+#endif

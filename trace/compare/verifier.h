@@ -1,0 +1,35 @@
+/* Holds a writer's frames against a trace as they end, at a cost in proportion to what changes. */
+#ifndef RTR_TRACE_COMPARE_VERIFIER_H
+#define RTR_TRACE_COMPARE_VERIFIER_H
+
+#include "trace/base/error.h"
+
+#include <retrace/writer.h>
+
+enum { RTR_DESYNC_DETAILS = 32, RTR_DESYNC_TEXT = 96 };
+
+typedef struct rtr_mismatch {
+    rtr_column column; /* in the trace */
+    uint32_t address;  /* of a memory byte */
+    int64_t expected;  /* for events, how many the frame has */
+    int64_t actual;
+    char expected_text[RTR_DESYNC_TEXT]; /* for events, the first that differs, made printable */
+    char actual_text[RTR_DESYNC_TEXT];
+} rtr_mismatch;
+
+typedef struct rtr_desync {
+    uint64_t frame;
+    size_t count; /* of bytes, signals and event columns; only the first RTR_DESYNC_DETAILS have details */
+    rtr_mismatch details[RTR_DESYNC_DETAILS];
+} rtr_desync;
+
+typedef struct rtr_verifier rtr_verifier;
+
+/* Compares the columns that both have, except streams and those with any of the flags. It borrows both. */
+bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
+                       rtr_verifier **verifier, rtr_error *error);
+void rtr_verifier_close(rtr_verifier *verifier);
+/* Call it after each frame ends, with no frame left out. `desync->count` is 0 when the frame matches. */
+bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* The columns and properties whose meaning writers and readers agree on. */
+#ifndef RTR_TRACE_MODEL_NAMES_H
+#define RTR_TRACE_MODEL_NAMES_H
+
+/* Signals: check values of what was shown and heard. */
+#define RTR_NAME_PICTURE "picture"
+#define RTR_NAME_AUDIO "audio"
+
+/* Events. */
+#define RTR_NAME_STDOUT "stdout"         /* text; the events joined end to end are the program's output */
+#define RTR_NAME_SCREENSHOT "screenshot" /* a PNG of the picture at its frame */
+#define RTR_NAME_KEYFRAME "keyframe"     /* a savestate of the machine after its frame */
+#define RTR_NAME_LOAD "load"             /* a state was loaded just before its frame ran; holds the state if known */
+#define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
+
+/* Properties. */
+#define RTR_KEY_CONTENT_NAME "content.name"
+#define RTR_KEY_CONTENT_SIZE "content.size"
+#define RTR_KEY_CONTENT_HASH "content.sha256"
+#define RTR_KEY_CORE_NAME "core.name"
+#define RTR_KEY_CORE_VERSION "core.version"
+#define RTR_KEY_CORE_HASH "core.sha256"
+#define RTR_KEY_OPTION_PREFIX "option."
+#define RTR_KEY_MEDIA_PREFIX "media."   /* a hash of what the machine reads besides the content, such as a BIOS */
+#define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
+#define RTR_KEY_MOVIE_EMULATOR "movie.emulator"
+#define RTR_KEY_START "start"
+#define RTR_KEY_KIND "kind" /* set when the trace is less than the run it came from */
+
+#define RTR_START_POWER_ON "power-on"
+#define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */
+
+#define RTR_KIND_CUT "cut"
+#define RTR_KIND_STRIPPED "stripped"
+
+#endif

@@ -1,0 +1,65 @@
+#include "trace/read/source.h"
+
+typedef struct scratch {
+    rtr_memory_chunk memory;
+    rtr_event_chunk events;
+} scratch;
+
+static bool check_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error)
+{
+    if (!rtr_trace_load_memory(trace, chunk, memory, error))
+        return false;
+    rtr_byte_history history;
+    for (size_t i = 0; i < memory->lists.count; i++)
+        if (!rtr_memory_decode_list(memory, &memory->lists.items[i], &history, error))
+            return rtr_trace_fail_in_chunk(trace, chunk, error);
+    return true;
+}
+
+static bool check_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error)
+{
+    if (chunk->group == RTR_GROUP_BLOCKS)
+        return rtr_trace_load_chunk(trace, chunk, &events->bytes, error);
+    bool ok = rtr_trace_load_events(trace, chunk, events, error);
+    for (size_t i = 0; ok && i < events->events.count; i++) {
+        rtr_event event = events->events.items[i];
+        ok = rtr_trace_has_blocks(trace, chunk->column, events->bytes.data + event.body, event.size, error);
+    }
+    return ok;
+}
+
+static bool check_chunk(rtr_trace *trace, const rtr_chunk *chunk, scratch *buffers, rtr_error *error)
+{
+    rtr_column_kind kind = rtr_trace_column_kind(trace, chunk->column);
+    if (kind == RTR_COLUMN_MEMORY)
+        return check_memory(trace, chunk, &buffers->memory, error);
+    if (kind == RTR_COLUMN_EVENT)
+        return check_events(trace, chunk, &buffers->events, error);
+    int64_t value;
+    for (size_t i = rtr_header_stream_width(&trace->header, chunk->column); i-- > 0;)
+        if (!rtr_trace_read_signal(trace, chunk->first, chunk->column + (rtr_column)i, &value, error))
+            return false;
+    return true;
+}
+
+bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
+{
+    scratch buffers = {0};
+    bool ok = check_chunk(trace, chunk, &buffers, error);
+    rtr_memory_chunk_free(&buffers.memory);
+    rtr_event_chunk_free(&buffers.events);
+    return ok;
+}
+
+bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error)
+{
+    size_t damaged = 0;
+    for (size_t i = 0; i < trace->chunks.count; i++) {
+        if (rtr_trace_check_chunk(trace, &trace->chunks.items[i], error))
+            continue;
+        rtr_warn(damage, "%s", error->message);
+        damaged++;
+    }
+    return !damaged || rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged in %zu of its %zu chunks", trace->name, damaged,
+                                trace->chunks.count);
+}

@@ -1,0 +1,140 @@
+#include "trace/read/lookahead.h"
+#include "trace/read/source.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error)
+{
+    events->events.count = 0;
+    return rtr_trace_load_chunk(trace, chunk, &events->bytes, error) &&
+           (rtr_events_parse(events, chunk, error) || rtr_trace_fail_in_chunk(trace, chunk, error));
+}
+
+static int compare_blocks(const void *a, const void *b)
+{
+    const rtr_chunk *left = *(const rtr_chunk *const *)a;
+    const rtr_chunk *right = *(const rtr_chunk *const *)b;
+    return left->column != right->column ? RTR_COMPARE(left->column, right->column)
+                                         : RTR_COMPARE(left->hash, right->hash);
+}
+
+static bool index_blocks(rtr_trace *trace)
+{
+    if (trace->blocks.count)
+        return true;
+    if (!rtr_array_grow(&trace->blocks.items, &(size_t){0}, trace->chunks.count + 1, sizeof(const rtr_chunk *)))
+        return false;
+    for (size_t i = 0; i < trace->chunks.count; i++) {
+        const rtr_chunk *chunk = &trace->chunks.items[i];
+        if (chunk->group == RTR_GROUP_BLOCKS && rtr_trace_column_kind(trace, chunk->column) == RTR_COLUMN_EVENT)
+            trace->blocks.items[trace->blocks.count++] = chunk;
+    }
+    qsort(trace->blocks.items, trace->blocks.count, sizeof(const rtr_chunk *), compare_blocks);
+    return true;
+}
+
+static bool find_block(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, size_t offset,
+                       const rtr_chunk **block, rtr_error *error)
+{
+    if (!index_blocks(trace))
+        return rtr_fail_memory(error);
+    const uint8_t *hash = body + offset / RTR_BLOCK_SIZE * RTR_BLOCK_HASH_SIZE;
+    const rtr_chunk *probe = &(rtr_chunk){.column = column, .hash = rtr_load_le(hash, RTR_BLOCK_HASH_SIZE)};
+    const rtr_chunk **found =
+        bsearch(&probe, trace->blocks.items, trace->blocks.count, sizeof(const rtr_chunk *), compare_blocks);
+    if (!found || (*found)->size != RTR_MIN(size - offset, (size_t)RTR_BLOCK_SIZE))
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: column '%s': an event lacks its block %016" PRIx64, trace->name,
+                        rtr_trace_column_name(trace, column), probe->hash);
+    *block = *found;
+    return true;
+}
+
+bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error)
+{
+    const rtr_chunk *block;
+    for (size_t offset = 0; size > RTR_SMALL_EVENT && offset < size; offset += RTR_BLOCK_SIZE)
+        if (!find_block(trace, column, body, size, offset, &block, error))
+            return false;
+    return true;
+}
+
+bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
+                            rtr_error *error)
+{
+    bytes->size = 0;
+    if (!rtr_buffer_room(bytes, size))
+        return rtr_fail_memory(error);
+    if (size <= RTR_SMALL_EVENT)
+        rtr_buffer_put(bytes, body, size);
+    rtr_buffer contents = {0};
+    const rtr_chunk *loaded = NULL;
+    bool ok = true;
+    while (ok && bytes->size < size) {
+        const rtr_chunk *block = NULL;
+        ok = find_block(trace, column, body, size, bytes->size, &block, error) &&
+             (block == loaded || rtr_trace_load_chunk(trace, block, &contents, error));
+        loaded = block;
+        if (ok)
+            rtr_buffer_put(bytes, contents.data, contents.size);
+    }
+    bytes->data[bytes->size] = 0;
+    rtr_buffer_free(&contents);
+    return ok;
+}
+
+static rtr_step seek_event(rtr_trace *trace, const char *name, uint64_t frame, rtr_cursor **cursor, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, name, &column))
+        return RTR_STEP_END;
+    return rtr_cursor_open(trace, column, cursor, error) ? rtr_cursor_seek(*cursor, frame, error) : RTR_STEP_FAILED;
+}
+
+bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame, rtr_error *error)
+{
+    rtr_cursor *cursor = NULL;
+    rtr_step step = seek_event(trace, column, frame, &cursor, error);
+    *event_frame = step == RTR_STEP_MOVED ? rtr_cursor_time(cursor) : UINT64_MAX;
+    rtr_cursor_close(cursor);
+    return step != RTR_STEP_FAILED;
+}
+
+bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
+                          rtr_buffer *bytes, rtr_error *error)
+{
+    rtr_cursor *cursor = NULL;
+    rtr_step step = seek_event(trace, column, frame, &cursor, error);
+    const void *found;
+    size_t size;
+    bool ok = step == RTR_STEP_MOVED && rtr_cursor_event(cursor, &found, &size, error);
+    if (ok) {
+        *event_frame = rtr_cursor_time(cursor);
+        bytes->size = 0;
+        rtr_buffer_put(bytes, found, size);
+        ok = rtr_buffer_check(bytes, error);
+    } else if (step == RTR_STEP_END) {
+        rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no %s at or before frame %" PRIu64, trace->name, column,
+                 RTR_MIN(frame, rtr_trace_last_frame(trace)));
+    }
+    rtr_cursor_close(cursor);
+    return ok;
+}
+
+bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_buffer *bytes,
+                           rtr_error *error)
+{
+    rtr_lookahead ahead;
+    bool ok = rtr_lookahead_open(&ahead, trace, column, from, error);
+    while (ok && rtr_lookahead_time(&ahead) <= to) {
+        const void *event;
+        size_t size;
+        ok = rtr_cursor_event(ahead.cursor, &event, &size, error);
+        if (ok)
+            rtr_buffer_put(bytes, event, size);
+        ok = ok && rtr_lookahead_pass(&ahead, error);
+    }
+    rtr_cursor_close(ahead.cursor);
+    rtr_buffer_room(bytes, 1);
+    return ok && rtr_buffer_check(bytes, error);
+}

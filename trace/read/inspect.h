@@ -1,0 +1,77 @@
+/* The rest of an open trace, for our own tools. The basics are in <retrace/trace.h>. */
+#ifndef RTR_TRACE_READ_INSPECT_H
+#define RTR_TRACE_READ_INSPECT_H
+
+#include "trace/model/chunk.h"
+#include "trace/model/header.h"
+
+#include <stdio.h>
+
+typedef enum rtr_trace_state {
+    RTR_TRACE_SEALED,
+    RTR_TRACE_RECORDING,
+    RTR_TRACE_INTERRUPTED,
+} rtr_trace_state;
+
+/* The path or store name that it was opened by, for messages. */
+const char *rtr_trace_name(const rtr_trace *trace);
+rtr_trace_state rtr_trace_get_state(const rtr_trace *trace);
+const rtr_header *rtr_trace_header(const rtr_trace *trace);
+bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *value);
+/* For changing markers and properties before rtr_trace_save. */
+rtr_header *rtr_trace_edit_header(rtr_trace *trace);
+
+/* Fails, naming the trace's frames, when the frame is not one of them. */
+bool rtr_trace_has_frame(const rtr_trace *trace, uint64_t frame, rtr_error *error);
+/* A frame number or a marker. Digits alone are a frame. */
+bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error);
+/* The last event at or before a frame replaces the buffer's contents. RTR_ERROR_NOT_FOUND when there is none. */
+bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
+                          rtr_buffer *bytes, rtr_error *error);
+/* Its frame alone, which is UINT64_MAX when there is none. */
+bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
+                          rtr_error *error);
+/* Appends the events of these frames end to end, as for text. The buffer then has data, even with no events. */
+bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_buffer *bytes,
+                           rtr_error *error);
+/* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
+const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
+
+/* One range of a memory column. */
+typedef struct rtr_extent {
+    uint32_t address;
+    uint32_t size;
+    rtr_column column;
+    uint32_t offset; /* among the column's bytes */
+} rtr_extent;
+
+/* The first extent that ends after the address, or NULL. */
+const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
+
+/* One group's chunks in order of time. Between them, values hold. */
+const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
+/* The last of them that begins at or before the time, or NULL. */
+const rtr_chunk *rtr_trace_chunk_at(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time);
+/* The first of them that begins after the time, or NULL. */
+const rtr_chunk *rtr_trace_chunk_after(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t time);
+/* The trace's frames, or a stream's first and last ticks. False for a stream that is empty. */
+bool rtr_trace_column_span(const rtr_trace *trace, rtr_column column, uint64_t *first, uint64_t *last);
+/* Checked and decompressed contents replace the buffer's. */
+bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *contents, rtr_error *error);
+/* Puts the trace's name and the chunk's column and times in front of an error. */
+bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
+uint64_t rtr_trace_column_bytes(const rtr_trace *trace, rtr_column column);
+
+/* Reads every stored chunk into memory, and lets go of the file or store. */
+bool rtr_trace_detach(rtr_trace *trace, rtr_error *error);
+
+bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
+/* Decodes every chunk, and reports each damaged one. Fails if there was any. */
+bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error);
+
+/* Writes any trace as a .rtr file, which may be the one it was opened from. */
+bool rtr_trace_save(rtr_trace *trace, const char *path, bool replace, rtr_error *error);
+/* The same bytes to a stream. The caller checks the stream for a failed write. */
+bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error);
+
+#endif

@@ -1,0 +1,283 @@
+#include "trace/read/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CACHE_LIMIT = 96 << 20, MAX_VALUE_SIZE = 8 };
+
+bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error)
+{
+    uint32_t size = rtr_column_group_bytes(&trace->header.columns.items[chunk->column], chunk->group);
+    return rtr_trace_load_chunk(trace, chunk, &memory->contents, error) &&
+           (rtr_memory_parse(memory, chunk, size, error) || rtr_trace_fail_in_chunk(trace, chunk, error));
+}
+
+void rtr_trace_forget_memories(rtr_trace *trace)
+{
+    for (size_t i = 0; trace->memories && i < trace->chunks.count; i++) {
+        if (trace->memories[i])
+            rtr_memory_chunk_free(trace->memories[i]);
+        free(trace->memories[i]);
+    }
+    free(trace->memories);
+    trace->memories = NULL;
+    trace->memories_size = 0;
+}
+
+/* The result lasts until the next call. */
+static const rtr_memory_chunk *cached_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
+{
+    size_t index = (size_t)(chunk - trace->chunks.items);
+    if (trace->memories && trace->memories[index])
+        return trace->memories[index];
+    if (trace->memories_size > CACHE_LIMIT)
+        rtr_trace_forget_memories(trace);
+    if (!trace->memories)
+        trace->memories = calloc(trace->chunks.count, sizeof(rtr_memory_chunk *));
+    rtr_memory_chunk *memory = trace->memories ? calloc(1, sizeof *memory) : NULL;
+    if (!memory) {
+        rtr_fail_memory(error);
+        return NULL;
+    }
+    if (!rtr_trace_load_memory(trace, chunk, memory, error)) {
+        rtr_memory_chunk_free(memory);
+        free(memory);
+        return NULL;
+    }
+    trace->memories_size += memory->contents.capacity + memory->lists.capacity * sizeof(rtr_byte_list);
+    return trace->memories[index] = memory;
+}
+
+static bool read_group(rtr_trace *trace, const rtr_chunk *chunk, uint64_t frame, uint32_t offset, uint8_t *bytes,
+                       uint32_t size, rtr_error *error)
+{
+    const rtr_memory_chunk *memory = cached_memory(trace, chunk, error);
+    if (!memory)
+        return false;
+    memcpy(bytes, memory->contents.data + offset, size);
+    for (size_t i = rtr_memory_find_list(memory, offset); i < memory->lists.count; i++) {
+        const rtr_byte_list *list = &memory->lists.items[i];
+        if (list->offset >= offset + size || frame == chunk->first)
+            break;
+        rtr_byte_history history;
+        if (!rtr_memory_decode_list(memory, list, &history, error))
+            return rtr_trace_fail_in_chunk(trace, chunk, error);
+        size_t passed = 0;
+        while (passed < list->count && chunk->first + history.frames[passed] <= frame)
+            passed++;
+        if (passed)
+            bytes[list->offset - offset] = history.values[passed - 1];
+    }
+    return true;
+}
+
+bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, uint32_t offset, uint8_t *bytes,
+                           size_t size, rtr_error *error)
+{
+    uint32_t group_size = trace->header.columns.items[column].group_size;
+    for (uint32_t done = 0, step; done < size; done += step) {
+        uint32_t inside = (offset + done) % group_size;
+        step = (uint32_t)RTR_MIN(size - done, group_size - inside);
+        const rtr_chunk *chunk = rtr_trace_chunk_at(trace, column, (offset + done) / group_size, frame);
+        if (!chunk)
+            memset(bytes + done, 0, step);
+        else if (!read_group(trace, chunk, frame, inside, bytes + done, step, error))
+            return false;
+    }
+    return true;
+}
+
+const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address)
+{
+    const rtr_extent *extents = trace->extents.items;
+    size_t low = 0;
+    for (size_t high = trace->extents.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if ((uint64_t)extents[middle].address + extents[middle].size <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < trace->extents.count ? &extents[low] : NULL;
+}
+
+bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size)
+{
+    for (uint64_t next = address; next - address < size;) {
+        const rtr_extent *extent = rtr_trace_extent_from(trace, next);
+        if (!extent || extent->address > next)
+            return false;
+        next = (uint64_t)extent->address + extent->size;
+    }
+    return true;
+}
+
+bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, void *bytes, size_t size,
+                           rtr_error *error)
+{
+    if (!rtr_trace_has_frame(trace, frame, error))
+        return false;
+    memset(bytes, 0, size);
+    uint64_t end = (uint64_t)address + size;
+    const rtr_extent *extent;
+    for (uint64_t next = address;
+         next < end && (extent = rtr_trace_extent_from(trace, next)) && extent->address < end;) {
+        uint64_t begin = RTR_MAX(next, extent->address);
+        next = RTR_MIN(end, (uint64_t)extent->address + extent->size);
+        if (!rtr_trace_read_column(trace, extent->column, frame, (uint32_t)(extent->offset + begin - extent->address),
+                                   (uint8_t *)bytes + (begin - address), (size_t)(next - begin), error))
+            return false;
+    }
+    return true;
+}
+
+/* Bytes of a value that lie side by side in one group. */
+typedef struct piece {
+    rtr_column column;
+    uint32_t group;
+    uint32_t offset; /* in the group */
+    uint32_t size;
+    unsigned shift; /* of its first byte, in the value */
+} piece;
+
+/* One byte's changes that are still to be taken. */
+typedef struct byte_changes {
+    rtr_byte_history history;
+    uint32_t next;
+    uint32_t count;
+    unsigned shift;
+} byte_changes;
+
+static uint32_t next_frame(const byte_changes *byte)
+{
+    return byte->next < byte->count ? byte->history.frames[byte->next] : RTR_SPAN_FRAMES;
+}
+
+/* Takes each byte's changes for as long as no other byte has an earlier one. The series has room for them all. */
+static void interleave(byte_changes *bytes, size_t count, uint64_t first, uint32_t last_frame, rtr_series *series)
+{
+    uint64_t *time = &series->times[series->count - 1];
+    int64_t *value = &series->values[series->count - 1];
+    for (;;) {
+        byte_changes *earliest = bytes;
+        uint32_t limit = last_frame;
+        for (byte_changes *other = bytes + 1; other < bytes + count; other++) {
+            limit = RTR_MIN(limit, RTR_MAX(next_frame(other), next_frame(earliest)));
+            earliest = next_frame(other) < next_frame(earliest) ? other : earliest;
+        }
+        if (next_frame(earliest) > last_frame)
+            break;
+        const rtr_byte_history *history = &earliest->history;
+        unsigned shift = earliest->shift;
+        uint64_t rest = (uint64_t)*value & ~((uint64_t)UINT8_MAX << shift);
+        uint32_t i = earliest->next;
+        for (uint32_t end = earliest->count; i < end && history->frames[i] <= limit; i++) {
+            int64_t changed = (int64_t)(rest | (uint64_t)history->values[i] << shift);
+            if (first + history->frames[i] > *time && changed != *value) {
+                *++time = first + history->frames[i];
+                value++;
+            }
+            *value = changed;
+        }
+        earliest->next = i;
+    }
+    series->count = (size_t)(time - series->times) + 1;
+}
+
+static bool add_changes(rtr_trace *trace, const rtr_chunk *chunk, piece part, uint64_t from, uint64_t to,
+                        rtr_series *series, rtr_error *error)
+{
+    const rtr_memory_chunk *memory = cached_memory(trace, chunk, error);
+    if (!memory)
+        return false;
+    byte_changes bytes[MAX_VALUE_SIZE];
+    size_t count = 0;
+    size_t changes = 0;
+    for (size_t i = rtr_memory_find_list(memory, part.offset);
+         i < memory->lists.count && memory->lists.items[i].offset < part.offset + part.size; i++, count++) {
+        const rtr_byte_list *list = &memory->lists.items[i];
+        if (!rtr_memory_decode_list(memory, list, &bytes[count].history, error))
+            return rtr_trace_fail_in_chunk(trace, chunk, error);
+        bytes[count].next = 0;
+        bytes[count].count = list->count;
+        bytes[count].shift = part.shift + 8 * (list->offset - part.offset);
+        changes += list->count;
+    }
+    if (!rtr_series_reserve(series, series->count + changes + 1))
+        return rtr_fail_memory(error);
+    uint64_t start = rtr_load_le(memory->contents.data + part.offset, part.size) << part.shift;
+    rtr_series_add(series, RTR_MAX(chunk->first, from), (int64_t)start);
+    if (count)
+        interleave(bytes, count, chunk->first, (uint32_t)(RTR_MIN(to, chunk->last) - chunk->first), series);
+    return true;
+}
+
+static bool start_series(rtr_series *series, uint64_t from, rtr_error *error)
+{
+    series->count = 0;
+    return rtr_series_add(series, from, 0) || rtr_fail_memory(error);
+}
+
+static bool load_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
+{
+    const rtr_chunk *end = RTR_ARRAY_END(trace->chunks);
+    const rtr_chunk *chunk = rtr_trace_chunk_at(trace, part.column, part.group, from);
+    if (!chunk)
+        chunk = rtr_trace_chunk_after(trace, part.column, part.group, from);
+    for (; chunk && chunk < end && chunk->column == part.column && chunk->group == part.group && chunk->first <= to;
+         chunk++)
+        if (!add_changes(trace, chunk, part, from, to, series, error))
+            return false;
+    return true;
+}
+
+/* Both begin at the same time, and have no bits in common. */
+static bool merge(rtr_series *series, const rtr_series *other, rtr_error *error)
+{
+    rtr_series merged = {0};
+    if (!rtr_series_reserve(&merged, series->count + other->count)) {
+        rtr_series_free(&merged);
+        return rtr_fail_memory(error);
+    }
+    for (size_t i = 0, j = 0; i < series->count || j < other->count; merged.count++) {
+        uint64_t time = i < series->count ? series->times[i] : UINT64_MAX;
+        uint64_t other_time = j < other->count ? other->times[j] : UINT64_MAX;
+        i += time <= other_time;
+        j += other_time <= time;
+        merged.times[merged.count] = RTR_MIN(time, other_time);
+        merged.values[merged.count] = series->values[i - 1] | other->values[j - 1];
+    }
+    rtr_series_free(series);
+    *series = merged;
+    return true;
+}
+
+bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
+                            rtr_series *series, rtr_error *error)
+{
+    if (!size || size > MAX_VALUE_SIZE)
+        return rtr_fail(error, RTR_ERROR_INVALID, "a value has 1 to %d bytes, not %zu", MAX_VALUE_SIZE, size);
+    bool ok = start_series(series, from, error);
+    uint64_t end = (uint64_t)address + size;
+    const rtr_extent *extent;
+    for (uint64_t next = address;
+         ok && next < end && (extent = rtr_trace_extent_from(trace, next)) && extent->address < end;) {
+        next = RTR_MAX(next, extent->address);
+        uint32_t group_size = trace->header.columns.items[extent->column].group_size;
+        uint32_t offset = (uint32_t)(extent->offset + next - extent->address);
+        piece part = {extent->column, offset / group_size, offset % group_size,
+                      .shift = 8 * (unsigned)(next - address)};
+        part.size =
+            (uint32_t)RTR_MIN(RTR_MIN(end, (uint64_t)extent->address + extent->size) - next, group_size - part.offset);
+        next += part.size;
+        if (series->count == 1 && !series->values[0]) {
+            ok = load_piece(trace, part, from, to, series, error);
+        } else {
+            rtr_series other = {0};
+            ok = start_series(&other, from, error) && load_piece(trace, part, from, to, &other, error) &&
+                 merge(series, &other, error);
+            rtr_series_free(&other);
+        }
+    }
+    return ok;
+}

@@ -1,0 +1,60 @@
+/* The inside of an open trace, for the files of this folder: one reader over a file, a store or memory. */
+#ifndef RTR_TRACE_READ_SOURCE_H
+#define RTR_TRACE_READ_SOURCE_H
+
+#include "trace/codec/events.h"
+#include "trace/codec/memory.h"
+#include "trace/model/series.h"
+#include "trace/read/inspect.h"
+
+/* Where the chunks that are not held in memory come from. The first member of each source's own struct. */
+typedef struct rtr_source {
+    bool (*read)(struct rtr_source *source, const rtr_chunk *chunk, uint8_t *stored, rtr_error *error);
+    void (*close)(struct rtr_source *source);
+} rtr_source;
+
+struct rtr_trace {
+    char *name;
+    rtr_trace_state state;
+    rtr_header header;
+    rtr_chunk_list chunks; /* in the order of rtr_chunk_compare */
+    rtr_source *source;
+    RTR_ARRAY(rtr_extent) extents; /* by address */
+
+    rtr_decompressor *decompressor;
+    rtr_buffer stored;
+
+    /* Decoded chunks, kept for the next read. */
+    rtr_memory_chunk **memories; /* one for each chunk */
+    size_t memories_size;
+    const rtr_chunk *signal_chunk;
+    rtr_column signal_column;
+    rtr_buffer signal_contents;
+    rtr_series signal;
+    RTR_ARRAY(const rtr_chunk *) blocks; /* by hash */
+};
+
+/* Takes the header, chunks and source (which may be NULL), even when it fails. */
+bool rtr_trace_assemble(const char *name, rtr_header *header, rtr_chunk_list *chunks, rtr_source *source,
+                        rtr_trace **trace, rtr_error *error);
+/* Takes more chunks, and empties the list. */
+bool rtr_trace_add_chunks(rtr_trace *trace, rtr_chunk_list *chunks, rtr_error *error);
+/* The stored bytes, unchecked, until the next chunk is read. */
+bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint8_t **stored, rtr_error *error);
+
+/* The caller's `memory` can be loaded again and again. */
+bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error);
+void rtr_trace_forget_memories(rtr_trace *trace);
+/* Bytes of a memory column by their offset in it. */
+bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, uint32_t offset, uint8_t *bytes,
+                           size_t size, rtr_error *error);
+
+/* The caller's `events` can be loaded again and again. */
+bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error);
+/* Fails when a large event lacks one of its blocks. */
+bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error);
+/* Replaces the buffer's contents with an event's bytes, and leaves a NUL after them. */
+bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
+                            rtr_error *error);
+
+#endif

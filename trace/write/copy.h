@@ -1,0 +1,26 @@
+/* Writing a span of one trace into another, at a cost in proportion to what changes. */
+#ifndef RTR_TRACE_WRITE_COPY_H
+#define RTR_TRACE_WRITE_COPY_H
+
+#include "trace/read/lookahead.h"
+#include "trace/write/emit.h"
+
+typedef enum rtr_copy_mode {
+    RTR_COPY_WHOLE,
+    RTR_COPY_NOTHING,
+    RTR_COPY_CHECK, /* for memory: a signal of check values in place of the bytes */
+} rtr_copy_mode;
+
+typedef struct rtr_copy_desc {
+    uint64_t from;
+    uint64_t to;
+    const rtr_copy_mode *modes; /* one for each column */
+} rtr_copy_desc;
+
+/* Copies the properties, the span's markers and the columns that are timed in frames, to a writer with no frames yet.
+ * What the caller has already emitted goes into the first frame. Every frame is ended. */
+bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *writer, rtr_error *error);
+/* Emits the events of the writer's frame in progress, and passes them. */
+bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column, rtr_error *error);
+
+#endif
