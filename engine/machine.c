@@ -1,17 +1,14 @@
 #include "engine/machine.h"
 
-#include "engine/machine_list.h"
 #include "trace/base/file.h"
 #include "trace/model/names.h"
 
 #include <string.h>
 
-#define DECLARE(name) extern const rtr_machine_type rtr_##name##_type;
-RTR_MACHINES(DECLARE)
+extern const rtr_machine_type rtr_m6502_type, rtr_psp_type, rtr_libretro_type;
 
-#define LIST(name) &rtr_##name##_type,
 /* The libretro host comes last, and takes whatever no machine of our own does. */
-static const rtr_machine_type *const types[] = {RTR_MACHINES(LIST) NULL};
+static const rtr_machine_type *const types[] = {&rtr_m6502_type, &rtr_psp_type, &rtr_libretro_type};
 
 enum { HEAD_SIZE = 4096 };
 

@@ -1,5 +1,3 @@
-machines += 'libretro'
-
 libretro_header = include_directories(get_option('libretro_include'), is_system: true)
 cc.has_header('libretro.h', include_directories: libretro_header, required: true)
 includes += libretro_header

@@ -14,5 +14,4 @@ foreach name : psp_libraries
 endforeach
 configure_file(output: 'library_list.h', configuration: {'PSP_LIBRARIES(X)': psp_library_list})
 
-machines += ['psp']
 machine_sources += files('fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c', 'state.c')

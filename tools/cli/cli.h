@@ -1,5 +1,5 @@
-/* What the commands share. A command is one file that defines `const cli_command cli_NAME_command`, and is named in
- * its folder's meson.build.
+/* What the commands share. A command is one file that defines `const cli_command cli_NAME_command`, and is listed in
+ * main.c.
  *
  *     static int run(int argc, char **argv)
  *     {

@@ -1,5 +1,5 @@
 /* The formats of `import` and `export`. Each is a `const cli_importer cli_NAME_importer` or a
- * `const cli_exporter cli_NAME_exporter`, named in its folder's meson.build. */
+ * `const cli_exporter cli_NAME_exporter`, listed in locations.c or traces/export.c. */
 #ifndef RTR_TOOLS_CLI_FORMATS_H
 #define RTR_TOOLS_CLI_FORMATS_H
 

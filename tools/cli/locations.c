@@ -1,17 +1,16 @@
 /* Where a TRACE is: a .rtr file, something that imports on the fly, or a name in the store. */
 #include "tools/cli/formats.h"
-#include "tools/cli/lists.h"
 #include "trace/file/rtr_file.h"
 #include "trace/store/store.h"
 
 #include <pthread.h>
 #include <string.h>
 
-#define DECLARE(name) extern const cli_importer cli_##name##_importer;
-CLI_IMPORTERS(DECLARE)
+extern const cli_importer cli_playtest_importer, cli_duckstation_importer, cli_cpulog_importer, cli_pspstate_importer;
 
-#define LIST(name) &cli_##name##_importer,
-const cli_importer *const cli_importers[] = {CLI_IMPORTERS(LIST) NULL};
+const cli_importer *const cli_importers[] = {
+    &cli_playtest_importer, &cli_duckstation_importer, &cli_cpulog_importer, &cli_pspstate_importer, NULL,
+};
 
 const cli_importer *cli_find_importer(const char *path)
 {

@@ -3,6 +3,3 @@ cli_sources += files(
   'assertions/check.c', 'assertions/check_run.c', 'assertions/check_set.c', 'assertions/file.c', 'assertions/forms.c',
   'assertions/jobs.c', 'assertions/junit.c', 'assertions/test.c',
 )
-commands += ['cheevos', 'test']
-importers += ['playtest']
-exporters += ['recording']

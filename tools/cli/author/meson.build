@@ -1,6 +1,5 @@
 cli_sources += files('coverage.c', 'game_folder.c', 'init.c', 'labels.c', 'set_module.c', 'source_text.c',
                      'sync.c', 'watchlist.c')
-commands += ['init', 'sync']
 
 # Each text becomes a list of C strings, one a line.
 texts = configuration_data()

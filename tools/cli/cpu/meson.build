@@ -1,6 +1,3 @@
-commands += ['singlestep', 'disasm', 'who_wrote']
-importers += 'cpulog'
-exporters += 'vcd'
 cli_sources += files(
   'diff_bus.c', 'diff_logs.c', 'disasm.c', 'formats.c', 'show.c', 'singlestep.c',
   'step_files.c', 'step_judge.c', 'step_report.c', 'who_wrote.c',

@@ -1,4 +1,3 @@
 cli_sources += files('autotest.c', 'cases.c', 'verdict.c')
-commands += ['autotest']
 
 subdir('diagnose')

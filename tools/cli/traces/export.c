@@ -1,5 +1,4 @@
 #include "tools/cli/formats.h"
-#include "tools/cli/lists.h"
 #include "tools/cli/machines.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -8,11 +7,13 @@
 
 extern const cli_command cli_export_command;
 
-#define DECLARE(name) extern const cli_exporter cli_##name##_exporter;
-CLI_EXPORTERS(DECLARE)
+extern const cli_exporter cli_png_exporter, cli_state_exporter, cli_csv_exporter, cli_stdout_exporter, cli_rtr_exporter,
+    cli_recording_exporter, cli_script_exporter, cli_vcd_exporter;
 
-#define LIST(name) &cli_##name##_exporter,
-static const cli_exporter *const exporters[] = {CLI_EXPORTERS(LIST)};
+static const cli_exporter *const exporters[] = {
+    &cli_png_exporter, &cli_state_exporter,     &cli_csv_exporter,    &cli_stdout_exporter,
+    &cli_rtr_exporter, &cli_recording_exporter, &cli_script_exporter, &cli_vcd_exporter,
+};
 
 enum { KEY_FORMAT = CLI_OWN_KEY };
 
@@ -64,9 +65,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return EINVAL;
 }
 
-#define NAME(name) " " #name
 static const struct argp_option options[] = {
-    {"format", KEY_FORMAT, "FORMAT", 0, "One of:" CLI_EXPORTERS(NAME), 0},
+    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state csv stdout rtr recording script vcd", 0},
     {0},
 };
 

@@ -1,3 +1,1 @@
 cli_sources += files('diagnose.c', 'findings.c', 'pspstate.c')
-commands += ['diagnose']
-importers += ['pspstate']
