@@ -22,7 +22,8 @@ enum {
     KEY_OPTION,
     KEY_SYSTEM_DIR,
     KEY_CONTENT,
-    KEY_OTHER_CONTENT
+    KEY_OTHER_CONTENT,
+    KEY_ASSUME_ZERO
 };
 enum { MAX_JOBS = 1024 };
 
@@ -43,6 +44,7 @@ static const struct {
     {CLI_CONTENT, {"content", KEY_CONTENT, "FILE", 0, "The game or program (default: found by its hash)", 0}},
     {CLI_CONTENT,
      {"other-content", KEY_OTHER_CONTENT, NULL, 0, "Allow content with another hash, such as a rebuilt ROM", 0}},
+    {CLI_ASSUME_ZERO, {"assume-zero", KEY_ASSUME_ZERO, NULL, 0, "Read memory that was not recorded as 0", 0}},
     {CLI_JOBS, {"jobs", 'j', "N", 0, "Run this many at once (default: the number of processors)", 0}},
 };
 
@@ -115,6 +117,9 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     case KEY_OTHER_CONTENT:
         call->other_content = true;
         return 0;
+    case KEY_ASSUME_ZERO:
+        call->assume_zero = true;
+        return 0;
     case KEY_OPTION:
         add_core_option(state, call, argument);
         return 0;
@@ -158,7 +163,8 @@ cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_
     const char *store = getenv("RETRACE_STORE");
     cli_call call = {
         .jobs = sched_getaffinity(0, sizeof processors, &processors) == 0 ? (unsigned)CPU_COUNT(&processors) : 1,
-        .store_path = store && *store ? store : ".retrace"};
+        .store_path = store && *store ? store : ".retrace",
+        .takes_assume_zero = command->shared & CLI_ASSUME_ZERO};
     struct argp_option options[RTR_COUNT(shared_options) + 1] = {0};
     for (size_t i = 0, count = 0; i < RTR_COUNT(shared_options); i++)
         if (!(shared_options[i].needs & ~command->shared))
@@ -178,6 +184,16 @@ cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_
     return call;
 }
 
+/* A library's message names no flag, so the one that helps is added here. */
+static const char *advice(const cli_call *call)
+{
+    if (call->error.code == RTR_ERROR_EXISTS && call->output && !call->force)
+        return "; --force replaces it";
+    if (call->error.code == RTR_ERROR_UNRECORDED && call->takes_assume_zero)
+        return "; --assume-zero reads it as 0";
+    return "";
+}
+
 int cli_finish(cli_call *call, int status)
 {
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != CLI_BAD) {
@@ -185,8 +201,7 @@ int cli_finish(cli_call *call, int status)
         status = CLI_BAD;
     }
     if (status == CLI_BAD && *call->error.message)
-        fprintf(stderr, "retrace: %s%s\n", call->error.message,
-                call->error.code == RTR_ERROR_EXISTS && call->output && !call->force ? "; --force replaces it" : "");
+        fprintf(stderr, "retrace: %s%s\n", call->error.message, advice(call));
     rtr_store_close(call->store);
     free(call->options.items);
     free(call->found_content);

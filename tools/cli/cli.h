@@ -23,13 +23,14 @@ enum cli_status { CLI_OK, CLI_DIFFERENT, CLI_BAD };
 
 /* The options that a command shares with others. --store is everywhere. */
 enum cli_shared {
-    CLI_JSON = 1,     /* --json */
-    CLI_OUTPUT = 2,   /* -o, --force */
-    CLI_AT = 4,       /* --at */
-    CLI_SPAN = 8,     /* --from, --to */
-    CLI_MACHINE = 16, /* --core, --option, --system-dir */
-    CLI_CONTENT = 32, /* --content, --other-content */
-    CLI_JOBS = 64,    /* --jobs */
+    CLI_JSON = 1,          /* --json */
+    CLI_OUTPUT = 2,        /* -o, --force */
+    CLI_AT = 4,            /* --at */
+    CLI_SPAN = 8,          /* --from, --to */
+    CLI_MACHINE = 16,      /* --core, --option, --system-dir */
+    CLI_CONTENT = 32,      /* --content, --other-content */
+    CLI_JOBS = 64,         /* --jobs */
+    CLI_ASSUME_ZERO = 128, /* --assume-zero, which cli_open_trace applies */
 };
 
 /* A command's own long options take keys from here up. */
@@ -62,6 +63,8 @@ typedef struct cli_call {
     const char *system_dir;
     const char *content;
     bool other_content;
+    bool assume_zero;
+    bool takes_assume_zero;
     bool bus;      /* for a command to set: machines that it opens emit their bus cycles */
     unsigned jobs; /* the number of processors unless given */
     const char *store_path;

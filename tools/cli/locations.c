@@ -67,7 +67,7 @@ static bool fail_to_find(const cli_call *call, const char *name, rtr_error *erro
                     call->store_path);
 }
 
-bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
+static bool open_anywhere(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
 {
     if (is_rtr_file(trace_name))
         return rtr_trace_open(trace_name, trace, error);
@@ -82,6 +82,15 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
     rtr_trace_close(*trace);
     *trace = NULL;
     return false;
+}
+
+bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
+{
+    if (!open_anywhere(call, trace_name, trace, error))
+        return false;
+    if (call->assume_zero)
+        rtr_trace_assume_zero(*trace);
+    return true;
 }
 
 bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace)

@@ -48,6 +48,9 @@ typedef struct rtr_extent {
 /* The first extent that ends after the address, or NULL. */
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
 
+/* Whether the trace can tell what each of these bytes held. If not, `unknown` is the first that it cannot. */
+bool rtr_trace_knows(const rtr_trace *trace, uint32_t address, size_t size, uint32_t *unknown);
+
 /* One group's chunks in order of time. Between them, values hold. */
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
 /* The last of them that begins at or before the time, or NULL. */

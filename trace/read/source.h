@@ -20,6 +20,7 @@ struct rtr_trace {
     rtr_chunk_list chunks; /* in the order of rtr_chunk_compare */
     rtr_source *source;
     RTR_ARRAY(rtr_extent) extents; /* by address */
+    bool assumes_zero;
 
     rtr_decompressor *decompressor;
     rtr_buffer stored;

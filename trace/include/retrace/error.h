@@ -27,6 +27,7 @@ typedef enum rtr_error_code {
     RTR_ERROR_DAMAGED,
     RTR_ERROR_LIMIT,
     RTR_ERROR_UNSUPPORTED,
+    RTR_ERROR_UNRECORDED, /* the answer rests on memory that the trace does not have */
 } rtr_error_code;
 
 typedef struct rtr_error {

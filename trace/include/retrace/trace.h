@@ -52,6 +52,10 @@ RTR_API bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr
 
 /* Whether every one of these bytes was recorded. The others read as 0. */
 RTR_API bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size);
+/* Fails with RTR_ERROR_UNRECORDED, naming the first such address, when the trace cannot tell what a byte held. */
+RTR_API bool rtr_trace_require_memory(const rtr_trace *trace, uint32_t address, size_t size, rtr_error *error);
+/* From now on, a byte that was not recorded counts as known to be 0. */
+RTR_API void rtr_trace_assume_zero(rtr_trace *trace);
 RTR_API bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, void *bytes, size_t size,
                                    rtr_error *error);
 RTR_API bool rtr_trace_read_signal(rtr_trace *trace, uint64_t time, rtr_column column, int64_t *value,

@@ -1,0 +1,2 @@
+library_sources += files('buffer.c', 'error.c', 'file.c', 'hash.c', 'json.c', 'pack.c', 'picture.c', 'text.c',
+                         'words.c')

@@ -1,0 +1,1 @@
+library_sources += files('rtr_file.c', 'salvage.c')

@@ -1,0 +1,1 @@
+library_sources += files('bus_recorder.c', 'copy.c', 'hash_set.c', 'memory_sink.c', 'packer.c', 'scan.c', 'writer.c')
