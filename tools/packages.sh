@@ -5,6 +5,7 @@ installed_packages=
 
 is_present() {
     case $1 in
+    *,*) is_present "${1%%,*}" || is_present "${1#*,}" ;;
     *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
     */*) compgen -G "/usr/$1" >/dev/null || compgen -G "/usr/local/$1" >/dev/null ;;
     *) command -v "$1" >/dev/null ;;

@@ -33,12 +33,12 @@ export function install(folder, name) {
     writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
     symlinkSync(join(root, 'tools/node'), join(modules, name));
     for (const other of ['vitest', '@cruncheevos'])
-        symlinkSync(join(root, 'node_modules', other), join(modules, other));
+        symlinkSync(join(root, 'tests/node_modules', other), join(modules, other));
 }
 
 /** The counts of a vitest run in the folder, and the messages of its failures. */
 export function vitest(cwd) {
-    const words = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--reporter=json'];
+    const words = [join(root, 'tests/node_modules/vitest/vitest.mjs'), 'run', '--reporter=json'];
     const report = JSON.parse(spawnSync(process.execPath, words, { cwd, encoding: 'utf8' }).stdout);
     const failures = report.testResults.flatMap(({ message, assertionResults }) => [
         message,

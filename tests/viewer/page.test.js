@@ -2,14 +2,13 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { chromium } from 'playwright-core';
-import { demoFolder, eventually, folderOf, needsPrograms, program, retrace, start, which } from '../support/support.js';
-import { serve } from './support.js';
+import { demoFolder, eventually, folderOf, needsPrograms, program, retrace, start } from '../support/support.js';
+import { launchBrowser, serve } from './support.js';
 
 const needsBrowser = needsPrograms('retrace-view', 'chromium', 'ca65');
 
 async function openPage(context, address) {
-    const browser = await chromium.launch({ executablePath: which('chromium') });
+    const browser = await launchBrowser();
     const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));

@@ -2,9 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { folderOf, program, root, which } from '../../tests/support/support.js';
-import { serve } from '../../tests/viewer/support.js';
+import { launchBrowser, serve } from '../../tests/viewer/support.js';
 
 const HOUR = 216_000;
 const PRESSES = 200;
@@ -34,7 +33,7 @@ async function measure(context) {
     const cwd = folderOf(context, { 'hour.pad': `repeat 6\n${readFileSync(route, 'utf8')}\nend\n` });
     execFileSync(program, ['record', rom, '--script', 'hour.pad', '--frames', `${HOUR}`, '-o', 'hour.rtr'], { cwd });
     const address = await serve(context, cwd, 'hour.rtr');
-    const browser = await chromium.launch({ executablePath: which('chromium') });
+    const browser = await launchBrowser();
     const page = await browser.newPage();
     await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 15_000}&watch=0x0020:u8`);
     await page.waitForSelector('figcaption[data-source="replay"]');
