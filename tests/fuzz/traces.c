@@ -5,6 +5,7 @@
 #include "trace/base/picture.h"
 #include "trace/compare/diff.h"
 #include "trace/file/salvage.h"
+#include "trace/formats/cpulog/cpulog.h"
 #include "trace/formats/duckstation/regtest.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/formats/pspstate/pspstate.h"

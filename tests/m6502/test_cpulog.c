@@ -1,4 +1,5 @@
 #include "tests/support/support.h"
+#include "trace/compare/diff_logs.h"
 #include "trace/formats/cpulog/cpulog.h"
 #include "trace/write/emit.h"
 

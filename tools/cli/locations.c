@@ -1,24 +1,11 @@
 /* Where a TRACE is: a .rtr file, something that imports on the fly, or a name in the store. */
-#include "tools/cli/formats.h"
+#include "tools/cli/cli.h"
 #include "trace/file/rtr_file.h"
+#include "trace/formats/importers.h"
 #include "trace/store/store.h"
 
 #include <pthread.h>
 #include <string.h>
-
-extern const cli_importer cli_playtest_importer, cli_duckstation_importer, cli_cpulog_importer, cli_pspstate_importer;
-
-const cli_importer *const cli_importers[] = {
-    &cli_playtest_importer, &cli_duckstation_importer, &cli_cpulog_importer, &cli_pspstate_importer, NULL,
-};
-
-const cli_importer *cli_find_importer(const char *path)
-{
-    for (const cli_importer *const *importer = cli_importers; *importer; importer++)
-        if (rtr_file_is_pipe(path) ? (*importer)->takes_pipes : (*importer)->accepts(path))
-            return *importer;
-    return NULL;
-}
 
 bool cli_names_file(const char *trace_name)
 {
@@ -39,43 +26,30 @@ static bool is_rtr_file(const char *name)
     return (rtr_path_has_extension(name, "rtr") && !rtr_file_is_folder(name)) || rtr_file_has_magic(name);
 }
 
-static const cli_importer *importer_of_trace(const char *name)
+static const rtr_importer *importer_of_trace(const char *name)
 {
-    const cli_importer *importer = is_rtr_file(name) || !rtr_file_exists(name) ? NULL : cli_find_importer(name);
-    return importer && importer->opens_as_trace ? importer : NULL;
+    return is_rtr_file(name) || !rtr_file_exists(name) ? NULL : rtr_importer_find(name);
 }
 
-bool cli_import(const cli_importer *importer, const char *path, const rtr_words *settings, rtr_effort effort,
-                rtr_trace **trace, rtr_error *error)
+static bool import(const char *name, rtr_trace **trace, rtr_error *error)
 {
-    rtr_writer *writer;
-    if (!rtr_writer_create_memory(path, effort, &writer, error))
-        return false;
-    if (importer->read(path, settings, writer, error))
-        return rtr_writer_finish_memory(writer, trace, error);
-    rtr_writer_abandon(writer);
-    return false;
-}
-
-static bool fail_to_find(const cli_call *call, const char *name, rtr_error *error)
-{
-    if (rtr_file_exists(name))
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: %s", name,
-                        cli_find_importer(name) ? "not a trace yet; `retrace import` makes one of it"
-                                                : "neither a .rtr trace nor a playtest scenario");
-    return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no such file, and no such trace in the store %s", name,
-                    call->store_path);
+    return rtr_import(&(rtr_import_desc){name, .effort = RTR_EFFORT_QUICK, .warnings = cli_warnings}, trace, error);
 }
 
 static bool open_anywhere(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
 {
     if (is_rtr_file(trace_name))
         return rtr_trace_open(trace_name, trace, error);
-    const cli_importer *importer = importer_of_trace(trace_name);
-    if (importer)
-        return cli_import(importer, trace_name, &(rtr_words){0}, RTR_EFFORT_QUICK, trace, error);
-    if (!cli_open_store(call, false, error) || !rtr_store_open_trace(call->store, trace_name, trace, error))
-        return error->code == RTR_ERROR_NOT_FOUND && fail_to_find(call, trace_name, error);
+    if (importer_of_trace(trace_name))
+        return import(trace_name, trace, error);
+    if (!cli_open_store(call, false, error) || !rtr_store_open_trace(call->store, trace_name, trace, error)) {
+        if (error->code != RTR_ERROR_NOT_FOUND)
+            return false;
+        if (rtr_file_exists(trace_name))
+            return import(trace_name, trace, error);
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no such file, and no such trace in the store %s", trace_name,
+                        call->store_path);
+    }
     /* An output of the same name would take its chunks away while they are still being read. */
     if (!call->output || strcmp(call->output, trace_name) != 0 || rtr_trace_detach(*trace, error))
         return true;
@@ -134,7 +108,7 @@ bool cli_edit_trace(cli_call *call, const char *trace_name, rtr_header_edit *edi
     rtr_trace *trace;
     if (!cli_open_trace(call, trace_name, &trace, error))
         return false;
-    const cli_importer *importer = importer_of_trace(trace_name);
+    const rtr_importer *importer = importer_of_trace(trace_name);
     bool ok;
     if (importer && !importer->save_markers) {
         ok = rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it cannot be edited in place; import it first", trace_name);

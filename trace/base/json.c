@@ -33,7 +33,12 @@ bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **do
     replace_odd_escapes(copy);
     *document = json_loads(copy, 0, &cause);
     free(copy);
-    return *document || rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
+    if (*document)
+        return true;
+    if (json_error_code(&cause) == json_error_invalid_utf8)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: this is not UTF-8 text; save it as UTF-8", name,
+                        cause.line, cause.column);
+    return rtr_fail(error, RTR_ERROR_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
 }
 
 bool rtr_json_read(const char *path, json_t **document, rtr_error *error)

@@ -10,6 +10,33 @@
 
 #define NOT_TEXT "this is not UTF-8 text (it has NUL bytes, as UTF-16 does); save it as UTF-8"
 
+enum { START_SIZE = 4096 };
+
+static bool check_mark(const char *name, const char *start, size_t size, rtr_error *error)
+{
+    if (size >= 2 && (memcmp(start, "\xff\xfe", 2) == 0 || memcmp(start, "\xfe\xff", 2) == 0))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: this is UTF-16 text; save it as UTF-8", name);
+    return true;
+}
+
+static bool fail_line_ends(const char *name, rtr_error *error)
+{
+    return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: its lines end in CR alone; save it with LF or CRLF", name);
+}
+
+bool rtr_text_check_start(const char *path, rtr_error *error)
+{
+    char start[START_SIZE];
+    size_t size = sizeof start;
+    if (!rtr_file_read_head(path, start, &size, error) || !check_mark(path, start, size, error))
+        return false;
+    if (!size)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: the file is empty", path);
+    if (memchr(start, '\r', size - 1) && !memchr(start, '\n', size) && !memchr(start, 0, size))
+        return fail_line_ends(path, error);
+    return true;
+}
+
 static size_t drop_byte_order_mark(char *text, size_t length)
 {
     if (strncmp(text, "\xef\xbb\xbf", 3) != 0)
@@ -39,6 +66,8 @@ bool rtr_lines_next(rtr_lines *lines)
         return !feof(lines->file) && rtr_fail_errno(&lines->failure, "%s", lines->name);
     size_t length = (size_t)got;
     lines->number++;
+    if (lines->number == 1 && !check_mark(lines->name, lines->text, length, &lines->failure))
+        return false;
     if (memchr(lines->text, 0, length))
         return rtr_fail(&lines->failure, RTR_ERROR_FOREIGN, "%s:%zu: " NOT_TEXT, lines->name, lines->number);
     if (lines->number == 1)
@@ -49,8 +78,7 @@ bool rtr_lines_next(rtr_lines *lines)
     lines->text[length] = 0;
     lines->length = length;
     if (lines->number == 1 && !lines->terminated && strchr(lines->text, '\r'))
-        return rtr_fail(&lines->failure, RTR_ERROR_FOREIGN, "%s: its lines end in CR alone; save it with LF or CRLF",
-                        lines->name);
+        return fail_line_ends(lines->name, &lines->failure);
     return true;
 }
 
@@ -76,16 +104,25 @@ bool rtr_lines_close(rtr_lines *lines, rtr_error *error)
     return !lines->failure.code;
 }
 
-bool rtr_text_read(const char *path, size_t limit, rtr_buffer *text, rtr_error *error)
+bool rtr_text_accept(const char *name, rtr_buffer *text, rtr_error *error)
 {
-    if (!rtr_file_read(path, limit, text, error))
+    if (!rtr_buffer_room(text, 1))
+        return rtr_fail_memory(error);
+    text->data[text->size] = 0;
+    if (!check_mark(name, (char *)text->data, text->size, error))
         return false;
-    if (memchr(text->data, 0, text->size)) {
-        rtr_buffer_free(text);
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: " NOT_TEXT, path);
-    }
+    if (memchr(text->data, 0, text->size))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: " NOT_TEXT, name);
     text->size = drop_byte_order_mark((char *)text->data, text->size);
     return true;
+}
+
+bool rtr_text_read(const char *path, size_t limit, rtr_buffer *text, rtr_error *error)
+{
+    if (rtr_file_read(path, limit, text, error) && rtr_text_accept(path, text, error))
+        return true;
+    rtr_buffer_free(text);
+    return false;
 }
 
 bool rtr_text_is_utf8(const char *text, size_t length)

@@ -1,4 +1,5 @@
 /* Text as people save it: UTF-8, with or without a byte-order mark, LF or CRLF, and with or without a last newline.
+ * Every reader of a user's text goes through here. UTF-16 is refused with that cause, and no encoding is guessed.
  *
  *     rtr_lines lines;
  *     if (!rtr_lines_open(path, &lines, error))
@@ -39,6 +40,11 @@ bool rtr_lines_close(rtr_lines *lines, rtr_error *error);
 
 /* A whole text file without its byte-order mark, NUL-terminated, for parsers that do not go by lines. */
 bool rtr_text_read(const char *path, size_t limit, rtr_buffer *text, rtr_error *error);
+/* The same for bytes that were read some other way, such as from an archive. */
+bool rtr_text_accept(const char *name, rtr_buffer *text, rtr_error *error);
+/* For a file that no reader recognised: fails with the cause if it is empty, or is text saved in a way not read here.
+ */
+bool rtr_text_check_start(const char *path, rtr_error *error);
 bool rtr_text_is_utf8(const char *text, size_t length);
 /* Cuts blanks from both ends, in place. */
 char *rtr_text_trim(char *text);

@@ -12,7 +12,7 @@
 #ifndef RTR_TRACE_COMPARE_DIFF_H
 #define RTR_TRACE_COMPARE_DIFF_H
 
-#include "trace/formats/cpulog/cpulog.h"
+#include "trace/compare/diff_logs.h"
 #include "trace/model/header.h"
 
 enum { RTR_DIFF_TEXT = 96 };

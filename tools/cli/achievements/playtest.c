@@ -1,4 +1,4 @@
-/* Playtest scenarios for `import` and `export`. */
+/* Playtest scenarios for `export`. */
 #include "trace/formats/playtest/playtest.h"
 
 #include "tools/cli/formats.h"
@@ -6,32 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool read_scenario(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
-{
-    return settings->count ? rtr_fail(error, RTR_ERROR_INVALID, "a playtest scenario takes no --set")
-                           : rtr_playtest_import(path, writer, cli_warnings, error);
-}
-
-static bool save_markers(const char *path, rtr_trace *trace, rtr_error *error)
-{
-    bool is_folder = rtr_file_is_folder(path);
-    if (!is_folder && strcmp(rtr_path_name(path), RTR_PLAYTEST_RECORDING) != 0)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: only a scenario folder keeps markers; import it first",
-                        path);
-    char *folder = is_folder ? strdup(path) : rtr_path_folder(path);
-    bool ok = folder ? rtr_playtest_save_markers(trace, folder, error) : rtr_fail_memory(error);
-    free(folder);
-    return ok;
-}
-
-const cli_importer cli_playtest_importer = {
-    .description = "a playtest scenario folder, or its recording.txt",
-    .opens_as_trace = true,
-    .accepts = rtr_playtest_accepts,
-    .read = read_scenario,
-    .save_markers = save_markers,
-};
 
 static bool write_watched(cli_call *call, rtr_trace *trace, rtr_watchlist watchlist)
 {

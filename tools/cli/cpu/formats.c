@@ -1,22 +1,6 @@
 #include "tools/cli/formats.h"
 
-#include "trace/formats/cpulog/cpulog.h"
 #include "trace/formats/vcd.h"
-
-static bool read_log(const char *path, const rtr_words *settings, rtr_writer *writer, rtr_error *error)
-{
-    if (settings->count)
-        return rtr_fail(error, RTR_ERROR_INVALID, "%s: a CPU log has no setting '%s'", path, settings->items[0]);
-    return rtr_cpulog_import(path, writer, cli_warnings, error);
-}
-
-const cli_importer cli_cpulog_importer = {
-    .description = "a 6502 log from nestest, Mesen, FCEUX or BizHawk",
-    .opens_as_trace = true,
-    .takes_pipes = true,
-    .accepts = rtr_cpulog_accepts,
-    .read = read_log,
-};
 
 static bool write_vcd(cli_call *call, rtr_trace *trace)
 {

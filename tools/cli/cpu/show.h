@@ -4,7 +4,7 @@
 
 #include "engine/m6502/listing.h"
 #include "tools/cli/cli.h"
-#include "trace/formats/cpulog/cpulog.h"
+#include "trace/read/cpulog.h"
 
 enum { CLI_CYCLE_TEXT = sizeof "fetch $0000 = $00" };
 

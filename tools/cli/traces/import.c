@@ -1,6 +1,7 @@
-#include "tools/cli/formats.h"
+#include "tools/cli/cli.h"
 #include "trace/file/rtr_file.h"
-#include "trace/formats/cpulog/cpulog.h"
+#include "trace/formats/importers.h"
+#include "trace/read/cpulog.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -26,27 +27,13 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return RTR_ARRAY_PUSH(*settings, argument) ? 0 : ENOMEM;
 }
 
-static bool fail_unknown_source(const char *source, rtr_error *error)
-{
-    rtr_buffer kinds = {0};
-    rtr_buffer_printf(&kinds, "a .rtr trace");
-    for (const cli_importer *const *importer = cli_importers; *importer; importer++)
-        rtr_buffer_printf(&kinds, "; %s", (*importer)->description);
-    if (rtr_buffer_check(&kinds, error))
-        rtr_fail(error, RTR_ERROR_FOREIGN, "%s: it is none of these: %s", source, (char *)kinds.data);
-    rtr_buffer_free(&kinds);
-    return false;
-}
-
 /* The whole trace is made before any of it is saved, so a bad source leaves the output as it was. */
 static bool read_source(cli_call *call, const rtr_words *settings, rtr_trace **trace)
 {
     const char *source = call->operands[0];
     if (!rtr_file_exists(source) || rtr_file_has_magic(source) || rtr_path_has_extension(source, "rtr"))
         return cli_open_trace(call, source, trace, &call->error);
-    const cli_importer *importer = cli_find_importer(source);
-    return importer ? cli_import(importer, source, settings, RTR_EFFORT_SMALL, trace, &call->error)
-                    : fail_unknown_source(source, &call->error);
+    return rtr_import(&(rtr_import_desc){source, *settings, RTR_EFFORT_SMALL, cli_warnings}, trace, &call->error);
 }
 
 /* A log's frames are not those of its game, so they would only mislead. */

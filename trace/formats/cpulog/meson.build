@@ -1,1 +1,1 @@
-library_sources += files('compare.c', 'import.c', 'parse.c', 'rows.c')
+library_sources += files('import.c', 'parse.c')

@@ -1,1 +1,1 @@
-cli_sources += files('diagnose.c', 'findings.c', 'pspstate.c')
+cli_sources += files('diagnose.c', 'findings.c')

@@ -1,4 +1,4 @@
-#include "trace/formats/cpulog/cpulog.h"
+#include "trace/compare/diff_logs.h"
 
 #include "trace/read/inspect.h"
 

@@ -1,4 +1,4 @@
-#include "trace/formats/cpulog/cpulog.h"
+#include "trace/read/cpulog.h"
 
 #include "trace/read/inspect.h"
 

@@ -1,0 +1,60 @@
+/* A CPU log in a trace: a stream with one row for each instruction, which holds the 6502's state before it. */
+#ifndef RTR_TRACE_READ_CPULOG_H
+#define RTR_TRACE_READ_CPULOG_H
+
+#include "trace/read/clock.h"
+
+#define RTR_CPULOG_CLOCK "instruction"
+
+typedef enum rtr_cpulog_field {
+    RTR_CPULOG_PC,
+    RTR_CPULOG_OPCODE,
+    RTR_CPULOG_OPERAND, /* the bytes after the opcode, low byte first */
+    RTR_CPULOG_A,
+    RTR_CPULOG_X,
+    RTR_CPULOG_Y,
+    RTR_CPULOG_P,
+    RTR_CPULOG_S,
+    RTR_CPULOG_CYCLE,
+    RTR_CPULOG_SCANLINE,
+    RTR_CPULOG_DOT,
+    RTR_CPULOG_LINE, /* in the log, from 1 */
+    RTR_CPULOG_FIELD_COUNT,
+} rtr_cpulog_field;
+
+typedef struct rtr_cpulog_row {
+    unsigned fields; /* a bit for each that is known */
+    int64_t values[RTR_CPULOG_FIELD_COUNT];
+    bool ppu_unsure; /* the scanline and dot came as an unlabelled pair, which some logs have the other way round */
+} rtr_cpulog_row;
+
+static inline bool rtr_cpulog_has(unsigned fields, size_t field)
+{
+    return fields >> field & 1;
+}
+
+/* Such as "cpu.a". */
+const char *rtr_cpulog_column_name(size_t field);
+
+/* An imported log, read by row. */
+typedef struct rtr_cpulog {
+    rtr_trace *trace;
+    rtr_clock clock;
+    unsigned fields;
+    rtr_column columns[RTR_CPULOG_FIELD_COUNT];
+    uint64_t loaded_first;
+    uint64_t loaded_count;
+    rtr_series loaded[RTR_CPULOG_FIELD_COUNT];
+    size_t entries[RTR_CPULOG_FIELD_COUNT]; /* of the row last read */
+} rtr_cpulog;
+
+enum { RTR_CPULOG_CHUNK_ROWS = 1 << 16 };
+
+bool rtr_trace_has_cpulog(const rtr_trace *trace);
+/* The trace is borrowed. Close the log even when this fails. */
+bool rtr_cpulog_open(rtr_trace *trace, rtr_cpulog *log, rtr_error *error);
+void rtr_cpulog_close(rtr_cpulog *log);
+/* The index is within the clock's ticks. Rising indexes are cheapest. */
+bool rtr_cpulog_row_at(rtr_cpulog *log, uint64_t index, rtr_cpulog_row *row, rtr_error *error);
+
+#endif
