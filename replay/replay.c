@@ -2,6 +2,7 @@
 
 #include "engine/libretro/core.h"
 #include "engine/pad/columns.h"
+#include "replay/content.h"
 #include "replay/restore.h"
 #include "trace/base/words.h"
 #include "trace/model/names.h"
@@ -20,6 +21,8 @@ struct rtr_replay {
     rtr_machine_desc desc; /* kept, because a machine that has refused a state must be opened again */
     RTR_ARRAY(rtr_option) options;
     rtr_words strings;
+    char *content;
+    char *found_system_dir;
     char content_hash[RTR_SHA256_TEXT];
     bool from_power_on;
     rtr_pad_reader *pads;
@@ -73,9 +76,12 @@ static bool describe_machine(rtr_replay *replay, const rtr_machine_desc *given, 
     }
     replay->desc.options = replay->options.items;
     replay->desc.option_count = replay->options.count;
-    replay->desc.content = keep_string(replay, given->content, &ok);
+    replay->desc.content = replay->content;
     replay->desc.core = keep_string(replay, given->core ? given->core : recorded_core, &ok);
-    replay->desc.system_dir = keep_string(replay, given->system_dir, &ok);
+    if (!given->system_dir)
+        replay->found_system_dir = rtr_content_system_dir(rtr_header_property(header, RTR_KEY_CONTENT_HASH));
+    replay->desc.system_dir =
+        keep_string(replay, given->system_dir ? given->system_dir : replay->found_system_dir, &ok);
     return ok || rtr_fail_memory(error);
 }
 
@@ -83,15 +89,21 @@ static bool check_content(rtr_replay *replay, const rtr_replay_desc *desc, rtr_e
 {
     const char *recorded = rtr_trace_property(replay->trace, RTR_KEY_CONTENT_HASH);
     const char *name = rtr_trace_property(replay->trace, RTR_KEY_CONTENT_NAME);
+    if (!desc->machine.content) {
+        snprintf(replay->content_hash, sizeof replay->content_hash, "%s", recorded);
+        return rtr_content_find(replay->trace, &replay->content, error);
+    }
+    replay->content = strdup(desc->machine.content);
+    if (!replay->content)
+        return rtr_fail_memory(error);
     uint64_t size;
-    if (!rtr_file_sha256(desc->machine.content, replay->content_hash, &size, error))
+    if (!rtr_file_sha256(replay->content, replay->content_hash, &size, error))
         return false;
     return desc->other_content || strcmp(recorded, replay->content_hash) == 0 ||
-           rtr_fail(error, RTR_ERROR_INVALID,
-                    "%s: not the content that %s was recorded with: its SHA-256 hash is %s, and that of %s was %s; "
-                    "--other-content allows a rebuilt one",
-                    desc->machine.content, rtr_trace_name(replay->trace), replay->content_hash,
-                    name ? name : "the original", recorded);
+           rtr_fail(error, RTR_ERROR_OTHER_CONTENT,
+                    "%s: not the content that %s was recorded with: its SHA-256 hash is %s, and that of %s was %s",
+                    replay->content, rtr_trace_name(replay->trace), replay->content_hash, name ? name : "the original",
+                    recorded);
 }
 
 static const char *or_blank(const char *text)
@@ -183,6 +195,8 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     if (replay->pads)
         rtr_pad_reader_close(replay->pads);
     rtr_words_free(&replay->strings);
+    free(replay->content);
+    free(replay->found_system_dir);
     free(replay->options.items);
     rtr_buffer_free(&replay->state);
     free(replay);

@@ -17,7 +17,7 @@
 typedef struct rtr_replay rtr_replay;
 
 typedef struct rtr_replay_desc {
-    /* The content is required. Without a core, the trace's is found by name. Options override the recorded ones. */
+    /* Without content or a core, the trace's own are looked for. Options override the recorded ones. */
     rtr_machine_desc machine;
     bool other_content; /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
 } rtr_replay_desc;

@@ -191,6 +191,12 @@ static const char *advice(const cli_call *call)
         return "; --force replaces it";
     if (call->error.code == RTR_ERROR_UNRECORDED && call->takes_assume_zero)
         return "; --assume-zero reads it as 0";
+    if (call->error.code == RTR_ERROR_NO_CONTENT)
+        return "; name it with --content";
+    if (call->error.code == RTR_ERROR_OTHER_CONTENT)
+        return "; --other-content allows a rebuilt one";
+    if (call->error.code == RTR_ERROR_OTHER_STATE)
+        return "; if the builds keep their data at the same addresses, --other-savestates loads it all the same";
     return "";
 }
 
@@ -204,8 +210,6 @@ int cli_finish(cli_call *call, int status)
         fprintf(stderr, "retrace: %s%s\n", call->error.message, advice(call));
     rtr_store_close(call->store);
     free(call->options.items);
-    free(call->found_content);
-    free(call->found_system_dir);
     return status;
 }
 

@@ -63,14 +63,13 @@ typedef struct cli_call {
     const char *system_dir;
     const char *content;
     bool other_content;
+    bool other_savestates;
     bool assume_zero;
     bool takes_assume_zero;
     bool bus;      /* for a command to set: machines that it opens emit their bus cycles */
     unsigned jobs; /* the number of processors unless given */
     const char *store_path;
     struct rtr_store *store; /* opened when first needed */
-    char *found_content;
-    char *found_system_dir;
     rtr_error error;
 } cli_call;
 

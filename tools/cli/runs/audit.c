@@ -211,7 +211,7 @@ static int run(int argc, char **argv)
     own.call = &call;
     rtr_trace *trace = NULL;
     rtr_trace *straight = NULL;
-    bool ok = cli_open_detached(&call, call.operands[0], &trace) && cli_find_content(&call, trace) &&
+    bool ok = cli_open_detached(&call, call.operands[0], &trace) && rtr_replay_check_trace(trace, &call.error) &&
               plan(&own, trace, &call.error) && record_straight(&own, trace, &straight) && restore_all(&own, straight);
     int status = ok ? report(&own, straight) : CLI_BAD;
     if (own.straight)

@@ -1,24 +1,14 @@
 #include "tools/cli/runs/record.h"
 
-#include "replay/movies/movie.h"
-#include "trace/model/names.h"
+#include "replay/content.h"
+#include "replay/record.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 extern const cli_command cli_record_command;
 
 enum { MOST_OFFSET = 1 << 24 };
-
-typedef struct recording {
-    rtr_movie movie;
-    rtr_script *script;
-    rtr_writer *writer;
-    rtr_trace *origin;
-    rtr_replay *replay; /* owns the session when there is one */
-    rtr_session *session;
-    uint64_t first_frame;
-} recording;
 
 static const struct argp_option options[] = {
     CLI_RECORD_OPTIONS,
@@ -48,123 +38,115 @@ error_t cli_record_parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static int branch(cli_call *call, const char *from, recording *run)
+static bool describe(cli_call *call, const cli_record_options *own, rtr_record_desc *desc)
 {
-    if (!cli_open_trace(call, from, &run->origin, &call->error) || !cli_frame(call, run->origin, &run->first_frame) ||
-        !cli_open_replay(call, run->origin, &run->replay) ||
-        !rtr_replay_seek(run->replay, run->first_frame, NULL, &call->error))
-        return CLI_BAD;
-    const rtr_desync *desync = rtr_replay_desync(run->replay);
-    if (desync && !call->other_content) {
-        cli_report_replay(call, run->origin, rtr_trace_first_frame(run->origin), run->first_frame, desync);
-        fprintf(stderr, "retrace: %s does not replay as far as frame %" PRIu64 ", so nothing was recorded\n", from,
-                run->first_frame);
-        return CLI_DIFFERENT;
+    rtr_error *error = &call->error;
+    call->content = call->operands[0];
+    call->bus = own->bus;
+    *desc = (rtr_record_desc){.machine = cli_replay_desc(call).machine,
+                              .script = own->script,
+                              .movie = own->movie,
+                              .movie_offset = own->offset,
+                              .frames = own->frames,
+                              .other_content = own->other_content};
+    if (own->movie && own->script)
+        return rtr_fail(error, RTR_ERROR_INVALID, "give --script or --movie, not both");
+    if (own->offset && !own->movie)
+        return rtr_fail(error, RTR_ERROR_INVALID, "--offset needs --movie");
+    if (!own->from)
+        return !call->at || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE");
+    return cli_open_trace(call, own->from, &desc->origin, error) && cli_frame(call, desc->origin, &desc->origin_frame);
+}
+
+static int judge_origin(const cli_call *call, const rtr_recording *recording)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    const rtr_desync *desync = rtr_replay_desync(recording->replay);
+    if (!desync)
+        return CLI_OK;
+    const char *name = rtr_trace_name(desc->origin);
+    if (desc->other_content) {
+        rtr_warn(cli_warnings, "this content parts from %s at frame %" PRIu64, name, desync->frame);
+        return CLI_OK;
     }
-    if (desync)
-        rtr_warn(cli_warnings, "this content parts from %s at frame %" PRIu64, from, desync->frame);
-    run->session = rtr_replay_session(run->replay);
-    return CLI_OK;
+    cli_report_replay(call, desc->origin, rtr_trace_first_frame(desc->origin), desc->origin_frame, desync);
+    fprintf(stderr, "retrace: %s does not replay as far as frame %" PRIu64 ", so nothing was recorded\n", name,
+            desc->origin_frame);
+    return CLI_DIFFERENT;
 }
 
-static bool load_movie(cli_call *call, const cli_record_options *own, recording *run)
+static int begin(cli_call *call, const rtr_record_desc *desc, bool ends_by_itself, rtr_recording *recording)
 {
-    rtr_movie *movie = &run->movie;
-    if (!rtr_movie_read(own->movie, cli_warnings, movie, &call->error) ||
-        (!own->other_content && !rtr_movie_check_content(movie, call->content, &call->error)))
-        return false;
-    fprintf(stderr, "retrace: %s has %" PRIu64 " frames, and was made on %s%s%s\n", own->movie, movie->frames,
-            movie->emulator, movie->is_pal ? " as PAL" : "", movie->hash_size ? "" : "; it has no ROM hash to check");
-    return rtr_movie_to_script(movie, own->offset, &run->script, &call->error);
-}
-
-static bool load_inputs(cli_call *call, const cli_record_options *own, recording *run)
-{
-    rtr_error *error = &call->error;
-    if (own->movie ? own->script != NULL : own->offset != 0)
-        return rtr_fail(error, RTR_ERROR_INVALID,
-                        own->movie ? "give --script or --movie, not both" : "--offset needs --movie");
-    if (own->movie)
-        return load_movie(call, own, run);
-    return !own->script || (rtr_script_load(own->script, cli_warnings, &run->script, error) &&
-                            (own->frames || rtr_script_length(run->script) ||
-                             rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", own->script)));
-}
-
-static int begin(cli_call *call, const cli_record_options *own, recording *run)
-{
-    rtr_error *error = &call->error;
-    rtr_machine_desc desc = cli_machine_desc(call, call->content);
-    if (!(!call->at || own->from || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE")) ||
-        !load_inputs(call, own, run) || !cli_create_writer(call, &run->writer))
+    if (!rtr_recording_open(desc, recording, &call->error))
         return CLI_BAD;
-    int status = own->from                                                        ? branch(call, own->from, run)
-                 : rtr_session_power_on(&desc, run->writer, &run->session, error) ? CLI_OK
-                                                                                  : CLI_BAD;
-    if (status != CLI_OK || !own->movie)
-        return status;
-    rtr_writer_set_property(run->writer, RTR_KEY_MOVIE_EMULATOR, run->movie.emulator);
-    return rtr_movie_check_machine(&run->movie, rtr_session_machine(run->session), error) ? CLI_OK : CLI_BAD;
+    const rtr_movie *movie = &recording->movie;
+    if (desc->movie)
+        fprintf(stderr, "retrace: %s has %" PRIu64 " frames, and was made on %s%s%s\n", desc->movie, movie->frames,
+                movie->emulator, movie->is_pal ? " as PAL" : "",
+                movie->hash_size ? "" : "; it has no ROM hash to check");
+    if (!ends_by_itself && !rtr_recording_check_end(recording, &call->error)) {
+        rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames, --script or --movie",
+                 call->content);
+        return CLI_BAD;
+    }
+    return desc->origin ? judge_origin(call, recording) : CLI_OK;
 }
 
-static bool check_end(cli_call *call, const cli_record_options *own, const recording *run)
+static const char *name_end(const rtr_ending *ending)
 {
-    return own->frames || run->script || rtr_session_machine(run->session)->type->exits ||
-           rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames, --script or --movie",
-                    call->content);
+    if (ending->status == RTR_MACHINE_EXITED)
+        return "exit";
+    if (ending->status == RTR_MACHINE_FAULTED)
+        return "fault";
+    return cli_interrupted() ? "interrupt" : "limit";
 }
 
-static void report(const cli_call *call, uint64_t first, uint64_t last, const rtr_machine *ended)
+static void report(const cli_call *call, uint64_t first, const rtr_ending *ending)
 {
-    const char *end = ended->status == RTR_MACHINE_EXITED    ? "exit"
-                      : ended->status == RTR_MACHINE_FAULTED ? "fault"
-                      : cli_interrupted()                    ? "interrupt"
-                                                             : "limit";
     if (call->json)
         cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace", cli_json_string(call->output), "first_frame",
-                                 (json_int_t)first, "last_frame", (json_int_t)last, "end", end, "reason",
-                                 cli_json_string(ended->stop_reason)));
+                                 (json_int_t)first, "last_frame", (json_int_t)ending->last_frame, "end",
+                                 name_end(ending), "reason", cli_json_string(ending->reason)));
     else
-        printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, last, call->output);
-    if (ended->status != RTR_MACHINE_RUNNING)
-        fprintf(stderr, "retrace: the machine %s%s%s\n", ended->status == RTR_MACHINE_EXITED ? "stopped" : "faulted",
-                *ended->stop_reason ? ": " : "", ended->stop_reason);
+        printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, ending->last_frame, call->output);
+    if (ending->status != RTR_MACHINE_RUNNING)
+        fprintf(stderr, "retrace: the machine %s%s%s\n", ending->status == RTR_MACHINE_EXITED ? "stopped" : "faulted",
+                *ending->reason ? ": " : "", ending->reason);
+}
+
+/* Closes the recording and finishes the writer, so that the frames before a failure are kept. */
+static int drive(cli_call *call, rtr_recording *recording, rtr_writer *writer, cli_record_driver driver)
+{
+    rtr_content_remember(&recording->desc.machine, rtr_session_content_hash(recording->session));
+    cli_recording run = {recording->session, writer, recording->script, recording->desc.frames};
+    bool ok = rtr_recording_attach(recording, writer, &call->error) && driver.run(driver.user, &run, &call->error);
+    cli_progress_end();
+    rtr_ending ending = ok ? rtr_recording_ending(recording) : (rtr_ending){0};
+    rtr_error later;
+    ok &= rtr_recording_close(recording, ok ? &call->error : &later);
+    ok &= rtr_writer_finish(writer, ok ? &call->error : &later);
+    if (!ok)
+        return CLI_BAD;
+    report(call, recording->desc.origin_frame, &ending);
+    return CLI_OK;
 }
 
 int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver)
 {
-    call->content = call->operands[0];
-    call->bus = own->bus;
-    call->other_content = own->other_content;
-    recording run = {0};
-    rtr_machine ended = {0};
-    uint64_t last = 0;
-    int status = begin(call, own, &run);
-    if (status == CLI_OK && !driver.ends_by_itself && !check_end(call, own, &run))
-        status = CLI_BAD;
-    bool begun = status == CLI_OK;
-    bool ok = begun;
-    if (begun) {
-        cli_remember_content(call, call->content, run.session);
-        ok = (!run.replay || rtr_replay_branch(run.replay, run.writer, &call->error)) &&
-             driver.run(driver.user, &(cli_recording){run.session, run.writer, run.script, own->frames}, &call->error);
-        ended = *rtr_session_machine(run.session);
-        last = rtr_session_next_frame(run.session) - 1;
+    rtr_record_desc desc;
+    rtr_recording recording = {0};
+    rtr_writer *writer = NULL;
+    int status = CLI_BAD;
+    if (describe(call, own, &desc) && cli_create_writer(call, &writer))
+        status = begin(call, &desc, driver.ends_by_itself, &recording);
+    if (status == CLI_OK) {
+        status = drive(call, &recording, writer, driver);
+    } else {
+        rtr_recording_close(&recording, &(rtr_error){0});
+        rtr_writer_abandon(writer);
     }
-    cli_progress_end();
-    rtr_error later;
-    rtr_error *error = ok ? &call->error : &later;
-    ok &= run.replay ? rtr_replay_close(run.replay, error) : rtr_session_close(run.session, error);
-    if (begun)
-        ok &= rtr_writer_finish(run.writer, ok ? &call->error : &later);
-    else
-        rtr_writer_abandon(run.writer);
-    if (ok)
-        report(call, run.first_frame, last, &ended);
-    rtr_trace_close(run.origin);
-    rtr_script_free(run.script);
-    rtr_movie_free(&run.movie);
-    return begun && !ok ? CLI_BAD : status;
+    rtr_trace_close(desc.origin);
+    return status;
 }
 
 static bool run_headless(void *progress, const cli_recording *run, rtr_error *error)

@@ -13,21 +13,19 @@ extern const cli_command cli_strip_command;
 static bool find_state(cli_call *call, rtr_trace *trace, uint64_t *from, rtr_buffer *state)
 {
     uint64_t start;
-    rtr_replay *replay = NULL;
     if (!rtr_repro_find_start(trace, *from, &start, &call->error))
         return false;
     if (start == *from)
         return true;
-    if (!cli_replay_to(call, trace, *from, &replay)) {
-        if (call->content || call->error.code != RTR_ERROR_NOT_FOUND)
-            return false;
-        rtr_warn(cli_warnings, "%s; so the cut begins at frame %" PRIu64, call->error.message, start);
-        *from = start;
+    rtr_replay_desc desc = cli_replay_desc(call);
+    if (rtr_snapshot_state(trace, &desc, *from, state, &call->error))
         return true;
-    }
-    bool ok = rtr_session_save_state(rtr_replay_session(replay), state, &call->error);
-    rtr_replay_close(replay, &(rtr_error){0});
-    return ok;
+    if (call->content || (call->error.code != RTR_ERROR_NO_CONTENT && call->error.code != RTR_ERROR_NOT_FOUND))
+        return false;
+    rtr_warn(cli_warnings, "%s; so the cut begins at frame %" PRIu64, call->error.message, start);
+    *from = start;
+    state->size = 0;
+    return true;
 }
 
 static bool cut(cli_call *call, rtr_trace *trace, uint64_t *from, uint64_t to, rtr_writer *writer)

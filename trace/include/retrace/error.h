@@ -27,7 +27,10 @@ typedef enum rtr_error_code {
     RTR_ERROR_DAMAGED,
     RTR_ERROR_LIMIT,
     RTR_ERROR_UNSUPPORTED,
-    RTR_ERROR_UNRECORDED, /* the answer rests on memory that the trace does not have */
+    RTR_ERROR_UNRECORDED,    /* the answer rests on memory that the trace does not have */
+    RTR_ERROR_NO_CONTENT,    /* the game or program that a trace was recorded with cannot be found */
+    RTR_ERROR_OTHER_CONTENT, /* the one given is not the one that was recorded */
+    RTR_ERROR_OTHER_STATE,   /* a savestate belongs to another build of the content, though it may fit this one */
 } rtr_error_code;
 
 typedef struct rtr_error {

@@ -1,11 +1,12 @@
-/* Finding a trace's content. A trace holds no path, so the search goes by hash: where this user last recorded
- * it, beside the trace, in the current folder, and in $RETRACE_CONTENT_PATH. */
-#include "tools/cli/machines.h"
+#include "replay/content.h"
+
+#include "trace/base/file.h"
 #include "trace/base/text.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,17 +19,6 @@ typedef struct wanted {
     const char *name;
     uint64_t size;
 } wanted;
-
-rtr_machine_desc cli_machine_desc(const cli_call *call, const char *content)
-{
-    return (rtr_machine_desc){.content = content,
-                              .core = call->core,
-                              .system_dir = call->system_dir,
-                              .options = call->options.items,
-                              .option_count = call->options.count,
-                              .bus = call->bus,
-                              .warnings = cli_warnings};
-}
 
 static char *cache_path(const char *hash, const char *suffix)
 {
@@ -66,12 +56,16 @@ static char *recall(const char *hash, const char *suffix)
     return target;
 }
 
-void cli_remember_content(const cli_call *call, const char *content, const rtr_session *session)
+void rtr_content_remember(const rtr_machine_desc *desc, const char *hash)
 {
-    const char *hash = rtr_session_content_hash(session);
-    remember(hash, "", content);
-    if (call->system_dir)
-        remember(hash, SYSTEM_DIR_SUFFIX, call->system_dir);
+    remember(hash, "", desc->content);
+    if (desc->system_dir)
+        remember(hash, SYSTEM_DIR_SUFFIX, desc->system_dir);
+}
+
+char *rtr_content_system_dir(const char *hash)
+{
+    return recall(hash, SYSTEM_DIR_SUFFIX);
 }
 
 /* Takes the path, and gives it back if it is the content. */
@@ -99,11 +93,13 @@ static char *search_folder(const wanted *content, const char *folder)
     return found;
 }
 
-static bool find_content(cli_call *call, const rtr_trace *trace)
+bool rtr_content_find(const rtr_trace *trace, char **path, rtr_error *error)
 {
     const char *name = rtr_trace_property(trace, RTR_KEY_CONTENT_NAME);
     const char *size = rtr_trace_property(trace, RTR_KEY_CONTENT_SIZE);
     wanted content = {.hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH), .name = name ? name : "its content"};
+    if (!content.hash)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it names no content", rtr_trace_name(trace));
     if (size)
         rtr_text_to_u64(size, &content.size);
     const char *own = getenv("RETRACE_CONTENT_PATH");
@@ -116,30 +112,8 @@ static bool find_content(cli_call *call, const rtr_trace *trace)
         found = search_folder(&content, strsep(&rest, ":"));
     free(beside);
     free(folders);
-    free(call->found_content);
-    call->found_content = found;
-    return found ||
-           rtr_fail(&call->error, RTR_ERROR_NOT_FOUND,
-                    "%s: cannot find %s (SHA-256 hash %s) beside it, here, or in $RETRACE_CONTENT_PATH; name it "
-                    "with --content",
-                    rtr_trace_name(trace), content.name, content.hash);
-}
-
-bool cli_find_content(cli_call *call, const rtr_trace *trace)
-{
-    return rtr_replay_check_trace(trace, &call->error) && (call->content || find_content(call, trace));
-}
-
-bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay)
-{
-    if (!cli_find_content(call, trace))
-        return false;
-    rtr_replay_desc desc = {.machine = cli_machine_desc(call, call->content ? call->content : call->found_content),
-                            .other_content = call->other_content};
-    if (!call->system_dir) {
-        free(call->found_system_dir);
-        desc.machine.system_dir = call->found_system_dir =
-            recall(rtr_trace_property(trace, RTR_KEY_CONTENT_HASH), SYSTEM_DIR_SUFFIX);
-    }
-    return rtr_replay_open(trace, &desc, replay, &call->error);
+    *path = found;
+    return found || rtr_fail(error, RTR_ERROR_NO_CONTENT,
+                             "%s: cannot find %s (SHA-256 hash %s) beside it, here, or in $RETRACE_CONTENT_PATH",
+                             rtr_trace_name(trace), content.name, content.hash);
 }

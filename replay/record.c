@@ -1,0 +1,112 @@
+#include "replay/record.h"
+
+#include "replay/restore.h"
+#include "trace/model/names.h"
+
+#include <string.h>
+
+static bool load_movie(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    if (!rtr_movie_read(desc->movie, desc->machine.warnings, &recording->movie, error))
+        return false;
+    if (!desc->other_content && !rtr_movie_check_content(&recording->movie, desc->machine.content, error))
+        return false;
+    return rtr_movie_to_script(&recording->movie, desc->movie_offset, &recording->script, error);
+}
+
+static bool load_script(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    if (!rtr_script_load(desc->script, desc->machine.warnings, &recording->script, error))
+        return false;
+    return desc->frames || rtr_script_length(recording->script) ||
+           rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", desc->script);
+}
+
+static bool start_machine(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    if (!desc->origin)
+        return rtr_session_open(&desc->machine, NULL, &recording->session, error);
+    rtr_replay_desc replay = {.machine = desc->machine, .other_content = desc->other_content};
+    if (!rtr_replay_open(desc->origin, &replay, &recording->replay, error) ||
+        !rtr_replay_seek(recording->replay, desc->origin_frame, NULL, error))
+        return false;
+    recording->session = rtr_replay_session(recording->replay);
+    return true;
+}
+
+bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
+{
+    *recording = (rtr_recording){.desc = *desc};
+    if (desc->movie)
+        return load_movie(recording, error) && start_machine(recording, error) &&
+               rtr_movie_check_machine(&recording->movie, rtr_session_machine(recording->session), error);
+    if (desc->script && !load_script(recording, error))
+        return false;
+    return start_machine(recording, error);
+}
+
+bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)
+{
+    return recording->desc.frames || recording->script || rtr_session_machine(recording->session)->type->exits ||
+           rtr_fail(error, RTR_ERROR_INVALID, "%s: it never ends by itself, so it needs inputs or a number of frames",
+                    recording->desc.machine.content);
+}
+
+bool rtr_recording_attach(rtr_recording *recording, rtr_writer *writer, rtr_error *error)
+{
+    if (recording->desc.movie)
+        rtr_writer_set_property(writer, RTR_KEY_MOVIE_EMULATOR, recording->movie.emulator);
+    if (recording->replay)
+        return rtr_replay_branch(recording->replay, writer, error);
+    return rtr_session_attach(recording->session, writer, 0, error);
+}
+
+bool rtr_recording_run(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    return rtr_session_run(recording->session, recording->script, desc->frames, desc->progress, error);
+}
+
+rtr_ending rtr_recording_ending(const rtr_recording *recording)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    const rtr_machine *machine = rtr_session_machine(recording->session);
+    uint64_t next = rtr_session_next_frame(recording->session);
+    uint64_t done = desc->origin ? next - desc->origin_frame - 1 : next;
+    uint64_t planned = desc->frames;
+    if (!planned && recording->script)
+        planned = rtr_script_length(recording->script);
+    rtr_ending ending = {.status = machine->status, .early = done < planned, .last_frame = next - 1};
+    memcpy(ending.reason, machine->stop_reason, sizeof ending.reason);
+    return ending;
+}
+
+bool rtr_recording_close(rtr_recording *recording, rtr_error *error)
+{
+    rtr_script_free(recording->script);
+    rtr_movie_free(&recording->movie);
+    if (recording->replay)
+        return rtr_replay_close(recording->replay, error);
+    return rtr_session_close(recording->session, error);
+}
+
+bool rtr_record_trace(const rtr_record_desc *desc, rtr_effort effort, rtr_trace **trace, rtr_ending *ending,
+                      rtr_error *error)
+{
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory(desc->machine.content, effort, &writer, error))
+        return false;
+    rtr_recording recording;
+    bool ok = rtr_recording_open(desc, &recording, error) && rtr_recording_check_end(&recording, error) &&
+              rtr_recording_attach(&recording, writer, error) && rtr_recording_run(&recording, error);
+    if (ok)
+        *ending = rtr_recording_ending(&recording);
+    ok &= rtr_recording_close(&recording, ok ? error : &(rtr_error){0});
+    if (ok)
+        return rtr_writer_finish_memory(writer, trace, error);
+    rtr_writer_abandon(writer);
+    return false;
+}

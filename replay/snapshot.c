@@ -1,0 +1,79 @@
+#include "replay/snapshot.h"
+
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+
+#include <inttypes.h>
+
+static bool read_stored(rtr_trace *trace, const rtr_replay_desc *desc, const char *column, uint64_t frame,
+                        rtr_buffer *bytes)
+{
+    uint64_t found;
+    rtr_error error;
+    if (rtr_trace_read_event(trace, column, frame, &found, bytes, &error))
+        return found == frame;
+    if (error.code != RTR_ERROR_NOT_FOUND)
+        rtr_warn(desc->machine.warnings, "%s", error.message);
+    return false;
+}
+
+static bool check_in_sync(const rtr_trace *trace, const rtr_replay *replay, rtr_error *error)
+{
+    const rtr_desync *desync = rtr_replay_desync(replay);
+    return !desync || rtr_fail(error, RTR_ERROR_INVALID, "%s: it does not replay here: a desync at frame %" PRIu64,
+                               rtr_trace_name(trace), desync->frame);
+}
+
+/* Where a savestate does not carry the picture, only a run from the start is sure to show the recorded one. */
+static bool reach_picture(rtr_trace *trace, rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, RTR_NAME_PICTURE, &column) ||
+        !(rtr_trace_header(trace)->columns.items[column].flags & RTR_COLUMN_UNRESTORED))
+        return rtr_replay_seek(replay, frame, NULL, error);
+    for (uint64_t done = rtr_trace_first_frame(trace); done <= frame && !rtr_replay_desync(replay); done++)
+        if (!rtr_replay_step(replay, error))
+            return false;
+    return true;
+}
+
+static bool replay_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_image *image,
+                           rtr_error *error)
+{
+    rtr_replay *replay;
+    if (!rtr_replay_open(trace, desc, &replay, error))
+        return false;
+    bool ok = reach_picture(trace, replay, frame, error) && check_in_sync(trace, replay, error);
+    if (ok) {
+        rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
+        rtr_picture picture = machine->type->picture(machine);
+        ok = rtr_image_from_picture(&picture, image, error);
+    }
+    rtr_replay_close(replay, &(rtr_error){0});
+    return ok;
+}
+
+bool rtr_snapshot_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_image *image,
+                          rtr_error *error)
+{
+    rtr_buffer png = {0};
+    bool ok = read_stored(trace, desc, RTR_NAME_SCREENSHOT, frame, &png)
+                  ? rtr_image_from_png(png.data, png.size, image, error)
+                  : replay_picture(trace, desc, frame, image, error);
+    rtr_buffer_free(&png);
+    return ok || rtr_fail_in(error, "no picture of frame %" PRIu64, frame);
+}
+
+bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
+                        rtr_error *error)
+{
+    if (read_stored(trace, desc, RTR_NAME_KEYFRAME, frame, state))
+        return true;
+    rtr_replay *replay;
+    if (!rtr_replay_open(trace, desc, &replay, error))
+        return false;
+    bool ok = rtr_replay_seek(replay, frame, NULL, error) && check_in_sync(trace, replay, error) &&
+              rtr_session_save_state(rtr_replay_session(replay), state, error);
+    rtr_replay_close(replay, &(rtr_error){0});
+    return ok;
+}

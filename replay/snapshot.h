@@ -1,0 +1,15 @@
+/* The picture and the savestate at a frame: stored ones where the trace has them, else by replay. A desync on the way
+ * is a failure. */
+#ifndef RTR_REPLAY_SNAPSHOT_H
+#define RTR_REPLAY_SNAPSHOT_H
+
+#include "replay/replay.h"
+
+/* The caller frees image->rgb. */
+bool rtr_snapshot_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_image *image,
+                          rtr_error *error);
+/* Replaces the buffer's contents. */
+bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
+                        rtr_error *error);
+
+#endif

@@ -1,0 +1,25 @@
+#include "tools/cli/machines.h"
+
+rtr_replay_desc cli_replay_desc(const cli_call *call)
+{
+    rtr_machine_desc machine = {.content = call->content,
+                                .core = call->core,
+                                .system_dir = call->system_dir,
+                                .options = call->options.items,
+                                .option_count = call->options.count,
+                                .bus = call->bus,
+                                .warnings = cli_warnings};
+    return (rtr_replay_desc){.machine = machine, .other_content = call->other_content};
+}
+
+bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay)
+{
+    rtr_replay_desc desc = cli_replay_desc(call);
+    return rtr_replay_open(trace, &desc, replay, &call->error);
+}
+
+bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image *image)
+{
+    rtr_replay_desc desc = cli_replay_desc(call);
+    return rtr_snapshot_picture(trace, &desc, frame, image, &call->error);
+}
