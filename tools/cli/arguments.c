@@ -144,26 +144,14 @@ static error_t parse_shared(int key, char *argument, struct argp_state *state)
     }
 }
 
-/* LMDB maps its file, so that is how it meets one that was half copied. */
-static void report_unreadable_map(int number)
-{
-    (void)number;
-    static const char message[] =
-        "retrace: the data.mdb of a store or a .part folder is cut short, or cannot be read\n";
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(CLI_BAD);
-}
-
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options)
 {
-    signal(SIGBUS, report_unreadable_map);
     /* A parent that ignores this signal would leave no children to wait for. */
     signal(SIGCHLD, SIG_DFL);
     cpu_set_t processors;
-    const char *store = getenv("RETRACE_STORE");
     cli_call call = {
         .jobs = sched_getaffinity(0, sizeof processors, &processors) == 0 ? (unsigned)CPU_COUNT(&processors) : 1,
-        .store_path = store && *store ? store : ".retrace",
+        .store_path = rtr_store_default_path(),
         .takes_assume_zero = command->shared & CLI_ASSUME_ZERO};
     struct argp_option options[RTR_COUNT(shared_options) + 1] = {0};
     for (size_t i = 0, count = 0; i < RTR_COUNT(shared_options); i++)

@@ -29,7 +29,9 @@ bool rtr_fail_errno(rtr_error *error, const char *format, ...)
     char cause[128];
     va_list arguments;
     va_start(arguments, format);
-    set_message(error, strerror_r(number, cause, sizeof cause), format, arguments);
+    const char *text =
+        number == ENOSPC ? "disk full (No space left on device)" : strerror_r(number, cause, sizeof cause);
+    set_message(error, text, format, arguments);
     va_end(arguments);
     error->code = number == ENOENT ? RTR_ERROR_NOT_FOUND : number == EEXIST ? RTR_ERROR_EXISTS : RTR_ERROR_SYSTEM;
     return false;

@@ -269,10 +269,6 @@ static bool open_file(const char *path, const rtr_warnings *mending, rtr_trace *
         return false;
     if (!recorder)
         return true;
-    /* LMDB's locks belong to a process, so it cannot open a store that it is already writing. */
-    if (recorder == (uint32_t)getpid() && !rtr_part_check_idle(path, error))
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: only another process can read it until it is finished",
-                        path);
     if (rtr_part_open_trace(path, trace, error))
         return true;
     /* The recorder may have sealed the file and removed its store in the meantime. */

@@ -4,10 +4,8 @@
 #include "trace/base/hash.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 enum { NUMBER_SIZE = 8 };
@@ -147,39 +145,26 @@ bool rtr_entry_make_room(rtr_transaction *transaction, const char *name, bool re
     return ok;
 }
 
-static int open_recorders(const char *store_path, int flags)
+bool rtr_entry_claim(const char *store_path, uint64_t id, rtr_shared_file **claim, rtr_error *error)
 {
     char *path = rtr_format("%s/" RTR_RECORDERS_FILE, store_path);
-    int descriptor = path ? open(path, flags | O_CLOEXEC, 0666) : -1;
+    if (!path)
+        return rtr_fail_memory(error);
+    rtr_shared_file *file = NULL;
+    bool ok = rtr_shared_file_open(path, RTR_ACCESS_CREATE, &file, error) && rtr_shared_file_try_lock(file, id, error);
     free(path);
-    return descriptor;
-}
-
-static struct flock lock_of(uint64_t id)
-{
-    return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = (off_t)id, .l_len = id != 0};
-}
-
-int rtr_entry_claim(const rtr_store *store, uint64_t id, rtr_error *error)
-{
-    struct flock lock = lock_of(id);
-    int descriptor = open_recorders(store->path, O_RDWR | O_CREAT);
-    if (descriptor >= 0 && fcntl(descriptor, F_OFD_SETLK, &lock) == 0)
-        return descriptor;
-    rtr_fail_errno(error, "%s/" RTR_RECORDERS_FILE, store->path);
-    if (descriptor >= 0)
-        close(descriptor);
-    return -1;
+    if (ok)
+        *claim = file;
+    else
+        rtr_shared_file_close(file);
+    return ok;
 }
 
 bool rtr_entry_is_claimed(const char *store_path, uint64_t id)
 {
-    struct flock lock = lock_of(id);
-    int descriptor = open_recorders(store_path, O_RDONLY);
-    if (descriptor < 0)
-        return false;
-    bool claimed = fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-    close(descriptor);
+    char *path = rtr_format("%s/" RTR_RECORDERS_FILE, store_path);
+    bool claimed = path && rtr_shared_file_is_locked(path, id, id != 0);
+    free(path);
     return claimed;
 }
 

@@ -24,15 +24,15 @@ void rtr_entry_add_chunks(rtr_transaction *transaction, uint64_t id, uint64_t pa
 /* Replaces the list's contents. */
 bool rtr_entry_list_chunks(rtr_transaction *transaction, uint64_t id, rtr_chunk_list *chunks, rtr_error *error);
 
-/* A recorder holds a lock on the byte of its id in a file of the store, which the system frees when it dies. The
- * result is a descriptor to close, or -1. */
-int rtr_entry_claim(const rtr_store *store, uint64_t id, rtr_error *error);
-/* With id 0, whether any trace of the store is. */
+/* A recorder holds a lock on the byte of its id in a file of the store, which the system frees when it dies. Ids begin
+ * at 1, and 0 stands for the whole store. */
+bool rtr_entry_claim(const char *store_path, uint64_t id, rtr_shared_file **claim, rtr_error *error);
+/* With id 0, whether anything in the store is. */
 bool rtr_entry_is_claimed(const char *store_path, uint64_t id);
 rtr_trace_state rtr_entry_state(const rtr_store *store, const rtr_entry *entry);
 
-/* Opens the trace under a name for messages. With `owns_store` it closes the store in the end, even on failure. */
-bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_name, bool owns_store,
-                          rtr_trace **trace, rtr_error *error);
+/* Opens the trace under a name for messages. */
+bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_name, rtr_trace **trace,
+                          rtr_error *error);
 
 #endif

@@ -1,1 +1,1 @@
-library_sources += files('entry.c', 'part.c', 'reading.c', 'recorder.c', 'store.c', 'tables.c')
+library_sources += files('entry.c', 'environment.c', 'part.c', 'reading.c', 'recorder.c', 'store.c', 'tables.c')

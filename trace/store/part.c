@@ -28,10 +28,10 @@ static bool open_part(const char *path, bool create, rtr_store **store, rtr_erro
 
 bool rtr_part_open_trace(const char *path, rtr_trace **trace, rtr_error *error)
 {
-    rtr_store *store;
-    return (open_part(path, false, &store, error) &&
-            rtr_entry_open_trace(store, RTR_PART_ENTRY, path, true, trace, error)) ||
-           rtr_fail_in(error, "%s: the recording was not finished, and its frames cannot be read", path);
+    rtr_store *store = NULL;
+    bool ok = open_part(path, false, &store, error) && rtr_entry_open_trace(store, RTR_PART_ENTRY, path, trace, error);
+    rtr_store_close(store);
+    return ok || rtr_fail_in(error, "%s: the recording was not finished, and its frames cannot be read", path);
 }
 
 bool rtr_part_edit(const char *path, rtr_header_edit *edit, void *user, rtr_error *error)
@@ -108,7 +108,7 @@ static bool finish(rtr_sink *sink, rtr_trace **unused, rtr_error *error)
     rtr_error later;
     rtr_error *sealing = recorded ? error : &later;
     rtr_trace *trace = NULL;
-    bool sealed = rtr_entry_open_trace(self->store, RTR_PART_ENTRY, self->path, false, &trace, sealing) &&
+    bool sealed = rtr_entry_open_trace(self->store, RTR_PART_ENTRY, self->path, &trace, sealing) &&
                   rtr_trace_save(trace, self->path, true, sealing);
     rtr_trace_close(trace);
     return recorded && sealed;

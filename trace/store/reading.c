@@ -1,5 +1,5 @@
 /* Opening a trace of the store. Each read is a short transaction of its own, because an open one would keep a
- * recorder from using its pages again. */
+ * recorder waiting. */
 #include "trace/read/source.h"
 #include "trace/store/entry.h"
 #include "trace/write/packer.h"
@@ -11,7 +11,6 @@
 typedef struct store_source {
     rtr_source source;
     rtr_store *store;
-    bool owns_store;
 } store_source;
 
 typedef struct chunk_read {
@@ -22,6 +21,7 @@ typedef struct chunk_read {
 typedef struct snapshot {
     const char *name;
     rtr_entry entry;
+    rtr_trace_state state;
     rtr_chunk_list chunks;
     rtr_buffer journal; /* zstd frames, end to end */
 } snapshot;
@@ -45,10 +45,8 @@ static bool read_chunk(rtr_source *source, const rtr_chunk *chunk, uint8_t *stor
 
 static void close_source(rtr_source *source)
 {
-    store_source *self = (store_source *)source;
-    if (self->owns_store)
-        rtr_store_close(self->store);
-    free(self);
+    rtr_store_close(((store_source *)source)->store);
+    free(source);
 }
 
 static bool take_snapshot(rtr_transaction *transaction, void *user, rtr_error *error)
@@ -57,6 +55,7 @@ static bool take_snapshot(rtr_transaction *transaction, void *user, rtr_error *e
     if (!rtr_entry_get(transaction, taken->name, &taken->entry, error) ||
         !rtr_entry_list_chunks(transaction, taken->entry.id, &taken->chunks, error))
         return false;
+    taken->state = rtr_entry_state(transaction->store, &taken->entry);
     MDB_val row;
     for (uint64_t frame = 0; rtr_row_seek(transaction, RTR_TABLE_JOURNAL, taken->entry.id, &frame, &row); frame++)
         rtr_buffer_put(&taken->journal, row.mv_data, row.mv_size);
@@ -95,24 +94,21 @@ static bool add_latest_frames(rtr_trace *trace, const snapshot *taken, rtr_error
     return ok;
 }
 
-bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_name, bool owns_store,
-                          rtr_trace **trace, rtr_error *error)
+bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_name, rtr_trace **trace,
+                          rtr_error *error)
 {
     snapshot taken = {.name = name};
     store_source *source = malloc(sizeof *source);
     rtr_trace *made = NULL;
     bool ok = source ? rtr_store_read(store, take_snapshot, &taken, error) : rtr_fail_memory(error);
     if (ok) {
-        *source = (store_source){{read_chunk, close_source}, store, owns_store};
-        rtr_trace_state state = rtr_entry_state(store, &taken.entry);
+        *source = (store_source){{read_chunk, close_source}, rtr_store_share(store)};
         ok = rtr_trace_assemble(shown_name, &taken.entry.header, &taken.chunks, &source->source, &made, error) &&
              (!taken.journal.size || add_latest_frames(made, &taken, error));
         if (ok)
-            made->state = state;
+            made->state = taken.state;
     } else {
         free(source);
-        if (owns_store)
-            rtr_store_close(store);
     }
     rtr_header_free(&taken.entry.header);
     rtr_chunk_list_free(&taken.chunks);
@@ -126,5 +122,5 @@ bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_
 
 bool rtr_store_open_trace(rtr_store *store, const char *name, rtr_trace **trace, rtr_error *error)
 {
-    return rtr_entry_open_trace(store, name, name, false, trace, error);
+    return rtr_entry_open_trace(store, name, name, trace, error);
 }

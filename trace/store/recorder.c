@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 #include <zstd.h>
 
 enum {
@@ -30,7 +29,7 @@ typedef struct recorder {
     bool replace;
     rtr_header header; /* as of the first frame */
     uint64_t id;
-    int claim;
+    rtr_shared_file *claim;
 
     pthread_mutex_t mutex;
     pthread_cond_t changed;
@@ -80,11 +79,10 @@ static bool write_batch(rtr_transaction *transaction, void *user, rtr_error *err
     if (self->saved_frames) {
         ok = rtr_entry_get(transaction, self->name, &entry, error);
     } else {
-        if (self->claim >= 0)
-            close(self->claim);
-        self->claim = -1;
+        rtr_shared_file_close(self->claim);
+        self->claim = NULL;
         ok = rtr_entry_make_room(transaction, self->name, self->replace, &entry.id, error) &&
-             (self->claim = rtr_entry_claim(self->store, entry.id, error)) >= 0 &&
+             rtr_entry_claim(self->store->path, entry.id, &self->claim, error) &&
              rtr_header_copy(&self->header, &entry.header, error);
         self->id = entry.id;
     }
@@ -287,8 +285,8 @@ static void close_sink(rtr_sink *sink)
 {
     recorder *self = (recorder *)sink;
     stop_threads(self, false);
-    if (self->claim >= 0)
-        close(self->claim);
+    rtr_shared_file_close(self->claim);
+    rtr_store_close(self->store);
     ZSTD_freeCCtx(self->compressor);
     rtr_header_free(&self->header);
     rtr_header_free(&self->unsaved.edits);
@@ -315,10 +313,9 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_s
     if (!self)
         return rtr_fail_memory(error);
     *self = (recorder){.sink = {take, finish, close_sink},
-                       .store = store,
+                       .store = rtr_store_share(store),
                        .name = strdup(name),
                        .replace = replace,
-                       .claim = -1,
                        .compressor = ZSTD_createCCtx()};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -326,8 +323,8 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_s
     pthread_cond_init(&self->changed, &monotonic);
     pthread_condattr_destroy(&monotonic);
     pthread_mutex_init(&self->mutex, NULL);
-    if (self->name && self->compressor ? !rtr_store_read(store, check_name_is_free, self, error)
-                                       : !rtr_fail_memory(error)) {
+    bool ok = (self->name && self->compressor) || rtr_fail_memory(error);
+    if (!ok || !rtr_store_check_writable(store, error) || !rtr_store_read(store, check_name_is_free, self, error)) {
         close_sink(&self->sink);
         return false;
     }

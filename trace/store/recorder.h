@@ -6,7 +6,6 @@
 #include "trace/store/store.h"
 #include "trace/write/sink.h"
 
-/* The store is borrowed. */
 bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_sink **sink, rtr_error *error);
 
 #endif

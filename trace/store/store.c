@@ -34,27 +34,23 @@ static bool describe(rtr_transaction *transaction, rtr_store_entry *listed, rtr_
 static bool list(rtr_transaction *transaction, void *user, rtr_error *error)
 {
     rtr_store_listing *listing = user;
-    MDB_cursor *cursor;
     MDB_val key;
     MDB_val value;
     bool ok = true;
     listing->entries.count = listing->bytes = 0;
-    transaction->status = mdb_cursor_open(transaction->handle, transaction->store->tables[RTR_TABLE_ENTRIES], &cursor);
-    if (transaction->status)
-        return false;
-    while (ok && mdb_cursor_get(cursor, &key, &value, MDB_NEXT) == 0) {
+    MDB_cursor *entries = rtr_table_walk(transaction, RTR_TABLE_ENTRIES);
+    while (ok && rtr_table_next(transaction, entries, &key, &value)) {
         rtr_store_entry listed = {0};
         memcpy(listed.name, key.mv_data, RTR_MIN(key.mv_size, (size_t)RTR_MAX_NAME));
         ok = describe(transaction, &listed, error) &&
              (RTR_ARRAY_PUSH(listing->entries, listed) || rtr_fail_memory(error));
     }
-    mdb_cursor_close(cursor);
-    if (!ok || mdb_cursor_open(transaction->handle, transaction->store->tables[RTR_TABLE_CHUNKS], &cursor) != 0)
-        return ok && rtr_fail_memory(error);
-    while (mdb_cursor_get(cursor, &key, &value, MDB_NEXT) == 0)
+    mdb_cursor_close(entries);
+    MDB_cursor *chunks = rtr_table_walk(transaction, RTR_TABLE_CHUNKS);
+    while (ok && rtr_table_next(transaction, chunks, &key, &value))
         listing->bytes += value.mv_size;
-    mdb_cursor_close(cursor);
-    return true;
+    mdb_cursor_close(chunks);
+    return ok;
 }
 
 bool rtr_store_list(rtr_store *store, rtr_store_listing *listing, rtr_error *error)

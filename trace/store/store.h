@@ -4,8 +4,7 @@
  *     rtr_store_create_writer(store, "run", false, &writer, error);
  *     rtr_store_open_trace(store, "run", &trace, error);
  *
- * Any number of processes may record and read at once. Within a process, open a store once and share the handle:
- * its threads may use it together. Close its traces and writers first.
+ * Any number of processes and threads may record and read at once. Traces and writers outlive the handle.
  */
 #ifndef RTR_TRACE_STORE_STORE_H
 #define RTR_TRACE_STORE_STORE_H
@@ -31,6 +30,8 @@ typedef struct rtr_store_listing {
 
 typedef bool rtr_header_edit(void *user, rtr_header *header, rtr_error *error);
 
+/* $RETRACE_STORE, else ".retrace". A NULL path stands for it. */
+const char *rtr_store_default_path(void);
 bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error *error);
 void rtr_store_close(rtr_store *store);
 

@@ -2,6 +2,7 @@
 #ifndef RTR_TRACE_STORE_TABLES_H
 #define RTR_TRACE_STORE_TABLES_H
 
+#include "trace/base/os/shared_file.h"
 #include "trace/store/store.h"
 
 #include <lmdb.h>
@@ -18,15 +19,25 @@ typedef enum rtr_table {
     RTR_TABLE_COUNT,
 } rtr_table;
 
+#define RTR_DATA_FILE "data.mdb"
+#define RTR_LMDB_LOCK_FILE "lock.mdb"
 #define RTR_RECORDERS_FILE "recorders.lock"
 
 struct rtr_store {
     char *path;
+    _Atomic size_t users; /* whoever opened it, and its traces and writers */
+    rtr_shared_file *data;
+    rtr_error write_refusal; /* why it can only be read, if so */
+    size_t page_size;
     MDB_env *environment;
     MDB_dbi tables[RTR_TABLE_COUNT];
     pthread_mutex_t mutex; /* LMDB can resize its map only while no transaction is open in the process */
     size_t touched;        /* bytes read through the map since it was last made afresh */
 };
+
+/* The same store, for one more rtr_store_close. */
+rtr_store *rtr_store_share(rtr_store *store);
+bool rtr_store_check_writable(const rtr_store *store, rtr_error *error);
 
 /* Like a buffer, a transaction remembers its first failure, and later calls on it do nothing. */
 typedef struct rtr_transaction {
@@ -44,8 +55,9 @@ bool rtr_store_write(rtr_store *store, rtr_store_work *work, void *user, rtr_err
 
 /* False when the key is absent. The value lasts until the transaction ends or writes. */
 bool rtr_table_get(rtr_transaction *transaction, rtr_table table, MDB_val key, MDB_val *value);
-/* Moves the key to the first one at or after it. */
-bool rtr_table_seek(rtr_transaction *transaction, rtr_table table, MDB_val *key, MDB_val *value);
+/* Every row in turn. Close the cursor, which is NULL after a failure. */
+MDB_cursor *rtr_table_walk(rtr_transaction *transaction, rtr_table table);
+bool rtr_table_next(rtr_transaction *transaction, MDB_cursor *cursor, MDB_val *key, MDB_val *value);
 void rtr_table_put(rtr_transaction *transaction, rtr_table table, MDB_val key, const void *bytes, size_t size);
 void rtr_table_delete(rtr_transaction *transaction, rtr_table table, MDB_val key);
 /* An absent number is 0, and putting 0 deletes. */
