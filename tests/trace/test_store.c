@@ -82,11 +82,6 @@ Test(store, a_name_is_replaced_only_when_asked_and_only_by_frames)
     free(second.frames);
 }
 
-static bool add_marker(void *user, rtr_header *header, rtr_error *error)
-{
-    return rtr_header_set_marker(header, user, header->first_frame, error);
-}
-
 Test(store, a_recording_can_be_read_and_marked_but_not_removed, .timeout = 120)
 {
     model run = model_make(5, 6000);
@@ -101,7 +96,7 @@ Test(store, a_recording_can_be_read_and_marked_but_not_removed, .timeout = 120)
         rtr_store_open_trace(store, "live", &trace, &test_error);
     }
     cr_assert_eq(rtr_trace_get_state(trace), RTR_TRACE_RECORDING);
-    assert_ok(rtr_store_edit(store, "live", add_marker, (char[]){"seen"}, &test_error));
+    assert_ok(rtr_store_edit_marker(store, "live", &(rtr_marker_edit){.name = "seen"}, &test_error));
     assert_fails(rtr_store_remove(store, "live", &test_error), "being recorded");
     assert_ok(rtr_writer_finish(writer, &test_error));
     model_assert_equal(&run, trace);

@@ -14,6 +14,7 @@
 
 #include "engine/machine.h"
 #include "trace/base/file.h"
+#include "trace/formats/open.h"
 
 #include <argp.h>
 #include <jansson.h>
@@ -105,13 +106,8 @@ bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace
 bool cli_create_writer(cli_call *call, rtr_writer **writer);
 /* A finished trace to -o. */
 bool cli_save_trace(cli_call *call, rtr_trace *trace);
-/* Changes markers or properties of a TRACE in place, wherever it lives. */
-bool cli_edit_trace(cli_call *call, const char *trace_name,
-                    bool (*edit)(void *user, rtr_header *header, rtr_error *error), void *user);
 /* Opens call->store. */
 bool cli_open_store(cli_call *call, bool create, rtr_error *error);
-/* Whether a name for -o is a file rather than a name in the store. */
-bool cli_names_file(const char *trace_name);
 /* Other results: the file of -o, or standard output without it. Closing commits them only when `ok`. */
 bool cli_open_output(cli_call *call, rtr_output *output);
 bool cli_close_output(cli_call *call, rtr_output *output, bool ok);

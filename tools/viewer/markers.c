@@ -1,12 +1,11 @@
 /* The route that adds, moves, renames and removes a marker. */
-#include "tools/cli/traces/marker_edit.h"
 #include "tools/viewer/request.h"
 #include "trace/store/store.h"
 
 bool view_post_marker(view_request *request)
 {
     view_entry *entry;
-    cli_marker_edit edit = {.old_name = view_argument(request, "old"), .name = view_argument(request, "name")};
+    rtr_marker_edit edit = {.old_name = view_argument(request, "old"), .name = view_argument(request, "name")};
     edit.has_frame = !edit.old_name || view_argument(request, "frame");
     if (!view_need_trace(request, "trace", &entry) ||
         (!edit.old_name && !view_need_text(request, "name", &edit.name)) ||
@@ -15,8 +14,7 @@ bool view_post_marker(view_request *request)
     cli_call *call = request->library->call;
     const char *stored = view_stored_name(entry->name);
     view_entry_let_go(entry);
-    bool ok = stored ? rtr_store_edit(call->store, stored, cli_apply_marker_edit, &edit, &call->error)
-                     : cli_edit_trace(call, entry->name, cli_apply_marker_edit, &edit);
-    request->error = call->error;
-    return ok;
+    if (stored)
+        return rtr_store_edit_marker(call->store, stored, &edit, &request->error);
+    return rtr_named_edit_marker(NULL, entry->name, &edit, &request->error);
 }

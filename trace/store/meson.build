@@ -1,1 +1,2 @@
-library_sources += files('entry.c', 'environment.c', 'part.c', 'reading.c', 'recorder.c', 'store.c', 'tables.c')
+library_sources += files('entry.c', 'environment.c', 'marker_edit.c', 'part.c',
+                         'reading.c', 'recorder.c', 'store.c', 'tables.c')

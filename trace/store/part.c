@@ -34,11 +34,18 @@ bool rtr_part_open_trace(const char *path, rtr_trace **trace, rtr_error *error)
     return ok || rtr_fail_in(error, "%s: the recording was not finished, and its frames cannot be read", path);
 }
 
-bool rtr_part_edit(const char *path, rtr_header_edit *edit, void *user, rtr_error *error)
+bool rtr_file_edit_marker(const char *path, const rtr_marker_edit *edit, rtr_error *error)
 {
+    rtr_trace *trace = NULL;
     rtr_store *store = NULL;
-    bool ok = open_part(path, false, &store, error) && rtr_store_edit(store, RTR_PART_ENTRY, edit, user, error);
+    bool ok = rtr_trace_open(path, &trace, error);
+    if (ok && rtr_trace_get_state(trace) == RTR_TRACE_RECORDING)
+        ok = open_part(path, false, &store, error) && rtr_store_edit_marker(store, RTR_PART_ENTRY, edit, error);
+    else if (ok)
+        ok = rtr_marker_edit_apply(edit, rtr_trace_edit_header(trace), error) &&
+             rtr_trace_save(trace, path, true, error);
     rtr_store_close(store);
+    rtr_trace_close(trace);
     return ok;
 }
 

@@ -10,8 +10,7 @@ typedef struct request {
     bool replace;
     const rtr_header *header;
     rtr_chunk_list chunks;
-    rtr_header_edit *edit;
-    void *user;
+    const rtr_marker_edit *edit;
 } request;
 
 static bool describe(rtr_transaction *transaction, rtr_store_entry *listed, rtr_error *error)
@@ -107,16 +106,17 @@ static bool edit_header(rtr_transaction *transaction, void *user, rtr_error *err
 {
     const request *asked = user;
     rtr_entry entry;
-    bool ok = rtr_entry_get(transaction, asked->name, &entry, error) && asked->edit(asked->user, &entry.header, error);
+    bool ok = rtr_entry_get(transaction, asked->name, &entry, error) &&
+              rtr_marker_edit_apply(asked->edit, &entry.header, error);
     if (ok)
         rtr_entry_put(transaction, asked->name, &entry);
     rtr_header_free(&entry.header);
     return ok;
 }
 
-bool rtr_store_edit(rtr_store *store, const char *name, rtr_header_edit *edit, void *user, rtr_error *error)
+bool rtr_store_edit_marker(rtr_store *store, const char *name, const rtr_marker_edit *edit, rtr_error *error)
 {
-    return rtr_store_write(store, edit_header, &(request){.name = name, .edit = edit, .user = user}, error);
+    return rtr_store_write(store, edit_header, &(request){.name = name, .edit = edit}, error);
 }
 
 static bool remove_entry(rtr_transaction *transaction, void *user, rtr_error *error)

@@ -10,6 +10,7 @@
 #define RTR_TRACE_STORE_STORE_H
 
 #include "trace/read/inspect.h"
+#include "trace/store/marker_edit.h"
 
 #include <retrace/writer.h>
 
@@ -28,8 +29,6 @@ typedef struct rtr_store_listing {
     uint64_t bytes;                     /* of all chunks, counting each once */
 } rtr_store_listing;
 
-typedef bool rtr_header_edit(void *user, rtr_header *header, rtr_error *error);
-
 /* $RETRACE_STORE, else ".retrace". A NULL path stands for it. */
 const char *rtr_store_default_path(void);
 bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error *error);
@@ -41,14 +40,14 @@ bool rtr_store_open_trace(rtr_store *store, const char *name, rtr_trace **trace,
 /* Nothing is written or replaced before the first frame ends. */
 bool rtr_store_create_writer(rtr_store *store, const char *name, bool replace, rtr_writer **writer, rtr_error *error);
 bool rtr_store_put_trace(rtr_store *store, const char *name, bool replace, rtr_trace *trace, rtr_error *error);
-/* Changes markers or properties in one transaction, even during a recording. */
-bool rtr_store_edit(rtr_store *store, const char *name, rtr_header_edit *edit, void *user, rtr_error *error);
+/* In one transaction, even during a recording. */
+bool rtr_store_edit_marker(rtr_store *store, const char *name, const rtr_marker_edit *edit, rtr_error *error);
 /* Refuses a trace that is being recorded. */
 bool rtr_store_remove(rtr_store *store, const char *name, rtr_error *error);
 
 /* The store beside a .rtr file that is not sealed yet. Each takes the path of the .rtr file. */
 bool rtr_part_open_trace(const char *path, rtr_trace **trace, rtr_error *error);
-bool rtr_part_edit(const char *path, rtr_header_edit *edit, void *user, rtr_error *error);
+bool rtr_file_edit_marker(const char *path, const rtr_marker_edit *edit, rtr_error *error);
 /* Fails while a process is recording to the file. */
 bool rtr_part_check_idle(const char *path, rtr_error *error);
 void rtr_part_remove(const char *path);

@@ -52,11 +52,11 @@ static void salvage(cli_call *call)
 {
     rtr_trace *trace;
     rtr_error error;
-    if (!call->output || (cli_names_file(call->output) && !rtr_file_has_magic(call->output)) ||
+    if (!call->output || (rtr_name_is_file(call->output) && !rtr_file_has_magic(call->output)) ||
         !cli_open_trace(call, call->output, &trace, &error))
         return;
     if (rtr_trace_get_state(trace) == RTR_TRACE_INTERRUPTED) {
-        if (cli_names_file(call->output) && !rtr_trace_save(trace, call->output, true, &error))
+        if (rtr_name_is_file(call->output) && !rtr_trace_save(trace, call->output, true, &error))
             rtr_warn(cli_warnings, "%s", error.message);
         fprintf(stderr, "retrace: frames %" PRIu64 " to %" PRIu64 " are saved in %s\n", rtr_trace_first_frame(trace),
                 rtr_trace_last_frame(trace), call->output);

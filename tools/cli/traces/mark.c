@@ -1,5 +1,4 @@
 #include "tools/cli/traces/info.h"
-#include "tools/cli/traces/marker_edit.h"
 
 #include <inttypes.h>
 
@@ -51,12 +50,13 @@ static bool change(cli_call *call, const marking *own)
     rtr_trace *trace;
     if (!cli_open_trace(call, call->operands[0], &trace, &call->error))
         return false;
-    cli_marker_edit edit = {.name = own->name, .has_frame = true, .may_move = true};
+    rtr_marker_edit edit = {.name = own->name, .has_frame = true, .may_move = true};
     if (own->remove || own->new_name)
-        edit = (cli_marker_edit){.old_name = own->name, .name = own->new_name};
+        edit = (rtr_marker_edit){.old_name = own->name, .name = own->new_name};
     bool ok = cli_frame(call, trace, &edit.frame);
     rtr_trace_close(trace);
-    return ok && cli_edit_trace(call, call->operands[0], cli_apply_marker_edit, &edit) && (!call->json || list(call));
+    return ok && rtr_named_edit_marker(call->store_path, call->operands[0], &edit, &call->error) &&
+           (!call->json || list(call));
 }
 
 static int run(int argc, char **argv)

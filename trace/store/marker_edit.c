@@ -1,12 +1,11 @@
-#include "tools/cli/traces/marker_edit.h"
+#include "trace/store/marker_edit.h"
 
 #include "trace/base/text.h"
 
 #include <string.h>
 
-bool cli_apply_marker_edit(void *user, rtr_header *header, rtr_error *error)
+bool rtr_marker_edit_apply(const rtr_marker_edit *edit, rtr_header *header, rtr_error *error)
 {
-    const cli_marker_edit *edit = user;
     uint64_t number;
     if (edit->name && rtr_text_to_u64(edit->name, &number))
         return rtr_fail(error, RTR_ERROR_INVALID, "'%s' would be read as a frame number, not as a marker", edit->name);
@@ -16,7 +15,8 @@ bool cli_apply_marker_edit(void *user, rtr_header *header, rtr_error *error)
     bool keeps_name = old && edit->name && strcmp(edit->name, edit->old_name) == 0;
     if (edit->name && !keeps_name && !edit->may_move && rtr_header_find_marker(header, edit->name))
         return rtr_fail(error, RTR_ERROR_EXISTS, "there is already a marker '%s'", edit->name);
-    if (edit->name && !rtr_header_set_marker(header, edit->name, edit->has_frame ? edit->frame : old->frame, error))
+    uint64_t usual_frame = old ? old->frame : header->first_frame + header->frame_count - 1;
+    if (edit->name && !rtr_header_set_marker(header, edit->name, edit->has_frame ? edit->frame : usual_frame, error))
         return false;
     if (old && !keeps_name)
         rtr_header_remove_marker(header, edit->old_name);
