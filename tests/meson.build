@@ -2,6 +2,7 @@
 # its tests read from the build folder, such as guest programs).
 suites = {}
 
+subdir('os')
 subdir('trace')
 subdir('replay')
 subdir('replay/roms')

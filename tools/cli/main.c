@@ -1,6 +1,6 @@
 #include "tools/cli/cli.h"
+#include "trace/base/os/program.h"
 
-#include <signal.h>
 #include <string.h>
 
 extern const cli_command cli_record_command, cli_replay_command, cli_audit_command, cli_bisect_command, cli_cut_command,
@@ -50,6 +50,11 @@ static const cli_command *const commands[] = {
     NULL,
 };
 
+/* What this program can be started again to do; see trace/base/os/child.h. */
+static const rtr_worker *const workers[] = {
+    NULL,
+};
+
 static const cli_command *find_command(const char *name)
 {
     for (const cli_command *const *command = commands; *command; command++)
@@ -72,8 +77,7 @@ static void print_usage(FILE *out)
 
 int main(int argc, char **argv)
 {
-    /* A file size limit then fails a write as a full disk does. */
-    signal(SIGXFSZ, SIG_IGN);
+    rtr_program_start(argc, argv, workers);
     if (argc < 2) {
         print_usage(stderr);
         return CLI_BAD;

@@ -1,5 +1,7 @@
 #include "trace/base/file.h"
 
+#include "trace/base/os/temporary.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -122,7 +124,7 @@ bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_err
         return rtr_fail_exists(error, path);
     } else {
         output->path = exists ? realpath(path, NULL) : strdup(path);
-        output->temporary_path = output->path ? rtr_format("%s.%d.tmp", output->path, gettid()) : NULL;
+        output->temporary_path = output->path ? rtr_temporary_beside(output->path, error) : NULL;
         output->stream = output->temporary_path ? fopen(output->temporary_path, "wbe") : NULL;
         if (output->stream && exists)
             fchmod(fileno(output->stream), status.st_mode & 0777);
@@ -163,10 +165,8 @@ void rtr_output_abandon(rtr_output *output)
 {
     if (output->stream)
         fclose(output->stream);
-    if (output->temporary_path)
-        unlink(output->temporary_path);
+    rtr_temporary_remove(output->temporary_path);
     free(output->path);
-    free(output->temporary_path);
     *output = (rtr_output){0};
 }
 

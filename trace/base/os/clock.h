@@ -1,0 +1,8 @@
+#ifndef RTR_TRACE_BASE_OS_CLOCK_H
+#define RTR_TRACE_BASE_OS_CLOCK_H
+
+/* Seconds, on a clock that never goes back. */
+double rtr_now(void);
+void rtr_sleep(double seconds);
+
+#endif

@@ -1,0 +1,107 @@
+#include "trace/base/os/program.h"
+
+#include "trace/base/os/posix/posix.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PATIENCE_SECONDS = 10 };
+
+static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM};
+
+static atomic_bool catching;
+static atomic_bool interrupted;
+static atomic_int foreground_child;
+
+static void on_ending(int number)
+{
+    bool is_request = number == SIGINT || number == SIGTERM || number == SIGHUP;
+    pid_t child = foreground_child;
+    if (is_request && child) {
+        int saved = errno;
+        kill(child, number);
+        errno = saved;
+    } else if (is_request && catching) {
+        if (!atomic_exchange(&interrupted, true))
+            alarm(PATIENCE_SECONDS);
+    } else {
+        rtr_cleaner_finish();
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static void handle(int number)
+{
+    struct sigaction action = {.sa_handler = on_ending, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, NULL);
+}
+
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+/* A closed stream's number would go to the next file that is opened, and what is printed would land in that file. Each
+ * stand-in is opened the wrong way round, so that using it still fails. */
+static void reserve_standard_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
+{
+    if (argc == 2 && strcmp(argv[1], RTR_POSIX_CLEANER_FLAG) == 0)
+        rtr_cleaner_main();
+    reserve_standard_streams();
+    /* A file size limit then fails a write as a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* A parent that ignores this signal would leave no children to wait for. */
+    signal(SIGCHLD, SIG_DFL);
+    for (size_t i = 0; i < RTR_COUNT(endings); i++)
+        if (!is_ignored(endings[i]))
+            handle(endings[i]);
+    if (argc >= 4 && strcmp(argv[1], RTR_POSIX_WORKER_FLAG) == 0)
+        rtr_worker_main(argc - 2, argv + 2, workers);
+    rtr_cleaner_enable();
+}
+
+/* A shell starts background jobs with SIGINT ignored, yet a script may send one to stop a recording. SIGHUP is left as
+ * it is, for nohup. */
+static void handle_requests(void)
+{
+    handle(SIGINT);
+    handle(SIGTERM);
+}
+
+void rtr_interrupts_catch(void)
+{
+    catching = true;
+    handle_requests();
+}
+
+bool rtr_interrupted(void)
+{
+    if (interrupted)
+        alarm(0);
+    return interrupted;
+}
+
+bool rtr_posix_interrupted(void)
+{
+    return interrupted;
+}
+
+void rtr_posix_pass_interrupts(pid_t child)
+{
+    foreground_child = child;
+    handle_requests();
+}

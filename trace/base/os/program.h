@@ -1,0 +1,16 @@
+/* What a program of ours sets up for itself. The library calls none of this unasked: signals belong to its host. */
+#ifndef RTR_TRACE_BASE_OS_PROGRAM_H
+#define RTR_TRACE_BASE_OS_PROGRAM_H
+
+#include "trace/base/os/child.h"
+
+/* The first call in main. From here on, children and temporary files are removed however the program ends. In a
+ * process that was started as one of the workers, it runs that worker and exits. The table ends with NULL. */
+void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers);
+
+/* From now on Ctrl-C, or a request to terminate, only makes rtr_interrupted true and ends any children, so that the
+ * work can stop cleanly. A program that then fails to ask for ten seconds is stuck, and is ended after all. */
+void rtr_interrupts_catch(void);
+bool rtr_interrupted(void);
+
+#endif
