@@ -3,3 +3,4 @@ machine_sources += files('movies/bk2.c', 'movies/bsv.c', 'movies/content_hash.c'
                          'movies/fm2.c', 'movies/movie.c')
 # libresolv has glibc's base64 decoder. libzip would load OpenSSL, which takes longer than many commands do.
 machine_dependencies += [dependency('minizip', include_type: 'system'), cc.find_library('resolv')]
+machine_sources += files('debug/instructions.c')

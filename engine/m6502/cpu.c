@@ -1,7 +1,7 @@
 #include "engine/m6502/cpu.h"
 
 #include "engine/m6502/alu.h"
-#include "engine/m6502/opcodes.h"
+#include "trace/model/m6502/opcodes.h"
 
 enum { STACK = 0x0100, PAGE = 0xff00 };
 

@@ -13,7 +13,7 @@
 #define RTR_ENGINE_M6502_LISTING_H
 
 #include "engine/m6502/cpu.h"
-#include "engine/m6502/disassemble.h"
+#include "trace/model/m6502/disassemble.h"
 #include "trace/read/bus_history.h"
 
 typedef struct rtr_m6502_listing rtr_m6502_listing;

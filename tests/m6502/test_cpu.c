@@ -1,6 +1,6 @@
 #include "engine/m6502/cpu.h"
-#include "engine/m6502/disassemble.h"
 #include "tests/m6502/rig.h"
+#include "trace/model/m6502/disassemble.h"
 
 enum { CODE = 0x0600, NMI_HANDLER = 0x8000, IRQ_HANDLER = 0x9000, RESET_HANDLER = 0xa000, NOP = 0xea };
 enum { C = RTR_M6502_CARRY, Z = RTR_M6502_ZERO, D = RTR_M6502_DECIMAL, V = RTR_M6502_OVERFLOW, N = RTR_M6502_NEGATIVE };

@@ -1,5 +1,5 @@
 #include "tests/support/support.h"
-#include "trace/compare/diff_logs.h"
+#include "trace/compare/diff.h"
 #include "trace/formats/cpulog/cpulog.h"
 #include "trace/write/emit.h"
 
@@ -115,26 +115,25 @@ Test(cpulog, a_long_log_is_compared_across_chunks)
 {
     enum { ROWS = RTR_CPULOG_CHUNK_ROWS + 100, CHANGED = RTR_CPULOG_CHUNK_ROWS + 7 };
     rtr_trace *traces[2];
-    rtr_cpulog logs[2];
     for (int side = 0; side < 2; side++) {
         rtr_buffer text = {0};
         for (int i = 0; i < ROWS; i++)
             rtr_buffer_printf(&text, "%04X A:%02X P:%02X CYC:%d\n", i % 999, i % 7 + (side && i == CHANGED),
                               side * 0x10, i * 3 + side * 7);
         assert_ok(try_import((const char *)text.data, &traces[side]));
-        assert_ok(rtr_cpulog_open(traces[side], &logs[side], &test_error));
         rtr_buffer_free(&text);
     }
-    rtr_cpulog_comparison result;
-    assert_ok(rtr_cpulog_compare(logs, ~0U, 0, &(rtr_cpulog_rules){0}, &result, &test_error));
-    cr_assert(result.agreed == 0 &&
-              result.differing == (1 << RTR_CPULOG_A | 1 << RTR_CPULOG_P | 1 << RTR_CPULOG_CYCLE));
-    cr_assert_eq(result.first_places[RTR_CPULOG_A], CHANGED);
-    rtr_cpulog_rules rules = {.ignored_flags = 0x10, .finds_cycle_offset = true};
-    assert_ok(rtr_cpulog_compare(logs, ~0U, 0, &rules, &result, &test_error));
-    cr_assert(result.agreed == CHANGED && result.differing == 1 << RTR_CPULOG_A && result.cycle_offset == 7);
-    for (int side = 0; side < 2; side++) {
-        rtr_cpulog_close(&logs[side]);
-        rtr_trace_close(traces[side]);
-    }
+    rtr_diff diff;
+    const rtr_cpulog_comparison *log = &diff.log;
+    assert_ok(rtr_diff_run(traces[0], traces[1], &(rtr_diff_desc){0}, &diff, &test_error));
+    cr_assert(log->agreed == 0 && log->differing_count == 3);
+    cr_assert(log->differing[0].field == RTR_CPULOG_P && log->differing[1].field == RTR_CPULOG_CYCLE);
+    cr_assert(log->differing[2].field == RTR_CPULOG_A && log->differing[2].place == CHANGED);
+    rtr_diff_free(&diff);
+    rtr_diff_desc allowing = {.log_rules = {.ignored_flags = 0x10, .finds_cycle_offset = true}};
+    assert_ok(rtr_diff_run(traces[0], traces[1], &allowing, &diff, &test_error));
+    cr_assert(log->agreed == CHANGED && log->differing_count == 1 && log->cycle_offset == 7);
+    rtr_diff_free(&diff);
+    rtr_trace_close(traces[0]);
+    rtr_trace_close(traces[1]);
 }

@@ -328,6 +328,7 @@ void rtr_diff_free(rtr_diff *diff)
     free(diff->columns.items);
     free(diff->ranges.items);
     free(diff->shots.items);
+    free(diff->log.before.items);
     free(diff->only_in_a.items);
     free(diff->only_in_b.items);
     *diff = (rtr_diff){0};

@@ -13,6 +13,7 @@
 #define RTR_TRACE_COMPARE_DIFF_H
 
 #include "trace/compare/diff_logs.h"
+#include "trace/model/bus.h"
 #include "trace/model/header.h"
 
 enum { RTR_DIFF_TEXT = 96 };
@@ -51,6 +52,14 @@ typedef struct rtr_column_divergence {
     char b_text[RTR_DIFF_TEXT];
 } rtr_column_divergence;
 
+/* The first cycle on which two buses differ. */
+typedef struct rtr_bus_divergence {
+    bool differs;
+    uint64_t frame;
+    uint64_t ticks[2]; /* by each trace's count */
+    rtr_bus_cycle cycles[2];
+} rtr_bus_divergence;
+
 typedef struct rtr_diff {
     bool differs;
     uint64_t first_frame;
@@ -67,8 +76,7 @@ typedef struct rtr_diff {
     size_t range_count;        /* before the limit */
     RTR_ARRAY(uint64_t) shots; /* the frames where both have a screenshot, and their pixels differ */
 
-    bool bus_differs;
-    uint64_t first_cycles[2]; /* where it first does, by each trace's count */
+    rtr_bus_divergence bus;
     bool of_logs;
     rtr_cpulog_comparison log;
 

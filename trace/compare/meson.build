@@ -1,1 +1,1 @@
-library_sources += files('diff.c', 'diff_logs.c', 'diff_memory.c', 'diff_streams.c', 'verifier.c')
+library_sources += files('diff.c', 'diff_bus.c', 'diff_logs.c', 'diff_memory.c', 'verifier.c')

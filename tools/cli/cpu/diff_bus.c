@@ -1,89 +1,70 @@
 #include "tools/cli/cpu/diff.h"
 
 #include "tools/cli/cpu/show.h"
+#include "trace/read/bus_history.h"
 
 #include <inttypes.h>
 
-typedef struct side {
-    rtr_bus_history history;
-    rtr_m6502_listing *listing;
-    uint64_t tick;
-    rtr_bus_cycle cycle;
-} side;
+typedef struct side_report {
+    const char *margin;
+    json_t *cycle; /* both NULL when printing */
+    json_t *before;
+} side_report;
 
-static bool open_side(rtr_trace *trace, uint64_t tick, uint64_t context, side *opened, rtr_error *error)
+static bool show(void *user, const rtr_listed *listed)
 {
-    opened->tick = tick;
-    return rtr_bus_history_open(trace, &opened->history, error) &&
-           rtr_bus_cycle_at(&opened->history, tick, &opened->cycle, error) &&
-           rtr_m6502_listing_open(&opened->history, &opened->listing, error) &&
-           rtr_m6502_listing_seek(opened->listing, tick, context, error);
+    const side_report *report = user;
+    if (!report->cycle)
+        cli_print_listed(listed->is_before ? "    " : report->margin, listed);
+    else if (listed->is_before)
+        json_array_append_new(report->before, cli_listed_json(listed));
+    else
+        json_object_set_new(report->cycle, "instruction", cli_listed_json(listed));
+    return true;
 }
 
-/* Up to the instruction that holds the cycle, which goes under the key; the earlier ones go in "before". */
-static bool list_side(side *listed, const char *margin, const char *key, json_t *bus, rtr_error *error)
-{
-    const rtr_clock *clock = &listed->history.clock;
-    for (;;) {
-        rtr_m6502_instruction instruction;
-        rtr_step step = rtr_m6502_listing_next(listed->listing, &instruction, error);
-        if (step != RTR_STEP_MOVED)
-            return step == RTR_STEP_END;
-        bool reached = instruction.tick + instruction.cycle_count > listed->tick;
-        if (!bus)
-            cli_print_instruction(reached ? margin : "    ", &instruction, clock);
-        else if (reached)
-            json_object_set_new(json_object_get(bus, key), "instruction", cli_instruction_json(&instruction, clock));
-        else
-            json_array_append_new(json_object_get(bus, "before"), cli_instruction_json(&instruction, clock));
-        if (reached)
-            return true;
-    }
-}
-
-static void print_heading(const side sides[2])
+static void print_heading(const rtr_bus_divergence *bus)
 {
     char texts[2][CLI_CYCLE_TEXT];
-    cli_cycle_text(sides[0].cycle, texts[0]);
-    cli_cycle_text(sides[1].cycle, texts[1]);
-    printf("the bus first differs on cycle %" PRIu64, sides[0].tick);
-    if (sides[1].tick != sides[0].tick)
-        printf(" (B's %" PRIu64 ")", sides[1].tick);
-    printf(", in frame %" PRIu64 ": %s against %s\n", rtr_clock_frame_of(&sides[0].history.clock, sides[0].tick),
-           texts[0], texts[1]);
-}
-
-static bool show(side sides[2], json_t *report, rtr_error *error)
-{
-    json_t *bus = NULL;
-    if (report) {
-        bus =
-            json_pack("{sI so so s[]}", "frame", (json_int_t)rtr_clock_frame_of(&sides[0].history.clock, sides[0].tick),
-                      "a", cli_cycle_json(sides[0].tick, sides[0].cycle), "b",
-                      cli_cycle_json(sides[1].tick, sides[1].cycle), "before");
-        json_object_set(report, "bus", bus);
-    } else {
-        print_heading(sides);
-    }
-    bool ok = list_side(&sides[0], "  A ", "a", bus, error) && list_side(&sides[1], "  B ", "b", bus, error);
-    json_decref(bus);
-    return ok;
+    cli_cycle_text(bus->cycles[0], texts[0]);
+    cli_cycle_text(bus->cycles[1], texts[1]);
+    printf("the bus first differs on cycle %" PRIu64, bus->ticks[0]);
+    if (bus->ticks[1] != bus->ticks[0])
+        printf(" (B's %" PRIu64 ")", bus->ticks[1]);
+    printf(", in frame %" PRIu64 ": %s against %s\n", bus->frame, texts[0], texts[1]);
 }
 
 bool cli_report_bus_diff(rtr_trace *const traces[2], const rtr_diff *diff, uint64_t context, json_t *report,
                          rtr_error *error)
 {
+    const rtr_bus_divergence *bus = &diff->bus;
     if (report && rtr_trace_has_bus(traces[0]) && rtr_trace_has_bus(traces[1]))
         json_object_set_new(report, "first_cycle",
-                            diff->bus_differs ? json_integer((json_int_t)diff->first_cycles[0]) : json_null());
-    if (!diff->bus_differs)
+                            bus->differs ? json_integer((json_int_t)bus->ticks[0]) : json_null());
+    if (!bus->differs)
         return true;
-    side sides[2] = {0};
-    bool ok = open_side(traces[0], diff->first_cycles[0], context, &sides[0], error) &&
-              open_side(traces[1], diff->first_cycles[1], 0, &sides[1], error) && show(sides, report, error);
-    for (int i = 0; i < 2; i++) {
-        rtr_m6502_listing_close(sides[i].listing);
-        rtr_bus_history_close(&sides[i].history);
+    side_report sides[2] = {{.margin = "  A "}, {.margin = "  B "}};
+    if (report) {
+        sides[0].cycle = cli_cycle_json(bus->ticks[0], bus->cycles[0]);
+        sides[1].cycle = cli_cycle_json(bus->ticks[1], bus->cycles[1]);
+        sides[0].before = json_array();
+        json_object_set_new(report, "bus",
+                            json_pack("{sI sO sO sO}", "frame", (json_int_t)bus->frame, "a", sides[0].cycle, "b",
+                                      sides[1].cycle, "before", sides[0].before));
+    } else {
+        print_heading(bus);
+    }
+    bool ok = true;
+    for (int side = 0; side < 2; side++) {
+        rtr_listing_desc desc = {rtr_trace_first_frame(traces[side]),
+                                 rtr_trace_last_frame(traces[side]),
+                                 bus->ticks[side],
+                                 RTR_LISTING_ANY,
+                                 .before = side ? 0 : context,
+                                 .count = 1};
+        ok = ok && rtr_list_instructions(traces[side], &desc, show, &sides[side], error);
+        json_decref(sides[side].cycle);
+        json_decref(sides[side].before);
     }
     return ok;
 }

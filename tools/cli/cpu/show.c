@@ -75,65 +75,28 @@ json_t *cli_row_json(const rtr_cpulog_row *row)
     return object;
 }
 
-static rtr_cpulog_row row_of(const rtr_m6502_instruction *instruction)
+void cli_print_listed(const char *margin, const rtr_listed *listed)
 {
-    const rtr_m6502_registers *r = &instruction->registers;
-    const uint8_t *bytes = instruction->bytes;
-    rtr_cpulog_row row = {
-        .fields = 1U << RTR_CPULOG_PC | 1U << RTR_CPULOG_CYCLE,
-        .values = {r->pc, bytes[0], bytes[1] | bytes[2] << 8, r->a, r->x, r->y, r->p, r->s, (int64_t)instruction->tick},
-    };
-    if (instruction->size == rtr_m6502_size_of(bytes[0]))
-        row.fields |= 1U << RTR_CPULOG_OPCODE | 1U << RTR_CPULOG_OPERAND;
-    for (size_t field = RTR_CPULOG_A; instruction->has_registers && field <= RTR_CPULOG_S; field++)
-        row.fields |= 1U << field;
-    return row;
-}
-
-/* NULL for an instruction. */
-static const char *sequence_name(const rtr_m6502_instruction *instruction)
-{
-    switch (instruction->interrupt) {
-    case RTR_M6502_NMI:
-        return "NMI";
-    case RTR_M6502_RESET:
-        return "RESET";
-    case RTR_M6502_IRQ:
-        return "IRQ";
-    default:
-        return instruction->size ? NULL : "jammed";
-    }
-}
-
-void cli_print_instruction(const char *margin, const rtr_m6502_instruction *instruction, const rtr_clock *clock)
-{
-    rtr_cpulog_row row = row_of(instruction);
-    if (sequence_name(instruction))
-        printf("%s[%s] CYC:%" PRIu64, margin, sequence_name(instruction), instruction->tick);
+    if (listed->sequence)
+        printf("%s[%s] CYC:%" PRIu64, margin, listed->sequence, listed->bus->tick);
     else
-        print_fields(margin, &row);
-    printf(" FRAME:%" PRIu64 "\n", rtr_clock_frame_of(clock, instruction->tick));
+        print_fields(margin, &listed->row);
+    if (listed->bus)
+        printf(" FRAME:%" PRIu64, listed->frame);
+    putchar('\n');
 }
 
-void cli_print_cycles(const rtr_m6502_instruction *instruction)
+json_t *cli_listed_json(const rtr_listed *listed)
 {
-    for (size_t i = 0; i < instruction->cycle_count; i++) {
-        char text[CLI_CYCLE_TEXT];
-        cli_cycle_text(instruction->cycles[i], text);
-        printf("        cycle %" PRIu64 "  %s\n", instruction->tick + i, text);
-    }
-}
-
-json_t *cli_instruction_json(const rtr_m6502_instruction *instruction, const rtr_clock *clock)
-{
-    rtr_cpulog_row row = row_of(instruction);
-    json_t *object = cli_row_json(&row);
+    json_t *object = cli_row_json(&listed->row);
+    if (!listed->bus)
+        return object;
     json_t *cycles = json_array();
-    for (size_t i = 0; i < instruction->cycle_count; i++)
-        json_array_append_new(cycles, cli_cycle_json(instruction->tick + i, instruction->cycles[i]));
-    if (sequence_name(instruction))
-        json_object_set_new(object, "text", json_string(sequence_name(instruction)));
-    json_object_set_new(object, "frame", json_integer((json_int_t)rtr_clock_frame_of(clock, instruction->tick)));
+    for (size_t i = 0; i < listed->bus->cycle_count; i++)
+        json_array_append_new(cycles, cli_cycle_json(listed->bus->tick + i, listed->bus->cycles[i]));
+    if (listed->sequence)
+        json_object_set_new(object, "text", json_string(listed->sequence));
+    json_object_set_new(object, "frame", json_integer((json_int_t)listed->frame));
     json_object_set_new(object, "bus", cycles);
     return object;
 }

@@ -1,7 +1,6 @@
 #include "tools/cli/cpu/show.h"
 
 #include "trace/base/text.h"
-#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 
@@ -13,6 +12,8 @@ typedef struct request {
     uint64_t address;
     uint64_t last_cycle;
     uint64_t count;
+    uint64_t shown;
+    json_t *writes; /* NULL when printing */
 } request;
 
 static const struct argp_option options[] = {
@@ -33,48 +34,19 @@ static error_t parse(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-/* Into the JSON array, or printed when that is NULL. */
-static bool show_write(rtr_bus_history *history, rtr_m6502_listing *listing, uint64_t tick, json_t *writes,
-                       rtr_error *error)
+static bool show(void *user, const rtr_bus_write *write)
 {
-    rtr_bus_cycle cycle;
-    rtr_m6502_instruction instruction;
-    if (!rtr_bus_cycle_at(history, tick, &cycle, error) || !rtr_m6502_listing_seek(listing, tick, 0, error) ||
-        rtr_m6502_listing_next(listing, &instruction, error) != RTR_STEP_MOVED)
-        return false;
-    uint64_t frame = rtr_clock_frame_of(&history->clock, tick);
-    if (writes) {
-        json_array_append_new(writes, json_pack("{si sI sI so}", "value", rtr_bus_data(cycle), "cycle",
-                                                (json_int_t)tick, "frame", (json_int_t)frame, "instruction",
-                                                cli_instruction_json(&instruction, &history->clock)));
-        return true;
+    request *asked = user;
+    if (asked->writes) {
+        json_array_append_new(asked->writes, json_pack("{si sI sI so}", "value", write->value, "cycle",
+                                                       (json_int_t)write->cycle, "frame", (json_int_t)write->frame,
+                                                       "instruction", cli_listed_json(&write->instruction)));
+    } else {
+        printf("$%04" PRIX64 " was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64 ", by\n", asked->address,
+               write->value, write->cycle, write->frame);
+        cli_print_listed("  ", &write->instruction);
     }
-    printf("$%04X was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64 ", by\n", rtr_bus_address(cycle),
-           rtr_bus_data(cycle), tick, frame);
-    cli_print_instruction("  ", &instruction, &history->clock);
-    return true;
-}
-
-static bool show_writes(cli_call *call, const request *asked, rtr_bus_history *history, rtr_m6502_listing *listing)
-{
-    uint64_t frame;
-    if (!cli_frame(call, history->trace, &frame))
-        return false;
-    uint64_t tick = RTR_MIN(rtr_clock_frame_end(&history->clock, frame), asked->last_cycle + 1);
-    json_t *writes = call->json ? json_array() : NULL;
-    rtr_step step = RTR_STEP_MOVED;
-    for (uint64_t shown = 0; shown < asked->count && step == RTR_STEP_MOVED; shown++) {
-        step = rtr_bus_find_before(history, RTR_BUS_WRITE | UINT16_MAX, RTR_BUS_WRITE | (uint32_t)asked->address, &tick,
-                                   &call->error);
-        if (step == RTR_STEP_MOVED && !show_write(history, listing, tick, writes, &call->error))
-            step = RTR_STEP_FAILED;
-        if (step == RTR_STEP_END && !shown && !writes)
-            printf("The CPU had not written to $%04" PRIX64 " by then.\n", asked->address);
-    }
-    if (writes && step != RTR_STEP_FAILED)
-        cli_print_json(json_pack("{sI sO}", "address", (json_int_t)asked->address, "writes", writes));
-    json_decref(writes);
-    return step != RTR_STEP_FAILED;
+    return ++asked->shown < asked->count;
 }
 
 static int run(int argc, char **argv)
@@ -88,12 +60,15 @@ static int run(int argc, char **argv)
     rtr_trace *trace;
     if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
         return cli_finish(&call, CLI_BAD);
-    rtr_bus_history history;
-    rtr_m6502_listing *listing = NULL;
-    bool ok = rtr_bus_history_open(trace, &history, &call.error) &&
-              rtr_m6502_listing_open(&history, &listing, &call.error) && show_writes(&call, &asked, &history, listing);
-    rtr_m6502_listing_close(listing);
-    rtr_bus_history_close(&history);
+    uint64_t frame;
+    asked.writes = call.json ? json_array() : NULL;
+    bool ok = cli_frame(&call, trace, &frame) &&
+              rtr_list_writes(trace, (uint16_t)asked.address, frame, asked.last_cycle, show, &asked, &call.error);
+    if (ok && call.json)
+        cli_print_json(json_pack("{sI sO}", "address", (json_int_t)asked.address, "writes", asked.writes));
+    else if (ok && !asked.shown)
+        printf("The CPU had not written to $%04" PRIX64 " by then.\n", asked.address);
+    json_decref(asked.writes);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }

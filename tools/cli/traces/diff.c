@@ -31,7 +31,6 @@ typedef struct diff_options {
     bool force;
     const char *content_b;
     const char *core_b;
-    uint64_t before;
 } diff_options;
 
 static const struct argp_option options[] = {
@@ -91,7 +90,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == KEY_CORE_B)
         own->core_b = argument;
     else if (key == KEY_BEFORE)
-        own->before = cli_number(state, "--before", argument, 0, UINT16_MAX);
+        own->desc.log_rules.context = cli_number(state, "--before", argument, 0, UINT16_MAX);
     else if (key == KEY_P_MASK)
         own->desc.log_rules.ignored_flags = (uint8_t)~hex_byte(state, "--p-mask", argument);
     else if (key == KEY_CYCLE_OFFSET && strcmp(argument, "auto") == 0)
@@ -202,10 +201,13 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
                rtr_fail(&call->error, RTR_ERROR_INVALID, "%s and %s have no column or address in common to compare",
                         rtr_trace_name(traces[0]), rtr_trace_name(traces[1])));
     json_t *report = ok && call->json ? cli_diff_json(traces, &diff) : NULL;
-    if (ok && !report && !diff.of_logs)
+    if (report && diff.of_logs)
+        cli_add_log_diff(&diff, report);
+    else if (ok && diff.of_logs)
+        cli_print_log_diff(traces, &diff);
+    else if (ok && !report)
         cli_print_diff(traces, &own->desc, &diff);
-    ok = ok &&
-         (diff.of_logs ? cli_report_log_diff : cli_report_bus_diff)(traces, &diff, own->before, report, &call->error);
+    ok = ok && cli_report_bus_diff(traces, &diff, own->desc.log_rules.context, report, &call->error);
     ok = ok && (!own->png || write_png(call, traces, own, &diff, report));
     if (report)
         cli_print_json(report);
@@ -216,7 +218,7 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
 
 static int run(int argc, char **argv)
 {
-    diff_options own = {.desc.range_limit = DEFAULT_LIMIT, .before = DEFAULT_BEFORE};
+    diff_options own = {.desc.range_limit = DEFAULT_LIMIT, .desc.log_rules.context = DEFAULT_BEFORE};
     cli_call call = cli_parse(&cli_diff_command, argc, argv, &own);
     if (own.png)
         cli_guard_against_crash(&call);

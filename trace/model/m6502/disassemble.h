@@ -1,6 +1,6 @@
 /* 6502 instructions as text, with the mnemonics of nestest.log. */
-#ifndef RTR_ENGINE_M6502_DISASSEMBLE_H
-#define RTR_ENGINE_M6502_DISASSEMBLE_H
+#ifndef RTR_TRACE_MODEL_M6502_DISASSEMBLE_H
+#define RTR_TRACE_MODEL_M6502_DISASSEMBLE_H
 
 #include <retrace/error.h>
 

@@ -1,8 +1,8 @@
 /* The 256 opcodes, as X(code, KIND, operation, mode), for the core and the disassembler.
  *
  * The chip decodes by bit fields, so most operations fill a regular pattern of modes from a base code. */
-#ifndef RTR_ENGINE_M6502_OPCODES_H
-#define RTR_ENGINE_M6502_OPCODES_H
+#ifndef RTR_TRACE_MODEL_M6502_OPCODES_H
+#define RTR_TRACE_MODEL_M6502_OPCODES_H
 
 /* clang-format off */
 #define RTR_M6502_SEVEN_MODES(X, base, KIND, operation) \

@@ -1,4 +1,4 @@
-/* The parts of diff for columns with a clock of their own: a bus by cycle, and CPU logs by row. */
+/* Two buses, cycle against cycle. */
 #include "trace/compare/diff_walk.h"
 #include "trace/read/bus_history.h"
 
@@ -107,10 +107,11 @@ static bool add_field(const bus_pair *pair, size_t field, const findings *first,
         .a = rtr_bus_value(first->cycles[field][0], (rtr_bus_field)field),
         .b = rtr_bus_value(first->cycles[field][1], (rtr_bus_field)field),
     };
-    if (!diff->bus_differs || pair->starts[0] + place < diff->first_cycles[0])
-        for (int side = 0; side < 2; side++)
-            diff->first_cycles[side] = pair->starts[side] + place;
-    diff->bus_differs = true;
+    if (!diff->bus.differs || pair->starts[0] + place < diff->bus.ticks[0])
+        diff->bus = (rtr_bus_divergence){true,
+                                         where.first_frame,
+                                         {pair->starts[0] + place, pair->starts[1] + place},
+                                         {first->cycles[field][0], first->cycles[field][1]}};
     return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){.where = where}) ||
            rtr_fail_memory(pair->comparison->error);
 }
@@ -148,39 +149,5 @@ bool rtr_diff_bus(rtr_comparison *comparison)
               compare_buses(&pair);
     rtr_bus_history_close(&pair.histories[0]);
     rtr_bus_history_close(&pair.histories[1]);
-    return ok;
-}
-
-static bool compare_logs(const rtr_comparison *comparison, rtr_cpulog logs[2])
-{
-    const rtr_diff_desc *desc = comparison->desc;
-    rtr_diff *diff = comparison->diff;
-    if (desc->has_span)
-        return rtr_fail(comparison->error, RTR_ERROR_INVALID, "%s: CPU logs are compared whole, not by frames",
-                        rtr_trace_name(logs[0].trace));
-    unsigned fields = 0;
-    for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
-        fields |= (unsigned)rtr_diff_selects(desc, rtr_cpulog_column_name(field)) << field;
-    if (!rtr_cpulog_compare(logs, fields, desc->shift, &desc->log_rules, &diff->log, comparison->error))
-        return false;
-    const rtr_clock *clock = &logs[0].clock;
-    diff->of_logs = true;
-    diff->from = clock->first_frame;
-    diff->to = clock->last_frame;
-    diff->compared_columns = (size_t)__builtin_popcount(diff->log.compared);
-    diff->ends_differ =
-        !desc->shift && clock->end_tick - clock->first_tick != logs[1].clock.end_tick - logs[1].clock.first_tick;
-    diff->differs = diff->log.differing || diff->ends_differ;
-    diff->first_frame = rtr_clock_frame_of(clock, diff->log.starts[0] + diff->log.agreed);
-    return true;
-}
-
-bool rtr_diff_logs(rtr_comparison *comparison)
-{
-    rtr_cpulog logs[2] = {{0}};
-    bool ok = rtr_cpulog_open(comparison->traces[0], &logs[0], comparison->error) &&
-              rtr_cpulog_open(comparison->traces[1], &logs[1], comparison->error) && compare_logs(comparison, logs);
-    rtr_cpulog_close(&logs[0]);
-    rtr_cpulog_close(&logs[1]);
     return ok;
 }

@@ -1,6 +1,6 @@
-#include "engine/m6502/disassemble.h"
+#include "trace/model/m6502/disassemble.h"
 
-#include "engine/m6502/opcodes.h"
+#include "trace/model/m6502/opcodes.h"
 
 #include <stdio.h>
 
@@ -46,9 +46,9 @@ bool rtr_m6502_is_documented(uint8_t opcode)
 void rtr_m6502_disassemble(uint16_t pc, const uint8_t bytes[RTR_M6502_MOST_BYTES], char text[RTR_M6502_TEXT_SIZE])
 {
     const mode *its_mode = opcodes[bytes[0]].mode;
-    unsigned operand = its_mode == &relative ? (uint16_t)(pc + 2 + (int8_t)bytes[1])
-                       : its_mode->size == 3 ? (uint16_t)(bytes[1] | bytes[2] << 8)
-                                             : bytes[1];
+    unsigned operand = its_mode->size == 3 ? (uint16_t)(bytes[1] | bytes[2] << 8) : bytes[1];
+    if (its_mode == &relative)
+        operand = (uint16_t)(pc + 2 + (int8_t)bytes[1]);
     for (size_t i = 0; i < MNEMONIC_LENGTH; i++)
         text[i] = (char)(opcodes[bytes[0]].mnemonic[i] - 'a' + 'A');
     snprintf(text + MNEMONIC_LENGTH, RTR_M6502_TEXT_SIZE - MNEMONIC_LENGTH, its_mode->format, operand);
