@@ -2,27 +2,22 @@
 
 #include "trace/base/os/temporary.h"
 
-#include <dirent.h>
+#include "trace/base/os/patterns.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <libgen.h>
 #include <sha2.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { READ_STEP = 65536 };
 
 bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = rtr_file_open(path, "r");
     if (!file)
         return rtr_fail_errno(error, "%s", path);
-    struct stat status;
-    bool too_large = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) && (uint64_t)status.st_size > limit;
+    rtr_file_status status = rtr_stream_status(file);
+    bool too_large = status.kind == RTR_FILE_REGULAR && status.size > limit;
     uint8_t *room;
     while (!too_large && !feof(file) && !ferror(file) && (room = rtr_buffer_room(contents, READ_STEP))) {
         contents->size += fread(room, 1, READ_STEP, file);
@@ -39,7 +34,7 @@ bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_err
 
 bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = rtr_file_open(path, "r");
     *size = file ? fread(head, 1, *size, file) : 0;
     bool ok = (file && !ferror(file)) || rtr_fail_errno(error, "%s", path);
     if (file)
@@ -49,46 +44,39 @@ bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *e
 
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
+    rtr_file_status status = rtr_file_status_of(path);
+    if (status.kind == RTR_FILE_MISSING)
         return rtr_fail_errno(error, "%s", path);
-    if (!S_ISREG(status.st_mode))
+    if (status.kind != RTR_FILE_REGULAR)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: not a regular file", path);
-    *size = (uint64_t)status.st_size;
+    *size = status.size;
     return SHA256File(path, digest) || rtr_fail_errno(error, "%s", path);
 }
 
 bool rtr_file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    return rtr_file_status_of(path).kind != RTR_FILE_MISSING;
 }
 
 bool rtr_file_is_pipe(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    return rtr_file_status_of(path).kind == RTR_FILE_PIPE;
 }
 
 bool rtr_file_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return rtr_file_status_of(path).kind == RTR_FILE_FOLDER;
 }
 
 bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0)
-        return errno == ENOENT || errno == ENOTDIR || rtr_fail_errno(error, "%s", folder);
-    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        if (ok && fnmatch(pattern, entries[i]->d_name, FNM_CASEFOLD | FNM_PERIOD | FNM_EXTMATCH) == 0)
-            ok = rtr_words_add(paths, rtr_format("%s%s%s", folder, separator, entries[i]->d_name), error);
-        free(entries[i]);
-    }
-    free(entries);
+    rtr_words names = {0};
+    bool ok = rtr_folder_names(folder, &names, error) || errno == ENOENT || errno == ENOTDIR;
+    const char *separator = *rtr_path_name(folder) ? "/" : "";
+    for (size_t i = 0; ok && i < names.count; i++)
+        if (rtr_matches(pattern, names.items[i], RTR_MATCH_ANY_CASE | RTR_MATCH_GROUPS | RTR_MATCH_NO_HIDDEN))
+            ok = rtr_words_add(paths, rtr_format("%s%s%s", folder, separator, names.items[i]), error);
+    rtr_words_free(&names);
     return ok;
 }
 
@@ -103,7 +91,8 @@ bool rtr_folder_make(const char *path, rtr_error *error)
     free(parent);
     if (!ok)
         return false;
-    return mkdir(path, 0777) == 0 || (errno == EEXIST && rtr_file_is_folder(path)) || rtr_fail_errno(error, "%s", path);
+    return rtr_folder_make_one(path) || (errno == EEXIST && rtr_file_is_folder(path)) ||
+           rtr_fail_errno(error, "%s", path);
 }
 
 bool rtr_fail_exists(rtr_error *error, const char *name)
@@ -114,20 +103,20 @@ bool rtr_fail_exists(rtr_error *error, const char *name)
 bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_error *error)
 {
     *output = (rtr_output){0};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
+    rtr_file_kind kind = rtr_file_status_of(path).kind;
+    bool exists = kind != RTR_FILE_MISSING;
+    if (exists && kind != RTR_FILE_REGULAR) {
         /* A device or pipe, such as /dev/stdout, is written in place and never renamed over. */
         output->path = strdup(path);
-        output->stream = output->path ? fopen(path, "wbe") : NULL;
+        output->stream = output->path ? rtr_file_open(path, "w") : NULL;
     } else if (exists && !replace) {
         return rtr_fail_exists(error, path);
     } else {
-        output->path = exists ? realpath(path, NULL) : strdup(path);
+        output->path = exists ? rtr_path_real(path) : strdup(path);
         output->temporary_path = output->path ? rtr_temporary_beside(output->path, error) : NULL;
-        output->stream = output->temporary_path ? fopen(output->temporary_path, "wbe") : NULL;
+        output->stream = output->temporary_path ? rtr_file_open(output->temporary_path, "w") : NULL;
         if (output->stream && exists)
-            fchmod(fileno(output->stream), status.st_mode & 0777);
+            rtr_stream_copy_permissions(output->stream, path);
     }
     if (output->stream)
         return true;
@@ -136,22 +125,11 @@ bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_err
     return false;
 }
 
-void rtr_folder_sync_entry(const char *path)
-{
-    char *folder = rtr_path_folder(path);
-    int descriptor = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
-    free(folder);
-}
-
 bool rtr_output_commit(rtr_output *output, rtr_error *error)
 {
     bool ok = fflush(output->stream) == 0 && !ferror(output->stream);
     if (ok && output->temporary_path) {
-        ok = fsync(fileno(output->stream)) == 0 && rename(output->temporary_path, output->path) == 0;
+        ok = rtr_stream_sync(output->stream) && rtr_file_rename(output->temporary_path, output->path);
         if (ok)
             rtr_folder_sync_entry(output->path);
     }
@@ -188,20 +166,6 @@ char *rtr_format(const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return length < 0 ? NULL : text;
-}
-
-char *rtr_path_folder(const char *path)
-{
-    char *copy = strdup(path);
-    char *folder = copy ? strdup(dirname(copy)) : NULL;
-    free(copy);
-    return folder;
-}
-
-const char *rtr_path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 bool rtr_path_has_extension(const char *path, const char *extension)

@@ -2,9 +2,7 @@
 #ifndef RTR_TRACE_BASE_FILE_H
 #define RTR_TRACE_BASE_FILE_H
 
-#include "trace/base/words.h"
-
-#include <stdio.h>
+#include "trace/base/os/files.h"
 
 enum { RTR_SHA256_TEXT = 65 };
 
@@ -21,8 +19,6 @@ bool rtr_file_is_pipe(const char *path);
 bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error);
 /* Makes the folder and any that it lies in. */
 bool rtr_folder_make(const char *path, rtr_error *error);
-/* Makes the path's own entry in its folder survive a power cut. */
-void rtr_folder_sync_entry(const char *path);
 
 /* A file that appears whole or not at all, and survives a power cut once it is committed. */
 typedef struct rtr_output {
@@ -39,11 +35,9 @@ bool rtr_file_write(const char *path, bool replace, const void *bytes, size_t si
 /* The error for a file or trace that is in the way. */
 bool rtr_fail_exists(rtr_error *error, const char *name);
 
-/* The caller frees these results, which are NULL when memory runs out. */
+/* The caller frees the result, which is NULL when memory runs out. */
 RTR_PRINTF(1) char *rtr_format(const char *format, ...);
-char *rtr_path_folder(const char *path);
 
-const char *rtr_path_name(const char *path);
 /* In any case: rtr_path_has_extension("GAME.NES", "nes") holds. */
 bool rtr_path_has_extension(const char *path, const char *extension);
 

@@ -4,11 +4,21 @@
 
 #include <errno.h>
 
-double rtr_now(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double rtr_now(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double rtr_thread_seconds(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 struct timespec rtr_posix_timespec(double seconds)

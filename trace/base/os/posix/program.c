@@ -2,8 +2,8 @@
 
 #include "trace/base/os/posix/posix.h"
 
+#include "trace/base/os/streams.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -48,20 +48,11 @@ static bool is_ignored(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-/* A closed stream's number would go to the next file that is opened, and what is printed would land in that file. Each
- * stand-in is opened the wrong way round, so that using it still fails. */
-static void reserve_standard_streams(void)
-{
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
-
 void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
 {
     if (argc == 2 && strcmp(argv[1], RTR_POSIX_CLEANER_FLAG) == 0)
         rtr_cleaner_main();
-    reserve_standard_streams();
+    rtr_streams_reserve();
     /* A file size limit then fails a write as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
     /* A parent that ignores this signal would leave no children to wait for. */

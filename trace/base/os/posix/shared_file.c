@@ -1,5 +1,7 @@
 #include "trace/base/os/shared_file.h"
 
+#include "trace/base/os/streams.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -27,6 +29,7 @@ bool rtr_shared_file_open(const char *path, rtr_file_access access, rtr_shared_f
     if (!made)
         return rtr_fail_memory(error);
     memcpy(made->path, path, size);
+    rtr_streams_reserve();
     made->descriptor = open(path, flags[access] | O_CLOEXEC | O_NONBLOCK, 0666);
     if (made->descriptor < 0) {
         rtr_fail_errno(error, "%s", path);

@@ -1,0 +1,66 @@
+/* The file system, one step at a time; trace/base/file.h builds on it. Paths are UTF-8. A call that takes no rtr_error
+ * leaves the cause of a failure in errno, for rtr_fail_errno. */
+#ifndef RTR_TRACE_BASE_OS_FILES_H
+#define RTR_TRACE_BASE_OS_FILES_H
+
+#include "trace/base/words.h"
+
+#include <stdio.h>
+
+/* Between the folders of a variable such as PATH. */
+#define RTR_PATH_LIST_SEPARATOR ":"
+
+typedef enum rtr_file_kind {
+    RTR_FILE_MISSING,
+    RTR_FILE_REGULAR,
+    RTR_FILE_FOLDER,
+    RTR_FILE_PIPE,
+    RTR_FILE_OTHER,
+} rtr_file_kind;
+
+typedef struct rtr_file_status {
+    rtr_file_kind kind;
+    uint64_t size;
+    int64_t modified; /* nanoseconds since 1970 */
+    /* The same for all the names of one file. */
+    uint64_t device;
+    uint64_t number;
+} rtr_file_status;
+
+/* Follows links. All is 0 for a file that is missing or out of reach. */
+rtr_file_status rtr_file_status_of(const char *path);
+bool rtr_file_is_link(const char *path);
+bool rtr_file_may_read(const char *path);
+bool rtr_file_may_write(const char *path);
+
+/* As fopen with "r", "w" or "a", but always binary, and closed to child processes. */
+FILE *rtr_file_open(const char *path, const char *mode);
+/* Reads up to `*size` bytes and sets it to how many there were. It leaves the stream's position alone, so several
+ * threads may do it at once. */
+bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size);
+rtr_file_status rtr_stream_status(FILE *stream);
+/* Returns when what was written would survive a power cut. */
+bool rtr_stream_sync(FILE *stream);
+/* Makes the path's own entry in its folder survive one. */
+void rtr_folder_sync_entry(const char *path);
+void rtr_stream_copy_permissions(FILE *stream, const char *model);
+
+/* In one step, replacing any file that has the new name. */
+bool rtr_file_rename(const char *path, const char *new_path);
+/* A file, a link or an empty folder. */
+bool rtr_file_remove(const char *path);
+bool rtr_folder_make_one(const char *path);
+/* Adds the names in a folder, in the order of their bytes, without "." and "..". */
+bool rtr_folder_names(const char *folder, rtr_words *names, rtr_error *error);
+
+/* The absolute path of something that exists, with links resolved, for the caller to free. Or NULL. */
+char *rtr_path_real(const char *path);
+bool rtr_path_is_absolute(const char *path);
+/* The last part of a path; and the rest, which the caller frees, and which is NULL when memory runs out. */
+const char *rtr_path_name(const char *path);
+char *rtr_path_folder(const char *path);
+/* Where this user's files and caches belong, for the caller to free. Or NULL. */
+char *rtr_home_folder(void);
+char *rtr_cache_folder(void);
+
+#endif

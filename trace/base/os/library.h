@@ -1,0 +1,22 @@
+/* Libraries that are loaded while the program runs. */
+#ifndef RTR_TRACE_BASE_OS_LIBRARY_H
+#define RTR_TRACE_BASE_OS_LIBRARY_H
+
+#include "trace/base/error.h"
+
+#define RTR_LIBRARY_EXTENSION "so"
+
+typedef struct rtr_library rtr_library;
+
+bool rtr_library_open(const char *path, rtr_library **library, rtr_error *error);
+/* It may be NULL. */
+void rtr_library_close(rtr_library *library);
+/* Sets the function pointer at this address, to NULL if the library has no such function. */
+bool rtr_library_find(rtr_library *library, const char *name, void *function_address);
+
+/* The memory that holds a library's variables. */
+bool rtr_library_variables(rtr_library *library, const uint8_t **begin, size_t *size);
+/* Copies from an address in this process that may be wild, and gives how many bytes could be read. */
+size_t rtr_memory_try_read(const void *address, void *bytes, size_t size);
+
+#endif
