@@ -1,12 +1,12 @@
-/* A part of the PSP's system software: its functions, its state and its hooks. A folder's meson.build adds NAME to
- * `psp_libraries`, and one of its files defines `const psp_library psp_NAME_library`.
+/* A part of the PSP's system software: its functions, its state and its hooks. A file defines one, and
+ * libraries.c lists it.
  *
- *     static uint32_t get_count(psp_machine *psp, const uint32_t *arguments)
+ *     static uint32_t get_count(psp_machine *psp, uint32_t added)
  *     {
  *         counter *state = psp_state(psp, &psp_counter_library);
- *         return state->value + arguments[0];
+ *         return state->value + added;
  *     }
- *     static const psp_function functions[] = {{"sceCounterGet", get_count, 1, 0, 0}, {0}};
+ *     static const psp_function functions[] = {{"sceCounterGet", PSP_RUN(get_count), 1, 0, 0}, {0}};
  *     const psp_library psp_counter_library = {"counter", functions, sizeof(counter), fields};
  */
 #ifndef RTR_ENGINE_PSP_LIBRARY_H
@@ -14,32 +14,11 @@
 
 #include "engine/machine.h"
 #include "engine/psp/fields.h"
+#include "engine/psp/function.h"
 
-typedef struct psp_machine psp_machine;
 typedef struct psp_object_type psp_object_type;
 typedef struct psp_wait_type psp_wait_type;
 typedef struct psp_device psp_device;
-
-enum psp_function_flags {
-    /* In an interrupt handler it fails with ILLEGAL_CONTEXT before it runs. */
-    PSP_IN_THREAD = 1,
-    /* The same, and with CAN_NOT_WAIT while interrupts or dispatching are off. */
-    PSP_WAITS = 2 | PSP_IN_THREAD,
-    /* The thread's callbacks run unless the call fails, and during any wait that it begins. */
-    PSP_CALLBACKS = 4,
-    PSP_WAITS_CB = PSP_WAITS | PSP_CALLBACKS,
-};
-
-enum { PSP_MAX_ARGUMENTS = 8 };
-
-typedef struct psp_function {
-    const char *name;
-    /* The arguments are a0 to t3, where a 64-bit value takes an even place and the next. The result goes to v0. */
-    uint32_t (*run)(psp_machine *psp, const uint32_t *arguments);
-    unsigned argument_count; /* how many the trace shows */
-    unsigned flags;
-    uint32_t nid; /* 0 when it is the start of the name's SHA-1, as most are. Imports bind by NID alone. */
-} psp_function;
 
 /* Host code to run later: when a timer is due, or when guest code returns `result`. Savestates hold its name. */
 typedef struct psp_handler {
@@ -101,14 +80,5 @@ const psp_function *psp_function_find(const psp_machine *psp, uint32_t nid);
 /* For the machine itself. */
 bool psp_libraries_open(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error);
 void psp_libraries_close(psp_machine *psp);
-
-#define PSP_UNUSED __attribute__((unused))
-
-/* Defines a function whose whole work is one expression, in `psp` and `arguments`. */
-#define PSP_ANSWER(name, value) \
-    static uint32_t name(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED) \
-    { \
-        return value; \
-    }
 
 #endif

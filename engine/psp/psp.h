@@ -6,7 +6,9 @@
 #include "engine/psp/kernel/errors.h"
 #include "engine/psp/library.h"
 
-/* An instruction takes one cycle, and the display shows 59.94 frames a second. */
+/* An instruction takes one cycle of the 222 MHz that pspautotests' power/freq shows, and the display runs at 59.94 Hz.
+ * A duration or rate in engine/psp that names no source is our estimate, not a measurement: the tests show which calls
+ * let another thread run, and seldom for how long. */
 enum { PSP_CYCLES_PER_MICROSECOND = 222, PSP_FRAME_CYCLES = 3703700, PSP_FRAME_RATE = 59940 };
 
 /* A function of the guest's for the kernel to run. */
@@ -89,9 +91,9 @@ static inline bool psp_is_user_range(uint32_t address, uint32_t size)
     return !((address | size | (address + size)) >> 31);
 }
 
-static inline uint64_t psp_wide_argument(const uint32_t *low)
+static inline uint64_t psp_wide(uint32_t low, uint32_t high)
 {
-    return (uint64_t)low[1] << 32 | low[0];
+    return (uint64_t)high << 32 | low;
 }
 
 /* For a function with a 64-bit result: `return psp_wide_result(psp, value);` */

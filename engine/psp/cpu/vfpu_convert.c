@@ -86,6 +86,7 @@ bool psp_vfpu_convert(psp_context *context, uint32_t word)
 
 bool psp_vfpu_pack_colours(psp_context *context, uint32_t word)
 {
+    /* The formats 4444, 5551 and 5650, as pspautotests' cpu/vfpu/colors packs them. */
     static const uint8_t channel_widths[][4] = {{4, 4, 4, 4}, {5, 5, 5, 1}, {5, 6, 5, 0}};
     if (RT(word) < VT4444 || RT(word) > VT5650)
         return false;

@@ -20,6 +20,7 @@ void psp_vfpu_reset(psp_context *context)
 
 void psp_vfpu_set_control(psp_context *context, uint32_t index, uint32_t value)
 {
+    /* The widths of the two source prefixes, the destination prefix and the conditions. */
     static const uint32_t masks[] = {0xfffff, 0xfffff, 0xfff, ALL_CONDITIONS};
     if (index < RTR_COUNT(masks))
         context->vfpu_control[index] = value & masks[index];
@@ -39,6 +40,7 @@ uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint
 
 static psp_vector read_prefixed(psp_context *context, uint32_t name, uint32_t size, uint32_t prefix)
 {
+    /* As in pspautotests' cpu/vfpu/prefixes. */
     static const float constants[] = {0, 1, 2, 0.5F, 3, 1 / 3.0F, 0.25F, 1 / 6.0F};
     psp_vector plain = {0};
     for (uint32_t i = 0; i < size; i++)

@@ -41,6 +41,7 @@ static bool apply_function(uint32_t operation, uint32_t bits, bool on_diagonal, 
 
 static uint32_t constant(uint32_t index)
 {
+    /* vcst's, by the VFPU_ names of the assembler and the results of pspautotests' cpu/vfpu/vector. */
     static const double constants[] = {
         0,        FLT_MAX,  M_SQRT2,        M_SQRT1_2,      M_2_SQRTPI,
         M_2_PI,   M_1_PI,   M_PI_4,         M_PI_2,         M_PI,

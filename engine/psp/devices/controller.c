@@ -99,76 +99,76 @@ static void take_sample(psp_machine *psp, uint32_t argument PSP_UNUSED, uint32_t
         psp_timer_set(psp, &sample_handler, 0, psp_after(psp, RTR_MAX(state->cycle, (uint32_t)SHORTEST_CYCLE)));
 }
 
-static uint32_t peek(psp_machine *psp, const uint32_t *arguments, uint32_t inversion)
+static uint32_t peek(psp_machine *psp, uint32_t samples, uint32_t wanted, uint32_t inversion)
 {
-    return arguments[1] > RING_SIZE ? PSP_ERROR_INVALID_SIZE : copy_samples(psp, arguments[0], arguments[1], inversion);
+    return wanted > RING_SIZE ? PSP_ERROR_INVALID_SIZE : copy_samples(psp, samples, wanted, inversion);
 }
 
-static uint32_t read_unread(psp_machine *psp, const uint32_t *arguments, uint32_t inversion)
+static uint32_t read_unread(psp_machine *psp, uint32_t samples, uint32_t wanted, uint32_t inversion)
 {
     controller *state = controller_of(psp);
-    if (arguments[1] > RING_SIZE)
+    if (wanted > RING_SIZE)
         return PSP_ERROR_INVALID_SIZE;
     if (!state->unread || psp_check_can_wait(psp))
-        return psp_block(psp, &(psp_wait){.type = &sample_wait, .data = {arguments[0], inversion}});
-    uint32_t count = RTR_MIN(state->unread, arguments[1]);
+        return psp_block(psp, &(psp_wait){.type = &sample_wait, .data = {samples, inversion}});
+    uint32_t count = RTR_MIN(state->unread, wanted);
     state->unread = 0;
-    return copy_samples(psp, arguments[0], count, inversion);
+    return copy_samples(psp, samples, count, inversion);
 }
 
-static uint32_t peek_positive(psp_machine *psp, const uint32_t *arguments)
+static uint32_t peek_positive(psp_machine *psp, uint32_t samples, uint32_t wanted)
 {
-    return peek(psp, arguments, 0);
+    return peek(psp, samples, wanted, 0);
 }
 
-static uint32_t peek_negative(psp_machine *psp, const uint32_t *arguments)
+static uint32_t peek_negative(psp_machine *psp, uint32_t samples, uint32_t wanted)
 {
-    return peek(psp, arguments, UINT32_MAX);
+    return peek(psp, samples, wanted, UINT32_MAX);
 }
 
-static uint32_t read_positive(psp_machine *psp, const uint32_t *arguments)
+static uint32_t read_positive(psp_machine *psp, uint32_t samples, uint32_t wanted)
 {
-    return read_unread(psp, arguments, 0);
+    return read_unread(psp, samples, wanted, 0);
 }
 
-static uint32_t read_negative(psp_machine *psp, const uint32_t *arguments)
+static uint32_t read_negative(psp_machine *psp, uint32_t samples, uint32_t wanted)
 {
-    return read_unread(psp, arguments, UINT32_MAX);
+    return read_unread(psp, samples, wanted, UINT32_MAX);
 }
 
-static uint32_t peek_latch(psp_machine *psp, const uint32_t *arguments)
+static uint32_t peek_latch(psp_machine *psp, uint32_t address)
 {
     const controller *state = controller_of(psp);
-    psp_write(psp, arguments[0], &state->latch, sizeof state->latch);
+    psp_write(psp, address, &state->latch, sizeof state->latch);
     return state->latched;
 }
 
-static uint32_t read_latch(psp_machine *psp, const uint32_t *arguments)
+static uint32_t read_latch(psp_machine *psp, uint32_t address)
 {
-    uint32_t count = peek_latch(psp, arguments);
+    uint32_t count = peek_latch(psp, address);
     controller_of(psp)->latch = (latch){0};
     controller_of(psp)->latched = 0;
     return count;
 }
 
-static uint32_t set_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_mode(psp_machine *psp, uint32_t mode)
 {
     uint32_t previous = controller_of(psp)->mode;
-    if (arguments[0] > ANALOG_MODE)
+    if (mode > ANALOG_MODE)
         return PSP_ERROR_INVALID_MODE;
-    controller_of(psp)->mode = arguments[0];
+    controller_of(psp)->mode = mode;
     return previous;
 }
 
-static uint32_t get_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_mode(psp_machine *psp, uint32_t address)
 {
-    psp_write32(psp, arguments[0], controller_of(psp)->mode);
+    psp_write32(psp, address, controller_of(psp)->mode);
     return 0;
 }
 
-static uint32_t set_cycle(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_cycle(psp_machine *psp, uint32_t cycle)
 {
-    uint32_t previous = controller_of(psp)->cycle, cycle = arguments[0];
+    uint32_t previous = controller_of(psp)->cycle;
     if (cycle && !psp_is_within(cycle, SHORTEST_CYCLE, LONGEST_CYCLE))
         return PSP_ERROR_INVALID_VALUE;
     controller_of(psp)->cycle = cycle;
@@ -179,37 +179,38 @@ static uint32_t set_cycle(psp_machine *psp, const uint32_t *arguments)
     return previous;
 }
 
-static uint32_t get_cycle(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_cycle(psp_machine *psp, uint32_t address)
 {
-    psp_write32(psp, arguments[0], controller_of(psp)->cycle);
+    psp_write32(psp, address, controller_of(psp)->cycle);
     return 0;
 }
 
-static uint32_t set_idle_thresholds(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_idle_thresholds(psp_machine *psp, uint32_t to_reset, uint32_t to_wake)
 {
-    if (!psp_is_within(arguments[0], -1, STICK_CENTER) || !psp_is_within(arguments[1], -1, STICK_CENTER))
+    if (!psp_is_within(to_reset, -1, STICK_CENTER) || !psp_is_within(to_wake, -1, STICK_CENTER))
         return PSP_ERROR_INVALID_VALUE;
-    memcpy(controller_of(psp)->idle_thresholds, arguments, 2 * sizeof *arguments);
+    controller_of(psp)->idle_thresholds[0] = to_reset;
+    controller_of(psp)->idle_thresholds[1] = to_wake;
     return 0;
 }
 
-static uint32_t get_idle_thresholds(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_idle_thresholds(psp_machine *psp, uint32_t to_reset_address, uint32_t to_wake_address)
 {
-    if (!psp_is_user_range(arguments[0], 0) || !psp_is_user_range(arguments[1], 0))
+    if (!psp_is_user_range(to_reset_address, 0) || !psp_is_user_range(to_wake_address, 0))
         return PSP_ERROR_PRIVILEGED;
-    for (int i = 0; i < 2; i++)
-        psp_write_optional(psp, arguments[i], controller_of(psp)->idle_thresholds[i]);
+    psp_write_optional(psp, to_reset_address, controller_of(psp)->idle_thresholds[0]);
+    psp_write_optional(psp, to_wake_address, controller_of(psp)->idle_thresholds[1]);
     return 0;
 }
 
 /* No headphone remote is plugged in. */
-static uint32_t peek_remote_keys(psp_machine *psp, const uint32_t *arguments)
+static uint32_t peek_remote_keys(psp_machine *psp, uint32_t address)
 {
-    psp_write32(psp, arguments[0], 0);
+    psp_write32(psp, address, 0);
     return 0;
 }
 
-static uint32_t is_accessory_present(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED)
+static uint32_t is_accessory_present(psp_machine *psp PSP_UNUSED)
 {
     return false;
 }
@@ -230,22 +231,22 @@ static void begin_frame(psp_machine *psp)
 }
 
 static const psp_function functions[] = {
-    {"sceCtrlPeekBufferPositive", peek_positive, 2, 0, 0},
-    {"sceCtrlPeekBufferNegative", peek_negative, 2, 0, 0},
-    {"sceCtrlReadBufferPositive", read_positive, 2, 0, 0},
-    {"sceCtrlReadBufferNegative", read_negative, 2, 0, 0},
-    {"sceCtrlPeekLatch", peek_latch, 1, 0, 0},
-    {"sceCtrlReadLatch", read_latch, 1, 0, 0},
-    {"sceCtrlSetSamplingMode", set_mode, 1, 0, 0},
-    {"sceCtrlGetSamplingMode", get_mode, 1, 0, 0},
-    {"sceCtrlSetSamplingCycle", set_cycle, 1, 0, 0},
-    {"sceCtrlGetSamplingCycle", get_cycle, 1, 0, 0},
-    {"sceCtrlSetIdleCancelThreshold", set_idle_thresholds, 2, 0, 0},
-    {"sceCtrlGetIdleCancelThreshold", get_idle_thresholds, 2, 0, 0},
-    {"sceHprmPeekCurrentKey", peek_remote_keys, 1, 0, 0},
-    {"sceHprmIsRemoteExist", is_accessory_present, 0, 0, 0},
-    {"sceHprmIsHeadphoneExist", is_accessory_present, 0, 0, 0},
-    {"sceHprmIsMicrophoneExist", is_accessory_present, 0, 0, 0},
+    {"sceCtrlPeekBufferPositive", PSP_RUN(peek_positive), 2, 0, 0},
+    {"sceCtrlPeekBufferNegative", PSP_RUN(peek_negative), 2, 0, 0},
+    {"sceCtrlReadBufferPositive", PSP_RUN(read_positive), 2, 0, 0},
+    {"sceCtrlReadBufferNegative", PSP_RUN(read_negative), 2, 0, 0},
+    {"sceCtrlPeekLatch", PSP_RUN(peek_latch), 1, 0, 0},
+    {"sceCtrlReadLatch", PSP_RUN(read_latch), 1, 0, 0},
+    {"sceCtrlSetSamplingMode", PSP_RUN(set_mode), 1, 0, 0},
+    {"sceCtrlGetSamplingMode", PSP_RUN(get_mode), 1, 0, 0},
+    {"sceCtrlSetSamplingCycle", PSP_RUN(set_cycle), 1, 0, 0},
+    {"sceCtrlGetSamplingCycle", PSP_RUN(get_cycle), 1, 0, 0},
+    {"sceCtrlSetIdleCancelThreshold", PSP_RUN(set_idle_thresholds), 2, 0, 0},
+    {"sceCtrlGetIdleCancelThreshold", PSP_RUN(get_idle_thresholds), 2, 0, 0},
+    {"sceHprmPeekCurrentKey", PSP_RUN(peek_remote_keys), 1, 0, 0},
+    {"sceHprmIsRemoteExist", PSP_RUN(is_accessory_present), 0, 0, 0},
+    {"sceHprmIsHeadphoneExist", PSP_RUN(is_accessory_present), 0, 0, 0},
+    {"sceHprmIsMicrophoneExist", PSP_RUN(is_accessory_present), 0, 0, 0},
     {0},
 };
 

@@ -6,6 +6,7 @@
 #include "engine/psp/kernel/waits.h"
 
 enum {
+    /* The lines are from pspautotests' display/hcount, and the time of the sync from display/isstate. */
     LINES_PER_FRAME = 286,
     LINE_CYCLES = PSP_FRAME_CYCLES / LINES_PER_FRAME,
     LINE_PHASE = LINE_CYCLES * 3 / 2, /* the blank begins in the middle of line 1 */
@@ -43,10 +44,9 @@ static display *display_of(psp_machine *psp)
     return psp_state(psp, &psp_display_library);
 }
 
-static uint32_t set_frame_buffer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_frame_buffer(psp_machine *psp, uint32_t address, uint32_t stride, uint32_t format, uint32_t when)
 {
     display *state = display_of(psp);
-    uint32_t address = arguments[0], stride = arguments[1], format = arguments[2], when = arguments[3];
     if (when > SET_AT_VBLANK)
         return PSP_ERROR_INVALID_MODE;
     if (address &&
@@ -66,12 +66,13 @@ static uint32_t set_frame_buffer(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t get_frame_buffer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_frame_buffer(psp_machine *psp, uint32_t buffer_address, uint32_t stride_address,
+                                 uint32_t format_address, uint32_t when)
 {
     const display *state = display_of(psp);
-    psp_write_optional(psp, arguments[0], arguments[3] == SET_AT_VBLANK ? state->next_address : state->address);
-    psp_write_optional(psp, arguments[1], state->stride);
-    psp_write_optional(psp, arguments[2], state->format);
+    psp_write_optional(psp, buffer_address, when == SET_AT_VBLANK ? state->next_address : state->address);
+    psp_write_optional(psp, stride_address, state->stride);
+    psp_write_optional(psp, format_address, state->format);
     return 0;
 }
 
@@ -85,59 +86,59 @@ static uint32_t wait_frames(psp_machine *psp, uint32_t count)
     return psp_block(psp, &(psp_wait){.type = &vblank_wait, .id = (uint32_t)psp->frame + count});
 }
 
-static uint32_t is_vblank(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t is_vblank(psp_machine *psp)
 {
     return cycles_into_frame(psp) < PSP_VBLANK_CYCLES;
 }
 
-static uint32_t is_vsync(psp_machine *psp, const uint32_t *arguments)
+static uint32_t is_vsync(psp_machine *psp)
 {
-    return cycles_into_frame(psp) >= VSYNC_CYCLES && is_vblank(psp, arguments);
+    return cycles_into_frame(psp) >= VSYNC_CYCLES && is_vblank(psp);
 }
 
-static uint32_t wait_vblank(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_vblank(psp_machine *psp)
 {
-    return is_vblank(psp, arguments) ? 1 : wait_frames(psp, 1);
+    return is_vblank(psp) ? 1 : wait_frames(psp, 1);
 }
 
-static uint32_t wait_vblank_start(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t wait_vblank_start(psp_machine *psp)
 {
     return wait_frames(psp, 1);
 }
 
-static uint32_t wait_vblank_starts(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_vblank_starts(psp_machine *psp, uint32_t count)
 {
-    return (int32_t)arguments[0] <= 0 ? PSP_ERROR_INVALID_VALUE : wait_frames(psp, arguments[0]);
+    return (int32_t)count <= 0 ? PSP_ERROR_INVALID_VALUE : wait_frames(psp, count);
 }
 
-static uint32_t set_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_mode(psp_machine *psp, uint32_t mode, uint32_t width, uint32_t height)
 {
-    if (arguments[0])
+    if (mode)
         return PSP_ERROR_INVALID_MODE;
-    if (arguments[1] != PSP_SCREEN_WIDTH || arguments[2] != PSP_SCREEN_HEIGHT)
+    if (width != PSP_SCREEN_WIDTH || height != PSP_SCREEN_HEIGHT)
         return PSP_ERROR_INVALID_SIZE;
     return psp_check_can_wait(psp) ? 0 : wait_frames(psp, 1);
 }
 
-static uint32_t get_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_mode(psp_machine *psp, uint32_t mode_address, uint32_t width_address, uint32_t height_address)
 {
-    psp_write_optional(psp, arguments[0], 0);
-    psp_write_optional(psp, arguments[1], PSP_SCREEN_WIDTH);
-    psp_write_optional(psp, arguments[2], PSP_SCREEN_HEIGHT);
+    psp_write_optional(psp, mode_address, 0);
+    psp_write_optional(psp, width_address, PSP_SCREEN_WIDTH);
+    psp_write_optional(psp, height_address, PSP_SCREEN_HEIGHT);
     return 0;
 }
 
-static uint32_t get_frame_rate(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_frame_rate(psp_machine *psp)
 {
     return psp_float_result(psp, (float)(60 / 1.001));
 }
 
-static uint32_t get_frame_count(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_frame_count(psp_machine *psp)
 {
     return (uint32_t)psp->frame;
 }
 
-static uint32_t get_line(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_line(psp_machine *psp)
 {
     return (uint32_t)((cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES % LINES_PER_FRAME);
 }
@@ -147,20 +148,20 @@ static uint32_t lines_since_power_on(const psp_machine *psp)
     return (uint32_t)(psp->frame * LINES_PER_FRAME + (cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES);
 }
 
-static uint32_t get_line_total(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_line_total(psp_machine *psp)
 {
     return (lines_since_power_on(psp) + display_of(psp)->line_adjustment) & INT32_MAX;
 }
 
-static uint32_t set_line_total(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_line_total(psp_machine *psp, uint32_t total)
 {
-    if (arguments[0] > INT32_MAX)
+    if (total > INT32_MAX)
         return PSP_ERROR_INVALID_VALUE;
-    display_of(psp)->line_adjustment = arguments[0] - lines_since_power_on(psp);
+    display_of(psp)->line_adjustment = total - lines_since_power_on(psp);
     return 0;
 }
 
-static uint32_t is_foreground(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t is_foreground(psp_machine *psp)
 {
     return display_of(psp)->address != 0;
 }
@@ -168,22 +169,22 @@ static uint32_t is_foreground(psp_machine *psp, const uint32_t *arguments PSP_UN
 /* It matters only while the hold switch is on. */
 PSP_ANSWER(set_hold_mode, 0)
 
-static uint32_t set_resume_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_resume_mode(psp_machine *psp, uint32_t mode)
 {
-    display_of(psp)->resume_mode = arguments[0];
+    display_of(psp)->resume_mode = mode;
     return 0;
 }
 
-static uint32_t get_resume_mode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_resume_mode(psp_machine *psp, uint32_t address)
 {
-    psp_write_optional(psp, arguments[0], display_of(psp)->resume_mode);
+    psp_write_optional(psp, address, display_of(psp)->resume_mode);
     return 0;
 }
 
-static uint32_t get_brightness(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_brightness(psp_machine *psp, uint32_t level_address, uint32_t unknown_address)
 {
-    psp_write_optional(psp, arguments[0], FULL_BRIGHTNESS);
-    psp_write_optional(psp, arguments[1], 0);
+    psp_write_optional(psp, level_address, FULL_BRIGHTNESS);
+    psp_write_optional(psp, unknown_address, 0);
     return 0;
 }
 
@@ -251,28 +252,28 @@ static void end_frame(psp_machine *psp)
 }
 
 static const psp_function functions[] = {
-    {"sceDisplaySetMode", set_mode, 3, 0, 0},
-    {"sceDisplayGetMode", get_mode, 3, 0, 0},
-    {"sceDisplaySetFrameBuf", set_frame_buffer, 4, 0, 0},
-    {"sceDisplayGetFrameBuf", get_frame_buffer, 4, 0, 0},
-    {"sceDisplayGetFramePerSec", get_frame_rate, 0, 0, 0},
-    {"sceDisplayGetVcount", get_frame_count, 0, 0, 0},
-    {"sceDisplayGetCurrentHcount", get_line, 0, 0, 0},
-    {"sceDisplayGetAccumulatedHcount", get_line_total, 0, 0, 0},
-    {"sceDisplayAdjustAccumulatedHcount", set_line_total, 1, 0, 0},
-    {"sceDisplayIsVblank", is_vblank, 0, 0, 0},
-    {"sceDisplayIsVsync", is_vsync, 0, 0, 0},
-    {"sceDisplayIsForeground", is_foreground, 0, 0, 0},
-    {"sceDisplayWaitVblank", wait_vblank, 0, 0, 0},
-    {"sceDisplayWaitVblankCB", wait_vblank, 0, PSP_CALLBACKS, 0},
-    {"sceDisplayWaitVblankStart", wait_vblank_start, 0, 0, 0},
-    {"sceDisplayWaitVblankStartCB", wait_vblank_start, 0, PSP_CALLBACKS, 0},
-    {"sceDisplayWaitVblankStartMulti", wait_vblank_starts, 1, 0, 0},
-    {"sceDisplayWaitVblankStartMultiCB", wait_vblank_starts, 1, PSP_CALLBACKS, 0},
-    {"sceDisplaySetHoldMode", set_hold_mode, 1, 0, 0},
-    {"sceDisplaySetResumeMode", set_resume_mode, 1, 0, 0},
-    {"sceDisplayGetResumeMode", get_resume_mode, 1, 0, 0},
-    {"sceDisplayGetBrightness", get_brightness, 2, 0, 0},
+    {"sceDisplaySetMode", PSP_RUN(set_mode), 3, 0, 0},
+    {"sceDisplayGetMode", PSP_RUN(get_mode), 3, 0, 0},
+    {"sceDisplaySetFrameBuf", PSP_RUN(set_frame_buffer), 4, 0, 0},
+    {"sceDisplayGetFrameBuf", PSP_RUN(get_frame_buffer), 4, 0, 0},
+    {"sceDisplayGetFramePerSec", PSP_RUN(get_frame_rate), 0, 0, 0},
+    {"sceDisplayGetVcount", PSP_RUN(get_frame_count), 0, 0, 0},
+    {"sceDisplayGetCurrentHcount", PSP_RUN(get_line), 0, 0, 0},
+    {"sceDisplayGetAccumulatedHcount", PSP_RUN(get_line_total), 0, 0, 0},
+    {"sceDisplayAdjustAccumulatedHcount", PSP_RUN(set_line_total), 1, 0, 0},
+    {"sceDisplayIsVblank", PSP_RUN(is_vblank), 0, 0, 0},
+    {"sceDisplayIsVsync", PSP_RUN(is_vsync), 0, 0, 0},
+    {"sceDisplayIsForeground", PSP_RUN(is_foreground), 0, 0, 0},
+    {"sceDisplayWaitVblank", PSP_RUN(wait_vblank), 0, 0, 0},
+    {"sceDisplayWaitVblankCB", PSP_RUN(wait_vblank), 0, PSP_CALLBACKS, 0},
+    {"sceDisplayWaitVblankStart", PSP_RUN(wait_vblank_start), 0, 0, 0},
+    {"sceDisplayWaitVblankStartCB", PSP_RUN(wait_vblank_start), 0, PSP_CALLBACKS, 0},
+    {"sceDisplayWaitVblankStartMulti", PSP_RUN(wait_vblank_starts), 1, 0, 0},
+    {"sceDisplayWaitVblankStartMultiCB", PSP_RUN(wait_vblank_starts), 1, PSP_CALLBACKS, 0},
+    {"sceDisplaySetHoldMode", PSP_RUN(set_hold_mode), 1, 0, 0},
+    {"sceDisplaySetResumeMode", PSP_RUN(set_resume_mode), 1, 0, 0},
+    {"sceDisplayGetResumeMode", PSP_RUN(get_resume_mode), 1, 0, 0},
+    {"sceDisplayGetBrightness", PSP_RUN(get_brightness), 2, 0, 0},
     {0},
 };
 

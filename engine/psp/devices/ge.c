@@ -81,15 +81,16 @@ static bool shares_with_queued(const psp_ge *ge, uint32_t address, uint32_t stac
     return false;
 }
 
-static uint32_t enqueue(psp_machine *psp, const uint32_t *arguments, bool at_head)
+static uint32_t enqueue(psp_machine *psp, uint32_t commands, uint32_t stall, uint32_t callbacks,
+                        uint32_t options_address, bool at_head)
 {
     psp_ge *ge = psp_ge_of(psp);
-    uint32_t address = arguments[0] & GE_ADDRESS_MASK;
-    if ((arguments[0] | arguments[1]) % 4 || !psp_is_mapped(address, 4))
+    uint32_t address = commands & GE_ADDRESS_MASK;
+    if ((commands | stall) % 4 || !psp_is_mapped(address, 4))
         return PSP_ERROR_INVALID_POINTER;
     list_options options = {0};
-    if (arguments[3])
-        psp_read(psp, arguments[3], &options, sizeof options);
+    if (options_address)
+        psp_read(psp, options_address, &options, sizeof options);
     if (options.size < sizeof options)
         options.stack_count = options.stack_address = 0;
     if (options.stack_count >= STACK_LIMIT)
@@ -103,9 +104,9 @@ static uint32_t enqueue(psp_machine *psp, const uint32_t *arguments, bool at_hea
     if (!list)
         return PSP_ERROR_EXHAUSTED;
     *list = (psp_list){.status = at_head ? PSP_LIST_PAUSED : PSP_LIST_QUEUED,
-                       .cursor = {.next = address, .stall = arguments[1] & GE_ADDRESS_MASK},
+                       .cursor = {.next = address, .stall = stall & GE_ADDRESS_MASK},
                        .entry = address,
-                       .callbacks = arguments[2],
+                       .callbacks = callbacks,
                        .context = options.context,
                        .stack_address = options.stack_address};
     if (at_head && head && !head->started)
@@ -120,19 +121,21 @@ static uint32_t enqueue(psp_machine *psp, const uint32_t *arguments, bool at_hea
     return psp_list_id(ge, list);
 }
 
-static uint32_t enqueue_last(psp_machine *psp, const uint32_t *arguments)
+static uint32_t enqueue_last(psp_machine *psp, uint32_t commands, uint32_t stall, uint32_t callbacks,
+                             uint32_t options_address)
 {
-    return enqueue(psp, arguments, false);
+    return enqueue(psp, commands, stall, callbacks, options_address, false);
 }
 
-static uint32_t enqueue_first(psp_machine *psp, const uint32_t *arguments)
+static uint32_t enqueue_first(psp_machine *psp, uint32_t commands, uint32_t stall, uint32_t callbacks,
+                              uint32_t options_address)
 {
-    return enqueue(psp, arguments, true);
+    return enqueue(psp, commands, stall, callbacks, options_address, true);
 }
 
-static uint32_t dequeue(psp_machine *psp, const uint32_t *arguments)
+static uint32_t dequeue(psp_machine *psp, uint32_t id)
 {
-    psp_list *list = find_list(psp_ge_of(psp), arguments[0]);
+    psp_list *list = find_list(psp_ge_of(psp), id);
     if (!list)
         return PSP_ERROR_INVALID_ID;
     if (list->started)
@@ -141,14 +144,14 @@ static uint32_t dequeue(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t update_stall(psp_machine *psp, const uint32_t *arguments)
+static uint32_t update_stall(psp_machine *psp, uint32_t id, uint32_t stall)
 {
-    psp_list *list = find_list(psp_ge_of(psp), arguments[0]);
+    psp_list *list = find_list(psp_ge_of(psp), id);
     if (!list)
         return PSP_ERROR_INVALID_ID;
     if (list->status == PSP_LIST_DONE)
         return PSP_ERROR_ALREADY;
-    list->cursor.stall = arguments[1] & GE_ADDRESS_MASK;
+    list->cursor.stall = stall & GE_ADDRESS_MASK;
     psp_ge_advance(psp);
     return 0;
 }
@@ -158,18 +161,18 @@ static uint32_t report_progress(const psp_ge *ge, const psp_list *list)
     return list->cursor.stall == ge->position && !ge->held ? REPORT_STALLED : REPORT_DRAWING;
 }
 
-static uint32_t sync_list(psp_machine *psp, const uint32_t *arguments)
+static uint32_t sync_list(psp_machine *psp, uint32_t id, uint32_t mode)
 {
     psp_ge *ge = psp_ge_of(psp);
-    psp_list *list = find_list(ge, arguments[0]);
-    if (arguments[0] - PSP_GE_FIRST_ID >= PSP_GE_LIST_COUNT)
+    psp_list *list = find_list(ge, id);
+    if (id - PSP_GE_FIRST_ID >= PSP_GE_LIST_COUNT)
         return PSP_ERROR_INVALID_ID;
-    if (arguments[1] > SYNC_PEEK)
+    if (mode > SYNC_PEEK)
         return PSP_ERROR_INVALID_MODE;
-    if (arguments[1] == SYNC_WAIT && (psp_check_can_wait(psp) || (list && list->status != PSP_LIST_DONE)))
-        return psp_block(psp, &(psp_wait){.type = &psp_list_wait, .id = arguments[0]});
+    if (mode == SYNC_WAIT && (psp_check_can_wait(psp) || (list && list->status != PSP_LIST_DONE)))
+        return psp_block(psp, &(psp_wait){.type = &psp_list_wait, .id = id});
     if (!list)
-        return arguments[1] == SYNC_WAIT ? 0 : PSP_ERROR_INVALID_ID;
+        return mode == SYNC_WAIT ? 0 : PSP_ERROR_INVALID_ID;
     if (list->status == PSP_LIST_RUNNING)
         return ge->in_old_handler ? REPORT_PAUSED : report_progress(ge, list);
     return list->status == PSP_LIST_QUEUED   ? REPORT_QUEUED
@@ -177,12 +180,12 @@ static uint32_t sync_list(psp_machine *psp, const uint32_t *arguments)
                                              : REPORT_DONE;
 }
 
-static uint32_t sync_drawing(psp_machine *psp, const uint32_t *arguments)
+static uint32_t sync_drawing(psp_machine *psp, uint32_t mode)
 {
     psp_ge *ge = psp_ge_of(psp);
-    if (arguments[0] > SYNC_PEEK)
+    if (mode > SYNC_PEEK)
         return PSP_ERROR_INVALID_MODE;
-    if (arguments[0] == SYNC_PEEK)
+    if (mode == SYNC_PEEK)
         return ge->queued ? report_progress(ge, psp_ge_head(ge)) : REPORT_DONE;
     if (ge->queued || psp_check_can_wait(psp))
         return psp_block(psp, &(psp_wait){.type = &psp_drawing_wait});
@@ -190,17 +193,17 @@ static uint32_t sync_drawing(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t break_drawing(psp_machine *psp, const uint32_t *arguments)
+static uint32_t break_drawing(psp_machine *psp, uint32_t mode, uint32_t parameters)
 {
     psp_ge *ge = psp_ge_of(psp);
     psp_list *list = psp_ge_head(ge);
-    if (arguments[0] > BREAK_DISCARD)
+    if (mode > BREAK_DISCARD)
         return PSP_ERROR_INVALID_MODE;
-    if (!psp_is_user_range(arguments[1], BREAK_PARAMETER_SIZE))
+    if (!psp_is_user_range(parameters, BREAK_PARAMETER_SIZE))
         return PSP_ERROR_PRIVILEGED;
     if (!list)
         return PSP_ERROR_ALREADY;
-    if (arguments[0] == BREAK_DISCARD) {
+    if (mode == BREAK_DISCARD) {
         psp_ge_release(psp);
         while (ge->queued)
             psp_ge_remove(psp, psp_ge_head(ge), PSP_LIST_FREE);
@@ -219,7 +222,7 @@ static uint32_t break_drawing(psp_machine *psp, const uint32_t *arguments)
     return psp_list_id(ge, list);
 }
 
-static uint32_t continue_drawing(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t continue_drawing(psp_machine *psp)
 {
     const psp_list *list = psp_ge_head(psp_ge_of(psp));
     if (list && list->status == PSP_LIST_RUNNING)
@@ -228,24 +231,24 @@ static uint32_t continue_drawing(psp_machine *psp, const uint32_t *arguments PSP
     return 0;
 }
 
-static uint32_t set_callbacks(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_callbacks(psp_machine *psp, uint32_t address)
 {
     for (uint32_t index = 0; index < PSP_GE_CALLBACK_COUNT; index++) {
         psp_ge_callbacks *callbacks = &psp_ge_of(psp)->callbacks[index];
         if (callbacks->used)
             continue;
         *callbacks = (psp_ge_callbacks){.gp = psp->cpu.context.r[PSP_GP], .used = true};
-        psp_read(psp, arguments[0], callbacks, offsetof(psp_ge_callbacks, gp));
+        psp_read(psp, address, callbacks, offsetof(psp_ge_callbacks, gp));
         return index;
     }
     return PSP_ERROR_EXHAUSTED;
 }
 
-static uint32_t unset_callbacks(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unset_callbacks(psp_machine *psp, uint32_t id)
 {
-    if (arguments[0] >= PSP_GE_CALLBACK_COUNT)
+    if (id >= PSP_GE_CALLBACK_COUNT)
         return PSP_ERROR_INVALID_ID;
-    psp_ge_of(psp)->callbacks[arguments[0]] = (psp_ge_callbacks){0};
+    psp_ge_of(psp)->callbacks[id] = (psp_ge_callbacks){0};
     return 0;
 }
 
@@ -255,68 +258,68 @@ static bool is_running(psp_machine *psp)
     return list && list->status == PSP_LIST_RUNNING;
 }
 
-static uint32_t save_context(psp_machine *psp, const uint32_t *arguments)
+static uint32_t save_context(psp_machine *psp, uint32_t address)
 {
     if (is_running(psp))
         return UINT32_MAX;
-    psp_ge_save_context(psp, arguments[0]);
+    psp_ge_save_context(psp, address);
     return 0;
 }
 
-static uint32_t restore_context(psp_machine *psp, const uint32_t *arguments)
+static uint32_t restore_context(psp_machine *psp, uint32_t address)
 {
     if (is_running(psp))
         return PSP_ERROR_BUSY;
-    psp_ge_restore_context(psp, arguments[0]);
+    psp_ge_restore_context(psp, address);
     return 0;
 }
 
-static uint32_t get_command(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_command(psp_machine *psp, uint32_t command)
 {
-    if (arguments[0] >= GE_COMMAND_COUNT)
+    if (command >= GE_COMMAND_COUNT)
         return PSP_ERROR_INVALID_INDEX;
-    return ge_get_command(psp_ge_of(psp)->engine, (uint8_t)arguments[0]);
+    return ge_get_command(psp_ge_of(psp)->engine, (uint8_t)command);
 }
 
-static uint32_t get_matrix(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_matrix(psp_machine *psp, uint32_t matrix, uint32_t address)
 {
-    if (arguments[0] >= GE_MATRIX_COUNT)
+    if (matrix >= GE_MATRIX_COUNT)
         return PSP_ERROR_INVALID_INDEX;
     uint32_t values[GE_MATRIX_MAX_SIZE];
-    size_t count = ge_get_matrix(psp_ge_of(psp)->engine, arguments[0], values);
-    psp_write(psp, arguments[1], values, (uint32_t)(count * sizeof *values));
+    size_t count = ge_get_matrix(psp_ge_of(psp)->engine, matrix, values);
+    psp_write(psp, address, values, (uint32_t)(count * sizeof *values));
     return 0;
 }
 
-static uint32_t get_stack(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_stack(psp_machine *psp, uint32_t level, uint32_t address)
 {
     const psp_list *list = psp_ge_head(psp_ge_of(psp));
     if (!list)
         return 0;
     uint32_t depth = RTR_MIN(list->depth, (uint32_t)PSP_GE_STACK_DEPTH);
-    if ((int32_t)arguments[0] >= (int32_t)depth)
+    if ((int32_t)level >= (int32_t)depth)
         return PSP_ERROR_INVALID_INDEX;
-    if (arguments[0] < depth && arguments[1]) {
-        const psp_list_frame *frame = &list->stack[arguments[0]];
+    if (level < depth && address) {
+        const psp_list_frame *frame = &list->stack[level];
         uint32_t words[] = {0, frame->next, frame->offset, 0, 0, 0, 0, frame->base};
-        psp_write(psp, arguments[1], words, sizeof words);
+        psp_write(psp, address, words, sizeof words);
     }
     return depth;
 }
 
-static uint32_t get_vram_address(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_vram_address(psp_machine *psp PSP_UNUSED)
 {
     return PSP_VRAM_BASE;
 }
 
-static uint32_t get_vram_size(psp_machine *psp PSP_UNUSED, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_vram_size(psp_machine *psp PSP_UNUSED)
 {
     return PSP_VRAM_SIZE;
 }
 
-static uint32_t set_translation(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_translation(psp_machine *psp, uint32_t width)
 {
-    uint32_t width = arguments[0], previous = psp_ge_of(psp)->translation;
+    uint32_t previous = psp_ge_of(psp)->translation;
     if (width && (!psp_is_within(width, 0x200, 0x1000) || width & (width - 1)))
         return PSP_ERROR_INVALID_VALUE;
     psp_ge_of(psp)->translation = width;
@@ -374,24 +377,24 @@ static bool load(psp_machine *psp, const msgpack_object *saved, rtr_error *error
 }
 
 static const psp_function functions[] = {
-    {"sceGeListEnQueue", enqueue_last, 4, 0, 0},
-    {"sceGeListEnQueueHead", enqueue_first, 4, 0, 0},
-    {"sceGeListDeQueue", dequeue, 1, 0, 0},
-    {"sceGeListUpdateStallAddr", update_stall, 2, 0, 0},
-    {"sceGeListSync", sync_list, 2, 0, 0},
-    {"sceGeDrawSync", sync_drawing, 1, 0, 0},
-    {"sceGeBreak", break_drawing, 2, 0, 0},
-    {"sceGeContinue", continue_drawing, 0, 0, 0},
-    {"sceGeSetCallback", set_callbacks, 1, 0, 0},
-    {"sceGeUnsetCallback", unset_callbacks, 1, 0, 0},
-    {"sceGeSaveContext", save_context, 1, 0, 0},
-    {"sceGeRestoreContext", restore_context, 1, 0, 0},
-    {"sceGeGetCmd", get_command, 1, 0, 0},
-    {"sceGeGetMtx", get_matrix, 2, 0, 0},
-    {"sceGeGetStack", get_stack, 2, 0, 0},
-    {"sceGeEdramGetAddr", get_vram_address, 0, 0, 0},
-    {"sceGeEdramGetSize", get_vram_size, 0, 0, 0},
-    {"sceGeEdramSetAddrTranslation", set_translation, 1, 0, 0},
+    {"sceGeListEnQueue", PSP_RUN(enqueue_last), 4, 0, 0},
+    {"sceGeListEnQueueHead", PSP_RUN(enqueue_first), 4, 0, 0},
+    {"sceGeListDeQueue", PSP_RUN(dequeue), 1, 0, 0},
+    {"sceGeListUpdateStallAddr", PSP_RUN(update_stall), 2, 0, 0},
+    {"sceGeListSync", PSP_RUN(sync_list), 2, 0, 0},
+    {"sceGeDrawSync", PSP_RUN(sync_drawing), 1, 0, 0},
+    {"sceGeBreak", PSP_RUN(break_drawing), 2, 0, 0},
+    {"sceGeContinue", PSP_RUN(continue_drawing), 0, 0, 0},
+    {"sceGeSetCallback", PSP_RUN(set_callbacks), 1, 0, 0},
+    {"sceGeUnsetCallback", PSP_RUN(unset_callbacks), 1, 0, 0},
+    {"sceGeSaveContext", PSP_RUN(save_context), 1, 0, 0},
+    {"sceGeRestoreContext", PSP_RUN(restore_context), 1, 0, 0},
+    {"sceGeGetCmd", PSP_RUN(get_command), 1, 0, 0},
+    {"sceGeGetMtx", PSP_RUN(get_matrix), 2, 0, 0},
+    {"sceGeGetStack", PSP_RUN(get_stack), 2, 0, 0},
+    {"sceGeEdramGetAddr", PSP_RUN(get_vram_address), 0, 0, 0},
+    {"sceGeEdramGetSize", PSP_RUN(get_vram_size), 0, 0, 0},
+    {"sceGeEdramSetAddrTranslation", PSP_RUN(set_translation), 1, 0, 0},
     {0},
 };
 

@@ -30,7 +30,7 @@ extern const psp_library psp_interrupts_library;
 
 typedef enum line_use { LINE_IDLE, LINE_UNDIVIDED, LINE_KERNEL_SLOTS, LINE_USER_SLOTS } line_use;
 
-/* What the firmware's drivers have made of each interrupt line. */
+/* What the firmware's drivers have made of each interrupt line, from pspautotests' intr/registersub and releasesub. */
 static line_use use_of(uint32_t interrupt)
 {
     static const uint8_t undivided[] = {7,  10, 12, 15, 16, 17, 18, 19, 20, 22, 23, 24,
@@ -43,31 +43,31 @@ static line_use use_of(uint32_t interrupt)
     return memchr(kernel_slots, (int)interrupt, sizeof kernel_slots) ? LINE_KERNEL_SLOTS : LINE_IDLE;
 }
 
-static slot *find_slot(psp_machine *psp, const uint32_t *arguments)
+static slot *find_slot(psp_machine *psp, uint32_t line, uint32_t number)
 {
     interrupts *state = psp_state(psp, &psp_interrupts_library);
-    if (use_of(arguments[0]) != LINE_USER_SLOTS || arguments[1] >= SLOT_COUNT)
+    if (use_of(line) != LINE_USER_SLOTS || number >= SLOT_COUNT)
         return NULL;
-    return (arguments[0] == GE_INTERRUPT ? state->ge : state->vblank) + arguments[1];
+    return (line == GE_INTERRUPT ? state->ge : state->vblank) + number;
 }
 
-static uint32_t register_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t register_handler(psp_machine *psp, uint32_t line, uint32_t number, uint32_t function, uint32_t argument)
 {
-    slot *place = find_slot(psp, arguments);
+    slot *place = find_slot(psp, line, number);
     if (!place)
-        return use_of(arguments[0]) == LINE_IDLE ? ERROR_NO_HANDLER : ERROR_ILLEGAL_INTERRUPT;
-    if (place->function || (arguments[0] == VBLANK_INTERRUPT && SYSTEM_VBLANK_SLOTS >> arguments[1] & 1))
+        return use_of(line) == LINE_IDLE ? ERROR_NO_HANDLER : ERROR_ILLEGAL_INTERRUPT;
+    if (place->function || (line == VBLANK_INTERRUPT && SYSTEM_VBLANK_SLOTS >> number & 1))
         return ERROR_HANDLER_EXISTS;
-    if (arguments[1] >= USER_SLOT_COUNT)
+    if (number >= USER_SLOT_COUNT)
         return ERROR_ILLEGAL_INTERRUPT;
-    *place = (slot){arguments[2], arguments[3], psp->cpu.context.r[PSP_GP], place->enabled};
+    *place = (slot){function, argument, psp->cpu.context.r[PSP_GP], place->enabled};
     return 0;
 }
 
-static uint32_t release_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t release_handler(psp_machine *psp, uint32_t line, uint32_t number)
 {
-    slot *place = find_slot(psp, arguments);
-    if (use_of(arguments[0]) == LINE_UNDIVIDED || arguments[1] >= SLOT_COUNT)
+    slot *place = find_slot(psp, line, number);
+    if (use_of(line) == LINE_UNDIVIDED || number >= SLOT_COUNT)
         return ERROR_ILLEGAL_INTERRUPT;
     if (!place || !place->function)
         return ERROR_NO_HANDLER;
@@ -83,16 +83,16 @@ static uint32_t set_enabled(slot *place, bool enabled)
     return 0;
 }
 
-static uint32_t enable_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t enable_handler(psp_machine *psp, uint32_t line, uint32_t number)
 {
-    if (arguments[0] == GE_INTERRUPT)
+    if (line == GE_INTERRUPT)
         psp_unimplemented(psp, "handlers of the GE's interrupt, other than by sceGeSetCallback");
-    return set_enabled(find_slot(psp, arguments), true);
+    return set_enabled(find_slot(psp, line, number), true);
 }
 
-static uint32_t disable_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t disable_handler(psp_machine *psp, uint32_t line, uint32_t number)
 {
-    return set_enabled(find_slot(psp, arguments), false);
+    return set_enabled(find_slot(psp, line, number), false);
 }
 
 /* The slots are read when the interrupt is taken, which may be long after it was raised. */
@@ -117,10 +117,10 @@ static void begin_frame(psp_machine *psp)
 }
 
 static const psp_function functions[] = {
-    {"sceKernelRegisterSubIntrHandler", register_handler, 4, 0, 0},
-    {"sceKernelReleaseSubIntrHandler", release_handler, 2, 0, 0},
-    {"sceKernelEnableSubIntr", enable_handler, 2, 0, 0},
-    {"sceKernelDisableSubIntr", disable_handler, 2, 0, 0},
+    {"sceKernelRegisterSubIntrHandler", PSP_RUN(register_handler), 4, 0, 0},
+    {"sceKernelReleaseSubIntrHandler", PSP_RUN(release_handler), 2, 0, 0},
+    {"sceKernelEnableSubIntr", PSP_RUN(enable_handler), 2, 0, 0},
+    {"sceKernelDisableSubIntr", PSP_RUN(disable_handler), 2, 0, 0},
     {0},
 };
 

@@ -5,9 +5,3 @@ machine_sources += files(
   'fonts/glyphs.c', 'fonts/handles.c', 'fonts/pgf.c', 'fonts/styles.c',
   'media/atrac.c', 'media/jpeg.c', 'media/mp3.c', 'media/mpeg.c', 'media/player.c', 'media/track.c',
   'sound/channels.c', 'sound/mixer.c', 'sound/resampler.c', 'sound/synthesizer.c', 'sound/voice.c')
-
-psp_libraries += ['display', 'interrupts', 'controller', 'ge', 'power', 'utility', 'dialogs', 'disc', 'drive']
-psp_libraries += ['font_handles', 'font_styles', 'glyphs']
-# The mixer comes after the channels, since it closes the frame's sound.
-psp_libraries += ['channels', 'resampler', 'mixer', 'synthesizer']
-psp_libraries += ['atrac', 'jpeg', 'mp3', 'mpeg', 'player']

@@ -49,14 +49,14 @@ static uint32_t check_slot(uint32_t slot)
     return slot >= SLOT_COUNT ? PSP_ERROR_INVALID_INDEX : slot >= USER_SLOT_COUNT ? PSP_ERROR_PRIVILEGED : 0;
 }
 
-static uint32_t register_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t register_callback(psp_machine *psp, uint32_t wanted_slot, uint32_t uid)
 {
     uint32_t *callbacks = power_of(psp)->callbacks;
-    bool any = (int32_t)arguments[0] == ANY_SLOT;
-    uint32_t slot = any ? 0 : arguments[0];
+    bool any = (int32_t)wanted_slot == ANY_SLOT;
+    uint32_t slot = any ? 0 : wanted_slot;
     if (check_slot(slot))
         return check_slot(slot);
-    if (!arguments[1])
+    if (!uid)
         return PSP_ERROR_INVALID_ID;
     while (any && slot < USER_SLOT_COUNT && callbacks[slot])
         slot++;
@@ -64,21 +64,21 @@ static uint32_t register_callback(psp_machine *psp, const uint32_t *arguments)
         return PSP_ERROR_EXHAUSTED;
     if (callbacks[slot])
         return PSP_ERROR_ALREADY;
-    callbacks[slot] = arguments[1];
-    psp_callback_notify(psp, arguments[1], ON_MAINS | BATTERY_PRESENT | BATTERY_PERCENT);
+    callbacks[slot] = uid;
+    psp_callback_notify(psp, uid, ON_MAINS | BATTERY_PRESENT | BATTERY_PERCENT);
     return any ? slot : 0;
 }
 
-static uint32_t unregister_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unregister_callback(psp_machine *psp, uint32_t slot)
 {
-    if (check_slot(arguments[0]))
-        return check_slot(arguments[0]);
-    uint32_t *callback = &power_of(psp)->callbacks[arguments[0]], result = *callback ? 0 : PSP_ERROR_NOT_FOUND;
+    if (check_slot(slot))
+        return check_slot(slot);
+    uint32_t *callback = &power_of(psp)->callbacks[slot], result = *callback ? 0 : PSP_ERROR_NOT_FOUND;
     *callback = 0;
     return result;
 }
 
-/* The PLL has four settings, and takes the first that is enough. */
+/* The PLL has four settings, and takes the first that is enough (pspautotests' power/freq). */
 static float pll_megahertz(const power *state)
 {
     static const float ratios[] = {4.0F / 7, 2.0F / 3, 4.0F / 5};
@@ -93,28 +93,28 @@ static float cpu_megahertz(const power *state)
     return pll_megahertz(state) * (float)RTR_MIN(state->cpu_steps, (uint32_t)CPU_STEPS) / CPU_STEPS;
 }
 
-static uint32_t set_cpu_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_cpu_clock(psp_machine *psp, uint32_t megahertz)
 {
     power *state = power_of(psp);
-    if (!psp_is_within(arguments[0], 1, (int32_t)pll_megahertz(state)))
+    if (!psp_is_within(megahertz, 1, (int32_t)pll_megahertz(state)))
         return PSP_ERROR_INVALID_VALUE;
-    state->cpu_steps = (uint32_t)((float)(arguments[0] * CPU_STEPS) / pll_megahertz(state));
+    state->cpu_steps = (uint32_t)((float)(megahertz * CPU_STEPS) / pll_megahertz(state));
     return 0;
 }
 
 /* The bus runs at half the PLL, whatever is asked. */
-static uint32_t set_bus_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_bus_clock(psp_machine *psp, uint32_t megahertz)
 {
-    return psp_is_within(arguments[0], 1, (int32_t)pll_megahertz(power_of(psp)) / 2) ? 0 : PSP_ERROR_INVALID_VALUE;
+    return psp_is_within(megahertz, 1, (int32_t)pll_megahertz(power_of(psp)) / 2) ? 0 : PSP_ERROR_INVALID_VALUE;
 }
 
-static uint32_t set_clocks(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_clocks(psp_machine *psp, uint32_t pll, uint32_t cpu, uint32_t bus)
 {
-    if (!psp_is_within(arguments[0], LOWEST_PLL, HIGHEST_PLL) ||
-        !psp_is_within(arguments[1], 1, (int32_t)arguments[0]) || !psp_is_within(arguments[2], 1, HIGHEST_PLL / 2 + 1))
+    if (!psp_is_within(pll, LOWEST_PLL, HIGHEST_PLL) || !psp_is_within(cpu, 1, (int32_t)pll) ||
+        !psp_is_within(bus, 1, HIGHEST_PLL / 2 + 1))
         return PSP_ERROR_INVALID_VALUE;
-    power_of(psp)->pll_request = arguments[0];
-    return set_cpu_clock(psp, arguments + 1);
+    power_of(psp)->pll_request = pll;
+    return set_cpu_clock(psp, cpu);
 }
 
 PSP_ANSWER(get_cpu_clock, (uint32_t)cpu_megahertz(power_of(psp)))
@@ -131,42 +131,42 @@ PSP_ANSWER(answer_yes, true)
 PSP_ANSWER(answer_no, false)
 PSP_ANSWER(postpone_sleep, 0)
 
-static uint32_t hold_off_sleep(psp_machine *psp PSP_UNUSED, const uint32_t *arguments)
+static uint32_t hold_off_sleep(psp_machine *psp PSP_UNUSED, uint32_t mode)
 {
-    return arguments[0] ? PSP_ERROR_INVALID_MODE : 0;
+    return mode ? PSP_ERROR_INVALID_MODE : 0;
 }
 
-static void describe_volatile(psp_machine *psp, const uint32_t *arguments)
+static void describe_volatile(psp_machine *psp, uint32_t base_address, uint32_t size_address)
 {
-    psp_write_optional(psp, arguments[1], PSP_VOLATILE_BASE);
-    psp_write_optional(psp, arguments[2], VOLATILE_SIZE);
+    psp_write_optional(psp, base_address, PSP_VOLATILE_BASE);
+    psp_write_optional(psp, size_address, VOLATILE_SIZE);
 }
 
-static uint32_t try_lock_volatile(psp_machine *psp, const uint32_t *arguments)
+static uint32_t try_lock_volatile(psp_machine *psp, uint32_t mode, uint32_t base_address, uint32_t size_address)
 {
-    if (arguments[0])
+    if (mode)
         return PSP_ERROR_INVALID_MODE;
     if (power_of(psp)->volatile_locked)
         return ERROR_VOLATILE_IN_USE;
-    describe_volatile(psp, arguments);
+    describe_volatile(psp, base_address, size_address);
     power_of(psp)->volatile_locked = true;
     return 0;
 }
 
-static uint32_t lock_volatile(psp_machine *psp, const uint32_t *arguments)
+static uint32_t lock_volatile(psp_machine *psp, uint32_t mode, uint32_t base_address, uint32_t size_address)
 {
-    if (arguments[0])
+    if (mode)
         return PSP_ERROR_INVALID_MODE;
-    describe_volatile(psp, arguments);
+    describe_volatile(psp, base_address, size_address);
     if (power_of(psp)->volatile_locked || psp_check_can_wait(psp))
         return psp_block(psp, &(psp_wait){.type = &volatile_wait});
     power_of(psp)->volatile_locked = true;
     return 0;
 }
 
-static uint32_t unlock_volatile(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unlock_volatile(psp_machine *psp, uint32_t mode)
 {
-    if (arguments[0])
+    if (mode)
         return PSP_ERROR_INVALID_MODE;
     if (!power_of(psp)->volatile_locked)
         return PSP_ERROR_SEMAPHORE_OVERFLOW;
@@ -184,44 +184,44 @@ static bool open_power(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED
 }
 
 static const psp_function functions[] = {
-    {"scePowerRegisterCallback", register_callback, 2, 0, 0},
-    {"scePowerUnregisterCallback", unregister_callback, 1, 0, 0},
-    {"scePowerUnregitserCallback", unregister_callback, 1, 0, 0},
-    {"scePowerSetCpuClockFrequency", set_cpu_clock, 1, 0, 0},
-    {"scePowerSetBusClockFrequency", set_bus_clock, 1, 0, 0},
-    {"scePowerSetClockFrequency", set_clocks, 3, 0, 0},
-    {"scePower_EBD177D6", set_clocks, 3, 0, 0xebd177d6},
-    {"scePower_469989AD", set_clocks, 3, 0, 0x469989ad},
-    {"scePowerGetCpuClockFrequency", get_cpu_clock, 0, 0, 0},
-    {"scePowerGetCpuClockFrequencyInt", get_cpu_clock, 0, 0, 0},
-    {"scePowerGetCpuClockFrequencyFloat", get_cpu_clock_float, 0, 0, 0},
-    {"scePowerGetBusClockFrequency", get_bus_clock, 0, 0, 0},
-    {"scePowerGetBusClockFrequencyInt", get_bus_clock, 0, 0, 0},
-    {"scePowerGetBusClockFrequencyFloat", get_bus_clock_float, 0, 0, 0},
-    {"scePowerGetPllClockFrequencyInt", get_pll_clock, 0, 0, 0},
-    {"scePowerGetPllClockFrequencyFloat", get_pll_clock_float, 0, 0, 0},
-    {"scePowerIsPowerOnline", answer_yes, 0, 0, 0},
-    {"scePowerIsBatteryExist", answer_yes, 0, 0, 0},
-    {"scePowerIsBatteryCharging", answer_no, 0, 0, 0},
-    {"scePowerGetBatteryChargingStatus", answer_no, 0, 0, 0},
-    {"scePowerIsLowBattery", answer_no, 0, 0, 0},
-    {"scePowerIsSuspendRequired", answer_no, 0, 0, 0},
-    {"scePowerGetBatteryLifePercent", get_battery_percent, 0, 0, 0},
-    {"scePowerGetBatteryLifeTime", get_battery_minutes, 0, 0, 0},
-    {"scePowerGetBatteryTemp", get_battery_temperature, 0, 0, 0},
-    {"scePowerGetBatteryVolt", get_battery_voltage, 0, 0, 0},
-    {"scePowerTick", postpone_sleep, 1, 0, 0},
-    {"scePowerLock", hold_off_sleep, 1, 0, 0},
-    {"scePowerUnlock", hold_off_sleep, 1, 0, 0},
-    {"scePowerVolatileMemLock", lock_volatile, 3, 0, 0},
-    {"scePowerVolatileMemTryLock", try_lock_volatile, 3, 0, 0},
-    {"scePowerVolatileMemUnlock", unlock_volatile, 1, 0, 0},
-    {"sceKernelPowerTick", postpone_sleep, 1, 0, 0},
-    {"sceKernelPowerLock", hold_off_sleep, 1, 0, 0},
-    {"sceKernelPowerUnlock", hold_off_sleep, 1, 0, 0},
-    {"sceKernelVolatileMemLock", lock_volatile, 3, 0, 0},
-    {"sceKernelVolatileMemTryLock", try_lock_volatile, 3, 0, 0},
-    {"sceKernelVolatileMemUnlock", unlock_volatile, 1, 0, 0},
+    {"scePowerRegisterCallback", PSP_RUN(register_callback), 2, 0, 0},
+    {"scePowerUnregisterCallback", PSP_RUN(unregister_callback), 1, 0, 0},
+    {"scePowerUnregitserCallback", PSP_RUN(unregister_callback), 1, 0, 0},
+    {"scePowerSetCpuClockFrequency", PSP_RUN(set_cpu_clock), 1, 0, 0},
+    {"scePowerSetBusClockFrequency", PSP_RUN(set_bus_clock), 1, 0, 0},
+    {"scePowerSetClockFrequency", PSP_RUN(set_clocks), 3, 0, 0},
+    {"scePower_EBD177D6", PSP_RUN(set_clocks), 3, 0, 0xebd177d6},
+    {"scePower_469989AD", PSP_RUN(set_clocks), 3, 0, 0x469989ad},
+    {"scePowerGetCpuClockFrequency", PSP_RUN(get_cpu_clock), 0, 0, 0},
+    {"scePowerGetCpuClockFrequencyInt", PSP_RUN(get_cpu_clock), 0, 0, 0},
+    {"scePowerGetCpuClockFrequencyFloat", PSP_RUN(get_cpu_clock_float), 0, 0, 0},
+    {"scePowerGetBusClockFrequency", PSP_RUN(get_bus_clock), 0, 0, 0},
+    {"scePowerGetBusClockFrequencyInt", PSP_RUN(get_bus_clock), 0, 0, 0},
+    {"scePowerGetBusClockFrequencyFloat", PSP_RUN(get_bus_clock_float), 0, 0, 0},
+    {"scePowerGetPllClockFrequencyInt", PSP_RUN(get_pll_clock), 0, 0, 0},
+    {"scePowerGetPllClockFrequencyFloat", PSP_RUN(get_pll_clock_float), 0, 0, 0},
+    {"scePowerIsPowerOnline", PSP_RUN(answer_yes), 0, 0, 0},
+    {"scePowerIsBatteryExist", PSP_RUN(answer_yes), 0, 0, 0},
+    {"scePowerIsBatteryCharging", PSP_RUN(answer_no), 0, 0, 0},
+    {"scePowerGetBatteryChargingStatus", PSP_RUN(answer_no), 0, 0, 0},
+    {"scePowerIsLowBattery", PSP_RUN(answer_no), 0, 0, 0},
+    {"scePowerIsSuspendRequired", PSP_RUN(answer_no), 0, 0, 0},
+    {"scePowerGetBatteryLifePercent", PSP_RUN(get_battery_percent), 0, 0, 0},
+    {"scePowerGetBatteryLifeTime", PSP_RUN(get_battery_minutes), 0, 0, 0},
+    {"scePowerGetBatteryTemp", PSP_RUN(get_battery_temperature), 0, 0, 0},
+    {"scePowerGetBatteryVolt", PSP_RUN(get_battery_voltage), 0, 0, 0},
+    {"scePowerTick", PSP_RUN(postpone_sleep), 1, 0, 0},
+    {"scePowerLock", PSP_RUN(hold_off_sleep), 1, 0, 0},
+    {"scePowerUnlock", PSP_RUN(hold_off_sleep), 1, 0, 0},
+    {"scePowerVolatileMemLock", PSP_RUN(lock_volatile), 3, 0, 0},
+    {"scePowerVolatileMemTryLock", PSP_RUN(try_lock_volatile), 3, 0, 0},
+    {"scePowerVolatileMemUnlock", PSP_RUN(unlock_volatile), 1, 0, 0},
+    {"sceKernelPowerTick", PSP_RUN(postpone_sleep), 1, 0, 0},
+    {"sceKernelPowerLock", PSP_RUN(hold_off_sleep), 1, 0, 0},
+    {"sceKernelPowerUnlock", PSP_RUN(hold_off_sleep), 1, 0, 0},
+    {"sceKernelVolatileMemLock", PSP_RUN(lock_volatile), 3, 0, 0},
+    {"sceKernelVolatileMemTryLock", PSP_RUN(try_lock_volatile), 3, 0, 0},
+    {"sceKernelVolatileMemUnlock", PSP_RUN(unlock_volatile), 1, 0, 0},
     {0},
 };
 

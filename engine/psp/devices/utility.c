@@ -32,27 +32,27 @@ typedef struct utility {
 
 extern const psp_library psp_utility_library;
 
-static uint32_t get_number(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_number(psp_machine *psp, uint32_t setting, uint32_t address)
 {
     enum { DAY_MONTH_YEAR = 2, ENGLISH = 1, CROSS = 1 };
     static const uint32_t values[SETTING_COUNT] = {[DATE_FORMAT] = DAY_MONTH_YEAR,
                                                    [TIME_ZONE] = PSP_TIME_ZONE_MINUTES,
                                                    [LANGUAGE] = ENGLISH,
                                                    [CONFIRM_BUTTON] = CROSS};
-    if (arguments[0] <= NICKNAME || arguments[0] >= SETTING_COUNT)
+    if (setting <= NICKNAME || setting >= SETTING_COUNT)
         return ERROR_UNKNOWN_SETTING;
-    psp_write32(psp, arguments[1], values[arguments[0]]);
+    psp_write32(psp, address, values[setting]);
     return 0;
 }
 
-static uint32_t get_text(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_text(psp_machine *psp, uint32_t setting, uint32_t address, uint32_t size)
 {
     static const char nickname[] = "retrace";
-    if (arguments[0] != NICKNAME)
+    if (setting != NICKNAME)
         return ERROR_UNKNOWN_SETTING;
-    if ((int32_t)arguments[2] < (int32_t)sizeof nickname)
+    if ((int32_t)size < (int32_t)sizeof nickname)
         return ERROR_TEXT_TOO_LONG;
-    psp_write(psp, arguments[1], nickname, sizeof nickname);
+    psp_write(psp, address, nickname, sizeof nickname);
     return 0;
 }
 
@@ -68,45 +68,45 @@ static uint32_t set_loaded(psp_machine *psp, uint32_t group, uint32_t number, bo
     return psp_return_after(psp, LOAD_MICROSECONDS, 0);
 }
 
-static uint32_t load_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t load_module(psp_machine *psp, uint32_t id)
 {
-    return set_loaded(psp, arguments[0] >> 8, arguments[0] & UINT8_MAX, true);
+    return set_loaded(psp, id >> 8, id & UINT8_MAX, true);
 }
 
-static uint32_t unload_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unload_module(psp_machine *psp, uint32_t id)
 {
-    return set_loaded(psp, arguments[0] >> 8, arguments[0] & UINT8_MAX, false);
+    return set_loaded(psp, id >> 8, id & UINT8_MAX, false);
 }
 
-static uint32_t load_media_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t load_media_module(psp_machine *psp, uint32_t number)
 {
-    return set_loaded(psp, MEDIA_GROUP, arguments[0], true);
+    return set_loaded(psp, MEDIA_GROUP, number, true);
 }
 
-static uint32_t unload_media_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unload_media_module(psp_machine *psp, uint32_t number)
 {
-    return set_loaded(psp, MEDIA_GROUP, arguments[0], false);
+    return set_loaded(psp, MEDIA_GROUP, number, false);
 }
 
-static uint32_t load_network_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t load_network_module(psp_machine *psp, uint32_t number)
 {
-    return set_loaded(psp, NETWORK_GROUP, arguments[0] - 1, true);
+    return set_loaded(psp, NETWORK_GROUP, number - 1, true);
 }
 
-static uint32_t unload_network_module(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unload_network_module(psp_machine *psp, uint32_t number)
 {
-    return set_loaded(psp, NETWORK_GROUP, arguments[0] - 1, false);
+    return set_loaded(psp, NETWORK_GROUP, number - 1, false);
 }
 
 static const psp_function functions[] = {
-    {"sceUtilityGetSystemParamInt", get_number, 2, 0, 0},
-    {"sceUtilityGetSystemParamString", get_text, 3, 0, 0},
-    {"sceUtilityLoadModule", load_module, 1, 0, 0},
-    {"sceUtilityUnloadModule", unload_module, 1, 0, 0},
-    {"sceUtilityLoadAvModule", load_media_module, 1, 0, 0},
-    {"sceUtilityUnloadAvModule", unload_media_module, 1, 0, 0},
-    {"sceUtilityLoadNetModule", load_network_module, 1, 0, 0},
-    {"sceUtilityUnloadNetModule", unload_network_module, 1, 0, 0},
+    {"sceUtilityGetSystemParamInt", PSP_RUN(get_number), 2, 0, 0},
+    {"sceUtilityGetSystemParamString", PSP_RUN(get_text), 3, 0, 0},
+    {"sceUtilityLoadModule", PSP_RUN(load_module), 1, 0, 0},
+    {"sceUtilityUnloadModule", PSP_RUN(unload_module), 1, 0, 0},
+    {"sceUtilityLoadAvModule", PSP_RUN(load_media_module), 1, 0, 0},
+    {"sceUtilityUnloadAvModule", PSP_RUN(unload_media_module), 1, 0, 0},
+    {"sceUtilityLoadNetModule", PSP_RUN(load_network_module), 1, 0, 0},
+    {"sceUtilityUnloadNetModule", PSP_RUN(unload_network_module), 1, 0, 0},
     {0},
 };
 

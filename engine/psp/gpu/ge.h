@@ -21,7 +21,7 @@ enum {
     GE_VRAM_MIRRORS = 4,
     GE_RAM_ADDRESS = 0x08000000,
     GE_ADDRESS_MASK = 0x0fffffff,
-    GE_CYCLES_PER_MICROSECOND = 111,
+    GE_CYCLES_PER_MICROSECOND = 111, /* the bus clock of pspautotests' power/freq */
     GE_CALL_DEPTH = 4,
     GE_MATRIX_MAX_SIZE = 16,
     GE_CONTEXT_WORDS = 386,

@@ -29,6 +29,7 @@ static void locate_level(const ge_engine *ge, const ge_sampler *sampler, unsigne
 
 void ge_prepare_sampler(const ge_engine *ge, ge_sampler *sampler)
 {
+    /* By GU_PSM_ number, from pspsdk's pspgu.h. */
     static const uint8_t texel_bits_log2[] = {4, 4, 4, 5, 2, 3, 4, 5, 2, 3, 3};
     const uint32_t *registers = ge->registers;
     uint32_t filter = registers[GE_TEXTURE_FILTER], clut = registers[GE_CLUT_FORMAT], mode = registers[GE_TEXTURE_MODE];

@@ -3,6 +3,7 @@
 
 enum { TYPE_ABSENT, TYPE_8, TYPE_16, TYPE_FLOAT, FIRST_COLOR_TYPE, CYCLES_PER_VERTEX = 8 };
 
+/* By the GU_VERTEX_ and GU_COLOR_ numbers of pspsdk's pspgu.h. */
 static const uint8_t type_sizes[] = {0, 1, 2, 4, 2, 2, 2, 4};
 
 /* Each component is aligned to its own size, and the vertex to its largest. */

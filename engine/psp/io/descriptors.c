@@ -31,9 +31,16 @@ static const psp_wait_type async_wait = {.name = "a file operation"};
 
 /* One call on an open file. */
 typedef struct request {
+    uint32_t name, flags; /* of a file to open */
+    uint32_t number;      /* of a file that is open */
+    uint32_t address, size;
+    uint64_t offset;
+    uint32_t whence;
+    psp_control control;
+    bool has_wide_result;
+
     psp_descriptor *file;
     psp_path path;
-    const uint32_t *arguments;
     uint32_t moved; /* bytes, which take time */
 } request;
 
@@ -107,8 +114,8 @@ static uint32_t prepare_file(psp_machine *psp, const psp_path *path, uint32_t fl
 
 static int64_t do_open(psp_machine *psp, request *call)
 {
-    uint32_t result = prepare_file(psp, &call->path, call->arguments[1]);
-    call->file->flags = call->arguments[1];
+    uint32_t result = prepare_file(psp, &call->path, call->flags);
+    call->file->flags = call->flags;
     call->file->closes = result;
     return (int32_t)(result ? result : call->file->number);
 }
@@ -128,18 +135,18 @@ static uint32_t unit_of(const request *call)
 static int64_t do_read(psp_machine *psp, request *call)
 {
     psp_file_info info;
-    uint64_t size = (uint64_t)call->arguments[2] * unit_of(call);
+    uint64_t size = (uint64_t)call->size * unit_of(call);
     if (!(call->file->flags & READ))
         return (int32_t)PSP_ERROR_BAD_FILE;
-    if (!psp_is_user_range(call->arguments[1], call->arguments[2]))
+    if (!psp_is_user_range(call->address, call->size))
         return (int32_t)PSP_ERROR_ILLEGAL_ADDRESS;
     /* A buffer need only be as long as what is left to read. */
     if (psp_file_stat(psp, &call->path, &info) || call->file->position >= info.size)
         return 0;
     size = RTR_MIN(size, info.size - call->file->position);
-    if (size > psp_memory_extent(call->arguments[1]))
+    if (size > psp_memory_extent(call->address))
         return (int32_t)PSP_ERROR_ILLEGAL_ADDRESS;
-    uint8_t *bytes = psp_writable(psp, call->arguments[1], (uint32_t)size);
+    uint8_t *bytes = psp_writable(psp, call->address, (uint32_t)size);
     uint32_t count = psp_file_read(psp, &call->path, call->file->position, bytes, (uint32_t)size);
     if (psp_failed(count))
         return (int32_t)count;
@@ -150,13 +157,13 @@ static int64_t do_read(psp_machine *psp, request *call)
 
 static int64_t do_write(psp_machine *psp, request *call)
 {
-    uint32_t size = call->arguments[2];
+    uint32_t size = call->size;
     psp_file_info info;
     if (!(call->file->flags & WRITE))
         return (int32_t)PSP_ERROR_BAD_FILE;
-    if (size > psp_memory_extent(call->arguments[1]))
+    if (size > psp_memory_extent(call->address))
         return (int32_t)PSP_ERROR_ILLEGAL_ADDRESS;
-    const uint8_t *bytes = psp_readable(psp, call->arguments[1], size);
+    const uint8_t *bytes = psp_readable(psp, call->address, size);
     if (call->path.device == &psp_terminal_device) {
         psp_terminal_write(psp, call->file->number, bytes, size);
         return size;
@@ -169,39 +176,27 @@ static int64_t do_write(psp_machine *psp, request *call)
     return (int32_t)count;
 }
 
-static int64_t seek(psp_machine *psp, request *call, uint64_t offset, uint32_t whence)
+static int64_t do_seek(psp_machine *psp, request *call)
 {
     enum { FROM_START, FROM_HERE, FROM_END };
     psp_file_info info = {0};
-    if (whence > FROM_END)
+    if (call->whence > FROM_END)
         return (int32_t)PSP_ERROR_BAD_IO_ARGUMENT;
-    if (whence == FROM_END)
+    if (call->whence == FROM_END)
         psp_file_stat(psp, &call->path, &info);
-    uint64_t position = offset * unit_of(call) + (whence == FROM_HERE ? call->file->position : info.size);
+    uint64_t position = call->offset * unit_of(call) + (call->whence == FROM_HERE ? call->file->position : info.size);
     if (position > INT64_MAX)
         return call->path.device == &psp_host_device ? -1 : (int32_t)PSP_ERROR_INVALID_ARGUMENT;
     call->file->position = position;
     return (int64_t)(position / unit_of(call));
 }
 
-static int64_t do_seek(psp_machine *psp, request *call)
-{
-    return seek(psp, call, psp_wide_argument(&call->arguments[2]), call->arguments[4]);
-}
-
-static int64_t do_seek32(psp_machine *psp, request *call)
-{
-    return seek(psp, call, (uint64_t)(int32_t)call->arguments[1], call->arguments[2]);
-}
-
 static int64_t do_ioctl(psp_machine *psp, request *call)
 {
-    const uint32_t *arguments = call->arguments;
-    psp_control control = {arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]};
     psp_open_file file = {call->path.text, call->file->position};
     if (!call->path.device->ioctl)
-        return (int32_t)psp_unimplemented(psp, "ioctl %08x on %s:", control.command, call->path.device->name);
-    uint32_t result = call->path.device->ioctl(psp, &file, &control);
+        return (int32_t)psp_unimplemented(psp, "ioctl %08x on %s:", call->control.command, call->path.device->name);
+    uint32_t result = call->path.device->ioctl(psp, &file, &call->control);
     call->file->position = file.position;
     return (int32_t)result;
 }
@@ -237,13 +232,13 @@ static const psp_handler async_handler = {"file operation ends", finish_async};
 static uint32_t begin_request(psp_machine *psp, operation *run, bool waits, request *call)
 {
     if (run == do_open) {
-        uint32_t refusal = psp_path_resolve(psp, psp_text(psp, call->arguments[0]), &call->path);
+        uint32_t refusal = psp_path_resolve(psp, psp_text(psp, call->name), &call->path);
         if (refusal || (waits && (refusal = psp_device_check(psp, call->path.device))))
             return refusal;
         call->file = psp_descriptor_create(psp, &call->path);
         return call->file ? 0 : PSP_ERROR_TOO_MANY_FILES;
     }
-    call->file = psp_descriptor_find(psp, call->arguments[0], &call->path);
+    call->file = psp_descriptor_find(psp, call->number, &call->path);
     if (!call->file || call->file->is_folder)
         return PSP_ERROR_BAD_FILE;
     if (call->file->busy)
@@ -251,23 +246,21 @@ static uint32_t begin_request(psp_machine *psp, operation *run, bool waits, requ
     return waits ? psp_device_check(psp, call->path.device) : 0;
 }
 
-static uint32_t perform(psp_machine *psp, const uint32_t *arguments, operation *run)
+static uint32_t perform(psp_machine *psp, request call, operation *run)
 {
-    request call = {.arguments = arguments};
     uint32_t refusal = begin_request(psp, run, true, &call);
     if (refusal)
         return refusal;
     int64_t value = run(psp, &call);
-    uint32_t result = run == do_seek ? psp_wide_result(psp, (uint64_t)value) : (uint32_t)value;
+    uint32_t result = call.has_wide_result ? psp_wide_result(psp, (uint64_t)value) : (uint32_t)value;
     if (call.file->closes)
         psp_object_destroy(psp, &psp_descriptor_object, call.file);
     uint32_t microseconds = call.path.device->microseconds;
     return microseconds ? psp_return_after(psp, microseconds + call.moved / BYTES_PER_MICROSECOND, result) : result;
 }
 
-static uint32_t perform_async(psp_machine *psp, const uint32_t *arguments, operation *run)
+static uint32_t perform_async(psp_machine *psp, request call, operation *run)
 {
-    request call = {.arguments = arguments};
     uint32_t refusal = begin_request(psp, run, false, &call);
     if (refusal)
         return refusal;
@@ -285,23 +278,21 @@ static uint32_t perform_async(psp_machine *psp, const uint32_t *arguments, opera
     return call.file->number;
 }
 
-#define BOTH_FORMS(name) \
-    static uint32_t name##_now(psp_machine *psp, const uint32_t *arguments) \
-    { \
-        return perform(psp, arguments, do_##name); \
-    } \
-    static uint32_t name##_async(psp_machine *psp, const uint32_t *arguments) \
-    { \
-        return perform_async(psp, arguments, do_##name); \
-    }
+/* The rest of the arguments fill in the request. */
+#define BOTH_FORMS(name, run, parameters, ...) \
+    PSP_ANSWER_TO(name##_now, parameters, perform(psp, (request){__VA_ARGS__}, run)) \
+    PSP_ANSWER_TO(name##_async, parameters, perform_async(psp, (request){__VA_ARGS__}, run))
 
-BOTH_FORMS(open)
-BOTH_FORMS(close)
-BOTH_FORMS(read)
-BOTH_FORMS(write)
-BOTH_FORMS(seek)
-BOTH_FORMS(seek32)
-BOTH_FORMS(ioctl)
+BOTH_FORMS(open, do_open, (name, flags), .name = name, .flags = flags)
+BOTH_FORMS(close, do_close, (number), .number = number)
+BOTH_FORMS(read, do_read, (number, address, size), .number = number, .address = address, .size = size)
+BOTH_FORMS(write, do_write, (number, address, size), .number = number, .address = address, .size = size)
+BOTH_FORMS(seek, do_seek, (number, gap, low, high, whence), .number = number, .offset = psp_wide(low, high),
+           .whence = whence, .has_wide_result = true)
+BOTH_FORMS(seek32, do_seek, (number, offset, whence), .number = number, .offset = (uint64_t)(int32_t)offset,
+           .whence = whence)
+BOTH_FORMS(ioctl, do_ioctl, (number, command, input, input_size, output, output_size), .number = number,
+           .control = {command, input, input_size, output, output_size})
 
 static uint32_t collect(psp_machine *psp, uint32_t number, bool polls, uint32_t address)
 {
@@ -313,38 +304,37 @@ static uint32_t collect(psp_machine *psp, uint32_t number, bool polls, uint32_t 
     return file->has_result ? take_result(psp, file, address) : PSP_ERROR_NO_ASYNC;
 }
 
-static uint32_t wait_async(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_async(psp_machine *psp, uint32_t number, uint32_t address)
 {
-    return collect(psp, arguments[0], false, arguments[1]);
+    return collect(psp, number, false, address);
 }
 
-static uint32_t poll_async(psp_machine *psp, const uint32_t *arguments)
+static uint32_t poll_async(psp_machine *psp, uint32_t number, uint32_t address)
 {
-    return collect(psp, arguments[0], true, arguments[1]);
+    return collect(psp, number, true, address);
 }
 
-static uint32_t get_async_status(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_async_status(psp_machine *psp, uint32_t number, uint32_t polls, uint32_t address)
 {
-    return collect(psp, arguments[0], arguments[1], arguments[2]);
+    return collect(psp, number, polls, address);
 }
 
-static uint32_t set_async_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_async_callback(psp_machine *psp, uint32_t number, uint32_t callback, uint32_t argument)
 {
-    psp_descriptor *file = psp_descriptor_find(psp, arguments[0], &(psp_path){0});
+    psp_descriptor *file = psp_descriptor_find(psp, number, &(psp_path){0});
     if (!file)
         return PSP_ERROR_BAD_FILE;
-    file->callback = arguments[1];
-    file->callback_argument = arguments[2];
+    file->callback = callback;
+    file->callback_argument = argument;
     return 0;
 }
 
 /* No thread does the work here, so a valid priority changes nothing. -1 stands for every file, and for the caller's. */
-static uint32_t change_async_priority(psp_machine *psp, const uint32_t *arguments)
+static uint32_t change_async_priority(psp_machine *psp, uint32_t number, uint32_t priority)
 {
-    if (arguments[1] != UINT32_MAX && !psp_is_user_priority(arguments[1]))
+    if (priority != UINT32_MAX && !psp_is_user_priority(priority))
         return PSP_ERROR_ILLEGAL_PRIORITY;
-    return arguments[0] == UINT32_MAX || psp_descriptor_find(psp, arguments[0], &(psp_path){0}) ? 0
-                                                                                                : PSP_ERROR_BAD_FILE;
+    return number == UINT32_MAX || psp_descriptor_find(psp, number, &(psp_path){0}) ? 0 : PSP_ERROR_BAD_FILE;
 }
 
 static bool open_standard_files(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error)
@@ -359,32 +349,32 @@ static bool open_standard_files(psp_machine *psp, const rtr_machine_desc *desc, 
     return true;
 }
 
-static uint32_t close_file(psp_machine *psp, const uint32_t *arguments)
+static uint32_t close_file(psp_machine *psp, uint32_t number)
 {
-    return arguments[0] < FIRST_NUMBER ? PSP_ERROR_ILLEGAL_PERMISSION : close_now(psp, arguments);
+    return number < FIRST_NUMBER ? PSP_ERROR_ILLEGAL_PERMISSION : close_now(psp, number);
 }
 
 static const psp_function functions[] = {
-    {"sceIoOpen", open_now, 3, PSP_IN_THREAD, 0},
-    {"sceIoOpenAsync", open_async, 3, PSP_IN_THREAD, 0},
-    {"sceIoClose", close_file, 1, 0, 0},
-    {"sceIoCloseAsync", close_async, 1, 0, 0},
-    {"sceIoRead", read_now, 3, 0, 0},
-    {"sceIoReadAsync", read_async, 3, 0, 0},
-    {"sceIoWrite", write_now, 3, 0, 0},
-    {"sceIoWriteAsync", write_async, 3, 0, 0},
-    {"sceIoLseek", seek_now, 5, 0, 0},
-    {"sceIoLseekAsync", seek_async, 5, 0, 0},
-    {"sceIoLseek32", seek32_now, 3, 0, 0},
-    {"sceIoLseek32Async", seek32_async, 3, 0, 0},
-    {"sceIoIoctl", ioctl_now, 6, 0, 0},
-    {"sceIoIoctlAsync", ioctl_async, 6, 0, 0},
-    {"sceIoWaitAsync", wait_async, 2, 0, 0},
-    {"sceIoWaitAsyncCB", wait_async, 2, PSP_CALLBACKS, 0},
-    {"sceIoPollAsync", poll_async, 2, 0, 0},
-    {"sceIoGetAsyncStat", get_async_status, 3, 0, 0},
-    {"sceIoSetAsyncCallback", set_async_callback, 3, 0, 0},
-    {"sceIoChangeAsyncPriority", change_async_priority, 2, 0, 0},
+    {"sceIoOpen", PSP_RUN(open_now), 3, PSP_IN_THREAD, 0},
+    {"sceIoOpenAsync", PSP_RUN(open_async), 3, PSP_IN_THREAD, 0},
+    {"sceIoClose", PSP_RUN(close_file), 1, 0, 0},
+    {"sceIoCloseAsync", PSP_RUN(close_async), 1, 0, 0},
+    {"sceIoRead", PSP_RUN(read_now), 3, 0, 0},
+    {"sceIoReadAsync", PSP_RUN(read_async), 3, 0, 0},
+    {"sceIoWrite", PSP_RUN(write_now), 3, 0, 0},
+    {"sceIoWriteAsync", PSP_RUN(write_async), 3, 0, 0},
+    {"sceIoLseek", PSP_RUN(seek_now), 5, 0, 0},
+    {"sceIoLseekAsync", PSP_RUN(seek_async), 5, 0, 0},
+    {"sceIoLseek32", PSP_RUN(seek32_now), 3, 0, 0},
+    {"sceIoLseek32Async", PSP_RUN(seek32_async), 3, 0, 0},
+    {"sceIoIoctl", PSP_RUN(ioctl_now), 6, 0, 0},
+    {"sceIoIoctlAsync", PSP_RUN(ioctl_async), 6, 0, 0},
+    {"sceIoWaitAsync", PSP_RUN(wait_async), 2, 0, 0},
+    {"sceIoWaitAsyncCB", PSP_RUN(wait_async), 2, PSP_CALLBACKS, 0},
+    {"sceIoPollAsync", PSP_RUN(poll_async), 2, 0, 0},
+    {"sceIoGetAsyncStat", PSP_RUN(get_async_status), 3, 0, 0},
+    {"sceIoSetAsyncCallback", PSP_RUN(set_async_callback), 3, 0, 0},
+    {"sceIoChangeAsyncPriority", PSP_RUN(change_async_priority), 2, 0, 0},
     {0},
 };
 

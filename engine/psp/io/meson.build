@@ -1,2 +1,1 @@
-psp_libraries += ['paths', 'files', 'descriptors', 'folders', 'terminal', 'host']
 machine_sources += files('descriptors.c', 'files.c', 'folders.c', 'host.c', 'paths.c', 'terminal.c')

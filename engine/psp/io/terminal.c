@@ -53,9 +53,9 @@ PSP_ANSWER(get_output, PSP_STDOUT)
 PSP_ANSWER(get_error, PSP_STDERR)
 
 static const psp_function functions[] = {
-    {"sceKernelStdin", get_input, 0, 0, 0},
-    {"sceKernelStdout", get_output, 0, 0, 0},
-    {"sceKernelStderr", get_error, 0, 0, 0},
+    {"sceKernelStdin", PSP_RUN(get_input), 0, 0, 0},
+    {"sceKernelStdout", PSP_RUN(get_output), 0, 0, 0},
+    {"sceKernelStderr", PSP_RUN(get_error), 0, 0, 0},
     {0},
 };
 

@@ -61,43 +61,43 @@ static uint32_t create_alarm(psp_machine *psp, uint64_t delay, uint32_t function
     return alarm->object.uid;
 }
 
-static uint32_t set_alarm(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_alarm(psp_machine *psp, uint32_t microseconds, uint32_t handler, uint32_t common)
 {
-    return create_alarm(psp, arguments[0], arguments[1], arguments[2]);
+    return create_alarm(psp, microseconds, handler, common);
 }
 
-static uint32_t set_alarm_by_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_alarm_by_clock(psp_machine *psp, uint32_t clock_address, uint32_t handler, uint32_t common)
 {
-    return create_alarm(psp, psp_read64(psp, arguments[0]), arguments[1], arguments[2]);
+    return create_alarm(psp, psp_read64(psp, clock_address), handler, common);
 }
 
-static uint32_t cancel_alarm(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_alarm(psp_machine *psp, uint32_t uid)
 {
-    alarm_clock *alarm = psp_object_find(psp, &alarm_object, arguments[0]);
+    alarm_clock *alarm = psp_object_find(psp, &alarm_object, uid);
     if (!alarm)
         return PSP_ERROR_UNKNOWN_ALARM;
-    psp_timer_cancel(psp, &due_handler, arguments[0]);
-    psp_interrupt_cancel(psp, &returned_handler, arguments[0]);
+    psp_timer_cancel(psp, &due_handler, uid);
+    psp_interrupt_cancel(psp, &returned_handler, uid);
     psp_object_destroy(psp, &alarm_object, alarm);
     return 0;
 }
 
-static uint32_t refer_alarm(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_alarm(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const alarm_clock *alarm = psp_object_find(psp, &alarm_object, arguments[0]);
+    const alarm_clock *alarm = psp_object_find(psp, &alarm_object, uid);
     if (!alarm)
         return PSP_ERROR_UNKNOWN_ALARM;
     const uint32_t status[5] = {sizeof status, (uint32_t)alarm->schedule, (uint32_t)(alarm->schedule >> 32),
                                 alarm->function, alarm->common};
-    psp_write_sized(psp, arguments[1], status, sizeof status);
+    psp_write_sized(psp, address, status, sizeof status);
     return 0;
 }
 
 static const psp_function functions[] = {
-    {"sceKernelSetAlarm", set_alarm, 3, 0, 0},
-    {"sceKernelSetSysClockAlarm", set_alarm_by_clock, 3, 0, 0},
-    {"sceKernelCancelAlarm", cancel_alarm, 1, 0, 0},
-    {"sceKernelReferAlarmStatus", refer_alarm, 2, 0, 0},
+    {"sceKernelSetAlarm", PSP_RUN(set_alarm), 3, 0, 0},
+    {"sceKernelSetSysClockAlarm", PSP_RUN(set_alarm_by_clock), 3, 0, 0},
+    {"sceKernelCancelAlarm", PSP_RUN(cancel_alarm), 1, 0, 0},
+    {"sceKernelReferAlarmStatus", PSP_RUN(refer_alarm), 2, 0, 0},
     {0},
 };
 

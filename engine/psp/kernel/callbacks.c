@@ -74,78 +74,77 @@ uint32_t psp_callback_notify(psp_machine *psp, uint32_t uid, uint32_t argument)
     return 0;
 }
 
-static uint32_t create_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_callback(psp_machine *psp, uint32_t name_address, uint32_t function, uint32_t common)
 {
-    const char *name = psp_text(psp, arguments[0]);
+    const char *name = psp_text(psp, name_address);
     if (!name)
         return PSP_ERROR_GENERIC;
-    if (!psp_is_user_range(arguments[1], 0))
+    if (!psp_is_user_range(function, 0))
         return PSP_ERROR_ILLEGAL_ADDRESS;
     psp_callback *callback = psp_object_create(psp, &psp_callback_object, name);
     if (!callback)
         return PSP_ERROR_NO_MEMORY;
     callback->thread = psp_current_uid(psp);
-    callback->function = arguments[1];
-    callback->common = arguments[2];
+    callback->function = function;
+    callback->common = common;
     return callback->object.uid;
 }
 
-static uint32_t delete_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_callback(psp_machine *psp, uint32_t uid)
 {
-    psp_callback *callback = psp_object_find(psp, &psp_callback_object, arguments[0]);
+    psp_callback *callback = psp_object_find(psp, &psp_callback_object, uid);
     if (!callback)
         return PSP_ERROR_UNKNOWN_CALLBACK;
     psp_object_destroy(psp, &psp_callback_object, callback);
     return 0;
 }
 
-static uint32_t notify_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t notify_callback(psp_machine *psp, uint32_t uid, uint32_t argument)
 {
-    return psp_callback_notify(psp, arguments[0], arguments[1]);
+    return psp_callback_notify(psp, uid, argument);
 }
 
-static uint32_t cancel_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_callback(psp_machine *psp, uint32_t uid)
 {
-    psp_callback *callback = psp_object_find(psp, &psp_callback_object, arguments[0]);
+    psp_callback *callback = psp_object_find(psp, &psp_callback_object, uid);
     if (!callback)
         return PSP_ERROR_UNKNOWN_CALLBACK;
     callback->count = callback->argument = 0;
     return 0;
 }
 
-static uint32_t get_count(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_count(psp_machine *psp, uint32_t uid)
 {
-    const psp_callback *callback = psp_object_find(psp, &psp_callback_object, arguments[0]);
+    const psp_callback *callback = psp_object_find(psp, &psp_callback_object, uid);
     return callback ? callback->count : PSP_ERROR_UNKNOWN_CALLBACK;
 }
 
-static uint32_t check_callbacks(psp_machine *psp, const uint32_t *arguments)
+static uint32_t check_callbacks(psp_machine *psp)
 {
-    (void)arguments;
     const psp_thread *thread = psp_current_thread(psp);
     return thread && psp_callbacks_pending(psp, thread);
 }
 
-static uint32_t refer_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_callback(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const psp_callback *callback = psp_object_find(psp, &psp_callback_object, arguments[0]);
+    const psp_callback *callback = psp_object_find(psp, &psp_callback_object, uid);
     if (!callback)
         return PSP_ERROR_UNKNOWN_CALLBACK;
     /* A callback has no attributes, and its thread stands in their place. */
     psp_object object = callback->object;
     object.attributes = callback->thread;
-    return PSP_WRITE_STATUS(psp, arguments[1], &object, callback->function, callback->common, callback->count,
+    return PSP_WRITE_STATUS(psp, address, &object, callback->function, callback->common, callback->count,
                             callback->argument);
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateCallback", create_callback, 3, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteCallback", delete_callback, 1, PSP_IN_THREAD, 0},
-    {"sceKernelNotifyCallback", notify_callback, 2, 0, 0},
-    {"sceKernelCancelCallback", cancel_callback, 1, 0, 0},
-    {"sceKernelGetCallbackCount", get_count, 1, 0, 0},
-    {"sceKernelCheckCallback", check_callbacks, 0, PSP_IN_THREAD | PSP_CALLBACKS, 0},
-    {"sceKernelReferCallbackStatus", refer_callback, 2, 0, 0},
+    {"sceKernelCreateCallback", PSP_RUN(create_callback), 3, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteCallback", PSP_RUN(delete_callback), 1, PSP_IN_THREAD, 0},
+    {"sceKernelNotifyCallback", PSP_RUN(notify_callback), 2, 0, 0},
+    {"sceKernelCancelCallback", PSP_RUN(cancel_callback), 1, 0, 0},
+    {"sceKernelGetCallbackCount", PSP_RUN(get_count), 1, 0, 0},
+    {"sceKernelCheckCallback", PSP_RUN(check_callbacks), 0, PSP_IN_THREAD | PSP_CALLBACKS, 0},
+    {"sceKernelReferCallbackStatus", PSP_RUN(refer_callback), 2, 0, 0},
     {0},
 };
 

@@ -84,33 +84,31 @@ int32_t psp_date_check(const psp_date *date)
     return 0;
 }
 
-static uint32_t get_system_time(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_system_time(psp_machine *psp, uint32_t address)
 {
-    psp_write64(psp, arguments[0], psp_microseconds(psp));
+    psp_write64(psp, address, psp_microseconds(psp));
     return 0;
 }
 
-static uint32_t get_system_time_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_system_time_wide(psp_machine *psp)
 {
-    (void)arguments;
     return psp_wide_result(psp, psp_microseconds(psp));
 }
 
-static uint32_t get_system_time_low(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_system_time_low(psp_machine *psp)
 {
-    (void)arguments;
     return (uint32_t)psp_microseconds(psp);
 }
 
-static uint32_t to_system_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t to_system_clock(psp_machine *psp, uint32_t microseconds, uint32_t address)
 {
-    psp_write64(psp, arguments[1], arguments[0]);
+    psp_write64(psp, address, microseconds);
     return 0;
 }
 
-static uint32_t to_system_clock_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t to_system_clock_wide(psp_machine *psp, uint32_t microseconds)
 {
-    return psp_wide_result(psp, arguments[0]);
+    return psp_wide_result(psp, microseconds);
 }
 
 /* Without a place for the seconds, the microseconds are not reduced. */
@@ -121,32 +119,34 @@ static uint32_t split_time(psp_machine *psp, uint64_t time, uint32_t seconds, ui
     return 0;
 }
 
-static uint32_t from_system_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t from_system_clock(psp_machine *psp, uint32_t clock_address, uint32_t seconds_address,
+                                  uint32_t fraction_address)
 {
-    return split_time(psp, psp_read64(psp, arguments[0]), arguments[1], arguments[2]);
+    return split_time(psp, psp_read64(psp, clock_address), seconds_address, fraction_address);
 }
 
-static uint32_t from_system_clock_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t from_system_clock_wide(psp_machine *psp, uint32_t low, uint32_t high, uint32_t seconds_address,
+                                       uint32_t fraction_address)
 {
-    return split_time(psp, psp_wide_argument(arguments), arguments[2], arguments[3]);
+    return split_time(psp, psp_wide(low, high), seconds_address, fraction_address);
 }
 
-static uint32_t get_unix_time(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_unix_time(psp_machine *psp, uint32_t address)
 {
     uint32_t seconds = (uint32_t)((psp_current_tick(psp) - PSP_UNIX_EPOCH_TICK) / PSP_TICKS_PER_SECOND);
-    if (!psp_is_user_range(arguments[0], 0))
+    if (!psp_is_user_range(address, 0))
         return 0;
-    psp_write_optional(psp, arguments[0], seconds);
+    psp_write_optional(psp, address, seconds);
     return seconds;
 }
 
-static uint32_t get_time_of_day(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_time_of_day(psp_machine *psp, uint32_t time_address, uint32_t zone_address)
 {
     static const int32_t zone[] = {-PSP_TIME_ZONE_MINUTES, 0};
-    if (arguments[0])
-        split_time(psp, psp_current_tick(psp) - PSP_UNIX_EPOCH_TICK, arguments[0], arguments[0] + 4);
-    if (arguments[1])
-        psp_write(psp, arguments[1], zone, sizeof zone);
+    if (time_address)
+        split_time(psp, psp_current_tick(psp) - PSP_UNIX_EPOCH_TICK, time_address, time_address + 4);
+    if (zone_address)
+        psp_write(psp, zone_address, zone, sizeof zone);
     return 0;
 }
 
@@ -169,16 +169,16 @@ static void attach(psp_machine *psp, rtr_writer *writer)
 }
 
 static const psp_function functions[] = {
-    {"sceKernelGetSystemTime", get_system_time, 1, 0, 0},
-    {"sceKernelGetSystemTimeWide", get_system_time_wide, 0, 0, 0},
-    {"sceKernelGetSystemTimeLow", get_system_time_low, 0, 0, 0},
-    {"sceKernelUSec2SysClock", to_system_clock, 2, 0, 0},
-    {"sceKernelUSec2SysClockWide", to_system_clock_wide, 1, 0, 0},
-    {"sceKernelSysClock2USec", from_system_clock, 3, 0, 0},
-    {"sceKernelSysClock2USecWide", from_system_clock_wide, 4, 0, 0},
-    {"sceKernelLibcClock", get_system_time_low, 0, 0, 0},
-    {"sceKernelLibcTime", get_unix_time, 1, 0, 0},
-    {"sceKernelLibcGettimeofday", get_time_of_day, 2, 0, 0},
+    {"sceKernelGetSystemTime", PSP_RUN(get_system_time), 1, 0, 0},
+    {"sceKernelGetSystemTimeWide", PSP_RUN(get_system_time_wide), 0, 0, 0},
+    {"sceKernelGetSystemTimeLow", PSP_RUN(get_system_time_low), 0, 0, 0},
+    {"sceKernelUSec2SysClock", PSP_RUN(to_system_clock), 2, 0, 0},
+    {"sceKernelUSec2SysClockWide", PSP_RUN(to_system_clock_wide), 1, 0, 0},
+    {"sceKernelSysClock2USec", PSP_RUN(from_system_clock), 3, 0, 0},
+    {"sceKernelSysClock2USecWide", PSP_RUN(from_system_clock_wide), 4, 0, 0},
+    {"sceKernelLibcClock", PSP_RUN(get_system_time_low), 0, 0, 0},
+    {"sceKernelLibcTime", PSP_RUN(get_unix_time), 1, 0, 0},
+    {"sceKernelLibcGettimeofday", PSP_RUN(get_time_of_day), 2, 0, 0},
     {0},
 };
 

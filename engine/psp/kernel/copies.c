@@ -2,7 +2,7 @@
 #include "engine/psp/kernel/waits.h"
 
 enum {
-    DMA_BYTES_PER_MICROSECOND = 225,
+    DMA_BYTES_PER_MICROSECOND = 225, /* as pspautotests' dmac/dmactest notes */
     DMA_SETUP_MICROSECONDS = 20,
     LEAST_SIZE_THAT_WAITS = 272, /* a shorter copy is over before another thread could start */
     CPU_BYTES_PER_CYCLE = 2,
@@ -15,20 +15,19 @@ typedef struct copies_state {
 
 extern const psp_library psp_copies_library;
 
-static uint32_t copy_by_dma(psp_machine *psp, const uint32_t *arguments, bool may_queue)
+static uint32_t copy_by_dma(psp_machine *psp, uint32_t target, uint32_t source, uint32_t size, bool may_queue)
 {
     copies_state *state = psp_state(psp, &psp_copies_library);
-    uint32_t size = arguments[2];
     if (!size)
         return PSP_ERROR_INVALID_SIZE;
-    if (!psp_is_user_range(arguments[0], size) || !psp_is_user_range(arguments[1], size))
+    if (!psp_is_user_range(target, size) || !psp_is_user_range(source, size))
         return PSP_ERROR_PRIVILEGED;
-    if (!psp_is_mapped(arguments[0], size) || !psp_is_mapped(arguments[1], size))
+    if (!psp_is_mapped(target, size) || !psp_is_mapped(source, size))
         return PSP_ERROR_INVALID_POINTER;
     uint64_t queued = state->dma_free_at > psp->cycles ? state->dma_free_at - psp->cycles : 0;
     if (queued && !may_queue)
         return PSP_ERROR_BUSY;
-    psp_copy(psp, arguments[0], arguments[1], size);
+    psp_copy(psp, target, source, size);
     if (size < LEAST_SIZE_THAT_WAITS)
         return 0;
     uint32_t microseconds =
@@ -39,69 +38,68 @@ static uint32_t copy_by_dma(psp_machine *psp, const uint32_t *arguments, bool ma
     return psp_return_after(psp, microseconds, 0);
 }
 
-static uint32_t dma_copy(psp_machine *psp, const uint32_t *arguments)
+static uint32_t dma_copy(psp_machine *psp, uint32_t target, uint32_t source, uint32_t size)
 {
-    return copy_by_dma(psp, arguments, true);
+    return copy_by_dma(psp, target, source, size, true);
 }
 
-static uint32_t try_dma_copy(psp_machine *psp, const uint32_t *arguments)
+static uint32_t try_dma_copy(psp_machine *psp, uint32_t target, uint32_t source, uint32_t size)
 {
-    return copy_by_dma(psp, arguments, false);
+    return copy_by_dma(psp, target, source, size, false);
 }
 
 /* It copies forwards, so a source that overlaps from below repeats. */
-static uint32_t copy_memory(psp_machine *psp, const uint32_t *arguments)
+static uint32_t copy_memory(psp_machine *psp, uint32_t target, uint32_t source, uint32_t length)
 {
-    uint32_t size = arguments[2];
-    uint8_t *to = psp_writable(psp, arguments[0], size);
-    const uint8_t *from = psp_readable(psp, arguments[1], size);
+    uint32_t size = length;
+    uint8_t *to = psp_writable(psp, target, size);
+    const uint8_t *from = psp_readable(psp, source, size);
     for (uint32_t i = 0; to && from && i < size; i++)
         to[i] = from[i];
-    psp->cycles += arguments[2] / CPU_BYTES_PER_CYCLE;
-    return arguments[0];
+    psp->cycles += length / CPU_BYTES_PER_CYCLE;
+    return target;
 }
 
-static uint32_t fill_memory(psp_machine *psp, const uint32_t *arguments)
+static uint32_t fill_memory(psp_machine *psp, uint32_t target, uint32_t value, uint32_t size)
 {
-    psp_fill(psp, arguments[0], (uint8_t)arguments[1], arguments[2]);
-    psp->cycles += arguments[2] / CPU_BYTES_PER_CYCLE;
-    return arguments[0];
+    psp_fill(psp, target, (uint8_t)value, size);
+    psp->cycles += size / CPU_BYTES_PER_CYCLE;
+    return target;
 }
 
 /* There are no caches here: memory is always coherent, so these calls have only their arguments to check. */
-static uint32_t flush_all(psp_machine *psp, const uint32_t *arguments)
+static uint32_t flush_all(psp_machine *psp)
 {
     (void)psp;
-    (void)arguments;
     return 0;
 }
 
-static uint32_t flush_range(psp_machine *psp, const uint32_t *arguments)
+static uint32_t flush_range(psp_machine *psp, uint32_t address PSP_UNUSED, uint32_t size)
 {
     (void)psp;
-    return arguments[1] > INT32_MAX ? PSP_ERROR_INVALID_SIZE : 0;
+    return size > INT32_MAX ? PSP_ERROR_INVALID_SIZE : 0;
 }
 
-static uint32_t invalidate_range(psp_machine *psp, const uint32_t *arguments)
+static uint32_t invalidate_range(psp_machine *psp, uint32_t address, uint32_t size)
 {
     (void)psp;
-    if (!psp_is_user_range(arguments[0], arguments[1]))
+    if (!psp_is_user_range(address, size))
         return PSP_ERROR_ILLEGAL_ADDRESS;
-    return arguments[1] && (arguments[0] | arguments[1]) % CACHE_LINE ? PSP_ERROR_CACHE_ALIGNMENT : 0;
+    return size && (address | size) % CACHE_LINE ? PSP_ERROR_CACHE_ALIGNMENT : 0;
 }
 
 static const psp_function functions[] = {
-    {"sceDmacMemcpy", dma_copy, 3, 0, 0},
-    {"sceDmacTryMemcpy", try_dma_copy, 3, 0, 0},
-    {"sceKernelMemcpy", copy_memory, 3, 0, 0},
-    {"sceKernelMemset", fill_memory, 3, 0, 0},
-    {"sceKernelDcacheWritebackAll", flush_all, 0, 0, 0},
-    {"sceKernelDcacheWritebackInvalidateAll", flush_all, 0, 0, 0},
-    {"sceKernelIcacheInvalidateAll", flush_all, 0, 0, 0},
-    {"sceKernelDcacheWritebackRange", flush_range, 2, 0, 0},
-    {"sceKernelDcacheWritebackInvalidateRange", flush_range, 2, 0, 0},
-    {"sceKernelIcacheInvalidateRange", flush_range, 2, 0, 0},
-    {"sceKernelDcacheInvalidateRange", invalidate_range, 2, 0, 0},
+    {"sceDmacMemcpy", PSP_RUN(dma_copy), 3, 0, 0},
+    {"sceDmacTryMemcpy", PSP_RUN(try_dma_copy), 3, 0, 0},
+    {"sceKernelMemcpy", PSP_RUN(copy_memory), 3, 0, 0},
+    {"sceKernelMemset", PSP_RUN(fill_memory), 3, 0, 0},
+    {"sceKernelDcacheWritebackAll", PSP_RUN(flush_all), 0, 0, 0},
+    {"sceKernelDcacheWritebackInvalidateAll", PSP_RUN(flush_all), 0, 0, 0},
+    {"sceKernelIcacheInvalidateAll", PSP_RUN(flush_all), 0, 0, 0},
+    {"sceKernelDcacheWritebackRange", PSP_RUN(flush_range), 2, 0, 0},
+    {"sceKernelDcacheWritebackInvalidateRange", PSP_RUN(flush_range), 2, 0, 0},
+    {"sceKernelIcacheInvalidateRange", PSP_RUN(flush_range), 2, 0, 0},
+    {"sceKernelDcacheInvalidateRange", PSP_RUN(invalidate_range), 2, 0, 0},
     {0},
 };
 

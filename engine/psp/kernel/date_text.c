@@ -9,10 +9,10 @@ static const char *const weekdays[] = {"Monday", "Tuesday", "Wednesday", "Thursd
 static const char *const months[] = {"January", "February", "March",     "April",   "May",      "June",
                                      "July",    "August",   "September", "October", "November", "December"};
 
-static uint32_t format(psp_machine *psp, const uint32_t *arguments, int32_t zone, bool as_mail)
+static uint32_t format(psp_machine *psp, uint32_t text_address, uint32_t tick_address, int32_t zone, bool as_mail)
 {
     uint64_t tick =
-        (arguments[1] ? psp_read64(psp, arguments[1]) : psp_current_tick(psp)) + zone * PSP_TICKS_PER_MINUTE;
+        (tick_address ? psp_read64(psp, tick_address) : psp_current_tick(psp)) + zone * PSP_TICKS_PER_MINUTE;
     psp_date date = psp_date_of(tick);
     uint32_t offset = zone < 0 ? -(uint32_t)zone : (uint32_t)zone;
     char suffix[TEXT_SIZE / 4] = "Z";
@@ -26,28 +26,28 @@ static uint32_t format(psp_machine *psp, const uint32_t *arguments, int32_t zone
     else
         snprintf(text, sizeof text, "%04u-%02u-%02uT%02u:%02u:%02u.%02u%s", date.year, date.month, date.day, date.hour,
                  date.minute, date.second, date.microsecond / (PSP_TICKS_PER_SECOND / 100), suffix);
-    psp_write(psp, arguments[0], text, (uint32_t)strlen(text) + 1);
+    psp_write(psp, text_address, text, (uint32_t)strlen(text) + 1);
     return 0;
 }
 
-static uint32_t format_rfc2822(psp_machine *psp, const uint32_t *arguments)
+static uint32_t format_rfc2822(psp_machine *psp, uint32_t text_address, uint32_t tick_address, uint32_t zone)
 {
-    return format(psp, arguments, (int32_t)arguments[2], true);
+    return format(psp, text_address, tick_address, (int32_t)zone, true);
 }
 
-static uint32_t format_rfc2822_locally(psp_machine *psp, const uint32_t *arguments)
+static uint32_t format_rfc2822_locally(psp_machine *psp, uint32_t text_address, uint32_t tick_address)
 {
-    return format(psp, arguments, PSP_TIME_ZONE_MINUTES, true);
+    return format(psp, text_address, tick_address, PSP_TIME_ZONE_MINUTES, true);
 }
 
-static uint32_t format_rfc3339(psp_machine *psp, const uint32_t *arguments)
+static uint32_t format_rfc3339(psp_machine *psp, uint32_t text_address, uint32_t tick_address, uint32_t zone)
 {
-    return format(psp, arguments, (int32_t)arguments[2], false);
+    return format(psp, text_address, tick_address, (int32_t)zone, false);
 }
 
-static uint32_t format_rfc3339_locally(psp_machine *psp, const uint32_t *arguments)
+static uint32_t format_rfc3339_locally(psp_machine *psp, uint32_t text_address, uint32_t tick_address)
 {
-    return format(psp, arguments, PSP_TIME_ZONE_MINUTES, false);
+    return format(psp, text_address, tick_address, PSP_TIME_ZONE_MINUTES, false);
 }
 
 /* Each of these moves past what it finds, and otherwise gives false. */
@@ -121,34 +121,35 @@ static bool read_rfc2822(const char *text, psp_date *date, int32_t *zone)
            take_zone(&text, "", zone);
 }
 
-static uint32_t parse(psp_machine *psp, const uint32_t *arguments, bool (*read)(const char *, psp_date *, int32_t *))
+static uint32_t parse(psp_machine *psp, uint32_t tick_address, uint32_t text_address,
+                      bool (*read)(const char *, psp_date *, int32_t *))
 {
-    const char *text = psp_text(psp, arguments[1]);
+    const char *text = psp_text(psp, text_address);
     psp_date date = {0};
     int32_t zone = 0;
     if (!text || !read(text, &date, &zone) || psp_date_check(&date))
         return UINT32_MAX;
-    psp_write64(psp, arguments[0], psp_tick_of(&date) - zone * PSP_TICKS_PER_MINUTE);
+    psp_write64(psp, tick_address, psp_tick_of(&date) - zone * PSP_TICKS_PER_MINUTE);
     return 0;
 }
 
-static uint32_t parse_rfc3339(psp_machine *psp, const uint32_t *arguments)
+static uint32_t parse_rfc3339(psp_machine *psp, uint32_t tick_address, uint32_t text_address)
 {
-    return parse(psp, arguments, read_rfc3339);
+    return parse(psp, tick_address, text_address, read_rfc3339);
 }
 
-static uint32_t parse_either(psp_machine *psp, const uint32_t *arguments)
+static uint32_t parse_either(psp_machine *psp, uint32_t tick_address, uint32_t text_address)
 {
-    return parse_rfc3339(psp, arguments) ? parse(psp, arguments, read_rfc2822) : 0;
+    return parse_rfc3339(psp, tick_address, text_address) ? parse(psp, tick_address, text_address, read_rfc2822) : 0;
 }
 
 static const psp_function functions[] = {
-    {"sceRtcFormatRFC2822", format_rfc2822, 3, 0, 0},
-    {"sceRtcFormatRFC2822LocalTime", format_rfc2822_locally, 2, 0, 0},
-    {"sceRtcFormatRFC3339", format_rfc3339, 3, 0, 0},
-    {"sceRtcFormatRFC3339LocalTime", format_rfc3339_locally, 2, 0, 0},
-    {"sceRtcParseRFC3339", parse_rfc3339, 2, 0, 0},
-    {"sceRtcParseDateTime", parse_either, 2, 0, 0},
+    {"sceRtcFormatRFC2822", PSP_RUN(format_rfc2822), 3, 0, 0},
+    {"sceRtcFormatRFC2822LocalTime", PSP_RUN(format_rfc2822_locally), 2, 0, 0},
+    {"sceRtcFormatRFC3339", PSP_RUN(format_rfc3339), 3, 0, 0},
+    {"sceRtcFormatRFC3339LocalTime", PSP_RUN(format_rfc3339_locally), 2, 0, 0},
+    {"sceRtcParseRFC3339", PSP_RUN(parse_rfc3339), 2, 0, 0},
+    {"sceRtcParseDateTime", PSP_RUN(parse_either), 2, 0, 0},
     {0},
 };
 

@@ -48,47 +48,47 @@ typedef struct guest_context {
         psp_write(psp, address, digest, sizeof digest); \
         return 0; \
     } \
-    static uint32_t begin_##name(psp_machine *psp, const uint32_t *arguments) \
+    static uint32_t begin_##name(psp_machine *psp, uint32_t address) \
     { \
         NAME##_CTX context; \
         NAME##Init(&context); \
-        return write_##name(psp, arguments[0], &context); \
+        return write_##name(psp, address, &context); \
     } \
-    static uint32_t update_##name(psp_machine *psp, const uint32_t *arguments) \
+    static uint32_t update_##name(psp_machine *psp, uint32_t address, uint32_t data, uint32_t size) \
     { \
-        NAME##_CTX context = read_##name(psp, arguments[0]); \
-        feed_##name(psp, &context, arguments[1], arguments[2]); \
-        return write_##name(psp, arguments[0], &context); \
+        NAME##_CTX context = read_##name(psp, address); \
+        feed_##name(psp, &context, data, size); \
+        return write_##name(psp, address, &context); \
     } \
-    static uint32_t finish_##name(psp_machine *psp, const uint32_t *arguments) \
+    static uint32_t finish_##name(psp_machine *psp, uint32_t address, uint32_t digest_address) \
     { \
-        NAME##_CTX context = read_##name(psp, arguments[0]); \
-        return deliver_##name(psp, &context, arguments[1]); \
+        NAME##_CTX context = read_##name(psp, address); \
+        return deliver_##name(psp, &context, digest_address); \
     } \
-    static uint32_t digest_##name(psp_machine *psp, const uint32_t *arguments) \
+    static uint32_t digest_##name(psp_machine *psp, uint32_t data, uint32_t size, uint32_t digest_address) \
     { \
         NAME##_CTX context; \
         NAME##Init(&context); \
-        feed_##name(psp, &context, arguments[0], arguments[1]); \
-        return deliver_##name(psp, &context, arguments[2]); \
+        feed_##name(psp, &context, data, size); \
+        return deliver_##name(psp, &context, digest_address); \
     }
 
 DIGEST(md5, MD5)
 DIGEST(sha1, SHA1)
 
 static const psp_function functions[] = {
-    {"sceKernelUtilsMd5BlockInit", begin_md5, 1, 0, 0},
-    {"sceKernelUtilsMd5BlockUpdate", update_md5, 3, 0, 0},
-    {"sceKernelUtilsMd5BlockResult", finish_md5, 2, 0, 0},
-    {"sceKernelUtilsMd5Digest", digest_md5, 3, 0, 0},
-    {"sceMd5BlockInit", begin_md5, 1, 0, 0},
-    {"sceMd5BlockUpdate", update_md5, 3, 0, 0},
-    {"sceMd5BlockResult", finish_md5, 2, 0, 0},
-    {"sceMd5Digest", digest_md5, 3, 0, 0},
-    {"sceKernelUtilsSha1BlockInit", begin_sha1, 1, 0, 0},
-    {"sceKernelUtilsSha1BlockUpdate", update_sha1, 3, 0, 0},
-    {"sceKernelUtilsSha1BlockResult", finish_sha1, 2, 0, 0},
-    {"sceKernelUtilsSha1Digest", digest_sha1, 3, 0, 0},
+    {"sceKernelUtilsMd5BlockInit", PSP_RUN(begin_md5), 1, 0, 0},
+    {"sceKernelUtilsMd5BlockUpdate", PSP_RUN(update_md5), 3, 0, 0},
+    {"sceKernelUtilsMd5BlockResult", PSP_RUN(finish_md5), 2, 0, 0},
+    {"sceKernelUtilsMd5Digest", PSP_RUN(digest_md5), 3, 0, 0},
+    {"sceMd5BlockInit", PSP_RUN(begin_md5), 1, 0, 0},
+    {"sceMd5BlockUpdate", PSP_RUN(update_md5), 3, 0, 0},
+    {"sceMd5BlockResult", PSP_RUN(finish_md5), 2, 0, 0},
+    {"sceMd5Digest", PSP_RUN(digest_md5), 3, 0, 0},
+    {"sceKernelUtilsSha1BlockInit", PSP_RUN(begin_sha1), 1, 0, 0},
+    {"sceKernelUtilsSha1BlockUpdate", PSP_RUN(update_sha1), 3, 0, 0},
+    {"sceKernelUtilsSha1BlockResult", PSP_RUN(finish_sha1), 2, 0, 0},
+    {"sceKernelUtilsSha1Digest", PSP_RUN(digest_sha1), 3, 0, 0},
     {0},
 };
 

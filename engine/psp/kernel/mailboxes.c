@@ -1,7 +1,8 @@
 /* Messages stay in the program's memory, linked in a ring through their first words. The kernel knows the last. */
 #include "engine/psp/kernel/waits.h"
 
-enum { ALLOWED_ATTRIBUTES = 0x5ff, BY_MESSAGE_PRIORITY = 0x400, PRIORITY_OFFSET = 4, HEADER_SIZE = 8, STEP_CYCLES = 8 };
+enum { BY_MESSAGE_PRIORITY = 0x400, ALLOWED_ATTRIBUTES = PSP_ATTRIBUTES_COMMON | BY_MESSAGE_PRIORITY };
+enum { PRIORITY_OFFSET = 4, HEADER_SIZE = 8, STEP_CYCLES = 8 };
 
 typedef struct mailbox {
     psp_object object;
@@ -16,16 +17,16 @@ static const psp_object_type mailbox_object = {"mailbox", sizeof(mailbox), field
 /* data[0] is where the message's address goes. */
 static const psp_wait_type mailbox_wait = {"mailbox", PSP_WAIT_MAILBOX, NULL};
 
-static uint32_t create_mailbox(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_mailbox(psp_machine *psp, uint32_t name, uint32_t attributes)
 {
     uint32_t result;
-    psp_create_named(psp, &mailbox_object, arguments[0], arguments[1], ALLOWED_ATTRIBUTES, &result);
+    psp_create_named(psp, &mailbox_object, name, attributes, ALLOWED_ATTRIBUTES, &result);
     return result;
 }
 
-static uint32_t delete_mailbox(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_mailbox(psp_machine *psp, uint32_t uid)
 {
-    return psp_delete_awaited(psp, &mailbox_object, &mailbox_wait, arguments[0]) ? 0 : PSP_ERROR_UNKNOWN_MAILBOX;
+    return psp_delete_awaited(psp, &mailbox_object, &mailbox_wait, uid) ? 0 : PSP_ERROR_UNKNOWN_MAILBOX;
 }
 
 static uint8_t priority_of(psp_machine *psp, uint32_t message)
@@ -58,22 +59,22 @@ static uint32_t queue_message(psp_machine *psp, mailbox *box, uint32_t message)
     return 0;
 }
 
-static uint32_t send_message(psp_machine *psp, const uint32_t *arguments)
+static uint32_t send_message(psp_machine *psp, uint32_t uid, uint32_t message)
 {
-    mailbox *box = psp_object_find(psp, &mailbox_object, arguments[0]);
+    mailbox *box = psp_object_find(psp, &mailbox_object, uid);
     if (!box)
         return PSP_ERROR_UNKNOWN_MAILBOX;
-    psp_wait *wait = psp_first_waiter(psp, &mailbox_wait, arguments[0], psp_by_priority(&box->object));
+    psp_wait *wait = psp_first_waiter(psp, &mailbox_wait, uid, psp_by_priority(&box->object));
     if (!wait)
-        return queue_message(psp, box, arguments[1]);
-    psp_write32(psp, wait->data[0], arguments[1]);
+        return queue_message(psp, box, message);
+    psp_write32(psp, wait->data[0], message);
     psp_wake(psp, wait, 0);
     return 0;
 }
 
-static uint32_t poll_mailbox(psp_machine *psp, const uint32_t *arguments)
+static uint32_t poll_mailbox(psp_machine *psp, uint32_t uid, uint32_t result_address)
 {
-    mailbox *box = psp_object_find(psp, &mailbox_object, arguments[0]);
+    mailbox *box = psp_object_find(psp, &mailbox_object, uid);
     if (!box)
         return PSP_ERROR_UNKNOWN_MAILBOX;
     if (!box->count)
@@ -87,45 +88,45 @@ static uint32_t poll_mailbox(psp_machine *psp, const uint32_t *arguments)
     if (first == box->last)
         box->last = 0;
     box->count--;
-    psp_write32(psp, arguments[1], first);
+    psp_write32(psp, result_address, first);
     return 0;
 }
 
-static uint32_t receive_message(psp_machine *psp, const uint32_t *arguments)
+static uint32_t receive_message(psp_machine *psp, uint32_t uid, uint32_t result_address, uint32_t timeout_address)
 {
-    uint32_t result = poll_mailbox(psp, arguments);
+    uint32_t result = poll_mailbox(psp, uid, result_address);
     if (result != PSP_ERROR_MAILBOX_EMPTY)
         return result;
     return psp_block(
-        psp, &(psp_wait){
-                 .type = &mailbox_wait, .id = arguments[0], .timeout_address = arguments[2], .data = {arguments[1]}});
+        psp,
+        &(psp_wait){.type = &mailbox_wait, .id = uid, .timeout_address = timeout_address, .data = {result_address}});
 }
 
-static uint32_t cancel_mailbox(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_mailbox(psp_machine *psp, uint32_t uid, uint32_t count_address)
 {
-    if (!psp_object_find(psp, &mailbox_object, arguments[0]))
+    if (!psp_object_find(psp, &mailbox_object, uid))
         return PSP_ERROR_UNKNOWN_MAILBOX;
-    return psp_cancel_waits(psp, &mailbox_wait, arguments[0], arguments[1]);
+    return psp_cancel_waits(psp, &mailbox_wait, uid, count_address);
 }
 
-static uint32_t refer_mailbox(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_mailbox(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const mailbox *box = psp_object_find(psp, &mailbox_object, arguments[0]);
+    const mailbox *box = psp_object_find(psp, &mailbox_object, uid);
     if (!box)
         return PSP_ERROR_UNKNOWN_MAILBOX;
-    return PSP_WRITE_STATUS(psp, arguments[1], &box->object, psp_count_waiters(psp, &mailbox_wait, arguments[0]),
-                            box->count, box->last ? psp_read32(psp, box->last) : 0);
+    return PSP_WRITE_STATUS(psp, address, &box->object, psp_count_waiters(psp, &mailbox_wait, uid), box->count,
+                            box->last ? psp_read32(psp, box->last) : 0);
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateMbx", create_mailbox, 3, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteMbx", delete_mailbox, 1, PSP_IN_THREAD, 0},
-    {"sceKernelSendMbx", send_message, 2, 0, 0},
-    {"sceKernelPollMbx", poll_mailbox, 2, 0, 0},
-    {"sceKernelReceiveMbx", receive_message, 3, PSP_WAITS, 0},
-    {"sceKernelReceiveMbxCB", receive_message, 3, PSP_WAITS_CB, 0},
-    {"sceKernelCancelReceiveMbx", cancel_mailbox, 2, 0, 0},
-    {"sceKernelReferMbxStatus", refer_mailbox, 2, 0, 0},
+    {"sceKernelCreateMbx", PSP_RUN(create_mailbox), 3, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteMbx", PSP_RUN(delete_mailbox), 1, PSP_IN_THREAD, 0},
+    {"sceKernelSendMbx", PSP_RUN(send_message), 2, 0, 0},
+    {"sceKernelPollMbx", PSP_RUN(poll_mailbox), 2, 0, 0},
+    {"sceKernelReceiveMbx", PSP_RUN(receive_message), 3, PSP_WAITS, 0},
+    {"sceKernelReceiveMbxCB", PSP_RUN(receive_message), 3, PSP_WAITS_CB, 0},
+    {"sceKernelCancelReceiveMbx", PSP_RUN(cancel_mailbox), 2, 0, 0},
+    {"sceKernelReferMbxStatus", PSP_RUN(refer_mailbox), 2, 0, 0},
     {0},
 };
 

@@ -1,11 +1,5 @@
-# Objects are looked up in this order, so the busiest kinds come first.
-kernel_libraries = [
-  'threads', 'timers', 'waits', 'guest_calls', 'callbacks', 'syscalls', 'thread_control', 'thread_status',
-  'partitions', 'clock', 'system', 'copies', 'semaphores', 'event_flags', 'mutexes', 'light_mutexes', 'mailboxes',
-  'pipes', 'fixed_pools', 'variable_pools', 'tls_pools', 'alarms', 'virtual_timers', 'rtc', 'date_text',
-  'digests', 'random_numbers',
-]
-psp_libraries += kernel_libraries
-foreach name : kernel_libraries + ['objects', 'pools', 'scheduler']
-  machine_sources += files(name + '.c')
-endforeach
+machine_sources += files(
+  'alarms.c', 'callbacks.c', 'clock.c', 'copies.c', 'date_text.c', 'digests.c', 'event_flags.c', 'fixed_pools.c',
+  'guest_calls.c', 'light_mutexes.c', 'mailboxes.c', 'mutexes.c', 'objects.c', 'partitions.c', 'pipes.c', 'pools.c',
+  'random_numbers.c', 'rtc.c', 'scheduler.c', 'semaphores.c', 'syscalls.c', 'system.c', 'thread_control.c',
+  'thread_status.c', 'threads.c', 'timers.c', 'tls_pools.c', 'variable_pools.c', 'virtual_timers.c', 'waits.c')

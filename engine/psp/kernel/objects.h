@@ -8,7 +8,13 @@
 enum { PSP_NAME_SIZE = 32, PSP_MAX_OBJECTS = 8192 /* of one type */ };
 
 /* Of objects that threads wait for: serve the best priority first, not the first comer. */
-enum { PSP_ATTRIBUTE_PRIORITY = 0x100 };
+/* The attributes that each kind of object accepts are from the `create` tests of pspautotests' threads/. All accept the
+ * low byte, which does nothing. */
+enum {
+    PSP_ATTRIBUTES_IGNORED = 0xff,
+    PSP_ATTRIBUTE_PRIORITY = 0x100,
+    PSP_ATTRIBUTES_COMMON = PSP_ATTRIBUTES_IGNORED | PSP_ATTRIBUTE_PRIORITY
+};
 
 enum psp_id_type {
     PSP_ID_THREAD = 1,

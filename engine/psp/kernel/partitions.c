@@ -99,50 +99,49 @@ uint32_t psp_check_partition(uint32_t partition)
     return partition == PSP_PARTITION_USER || partition >= PSP_PARTITION_VOLATILE ? 0 : PSP_ERROR_ILLEGAL_PERMISSION;
 }
 
-static uint32_t create_block(psp_machine *psp, uint32_t partition, const uint32_t *name_type_size, uint32_t where)
+static uint32_t create_block(psp_machine *psp, uint32_t partition, uint32_t name_address, uint32_t type, uint32_t size,
+                             uint32_t where)
 {
-    const char *name = psp_text(psp, name_type_size[0]);
-    uint32_t type = name_type_size[1];
+    const char *name = psp_text(psp, name_address);
     if (!name)
         return PSP_ERROR_GENERIC;
     psp_placement placement = type >= TYPE_LOW_ALIGNED ? type - TYPE_LOW_ALIGNED : type;
-    uint32_t address = psp_allocate(psp, partition, placement, name_type_size[2], type >= PSP_PLACE_AT ? where : 0);
+    uint32_t address = psp_allocate(psp, partition, placement, size, type >= PSP_PLACE_AT ? where : 0);
     span *block = address ? psp_object_create(psp, &block_object, name) : NULL;
     if (!block) {
         psp_release(psp, address);
         return PSP_ERROR_BLOCK_ALLOCATION_FAILED;
     }
     block->address = address;
-    block->size = name_type_size[2];
+    block->size = size;
     return block->object.uid;
 }
 
-static uint32_t allocate_partition_memory(psp_machine *psp, const uint32_t *arguments)
+static uint32_t allocate_partition_memory(psp_machine *psp, uint32_t partition, uint32_t name, uint32_t type,
+                                          uint32_t size, uint32_t where)
 {
-    uint32_t type = arguments[2];
-    uint32_t where = arguments[4];
     if (type > TYPE_HIGH_ALIGNED)
         return PSP_ERROR_ILLEGAL_BLOCK_TYPE;
     if (type >= TYPE_LOW_ALIGNED && (!where || where & (where - 1)))
         return PSP_ERROR_ILLEGAL_ALIGNMENT;
-    uint32_t refusal = psp_check_partition(arguments[0]);
+    uint32_t refusal = psp_check_partition(partition);
     if (refusal)
         return refusal == PSP_ERROR_ILLEGAL_PERMISSION ? PSP_ERROR_ILLEGAL_PARTITION : refusal;
-    return create_block(psp, arguments[0], &arguments[1], where);
+    return create_block(psp, partition, name, type, size, where);
 }
 
-static uint32_t allocate_memory_block(psp_machine *psp, const uint32_t *arguments)
+static uint32_t allocate_memory_block(psp_machine *psp, uint32_t name, uint32_t type, uint32_t size, uint32_t options)
 {
-    if (arguments[3] && psp_read32(psp, arguments[3]) != sizeof(uint32_t))
+    if (options && psp_read32(psp, options) != sizeof(uint32_t))
         return PSP_ERROR_ILLEGAL_ARGUMENT;
-    if (arguments[1] > PSP_PLACE_HIGH)
+    if (type > PSP_PLACE_HIGH)
         return PSP_ERROR_ILLEGAL_BLOCK_TYPE;
-    return create_block(psp, PSP_PARTITION_USER, arguments, 0);
+    return create_block(psp, PSP_PARTITION_USER, name, type, size, 0);
 }
 
-static uint32_t free_block(psp_machine *psp, const uint32_t *arguments)
+static uint32_t free_block(psp_machine *psp, uint32_t uid)
 {
-    span *block = psp_object_find(psp, &block_object, arguments[0]);
+    span *block = psp_object_find(psp, &block_object, uid);
     if (!block)
         return PSP_ERROR_UNKNOWN_UID;
     psp_release(psp, block->address);
@@ -150,17 +149,17 @@ static uint32_t free_block(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t get_block_address(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_block_address(psp_machine *psp, uint32_t uid)
 {
-    const span *block = psp_object_find(psp, &block_object, arguments[0]);
+    const span *block = psp_object_find(psp, &block_object, uid);
     return block ? block->address : 0;
 }
 
-static uint32_t get_block_pointer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_block_pointer(psp_machine *psp, uint32_t uid, uint32_t result_address)
 {
-    uint32_t address = get_block_address(psp, arguments);
+    uint32_t address = get_block_address(psp, uid);
     if (address)
-        psp_write32(psp, arguments[1], address);
+        psp_write32(psp, result_address, address);
     return 0;
 }
 
@@ -175,27 +174,25 @@ static uint32_t measure_free_memory(psp_machine *psp, bool largest_only)
     return (uint32_t)total;
 }
 
-static uint32_t get_largest_free_size(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_largest_free_size(psp_machine *psp)
 {
-    (void)arguments;
     return measure_free_memory(psp, true);
 }
 
-static uint32_t get_total_free_size(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_total_free_size(psp_machine *psp)
 {
-    (void)arguments;
     return measure_free_memory(psp, false);
 }
 
 static const psp_function functions[] = {
-    {"sceKernelAllocPartitionMemory", allocate_partition_memory, 5, 0, 0},
-    {"sceKernelFreePartitionMemory", free_block, 1, 0, 0},
-    {"sceKernelGetBlockHeadAddr", get_block_address, 1, 0, 0},
-    {"sceKernelAllocMemoryBlock", allocate_memory_block, 4, 0, 0xfe707fdf},
-    {"sceKernelFreeMemoryBlock", free_block, 1, 0, 0x50f61d8a},
-    {"sceKernelGetMemoryBlockPtr", get_block_pointer, 2, 0, 0xdb83a952},
-    {"sceKernelMaxFreeMemSize", get_largest_free_size, 0, 0, 0},
-    {"sceKernelTotalFreeMemSize", get_total_free_size, 0, 0, 0},
+    {"sceKernelAllocPartitionMemory", PSP_RUN(allocate_partition_memory), 5, 0, 0},
+    {"sceKernelFreePartitionMemory", PSP_RUN(free_block), 1, 0, 0},
+    {"sceKernelGetBlockHeadAddr", PSP_RUN(get_block_address), 1, 0, 0},
+    {"sceKernelAllocMemoryBlock", PSP_RUN(allocate_memory_block), 4, 0, 0xfe707fdf},
+    {"sceKernelFreeMemoryBlock", PSP_RUN(free_block), 1, 0, 0x50f61d8a},
+    {"sceKernelGetMemoryBlockPtr", PSP_RUN(get_block_pointer), 2, 0, 0xdb83a952},
+    {"sceKernelMaxFreeMemSize", PSP_RUN(get_largest_free_size), 0, 0, 0},
+    {"sceKernelTotalFreeMemSize", PSP_RUN(get_total_free_size), 0, 0, 0},
     {0},
 };
 

@@ -4,7 +4,8 @@
 #include "engine/psp/kernel/pools.h"
 #include "engine/psp/kernel/waits.h"
 
-enum { ALLOWED_ATTRIBUTES = 0x51ff, RECEIVERS_BY_PRIORITY = 0x1000, BYTES_PER_CYCLE = 2 };
+enum { RECEIVERS_BY_PRIORITY = 0x1000, BYTES_PER_CYCLE = 2 };
+enum { ALLOWED_ATTRIBUTES = PSP_ATTRIBUTES_COMMON | RECEIVERS_BY_PRIORITY | PSP_POOL_HIGH_MEMORY };
 
 /* A timeout this short is over before the kernel has put its thread to sleep. */
 enum { MOOT_TIMEOUT = 2 };
@@ -131,12 +132,11 @@ static void move_bytes(psp_machine *psp, message_pipe *pipe, const psp_wait_type
     }
 }
 
-static uint32_t use_pipe(psp_machine *psp, const uint32_t *arguments, const psp_wait_type *side, bool may_wait)
+static uint32_t use_pipe(psp_machine *psp, uint32_t uid, uint32_t bytes, uint32_t size, uint32_t mode,
+                         uint32_t count_address, uint32_t timeout_address, const psp_wait_type *side, bool may_wait)
 {
-    psp_wait wait = {.type = side,
-                     .id = arguments[0],
-                     .timeout_address = may_wait ? arguments[5] : 0,
-                     .data = {arguments[1], arguments[2], arguments[3], arguments[4]}};
+    psp_wait wait = {
+        .type = side, .id = uid, .timeout_address = timeout_address, .data = {bytes, size, mode, count_address}};
     uint32_t *transfer = wait.data;
     uint32_t refusal = side == &send_wait ? PSP_ERROR_PIPE_FULL : PSP_ERROR_PIPE_EMPTY;
     if (!psp_is_user_range(transfer[ADDRESS], transfer[SIZE]))
@@ -160,34 +160,38 @@ static uint32_t use_pipe(psp_machine *psp, const uint32_t *arguments, const psp_
     return may_wait ? psp_block(psp, &wait) : refusal;
 }
 
-static uint32_t send_bytes(psp_machine *psp, const uint32_t *arguments)
+static uint32_t send_bytes(psp_machine *psp, uint32_t uid, uint32_t bytes, uint32_t size, uint32_t mode,
+                           uint32_t count_address, uint32_t timeout_address)
 {
-    return use_pipe(psp, arguments, &send_wait, true);
+    return use_pipe(psp, uid, bytes, size, mode, count_address, timeout_address, &send_wait, true);
 }
 
-static uint32_t try_to_send(psp_machine *psp, const uint32_t *arguments)
+static uint32_t try_to_send(psp_machine *psp, uint32_t uid, uint32_t bytes, uint32_t size, uint32_t mode,
+                            uint32_t count_address)
 {
-    return use_pipe(psp, arguments, &send_wait, false);
+    return use_pipe(psp, uid, bytes, size, mode, count_address, 0, &send_wait, false);
 }
 
-static uint32_t receive_bytes(psp_machine *psp, const uint32_t *arguments)
+static uint32_t receive_bytes(psp_machine *psp, uint32_t uid, uint32_t bytes, uint32_t size, uint32_t mode,
+                              uint32_t count_address, uint32_t timeout_address)
 {
-    return use_pipe(psp, arguments, &receive_wait, true);
+    return use_pipe(psp, uid, bytes, size, mode, count_address, timeout_address, &receive_wait, true);
 }
 
-static uint32_t try_to_receive(psp_machine *psp, const uint32_t *arguments)
+static uint32_t try_to_receive(psp_machine *psp, uint32_t uid, uint32_t bytes, uint32_t size, uint32_t mode,
+                               uint32_t count_address)
 {
-    return use_pipe(psp, arguments, &receive_wait, false);
+    return use_pipe(psp, uid, bytes, size, mode, count_address, 0, &receive_wait, false);
 }
 
-static uint32_t create_pipe(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_pipe(psp_machine *psp, uint32_t name, uint32_t partition, uint32_t attributes, uint32_t size)
 {
-    uint32_t size = arguments[3];
-    uint32_t result = psp_check_pool(psp, arguments, ALLOWED_ATTRIBUTES);
+    psp_pool_home home = {name, partition, attributes};
+    uint32_t result = psp_check_pool(psp, home, ALLOWED_ATTRIBUTES);
     if (result)
         return result;
     uint32_t buffer;
-    message_pipe *pipe = psp_create_pool(psp, &pipe_object, arguments, size, 0, &buffer);
+    message_pipe *pipe = psp_create_pool(psp, &pipe_object, home, size, 0, &buffer);
     if (!pipe)
         return PSP_ERROR_NO_MEMORY;
     pipe->buffer = buffer;
@@ -195,48 +199,47 @@ static uint32_t create_pipe(psp_machine *psp, const uint32_t *arguments)
     return pipe->object.uid;
 }
 
-static uint32_t delete_pipe(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_pipe(psp_machine *psp, uint32_t uid)
 {
-    const message_pipe *pipe = psp_object_find(psp, &pipe_object, arguments[0]);
+    const message_pipe *pipe = psp_object_find(psp, &pipe_object, uid);
     if (!pipe)
         return PSP_ERROR_UNKNOWN_PIPE;
     psp_release(psp, pipe->buffer);
-    psp_wake_all(psp, &send_wait, arguments[0], PSP_ERROR_WAIT_DELETED);
-    psp_delete_awaited(psp, &pipe_object, &receive_wait, arguments[0]);
+    psp_wake_all(psp, &send_wait, uid, PSP_ERROR_WAIT_DELETED);
+    psp_delete_awaited(psp, &pipe_object, &receive_wait, uid);
     return 0;
 }
 
-static uint32_t cancel_pipe(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_pipe(psp_machine *psp, uint32_t uid, uint32_t senders_address, uint32_t receivers_address)
 {
-    message_pipe *pipe = psp_object_find(psp, &pipe_object, arguments[0]);
+    message_pipe *pipe = psp_object_find(psp, &pipe_object, uid);
     if (!pipe)
         return PSP_ERROR_UNKNOWN_PIPE;
     pipe->used = 0;
-    psp_cancel_waits(psp, &send_wait, arguments[0], arguments[1]);
-    return psp_cancel_waits(psp, &receive_wait, arguments[0], arguments[2]);
+    psp_cancel_waits(psp, &send_wait, uid, senders_address);
+    return psp_cancel_waits(psp, &receive_wait, uid, receivers_address);
 }
 
-static uint32_t refer_pipe(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_pipe(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const message_pipe *pipe = psp_object_find(psp, &pipe_object, arguments[0]);
+    const message_pipe *pipe = psp_object_find(psp, &pipe_object, uid);
     if (!pipe)
         return PSP_ERROR_UNKNOWN_PIPE;
-    return PSP_WRITE_STATUS(psp, arguments[1], &pipe->object, pipe->size, pipe->size - pipe->used,
-                            psp_count_waiters(psp, &send_wait, arguments[0]),
-                            psp_count_waiters(psp, &receive_wait, arguments[0]));
+    return PSP_WRITE_STATUS(psp, address, &pipe->object, pipe->size, pipe->size - pipe->used,
+                            psp_count_waiters(psp, &send_wait, uid), psp_count_waiters(psp, &receive_wait, uid));
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateMsgPipe", create_pipe, 5, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteMsgPipe", delete_pipe, 1, PSP_IN_THREAD, 0},
-    {"sceKernelSendMsgPipe", send_bytes, 6, 0, 0},
-    {"sceKernelSendMsgPipeCB", send_bytes, 6, PSP_CALLBACKS, 0},
-    {"sceKernelTrySendMsgPipe", try_to_send, 5, 0, 0},
-    {"sceKernelReceiveMsgPipe", receive_bytes, 6, 0, 0},
-    {"sceKernelReceiveMsgPipeCB", receive_bytes, 6, PSP_CALLBACKS, 0},
-    {"sceKernelTryReceiveMsgPipe", try_to_receive, 5, 0, 0},
-    {"sceKernelCancelMsgPipe", cancel_pipe, 3, 0, 0},
-    {"sceKernelReferMsgPipeStatus", refer_pipe, 2, 0, 0},
+    {"sceKernelCreateMsgPipe", PSP_RUN(create_pipe), 5, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteMsgPipe", PSP_RUN(delete_pipe), 1, PSP_IN_THREAD, 0},
+    {"sceKernelSendMsgPipe", PSP_RUN(send_bytes), 6, 0, 0},
+    {"sceKernelSendMsgPipeCB", PSP_RUN(send_bytes), 6, PSP_CALLBACKS, 0},
+    {"sceKernelTrySendMsgPipe", PSP_RUN(try_to_send), 5, 0, 0},
+    {"sceKernelReceiveMsgPipe", PSP_RUN(receive_bytes), 6, 0, 0},
+    {"sceKernelReceiveMsgPipeCB", PSP_RUN(receive_bytes), 6, PSP_CALLBACKS, 0},
+    {"sceKernelTryReceiveMsgPipe", PSP_RUN(try_to_receive), 5, 0, 0},
+    {"sceKernelCancelMsgPipe", PSP_RUN(cancel_pipe), 3, 0, 0},
+    {"sceKernelReferMsgPipeStatus", PSP_RUN(refer_pipe), 2, 0, 0},
     {0},
 };
 

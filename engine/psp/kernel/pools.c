@@ -4,7 +4,7 @@
 
 #define TAKEN UINT32_MAX
 
-enum { HIGH_MEMORY = 0x4000, BLOCK_POOL_ATTRIBUTES = 0x41ff, LEAST_ALIGNMENT = 4 };
+enum { BLOCK_POOL_ATTRIBUTES = PSP_ATTRIBUTES_COMMON | PSP_POOL_HIGH_MEMORY, LEAST_ALIGNMENT = 4 };
 
 /* Those of a PSP with 64 MiB, which belong to the kernel. */
 enum { FIRST_EXTRA_PARTITION = 8, LAST_EXTRA_PARTITION = 9 };
@@ -16,25 +16,25 @@ const psp_field psp_block_pool_fields[] = {
     PSP_BUFFER(psp_block_pool, links),      {0},
 };
 
-uint32_t psp_check_pool(psp_machine *psp, const uint32_t *arguments, uint32_t allowed_attributes)
+uint32_t psp_check_pool(psp_machine *psp, psp_pool_home home, uint32_t allowed_attributes)
 {
     /* The memory is allocated under the name, and it is the allocation that fails without one. */
-    const char *name = psp_text(psp, arguments[0]);
-    uint32_t refusal = name ? psp_check_partition(arguments[1]) : PSP_ERROR_NO_MEMORY;
-    if (name && arguments[1] >= FIRST_EXTRA_PARTITION && arguments[1] <= LAST_EXTRA_PARTITION)
+    const char *name = psp_text(psp, home.name);
+    uint32_t refusal = name ? psp_check_partition(home.partition) : PSP_ERROR_NO_MEMORY;
+    if (name && home.partition >= FIRST_EXTRA_PARTITION && home.partition <= LAST_EXTRA_PARTITION)
         return PSP_ERROR_ILLEGAL_PERMISSION;
-    return refusal ? refusal : psp_check_creation(name, arguments[2], allowed_attributes);
+    return refusal ? refusal : psp_check_creation(name, home.attributes, allowed_attributes);
 }
 
-void *psp_create_pool(psp_machine *psp, const psp_object_type *type, const uint32_t *arguments, uint32_t size,
+void *psp_create_pool(psp_machine *psp, const psp_object_type *type, psp_pool_home home, uint32_t size,
                       uint32_t alignment, uint32_t *address)
 {
-    psp_object *object = psp_object_create(psp, type, psp_text(psp, arguments[0]));
+    psp_object *object = psp_object_create(psp, type, psp_text(psp, home.name));
     if (!object)
         return NULL;
-    object->attributes = arguments[2];
-    *address =
-        psp_allocate(psp, arguments[1], arguments[2] & HIGH_MEMORY ? PSP_PLACE_HIGH : PSP_PLACE_LOW, size, alignment);
+    object->attributes = home.attributes;
+    *address = psp_allocate(psp, home.partition,
+                            home.attributes & PSP_POOL_HIGH_MEMORY ? PSP_PLACE_HIGH : PSP_PLACE_LOW, size, alignment);
     if (*address || !size)
         return object;
     psp_object_destroy(psp, type, object);
@@ -67,19 +67,17 @@ static uint32_t check_shape(uint32_t block_size, uint32_t count, uint32_t alignm
     return alignment & (alignment - 1) ? PSP_ERROR_ILLEGAL_ARGUMENT : 0;
 }
 
-psp_block_pool *psp_block_pool_create(psp_machine *psp, const psp_object_type *type, const uint32_t *arguments,
-                                      uint32_t *result)
+psp_block_pool *psp_block_pool_create(psp_machine *psp, const psp_object_type *type, psp_pool_home home,
+                                      uint32_t block_size, uint32_t count, uint32_t options, uint32_t *result)
 {
-    uint32_t block_size = arguments[3];
-    uint32_t count = arguments[4];
-    uint32_t alignment = arguments[5] ? psp_read32(psp, arguments[5] + 4) : 0;
-    *result = psp_check_pool(psp, arguments, BLOCK_POOL_ATTRIBUTES);
+    uint32_t alignment = options ? psp_read32(psp, options + 4) : 0;
+    *result = psp_check_pool(psp, home, BLOCK_POOL_ATTRIBUTES);
     if (*result || (*result = check_shape(block_size, count, alignment)))
         return NULL;
     uint64_t stride = psp_align(block_size, RTR_MAX(alignment, LEAST_ALIGNMENT));
     uint32_t address;
     psp_block_pool *pool =
-        psp_create_pool(psp, type, arguments, (uint32_t)RTR_MIN(stride * count, UINT32_MAX), alignment, &address);
+        psp_create_pool(psp, type, home, (uint32_t)RTR_MIN(stride * count, UINT32_MAX), alignment, &address);
     *result = pool ? pool->object.uid : PSP_ERROR_NO_MEMORY;
     if (!pool)
         return NULL;

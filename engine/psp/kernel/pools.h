@@ -1,13 +1,20 @@
-/* Kernel objects that own guest memory. Their creation takes a name, a partition and attributes, in that order. */
+/* Kernel objects that own guest memory. */
 #ifndef RTR_ENGINE_PSP_KERNEL_POOLS_H
 #define RTR_ENGINE_PSP_KERNEL_POOLS_H
 
 #include "engine/psp/kernel/objects.h"
 
-/* Checks those three arguments. Gives 0 or the error. */
-uint32_t psp_check_pool(psp_machine *psp, const uint32_t *arguments, uint32_t allowed_attributes);
+enum { PSP_POOL_HIGH_MEMORY = 0x4000 };
+
+/* What the creation of each begins with. */
+typedef struct psp_pool_home {
+    uint32_t name, partition, attributes;
+} psp_pool_home;
+
+/* Gives 0 or the error. */
+uint32_t psp_check_pool(psp_machine *psp, psp_pool_home home, uint32_t allowed_attributes);
 /* NULL when there is no memory. The address is 0 for a size of 0. */
-void *psp_create_pool(psp_machine *psp, const psp_object_type *type, const uint32_t *arguments, uint32_t size,
+void *psp_create_pool(psp_machine *psp, const psp_object_type *type, psp_pool_home home, uint32_t size,
                       uint32_t alignment, uint32_t *address);
 
 /* Blocks of one size, handed out in the order in which they became free. Fixed pools and TLS pools begin so. */
@@ -24,9 +31,9 @@ typedef struct psp_block_pool {
 
 extern const psp_field psp_block_pool_fields[];
 
-/* The arguments go on with a block size, a count and options. Gives NULL or the pool, and its uid or the error. */
-psp_block_pool *psp_block_pool_create(psp_machine *psp, const psp_object_type *type, const uint32_t *arguments,
-                                      uint32_t *result);
+/* Gives NULL or the pool, and its uid or the error. */
+psp_block_pool *psp_block_pool_create(psp_machine *psp, const psp_object_type *type, psp_pool_home home,
+                                      uint32_t block_size, uint32_t count, uint32_t options, uint32_t *result);
 uint32_t psp_block_pool_count(const psp_block_pool *pool);
 /* 0 when none is free. */
 uint32_t psp_block_pool_take(psp_block_pool *pool);

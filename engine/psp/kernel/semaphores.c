@@ -1,6 +1,6 @@
 #include "engine/psp/kernel/waits.h"
 
-enum { ALLOWED_ATTRIBUTES = 0x1ff };
+enum { ALLOWED_ATTRIBUTES = PSP_ATTRIBUTES_COMMON };
 
 typedef struct semaphore {
     psp_object object;
@@ -37,90 +37,90 @@ static void serve_rest(psp_machine *psp, const psp_wait *left)
         serve(psp, sema);
 }
 
-static uint32_t create_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_semaphore(psp_machine *psp, uint32_t name, uint32_t attributes, uint32_t initial,
+                                 uint32_t maximum)
 {
     uint32_t result;
-    semaphore *sema = psp_create_named(psp, &semaphore_object, arguments[0], arguments[1], ALLOWED_ATTRIBUTES, &result);
+    semaphore *sema = psp_create_named(psp, &semaphore_object, name, attributes, ALLOWED_ATTRIBUTES, &result);
     if (sema)
-        *sema = (semaphore){sema->object, (int32_t)arguments[2], (int32_t)arguments[2], (int32_t)arguments[3]};
+        *sema = (semaphore){sema->object, (int32_t)initial, (int32_t)initial, (int32_t)maximum};
     return result;
 }
 
-static uint32_t delete_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_semaphore(psp_machine *psp, uint32_t uid)
 {
-    return psp_delete_awaited(psp, &semaphore_object, &semaphore_wait, arguments[0]) ? 0 : PSP_ERROR_UNKNOWN_SEMAPHORE;
+    return psp_delete_awaited(psp, &semaphore_object, &semaphore_wait, uid) ? 0 : PSP_ERROR_UNKNOWN_SEMAPHORE;
 }
 
-static uint32_t signal_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t signal_semaphore(psp_machine *psp, uint32_t uid, uint32_t added)
 {
-    semaphore *sema = psp_object_find(psp, &semaphore_object, arguments[0]);
+    semaphore *sema = psp_object_find(psp, &semaphore_object, uid);
     if (!sema)
         return PSP_ERROR_UNKNOWN_SEMAPHORE;
-    int64_t count = (int64_t)sema->count + (int32_t)arguments[1];
-    if (count - psp_count_waiters(psp, &semaphore_wait, arguments[0]) > sema->maximum)
+    int64_t count = (int64_t)sema->count + (int32_t)added;
+    if (count - psp_count_waiters(psp, &semaphore_wait, uid) > sema->maximum)
         return PSP_ERROR_SEMAPHORE_OVERFLOW;
     sema->count = (int32_t)count;
     serve(psp, sema);
     return 0;
 }
 
-static uint32_t poll_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t poll_semaphore(psp_machine *psp, uint32_t uid, uint32_t count)
 {
-    int32_t wanted = (int32_t)arguments[1];
+    int32_t wanted = (int32_t)count;
     if (wanted <= 0)
         return PSP_ERROR_ILLEGAL_COUNT;
-    semaphore *sema = psp_object_find(psp, &semaphore_object, arguments[0]);
+    semaphore *sema = psp_object_find(psp, &semaphore_object, uid);
     if (!sema)
         return PSP_ERROR_UNKNOWN_SEMAPHORE;
-    if (wanted > sema->count || psp_count_waiters(psp, &semaphore_wait, arguments[0]))
+    if (wanted > sema->count || psp_count_waiters(psp, &semaphore_wait, uid))
         return PSP_ERROR_SEMAPHORE_ZERO;
     sema->count -= wanted;
     return 0;
 }
 
-static uint32_t wait_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_semaphore(psp_machine *psp, uint32_t uid, uint32_t count, uint32_t timeout_address)
 {
-    const semaphore *sema = psp_object_find(psp, &semaphore_object, arguments[0]);
-    if (sema && (int32_t)arguments[1] > sema->maximum)
+    const semaphore *sema = psp_object_find(psp, &semaphore_object, uid);
+    if (sema && (int32_t)count > sema->maximum)
         return PSP_ERROR_ILLEGAL_COUNT;
-    uint32_t result = poll_semaphore(psp, arguments);
+    uint32_t result = poll_semaphore(psp, uid, count);
     if (result != PSP_ERROR_SEMAPHORE_ZERO)
         return result;
     return psp_block(
-        psp, &(psp_wait){
-                 .type = &semaphore_wait, .id = arguments[0], .timeout_address = arguments[2], .data = {arguments[1]}});
+        psp, &(psp_wait){.type = &semaphore_wait, .id = uid, .timeout_address = timeout_address, .data = {count}});
 }
 
-static uint32_t cancel_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_semaphore(psp_machine *psp, uint32_t uid, uint32_t new_count, uint32_t waiters_address)
 {
-    semaphore *sema = psp_object_find(psp, &semaphore_object, arguments[0]);
-    int32_t count = (int32_t)arguments[1];
+    semaphore *sema = psp_object_find(psp, &semaphore_object, uid);
+    int32_t count = (int32_t)new_count;
     if (!sema)
         return PSP_ERROR_UNKNOWN_SEMAPHORE;
     if (count > sema->maximum)
         return PSP_ERROR_ILLEGAL_COUNT;
     sema->count = count < 0 ? sema->initial : count;
-    return psp_cancel_waits(psp, &semaphore_wait, arguments[0], arguments[2]);
+    return psp_cancel_waits(psp, &semaphore_wait, uid, waiters_address);
 }
 
-static uint32_t refer_semaphore(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_semaphore(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const semaphore *sema = psp_object_find(psp, &semaphore_object, arguments[0]);
+    const semaphore *sema = psp_object_find(psp, &semaphore_object, uid);
     if (!sema)
         return PSP_ERROR_UNKNOWN_SEMAPHORE;
-    return PSP_WRITE_STATUS(psp, arguments[1], &sema->object, sema->initial, sema->count, sema->maximum,
-                            psp_count_waiters(psp, &semaphore_wait, arguments[0]));
+    return PSP_WRITE_STATUS(psp, address, &sema->object, sema->initial, sema->count, sema->maximum,
+                            psp_count_waiters(psp, &semaphore_wait, uid));
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateSema", create_semaphore, 5, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteSema", delete_semaphore, 1, PSP_IN_THREAD, 0},
-    {"sceKernelSignalSema", signal_semaphore, 2, 0, 0},
-    {"sceKernelPollSema", poll_semaphore, 2, 0, 0},
-    {"sceKernelWaitSema", wait_semaphore, 3, PSP_WAITS, 0},
-    {"sceKernelWaitSemaCB", wait_semaphore, 3, PSP_WAITS_CB, 0},
-    {"sceKernelCancelSema", cancel_semaphore, 3, 0, 0},
-    {"sceKernelReferSemaStatus", refer_semaphore, 2, 0, 0},
+    {"sceKernelCreateSema", PSP_RUN(create_semaphore), 5, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteSema", PSP_RUN(delete_semaphore), 1, PSP_IN_THREAD, 0},
+    {"sceKernelSignalSema", PSP_RUN(signal_semaphore), 2, 0, 0},
+    {"sceKernelPollSema", PSP_RUN(poll_semaphore), 2, 0, 0},
+    {"sceKernelWaitSema", PSP_RUN(wait_semaphore), 3, PSP_WAITS, 0},
+    {"sceKernelWaitSemaCB", PSP_RUN(wait_semaphore), 3, PSP_WAITS_CB, 0},
+    {"sceKernelCancelSema", PSP_RUN(cancel_semaphore), 3, 0, 0},
+    {"sceKernelReferSemaStatus", PSP_RUN(refer_semaphore), 2, 0, 0},
     {0},
 };
 

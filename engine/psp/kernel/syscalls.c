@@ -12,6 +12,28 @@ enum {
     SYSCALL_CYCLES = 300,
 };
 
+static uint32_t run_code(psp_machine *psp, psp_code code, const uint32_t *r)
+{
+    switch (code.parameter_count) {
+    case 0:
+        return ((psp_takes_0 *)code.address)(psp);
+    case 1:
+        return ((psp_takes_1 *)code.address)(psp, r[0]);
+    case 2:
+        return ((psp_takes_2 *)code.address)(psp, r[0], r[1]);
+    case 3:
+        return ((psp_takes_3 *)code.address)(psp, r[0], r[1], r[2]);
+    case 4:
+        return ((psp_takes_4 *)code.address)(psp, r[0], r[1], r[2], r[3]);
+    case 5:
+        return ((psp_takes_5 *)code.address)(psp, r[0], r[1], r[2], r[3], r[4]);
+    case 6:
+        return ((psp_takes_6 *)code.address)(psp, r[0], r[1], r[2], r[3], r[4], r[5]);
+    default:
+        return ((psp_takes_7 *)code.address)(psp, r[0], r[1], r[2], r[3], r[4], r[5], r[6]);
+    }
+}
+
 static uint32_t call_function(psp_machine *psp, const psp_function *function)
 {
     uint32_t arguments[PSP_MAX_ARGUMENTS];
@@ -20,7 +42,7 @@ static uint32_t call_function(psp_machine *psp, const psp_function *function)
     if ((function->flags & PSP_WAITS) == PSP_WAITS || (function->flags & PSP_IN_THREAD && psp->scheduler.in_interrupt))
         result = psp_check_can_wait(psp);
     if (!result)
-        result = function->run(psp, arguments);
+        result = run_code(psp, function->code, arguments);
     psp_report_call(psp, function, arguments, result);
     psp_thread *thread = function->flags & PSP_CALLBACKS ? psp_current_thread(psp) : NULL;
     if (thread && (psp->syscall.blocked || !psp_failed(result)))

@@ -6,9 +6,8 @@
 static const psp_wait_type sleep_wait = {"a wake-up", PSP_WAIT_SLEEP, NULL};
 static const psp_wait_type delay_wait = {"a delay", PSP_WAIT_DELAY, NULL};
 
-static uint32_t sleep_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t sleep_thread(psp_machine *psp)
 {
-    (void)arguments;
     psp_thread *thread = psp_current_thread(psp);
     if (!thread || !thread->wakeups)
         return psp_block(psp, &(psp_wait){.type = &sleep_wait});
@@ -16,16 +15,16 @@ static uint32_t sleep_thread(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t wake_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wake_thread(psp_machine *psp, uint32_t uid)
 {
     psp_thread *thread;
-    uint32_t refusal = psp_other_thread(psp, arguments[0], &thread);
+    uint32_t refusal = psp_other_thread(psp, uid, &thread);
     if (refusal)
         return refusal;
     if (!thread->started)
         return PSP_ERROR_DORMANT;
     psp_wait *wait = psp_first_waiter(psp, &sleep_wait, 0, false);
-    while (wait && wait->thread != arguments[0])
+    while (wait && wait->thread != uid)
         wait = psp_next_waiter(psp, wait, false);
     if (wait)
         psp_wake(psp, wait, 0);
@@ -34,9 +33,9 @@ static uint32_t wake_thread(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t cancel_wakeups(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_wakeups(psp_machine *psp, uint32_t uid)
 {
-    psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     uint32_t count = thread->wakeups;
@@ -49,20 +48,20 @@ static uint32_t delay(psp_machine *psp, uint64_t microseconds)
     return psp_block(psp, &(psp_wait){.type = &delay_wait, .deadline = psp_timer_deadline(psp, microseconds)});
 }
 
-static uint32_t delay_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delay_thread(psp_machine *psp, uint32_t microseconds)
 {
-    return delay(psp, arguments[0]);
+    return delay(psp, microseconds);
 }
 
-static uint32_t delay_thread_by_clock(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delay_thread_by_clock(psp_machine *psp, uint32_t clock_address)
 {
-    return delay(psp, psp_read64(psp, arguments[0]));
+    return delay(psp, psp_read64(psp, clock_address));
 }
 
-static uint32_t release_wait(psp_machine *psp, const uint32_t *arguments)
+static uint32_t release_wait(psp_machine *psp, uint32_t uid)
 {
     psp_thread *thread;
-    uint32_t refusal = psp_other_thread(psp, arguments[0], &thread);
+    uint32_t refusal = psp_other_thread(psp, uid, &thread);
     if (refusal)
         return refusal;
     psp_wait *wait = psp_object_find(psp, &psp_wait_object, thread->wait);
@@ -72,10 +71,10 @@ static uint32_t release_wait(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t suspend_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t suspend_thread(psp_machine *psp, uint32_t uid)
 {
     psp_thread *thread;
-    uint32_t refusal = psp_other_thread(psp, arguments[0], &thread);
+    uint32_t refusal = psp_other_thread(psp, uid, &thread);
     if (refusal)
         return refusal;
     if (!thread->started || thread->suspended)
@@ -84,10 +83,10 @@ static uint32_t suspend_thread(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t resume_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t resume_thread(psp_machine *psp, uint32_t uid)
 {
     psp_thread *thread;
-    uint32_t refusal = psp_other_thread(psp, arguments[0], &thread);
+    uint32_t refusal = psp_other_thread(psp, uid, &thread);
     if (refusal)
         return refusal;
     if (!thread->suspended)
@@ -104,12 +103,12 @@ static uint32_t priority_of(psp_machine *psp, uint32_t priority)
     return priority || !current ? priority : current->priority;
 }
 
-static uint32_t change_priority(psp_machine *psp, const uint32_t *arguments)
+static uint32_t change_priority(psp_machine *psp, uint32_t uid, uint32_t wanted)
 {
-    uint32_t priority = priority_of(psp, arguments[1]);
+    uint32_t priority = priority_of(psp, wanted);
     if (!psp_is_user_priority(priority))
         return PSP_ERROR_ILLEGAL_PRIORITY;
-    psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     if (!thread->started)
@@ -119,9 +118,9 @@ static uint32_t change_priority(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t rotate_ready_queue(psp_machine *psp, const uint32_t *arguments)
+static uint32_t rotate_ready_queue(psp_machine *psp, uint32_t wanted)
 {
-    uint32_t priority = priority_of(psp, arguments[0]);
+    uint32_t priority = priority_of(psp, wanted);
     if (!psp_is_user_priority(priority))
         return PSP_ERROR_ILLEGAL_PRIORITY;
     psp_thread *first = NULL;
@@ -134,12 +133,12 @@ static uint32_t rotate_ready_queue(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t change_attributes(psp_machine *psp, const uint32_t *arguments)
+static uint32_t change_attributes(psp_machine *psp, uint32_t cleared, uint32_t added)
 {
     psp_thread *thread = psp_current_thread(psp);
-    if (!thread || (arguments[0] | arguments[1]) & ~PSP_THREAD_VFPU)
+    if (!thread || (cleared | added) & ~PSP_THREAD_VFPU)
         return PSP_ERROR_ILLEGAL_ATTRIBUTE;
-    thread->object.attributes = (thread->object.attributes & ~arguments[0]) | arguments[1];
+    thread->object.attributes = (thread->object.attributes & ~cleared) | added;
     return 0;
 }
 
@@ -152,66 +151,63 @@ static uint32_t set_dispatch(psp_machine *psp, bool enabled)
     return was_enabled;
 }
 
-static uint32_t suspend_dispatch(psp_machine *psp, const uint32_t *arguments)
+static uint32_t suspend_dispatch(psp_machine *psp)
 {
-    (void)arguments;
     return set_dispatch(psp, false);
 }
 
-static uint32_t resume_dispatch(psp_machine *psp, const uint32_t *arguments)
+static uint32_t resume_dispatch(psp_machine *psp, uint32_t enabled)
 {
-    uint32_t result = set_dispatch(psp, arguments[0]);
+    uint32_t result = set_dispatch(psp, enabled);
     return psp_failed(result) ? result : 0;
 }
 
-static uint32_t resume_interrupts(psp_machine *psp, const uint32_t *arguments)
+static uint32_t resume_interrupts(psp_machine *psp, uint32_t flags)
 {
     bool were_enabled = psp->cpu.interrupts_enabled;
-    psp->cpu.interrupts_enabled = arguments[0] & 1;
+    psp->cpu.interrupts_enabled = flags & 1;
     return were_enabled;
 }
 
-static uint32_t suspend_interrupts(psp_machine *psp, const uint32_t *arguments)
+static uint32_t suspend_interrupts(psp_machine *psp)
 {
-    (void)arguments;
-    return resume_interrupts(psp, &(uint32_t){0});
+    return resume_interrupts(psp, 0);
 }
 
-static uint32_t are_interrupts_enabled(psp_machine *psp, const uint32_t *arguments)
+static uint32_t are_interrupts_enabled(psp_machine *psp)
 {
-    (void)arguments;
     return psp->cpu.interrupts_enabled;
 }
 
 /* Of a value that sceKernelCpuSuspendIntr gave. */
-static uint32_t were_interrupts_suspended(psp_machine *psp, const uint32_t *arguments)
+static uint32_t were_interrupts_suspended(psp_machine *psp, uint32_t flags)
 {
     (void)psp;
-    return !arguments[0];
+    return !flags;
 }
 
 static const psp_function functions[] = {
-    {"sceKernelSleepThread", sleep_thread, 0, PSP_WAITS, 0},
-    {"sceKernelSleepThreadCB", sleep_thread, 0, PSP_WAITS_CB, 0},
-    {"sceKernelWakeupThread", wake_thread, 1, 0, 0},
-    {"sceKernelCancelWakeupThread", cancel_wakeups, 1, 0, 0},
-    {"sceKernelDelayThread", delay_thread, 1, PSP_WAITS, 0},
-    {"sceKernelDelayThreadCB", delay_thread, 1, PSP_WAITS_CB, 0},
-    {"sceKernelDelaySysClockThread", delay_thread_by_clock, 1, PSP_WAITS, 0},
-    {"sceKernelDelaySysClockThreadCB", delay_thread_by_clock, 1, PSP_WAITS_CB, 0},
-    {"sceKernelReleaseWaitThread", release_wait, 1, 0, 0},
-    {"sceKernelSuspendThread", suspend_thread, 1, 0, 0},
-    {"sceKernelResumeThread", resume_thread, 1, 0, 0},
-    {"sceKernelChangeThreadPriority", change_priority, 2, 0, 0},
-    {"sceKernelRotateThreadReadyQueue", rotate_ready_queue, 1, 0, 0},
-    {"sceKernelChangeCurrentThreadAttr", change_attributes, 2, PSP_IN_THREAD, 0},
-    {"sceKernelSuspendDispatchThread", suspend_dispatch, 0, PSP_IN_THREAD, 0},
-    {"sceKernelResumeDispatchThread", resume_dispatch, 1, PSP_IN_THREAD, 0},
-    {"sceKernelCpuSuspendIntr", suspend_interrupts, 0, 0, 0},
-    {"sceKernelCpuResumeIntr", resume_interrupts, 1, 0, 0},
-    {"sceKernelCpuResumeIntrWithSync", resume_interrupts, 1, 0, 0},
-    {"sceKernelIsCpuIntrEnable", are_interrupts_enabled, 0, 0, 0},
-    {"sceKernelIsCpuIntrSuspended", were_interrupts_suspended, 1, 0, 0},
+    {"sceKernelSleepThread", PSP_RUN(sleep_thread), 0, PSP_WAITS, 0},
+    {"sceKernelSleepThreadCB", PSP_RUN(sleep_thread), 0, PSP_WAITS_CB, 0},
+    {"sceKernelWakeupThread", PSP_RUN(wake_thread), 1, 0, 0},
+    {"sceKernelCancelWakeupThread", PSP_RUN(cancel_wakeups), 1, 0, 0},
+    {"sceKernelDelayThread", PSP_RUN(delay_thread), 1, PSP_WAITS, 0},
+    {"sceKernelDelayThreadCB", PSP_RUN(delay_thread), 1, PSP_WAITS_CB, 0},
+    {"sceKernelDelaySysClockThread", PSP_RUN(delay_thread_by_clock), 1, PSP_WAITS, 0},
+    {"sceKernelDelaySysClockThreadCB", PSP_RUN(delay_thread_by_clock), 1, PSP_WAITS_CB, 0},
+    {"sceKernelReleaseWaitThread", PSP_RUN(release_wait), 1, 0, 0},
+    {"sceKernelSuspendThread", PSP_RUN(suspend_thread), 1, 0, 0},
+    {"sceKernelResumeThread", PSP_RUN(resume_thread), 1, 0, 0},
+    {"sceKernelChangeThreadPriority", PSP_RUN(change_priority), 2, 0, 0},
+    {"sceKernelRotateThreadReadyQueue", PSP_RUN(rotate_ready_queue), 1, 0, 0},
+    {"sceKernelChangeCurrentThreadAttr", PSP_RUN(change_attributes), 2, PSP_IN_THREAD, 0},
+    {"sceKernelSuspendDispatchThread", PSP_RUN(suspend_dispatch), 0, PSP_IN_THREAD, 0},
+    {"sceKernelResumeDispatchThread", PSP_RUN(resume_dispatch), 1, PSP_IN_THREAD, 0},
+    {"sceKernelCpuSuspendIntr", PSP_RUN(suspend_interrupts), 0, 0, 0},
+    {"sceKernelCpuResumeIntr", PSP_RUN(resume_interrupts), 1, 0, 0},
+    {"sceKernelCpuResumeIntrWithSync", PSP_RUN(resume_interrupts), 1, 0, 0},
+    {"sceKernelIsCpuIntrEnable", PSP_RUN(are_interrupts_enabled), 0, 0, 0},
+    {"sceKernelIsCpuIntrSuspended", PSP_RUN(were_interrupts_suspended), 1, 0, 0},
     {0},
 };
 

@@ -27,13 +27,13 @@ static activity activity_of(psp_machine *psp, const psp_thread *thread)
         state, wait ? wait->type->code : 0, wait ? wait->id : 0, {(uint32_t)run_time, (uint32_t)(run_time >> 32)}};
 }
 
-static uint32_t refer_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_thread(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    const psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     bool is_long = psp->sdk_version > LAST_SDK_WITH_SHORT_STATUS;
-    if (is_long && psp_read32(psp, arguments[1]) > LONG_STATUS_SIZE)
+    if (is_long && psp_read32(psp, address) > LONG_STATUS_SIZE)
         return PSP_ERROR_ILLEGAL_SIZE;
     activity now = activity_of(psp, thread);
     /* The zeros are counts of preemptions and releases, which are not kept. */
@@ -54,51 +54,48 @@ static uint32_t refer_thread(psp_machine *psp, const uint32_t *arguments)
                               0,
                               0,
                               0};
-    return psp_write_status(psp, arguments[1], &thread->object, words, sizeof words - (is_long ? 0 : sizeof *words));
+    return psp_write_status(psp, address, &thread->object, words, sizeof words - (is_long ? 0 : sizeof *words));
 }
 
-static uint32_t refer_run_status(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_run_status(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    const psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     activity now = activity_of(psp, thread);
     const uint32_t words[11] = {sizeof words, now.state,       thread->priority, now.wait_code,
                                 now.wait_id,  thread->wakeups, now.run_time[0],  now.run_time[1]};
-    psp_write_sized(psp, arguments[1], words, sizeof words);
+    psp_write_sized(psp, address, words, sizeof words);
     return 0;
 }
 
-static uint32_t get_id(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_id(psp_machine *psp)
 {
-    (void)arguments;
     return psp_current_uid(psp);
 }
 
-static uint32_t get_priority(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_priority(psp_machine *psp)
 {
-    (void)arguments;
     const psp_thread *thread = psp_current_thread(psp);
     return thread ? thread->priority : PSP_ERROR_ILLEGAL_CONTEXT;
 }
 
-static uint32_t get_exit_status(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_exit_status(psp_machine *psp, uint32_t uid)
 {
-    const psp_thread *thread = psp_object_find(psp, &psp_thread_object, arguments[0]);
+    const psp_thread *thread = psp_object_find(psp, &psp_thread_object, uid);
     return thread ? thread->exit_status : PSP_ERROR_UNKNOWN_THREAD;
 }
 
-static uint32_t check_stack(psp_machine *psp, const uint32_t *arguments)
+static uint32_t check_stack(psp_machine *psp)
 {
-    (void)arguments;
     const psp_thread *thread = psp_current_thread(psp);
     return thread ? psp->cpu.context.r[PSP_SP] - thread->stack : 0;
 }
 
 /* How much of the stack still has the bytes that it was filled with. */
-static uint32_t get_untouched_stack(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_untouched_stack(psp_machine *psp, uint32_t uid)
 {
-    const psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    const psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     uint32_t end = STACK_HEADER_SIZE;
@@ -108,11 +105,11 @@ static uint32_t get_untouched_stack(psp_machine *psp, const uint32_t *arguments)
     return end - STACK_HEADER_SIZE;
 }
 
-static uint32_t get_id_type(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_id_type(psp_machine *psp, uint32_t uid)
 {
     for (size_t i = 0; i < psp->object_lists.count; i++) {
         const psp_object_type *type = psp->object_lists.items[i].type;
-        if (type->id_type && psp_object_find(psp, type, arguments[0]))
+        if (type->id_type && psp_object_find(psp, type, uid))
             return type->id_type;
     }
     return PSP_ERROR_ILLEGAL_ARGUMENT;
@@ -128,13 +125,12 @@ static bool is_of_kind(psp_machine *psp, const psp_object_type *type, const void
     return now.state & (kind == SUSPENDED_THREADS ? SUSPENDED : DORMANT);
 }
 
-static uint32_t get_id_list(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_id_list(psp_machine *psp, uint32_t kind, uint32_t list_address, uint32_t room,
+                            uint32_t count_address)
 {
-    uint32_t kind = arguments[0];
-    uint32_t room = arguments[2];
     if (!(kind >= PSP_ID_THREAD && kind <= PSP_ID_TLS_POOL) && !(kind >= SLEEPING_THREADS && kind <= DORMANT_THREADS))
         return PSP_ERROR_ILLEGAL_TYPE;
-    if (!psp_is_user_range(arguments[1], room))
+    if (!psp_is_user_range(list_address, room))
         return PSP_ERROR_ILLEGAL_ADDRESS;
     uint32_t count = 0;
     for (size_t i = 0; i < psp->object_lists.count; i++) {
@@ -142,33 +138,32 @@ static uint32_t get_id_list(psp_machine *psp, const uint32_t *arguments)
         for (size_t j = 0; j < list->objects.count; j++) {
             const psp_object *object = list->objects.items[j];
             if (is_of_kind(psp, list->type, object, kind) && count++ < room)
-                psp_write32(psp, arguments[1] + 4 * (count - 1), object->uid);
+                psp_write32(psp, list_address + 4 * (count - 1), object->uid);
         }
     }
-    psp_write_optional(psp, arguments[3], count);
+    psp_write_optional(psp, count_address, count);
     return RTR_MIN(count, room);
 }
 
 /* Only development kits have profiler registers, so a PSP answers NULL. */
-static uint32_t refer_profiler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_profiler(psp_machine *psp)
 {
     (void)psp;
-    (void)arguments;
     return 0;
 }
 
 static const psp_function functions[] = {
-    {"sceKernelReferThreadStatus", refer_thread, 2, 0, 0},
-    {"sceKernelReferThreadRunStatus", refer_run_status, 2, 0, 0},
-    {"sceKernelGetThreadId", get_id, 0, PSP_IN_THREAD, 0},
-    {"sceKernelGetThreadCurrentPriority", get_priority, 0, 0, 0},
-    {"sceKernelGetThreadExitStatus", get_exit_status, 1, 0, 0},
-    {"sceKernelCheckThreadStack", check_stack, 0, 0, 0},
-    {"sceKernelGetThreadStackFreeSize", get_untouched_stack, 1, 0, 0},
-    {"sceKernelGetThreadmanIdType", get_id_type, 1, 0, 0},
-    {"sceKernelGetThreadmanIdList", get_id_list, 4, 0, 0},
-    {"sceKernelReferThreadProfiler", refer_profiler, 0, 0, 0},
-    {"sceKernelReferGlobalProfiler", refer_profiler, 0, 0, 0},
+    {"sceKernelReferThreadStatus", PSP_RUN(refer_thread), 2, 0, 0},
+    {"sceKernelReferThreadRunStatus", PSP_RUN(refer_run_status), 2, 0, 0},
+    {"sceKernelGetThreadId", PSP_RUN(get_id), 0, PSP_IN_THREAD, 0},
+    {"sceKernelGetThreadCurrentPriority", PSP_RUN(get_priority), 0, 0, 0},
+    {"sceKernelGetThreadExitStatus", PSP_RUN(get_exit_status), 1, 0, 0},
+    {"sceKernelCheckThreadStack", PSP_RUN(check_stack), 0, 0, 0},
+    {"sceKernelGetThreadStackFreeSize", PSP_RUN(get_untouched_stack), 1, 0, 0},
+    {"sceKernelGetThreadmanIdType", PSP_RUN(get_id_type), 1, 0, 0},
+    {"sceKernelGetThreadmanIdList", PSP_RUN(get_id_list), 4, 0, 0},
+    {"sceKernelReferThreadProfiler", PSP_RUN(refer_profiler), 0, 0, 0},
+    {"sceKernelReferGlobalProfiler", PSP_RUN(refer_profiler), 0, 0, 0},
     {0},
 };
 

@@ -17,9 +17,11 @@ enum {
     LOCAL_STACK = 0xc8,
     LOCAL_END_MARK = 0xf8,
 
-    ALLOWED_ATTRIBUTES = 0x78f060ff,
-    KEPT_ATTRIBUTES = 0x00706000,
-    IMPLIED_ATTRIBUTES = 0xff,
+    UNKNOWN_ATTRIBUTE = 0x2000,
+    DROPPED_ATTRIBUTES = 0x78800000, /* accepted, and not kept */
+    KEPT_ATTRIBUTES =
+        UNKNOWN_ATTRIBUTE | PSP_THREAD_VFPU | PSP_THREAD_NO_FILL | PSP_THREAD_CLEAR_STACK | PSP_THREAD_LOW_STACK,
+    ALLOWED_ATTRIBUTES = KEPT_ATTRIBUTES | DROPPED_ATTRIBUTES | PSP_ATTRIBUTES_IGNORED,
     KERNEL_MODULE = 0x1000,
 
     FIRST_SDK_GUARDING_TERMINATION = 0x03080000,
@@ -98,7 +100,7 @@ psp_thread *psp_thread_create(psp_machine *psp, const psp_thread_desc *desc)
     psp_thread *thread = psp_object_create(psp, &psp_thread_object, desc->name);
     if (!thread)
         return NULL;
-    thread->object.attributes = (desc->attributes & KEPT_ATTRIBUTES) | IMPLIED_ATTRIBUTES | PSP_THREAD_USER;
+    thread->object.attributes = (desc->attributes & KEPT_ATTRIBUTES) | PSP_ATTRIBUTES_IGNORED | PSP_THREAD_USER;
     thread->entry = desc->entry;
     thread->gp = desc->gp;
     thread->priority = thread->initial_priority = desc->priority;
@@ -211,10 +213,10 @@ static bool is_in_kernel_module(psp_machine *psp, uint32_t address)
     return module && module->object.attributes & KERNEL_MODULE;
 }
 
-static uint32_t create_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_thread(psp_machine *psp, uint32_t name, uint32_t entry, uint32_t priority, uint32_t stack_size,
+                              uint32_t attributes)
 {
-    psp_thread_desc desc = {psp_text(psp, arguments[0]), arguments[1], arguments[2], arguments[3], arguments[4],
-                            psp->cpu.context.r[PSP_GP]};
+    psp_thread_desc desc = {psp_text(psp, name), entry, priority, stack_size, attributes, psp->cpu.context.r[PSP_GP]};
     uint32_t refusal = psp_check_creation(desc.name, desc.attributes, ALLOWED_ATTRIBUTES | PSP_THREAD_USER);
     if (refusal)
         return refusal;
@@ -234,15 +236,13 @@ static uint32_t create_thread(psp_machine *psp, const uint32_t *arguments)
     return thread->object.uid;
 }
 
-static uint32_t start_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t start_thread(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t address)
 {
-    uint32_t size = arguments[1];
-    uint32_t address = arguments[2];
-    if (!arguments[0])
+    if (!uid)
         return PSP_ERROR_ILLEGAL_THREAD;
     if (!psp_is_user_range(address, size))
         return PSP_ERROR_ILLEGAL_ADDRESS;
-    psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     if (thread->started)
@@ -251,11 +251,11 @@ static uint32_t start_thread(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t exit_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t exit_thread(psp_machine *psp, uint32_t status)
 {
     psp_thread *thread = psp_current_thread(psp);
     if (thread)
-        psp_thread_exit(psp, thread, arguments[0]);
+        psp_thread_exit(psp, thread, status);
     return 0;
 }
 
@@ -265,11 +265,11 @@ static void end_and_delete(psp_machine *psp, psp_thread *thread, uint32_t exit_s
     psp_thread_end(psp, thread, exit_status);
 }
 
-static uint32_t exit_and_delete_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t exit_and_delete_thread(psp_machine *psp, uint32_t status)
 {
     psp_thread *thread = psp_current_thread(psp);
     if (thread)
-        end_and_delete(psp, thread, arguments[0]);
+        end_and_delete(psp, thread, status);
     return 0;
 }
 
@@ -296,21 +296,21 @@ static uint32_t terminate(psp_machine *psp, uint32_t uid, bool delete)
     return 0;
 }
 
-static uint32_t terminate_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t terminate_thread(psp_machine *psp, uint32_t uid)
 {
     if (psp->scheduler.in_interrupt && psp->sdk_version >= FIRST_SDK_GUARDING_TERMINATION)
         return PSP_ERROR_ILLEGAL_CONTEXT;
-    return terminate(psp, arguments[0], false);
+    return terminate(psp, uid, false);
 }
 
-static uint32_t terminate_and_delete_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t terminate_and_delete_thread(psp_machine *psp, uint32_t uid)
 {
-    return terminate(psp, arguments[0], true);
+    return terminate(psp, uid, true);
 }
 
-static uint32_t delete_thread(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_thread(psp_machine *psp, uint32_t uid)
 {
-    psp_thread *thread = psp_thread_find(psp, arguments[0]);
+    psp_thread *thread = psp_thread_find(psp, uid);
     if (!thread)
         return PSP_ERROR_UNKNOWN_THREAD;
     if (thread->started)
@@ -319,15 +319,15 @@ static uint32_t delete_thread(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t wait_for_end(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_for_end(psp_machine *psp, uint32_t uid, uint32_t timeout_address)
 {
     psp_thread *thread;
-    uint32_t refusal = psp_other_thread(psp, arguments[0], &thread);
+    uint32_t refusal = psp_other_thread(psp, uid, &thread);
     if (refusal)
         return refusal;
     if (!thread->started)
         return thread->exit_status;
-    return psp_block(psp, &(psp_wait){.type = &end_wait, .id = arguments[0], .timeout_address = arguments[1]});
+    return psp_block(psp, &(psp_wait){.type = &end_wait, .id = uid, .timeout_address = timeout_address});
 }
 
 static void leave_extended_stack(psp_machine *psp, uint32_t uid, uint32_t result)
@@ -340,39 +340,39 @@ static void leave_extended_stack(psp_machine *psp, uint32_t uid, uint32_t result
 
 static const psp_handler extension_handler = {"extended stack", leave_extended_stack};
 
-static uint32_t extend_stack(psp_machine *psp, const uint32_t *arguments)
+static uint32_t extend_stack(psp_machine *psp, uint32_t size, uint32_t function, uint32_t argument)
 {
     psp_thread *thread = psp_current_thread(psp);
-    if (arguments[0] < LEAST_STACK_SIZE)
+    if (size < LEAST_STACK_SIZE)
         return PSP_ERROR_ILLEGAL_STACK_SIZE;
     former_stack *former = thread ? psp_object_create(psp, &former_stack_object, NULL) : NULL;
     if (!former)
         return PSP_ERROR_NO_MEMORY;
     *former = (former_stack){former->object, thread->object.uid, thread->stack, thread->stack_size};
-    if (!give_stack(psp, thread, arguments[0])) {
+    if (!give_stack(psp, thread, size)) {
         psp_object_destroy(psp, &former_stack_object, former);
         return PSP_ERROR_NO_MEMORY;
     }
-    psp_call_guest(psp, &(psp_guest_call){.function = arguments[1],
+    psp_call_guest(psp, &(psp_guest_call){.function = function,
                                           .sp = thread->stack + thread->stack_size - STACK_ALIGNMENT,
-                                          .arguments = {arguments[2]},
+                                          .arguments = {argument},
                                           .done = &extension_handler,
                                           .done_argument = thread->object.uid});
     return 0;
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateThread", create_thread, 6, PSP_IN_THREAD, 0},
-    {"sceKernelStartThread", start_thread, 3, PSP_IN_THREAD, 0},
-    {"sceKernelExitThread", exit_thread, 1, PSP_IN_THREAD, 0},
-    {"_sceKernelExitThread", exit_thread, 1, PSP_IN_THREAD, 0},
-    {"sceKernelExitDeleteThread", exit_and_delete_thread, 1, PSP_IN_THREAD, 0},
-    {"sceKernelTerminateThread", terminate_thread, 1, 0, 0},
-    {"sceKernelTerminateDeleteThread", terminate_and_delete_thread, 1, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteThread", delete_thread, 1, PSP_IN_THREAD, 0},
-    {"sceKernelWaitThreadEnd", wait_for_end, 2, PSP_WAITS, 0},
-    {"sceKernelWaitThreadEndCB", wait_for_end, 2, PSP_WAITS_CB, 0},
-    {"sceKernelExtendThreadStack", extend_stack, 3, PSP_IN_THREAD, 0},
+    {"sceKernelCreateThread", PSP_RUN(create_thread), 6, PSP_IN_THREAD, 0},
+    {"sceKernelStartThread", PSP_RUN(start_thread), 3, PSP_IN_THREAD, 0},
+    {"sceKernelExitThread", PSP_RUN(exit_thread), 1, PSP_IN_THREAD, 0},
+    {"_sceKernelExitThread", PSP_RUN(exit_thread), 1, PSP_IN_THREAD, 0},
+    {"sceKernelExitDeleteThread", PSP_RUN(exit_and_delete_thread), 1, PSP_IN_THREAD, 0},
+    {"sceKernelTerminateThread", PSP_RUN(terminate_thread), 1, 0, 0},
+    {"sceKernelTerminateDeleteThread", PSP_RUN(terminate_and_delete_thread), 1, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteThread", PSP_RUN(delete_thread), 1, PSP_IN_THREAD, 0},
+    {"sceKernelWaitThreadEnd", PSP_RUN(wait_for_end), 2, PSP_WAITS, 0},
+    {"sceKernelWaitThreadEndCB", PSP_RUN(wait_for_end), 2, PSP_WAITS_CB, 0},
+    {"sceKernelExtendThreadStack", PSP_RUN(extend_stack), 3, PSP_IN_THREAD, 0},
     {0},
 };
 

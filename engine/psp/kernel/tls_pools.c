@@ -54,7 +54,8 @@ void psp_tls_release(psp_machine *psp, uint32_t thread)
         give_block(psp, pool, psp_thread_find(psp, thread));
 }
 
-static uint32_t create_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_pool(psp_machine *psp, uint32_t name, uint32_t partition, uint32_t attributes,
+                            uint32_t block_size, uint32_t count, uint32_t options)
 {
     uint32_t in_use = 0;
     const psp_block_pool *pool;
@@ -63,70 +64,70 @@ static uint32_t create_pool(psp_machine *psp, const uint32_t *arguments)
     uint32_t index = (uint32_t)__builtin_ctz(~in_use);
     if (index == POOL_COUNT)
         return PSP_ERROR_TOO_MANY_TLS_POOLS;
-    if (psp_text(psp, arguments[0]) && psp_check_partition(arguments[1]))
-        return psp_check_partition(arguments[1]);
+    if (psp_text(psp, name) && psp_check_partition(partition))
+        return psp_check_partition(partition);
     psp->next_uid = (psp->next_uid | ((POOL_COUNT << INDEX_SHIFT) - 1)) + (index << INDEX_SHIFT);
     uint32_t result;
-    psp_block_pool_create(psp, &pool_object, arguments, &result);
+    psp_block_pool_create(psp, &pool_object, (psp_pool_home){name, partition, attributes}, block_size, count, options,
+                          &result);
     return result;
 }
 
-static uint32_t delete_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_pool(psp_machine *psp, uint32_t uid)
 {
-    psp_block_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    psp_block_pool *pool = psp_object_find(psp, &pool_object, uid);
     psp_thread *thread = psp_current_thread(psp);
     if (!pool)
         return PSP_ERROR_UNKNOWN_TLS_POOL;
-    bool holds_one = block_of(psp, thread, arguments[0]);
+    bool holds_one = block_of(psp, thread, uid);
     if (pool->free_count + holds_one < psp_block_pool_count(pool))
         return PSP_ERROR_TLS_POOL_IN_USE;
     if (holds_one)
-        psp_write32(psp, slot_of(psp, thread, arguments[0]), 0);
-    psp_wake_all(psp, &pool_wait, arguments[0], 0);
+        psp_write32(psp, slot_of(psp, thread, uid), 0);
+    psp_wake_all(psp, &pool_wait, uid, 0);
     psp_release(psp, pool->address);
     psp_object_destroy(psp, &pool_object, pool);
     return 0;
 }
 
 /* Every failure is a null pointer. */
-static uint32_t get_address(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_address(psp_machine *psp, uint32_t uid)
 {
-    psp_block_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    psp_block_pool *pool = psp_object_find(psp, &pool_object, uid);
     psp_thread *thread = psp_current_thread(psp);
-    uint32_t block = block_of(psp, thread, arguments[0]);
+    uint32_t block = block_of(psp, thread, uid);
     if (block || !pool)
         return block;
     block = take_block(psp, pool, thread);
     if (!block)
-        psp_block(psp, &(psp_wait){.type = &pool_wait, .id = arguments[0]});
+        psp_block(psp, &(psp_wait){.type = &pool_wait, .id = uid});
     return block;
 }
 
-static uint32_t free_block(psp_machine *psp, const uint32_t *arguments)
+static uint32_t free_block(psp_machine *psp, uint32_t uid)
 {
-    psp_block_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    psp_block_pool *pool = psp_object_find(psp, &pool_object, uid);
     if (!pool)
         return PSP_ERROR_UNKNOWN_TLS_POOL;
     give_block(psp, pool, psp_current_thread(psp));
     return 0;
 }
 
-static uint32_t refer_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_pool(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const psp_block_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    const psp_block_pool *pool = psp_object_find(psp, &pool_object, uid);
     if (!pool)
         return PSP_ERROR_UNKNOWN_TLS_POOL;
-    return PSP_WRITE_STATUS(psp, arguments[1], &pool->object, index_of(arguments[0]), pool->block_size,
-                            psp_block_pool_count(pool), pool->free_count,
-                            psp_count_waiters(psp, &pool_wait, arguments[0]));
+    return PSP_WRITE_STATUS(psp, address, &pool->object, index_of(uid), pool->block_size, psp_block_pool_count(pool),
+                            pool->free_count, psp_count_waiters(psp, &pool_wait, uid));
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateTlspl", create_pool, 6, PSP_IN_THREAD, 0x8daff657},
-    {"sceKernelDeleteTlspl", delete_pool, 1, PSP_IN_THREAD, 0x32bf938e},
-    {"sceKernelGetTlsAddr", get_address, 1, 0, 0xfa835cde},
-    {"sceKernelFreeTlspl", free_block, 1, PSP_IN_THREAD, 0x4a719fb2},
-    {"sceKernelReferTlsplStatus", refer_pool, 2, 0, 0x721067f3},
+    {"sceKernelCreateTlspl", PSP_RUN(create_pool), 6, PSP_IN_THREAD, 0x8daff657},
+    {"sceKernelDeleteTlspl", PSP_RUN(delete_pool), 1, PSP_IN_THREAD, 0x32bf938e},
+    {"sceKernelGetTlsAddr", PSP_RUN(get_address), 1, 0, 0xfa835cde},
+    {"sceKernelFreeTlspl", PSP_RUN(free_block), 1, PSP_IN_THREAD, 0x4a719fb2},
+    {"sceKernelReferTlsplStatus", PSP_RUN(refer_pool), 2, 0, 0x721067f3},
     {0},
 };
 

@@ -5,8 +5,8 @@
 #include "engine/psp/kernel/waits.h"
 
 enum {
-    ALLOWED_ATTRIBUTES = 0x43ff,
     MAY_OVERTAKE = 0x200,
+    ALLOWED_ATTRIBUTES = PSP_ATTRIBUTES_COMMON | MAY_OVERTAKE | PSP_POOL_HIGH_MEMORY,
     TOO_SMALL_SIZE = 0x30,
     SIZE_INSTEAD = 0x1000,
     STEP_CYCLES = 8
@@ -146,16 +146,15 @@ static void serve_rest(psp_machine *psp, const psp_wait *left)
         serve(psp, pool);
 }
 
-static uint32_t create_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_pool(psp_machine *psp, uint32_t name, uint32_t partition, uint32_t attributes, uint32_t wanted)
 {
-    uint32_t refusal =
-        psp_text(psp, arguments[0]) ? psp_check_pool(psp, arguments, ALLOWED_ATTRIBUTES) : PSP_ERROR_GENERIC;
-    if (refusal || !arguments[3])
+    psp_pool_home home = {name, partition, attributes};
+    uint32_t refusal = psp_text(psp, name) ? psp_check_pool(psp, home, ALLOWED_ATTRIBUTES) : PSP_ERROR_GENERIC;
+    if (refusal || !wanted)
         return refusal ? refusal : PSP_ERROR_ILLEGAL_MEMORY_SIZE;
-    uint32_t size =
-        arguments[3] <= TOO_SMALL_SIZE ? SIZE_INSTEAD : (uint32_t)psp_align(RTR_MIN(arguments[3], INT32_MAX), UNIT);
+    uint32_t size = wanted <= TOO_SMALL_SIZE ? SIZE_INSTEAD : (uint32_t)psp_align(RTR_MIN(wanted, INT32_MAX), UNIT);
     uint32_t address;
-    variable_pool *pool = psp_create_pool(psp, &pool_object, arguments, size, 0, &address);
+    variable_pool *pool = psp_create_pool(psp, &pool_object, home, size, 0, &address);
     if (!pool)
         return PSP_ERROR_NO_MEMORY;
     pool->address = address;
@@ -169,85 +168,85 @@ static uint32_t create_pool(psp_machine *psp, const uint32_t *arguments)
     return pool->object.uid;
 }
 
-static uint32_t delete_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_pool(psp_machine *psp, uint32_t uid)
 {
-    const variable_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    const variable_pool *pool = psp_object_find(psp, &pool_object, uid);
     if (!pool)
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
     psp_release(psp, pool->address);
-    psp_delete_awaited(psp, &pool_object, &pool_wait, arguments[0]);
+    psp_delete_awaited(psp, &pool_object, &pool_wait, uid);
     return 0;
 }
 
-static uint32_t allocate_now(psp_machine *psp, const uint32_t *arguments, bool joins_line)
+static uint32_t allocate_now(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t result_address, bool joins_line)
 {
-    const variable_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    const variable_pool *pool = psp_object_find(psp, &pool_object, uid);
     if (!pool)
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
-    if (!arguments[1] || arguments[1] > pool->size - OVERHEAD)
+    if (!size || size > pool->size - OVERHEAD)
         return PSP_ERROR_ILLEGAL_MEMORY_SIZE;
     if (joins_line && !(pool->object.attributes & MAY_OVERTAKE) &&
-        !psp_would_be_first(psp, &pool_wait, arguments[0], psp_by_priority(&pool->object)))
+        !psp_would_be_first(psp, &pool_wait, uid, psp_by_priority(&pool->object)))
         return PSP_ERROR_NO_MEMORY;
-    return take(psp, pool, arguments[1], arguments[2]) ? 0 : PSP_ERROR_NO_MEMORY;
+    return take(psp, pool, size, result_address) ? 0 : PSP_ERROR_NO_MEMORY;
 }
 
-static uint32_t try_to_allocate(psp_machine *psp, const uint32_t *arguments)
+static uint32_t try_to_allocate(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t result_address)
 {
-    return allocate_now(psp, arguments, false);
+    return allocate_now(psp, uid, size, result_address, false);
 }
 
-static uint32_t allocate(psp_machine *psp, const uint32_t *arguments)
+static uint32_t allocate(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t result_address,
+                         uint32_t timeout_address)
 {
-    uint32_t result = allocate_now(psp, arguments, true);
+    uint32_t result = allocate_now(psp, uid, size, result_address, true);
     if (result != PSP_ERROR_NO_MEMORY)
         return result;
-    return psp_block(psp, &(psp_wait){.type = &pool_wait,
-                                      .id = arguments[0],
-                                      .timeout_address = arguments[3],
-                                      .data = {arguments[1], arguments[2]}});
+    return psp_block(
+        psp,
+        &(psp_wait){.type = &pool_wait, .id = uid, .timeout_address = timeout_address, .data = {size, result_address}});
 }
 
-static uint32_t free_block(psp_machine *psp, const uint32_t *arguments)
+static uint32_t free_block(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const variable_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
-    if (!psp_is_user_range(arguments[1], 0))
+    const variable_pool *pool = psp_object_find(psp, &pool_object, uid);
+    if (!psp_is_user_range(address, 0))
         return PSP_ERROR_ILLEGAL_ADDRESS;
     if (!pool)
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
-    if (!give(psp, pool, arguments[1] - UNIT))
+    if (!give(psp, pool, address - UNIT))
         return PSP_ERROR_ILLEGAL_BLOCK;
     serve(psp, pool);
     return 0;
 }
 
-static uint32_t cancel_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_pool(psp_machine *psp, uint32_t uid, uint32_t count_address)
 {
-    if (!psp_object_find(psp, &pool_object, arguments[0]))
+    if (!psp_object_find(psp, &pool_object, uid))
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
-    return psp_cancel_waits(psp, &pool_wait, arguments[0], arguments[1]);
+    return psp_cancel_waits(psp, &pool_wait, uid, count_address);
 }
 
-static uint32_t refer_pool(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_pool(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const variable_pool *pool = psp_object_find(psp, &pool_object, arguments[0]);
+    const variable_pool *pool = psp_object_find(psp, &pool_object, uid);
     if (!pool)
         return PSP_ERROR_UNKNOWN_VARIABLE_POOL;
     uint32_t usable = pool->size - OVERHEAD;
-    return PSP_WRITE_STATUS(psp, arguments[1], &pool->object, usable,
+    return PSP_WRITE_STATUS(psp, address, &pool->object, usable,
                             usable - psp_read32(psp, pool->address + UNITS_TAKEN) * UNIT,
-                            psp_count_waiters(psp, &pool_wait, arguments[0]));
+                            psp_count_waiters(psp, &pool_wait, uid));
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateVpl", create_pool, 5, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteVpl", delete_pool, 1, PSP_IN_THREAD, 0},
-    {"sceKernelAllocateVpl", allocate, 4, PSP_WAITS, 0},
-    {"sceKernelAllocateVplCB", allocate, 4, PSP_WAITS_CB, 0},
-    {"sceKernelTryAllocateVpl", try_to_allocate, 3, 0, 0},
-    {"sceKernelFreeVpl", free_block, 2, 0, 0},
-    {"sceKernelCancelVpl", cancel_pool, 2, 0, 0},
-    {"sceKernelReferVplStatus", refer_pool, 2, 0, 0},
+    {"sceKernelCreateVpl", PSP_RUN(create_pool), 5, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteVpl", PSP_RUN(delete_pool), 1, PSP_IN_THREAD, 0},
+    {"sceKernelAllocateVpl", PSP_RUN(allocate), 4, PSP_WAITS, 0},
+    {"sceKernelAllocateVplCB", PSP_RUN(allocate), 4, PSP_WAITS_CB, 0},
+    {"sceKernelTryAllocateVpl", PSP_RUN(try_to_allocate), 3, 0, 0},
+    {"sceKernelFreeVpl", PSP_RUN(free_block), 2, 0, 0},
+    {"sceKernelCancelVpl", PSP_RUN(cancel_pool), 2, 0, 0},
+    {"sceKernelReferVplStatus", PSP_RUN(refer_pool), 2, 0, 0},
     {0},
 };
 

@@ -103,16 +103,16 @@ static uint32_t find_to_change(psp_machine *psp, uint32_t uid, virtual_timer **t
     return *timer ? 0 : PSP_ERROR_UNKNOWN_VTIMER;
 }
 
-static uint32_t create_timer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create_timer(psp_machine *psp, uint32_t name)
 {
     uint32_t result;
-    psp_create_named(psp, &timer_object, arguments[0], 0, 0, &result);
+    psp_create_named(psp, &timer_object, name, 0, 0, &result);
     return result;
 }
 
-static uint32_t delete_timer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_timer(psp_machine *psp, uint32_t uid)
 {
-    virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     if (!timer)
         return PSP_ERROR_UNKNOWN_VTIMER;
     timer->running = false;
@@ -134,14 +134,14 @@ static uint32_t set_running(psp_machine *psp, uint32_t uid, bool running)
     return !running;
 }
 
-static uint32_t start_timer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t start_timer(psp_machine *psp, uint32_t uid)
 {
-    return set_running(psp, arguments[0], true);
+    return set_running(psp, uid, true);
 }
 
-static uint32_t stop_timer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t stop_timer(psp_machine *psp, uint32_t uid)
 {
-    return set_running(psp, arguments[0], false);
+    return set_running(psp, uid, false);
 }
 
 static uint32_t install_handler(psp_machine *psp, uint32_t uid, uint64_t schedule, uint32_t function, uint32_t common)
@@ -159,47 +159,48 @@ static uint32_t install_handler(psp_machine *psp, uint32_t uid, uint64_t schedul
     return 0;
 }
 
-static uint32_t set_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_handler(psp_machine *psp, uint32_t uid, uint32_t schedule_address, uint32_t handler,
+                            uint32_t common)
 {
-    return install_handler(psp, arguments[0], arguments[2] ? psp_read64(psp, arguments[1]) : 0, arguments[2],
-                           arguments[3]);
+    return install_handler(psp, uid, handler ? psp_read64(psp, schedule_address) : 0, handler, common);
 }
 
-static uint32_t set_handler_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_handler_wide(psp_machine *psp, uint32_t uid, uint32_t gap PSP_UNUSED, uint32_t low, uint32_t high,
+                                 uint32_t handler, uint32_t common)
 {
-    return install_handler(psp, arguments[0], psp_wide_argument(&arguments[2]), arguments[4], arguments[5]);
+    return install_handler(psp, uid, psp_wide(low, high), handler, common);
 }
 
-static uint32_t cancel_handler(psp_machine *psp, const uint32_t *arguments)
+static uint32_t cancel_handler(psp_machine *psp, uint32_t uid)
 {
-    return install_handler(psp, arguments[0], 0, 0, 0);
+    return install_handler(psp, uid, 0, 0, 0);
 }
 
-static uint32_t get_base(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_base(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    const virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     if (timer)
-        psp_write64(psp, arguments[1], timer->base);
+        psp_write64(psp, address, timer->base);
     return timer ? 0 : PSP_ERROR_UNKNOWN_VTIMER;
 }
 
-static uint32_t get_base_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_base_wide(psp_machine *psp, uint32_t uid)
 {
-    const virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    const virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     return psp_wide_result(psp, timer ? timer->base : UINT64_MAX);
 }
 
-static uint32_t get_time(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_time(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    const virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     if (timer)
-        psp_write64(psp, arguments[1], time_of(psp, timer));
+        psp_write64(psp, address, time_of(psp, timer));
     return timer ? 0 : PSP_ERROR_UNKNOWN_VTIMER;
 }
 
-static uint32_t get_time_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_time_wide(psp_machine *psp, uint32_t uid)
 {
-    const virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    const virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     return psp_wide_result(psp, timer ? time_of(psp, timer) : UINT64_MAX);
 }
 
@@ -211,23 +212,23 @@ static uint64_t exchange_time(psp_machine *psp, virtual_timer *timer, uint64_t t
     return former;
 }
 
-static uint32_t set_time(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_time(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     if (timer)
-        psp_write64(psp, arguments[1], exchange_time(psp, timer, psp_read64(psp, arguments[1])));
+        psp_write64(psp, address, exchange_time(psp, timer, psp_read64(psp, address)));
     return timer ? 0 : PSP_ERROR_UNKNOWN_VTIMER;
 }
 
-static uint32_t set_time_wide(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_time_wide(psp_machine *psp, uint32_t uid, uint32_t gap PSP_UNUSED, uint32_t low, uint32_t high)
 {
-    virtual_timer *timer = psp->scheduler.in_interrupt ? NULL : psp_object_find(psp, &timer_object, arguments[0]);
-    return psp_wide_result(psp, timer ? exchange_time(psp, timer, psp_wide_argument(&arguments[2])) : UINT64_MAX);
+    virtual_timer *timer = psp->scheduler.in_interrupt ? NULL : psp_object_find(psp, &timer_object, uid);
+    return psp_wide_result(psp, timer ? exchange_time(psp, timer, psp_wide(low, high)) : UINT64_MAX);
 }
 
-static uint32_t refer_timer(psp_machine *psp, const uint32_t *arguments)
+static uint32_t refer_timer(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const virtual_timer *timer = psp_object_find(psp, &timer_object, arguments[0]);
+    const virtual_timer *timer = psp_object_find(psp, &timer_object, uid);
     if (!timer)
         return PSP_ERROR_UNKNOWN_VTIMER;
     /* It has no attributes, and whether it runs stands in their place. */
@@ -235,24 +236,24 @@ static uint32_t refer_timer(psp_machine *psp, const uint32_t *arguments)
     object.attributes = timer->running;
     const uint64_t words[] = {timer->base, time_of(psp, timer), timer->schedule,
                               (uint64_t)timer->common << 32 | timer->function};
-    return psp_write_status(psp, arguments[1], &object, words, sizeof words);
+    return psp_write_status(psp, address, &object, words, sizeof words);
 }
 
 static const psp_function functions[] = {
-    {"sceKernelCreateVTimer", create_timer, 2, PSP_IN_THREAD, 0},
-    {"sceKernelDeleteVTimer", delete_timer, 1, PSP_IN_THREAD, 0},
-    {"sceKernelStartVTimer", start_timer, 1, 0, 0},
-    {"sceKernelStopVTimer", stop_timer, 1, 0, 0},
-    {"sceKernelSetVTimerHandler", set_handler, 4, 0, 0},
-    {"sceKernelSetVTimerHandlerWide", set_handler_wide, 6, 0, 0},
-    {"sceKernelCancelVTimerHandler", cancel_handler, 1, 0, 0},
-    {"sceKernelGetVTimerBase", get_base, 2, 0, 0},
-    {"sceKernelGetVTimerBaseWide", get_base_wide, 1, 0, 0},
-    {"sceKernelGetVTimerTime", get_time, 2, 0, 0},
-    {"sceKernelGetVTimerTimeWide", get_time_wide, 1, 0, 0},
-    {"sceKernelSetVTimerTime", set_time, 2, PSP_IN_THREAD, 0},
-    {"sceKernelSetVTimerTimeWide", set_time_wide, 4, 0, 0},
-    {"sceKernelReferVTimerStatus", refer_timer, 2, 0, 0},
+    {"sceKernelCreateVTimer", PSP_RUN(create_timer), 2, PSP_IN_THREAD, 0},
+    {"sceKernelDeleteVTimer", PSP_RUN(delete_timer), 1, PSP_IN_THREAD, 0},
+    {"sceKernelStartVTimer", PSP_RUN(start_timer), 1, 0, 0},
+    {"sceKernelStopVTimer", PSP_RUN(stop_timer), 1, 0, 0},
+    {"sceKernelSetVTimerHandler", PSP_RUN(set_handler), 4, 0, 0},
+    {"sceKernelSetVTimerHandlerWide", PSP_RUN(set_handler_wide), 6, 0, 0},
+    {"sceKernelCancelVTimerHandler", PSP_RUN(cancel_handler), 1, 0, 0},
+    {"sceKernelGetVTimerBase", PSP_RUN(get_base), 2, 0, 0},
+    {"sceKernelGetVTimerBaseWide", PSP_RUN(get_base_wide), 1, 0, 0},
+    {"sceKernelGetVTimerTime", PSP_RUN(get_time), 2, 0, 0},
+    {"sceKernelGetVTimerTimeWide", PSP_RUN(get_time_wide), 1, 0, 0},
+    {"sceKernelSetVTimerTime", PSP_RUN(set_time), 2, PSP_IN_THREAD, 0},
+    {"sceKernelSetVTimerTimeWide", PSP_RUN(set_time_wide), 4, 0, 0},
+    {"sceKernelReferVTimerStatus", PSP_RUN(refer_timer), 2, 0, 0},
     {0},
 };
 

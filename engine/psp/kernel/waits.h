@@ -1,6 +1,6 @@
 /* Threads that wait inside a system call.
  *
- *     return psp_block(psp, &(psp_wait){.type = &door_wait, .id = door, .timeout_address = arguments[1]});
+ *     return psp_block(psp, &(psp_wait){.type = &door_wait, .id = door, .timeout_address = timeout_address});
  *     ...
  *     psp_wake_all(psp, &door_wait, door, 0);
  *

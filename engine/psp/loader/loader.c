@@ -4,6 +4,9 @@
 
 #include <elf.h>
 
+/* The fields of an instruction that a relocation changes. */
+enum { JUMP_TARGET = 0x03ffffff, IMMEDIATE = 0xffff };
+
 enum {
     ET_PRX = 0xffa0,
     PSP_RELOCATIONS = 0x700000a0, /* a type of both sections and segments */
@@ -213,9 +216,9 @@ static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_modu
         if (own.type == R_MIPS_32) {
             word += own.addend;
         } else if (own.type == R_MIPS_26) {
-            word = (word & 0xfc000000) | ((word + (own.addend >> 2)) & 0x03ffffff);
+            word = (word & ~JUMP_TARGET) | ((word + (own.addend >> 2)) & JUMP_TARGET);
         } else if (own.type == R_MIPS_LO16 || own.type == R_MIPS_16) {
-            word = (word & 0xffff0000) | (uint16_t)(word + own.addend);
+            word = (word & ~IMMEDIATE) | (uint16_t)(word + own.addend);
         } else if (own.type == R_MIPS_HI16) {
             /* The high half needs the carry from its low half, which is the next relocation of another type. */
             relocation low = {0};
@@ -224,7 +227,7 @@ static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_modu
                     low.type != R_MIPS_HI16)
                     break;
             uint32_t low_half = low_index < count ? (uint32_t)(int16_t)psp_read32(psp, low.address) : 0;
-            word = (word & 0xffff0000) | ((word << 16) + low_half + own.addend + 0x8000) >> 16;
+            word = (word & ~IMMEDIATE) | ((word << 16) + low_half + own.addend + 0x8000) >> 16;
         } else if (own.type != R_MIPS_NONE && own.type != R_MIPS_GPREL16 && own.type != R_MIPS_PC16) {
             return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "relocation type %u is not supported", own.type);
         }

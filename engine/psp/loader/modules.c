@@ -56,25 +56,25 @@ static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offse
     return psp_return_after(psp, LOAD_MICROSECONDS, result);
 }
 
-static uint32_t load_by_name(psp_machine *psp, const uint32_t *arguments)
+static uint32_t load_by_name(psp_machine *psp, uint32_t name_address, uint32_t flags PSP_UNUSED, uint32_t options)
 {
     static const char firmware[] = "flash0:/kd/";
-    const char *name = psp_text(psp, arguments[0]);
+    const char *name = psp_text(psp, name_address);
     if (name && strncasecmp(name, firmware, strlen(firmware)) == 0) {
         psp_unimplemented(psp, "the firmware's module %.64s", name + strlen(firmware));
         return load_placeholder(psp, name + strlen(firmware));
     }
     psp_path path;
     uint32_t result = psp_path_resolve(psp, name, &path);
-    return psp_failed(result) ? result : load_from(psp, &path, 0, arguments[2]);
+    return psp_failed(result) ? result : load_from(psp, &path, 0, options);
 }
 
-static uint32_t load_by_descriptor(psp_machine *psp, const uint32_t *arguments)
+static uint32_t load_by_descriptor(psp_machine *psp, uint32_t descriptor, uint32_t flags PSP_UNUSED, uint32_t options)
 {
     psp_path path;
     uint64_t position;
-    uint32_t result = psp_descriptor_path(psp, arguments[0], &path, &position);
-    return psp_failed(result) ? result : load_from(psp, &path, position, arguments[2]);
+    uint32_t result = psp_descriptor_path(psp, descriptor, &path, &position);
+    return psp_failed(result) ? result : load_from(psp, &path, position, options);
 }
 
 static void function_ended(psp_machine *psp, uint32_t uid, uint32_t exit_status)
@@ -89,54 +89,54 @@ static void function_ended(psp_machine *psp, uint32_t uid, uint32_t exit_status)
 
 static const psp_handler ended_handler = {"module function ended", function_ended};
 
-/* The arguments are those of sceKernelStartModule and sceKernelStopModule. */
-static uint32_t run_function(psp_machine *psp, psp_module *module, uint32_t function, uint32_t status,
-                             const uint32_t *arguments)
+static uint32_t run_function(psp_machine *psp, psp_module *module, uint32_t function, uint32_t status, uint32_t size,
+                             uint32_t argument, uint32_t status_address)
 {
     module->status = status;
     if (!function) {
-        psp_write_optional(psp, arguments[3], 0);
+        psp_write_optional(psp, status_address, 0);
         return status == STATUS_STARTED ? module->object.uid : 0;
     }
-    const uint8_t *bytes = arguments[1] && arguments[2] ? psp_readable(psp, arguments[2], arguments[1]) : NULL;
-    psp_thread *thread = psp_module_run(psp, module, function, bytes, bytes ? arguments[1] : 0);
+    const uint8_t *bytes = size && argument ? psp_readable(psp, argument, size) : NULL;
+    psp_thread *thread = psp_module_run(psp, module, function, bytes, bytes ? size : 0);
     if (!thread)
         return PSP_ERROR_NO_MEMORY;
     thread->ended = &ended_handler;
     thread->ended_argument = module->object.uid;
-    return psp_block(psp, &(psp_wait){.type = &function_wait, .id = module->object.uid, .data = {arguments[3]}});
+    return psp_block(psp, &(psp_wait){.type = &function_wait, .id = module->object.uid, .data = {status_address}});
 }
 
-static uint32_t start(psp_machine *psp, const uint32_t *arguments)
+static uint32_t start(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t argument, uint32_t status_address)
 {
-    psp_module *module = psp_object_find(psp, &psp_module_object, arguments[0]);
+    psp_module *module = psp_object_find(psp, &psp_module_object, uid);
     if (!module)
         return PSP_ERROR_UNKNOWN_MODULE;
     if (module->status != STATUS_LOADED)
         return ERROR_ALREADY_STARTED;
     uint32_t entry = psp_module_at(psp, module->entry) == module ? module->entry : 0;
-    return run_function(psp, module, module->start ? module->start : entry, STATUS_STARTED, arguments);
+    return run_function(psp, module, module->start ? module->start : entry, STATUS_STARTED, size, argument,
+                        status_address);
 }
 
-static uint32_t stop(psp_machine *psp, const uint32_t *arguments)
+static uint32_t stop(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t argument, uint32_t status_address)
 {
-    psp_module *module = psp_object_find(psp, &psp_module_object, arguments[0]);
+    psp_module *module = psp_object_find(psp, &psp_module_object, uid);
     if (!module)
         return PSP_ERROR_UNKNOWN_MODULE;
     if (module->status != STATUS_STARTED)
         return module->status == STATUS_LOADED ? ERROR_NOT_STARTED : ERROR_ALREADY_STOPPED;
-    return run_function(psp, module, module->stop, STATUS_STOPPED, arguments);
+    return run_function(psp, module, module->stop, STATUS_STOPPED, size, argument, status_address);
 }
 
-static uint32_t unload(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unload(psp_machine *psp, uint32_t uid)
 {
-    psp_module *module = psp_object_find(psp, &psp_module_object, arguments[0]);
+    psp_module *module = psp_object_find(psp, &psp_module_object, uid);
     if (!module)
         return PSP_ERROR_UNKNOWN_MODULE;
     if (module->status == STATUS_STARTED)
         return ERROR_NOT_STOPPED;
     psp_module_unload(psp, module);
-    return psp_return_after(psp, LOAD_MICROSECONDS, arguments[0]);
+    return psp_return_after(psp, LOAD_MICROSECONDS, uid);
 }
 
 static psp_module *calling_module(psp_machine *psp)
@@ -144,7 +144,7 @@ static psp_module *calling_module(psp_machine *psp)
     return psp_module_at(psp, psp->cpu.context.r[PSP_RA]);
 }
 
-static uint32_t unload_self(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t unload_self(psp_machine *psp)
 {
     psp_module *module = calling_module(psp);
     if (!module || !psp_object_at(psp, &psp_module_object, 1) || module == psp_object_at(psp, &psp_module_object, 0)) {
@@ -163,29 +163,29 @@ static uint32_t id_of(const psp_module *module)
     return module ? module->object.uid : PSP_ERROR_UNKNOWN_MODULE;
 }
 
-static uint32_t get_own_id(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_own_id(psp_machine *psp)
 {
     return id_of(calling_module(psp));
 }
 
-static uint32_t get_id_by_address(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_id_by_address(psp_machine *psp, uint32_t address)
 {
-    return id_of(psp_module_at(psp, arguments[0]));
+    return id_of(psp_module_at(psp, address));
 }
 
-static uint32_t list_ids(psp_machine *psp, const uint32_t *arguments)
+static uint32_t list_ids(psp_machine *psp, uint32_t list_address, uint32_t size, uint32_t count_address)
 {
     uint32_t count = 0;
     for (const psp_module *module; (module = psp_object_at(psp, &psp_module_object, count)); count++)
-        if (count < arguments[1] / sizeof count)
-            psp_write32(psp, arguments[0] + count * (uint32_t)sizeof count, module->object.uid);
-    psp_write_optional(psp, arguments[2], count);
+        if (count < size / sizeof count)
+            psp_write32(psp, list_address + count * (uint32_t)sizeof count, module->object.uid);
+    psp_write_optional(psp, count_address, count);
     return 0;
 }
 
-static uint32_t query(psp_machine *psp, const uint32_t *arguments)
+static uint32_t query(psp_machine *psp, uint32_t uid, uint32_t address)
 {
-    const psp_module *module = psp_object_find(psp, &psp_module_object, arguments[0]);
+    const psp_module *module = psp_object_find(psp, &psp_module_object, uid);
     if (!module)
         return PSP_ERROR_UNKNOWN_MODULE;
     struct {
@@ -205,23 +205,23 @@ static uint32_t query(psp_machine *psp, const uint32_t *arguments)
     memcpy(info.addresses, module->segment_addresses, sizeof info.addresses);
     memcpy(info.sizes, module->segment_sizes, sizeof info.sizes);
     memcpy(info.name, module->object.name, sizeof info.name - 1);
-    psp_write_sized(psp, arguments[1], &info, sizeof info);
+    psp_write_sized(psp, address, &info, sizeof info);
     return 0;
 }
 
 static const psp_function functions[] = {
-    {"sceKernelLoadModule", load_by_name, 3, PSP_IN_THREAD, 0},
-    {"sceKernelLoadModuleByID", load_by_descriptor, 3, PSP_IN_THREAD, 0},
-    {"sceKernelStartModule", start, 5, PSP_WAITS, 0},
-    {"sceKernelStopModule", stop, 5, PSP_WAITS, 0},
-    {"sceKernelUnloadModule", unload, 1, PSP_IN_THREAD, 0},
-    {"sceKernelSelfStopUnloadModule", unload_self, 3, PSP_IN_THREAD, 0},
-    {"sceKernelStopUnloadSelfModule", unload_self, 4, PSP_IN_THREAD, 0},
-    {"sceKernelStopUnloadSelfModuleWithStatus", unload_self, 5, PSP_IN_THREAD, 0x8f2df740},
-    {"sceKernelGetModuleId", get_own_id, 0, 0, 0xf0a26395},
-    {"sceKernelGetModuleIdByAddress", get_id_by_address, 1, 0, 0},
-    {"sceKernelGetModuleIdList", list_ids, 3, 0, 0},
-    {"sceKernelQueryModuleInfo", query, 2, 0, 0},
+    {"sceKernelLoadModule", PSP_RUN(load_by_name), 3, PSP_IN_THREAD, 0},
+    {"sceKernelLoadModuleByID", PSP_RUN(load_by_descriptor), 3, PSP_IN_THREAD, 0},
+    {"sceKernelStartModule", PSP_RUN(start), 5, PSP_WAITS, 0},
+    {"sceKernelStopModule", PSP_RUN(stop), 5, PSP_WAITS, 0},
+    {"sceKernelUnloadModule", PSP_RUN(unload), 1, PSP_IN_THREAD, 0},
+    {"sceKernelSelfStopUnloadModule", PSP_RUN(unload_self), 3, PSP_IN_THREAD, 0},
+    {"sceKernelStopUnloadSelfModule", PSP_RUN(unload_self), 4, PSP_IN_THREAD, 0},
+    {"sceKernelStopUnloadSelfModuleWithStatus", PSP_RUN(unload_self), 5, PSP_IN_THREAD, 0x8f2df740},
+    {"sceKernelGetModuleId", PSP_RUN(get_own_id), 0, 0, 0xf0a26395},
+    {"sceKernelGetModuleIdByAddress", PSP_RUN(get_id_by_address), 1, 0, 0},
+    {"sceKernelGetModuleIdList", PSP_RUN(list_ids), 3, 0, 0},
+    {"sceKernelQueryModuleInfo", PSP_RUN(query), 2, 0, 0},
     {0},
 };
 

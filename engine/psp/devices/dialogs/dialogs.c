@@ -106,9 +106,9 @@ static message read_message(psp_machine *psp)
     return request;
 }
 
-static uint32_t open_message(psp_machine *psp, const uint32_t *arguments)
+static uint32_t open_message(psp_machine *psp, uint32_t address)
 {
-    uint32_t problem = open_dialog(psp, MESSAGE, arguments[0], offsetof(message, options));
+    uint32_t problem = open_dialog(psp, MESSAGE, address, offsetof(message, options));
     if (problem)
         return problem;
     message request = read_message(psp);
@@ -135,7 +135,7 @@ static uint32_t take_answer(psp_machine *psp, const message *request)
     return pressed & (RTR_BUTTON_CROSS | RTR_BUTTON_CIRCLE) ? ANSWER_BACK : ANSWER_NONE;
 }
 
-static uint32_t update_message(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t update_message(psp_machine *psp)
 {
     uint32_t problem = check_status(psp, MESSAGE, VISIBLE);
     if (problem)
@@ -149,19 +149,19 @@ static uint32_t update_message(psp_machine *psp, const uint32_t *arguments PSP_U
     return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
 }
 
-static uint32_t abort_message(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t abort_message(psp_machine *psp)
 {
     uint32_t problem = check_status(psp, MESSAGE, VISIBLE);
     dialogs_of(psp)->aborted |= !problem;
     return problem;
 }
 
-static uint32_t open_savedata(psp_machine *psp, const uint32_t *arguments)
+static uint32_t open_savedata(psp_machine *psp, uint32_t request)
 {
-    return open_dialog(psp, SAVEDATA, arguments[0], offsetof(psp_save_request, free_report));
+    return open_dialog(psp, SAVEDATA, request, offsetof(psp_save_request, free_report));
 }
 
-static uint32_t update_savedata(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t update_savedata(psp_machine *psp)
 {
     uint32_t problem = check_status(psp, SAVEDATA, VISIBLE);
     if (problem)
@@ -181,15 +181,15 @@ static void attach(psp_machine *psp, rtr_writer *writer)
 }
 
 static const psp_function functions[] = {
-    {"sceUtilityMsgDialogInitStart", open_message, 1, 0, 0},
-    {"sceUtilityMsgDialogGetStatus", get_message_status, 0, 0, 0},
-    {"sceUtilityMsgDialogUpdate", update_message, 1, 0, 0},
-    {"sceUtilityMsgDialogAbort", abort_message, 0, 0, 0},
-    {"sceUtilityMsgDialogShutdownStart", close_message, 0, 0, 0},
-    {"sceUtilitySavedataInitStart", open_savedata, 1, 0, 0},
-    {"sceUtilitySavedataGetStatus", get_savedata_status, 0, 0, 0},
-    {"sceUtilitySavedataUpdate", update_savedata, 1, 0, 0},
-    {"sceUtilitySavedataShutdownStart", close_savedata, 0, 0, 0},
+    {"sceUtilityMsgDialogInitStart", PSP_RUN(open_message), 1, 0, 0},
+    {"sceUtilityMsgDialogGetStatus", PSP_RUN(get_message_status), 0, 0, 0},
+    {"sceUtilityMsgDialogUpdate", PSP_RUN(update_message), 1, 0, 0},
+    {"sceUtilityMsgDialogAbort", PSP_RUN(abort_message), 0, 0, 0},
+    {"sceUtilityMsgDialogShutdownStart", PSP_RUN(close_message), 0, 0, 0},
+    {"sceUtilitySavedataInitStart", PSP_RUN(open_savedata), 1, 0, 0},
+    {"sceUtilitySavedataGetStatus", PSP_RUN(get_savedata_status), 0, 0, 0},
+    {"sceUtilitySavedataUpdate", PSP_RUN(update_savedata), 1, 0, 0},
+    {"sceUtilitySavedataShutdownStart", PSP_RUN(close_savedata), 0, 0, 0},
     {0},
 };
 

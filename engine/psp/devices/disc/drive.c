@@ -23,7 +23,7 @@ static drive *drive_of(psp_machine *psp)
     return psp_state(psp, &psp_drive_library);
 }
 
-static uint32_t get_state(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_state(psp_machine *psp)
 {
     return PRESENT | READY | (drive_of(psp)->unmounted ? 0 : READABLE);
 }
@@ -40,17 +40,17 @@ static void finish_mounting(psp_machine *psp, uint32_t argument PSP_UNUSED, uint
 
 static const psp_handler mount_handler = {"disc mounted", finish_mounting};
 
-static uint32_t activate(psp_machine *psp, const uint32_t *arguments)
+static uint32_t activate(psp_machine *psp, uint32_t unit, uint32_t name_address)
 {
-    const char *name = psp_text(psp, arguments[1]);
-    if (!psp_is_within(arguments[0], 1, 2) || !name || strcmp(name, "disc0:") != 0)
+    const char *name = psp_text(psp, name_address);
+    if (!psp_is_within(unit, 1, 2) || !name || strcmp(name, "disc0:") != 0)
         return PSP_ERROR_INVALID_ARGUMENT;
     psp_callback_notify(psp, drive_of(psp)->callback, PRESENT | READABLE | (psp->sdk_version ? READY : 0));
     psp_timer_set(psp, &mount_handler, 0, psp_after(psp, MOUNT_MICROSECONDS));
     return 0;
 }
 
-static uint32_t deactivate(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t deactivate(psp_machine *psp)
 {
     psp_timer_cancel(psp, &mount_handler, 0);
     drive_of(psp)->unmounted = true;
@@ -58,51 +58,51 @@ static uint32_t deactivate(psp_machine *psp, const uint32_t *arguments PSP_UNUSE
     return 0;
 }
 
-static uint32_t wait_with_timeout(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_with_timeout(psp_machine *psp, uint32_t states, uint32_t microseconds)
 {
-    if (!(arguments[0] & AWAITABLE))
+    if (!(states & AWAITABLE))
         return PSP_ERROR_INVALID_ARGUMENT;
-    if (arguments[0] & get_state(psp, NULL))
+    if (states & get_state(psp))
         return psp_check_can_wait(psp);
     return psp_block(psp, &(psp_wait){.type = &state_wait,
-                                      .deadline = arguments[1] ? psp_timer_deadline(psp, arguments[1]) : 0,
+                                      .deadline = microseconds ? psp_timer_deadline(psp, microseconds) : 0,
                                       .result = PSP_ERROR_WAIT_TIMEOUT,
-                                      .data = {arguments[0]}});
+                                      .data = {states}});
 }
 
-static uint32_t wait_forever(psp_machine *psp, const uint32_t *arguments)
+static uint32_t wait_forever(psp_machine *psp, uint32_t states)
 {
-    return wait_with_timeout(psp, (uint32_t[]){arguments[0], 0});
+    return wait_with_timeout(psp, states, 0);
 }
 
-static uint32_t cancel_waits(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t cancel_waits(psp_machine *psp)
 {
     psp_wake_all(psp, &state_wait, 0, PSP_ERROR_WAIT_CANCELLED);
     return 0;
 }
 
-static uint32_t register_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t register_callback(psp_machine *psp, uint32_t uid)
 {
-    if (!psp_object_find(psp, &psp_callback_object, arguments[0]))
+    if (!psp_object_find(psp, &psp_callback_object, uid))
         return PSP_ERROR_INVALID_ARGUMENT;
-    drive_of(psp)->callback = arguments[0];
+    drive_of(psp)->callback = uid;
     return 0;
 }
 
-static uint32_t unregister_callback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t unregister_callback(psp_machine *psp, uint32_t uid)
 {
-    if (arguments[0] != drive_of(psp)->callback)
+    if (uid != drive_of(psp)->callback)
         return PSP_ERROR_INVALID_ARGUMENT;
     drive_of(psp)->callback = 0;
-    return psp->sdk_version > LAST_SDK_ECHOING_ID ? 0 : arguments[0];
+    return psp->sdk_version > LAST_SDK_ECHOING_ID ? 0 : uid;
 }
 
-static uint32_t get_disc_info(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_disc_info(psp_machine *psp, uint32_t address)
 {
     uint32_t info[2] = {sizeof info, GAME_DISC};
-    if (!psp_is_mapped(arguments[0], sizeof info) || psp_read32(psp, arguments[0]) != sizeof info)
+    if (!psp_is_mapped(address, sizeof info) || psp_read32(psp, address) != sizeof info)
         return PSP_ERROR_INVALID_ARGUMENT;
-    psp_write(psp, arguments[0], info, sizeof info);
+    psp_write(psp, address, info, sizeof info);
     return 0;
 }
 
@@ -110,18 +110,18 @@ PSP_ANSWER(has_disc, true)
 PSP_ANSWER(get_error, 0)
 
 static const psp_function functions[] = {
-    {"sceUmdCheckMedium", has_disc, 0, 0, 0},
-    {"sceUmdActivate", activate, 2, 0, 0},
-    {"sceUmdDeactivate", deactivate, 2, 0, 0},
-    {"sceUmdGetDriveStat", get_state, 0, 0, 0},
-    {"sceUmdGetErrorStat", get_error, 0, 0, 0},
-    {"sceUmdGetDiscInfo", get_disc_info, 1, 0, 0},
-    {"sceUmdWaitDriveStat", wait_forever, 1, 0, 0},
-    {"sceUmdWaitDriveStatWithTimer", wait_with_timeout, 2, 0, 0},
-    {"sceUmdWaitDriveStatCB", wait_with_timeout, 2, PSP_CALLBACKS, 0},
-    {"sceUmdCancelWaitDriveStat", cancel_waits, 0, 0, 0},
-    {"sceUmdRegisterUMDCallBack", register_callback, 1, 0, 0},
-    {"sceUmdUnRegisterUMDCallBack", unregister_callback, 1, 0, 0},
+    {"sceUmdCheckMedium", PSP_RUN(has_disc), 0, 0, 0},
+    {"sceUmdActivate", PSP_RUN(activate), 2, 0, 0},
+    {"sceUmdDeactivate", PSP_RUN(deactivate), 2, 0, 0},
+    {"sceUmdGetDriveStat", PSP_RUN(get_state), 0, 0, 0},
+    {"sceUmdGetErrorStat", PSP_RUN(get_error), 0, 0, 0},
+    {"sceUmdGetDiscInfo", PSP_RUN(get_disc_info), 1, 0, 0},
+    {"sceUmdWaitDriveStat", PSP_RUN(wait_forever), 1, 0, 0},
+    {"sceUmdWaitDriveStatWithTimer", PSP_RUN(wait_with_timeout), 2, 0, 0},
+    {"sceUmdWaitDriveStatCB", PSP_RUN(wait_with_timeout), 2, PSP_CALLBACKS, 0},
+    {"sceUmdCancelWaitDriveStat", PSP_RUN(cancel_waits), 0, 0, 0},
+    {"sceUmdRegisterUMDCallBack", PSP_RUN(register_callback), 1, 0, 0},
+    {"sceUmdUnRegisterUMDCallBack", PSP_RUN(unregister_callback), 1, 0, 0},
     {0},
 };
 

@@ -123,16 +123,16 @@ static uint32_t begin(psp_machine *psp, errand plan)
     return go_on(psp, job);
 }
 
-static uint32_t new_library(psp_machine *psp, const uint32_t *arguments)
+static uint32_t new_library(psp_machine *psp, uint32_t parameters, uint32_t error_address)
 {
     psp_font_library wanted = {0};
-    psp_read(psp, arguments[0], &wanted, offsetof(psp_font_library, fonts));
+    psp_read(psp, parameters, &wanted, offsetof(psp_font_library, fonts));
     if (!wanted.allocate || !wanted.release)
-        return psp_font_report(psp, arguments[1], PSP_FONT_ERROR_ARGUMENT);
+        return psp_font_report(psp, error_address, PSP_FONT_ERROR_ARGUMENT);
     uint32_t fonts = capacity_of(&wanted);
     return begin(psp, (errand){.kind = NEW_LIBRARY,
-                               .library = arguments[0],
-                               .error_address = arguments[1],
+                               .library = parameters,
+                               .error_address = error_address,
                                .blocks = {sizeof wanted, fonts * (uint32_t)sizeof(psp_font), fonts * WORK_SIZE,
                                           PSP_SYSTEM_FONT_COUNT * sizeof(psp_font_style)},
                                .count = LIBRARY_BLOCKS});
@@ -164,44 +164,47 @@ static uint32_t open_font(psp_machine *psp, psp_font font, errand plan)
     return twin ? psp_font_report(psp, plan.error_address, 0) + plan.font : begin(psp, plan);
 }
 
-static uint32_t open_in_memory(psp_machine *psp, const uint32_t *arguments)
+static uint32_t open_in_memory(psp_machine *psp, uint32_t library, uint32_t data, uint32_t length,
+                               uint32_t error_address)
 {
-    uint32_t size = RTR_MIN(arguments[2], psp_memory_extent(arguments[1]));
-    if (!arguments[0] || !size)
-        return psp_font_report(psp, arguments[3], arguments[0] ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
-    if (!psp_pgf_is_font((psp_pgf){psp_memory_read(psp->memory, arguments[1], size), size}))
-        return psp_font_report(psp, arguments[3], ERROR_NOT_A_FONT);
+    uint32_t size = RTR_MIN(length, psp_memory_extent(data));
+    if (!library || !size)
+        return psp_font_report(psp, error_address, library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
+    if (!psp_pgf_is_font((psp_pgf){psp_memory_read(psp->memory, data, size), size}))
+        return psp_font_report(psp, error_address, ERROR_NOT_A_FONT);
     return open_font(
-        psp, (psp_font){.library = arguments[0], .source = arguments[1], .data = arguments[1], .size = size},
-        (errand){.kind = FONT_IN_MEMORY, .error_address = arguments[3], .blocks = {READER_SIZE}, .count = 1});
+        psp, (psp_font){.library = library, .source = data, .data = data, .size = size},
+        (errand){.kind = FONT_IN_MEMORY, .error_address = error_address, .blocks = {READER_SIZE}, .count = 1});
 }
 
 /* Whatever the mode, the whole file is read at once, and not through the program's callbacks. */
-static uint32_t open_file(psp_machine *psp, const uint32_t *arguments)
+static uint32_t open_file(psp_machine *psp, uint32_t library, uint32_t name_address, uint32_t mode PSP_UNUSED,
+                          uint32_t error_address)
 {
-    const char *name = psp_text(psp, arguments[1]);
+    const char *name = psp_text(psp, name_address);
     psp_path path;
     psp_file_info info;
-    if (!arguments[0] || !name)
-        return psp_font_report(psp, arguments[3], arguments[0] ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
+    if (!library || !name)
+        return psp_font_report(psp, error_address, library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
     if (psp_path_resolve(psp, name, &path) || psp_file_stat(psp, &path, &info) || !info.size ||
         info.size > PSP_RAM_SIZE)
-        return psp_return_after(psp, FILE_MICROSECONDS, psp_font_report(psp, arguments[3], ERROR_NO_FILE));
+        return psp_return_after(psp, FILE_MICROSECONDS, psp_font_report(psp, error_address, ERROR_NO_FILE));
     errand plan = {.kind = FONT_FROM_FILE,
-                   .error_address = arguments[3],
+                   .error_address = error_address,
                    .blocks = {READER_SIZE, (uint32_t)info.size},
                    .count = 2};
     snprintf(plan.path, sizeof plan.path, "%s", name);
-    return open_font(psp, (psp_font){.library = arguments[0], .source = psp_nid(name) | 1, .size = (uint32_t)info.size},
+    return open_font(psp, (psp_font){.library = library, .source = psp_nid(name) | 1, .size = (uint32_t)info.size},
                      plan);
 }
 
-static uint32_t open_system_font(psp_machine *psp, const uint32_t *arguments)
+static uint32_t open_system_font(psp_machine *psp, uint32_t library, uint32_t index, uint32_t mode PSP_UNUSED,
+                                 uint32_t error_address)
 {
-    if (!arguments[0] || arguments[1] >= PSP_SYSTEM_FONT_COUNT)
-        return psp_font_report(psp, arguments[3], arguments[0] ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
+    if (!library || index >= PSP_SYSTEM_FONT_COUNT)
+        return psp_font_report(psp, error_address, library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
     psp_unimplemented(psp, "a font of the firmware");
-    return psp_font_report(psp, arguments[3], ERROR_NO_FILE);
+    return psp_font_report(psp, error_address, ERROR_NO_FILE);
 }
 
 /* Adds the font's blocks to the plan, unless another handle still uses them. */
@@ -214,37 +217,37 @@ static void close_handle(psp_machine *psp, uint32_t handle, errand *plan)
             plan->blocks[plan->count++] = font.blocks[i];
 }
 
-static uint32_t close_font(psp_machine *psp, const uint32_t *arguments)
+static uint32_t close_font(psp_machine *psp, uint32_t font)
 {
-    if (!arguments[0])
+    if (!font)
         return PSP_FONT_ERROR_ARGUMENT;
-    errand plan = {.kind = RELEASE, .library = psp_font_at(psp, arguments[0]).library};
-    close_handle(psp, arguments[0], &plan);
+    errand plan = {.kind = RELEASE, .library = psp_font_at(psp, font).library};
+    close_handle(psp, font, &plan);
     return begin(psp, plan);
 }
 
-static uint32_t end_library(psp_machine *psp, const uint32_t *arguments)
+static uint32_t end_library(psp_machine *psp, uint32_t address)
 {
-    if (!arguments[0])
+    if (!address)
         return PSP_FONT_ERROR_NO_LIBRARY;
-    psp_font_library library = psp_font_library_at(psp, arguments[0]);
-    errand plan = {.kind = RELEASE, .library = arguments[0]};
+    psp_font_library library = psp_font_library_at(psp, address);
+    errand plan = {.kind = RELEASE, .library = address};
     for (uint32_t i = 0; i < capacity_of(&library); i++)
         close_handle(psp, library.fonts + i * (uint32_t)sizeof(psp_font), &plan);
-    uint32_t own[LIBRARY_BLOCKS] = {library.system_fonts, library.fonts, library.work, arguments[0]};
+    uint32_t own[LIBRARY_BLOCKS] = {library.system_fonts, library.fonts, library.work, address};
     memcpy(plan.blocks + plan.count, own, sizeof own);
     plan.count += LIBRARY_BLOCKS;
-    psp_write32(psp, arguments[0] + (uint32_t)offsetof(psp_font_library, system_font_count), 0);
+    psp_write32(psp, address + (uint32_t)offsetof(psp_font_library, system_font_count), 0);
     return begin(psp, plan);
 }
 
 static const psp_function functions[] = {
-    {"sceFontNewLib", new_library, 2, PSP_IN_THREAD, 0},
-    {"sceFontDoneLib", end_library, 1, PSP_IN_THREAD, 0},
-    {"sceFontOpen", open_system_font, 4, PSP_IN_THREAD, 0},
-    {"sceFontOpenUserMemory", open_in_memory, 4, PSP_IN_THREAD, 0},
-    {"sceFontOpenUserFile", open_file, 4, PSP_IN_THREAD, 0},
-    {"sceFontClose", close_font, 1, PSP_IN_THREAD, 0},
+    {"sceFontNewLib", PSP_RUN(new_library), 2, PSP_IN_THREAD, 0},
+    {"sceFontDoneLib", PSP_RUN(end_library), 1, PSP_IN_THREAD, 0},
+    {"sceFontOpen", PSP_RUN(open_system_font), 4, PSP_IN_THREAD, 0},
+    {"sceFontOpenUserMemory", PSP_RUN(open_in_memory), 4, PSP_IN_THREAD, 0},
+    {"sceFontOpenUserFile", PSP_RUN(open_file), 4, PSP_IN_THREAD, 0},
+    {"sceFontClose", PSP_RUN(close_font), 1, PSP_IN_THREAD, 0},
     {0},
 };
 

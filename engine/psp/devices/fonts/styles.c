@@ -12,6 +12,7 @@ enum { FLASH_MICROSECONDS = 500 };
 /* Between the Japanese and the Korean font come the Latin ones: two families in four styles, large and then small. */
 static psp_font_style system_font(uint32_t index)
 {
+    /* From pspautotests' font/fontlist. */
     static const uint16_t latin_styles[] = {1, 2, 5, 6};
     psp_font_style font = {{10.125F, 10.125F},
                            {PSP_FONT_RESOLUTION, PSP_FONT_RESOLUTION},
@@ -42,29 +43,29 @@ static uint32_t count_fonts(psp_machine *psp, uint32_t library)
     return RTR_MIN(psp_font_library_at(psp, library).system_font_count, (uint32_t)PSP_SYSTEM_FONT_COUNT);
 }
 
-static uint32_t get_count(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_count(psp_machine *psp, uint32_t library, uint32_t error_address)
 {
-    psp_font_report(psp, arguments[1], arguments[0] ? 0 : PSP_FONT_ERROR_NO_LIBRARY);
-    return arguments[0] ? count_fonts(psp, arguments[0]) : 0;
+    psp_font_report(psp, error_address, library ? 0 : PSP_FONT_ERROR_NO_LIBRARY);
+    return library ? count_fonts(psp, library) : 0;
 }
 
-static uint32_t describe(psp_machine *psp, const uint32_t *arguments)
+static uint32_t describe(psp_machine *psp, uint32_t library, uint32_t address, uint32_t index)
 {
-    if (!arguments[0])
+    if (!library)
         return PSP_FONT_ERROR_NO_LIBRARY;
-    if (!arguments[1] || arguments[2] >= count_fonts(psp, arguments[0]))
+    if (!address || index >= count_fonts(psp, library))
         return PSP_FONT_ERROR_ARGUMENT;
-    psp_font_style font = system_font(arguments[2]);
-    psp_write(psp, arguments[1], &font, sizeof font);
+    psp_font_style font = system_font(index);
+    psp_write(psp, address, &font, sizeof font);
     return 0;
 }
 
-static uint32_t list(psp_machine *psp, const uint32_t *arguments)
+static uint32_t list(psp_machine *psp, uint32_t library, uint32_t address, uint32_t room)
 {
-    if (!arguments[0] || !arguments[1])
-        return arguments[0] ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY;
-    for (uint32_t i = 0; (int32_t)i < (int32_t)arguments[2] && i < count_fonts(psp, arguments[0]); i++)
-        describe(psp, (uint32_t[]){arguments[0], arguments[1] + i * (uint32_t)sizeof(psp_font_style), i});
+    if (!library || !address)
+        return library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY;
+    for (uint32_t i = 0; (int32_t)i < (int32_t)room && i < count_fonts(psp, library); i++)
+        describe(psp, library, address + i * (uint32_t)sizeof(psp_font_style), i);
     return psp_return_after(psp, FLASH_MICROSECONDS, 0);
 }
 
@@ -97,15 +98,16 @@ static likeness compare(const psp_font_library *library, const psp_font_style *w
     return result;
 }
 
-static uint32_t search(psp_machine *psp, const uint32_t *arguments, bool exact)
+static uint32_t search(psp_machine *psp, uint32_t library_address, uint32_t style_address, uint32_t error_address,
+                       bool exact)
 {
-    if (!arguments[0] || !arguments[1])
-        return psp_font_report(psp, arguments[2],
-                               arguments[0] && exact ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
-    psp_font_library library = psp_font_library_at(psp, arguments[0]);
+    if (!library_address || !style_address)
+        return psp_font_report(psp, error_address,
+                               library_address && exact ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
+    psp_font_library library = psp_font_library_at(psp, library_address);
     psp_font_style wanted = {0};
-    psp_read(psp, arguments[1], &wanted, sizeof wanted);
-    psp_font_report(psp, arguments[2], 0);
+    psp_read(psp, style_address, &wanted, sizeof wanted);
+    psp_font_report(psp, error_address, 0);
     likeness best = compare(&library, &wanted, 0);
     uint32_t chosen = 0;
     for (uint32_t i = 0; i < PSP_SYSTEM_FONT_COUNT; i++) {
@@ -127,47 +129,55 @@ static float float_argument(const psp_machine *psp, int index)
     return float_of(psp->cpu.context.f[FIRST_FLOAT_ARGUMENT + index]);
 }
 
-static uint32_t set_resolution(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_resolution(psp_machine *psp, uint32_t library)
 {
     float resolutions[] = {float_argument(psp, 0), float_argument(psp, 1)};
-    if (!arguments[0] || !(resolutions[0] > 0 && resolutions[1] > 0))
-        return arguments[0] ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY;
-    psp_write(psp, arguments[0] + (uint32_t)offsetof(psp_font_library, resolutions), resolutions, sizeof resolutions);
+    if (!library || !(resolutions[0] > 0 && resolutions[1] > 0))
+        return library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY;
+    psp_write(psp, library + (uint32_t)offsetof(psp_font_library, resolutions), resolutions, sizeof resolutions);
     return 0;
 }
 
-static uint32_t set_fallback(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_fallback(psp_machine *psp, uint32_t library, uint32_t character)
 {
-    if (!arguments[0])
+    if (!library)
         return PSP_FONT_ERROR_NO_LIBRARY;
-    psp_write(psp, arguments[0] + (uint32_t)offsetof(psp_font_library, fallback), arguments + 1, sizeof(uint16_t));
+    psp_write(psp, library + (uint32_t)offsetof(psp_font_library, fallback), &character, sizeof(uint16_t));
     return 0;
 }
 
-static uint32_t convert(psp_machine *psp, const uint32_t *arguments, int axis, bool to_points)
+static uint32_t convert(psp_machine *psp, uint32_t library, uint32_t error_address, int axis, bool to_points)
 {
-    psp_font_report(psp, arguments[1], arguments[0] ? 0 : PSP_FONT_ERROR_NO_LIBRARY);
-    if (!arguments[0])
+    psp_font_report(psp, error_address, library ? 0 : PSP_FONT_ERROR_NO_LIBRARY);
+    if (!library)
         return psp_float_result(psp, 0);
-    float resolution = psp_font_library_at(psp, arguments[0]).resolutions[axis], value = float_argument(psp, 0);
+    float resolution = psp_font_library_at(psp, library).resolutions[axis], value = float_argument(psp, 0);
     value = to_points ? value * POINTS_PER_INCH / resolution : value * resolution / POINTS_PER_INCH;
     return psp_float_result(psp, isnan(value) ? NAN : value); /* hosts disagree on a NaN's bits */
 }
 
-PSP_ANSWER(find_exact, search(psp, arguments, true))
-PSP_ANSWER(find_nearest, search(psp, arguments, false))
-PSP_ANSWER(width_in_points, convert(psp, arguments, 0, true))
-PSP_ANSWER(height_in_points, convert(psp, arguments, 1, true))
-PSP_ANSWER(width_in_pixels, convert(psp, arguments, 0, false))
-PSP_ANSWER(height_in_pixels, convert(psp, arguments, 1, false))
+PSP_ANSWER_TO(find_exact, (library_address, style_address, error_address),
+              search(psp, library_address, style_address, error_address, true))
+PSP_ANSWER_TO(find_nearest, (library_address, style_address, error_address),
+              search(psp, library_address, style_address, error_address, false))
+PSP_ANSWER_TO(width_in_points, (library, error_address), convert(psp, library, error_address, 0, true))
+PSP_ANSWER_TO(height_in_points, (library, error_address), convert(psp, library, error_address, 1, true))
+PSP_ANSWER_TO(width_in_pixels, (library, error_address), convert(psp, library, error_address, 0, false))
+PSP_ANSWER_TO(height_in_pixels, (library, error_address), convert(psp, library, error_address, 1, false))
 
 static const psp_function functions[] = {
-    {"sceFontGetNumFontList", get_count, 2, 0, 0},          {"sceFontGetFontList", list, 3, 0, 0},
-    {"sceFontGetFontInfoByIndexNumber", describe, 3, 0, 0}, {"sceFontFindFont", find_exact, 3, 0, 0},
-    {"sceFontFindOptimumFont", find_nearest, 3, 0, 0},      {"sceFontSetResolution", set_resolution, 1, 0, 0},
-    {"sceFontSetAltCharacterCode", set_fallback, 2, 0, 0},  {"sceFontPixelToPointH", width_in_points, 2, 0, 0},
-    {"sceFontPixelToPointV", height_in_points, 2, 0, 0},    {"sceFontPointToPixelH", width_in_pixels, 2, 0, 0},
-    {"sceFontPointToPixelV", height_in_pixels, 2, 0, 0},    {0},
+    {"sceFontGetNumFontList", PSP_RUN(get_count), 2, 0, 0},
+    {"sceFontGetFontList", PSP_RUN(list), 3, 0, 0},
+    {"sceFontGetFontInfoByIndexNumber", PSP_RUN(describe), 3, 0, 0},
+    {"sceFontFindFont", PSP_RUN(find_exact), 3, 0, 0},
+    {"sceFontFindOptimumFont", PSP_RUN(find_nearest), 3, 0, 0},
+    {"sceFontSetResolution", PSP_RUN(set_resolution), 1, 0, 0},
+    {"sceFontSetAltCharacterCode", PSP_RUN(set_fallback), 2, 0, 0},
+    {"sceFontPixelToPointH", PSP_RUN(width_in_points), 2, 0, 0},
+    {"sceFontPixelToPointV", PSP_RUN(height_in_points), 2, 0, 0},
+    {"sceFontPointToPixelH", PSP_RUN(width_in_pixels), 2, 0, 0},
+    {"sceFontPointToPixelV", PSP_RUN(height_in_pixels), 2, 0, 0},
+    {0},
 };
 
 const psp_library psp_font_styles_library = {.name = "font_styles", .functions = functions};

@@ -25,15 +25,15 @@ static uint32_t move_on(psp_machine *psp, uint32_t from, uint32_t to)
 }
 
 PSP_ANSWER(start, move_on(psp, STOPPED, STARTED))
-PSP_ANSWER(create, (int32_t)arguments[0] > WIDEST ? ERROR_TOO_WIDE : move_on(psp, STARTED, CREATED))
+PSP_ANSWER_TO(create, (width), (int32_t)width > WIDEST ? ERROR_TOO_WIDE : move_on(psp, STARTED, CREATED))
 PSP_ANSWER(delete_decoder, move_on(psp, CREATED, STARTED))
 PSP_ANSWER(finish, move_on(psp, STARTED, STOPPED))
 
 static const psp_function functions[] = {
-    {"sceJpegInitMJpeg", start, 0, 0, 0},
-    {"sceJpegCreateMJpeg", create, 2, 0, 0},
-    {"sceJpegDeleteMJpeg", delete_decoder, 0, 0, 0},
-    {"sceJpegFinishMJpeg", finish, 0, 0, 0},
+    {"sceJpegInitMJpeg", PSP_RUN(start), 0, 0, 0},
+    {"sceJpegCreateMJpeg", PSP_RUN(create), 2, 0, 0},
+    {"sceJpegDeleteMJpeg", PSP_RUN(delete_decoder), 0, 0, 0},
+    {"sceJpegFinishMJpeg", PSP_RUN(finish), 0, 0, 0},
     {0},
 };
 

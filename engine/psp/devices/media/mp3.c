@@ -69,6 +69,7 @@ static bool has_sync(uint32_t header)
 /* All zero for what is not a frame of layer III. */
 static frame parse_header(uint32_t header)
 {
+    /* The frame header of ISO/IEC 13818-3 and 11172-3. */
     static const uint16_t kilobits[2][16] = {{0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160},
                                              {0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320}};
     static const uint32_t rates[4] = {44100, 48000, 32000};
@@ -124,15 +125,15 @@ static uint32_t set_started(psp_machine *psp, bool started)
     return psp_return_after(psp, ENGINE_MICROSECONDS, 0);
 }
 
-static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
+static uint32_t reserve(psp_machine *psp, uint32_t address)
 {
     struct {
         uint64_t start, end;
         uint32_t buffer, buffer_size, output, output_size;
     } request = {0};
     stream made = {.reserved = true, .loops = UINT32_MAX};
-    if (arguments[0]) {
-        psp_read(psp, arguments[0], &request, sizeof request);
+    if (address) {
+        psp_read(psp, address, &request, sizeof request);
         if (!request.buffer || !request.output)
             return ERROR_BAD_ADDRESS;
         if (request.start >= request.end || (int32_t)request.buffer_size < LEAST_BUFFER ||
@@ -153,11 +154,11 @@ static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
     return ERROR_NO_HANDLE_LEFT;
 }
 
-static uint32_t release(psp_machine *psp, const uint32_t *arguments)
+static uint32_t release(psp_machine *psp, uint32_t handle)
 {
-    if (arguments[0] >= HANDLE_COUNT)
+    if (handle >= HANDLE_COUNT)
         return ERROR_BAD_HANDLE;
-    mp3_of(psp)->streams[arguments[0]] = (stream){0};
+    mp3_of(psp)->streams[handle] = (stream){0};
     return 0;
 }
 
@@ -168,27 +169,28 @@ static uint32_t writable_size(const stream *song)
                : RTR_MIN(song->room, song->ring_size - song->write_offset);
 }
 
-static uint32_t get_room(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_room(psp_machine *psp, uint32_t handle, uint32_t buffer_address, uint32_t size_address,
+                         uint32_t offset_address)
 {
     uint32_t result;
-    const stream *song = find_ring(psp, arguments[0], &result);
+    const stream *song = find_ring(psp, handle, &result);
     if (song) {
         uint32_t size = writable_size(song);
-        psp_write_optional(psp, arguments[1], size ? song->ring + song->write_offset : 0);
-        psp_write_optional(psp, arguments[2], size);
-        psp_write_optional(psp, arguments[3], size ? song->write_position : 0);
+        psp_write_optional(psp, buffer_address, size ? song->ring + song->write_offset : 0);
+        psp_write_optional(psp, size_address, size);
+        psp_write_optional(psp, offset_address, size ? song->write_position : 0);
     }
     return result;
 }
 
-static uint32_t add_data(psp_machine *psp, const uint32_t *arguments)
+static uint32_t add_data(psp_machine *psp, uint32_t handle, uint32_t size)
 {
     uint32_t result;
-    stream *song = find_ring(psp, arguments[0], &result);
+    stream *song = find_ring(psp, handle, &result);
     if (song) {
-        song->write_position += arguments[1];
-        song->write_offset += arguments[1];
-        song->room -= arguments[1];
+        song->write_position += size;
+        song->write_offset += size;
+        song->room -= size;
         if (song->write_offset == song->ring_size)
             song->write_offset = 0;
     }
@@ -207,10 +209,10 @@ static uint32_t header_at(psp_machine *psp, const stream *song, uint32_t ahead)
 }
 
 /* A program that declares no SDK version gets the first firmware's library, which plays only 44.1 kHz. */
-static uint32_t read_format(psp_machine *psp, const uint32_t *arguments)
+static uint32_t read_format(psp_machine *psp, uint32_t handle)
 {
     uint32_t result, ahead = 0;
-    stream *song = find_ring(psp, arguments[0], &result);
+    stream *song = find_ring(psp, handle, &result);
     if (!song)
         return result;
     while (ahead < LONGEST_FRAME - 1 && !has_sync(header_at(psp, song, ahead)))
@@ -240,14 +242,14 @@ static uint32_t give_silence(psp_machine *psp, uint32_t address, uint32_t sample
     return samples * PAIR_SIZE;
 }
 
-static uint32_t decode(psp_machine *psp, const uint32_t *arguments)
+static uint32_t decode(psp_machine *psp, uint32_t handle, uint32_t output_address)
 {
     uint32_t result;
-    stream *song = find_playing(psp, arguments[0], &result);
+    stream *song = find_playing(psp, handle, &result);
     if (!song)
         return result;
     uint32_t output = song->output + song->outputs++ % 2 * OUTPUT_SIZE;
-    psp_write_optional(psp, arguments[1], output);
+    psp_write_optional(psp, output_address, output);
     uint32_t held = RTR_MIN(RTR_MIN(song->write_position, song->end) - song->read_position, (uint32_t)PSP_RAM_SIZE);
     uint32_t ahead = 0;
     frame next = {0};
@@ -270,21 +272,21 @@ static uint32_t decode(psp_machine *psp, const uint32_t *arguments)
     return psp_return_after(psp, ENGINE_MICROSECONDS, result);
 }
 
-static uint32_t seek_frame(psp_machine *psp, const uint32_t *arguments)
+static uint32_t seek_frame(psp_machine *psp, uint32_t handle, uint32_t number)
 {
     uint32_t result;
-    stream *song = find_playing(psp, arguments[0], &result);
+    stream *song = find_playing(psp, handle, &result);
     frame format = parse_header(song ? song->header : 0);
     if (song && format.size)
-        seek(song, song->start + (uint32_t)((uint64_t)arguments[1] * (format.samples / 8) * format.kilobits * 1000 /
-                                            format.rate));
+        seek(song,
+             song->start + (uint32_t)((uint64_t)number * (format.samples / 8) * format.kilobits * 1000 / format.rate));
     return result;
 }
 
-static uint32_t count_frames(psp_machine *psp, const uint32_t *arguments)
+static uint32_t count_frames(psp_machine *psp, uint32_t handle)
 {
     uint32_t result;
-    const stream *song = find_playing(psp, arguments[0], &result);
+    const stream *song = find_playing(psp, handle, &result);
     frame format = parse_header(song ? song->header : 0);
     if (!song || !format.size)
         return result;
@@ -292,48 +294,49 @@ static uint32_t count_frames(psp_machine *psp, const uint32_t *arguments)
                       (format.samples / 8 * format.kilobits * 1000));
 }
 
-static uint32_t set_loops(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_loops(psp_machine *psp, uint32_t handle, uint32_t count)
 {
     uint32_t result;
-    stream *song = find_ring(psp, arguments[0], &result);
+    stream *song = find_ring(psp, handle, &result);
     if (song)
-        song->loops = (int32_t)arguments[1] < 0 ? UINT32_MAX : arguments[1];
+        song->loops = (int32_t)count < 0 ? UINT32_MAX : count;
     return result;
 }
 
-static uint32_t get_version(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_version(psp_machine *psp, uint32_t handle)
 {
     uint32_t result;
-    const stream *song = find_ready(psp, arguments[0], &result);
+    const stream *song = find_ready(psp, handle, &result);
     return song ? parse_header(song->header).version : result == ERROR_NOT_READY ? ERROR_NO_STREAM : result;
 }
 
-static uint32_t begin_single_frames(psp_machine *psp, const uint32_t *arguments)
+static uint32_t begin_single_frames(psp_machine *psp, uint32_t handle)
 {
-    if (arguments[0] >= HANDLE_COUNT)
+    if (handle >= HANDLE_COUNT)
         return ERROR_BAD_HANDLE;
-    if (!mp3_of(psp)->streams[arguments[0]].reserved)
+    if (!mp3_of(psp)->streams[handle].reserved)
         return ERROR_NO_STREAM;
-    mp3_of(psp)->streams[arguments[0]].ready = true;
+    mp3_of(psp)->streams[handle].ready = true;
     return psp_return_after(psp, ENGINE_MICROSECONDS, 0);
 }
 
-static uint32_t decode_single_frame(psp_machine *psp, const uint32_t *arguments)
+static uint32_t decode_single_frame(psp_machine *psp, uint32_t handle, uint32_t source, uint32_t used_address,
+                                    uint32_t output, uint32_t size_address)
 {
     uint32_t result;
-    if (!find_ready(psp, arguments[0], &result))
+    if (!find_ready(psp, handle, &result))
         return result;
-    frame next = parse_header(__builtin_bswap32(psp_read32(psp, arguments[1])));
-    psp_write32(psp, arguments[2], next.size);
-    psp_write32(psp, arguments[4], give_silence(psp, arguments[3], next.samples));
+    frame next = parse_header(__builtin_bswap32(psp_read32(psp, source)));
+    psp_write32(psp, used_address, next.size);
+    psp_write32(psp, size_address, give_silence(psp, output, next.samples));
     return psp_return_after(psp, ENGINE_MICROSECONDS, next.size ? 0 : ERROR_BAD_FRAME);
 }
 
 #define QUERY(name, find, value) \
-    static uint32_t name(psp_machine *psp, const uint32_t *arguments) \
+    static uint32_t name(psp_machine *psp, uint32_t handle) \
     { \
         uint32_t result; \
-        const stream *song = find(psp, arguments[0], &result); \
+        const stream *song = find(psp, handle, &result); \
         return song ? (value) : result; \
     }
 
@@ -346,31 +349,31 @@ QUERY(get_channels, find_ready, parse_header(song->header).channels)
 QUERY(get_frame_samples, find_ready, parse_header(song->header).samples)
 PSP_ANSWER(start, set_started(psp, true))
 PSP_ANSWER(finish, set_started(psp, false))
-PSP_ANSWER(seek_start, seek_frame(psp, (uint32_t[]){arguments[0], 0}))
+PSP_ANSWER_TO(seek_start, (handle), seek_frame(psp, handle, 0))
 
 static const psp_function functions[] = {
-    {"sceMp3InitResource", start, 0, 0, 0},
-    {"sceMp3TermResource", finish, 0, 0, 0},
-    {"sceMp3ReserveMp3Handle", reserve, 1, 0, 0},
-    {"sceMp3ReleaseMp3Handle", release, 1, 0, 0},
-    {"sceMp3GetInfoToAddStreamData", get_room, 4, 0, 0},
-    {"sceMp3NotifyAddStreamData", add_data, 2, 0, 0},
-    {"sceMp3CheckStreamDataNeeded", needs_data, 1, 0, 0},
-    {"sceMp3Init", read_format, 1, 0, 0},
-    {"sceMp3Decode", decode, 2, 0, 0},
-    {"sceMp3ResetPlayPosition", seek_start, 1, 0, 0},
-    {"sceMp3ResetPlayPositionByFrame", seek_frame, 2, 0, 0x0840e808},
-    {"sceMp3SetLoopNum", set_loops, 2, 0, 0},
-    {"sceMp3GetLoopNum", get_loops, 1, 0, 0},
-    {"sceMp3GetSumDecodedSample", get_samples_done, 1, 0, 0},
-    {"sceMp3GetBitRate", get_kilobits, 1, 0, 0},
-    {"sceMp3GetSamplingRate", get_rate, 1, 0, 0},
-    {"sceMp3GetMp3ChannelNum", get_channels, 1, 0, 0},
-    {"sceMp3GetMaxOutputSample", get_frame_samples, 1, 0, 0},
-    {"sceMp3GetMPEGVersion", get_version, 1, 0, 0xae6d2027},
-    {"sceMp3GetFrameNum", count_frames, 1, 0, 0x3548aec8},
-    {"sceMp3LowLevelInit", begin_single_frames, 2, 0, 0x1b839b83},
-    {"sceMp3LowLevelDecode", decode_single_frame, 5, 0, 0xe3ee2c81},
+    {"sceMp3InitResource", PSP_RUN(start), 0, 0, 0},
+    {"sceMp3TermResource", PSP_RUN(finish), 0, 0, 0},
+    {"sceMp3ReserveMp3Handle", PSP_RUN(reserve), 1, 0, 0},
+    {"sceMp3ReleaseMp3Handle", PSP_RUN(release), 1, 0, 0},
+    {"sceMp3GetInfoToAddStreamData", PSP_RUN(get_room), 4, 0, 0},
+    {"sceMp3NotifyAddStreamData", PSP_RUN(add_data), 2, 0, 0},
+    {"sceMp3CheckStreamDataNeeded", PSP_RUN(needs_data), 1, 0, 0},
+    {"sceMp3Init", PSP_RUN(read_format), 1, 0, 0},
+    {"sceMp3Decode", PSP_RUN(decode), 2, 0, 0},
+    {"sceMp3ResetPlayPosition", PSP_RUN(seek_start), 1, 0, 0},
+    {"sceMp3ResetPlayPositionByFrame", PSP_RUN(seek_frame), 2, 0, 0x0840e808},
+    {"sceMp3SetLoopNum", PSP_RUN(set_loops), 2, 0, 0},
+    {"sceMp3GetLoopNum", PSP_RUN(get_loops), 1, 0, 0},
+    {"sceMp3GetSumDecodedSample", PSP_RUN(get_samples_done), 1, 0, 0},
+    {"sceMp3GetBitRate", PSP_RUN(get_kilobits), 1, 0, 0},
+    {"sceMp3GetSamplingRate", PSP_RUN(get_rate), 1, 0, 0},
+    {"sceMp3GetMp3ChannelNum", PSP_RUN(get_channels), 1, 0, 0},
+    {"sceMp3GetMaxOutputSample", PSP_RUN(get_frame_samples), 1, 0, 0},
+    {"sceMp3GetMPEGVersion", PSP_RUN(get_version), 1, 0, 0xae6d2027},
+    {"sceMp3GetFrameNum", PSP_RUN(count_frames), 1, 0, 0x3548aec8},
+    {"sceMp3LowLevelInit", PSP_RUN(begin_single_frames), 2, 0, 0x1b839b83},
+    {"sceMp3LowLevelDecode", PSP_RUN(decode_single_frame), 5, 0, 0xe3ee2c81},
     {0},
 };
 

@@ -36,24 +36,25 @@ static bool is_created(psp_machine *psp, uint32_t handle_address)
     return text && strcmp(text, signature) == 0;
 }
 
-static uint32_t construct_ring(psp_machine *psp, const uint32_t *arguments)
+static uint32_t construct_ring(psp_machine *psp, uint32_t address, uint32_t packets, uint32_t data, uint32_t size,
+                               uint32_t callback, uint32_t callback_argument)
 {
-    if ((int32_t)arguments[3] < 0 || (int32_t)(arguments[1] * PACKET_COST) > (int32_t)arguments[3])
+    if ((int32_t)size < 0 || (int32_t)(packets * PACKET_COST) > (int32_t)size)
         return ERROR_NO_MEMORY;
-    ring made = {.capacity = arguments[1],
+    ring made = {.capacity = packets,
                  .packet_size = PACKET_SIZE,
-                 .data = arguments[2],
-                 .callback = arguments[4],
-                 .callback_argument = arguments[5],
-                 .data_end = arguments[2] + arguments[1] * PACKET_SIZE,
+                 .data = data,
+                 .callback = callback,
+                 .callback_argument = callback_argument,
+                 .data_end = data + packets * PACKET_SIZE,
                  .gp = psp->cpu.context.r[PSP_GP]};
-    psp_write(psp, arguments[0], &made, sizeof made);
+    psp_write(psp, address, &made, sizeof made);
     return 0;
 }
 
-static uint32_t get_free_packets(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_free_packets(psp_machine *psp, uint32_t address)
 {
-    ring state = read_ring(psp, arguments[0]);
+    ring state = read_ring(psp, address);
     return is_created(psp, state.owner) ? state.capacity - state.filled : ERROR_NOT_CREATED;
 }
 
@@ -71,10 +72,10 @@ static void count_added(psp_machine *psp, uint32_t address, uint32_t added)
 static const psp_handler added_handler = {"packets added", count_added};
 
 /* Asks the program's callback for as many packets as fit before the ring's end. */
-static uint32_t put_packets(psp_machine *psp, const uint32_t *arguments)
+static uint32_t put_packets(psp_machine *psp, uint32_t address, uint32_t packets, uint32_t available)
 {
-    ring state = read_ring(psp, arguments[0]);
-    int32_t wanted = RTR_MIN((int32_t)arguments[1], (int32_t)arguments[2]);
+    ring state = read_ring(psp, address);
+    int32_t wanted = RTR_MIN((int32_t)packets, (int32_t)available);
     if (wanted <= 0 || !state.callback || state.written >= state.capacity || state.filled >= state.capacity)
         return 0;
     uint32_t count = RTR_MIN((uint32_t)wanted, state.capacity - RTR_MAX(state.filled, state.written));
@@ -83,27 +84,27 @@ static uint32_t put_packets(psp_machine *psp, const uint32_t *arguments)
                             .gp = state.gp,
                             .arguments = {state.data + state.written * PACKET_SIZE, count, state.callback_argument},
                             .done = &added_handler,
-                            .done_argument = arguments[0],
+                            .done_argument = address,
                         });
     return 0;
 }
 
-static uint32_t create(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create(psp_machine *psp, uint32_t address, uint32_t memory, uint32_t size, uint32_t ring_address)
 {
-    if ((int32_t)arguments[2] < CONTEXT_SIZE)
+    if ((int32_t)size < CONTEXT_SIZE)
         return ERROR_NO_MEMORY;
-    psp_write32(psp, arguments[0], arguments[1] + HANDLE_OFFSET);
-    psp_write(psp, arguments[1] + HANDLE_OFFSET, signature, sizeof signature);
-    if (arguments[3])
-        psp_write32(psp, arguments[3] + (uint32_t)offsetof(ring, owner), arguments[0]);
+    psp_write32(psp, address, memory + HANDLE_OFFSET);
+    psp_write(psp, memory + HANDLE_OFFSET, signature, sizeof signature);
+    if (ring_address)
+        psp_write32(psp, ring_address + (uint32_t)offsetof(ring, owner), address);
     return psp_return_after(psp, CREATE_MICROSECONDS, 0);
 }
 
-static uint32_t delete_context(psp_machine *psp, const uint32_t *arguments)
+static uint32_t delete_context(psp_machine *psp, uint32_t address)
 {
-    if (!is_created(psp, arguments[0]))
+    if (!is_created(psp, address))
         return ERROR_NOT_CREATED;
-    psp_fill(psp, psp_read32(psp, arguments[0]), 0, sizeof signature);
+    psp_fill(psp, psp_read32(psp, address), 0, sizeof signature);
     return psp_return_after(psp, CREATE_MICROSECONDS, 0);
 }
 
@@ -117,28 +118,28 @@ static uint32_t read_header(psp_machine *psp, uint32_t header, uint32_t field, u
     return good ? 0 : ERROR_BAD_VALUE;
 }
 
-PSP_ANSWER(get_stream_offset, read_header(psp, arguments[1], HEADER_STREAM_OFFSET, arguments[2]))
-PSP_ANSWER(get_stream_size, read_header(psp, arguments[0], HEADER_STREAM_SIZE, arguments[1]))
-PSP_ANSWER(get_ring_size, arguments[0] * PACKET_COST)
-PSP_ANSWER(get_ring_capacity, arguments[0] / PACKET_COST)
+PSP_ANSWER_TO(get_stream_offset, (context, header, address), read_header(psp, header, HEADER_STREAM_OFFSET, address))
+PSP_ANSWER_TO(get_stream_size, (header, address), read_header(psp, header, HEADER_STREAM_SIZE, address))
+PSP_ANSWER_TO(get_ring_size, (packets), packets *PACKET_COST)
+PSP_ANSWER_TO(get_ring_capacity, (size), size / PACKET_COST)
 PSP_ANSWER(get_context_size, CONTEXT_SIZE)
 /* All of the library's state is in the guest's memory, so there is nothing to set up or take down. */
 PSP_ANSWER(succeed, 0)
 
 static const psp_function functions[] = {
-    {"sceMpegInit", succeed, 0, 0, 0},
-    {"sceMpegFinish", succeed, 0, 0, 0},
-    {"sceMpegQueryMemSize", get_context_size, 1, 0, 0},
-    {"sceMpegCreate", create, 7, 0, 0},
-    {"sceMpegDelete", delete_context, 1, 0, 0},
-    {"sceMpegQueryStreamOffset", get_stream_offset, 3, 0, 0},
-    {"sceMpegQueryStreamSize", get_stream_size, 2, 0, 0},
-    {"sceMpegRingbufferQueryMemSize", get_ring_size, 1, 0, 0},
-    {"sceMpegRingbufferQueryPackNum", get_ring_capacity, 1, 0, 0},
-    {"sceMpegRingbufferConstruct", construct_ring, 6, 0, 0},
-    {"sceMpegRingbufferDestruct", succeed, 1, 0, 0},
-    {"sceMpegRingbufferAvailableSize", get_free_packets, 1, 0, 0},
-    {"sceMpegRingbufferPut", put_packets, 3, PSP_IN_THREAD, 0},
+    {"sceMpegInit", PSP_RUN(succeed), 0, 0, 0},
+    {"sceMpegFinish", PSP_RUN(succeed), 0, 0, 0},
+    {"sceMpegQueryMemSize", PSP_RUN(get_context_size), 1, 0, 0},
+    {"sceMpegCreate", PSP_RUN(create), 7, 0, 0},
+    {"sceMpegDelete", PSP_RUN(delete_context), 1, 0, 0},
+    {"sceMpegQueryStreamOffset", PSP_RUN(get_stream_offset), 3, 0, 0},
+    {"sceMpegQueryStreamSize", PSP_RUN(get_stream_size), 2, 0, 0},
+    {"sceMpegRingbufferQueryMemSize", PSP_RUN(get_ring_size), 1, 0, 0},
+    {"sceMpegRingbufferQueryPackNum", PSP_RUN(get_ring_capacity), 1, 0, 0},
+    {"sceMpegRingbufferConstruct", PSP_RUN(construct_ring), 6, 0, 0},
+    {"sceMpegRingbufferDestruct", PSP_RUN(succeed), 1, 0, 0},
+    {"sceMpegRingbufferAvailableSize", PSP_RUN(get_free_packets), 1, 0, 0},
+    {"sceMpegRingbufferPut", PSP_RUN(put_packets), 3, PSP_IN_THREAD, 0},
     {0},
 };
 

@@ -58,17 +58,16 @@ static const psp_field fields[] = {PSP_NUMBER(player, handle),
 
 extern const psp_library psp_player_library;
 
-/* Defines a call whose first argument points at the handle of a player that must be in one of these statuses. */
-#define PLAYER_CALL(name, statuses) \
-    static uint32_t name##_of(psp_machine *psp, player *movie, const uint32_t *arguments); \
-    static uint32_t name(psp_machine *psp, const uint32_t *arguments) \
+/* Defines a call whose first parameter, `handle_address`, leads to a player that must be in one of these statuses. */
+#define PLAYER_CALL(name, statuses, ...) \
+    static uint32_t name##_of(psp_machine *psp, player *movie, PSP_WORDS(__VA_ARGS__)); \
+    static uint32_t name(psp_machine *psp, PSP_WORDS(__VA_ARGS__)) \
     { \
         player *movie = psp_state(psp, &psp_player_library); \
-        bool allowed = movie->status & (statuses) && psp_read32(psp, arguments[0]) == movie->handle; \
-        return allowed ? name##_of(psp, movie, arguments) : ERROR_WRONG_STATUS; \
+        bool allowed = movie->status & (statuses) && psp_read32(psp, handle_address) == movie->handle; \
+        return allowed ? name##_of(psp, movie, __VA_ARGS__) : ERROR_WRONG_STATUS; \
     } \
-    static uint32_t name##_of(psp_machine *psp PSP_UNUSED, player *movie PSP_UNUSED, \
-                              const uint32_t *arguments PSP_UNUSED)
+    static uint32_t name##_of(psp_machine *psp PSP_UNUSED, player *movie PSP_UNUSED, PSP_WORDS(__VA_ARGS__))
 
 static uint32_t enter(psp_machine *psp, player *movie, uint32_t status)
 {
@@ -76,32 +75,32 @@ static uint32_t enter(psp_machine *psp, player *movie, uint32_t status)
     return psp_return_after(psp, WORK_MICROSECONDS, 0);
 }
 
-static uint32_t create(psp_machine *psp, const uint32_t *arguments)
+static uint32_t create(psp_machine *psp, uint32_t handle_address, uint32_t request_address)
 {
     player *movie = psp_state(psp, &psp_player_library);
     struct {
         uint32_t buffer, size, priority;
     } request = {0};
-    psp_read(psp, arguments[1], &request, sizeof request);
-    psp_write32(psp, arguments[0], 0);
+    psp_read(psp, request_address, &request, sizeof request);
+    psp_write32(psp, handle_address, 0);
     if (request.size < LEAST_BUFFER)
         return ERROR_BUFFER_SIZE;
     if (!psp_is_within(request.priority, BEST_PRIORITY, WORST_PRIORITY))
         return ERROR_BAD_VALUE;
     if (movie->status)
         return psp_return_after(psp, WORK_MICROSECONDS, ERROR_ALREADY_CREATED);
-    *movie = (player){.handle = arguments[0],
+    *movie = (player){.handle = handle_address,
                       .priority = request.priority,
                       .format = GE_FORMAT_8888,
                       .speed = 1,
                       .streams = {UINT32_MAX, UINT32_MAX}};
-    psp_write32(psp, arguments[0], movie->handle);
+    psp_write32(psp, handle_address, movie->handle);
     return enter(psp, movie, CREATED);
 }
 
-PLAYER_CALL(delete_player, ANY_STATUS)
+PLAYER_CALL(delete_player, ANY_STATUS, handle_address)
 {
-    psp_write32(psp, arguments[0], 0);
+    psp_write32(psp, handle_address, 0);
     return enter(psp, movie, 0);
 }
 
@@ -135,30 +134,30 @@ static bool read_header(psp_machine *psp, player *movie, const char *name, uint3
     return movie->stream_counts[VIDEO];
 }
 
-PLAYER_CALL(open_at, CREATED)
+PLAYER_CALL(open_at, CREATED, handle_address, name, offset)
 {
-    if (!arguments[1])
+    if (!name)
         return ERROR_BAD_VALUE;
-    if (!read_header(psp, movie, psp_text(psp, arguments[1]), arguments[2]))
+    if (!read_header(psp, movie, psp_text(psp, name), offset))
         return psp_return_after(psp, WORK_MICROSECONDS, PSP_ERROR_ILLEGAL_ARGUMENT);
     return enter(psp, movie, STANDBY);
 }
 
-PSP_ANSWER(open_movie, open_at(psp, (uint32_t[]){arguments[0], arguments[1], 0}))
+PSP_ANSWER_TO(open_movie, (handle_address, name), open_at(psp, handle_address, name, 0))
 
-PLAYER_CALL(close_movie, LOADED)
+PLAYER_CALL(close_movie, LOADED, handle_address)
 {
     return enter(psp, movie, CREATED);
 }
 
-PLAYER_CALL(start, LOADED)
+PLAYER_CALL(start, LOADED, handle_address, request_address, time)
 {
     struct {
         uint32_t video_codec, video, audio_codec, audio, mode, speed;
     } request = {0};
-    psp_read(psp, arguments[1], &request, sizeof request);
+    psp_read(psp, request_address, &request, sizeof request);
     bool audible = movie->stream_counts[AUDIO];
-    if (request.mode > (movie->seekable ? REWIND : PAUSE) || arguments[2] > (movie->seekable ? movie->last_time : 0))
+    if (request.mode > (movie->seekable ? REWIND : PAUSE) || time > (movie->seekable ? movie->last_time : 0))
         return ERROR_BAD_VALUE;
     if ((request.video_codec != CODEC_AVC && request.video_codec != CODEC_ANY_VIDEO) ||
         (audible && request.audio_codec != CODEC_ATRAC && request.audio_codec != CODEC_ANY_AUDIO))
@@ -169,7 +168,7 @@ PLAYER_CALL(start, LOADED)
     movie->streams[AUDIO] = audible ? request.audio : UINT32_MAX;
     movie->mode = request.mode;
     movie->speed = request.speed;
-    movie->time = movie->audio_time = arguments[2] / FRAME_TICKS * FRAME_TICKS;
+    movie->time = movie->audio_time = time / FRAME_TICKS * FRAME_TICKS;
     movie->requests = movie->updates = 0;
     movie->finishing = false;
     if (movie->status != STANDBY)
@@ -178,7 +177,7 @@ PLAYER_CALL(start, LOADED)
     return 0;
 }
 
-PLAYER_CALL(stop, STARTED)
+PLAYER_CALL(stop, STARTED, handle_address)
 {
     return enter(psp, movie, STANDBY);
 }
@@ -195,7 +194,7 @@ static bool is_frame_due(const player *movie)
 }
 
 /* The player's own thread notices the end: at once if it outranks the caller, and otherwise when that next waits. */
-PLAYER_CALL(update, STARTED)
+PLAYER_CALL(update, STARTED, handle_address)
 {
     const psp_thread *caller = psp_current_thread(psp);
     movie->updates++;
@@ -218,12 +217,12 @@ static void next_frame(player *movie)
         movie->mode = PAUSE;
 }
 
-PLAYER_CALL(get_picture, STARTED)
+PLAYER_CALL(get_picture, STARTED, handle_address, request_address)
 {
     struct {
         uint32_t stride, address, time;
     } request = {0};
-    psp_read(psp, arguments[1], &request, sizeof request);
+    psp_read(psp, request_address, &request, sizeof request);
     if (!has_picture(movie)) {
         movie->updates = 0;
         if (++movie->requests <= PIPELINE_FRAMES)
@@ -243,84 +242,85 @@ PLAYER_CALL(get_picture, STARTED)
     for (uint32_t y = 0; y < RTR_MIN(movie->height, (uint32_t)PSP_SCREEN_HEIGHT); y++)
         psp_fill(psp, request.address + y * stride * pixel_size, 0, movie->width * pixel_size);
     request.time = movie->time;
-    psp_write(psp, arguments[1], &request, sizeof request);
+    psp_write(psp, request_address, &request, sizeof request);
     return enter(psp, movie, movie->finishing ? FINISHED : movie->status);
 }
 
-PLAYER_CALL(get_sound, STARTED)
+PLAYER_CALL(get_sound, STARTED, handle_address, output)
 {
     if (!movie->stream_counts[AUDIO] || !has_picture(movie) || movie->mode != PLAY ||
         movie->audio_time > movie->last_time)
         return ERROR_NO_DATA;
     psp_unimplemented(psp, "ATRAC3 decoding, for which silence stands in");
-    psp_fill(psp, arguments[1], 0, AUDIO_SIZE);
+    psp_fill(psp, output, 0, AUDIO_SIZE);
     movie->audio_time += AUDIO_TICKS;
     return psp_return_after(psp, WORK_MICROSECONDS, 0);
 }
 
-PLAYER_CALL(get_time, LOADED)
+PLAYER_CALL(get_time, LOADED, handle_address, address)
 {
     if (movie->status == STANDBY || !has_picture(movie))
         return ERROR_NO_DATA;
-    psp_write32(psp, arguments[1], movie->time);
+    psp_write32(psp, address, movie->time);
     return 0;
 }
 
-PLAYER_CALL(describe, LOADED)
+PLAYER_CALL(describe, LOADED, handle_address, address)
 {
     uint32_t info[] = {movie->last_time, movie->stream_counts[VIDEO], movie->stream_counts[AUDIO],
                        movie->stream_counts[PCM], !movie->seekable};
-    psp_write(psp, arguments[1], info, sizeof info);
+    psp_write(psp, address, info, sizeof info);
     return 0;
 }
 
-PLAYER_CALL(configure, ANY_STATUS)
+PLAYER_CALL(configure, ANY_STATUS, handle_address, key, value)
 {
     enum { LOOPING, PIXEL_FORMAT };
-    if (arguments[1] > PIXEL_FORMAT)
+    if (key > PIXEL_FORMAT)
         return ERROR_BAD_CHOICE;
-    if (arguments[1] == LOOPING ? arguments[2] > 1 : !psp_is_within(arguments[2], -1, GE_FORMAT_8888))
+    if (key == LOOPING ? value > 1 : !psp_is_within(value, -1, GE_FORMAT_8888))
         return ERROR_BAD_VALUE;
-    if (arguments[1] == LOOPING)
-        movie->loops = !arguments[2];
+    if (key == LOOPING)
+        movie->loops = !value;
     else
-        movie->format = RTR_MIN(arguments[2], (uint32_t)GE_FORMAT_8888);
+        movie->format = RTR_MIN(value, (uint32_t)GE_FORMAT_8888);
     return 0;
 }
 
-PLAYER_CALL(get_mode, ANY_STATUS)
+PLAYER_CALL(get_mode, ANY_STATUS, handle_address, mode_address, speed_address)
 {
-    psp_write_optional(psp, arguments[1], movie->mode);
-    psp_write_optional(psp, arguments[2], movie->speed);
+    psp_write_optional(psp, mode_address, movie->mode);
+    psp_write_optional(psp, speed_address, movie->speed);
     return 0;
 }
 
-PLAYER_CALL(set_mode, STARTED)
+PLAYER_CALL(set_mode, STARTED, handle_address, mode, speed)
 {
-    if (arguments[1] > REWIND)
+    if (mode > REWIND)
         return ERROR_BAD_CHOICE;
-    if (arguments[1] > PAUSE && !movie->seekable)
+    if (mode > PAUSE && !movie->seekable)
         return ERROR_NOT_IN_MOVIE;
-    movie->mode = arguments[1];
-    movie->speed = arguments[1] > PAUSE ? arguments[2] : movie->speed;
+    movie->mode = mode;
+    movie->speed = mode > PAUSE ? speed : movie->speed;
     return 0;
 }
 
-static uint32_t report_stream(psp_machine *psp, uint32_t stream, uint32_t codec, const uint32_t *arguments)
+static uint32_t report_stream(psp_machine *psp, uint32_t stream, uint32_t codec, uint32_t codec_address,
+                              uint32_t number_address)
 {
-    psp_write_optional(psp, arguments[1], stream == UINT32_MAX ? stream : codec);
-    psp_write_optional(psp, arguments[2], stream);
+    psp_write_optional(psp, codec_address, stream == UINT32_MAX ? stream : codec);
+    psp_write_optional(psp, number_address, stream);
     return 0;
 }
 
-PLAYER_CALL(get_video_stream, LOADED)
+PLAYER_CALL(get_video_stream, LOADED, handle_address, codec_address, number_address)
 {
-    return report_stream(psp, movie->streams[VIDEO], CODEC_AVC, arguments);
+    return report_stream(psp, movie->streams[VIDEO], CODEC_AVC, codec_address, number_address);
 }
 
-PLAYER_CALL(get_audio_stream, LOADED)
+PLAYER_CALL(get_audio_stream, LOADED, handle_address, codec_address, number_address)
 {
-    return report_stream(psp, movie->streams[AUDIO], CODEC_ATRAC, arguments);
+    return report_stream(psp, movie->streams[AUDIO], CODEC_ATRAC, codec_address, number_address);
 }
 
 static uint32_t select_stream(player *movie, int kind, uint32_t number)
@@ -331,50 +331,51 @@ static uint32_t select_stream(player *movie, int kind, uint32_t number)
     return 0;
 }
 
-#define PLAYER_ANSWER(name, statuses, value) \
-    PLAYER_CALL(name, statuses) \
+#define PLAYER_ANSWER(name, statuses, parameters, value) \
+    PLAYER_CALL(name, statuses, PSP_LIST parameters) \
     { \
         return value; \
     }
 
-PLAYER_ANSWER(select_video, PLAYING, select_stream(movie, VIDEO, arguments[2]))
-PLAYER_ANSWER(select_audio, PLAYING, select_stream(movie, AUDIO, arguments[2]))
-PLAYER_ANSWER(next_video, PLAYING, select_stream(movie, VIDEO, movie->streams[VIDEO] + 1))
-PLAYER_ANSWER(next_audio, PLAYING, select_stream(movie, AUDIO, movie->streams[AUDIO] + 1))
-PLAYER_ANSWER(get_status, ANY_STATUS, movie->status)
-PLAYER_ANSWER(get_sound_size, ANY_STATUS, AUDIO_SIZE)
-PLAYER_ANSWER(lend_buffer, CREATED, arguments[2] < LEAST_TEMPORARY_BUFFER ? ERROR_BAD_VALUE : 0)
+PLAYER_ANSWER(select_video, PLAYING, (handle_address, codec, number), select_stream(movie, VIDEO, number))
+PLAYER_ANSWER(select_audio, PLAYING, (handle_address, codec, number), select_stream(movie, AUDIO, number))
+PLAYER_ANSWER(next_video, PLAYING, (handle_address), select_stream(movie, VIDEO, movie->streams[VIDEO] + 1))
+PLAYER_ANSWER(next_audio, PLAYING, (handle_address), select_stream(movie, AUDIO, movie->streams[AUDIO] + 1))
+PLAYER_ANSWER(get_status, ANY_STATUS, (handle_address), movie->status)
+PLAYER_ANSWER(get_sound_size, ANY_STATUS, (handle_address), AUDIO_SIZE)
+PLAYER_ANSWER(lend_buffer, CREATED, (handle_address, address, size),
+              size < LEAST_TEMPORARY_BUFFER ? ERROR_BAD_VALUE : 0)
 /* It would cut short a read of the file, and none is ever in progress. */
-PLAYER_ANSWER(break_off, ANY_STATUS, 0)
+PLAYER_ANSWER(break_off, ANY_STATUS, (handle_address), 0)
 
 static const psp_function functions[] = {
-    {"scePsmfPlayerCreate", create, 2, 0, 0},
-    {"scePsmfPlayerDelete", delete_player, 1, 0, 0},
-    {"scePsmfPlayerSetTempBuf", lend_buffer, 3, 0, 0},
-    {"scePsmfPlayerSetPsmf", open_movie, 2, 0, 0},
-    {"scePsmfPlayerSetPsmfCB", open_movie, 2, PSP_CALLBACKS, 0},
-    {"scePsmfPlayerSetPsmfOffset", open_at, 3, 0, 0},
-    {"scePsmfPlayerSetPsmfOffsetCB", open_at, 3, PSP_CALLBACKS, 0},
-    {"scePsmfPlayerReleasePsmf", close_movie, 1, 0, 0},
-    {"scePsmfPlayerStart", start, 3, 0, 0},
-    {"scePsmfPlayerStop", stop, 1, 0, 0},
-    {"scePsmfPlayerBreak", break_off, 1, 0, 0},
-    {"scePsmfPlayerUpdate", update, 1, 0, 0},
-    {"scePsmfPlayerGetVideoData", get_picture, 2, 0, 0},
-    {"scePsmfPlayerGetAudioData", get_sound, 2, 0, 0},
-    {"scePsmfPlayerGetAudioOutSize", get_sound_size, 1, 0, 0},
-    {"scePsmfPlayerGetCurrentStatus", get_status, 1, 0, 0},
-    {"scePsmfPlayerGetCurrentPts", get_time, 2, 0, 0},
-    {"scePsmfPlayerGetPsmfInfo", describe, 2, 0, 0},
-    {"scePsmfPlayerConfigPlayer", configure, 3, 0, 0},
-    {"scePsmfPlayerGetCurrentPlayMode", get_mode, 3, 0, 0},
-    {"scePsmfPlayerChangePlayMode", set_mode, 3, 0, 0},
-    {"scePsmfPlayerGetCurrentVideoStream", get_video_stream, 3, 0, 0},
-    {"scePsmfPlayerGetCurrentAudioStream", get_audio_stream, 3, 0, 0},
-    {"scePsmfPlayerSelectVideo", next_video, 1, 0, 0},
-    {"scePsmfPlayerSelectAudio", next_audio, 1, 0, 0},
-    {"scePsmfPlayerSelectSpecificVideo", select_video, 3, 0, 0},
-    {"scePsmfPlayerSelectSpecificAudio", select_audio, 3, 0, 0},
+    {"scePsmfPlayerCreate", PSP_RUN(create), 2, 0, 0},
+    {"scePsmfPlayerDelete", PSP_RUN(delete_player), 1, 0, 0},
+    {"scePsmfPlayerSetTempBuf", PSP_RUN(lend_buffer), 3, 0, 0},
+    {"scePsmfPlayerSetPsmf", PSP_RUN(open_movie), 2, 0, 0},
+    {"scePsmfPlayerSetPsmfCB", PSP_RUN(open_movie), 2, PSP_CALLBACKS, 0},
+    {"scePsmfPlayerSetPsmfOffset", PSP_RUN(open_at), 3, 0, 0},
+    {"scePsmfPlayerSetPsmfOffsetCB", PSP_RUN(open_at), 3, PSP_CALLBACKS, 0},
+    {"scePsmfPlayerReleasePsmf", PSP_RUN(close_movie), 1, 0, 0},
+    {"scePsmfPlayerStart", PSP_RUN(start), 3, 0, 0},
+    {"scePsmfPlayerStop", PSP_RUN(stop), 1, 0, 0},
+    {"scePsmfPlayerBreak", PSP_RUN(break_off), 1, 0, 0},
+    {"scePsmfPlayerUpdate", PSP_RUN(update), 1, 0, 0},
+    {"scePsmfPlayerGetVideoData", PSP_RUN(get_picture), 2, 0, 0},
+    {"scePsmfPlayerGetAudioData", PSP_RUN(get_sound), 2, 0, 0},
+    {"scePsmfPlayerGetAudioOutSize", PSP_RUN(get_sound_size), 1, 0, 0},
+    {"scePsmfPlayerGetCurrentStatus", PSP_RUN(get_status), 1, 0, 0},
+    {"scePsmfPlayerGetCurrentPts", PSP_RUN(get_time), 2, 0, 0},
+    {"scePsmfPlayerGetPsmfInfo", PSP_RUN(describe), 2, 0, 0},
+    {"scePsmfPlayerConfigPlayer", PSP_RUN(configure), 3, 0, 0},
+    {"scePsmfPlayerGetCurrentPlayMode", PSP_RUN(get_mode), 3, 0, 0},
+    {"scePsmfPlayerChangePlayMode", PSP_RUN(set_mode), 3, 0, 0},
+    {"scePsmfPlayerGetCurrentVideoStream", PSP_RUN(get_video_stream), 3, 0, 0},
+    {"scePsmfPlayerGetCurrentAudioStream", PSP_RUN(get_audio_stream), 3, 0, 0},
+    {"scePsmfPlayerSelectVideo", PSP_RUN(next_video), 1, 0, 0},
+    {"scePsmfPlayerSelectAudio", PSP_RUN(next_audio), 1, 0, 0},
+    {"scePsmfPlayerSelectSpecificVideo", PSP_RUN(select_video), 3, 0, 0},
+    {"scePsmfPlayerSelectSpecificAudio", PSP_RUN(select_audio), 3, 0, 0},
     {0},
 };
 

@@ -86,21 +86,19 @@ static void mix_block(psp_machine *psp, uint32_t argument PSP_UNUSED, uint32_t r
         psp_timer_set(psp, &block_handler, 0, psp_cycle_of(state->next_block));
 }
 
-/* The arguments are the channel, two volumes and the buffer. */
-static uint32_t output(psp_machine *psp, const uint32_t *arguments, bool blocking)
+static uint32_t output(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right, uint32_t samples,
+                       bool blocking)
 {
-    channel *target = find_reserved(psp, arguments[0]);
-    if ((int32_t)arguments[1] > LOUDEST || (int32_t)arguments[2] > LOUDEST)
+    channel *target = find_reserved(psp, number);
+    if ((int32_t)left > LOUDEST || (int32_t)right > LOUDEST)
         return PSP_AUDIO_ERROR_VOLUME;
     if (!target)
-        return why_missing(arguments[0]);
-    if (target->left && (!blocking || psp_count_waiters(psp, &channel_wait, arguments[0])))
+        return why_missing(number);
+    if (target->left && (!blocking || psp_count_waiters(psp, &channel_wait, number)))
         return PSP_AUDIO_ERROR_BUSY;
     if (target->left)
-        return psp_block(
-            psp,
-            &(psp_wait){.type = &channel_wait, .id = arguments[0], .data = {arguments[1], arguments[2], arguments[3]}});
-    give_buffer(target, arguments + 1);
+        return psp_block(psp, &(psp_wait){.type = &channel_wait, .id = number, .data = {left, right, samples}});
+    give_buffer(target, (uint32_t[]){left, right, samples});
     if (!channels_of(psp)->next_block) {
         channels_of(psp)->next_block = psp_sample_at(psp->cycles);
         mix_block(psp, 0, 0);
@@ -108,24 +106,25 @@ static uint32_t output(psp_machine *psp, const uint32_t *arguments, bool blockin
     return target->length;
 }
 
-static uint32_t output_centered(psp_machine *psp, const uint32_t *arguments)
+static uint32_t output_centered(psp_machine *psp, uint32_t number, uint32_t volume, uint32_t samples)
 {
-    return output(psp, (uint32_t[]){arguments[0], arguments[1], arguments[1], arguments[2]}, false);
+    return output(psp, number, volume, volume, samples, false);
 }
 
-static uint32_t output_centered_blocking(psp_machine *psp, const uint32_t *arguments)
+static uint32_t output_centered_blocking(psp_machine *psp, uint32_t number, uint32_t volume, uint32_t samples)
 {
-    return output(psp, (uint32_t[]){arguments[0], arguments[1], arguments[1], arguments[2]}, true);
+    return output(psp, number, volume, volume, samples, true);
 }
 
-static uint32_t output_panned(psp_machine *psp, const uint32_t *arguments)
+static uint32_t output_panned(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right, uint32_t samples)
 {
-    return output(psp, arguments, false);
+    return output(psp, number, left, right, samples, false);
 }
 
-static uint32_t output_panned_blocking(psp_machine *psp, const uint32_t *arguments)
+static uint32_t output_panned_blocking(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right,
+                                       uint32_t samples)
 {
-    return (arguments[1] | arguments[2]) > LOUDEST ? PSP_AUDIO_ERROR_VOLUME : output(psp, arguments, true);
+    return (left | right) > LOUDEST ? PSP_AUDIO_ERROR_VOLUME : output(psp, number, left, right, samples, true);
 }
 
 static bool is_good_length(uint32_t length)
@@ -133,10 +132,10 @@ static bool is_good_length(uint32_t length)
     return psp_is_within(length, BLOCK, LONGEST_BUFFER) && length % BLOCK == 0;
 }
 
-static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
+static uint32_t reserve(psp_machine *psp, uint32_t wanted, uint32_t length, uint32_t format)
 {
     channel *each = channels_of(psp)->each;
-    int32_t number = (int32_t)arguments[0];
+    int32_t number = (int32_t)wanted;
     if (number < 0) {
         for (number = CHANNEL_COUNT - 1; number >= 0 && (each[number].length || each[number].left);)
             number--;
@@ -145,79 +144,79 @@ static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
     }
     if (number >= CHANNEL_COUNT || each[number].length)
         return ERROR_NO_SUCH_CHANNEL;
-    if (!is_good_length(arguments[1]))
+    if (!is_good_length(length))
         return PSP_AUDIO_ERROR_SAMPLE_COUNT;
-    if (arguments[2] != STEREO && arguments[2] != MONO)
+    if (format != STEREO && format != MONO)
         return ERROR_FORMAT;
-    each[number] = (channel){.length = arguments[1], .mono = arguments[2] == MONO};
+    each[number] = (channel){.length = length, .mono = format == MONO};
     return (uint32_t)number;
 }
 
-static uint32_t release(psp_machine *psp, const uint32_t *arguments)
+static uint32_t release(psp_machine *psp, uint32_t number)
 {
-    channel *target = find_reserved(psp, arguments[0]);
+    channel *target = find_reserved(psp, number);
     if (!target)
-        return why_missing(arguments[0]);
-    if (psp_count_waiters(psp, &channel_wait, arguments[0]))
+        return why_missing(number);
+    if (psp_count_waiters(psp, &channel_wait, number))
         return PSP_AUDIO_ERROR_BUSY;
     target->length = 0;
     return 0;
 }
 
-static uint32_t set_length(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_length(psp_machine *psp, uint32_t number, uint32_t length)
 {
-    channel *target = find_reserved(psp, arguments[0]);
+    channel *target = find_reserved(psp, number);
     if (!target)
-        return why_missing(arguments[0]);
-    if (!is_good_length(arguments[1]))
+        return why_missing(number);
+    if (!is_good_length(length))
         return PSP_AUDIO_ERROR_SAMPLE_COUNT;
-    target->length = arguments[1];
+    target->length = length;
     return 0;
 }
 
-static uint32_t set_format(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_format(psp_machine *psp, uint32_t number, uint32_t format)
 {
-    channel *target = find_reserved(psp, arguments[0]);
+    channel *target = find_reserved(psp, number);
     if (!target)
-        return why_missing(arguments[0]);
+        return why_missing(number);
     if (target->left)
         return PSP_AUDIO_ERROR_BUSY;
-    if (arguments[1] != STEREO && arguments[1] != MONO)
+    if (format != STEREO && format != MONO)
         return ERROR_FORMAT;
-    target->mono = arguments[1] == MONO;
+    target->mono = format == MONO;
     return 0;
 }
 
-static uint32_t change_volumes(psp_machine *psp, const uint32_t *arguments)
+static uint32_t change_volumes(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right)
 {
-    if ((int32_t)arguments[1] > LOUDEST || (int32_t)arguments[2] > LOUDEST)
+    if ((int32_t)left > LOUDEST || (int32_t)right > LOUDEST)
         return PSP_AUDIO_ERROR_VOLUME;
-    if (arguments[0] >= CHANNEL_COUNT)
+    if (number >= CHANNEL_COUNT)
         return ERROR_NO_SUCH_CHANNEL;
-    set_volumes(&channels_of(psp)->each[arguments[0]], arguments + 1);
+    set_volumes(&channels_of(psp)->each[number], (uint32_t[]){left, right});
     return 0;
 }
 
-static uint32_t get_samples_left(psp_machine *psp, const uint32_t *arguments)
+static uint32_t get_samples_left(psp_machine *psp, uint32_t number)
 {
-    if (arguments[0] >= CHANNEL_COUNT)
+    if (number >= CHANNEL_COUNT)
         return ERROR_NO_SUCH_CHANNEL;
-    const channel *target = &channels_of(psp)->each[arguments[0]];
-    return target->left + psp_count_waiters(psp, &channel_wait, arguments[0]) * target->length;
+    const channel *target = &channels_of(psp)->each[number];
+    return target->left + psp_count_waiters(psp, &channel_wait, number) * target->length;
 }
 
 static const psp_function functions[] = {
-    {"sceAudioChReserve", reserve, 3, 0, 0},
-    {"sceAudioChRelease", release, 1, 0, 0},
-    {"sceAudioOutput", output_centered, 3, 0, 0},
-    {"sceAudioOutputBlocking", output_centered_blocking, 3, 0, 0},
-    {"sceAudioOutputPanned", output_panned, 4, 0, 0},
-    {"sceAudioOutputPannedBlocking", output_panned_blocking, 4, 0, 0},
-    {"sceAudioSetChannelDataLen", set_length, 2, 0, 0},
-    {"sceAudioChangeChannelConfig", set_format, 2, 0, 0},
-    {"sceAudioChangeChannelVolume", change_volumes, 3, 0, 0},
-    {"sceAudioGetChannelRestLen", get_samples_left, 1, 0, 0},
-    {"sceAudioGetChannelRestLength", get_samples_left, 1, 0, 0},
+    {"sceAudioChReserve", PSP_RUN(reserve), 3, 0, 0},
+    {"sceAudioChRelease", PSP_RUN(release), 1, 0, 0},
+    {"sceAudioOutput", PSP_RUN(output_centered), 3, 0, 0},
+    {"sceAudioOutputBlocking", PSP_RUN(output_centered_blocking), 3, 0, 0},
+    {"sceAudioOutputPanned", PSP_RUN(output_panned), 4, 0, 0},
+    {"sceAudioOutputPannedBlocking", PSP_RUN(output_panned_blocking), 4, 0, 0},
+    {"sceAudioSetChannelDataLen", PSP_RUN(set_length), 2, 0, 0},
+    {"sceAudioChangeChannelConfig", PSP_RUN(set_format), 2, 0, 0},
+    {"sceAudioChangeChannelVolume", PSP_RUN(change_volumes), 3, 0, 0},
+    {"sceAudioGetChannelRestLen", PSP_RUN(get_samples_left), 1, 0, 0},
+    {"sceAudioGetChannelRestLength", PSP_RUN(get_samples_left), 1, 0, 0},
     {0},
 };
 

@@ -87,18 +87,18 @@ static void finish_buffer(psp_machine *psp, uint32_t argument PSP_UNUSED, uint32
         psp_wake_all(psp, &buffer_wait, 0, 0);
 }
 
-static uint32_t output(psp_machine *psp, const uint32_t *arguments)
+static uint32_t output(psp_machine *psp, uint32_t volume, uint32_t samples)
 {
     resampler *state = resampler_of(psp);
-    if (arguments[0] > LOUDEST)
+    if (volume > LOUDEST)
         return PSP_AUDIO_ERROR_VOLUME;
     if (!state->length)
         return PSP_AUDIO_ERROR_NOT_RESERVED;
     if (state->queued >= RTR_COUNT(state->queue))
         return PSP_AUDIO_ERROR_BUSY;
-    if (!arguments[1])
+    if (!samples)
         return state->queued ? psp_block(psp, &(psp_wait){.type = &buffer_wait}) : 0;
-    state->queue[state->queued++] = (buffer){arguments[1], state->length, arguments[0]};
+    state->queue[state->queued++] = (buffer){samples, state->length, volume};
     if (state->queued > 1)
         return psp_block(psp, &(psp_wait){.type = &buffer_wait, .id = 1});
     state->phase = 0;
@@ -107,14 +107,15 @@ static uint32_t output(psp_machine *psp, const uint32_t *arguments)
     return psp_check_can_wait(psp) ? psp_check_can_wait(psp) : state->length;
 }
 
-static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
+static uint32_t reserve(psp_machine *psp, uint32_t sample_count, uint32_t frequency, uint32_t format)
 {
+    /* From pspautotests' audio/output2/reserve. */
     static const uint32_t rates[] = {8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000};
     resampler *state = resampler_of(psp);
-    uint32_t length = arguments[0] & INT32_MAX, rate = arguments[1] ? arguments[1] : PSP_SAMPLE_RATE;
-    if (arguments[2] == SURROUND)
+    uint32_t length = sample_count & INT32_MAX, rate = frequency ? frequency : PSP_SAMPLE_RATE;
+    if (format == SURROUND)
         return ERROR_NOT_SUPPORTED;
-    if (arguments[2] != STEREO || !psp_is_within(length, SHORTEST_BUFFER, LONGEST_BUFFER))
+    if (format != STEREO || !psp_is_within(length, SHORTEST_BUFFER, LONGEST_BUFFER))
         return PSP_ERROR_INVALID_SIZE;
     size_t known = 0;
     while (known < RTR_COUNT(rates) && rates[known] != rate)
@@ -128,12 +129,12 @@ static uint32_t reserve(psp_machine *psp, const uint32_t *arguments)
     return 0;
 }
 
-static uint32_t reserve_at_full_rate(psp_machine *psp, const uint32_t *arguments)
+static uint32_t reserve_at_full_rate(psp_machine *psp, uint32_t sample_count)
 {
-    return reserve(psp, (uint32_t[]){arguments[0], PSP_SAMPLE_RATE, STEREO});
+    return reserve(psp, sample_count, PSP_SAMPLE_RATE, STEREO);
 }
 
-static uint32_t release(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t release(psp_machine *psp)
 {
     resampler *state = resampler_of(psp);
     if (!state->length)
@@ -144,40 +145,40 @@ static uint32_t release(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
     return 0;
 }
 
-static uint32_t set_length(psp_machine *psp, const uint32_t *arguments)
+static uint32_t set_length(psp_machine *psp, uint32_t length)
 {
-    if (!psp_is_within(arguments[0], SHORTEST_BUFFER, LONGEST_BUFFER))
+    if (!psp_is_within(length, SHORTEST_BUFFER, LONGEST_BUFFER))
         return PSP_AUDIO_ERROR_SAMPLE_COUNT;
     if (!resampler_of(psp)->length)
         return PSP_AUDIO_ERROR_NOT_RESERVED;
-    resampler_of(psp)->length = arguments[0];
+    resampler_of(psp)->length = length;
     return 0;
 }
 
-static uint32_t get_samples_left(psp_machine *psp, const uint32_t *arguments PSP_UNUSED)
+static uint32_t get_samples_left(psp_machine *psp)
 {
     const resampler *state = resampler_of(psp);
     return state->length ? state->queued * state->length : PSP_AUDIO_ERROR_NOT_RESERVED;
 }
 
-static uint32_t reserve_with_effects(psp_machine *psp, const uint32_t *arguments)
+static uint32_t reserve_with_effects(psp_machine *psp, uint32_t sample_count, uint32_t frequency, uint32_t format)
 {
-    if (arguments[0] != 256 && arguments[0] != 1024 && arguments[0] != 2048)
+    if (sample_count != 256 && sample_count != 1024 && sample_count != 2048)
         return PSP_ERROR_INVALID_SIZE;
-    if (arguments[2] != STEREO)
+    if (format != STEREO)
         return PSP_ERROR_INVALID_FORMAT;
     if (resampler_of(psp)->effects_reserved)
         return PSP_ERROR_BUSY;
     resampler_of(psp)->effects_reserved = true;
-    return psp_return_after(psp, EFFECTS_MICROSECONDS, reserve(psp, arguments));
+    return psp_return_after(psp, EFFECTS_MICROSECONDS, reserve(psp, sample_count, frequency, format));
 }
 
-static uint32_t release_with_effects(psp_machine *psp, const uint32_t *arguments)
+static uint32_t release_with_effects(psp_machine *psp)
 {
     if (!resampler_of(psp)->effects_reserved)
         return PSP_AUDIO_ERROR_NOT_RESERVED;
     resampler_of(psp)->effects_reserved = false;
-    return release(psp, arguments);
+    return release(psp);
 }
 
 static void end_frame(psp_machine *psp)
@@ -186,17 +187,17 @@ static void end_frame(psp_machine *psp)
 }
 
 static const psp_function functions[] = {
-    {"sceAudioSRCChReserve", reserve, 3, 0, 0},
-    {"sceAudioSRCChRelease", release, 0, 0, 0},
-    {"sceAudioSRCOutputBlocking", output, 2, 0, 0},
-    {"sceAudioOutput2Reserve", reserve_at_full_rate, 1, 0, 0},
-    {"sceAudioOutput2Release", release, 0, 0, 0},
-    {"sceAudioOutput2OutputBlocking", output, 2, 0, 0},
-    {"sceAudioOutput2ChangeLength", set_length, 1, 0, 0},
-    {"sceAudioOutput2GetRestSample", get_samples_left, 0, 0, 0},
-    {"sceVaudioChReserve", reserve_with_effects, 3, 0, 0},
-    {"sceVaudioChRelease", release_with_effects, 0, 0, 0},
-    {"sceVaudioOutputBlocking", output, 2, 0, 0},
+    {"sceAudioSRCChReserve", PSP_RUN(reserve), 3, 0, 0},
+    {"sceAudioSRCChRelease", PSP_RUN(release), 0, 0, 0},
+    {"sceAudioSRCOutputBlocking", PSP_RUN(output), 2, 0, 0},
+    {"sceAudioOutput2Reserve", PSP_RUN(reserve_at_full_rate), 1, 0, 0},
+    {"sceAudioOutput2Release", PSP_RUN(release), 0, 0, 0},
+    {"sceAudioOutput2OutputBlocking", PSP_RUN(output), 2, 0, 0},
+    {"sceAudioOutput2ChangeLength", PSP_RUN(set_length), 1, 0, 0},
+    {"sceAudioOutput2GetRestSample", PSP_RUN(get_samples_left), 0, 0, 0},
+    {"sceVaudioChReserve", PSP_RUN(reserve_with_effects), 3, 0, 0},
+    {"sceVaudioChRelease", PSP_RUN(release_with_effects), 0, 0, 0},
+    {"sceVaudioOutputBlocking", PSP_RUN(output), 2, 0, 0},
     {0},
 };
 

@@ -46,41 +46,41 @@ static core *core_at(psp_machine *psp, uint32_t address)
     return usable ? (core *)(void *)psp_writable(psp, address, sizeof(core)) : NULL;
 }
 
-/* Each defines a call whose first arguments are the core and a voice. The body gets what follows those as `values`. */
-#define CORE_CALL(name) \
-    static uint32_t name##_in(psp_machine *psp, core *sas, const uint32_t *values); \
-    static uint32_t name(psp_machine *psp, const uint32_t *arguments) \
+/* Each defines a call whose first parameter is `core_address`. That of a voice goes on with its `number`. */
+#define CORE_CALL(name, ...) \
+    static uint32_t name##_in(psp_machine *psp, core *sas, PSP_WORDS(__VA_ARGS__)); \
+    static uint32_t name(psp_machine *psp, PSP_WORDS(__VA_ARGS__)) \
     { \
-        core *sas = core_at(psp, arguments[0]); \
-        return sas ? name##_in(psp, sas, arguments + 1) : ERROR_ADDRESS; \
+        core *sas = core_at(psp, core_address); \
+        return sas ? name##_in(psp, sas, __VA_ARGS__) : ERROR_ADDRESS; \
     } \
-    static uint32_t name##_in(psp_machine *psp PSP_UNUSED, core *sas, const uint32_t *values PSP_UNUSED)
-#define VOICE_CALL(name) \
-    static uint32_t name##_on(psp_voice *voice, const uint32_t *values); \
-    CORE_CALL(name) \
+    static uint32_t name##_in(psp_machine *psp PSP_UNUSED, core *sas, PSP_WORDS(__VA_ARGS__))
+#define VOICE_CALL(name, ...) \
+    static uint32_t name##_on(psp_voice *voice, PSP_WORDS(__VA_ARGS__)); \
+    CORE_CALL(name, __VA_ARGS__) \
     { \
-        return values[0] < VOICE_COUNT ? name##_on(&sas->voices[values[0]], values + 1) : ERROR_VOICE; \
+        return number < VOICE_COUNT ? name##_on(&sas->voices[number], __VA_ARGS__) : ERROR_VOICE; \
     } \
-    static uint32_t name##_on(psp_voice *voice, const uint32_t *values PSP_UNUSED)
+    static uint32_t name##_on(psp_voice *voice, PSP_WORDS(__VA_ARGS__))
 
 static bool is_grain(uint32_t samples)
 {
     return psp_is_within(samples, SMALLEST_GRAIN, LARGEST_GRAIN) && samples % GRAIN_STEP == 0;
 }
 
-CORE_CALL(initialize)
+CORE_CALL(initialize, core_address, grain, voice_count, output_mode, sample_rate)
 {
-    if (!is_grain(values[0]))
+    if (!is_grain(grain))
         return ERROR_GRAIN;
-    if (!psp_is_within(values[1], 1, VOICE_COUNT))
+    if (!psp_is_within(voice_count, 1, VOICE_COUNT))
         return ERROR_VOICE_COUNT;
-    if (values[2] > FOUR_PLANES)
+    if (output_mode > FOUR_PLANES)
         return ERROR_OUTPUT_MODE;
-    if (values[3] != PSP_SAMPLE_RATE)
+    if (sample_rate != PSP_SAMPLE_RATE)
         return ERROR_SAMPLE_RATE;
     *sas = (core){.effect = NO_EFFECT,
-                  .grain_steps = (uint8_t)(values[0] / GRAIN_STEP),
-                  .output_mode = (uint8_t)values[2],
+                  .grain_steps = (uint8_t)(grain / GRAIN_STEP),
+                  .output_mode = (uint8_t)output_mode,
                   .paths = DRY,
                   .ended = UINT32_MAX};
     for (size_t i = 0; i < VOICE_COUNT; i++)
@@ -138,48 +138,48 @@ static uint32_t render(psp_machine *psp, core *sas, uint32_t address, const uint
     return psp_return_after(psp, MIX_MICROSECONDS, 0);
 }
 
-CORE_CALL(synthesize)
+CORE_CALL(synthesize, core_address, output)
 {
-    return render(psp, sas, values[0], (uint32_t[]){0, 0});
+    return render(psp, sas, output, (uint32_t[]){0, 0});
 }
 
-CORE_CALL(synthesize_onto)
+CORE_CALL(synthesize_onto, core_address, output, left, right)
 {
-    return sas->output_mode == STEREO ? render(psp, sas, values[0], values + 1) : ERROR_NOT_POSSIBLE;
+    return sas->output_mode == STEREO ? render(psp, sas, output, (uint32_t[]){left, right}) : ERROR_NOT_POSSIBLE;
 }
 
-CORE_CALL(get_ended)
+CORE_CALL(get_ended, core_address)
 {
     return sas->ended;
 }
 
-CORE_CALL(get_grain)
+CORE_CALL(get_grain, core_address)
 {
     return grain_of(sas);
 }
 
-CORE_CALL(set_grain)
+CORE_CALL(set_grain, core_address, grain)
 {
-    if (!is_grain(values[0]))
+    if (!is_grain(grain))
         return ERROR_GRAIN;
-    sas->grain_steps = (uint8_t)(values[0] / GRAIN_STEP);
+    sas->grain_steps = (uint8_t)(grain / GRAIN_STEP);
     return 0;
 }
 
-CORE_CALL(get_output_mode)
+CORE_CALL(get_output_mode, core_address)
 {
     return sas->output_mode;
 }
 
-CORE_CALL(set_output_mode)
+CORE_CALL(set_output_mode, core_address, mode)
 {
-    if (values[0] > FOUR_PLANES)
+    if (mode > FOUR_PLANES)
         return ERROR_OUTPUT_MODE;
-    sas->output_mode = (uint8_t)values[0];
+    sas->output_mode = (uint8_t)mode;
     return 0;
 }
 
-CORE_CALL(get_paused)
+CORE_CALL(get_paused, core_address)
 {
     uint32_t paused = 0;
     for (unsigned i = 0; i < VOICE_COUNT; i++)
@@ -187,65 +187,65 @@ CORE_CALL(get_paused)
     return paused;
 }
 
-CORE_CALL(set_paused)
+CORE_CALL(set_paused, core_address, voices, paused)
 {
     for (unsigned i = 0; i < VOICE_COUNT; i++)
-        if (values[0] >> i & 1)
-            sas->voices[i].paused = values[1] != 0;
+        if (voices >> i & 1)
+            sas->voices[i].paused = paused != 0;
     return 0;
 }
 
-CORE_CALL(get_heights)
+CORE_CALL(get_heights, core_address, address)
 {
     for (uint32_t i = 0; i < VOICE_COUNT; i++)
-        psp_write32(psp, values[0] + 4 * i, (uint32_t)sas->voices[i].height);
+        psp_write32(psp, address + 4 * i, (uint32_t)sas->voices[i].height);
     return 0;
 }
 
-CORE_CALL(set_effect)
+CORE_CALL(set_effect, core_address, effect)
 {
-    if (!psp_is_within(values[0], NO_EFFECT, LAST_EFFECT))
+    if (!psp_is_within(effect, NO_EFFECT, LAST_EFFECT))
         return ERROR_EFFECT;
-    sas->effect = (int8_t)values[0];
+    sas->effect = (int8_t)effect;
     return 0;
 }
 
-CORE_CALL(set_echo)
+CORE_CALL(set_echo, core_address, delay, feedback)
 {
-    if (values[0] > LONGEST_DELAY || values[1] > LONGEST_DELAY)
-        return values[0] > LONGEST_DELAY ? ERROR_DELAY : ERROR_FEEDBACK;
-    sas->delay = (uint8_t)values[0];
-    sas->feedback = (uint8_t)values[1];
+    if (delay > LONGEST_DELAY || feedback > LONGEST_DELAY)
+        return delay > LONGEST_DELAY ? ERROR_DELAY : ERROR_FEEDBACK;
+    sas->delay = (uint8_t)delay;
+    sas->feedback = (uint8_t)feedback;
     return 0;
 }
 
-CORE_CALL(set_effect_volumes)
+CORE_CALL(set_effect_volumes, core_address, left, right)
 {
-    if (values[0] > PSP_VOICE_UNITY || values[1] > PSP_VOICE_UNITY)
+    if (left > PSP_VOICE_UNITY || right > PSP_VOICE_UNITY)
         return ERROR_EFFECT_VOLUME;
-    sas->effect_volumes[0] = (uint16_t)values[0];
-    sas->effect_volumes[1] = (uint16_t)values[1];
+    sas->effect_volumes[0] = (uint16_t)left;
+    sas->effect_volumes[1] = (uint16_t)right;
     return 0;
 }
 
-CORE_CALL(set_paths)
+CORE_CALL(set_paths, core_address, dry, wet)
 {
-    sas->paths = (uint8_t)((values[0] ? DRY : 0) | (values[1] ? WET : 0));
+    sas->paths = (uint8_t)((dry ? DRY : 0) | (wet ? WET : 0));
     return 0;
 }
 
-CORE_CALL(key_on)
+CORE_CALL(key_on, core_address, number)
 {
-    if (values[0] >= VOICE_COUNT)
+    if (number >= VOICE_COUNT)
         return ERROR_VOICE;
-    psp_voice *voice = &sas->voices[values[0]];
+    psp_voice *voice = &sas->voices[number];
     if (voice->keyed || voice->paused)
         return ERROR_VOICE_STATE;
-    psp_voice_start(voice, &sas->playheads[values[0]]);
+    psp_voice_start(voice, &sas->playheads[number]);
     return 0;
 }
 
-VOICE_CALL(key_off)
+VOICE_CALL(key_off, core_address, number)
 {
     if (!voice->keyed || voice->paused)
         return ERROR_VOICE_STATE;
@@ -263,117 +263,120 @@ static uint32_t set_source(psp_voice *voice, enum psp_voice_source source, uint3
     return 0;
 }
 
-VOICE_CALL(set_adpcm)
+VOICE_CALL(set_adpcm, core_address, number, address, size, loops)
 {
-    if (!values[1] || values[1] % PSP_ADPCM_BLOCK_SIZE)
+    if (!size || size % PSP_ADPCM_BLOCK_SIZE)
         return ERROR_ADPCM_SIZE;
-    return values[2] > 1 ? ERROR_LOOP : set_source(voice, PSP_VOICE_ADPCM, values[0], values[1], values[2]);
+    return loops > 1 ? ERROR_LOOP : set_source(voice, PSP_VOICE_ADPCM, address, size, loops);
 }
 
-VOICE_CALL(set_pcm)
+VOICE_CALL(set_pcm, core_address, number, address, size, loop_start)
 {
-    if (!psp_is_within(values[1], 1, LONGEST_PCM))
+    if (!psp_is_within(size, 1, LONGEST_PCM))
         return ERROR_PCM_SIZE;
-    if ((int32_t)values[2] >= (int32_t)values[1])
+    if ((int32_t)loop_start >= (int32_t)size)
         return ERROR_LOOP;
-    voice->loop_start = values[2];
-    return set_source(voice, PSP_VOICE_PCM, values[0], values[1], (int32_t)values[2] >= 0);
+    voice->loop_start = loop_start;
+    return set_source(voice, PSP_VOICE_PCM, address, size, (int32_t)loop_start >= 0);
 }
 
-VOICE_CALL(set_noise)
+VOICE_CALL(set_noise, core_address, number, clock)
 {
-    return values[0] > FASTEST_NOISE ? ERROR_NOISE_CLOCK : set_source(voice, PSP_VOICE_NOISE, 0, values[0], false);
+    return clock > FASTEST_NOISE ? ERROR_NOISE_CLOCK : set_source(voice, PSP_VOICE_NOISE, 0, clock, false);
 }
 
-VOICE_CALL(set_pitch)
+VOICE_CALL(set_pitch, core_address, number, pitch)
 {
-    if (values[0] > 4 * PSP_VOICE_UNITY)
+    if (pitch > 4 * PSP_VOICE_UNITY)
         return ERROR_PITCH;
-    voice->pitch = (uint16_t)values[0];
+    voice->pitch = (uint16_t)pitch;
     return 0;
 }
 
-VOICE_CALL(set_volumes)
+VOICE_CALL(set_volumes, core_address, number, left, right, wet_left, wet_right)
 {
+    uint32_t volumes[] = {left, right, wet_left, wet_right};
     for (int i = 0; i < PLANE_COUNT; i++)
-        if (!psp_is_within(values[i], -PSP_VOICE_UNITY, PSP_VOICE_UNITY))
+        if (!psp_is_within(volumes[i], -PSP_VOICE_UNITY, PSP_VOICE_UNITY))
             return ERROR_VOLUME;
     for (int i = 0; i < PLANE_COUNT; i++)
-        voice->volumes[i] = (int16_t)values[i];
+        voice->volumes[i] = (int16_t)volumes[i];
     return 0;
 }
 
-/* In these two, a mask says which of the four values count. */
-VOICE_CALL(set_rates)
+/* In these two, the bits of `phases` say which of the four values count. */
+VOICE_CALL(set_rates, core_address, number, phases, attack, decay, sustain, release)
 {
+    uint32_t rates[] = {attack, decay, sustain, release};
     for (int phase = 0; phase < PSP_PHASE_COUNT; phase++)
-        if (values[0] >> phase & 1 && values[1 + phase] > INT32_MAX)
+        if (phases >> phase & 1 && rates[phase] > INT32_MAX)
             return ERROR_RATE;
     for (int phase = 0; phase < PSP_PHASE_COUNT; phase++)
-        if (values[0] >> phase & 1)
-            voice->rates[phase] = (int32_t)values[1 + phase];
+        if (phases >> phase & 1)
+            voice->rates[phase] = (int32_t)rates[phase];
     return 0;
 }
 
 /* The even curves rise, as an attack must, and the odd ones do not. */
-VOICE_CALL(set_curves)
+VOICE_CALL(set_curves, core_address, number, phases, attack, decay, sustain, release)
 {
+    uint32_t curves[] = {attack, decay, sustain, release};
     for (int phase = 0; phase < PSP_PHASE_COUNT; phase++) {
-        uint32_t curve = values[1 + phase] & INT32_MAX;
+        uint32_t curve = curves[phase] & INT32_MAX;
         bool suits = phase == PSP_SUSTAIN || (curve % 2 == 0) == (phase == PSP_ATTACK);
-        if (values[0] >> phase & 1 && (curve > PSP_HOLD || !suits))
+        if (phases >> phase & 1 && (curve > PSP_HOLD || !suits))
             return ERROR_CURVE;
     }
     for (int phase = 0; phase < PSP_PHASE_COUNT; phase++)
-        if (values[0] >> phase & 1)
-            voice->curves[phase] = (uint8_t)values[1 + phase];
+        if (phases >> phase & 1)
+            voice->curves[phase] = (uint8_t)curves[phase];
     return 0;
 }
 
-VOICE_CALL(set_packed_envelope)
+VOICE_CALL(set_packed_envelope, core_address, number, first, second)
 {
-    return psp_voice_set_packed_envelope(voice, values[0], values[1]) ? 0 : ERROR_CURVE;
+    return psp_voice_set_packed_envelope(voice, first, second) ? 0 : ERROR_CURVE;
 }
 
-VOICE_CALL(set_sustain_level)
+VOICE_CALL(set_sustain_level, core_address, number, level)
 {
-    voice->sustain_level = (int32_t)values[0];
+    voice->sustain_level = (int32_t)level;
     return 0;
 }
 
-VOICE_CALL(get_height)
+VOICE_CALL(get_height, core_address, number)
 {
     return (uint32_t)voice->height;
 }
 
 static const psp_function functions[] = {
-    {"__sceSasInit", initialize, 5, 0, 0x42778a9f},
-    {"__sceSasCore", synthesize, 2, 0, 0xa3589d81},
-    {"__sceSasCoreWithMix", synthesize_onto, 4, 0, 0x50a14dfc},
-    {"__sceSasGetEndFlag", get_ended, 1, 0, 0x68a46b95},
-    {"__sceSasGetGrain", get_grain, 1, 0, 0xbd11b7c2},
-    {"__sceSasSetGrain", set_grain, 2, 0, 0xd1e0a01e},
-    {"__sceSasGetOutputmode", get_output_mode, 1, 0, 0xe175ef66},
-    {"__sceSasSetOutputmode", set_output_mode, 2, 0, 0xe855bf76},
-    {"__sceSasGetPauseFlag", get_paused, 1, 0, 0x2c8e6ab3},
-    {"__sceSasSetPause", set_paused, 3, 0, 0x787d04d5},
-    {"__sceSasGetAllEnvelopeHeights", get_heights, 2, 0, 0x07f58c24},
-    {"__sceSasRevType", set_effect, 2, 0, 0x33d4ab37},
-    {"__sceSasRevParam", set_echo, 3, 0, 0x267a6dd2},
-    {"__sceSasRevEVOL", set_effect_volumes, 3, 0, 0xd5a229c9},
-    {"__sceSasRevVON", set_paths, 3, 0, 0xf983b186},
-    {"__sceSasSetKeyOn", key_on, 2, 0, 0x76f01aca},
-    {"__sceSasSetKeyOff", key_off, 2, 0, 0xa0cf2fa4},
-    {"__sceSasSetVoice", set_adpcm, 5, 0, 0x99944089},
-    {"__sceSasSetVoicePCM", set_pcm, 5, 0, 0xe1cd9561},
-    {"__sceSasSetNoise", set_noise, 3, 0, 0xb7660a23},
-    {"__sceSasSetPitch", set_pitch, 3, 0, 0xad84d37f},
-    {"__sceSasSetVolume", set_volumes, 6, 0, 0x440ca7d8},
-    {"__sceSasSetADSR", set_rates, 7, 0, 0x019b25eb},
-    {"__sceSasSetADSRmode", set_curves, 7, 0, 0x9ec3676a},
-    {"__sceSasSetSimpleADSR", set_packed_envelope, 4, 0, 0xcbcd4f79},
-    {"__sceSasSetSL", set_sustain_level, 3, 0, 0x5f9529f6},
-    {"__sceSasGetEnvelopeHeight", get_height, 2, 0, 0x74ae582a},
+    {"__sceSasInit", PSP_RUN(initialize), 5, 0, 0x42778a9f},
+    {"__sceSasCore", PSP_RUN(synthesize), 2, 0, 0xa3589d81},
+    {"__sceSasCoreWithMix", PSP_RUN(synthesize_onto), 4, 0, 0x50a14dfc},
+    {"__sceSasGetEndFlag", PSP_RUN(get_ended), 1, 0, 0x68a46b95},
+    {"__sceSasGetGrain", PSP_RUN(get_grain), 1, 0, 0xbd11b7c2},
+    {"__sceSasSetGrain", PSP_RUN(set_grain), 2, 0, 0xd1e0a01e},
+    {"__sceSasGetOutputmode", PSP_RUN(get_output_mode), 1, 0, 0xe175ef66},
+    {"__sceSasSetOutputmode", PSP_RUN(set_output_mode), 2, 0, 0xe855bf76},
+    {"__sceSasGetPauseFlag", PSP_RUN(get_paused), 1, 0, 0x2c8e6ab3},
+    {"__sceSasSetPause", PSP_RUN(set_paused), 3, 0, 0x787d04d5},
+    {"__sceSasGetAllEnvelopeHeights", PSP_RUN(get_heights), 2, 0, 0x07f58c24},
+    {"__sceSasRevType", PSP_RUN(set_effect), 2, 0, 0x33d4ab37},
+    {"__sceSasRevParam", PSP_RUN(set_echo), 3, 0, 0x267a6dd2},
+    {"__sceSasRevEVOL", PSP_RUN(set_effect_volumes), 3, 0, 0xd5a229c9},
+    {"__sceSasRevVON", PSP_RUN(set_paths), 3, 0, 0xf983b186},
+    {"__sceSasSetKeyOn", PSP_RUN(key_on), 2, 0, 0x76f01aca},
+    {"__sceSasSetKeyOff", PSP_RUN(key_off), 2, 0, 0xa0cf2fa4},
+    {"__sceSasSetVoice", PSP_RUN(set_adpcm), 5, 0, 0x99944089},
+    {"__sceSasSetVoicePCM", PSP_RUN(set_pcm), 5, 0, 0xe1cd9561},
+    {"__sceSasSetNoise", PSP_RUN(set_noise), 3, 0, 0xb7660a23},
+    {"__sceSasSetPitch", PSP_RUN(set_pitch), 3, 0, 0xad84d37f},
+    {"__sceSasSetVolume", PSP_RUN(set_volumes), 6, 0, 0x440ca7d8},
+    {"__sceSasSetADSR", PSP_RUN(set_rates), 7, 0, 0x019b25eb},
+    {"__sceSasSetADSRmode", PSP_RUN(set_curves), 7, 0, 0x9ec3676a},
+    {"__sceSasSetSimpleADSR", PSP_RUN(set_packed_envelope), 4, 0, 0xcbcd4f79},
+    {"__sceSasSetSL", PSP_RUN(set_sustain_level), 3, 0, 0x5f9529f6},
+    {"__sceSasGetEnvelopeHeight", PSP_RUN(get_height), 2, 0, 0x74ae582a},
     {0},
 };
 

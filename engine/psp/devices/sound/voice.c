@@ -54,6 +54,7 @@ static void step_envelope(psp_voice *voice)
 /* There are five filters. The hardware does not check a block's choice, and reads on past its two lists of weights. */
 static int32_t predict(unsigned filter, const psp_playhead *playhead)
 {
+    /* The PlayStation's ADPCM weights, and then what pspautotests' audio/sascore/vag shows beyond them. */
     static const uint8_t weights[] = {0, 60, 115, 98, 122, 0, 0, 52, 55, 60, 0, 0, 0, 2, 125, 0, 91, 0, 216, 0, 151};
     return (playhead->current * weights[filter] - playhead->previous * weights[filter + 5]) >> 6;
 }
