@@ -42,8 +42,7 @@ static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, r
         series->count = 0;
         if (!rtr_series_add(series, window + place.time, graph->peek(graph->peek_user, place.value, size)))
             return rtr_fail_memory(error);
-    } else if (!rtr_series_load_memory(trace, place.value, size, window + place.time, window + end - 1, series,
-                                       error)) {
+    } else if (!rtr_series_load_peek(trace, place.value, size, window + place.time, window + end - 1, series, error)) {
         return false;
     }
     if (!open_output(graph, series->count, out))

@@ -94,6 +94,7 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
         return false;
     if (!writer)
         return true;
+    rtr_writer_set_console(writer, NAME);
     rtr_writer_set_property(writer, RTR_KEY_CORE_NAME, NAME);
     rtr_writer_set_property(writer, RTR_KEY_CORE_VERSION, RTR_VERSION);
     rtr_m6502_record_setup(&board->setup, writer);

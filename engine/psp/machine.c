@@ -96,6 +96,8 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
     psp->writer = writer;
     if (!writer)
         return true;
+    rtr_writer_set_console(writer, "psp");
+    rtr_writer_add_area(writer, &(rtr_area){"ram.extra", RTR_AREA_NOTHING, PSP_RAM_SIZE, .size = PSP_RAM_SIZE});
     rtr_writer_set_property(writer, RTR_KEY_CORE_NAME, rtr_psp_type.name);
     rtr_writer_set_property(writer, RTR_KEY_CORE_VERSION, RTR_VERSION);
     for (const psp_library *const *library = psp_libraries; *library; library++)

@@ -110,6 +110,14 @@ bool rtr_unpack_uint(const msgpack_object *object, uint64_t *value)
     return true;
 }
 
+bool rtr_unpack_u32(const msgpack_object *array, size_t index, uint32_t *value)
+{
+    uint64_t wide = 0;
+    bool ok = rtr_unpack_uint(rtr_unpack_item(array, index), &wide) && wide <= UINT32_MAX;
+    *value = (uint32_t)wide;
+    return ok;
+}
+
 char *rtr_unpack_text(const msgpack_object *object)
 {
     if (!object || object->type != MSGPACK_OBJECT_STR)

@@ -29,6 +29,7 @@ const msgpack_object *rtr_unpack_item(const msgpack_object *array, size_t index)
 const msgpack_object_array *rtr_unpack_array(const msgpack_object *object);
 const msgpack_object_bin *rtr_unpack_bin(const msgpack_object *object);
 bool rtr_unpack_uint(const msgpack_object *object, uint64_t *value);
+bool rtr_unpack_u32(const msgpack_object *array, size_t index, uint32_t *value);
 /* A copy of a UTF-8 string without NULs, which the caller frees. */
 char *rtr_unpack_text(const msgpack_object *object);
 

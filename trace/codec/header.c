@@ -1,6 +1,6 @@
 /* A header as MessagePack; docs/file-format.md describes the fields. */
 #include "trace/model/header.h"
-#include "trace/base/pack.h"
+#include "trace/codec/map.h"
 
 enum { COLUMN_NAME, COLUMN_KIND, COLUMN_FLAGS, COLUMN_CLOCK, COLUMN_GROUP_SIZE = COLUMN_CLOCK, COLUMN_RANGES };
 
@@ -29,7 +29,7 @@ static void encode_column(msgpack_packer *packer, const rtr_column_info *column)
 void rtr_header_encode(const rtr_header *header, rtr_buffer *out)
 {
     msgpack_packer packer = rtr_packer(out);
-    msgpack_pack_map(&packer, 5);
+    msgpack_pack_map(&packer, header->predates_map ? 5 : 6);
     rtr_pack_text(&packer, "first");
     msgpack_pack_uint64(&packer, header->first_frame);
     rtr_pack_text(&packer, "frames");
@@ -50,19 +50,15 @@ void rtr_header_encode(const rtr_header *header, rtr_buffer *out)
         rtr_pack_text(&packer, header->markers.items[i].name);
         msgpack_pack_uint64(&packer, header->markers.items[i].frame);
     }
+    if (header->predates_map)
+        return;
+    rtr_pack_text(&packer, "map");
+    rtr_map_encode(&packer, &header->map);
 }
 
 static bool malformed(const char *field, rtr_error *error)
 {
     return rtr_fail(error, RTR_ERROR_DAMAGED, "the header's '%s' is malformed", field);
-}
-
-static bool decode_u32(const msgpack_object *array, size_t index, uint32_t *value)
-{
-    uint64_t wide = 0;
-    bool ok = rtr_unpack_uint(rtr_unpack_item(array, index), &wide) && wide <= UINT32_MAX;
-    *value = (uint32_t)wide;
-    return ok;
 }
 
 static bool decode_ranges(const msgpack_object *array, rtr_column_info *column)
@@ -72,7 +68,7 @@ static bool decode_ranges(const msgpack_object *array, rtr_column_info *column)
     for (size_t i = 0; numbers && i < numbers->size; i += 2) {
         uint32_t gap;
         uint32_t size;
-        if (!decode_u32(array, i, &gap) || !decode_u32(array, i + 1, &size) || end + gap > UINT32_MAX ||
+        if (!rtr_unpack_u32(array, i, &gap) || !rtr_unpack_u32(array, i + 1, &size) || end + gap > UINT32_MAX ||
             !RTR_ARRAY_PUSH(column->ranges, (rtr_range){(uint32_t)(end + gap), size}))
             return false;
         end += (uint64_t)gap + size;
@@ -84,10 +80,10 @@ static bool decode_column(const msgpack_object *fields, rtr_header *header, rtr_
 {
     rtr_column_info column = {.name = rtr_unpack_text(rtr_unpack_item(fields, COLUMN_NAME))};
     uint32_t kind = 0;
-    bool ok = column.name && decode_u32(fields, COLUMN_KIND, &kind) && kind <= RTR_COLUMN_EVENT &&
-              decode_u32(fields, COLUMN_FLAGS, &column.flags);
+    bool ok = column.name && rtr_unpack_u32(fields, COLUMN_KIND, &kind) && kind <= RTR_COLUMN_EVENT &&
+              rtr_unpack_u32(fields, COLUMN_FLAGS, &column.flags);
     if (ok && kind == RTR_COLUMN_MEMORY) {
-        ok = decode_u32(fields, COLUMN_GROUP_SIZE, &column.group_size) &&
+        ok = rtr_unpack_u32(fields, COLUMN_GROUP_SIZE, &column.group_size) &&
              decode_ranges(rtr_unpack_item(fields, COLUMN_RANGES), &column);
     } else if (ok && rtr_unpack_item(fields, COLUMN_CLOCK)) {
         column.clock = rtr_unpack_text(rtr_unpack_item(fields, COLUMN_CLOCK));
@@ -124,9 +120,9 @@ static bool decode_marker(const msgpack_object_kv *pair, rtr_header *header, rtr
     return malformed("markers", error);
 }
 
-static bool decode_map(const msgpack_object *root, const char *field,
-                       bool (*decode)(const msgpack_object_kv *, rtr_header *, rtr_error *), rtr_header *header,
-                       rtr_error *error)
+static bool decode_pairs(const msgpack_object *root, const char *field,
+                         bool (*decode)(const msgpack_object_kv *, rtr_header *, rtr_error *), rtr_header *header,
+                         rtr_error *error)
 {
     const msgpack_object *map = rtr_unpack_field(root, field);
     bool ok = (map && map->type == MSGPACK_OBJECT_MAP) || malformed(field, error);
@@ -148,8 +144,12 @@ static bool decode_root(const msgpack_object *root, rtr_header *header, rtr_erro
     for (uint32_t i = 0; i < columns->size; i++)
         if (!decode_column(&columns->ptr[i], header, error))
             return false;
-    return decode_map(root, "properties", decode_property, header, error) &&
-           decode_map(root, "markers", decode_marker, header, error);
+    const msgpack_object *map = rtr_unpack_field(root, "map");
+    header->predates_map = !map;
+    if (map && !rtr_map_decode(map, &header->map))
+        return malformed("map", error);
+    return decode_pairs(root, "properties", decode_property, header, error) &&
+           decode_pairs(root, "markers", decode_marker, header, error);
 }
 
 bool rtr_header_decode(const void *bytes, size_t size, rtr_header *header, rtr_error *error)

@@ -185,7 +185,7 @@ static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings
                         PREAMBLE_SIZE);
     rtr_reader reader = rtr_reader_of(bytes + sizeof magic, size - sizeof magic);
     uint64_t version = rtr_read_le(&reader, 4);
-    if (version != RTR_FORMAT_VERSION)
+    if (!version || version > RTR_FORMAT_VERSION)
         return rtr_fail(error, RTR_ERROR_VERSION,
                         "it has format version %" PRIu64 ", and this retrace reads version %d; use a newer retrace",
                         version, RTR_FORMAT_VERSION);

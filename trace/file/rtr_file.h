@@ -6,7 +6,7 @@
 
 #include <retrace/trace.h>
 
-enum { RTR_FORMAT_VERSION = 1 };
+enum { RTR_FORMAT_VERSION = 2 };
 
 /* While a file is being recorded it is only a placeholder, and its frames are in a store of their own beside it. */
 #define RTR_PART_SUFFIX ".part"

@@ -29,6 +29,7 @@ void rtr_header_free(rtr_header *header)
     free(header->columns.items);
     free(header->properties.items);
     free(header->markers.items);
+    free(header->map.areas.items);
     *header = (rtr_header){0};
 }
 
@@ -44,8 +45,9 @@ bool rtr_header_merge(rtr_header *header, const rtr_header *edits, rtr_error *er
 
 bool rtr_header_copy(const rtr_header *header, rtr_header *copy, rtr_error *error)
 {
-    *copy = (rtr_header){.first_frame = header->first_frame, .frame_count = header->frame_count};
-    bool ok = true;
+    *copy = (rtr_header){
+        .first_frame = header->first_frame, .frame_count = header->frame_count, .predates_map = header->predates_map};
+    bool ok = rtr_map_copy(&copy->map, &header->map, error);
     for (size_t i = 0; ok && i < header->columns.count; i++)
         ok = rtr_header_add_column(copy, &header->columns.items[i], error);
     ok = ok && rtr_header_merge(copy, header, error);

@@ -1,8 +1,8 @@
-/* What a trace says about itself: its frames, columns, properties and markers. Stored as MessagePack. */
+/* What a trace says about itself: its frames, columns, address map, properties and markers. */
 #ifndef RTR_TRACE_MODEL_HEADER_H
 #define RTR_TRACE_MODEL_HEADER_H
 
-#include "trace/base/buffer.h"
+#include "trace/model/map.h"
 
 #include <retrace/trace.h>
 
@@ -62,6 +62,8 @@ typedef struct rtr_header {
     RTR_ARRAY(rtr_column_info) columns;
     RTR_ARRAY(rtr_property) properties; /* in the order they were first set */
     RTR_ARRAY(rtr_marker) markers;      /* by frame, then in the order they were made */
+    rtr_map map;
+    bool predates_map; /* it is of format version 1: a reader works `map` out, and it is never stored */
 } rtr_header;
 
 void rtr_header_free(rtr_header *header);

@@ -15,9 +15,12 @@ typedef struct rtr_series {
 /* Entry 0 is the value at `from`; the rest are its changes up to and including `to`. */
 bool rtr_series_load_signal(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_series *series,
                             rtr_error *error);
-/* 1 to 8 bytes as one little-endian value. Bytes that were never recorded are 0. */
+/* 1 to 8 bytes as one little-endian value. Fails with RTR_ERROR_UNRECORDED where the trace cannot tell. */
 bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
                             rtr_series *series, rtr_error *error);
+/* The same in RTR_SPACE_ACHIEVEMENTS. Unknown bytes are 0 here; rtr_trace_locate says which they are. */
+bool rtr_series_load_peek(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
+                          rtr_series *series, rtr_error *error);
 
 bool rtr_series_reserve(rtr_series *series, size_t capacity);
 void rtr_series_free(rtr_series *series);

@@ -70,12 +70,13 @@ bool rtr_cursor_open_memory(rtr_trace *trace, uint32_t address, size_t size, rtr
                        .first = rtr_trace_first_frame(trace),
                        .last = rtr_trace_last_frame(trace)};
     for (uint64_t byte = address; byte < (uint64_t)address + size; byte++) {
-        const rtr_extent *extent = rtr_trace_extent_from(trace, byte);
-        if (!extent || extent->address > byte)
+        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, byte);
+        if (place.kind == RTR_PLACE_UNKNOWN)
+            return rtr_trace_fail_unrecorded(trace, byte, error);
+        if (place.kind == RTR_PLACE_NOTHING)
             continue;
-        uint32_t offset = (uint32_t)(extent->offset + byte - extent->address);
-        made.groups[made.group_count++] =
-            (group_id){extent->column, offset / trace->header.columns.items[extent->column].group_size};
+        uint32_t group = place.offset / trace->header.columns.items[place.column].group_size;
+        made.groups[made.group_count++] = (group_id){place.column, group};
     }
     return copy_cursor(&made, cursor, error);
 }

@@ -37,7 +37,7 @@ bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, u
 /* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
 const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
 
-/* One range of a memory column. */
+/* One range of a memory column, less what the map says is missing. */
 typedef struct rtr_extent {
     uint32_t address;
     uint32_t size;
@@ -48,6 +48,31 @@ typedef struct rtr_extent {
 /* The first extent that ends after the address, or NULL. */
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
 
+typedef enum rtr_space {
+    RTR_SPACE_ALL,          /* every address of the map */
+    RTR_SPACE_ACHIEVEMENTS, /* what an achievement can reach: at a bus address it reads 0, as it does in RetroArch */
+} rtr_space;
+
+typedef enum rtr_place_kind {
+    RTR_PLACE_RECORDED,
+    RTR_PLACE_NOTHING, /* it reads as 0: there is no memory, or rtr_trace_assume_zero said so */
+    RTR_PLACE_UNKNOWN,
+} rtr_place_kind;
+
+/* What an address leads to. */
+typedef struct rtr_place {
+    rtr_place_kind kind;
+    uint32_t address;  /* with a mirror or bus address followed */
+    uint64_t size;     /* so many bytes, at least 1, lie side by side and are alike */
+    rtr_column column; /* of recorded bytes, and their offset in it */
+    uint32_t offset;
+    const rtr_area *area; /* of other bytes; may be NULL */
+} rtr_place;
+
+/* A recorded address costs one binary search. There is nothing past 32 bits. */
+rtr_place rtr_trace_locate(const rtr_trace *trace, rtr_space space, uint64_t address);
+/* Sets RTR_ERROR_UNRECORDED, with the address and what the map knows of why. */
+bool rtr_trace_fail_unrecorded(const rtr_trace *trace, uint64_t address, rtr_error *error);
 /* Whether the trace can tell what each of these bytes held. If not, `unknown` is the first that it cannot. */
 bool rtr_trace_knows(const rtr_trace *trace, uint32_t address, size_t size, uint32_t *unknown);
 

@@ -87,45 +87,20 @@ bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, 
     return true;
 }
 
-const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address)
-{
-    const rtr_extent *extents = trace->extents.items;
-    size_t low = 0;
-    for (size_t high = trace->extents.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if ((uint64_t)extents[middle].address + extents[middle].size <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < trace->extents.count ? &extents[low] : NULL;
-}
-
-bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size)
-{
-    for (uint64_t next = address; next - address < size;) {
-        const rtr_extent *extent = rtr_trace_extent_from(trace, next);
-        if (!extent || extent->address > next)
-            return false;
-        next = (uint64_t)extent->address + extent->size;
-    }
-    return true;
-}
-
 bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, void *bytes, size_t size,
                            rtr_error *error)
 {
     if (!rtr_trace_has_frame(trace, frame, error))
         return false;
-    memset(bytes, 0, size);
-    uint64_t end = (uint64_t)address + size;
-    const rtr_extent *extent;
-    for (uint64_t next = address;
-         next < end && (extent = rtr_trace_extent_from(trace, next)) && extent->address < end;) {
-        uint64_t begin = RTR_MAX(next, extent->address);
-        next = RTR_MIN(end, (uint64_t)extent->address + extent->size);
-        if (!rtr_trace_read_column(trace, extent->column, frame, (uint32_t)(extent->offset + begin - extent->address),
-                                   (uint8_t *)bytes + (begin - address), (size_t)(next - begin), error))
+    for (size_t done = 0, step; done < size; done += step) {
+        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, (uint64_t)address + done);
+        uint8_t *next = (uint8_t *)bytes + done;
+        step = (size_t)RTR_MIN(place.size, size - done);
+        if (place.kind == RTR_PLACE_UNKNOWN)
+            return rtr_trace_fail_unrecorded(trace, (uint64_t)address + done, error);
+        if (place.kind == RTR_PLACE_NOTHING)
+            memset(next, 0, step);
+        else if (!rtr_trace_read_column(trace, place.column, frame, place.offset, next, step, error))
             return false;
     }
     return true;
@@ -252,32 +227,48 @@ static bool merge(rtr_series *series, const rtr_series *other, rtr_error *error)
     return true;
 }
 
-bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
-                            rtr_series *series, rtr_error *error)
+static bool add_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
+{
+    if (series->count == 1 && !series->values[0])
+        return load_piece(trace, part, from, to, series, error);
+    rtr_series other = {0};
+    bool ok = start_series(&other, from, error) && load_piece(trace, part, from, to, &other, error) &&
+              merge(series, &other, error);
+    rtr_series_free(&other);
+    return ok;
+}
+
+static bool load_value(rtr_trace *trace, rtr_space space, uint32_t address, size_t size, uint64_t from, uint64_t to,
+                       rtr_series *series, rtr_error *error)
 {
     if (!size || size > MAX_VALUE_SIZE)
         return rtr_fail(error, RTR_ERROR_INVALID, "a value has 1 to %d bytes, not %zu", MAX_VALUE_SIZE, size);
-    bool ok = start_series(series, from, error);
-    uint64_t end = (uint64_t)address + size;
-    const rtr_extent *extent;
-    for (uint64_t next = address;
-         ok && next < end && (extent = rtr_trace_extent_from(trace, next)) && extent->address < end;) {
-        next = RTR_MAX(next, extent->address);
-        uint32_t group_size = trace->header.columns.items[extent->column].group_size;
-        uint32_t offset = (uint32_t)(extent->offset + next - extent->address);
-        piece part = {extent->column, offset / group_size, offset % group_size,
-                      .shift = 8 * (unsigned)(next - address)};
-        part.size =
-            (uint32_t)RTR_MIN(RTR_MIN(end, (uint64_t)extent->address + extent->size) - next, group_size - part.offset);
-        next += part.size;
-        if (series->count == 1 && !series->values[0]) {
-            ok = load_piece(trace, part, from, to, series, error);
-        } else {
-            rtr_series other = {0};
-            ok = start_series(&other, from, error) && load_piece(trace, part, from, to, &other, error) &&
-                 merge(series, &other, error);
-            rtr_series_free(&other);
-        }
+    if (!start_series(series, from, error))
+        return false;
+    for (uint32_t done = 0, step; done < size; done += step) {
+        rtr_place place = rtr_trace_locate(trace, space, (uint64_t)address + done);
+        step = (uint32_t)RTR_MIN(place.size, size - done);
+        if (place.kind == RTR_PLACE_UNKNOWN && space == RTR_SPACE_ALL)
+            return rtr_trace_fail_unrecorded(trace, (uint64_t)address + done, error);
+        if (place.kind != RTR_PLACE_RECORDED)
+            continue;
+        uint32_t group_size = trace->header.columns.items[place.column].group_size;
+        step = RTR_MIN(step, group_size - place.offset % group_size);
+        piece part = {place.column, place.offset / group_size, place.offset % group_size, step, 8 * done};
+        if (!add_piece(trace, part, from, to, series, error))
+            return false;
     }
-    return ok;
+    return true;
+}
+
+bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
+                            rtr_series *series, rtr_error *error)
+{
+    return load_value(trace, RTR_SPACE_ALL, address, size, from, to, series, error);
+}
+
+bool rtr_series_load_peek(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
+                          rtr_series *series, rtr_error *error)
+{
+    return load_value(trace, RTR_SPACE_ACHIEVEMENTS, address, size, from, to, series, error);
 }

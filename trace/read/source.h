@@ -40,6 +40,9 @@ bool rtr_trace_assemble(const char *name, rtr_header *header, rtr_chunk_list *ch
                         rtr_trace **trace, rtr_error *error);
 /* Takes more chunks, and empties the list. */
 bool rtr_trace_add_chunks(rtr_trace *trace, rtr_chunk_list *chunks, rtr_error *error);
+/* Both work something out from the header and chunks, and can be called again when there are more chunks. */
+bool rtr_trace_map_version1(rtr_trace *trace, rtr_error *error);
+bool rtr_trace_list_extents(rtr_trace *trace, rtr_error *error);
 /* The stored bytes, unchecked, until the next chunk is read. */
 bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint8_t **stored, rtr_error *error);
 

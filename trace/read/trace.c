@@ -43,28 +43,9 @@ bool rtr_trace_add_chunks(rtr_trace *trace, rtr_chunk_list *chunks, rtr_error *e
         if (!chunk_fits(trace, &items[i], i ? &items[i - 1] : NULL))
             return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: a chunk of column %u does not fit the header", trace->name,
                             items[i].column);
-    return true;
-}
-
-static int compare_extents(const void *a, const void *b)
-{
-    return RTR_COMPARE(((const rtr_extent *)a)->address, ((const rtr_extent *)b)->address);
-}
-
-static bool list_extents(rtr_trace *trace)
-{
-    for (rtr_column column = 0; column < trace->header.columns.count; column++) {
-        const rtr_column_info *info = &trace->header.columns.items[column];
-        uint32_t offset = 0;
-        for (size_t i = 0; i < info->ranges.count; offset += info->ranges.items[i++].size) {
-            rtr_range range = info->ranges.items[i];
-            if (!RTR_ARRAY_PUSH(trace->extents, (rtr_extent){range.address, range.size, column, offset}))
-                return false;
-        }
-    }
-    if (trace->extents.count)
-        qsort(trace->extents.items, trace->extents.count, sizeof(rtr_extent), compare_extents);
-    return true;
+    if (trace->header.predates_map && !rtr_trace_map_version1(trace, error))
+        return rtr_fail_in(error, "%s", trace->name);
+    return rtr_trace_list_extents(trace, error);
 }
 
 bool rtr_trace_assemble(const char *name, rtr_header *header, rtr_chunk_list *chunks, rtr_source *source,
@@ -77,8 +58,7 @@ bool rtr_trace_assemble(const char *name, rtr_header *header, rtr_chunk_list *ch
     } else if (source) {
         source->close(source);
     }
-    bool ok =
-        made && made->name && list_extents(made) ? rtr_trace_add_chunks(made, chunks, error) : rtr_fail_memory(error);
+    bool ok = made && made->name ? rtr_trace_add_chunks(made, chunks, error) : rtr_fail_memory(error);
     rtr_header_free(header);
     rtr_chunk_list_free(chunks);
     if (ok)

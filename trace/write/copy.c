@@ -114,6 +114,7 @@ bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *wri
     column_copy *copies = calloc(header->columns.count + 1, sizeof *copies);
     if (!copies)
         return rtr_fail_memory(error);
+    rtr_writer_set_map(writer, &header->map);
     for (size_t i = 0; i < header->properties.count; i++)
         rtr_writer_set_property(writer, header->properties.items[i].key, header->properties.items[i].value);
     for (size_t i = 0; i < header->markers.count; i++)

@@ -37,6 +37,10 @@ rtr_column rtr_writer_add_region(rtr_writer *writer, const rtr_region *region);
 rtr_column rtr_writer_add_ranges(rtr_writer *writer, const char *name, const rtr_range *ranges, size_t count,
                                  const uint8_t *bytes);
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags);
+/* Both before the first frame ends. An area goes over the console's: RTR_AREA_NOTHING where this cartridge has no RAM,
+ * or RTR_AREA_MISSING to say why something is not recorded. */
+void rtr_writer_set_map(rtr_writer *writer, const rtr_map *map);
+void rtr_writer_add_area(rtr_writer *writer, const rtr_area *area);
 
 /* The number of the frame in progress. */
 uint64_t rtr_writer_frame(const rtr_writer *writer);

@@ -156,6 +156,36 @@ void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags)
         writer->header.columns.items[column].flags |= flags;
 }
 
+static bool may_change_map(rtr_writer *writer)
+{
+    if (!failed(writer) && writer->header.frame_count)
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID, "the address map was changed after the first frame");
+    return !failed(writer);
+}
+
+void rtr_writer_set_console(rtr_writer *writer, const char *name)
+{
+    const rtr_console_map *console = rtr_console_map_find(name);
+    if (!may_change_map(writer))
+        return;
+    if (console)
+        rtr_map_of_console(&writer->header.map, console, &writer->failure);
+    else
+        rtr_fail(&writer->failure, RTR_ERROR_NOT_FOUND, "no console is named '%s'", name);
+}
+
+void rtr_writer_set_map(rtr_writer *writer, const rtr_map *map)
+{
+    if (may_change_map(writer))
+        rtr_map_copy(&writer->header.map, map, &writer->failure);
+}
+
+void rtr_writer_add_area(rtr_writer *writer, const rtr_area *area)
+{
+    if (may_change_map(writer))
+        rtr_map_add(&writer->header.map, area, &writer->failure);
+}
+
 void rtr_writer_set_property(rtr_writer *writer, const char *key, const char *value)
 {
     if (!failed(writer))

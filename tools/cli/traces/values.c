@@ -35,28 +35,10 @@ static bool parse_address(const char *text, size_t length, uint64_t *address)
     return length < sizeof word && rtr_text_to_u64(word, address) && *address <= UINT32_MAX;
 }
 
-/* Debuggers and linker maps give the addresses of a console's own bus. A region is known by its name and size. */
 uint32_t cli_recorded_address(const rtr_trace *trace, uint32_t address)
 {
-    static const struct {
-        const char *column;
-        uint32_t size;
-        uint32_t bus_address;
-    } buses[] = {
-        {"ram", 32 << 20, 0x08000000},   {"ram", 32 << 20, 0x48000000},    /* PSP */
-        {"ram", 2 << 20, 0x80000000},    {"scratchpad", 1024, 0x1f800000}, /* PS1 */
-        {"iwram", 32 << 10, 0x03000000}, {"ewram", 256 << 10, 0x02000000}, /* GBA */
-        {"ram", 128 << 10, 0x7e0000},                                      /* SNES */
-    };
-    for (size_t i = 0; i < RTR_COUNT(buses) && !rtr_trace_covers(trace, address, 1); i++) {
-        rtr_column column;
-        if (address - buses[i].bus_address >= buses[i].size || !rtr_trace_find_column(trace, buses[i].column, &column))
-            continue;
-        const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
-        if (info->size == buses[i].size)
-            return rtr_column_address(info, address - buses[i].bus_address);
-    }
-    return address;
+    rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, address);
+    return place.kind == RTR_PLACE_RECORDED ? place.address : address;
 }
 
 void cli_warn_if_unrecorded(const rtr_trace *trace, uint32_t address, size_t size)

@@ -136,12 +136,15 @@ static void mark_loads(importer *in)
     rtr_buffer_free(&loads);
 }
 
-static bool read_markers(importer *in, rtr_error *error)
+static bool read_meta(importer *in, rtr_error *error)
 {
     json_t *meta;
     if (!rtr_text_read(in->meta_path, RTR_MAX_EVENT, &in->meta, error) ||
         !rtr_json_parse(in->meta_path, in->meta.data, in->meta.size, &meta, error))
         return false;
+    const char *console = json_string_value(json_object_get(meta, "console"));
+    if (console && rtr_console_map_find(console))
+        rtr_writer_set_console(in->writer, console);
     const char *name;
     json_t *value;
     json_t *markers = json_object_get(meta, "markers");
@@ -235,7 +238,7 @@ static bool import(importer *in, const char *path, rtr_error *error)
         return false;
     mark_loads(in);
     rtr_playtest_rows rows;
-    if ((has_meta && !read_markers(in, error)) ||
+    if ((has_meta && !read_meta(in, error)) ||
         !rtr_playtest_rows_open(in->recording_path, (rtr_warnings){0}, &rows, error))
         return false;
     bool ok = write_rows(in, &rows, has_meta && is_folder, error);

@@ -82,6 +82,7 @@ static bool read_sections(rtr_reader *file, json_t *header, rtr_buffer sections[
 static void add_memories(rtr_writer *writer, const rtr_buffer sections[SECTION_COUNT])
 {
     const rtr_buffer *ram = &sections[RAM];
+    rtr_writer_set_console(writer, "psp");
     rtr_writer_add_memory(writer, "ram", 0, ram->data, RTR_MIN(ram->size, BASE_RAM_SIZE));
     if (ram->size > BASE_RAM_SIZE)
         rtr_writer_add_memory(writer, "ram.extra", BASE_RAM_SIZE, ram->data + BASE_RAM_SIZE,

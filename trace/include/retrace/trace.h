@@ -50,9 +50,13 @@ RTR_API const char *rtr_trace_column_name(const rtr_trace *trace, rtr_column col
 RTR_API rtr_column_kind rtr_trace_column_kind(const rtr_trace *trace, rtr_column column);
 RTR_API bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr_column *column);
 
-/* Whether every one of these bytes was recorded. The others read as 0. */
+/* Addresses are those of RetroAchievements. When the trace knows its console, mirrors and the console's own bus
+ * addresses lead to the same bytes, and an address where it has no memory reads as 0. Reading any other byte that was
+ * not recorded fails with RTR_ERROR_UNRECORDED, here and in a cursor. */
+
+/* Whether every one of these bytes was recorded. */
 RTR_API bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size);
-/* Fails with RTR_ERROR_UNRECORDED, naming the first such address, when the trace cannot tell what a byte held. */
+/* The same as an error that names the first such address, for one that a person typed. */
 RTR_API bool rtr_trace_require_memory(const rtr_trace *trace, uint32_t address, size_t size, rtr_error *error);
 /* From now on, a byte that was not recorded counts as known to be 0. */
 RTR_API void rtr_trace_assume_zero(rtr_trace *trace);

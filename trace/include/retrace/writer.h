@@ -32,6 +32,8 @@ RTR_API rtr_column rtr_writer_add_events(rtr_writer *writer, const char *name);
 /* The bytes stay the caller's, and are searched for changes at the end of every frame. Regions do not overlap. */
 RTR_API rtr_column rtr_writer_add_memory(rtr_writer *writer, const char *name, uint32_t address, const void *bytes,
                                          size_t size);
+/* Gives the trace a console's address map, before the first frame ends. The name is such as "nes", "gba" or "ps1". */
+RTR_API void rtr_writer_set_console(rtr_writer *writer, const char *name);
 
 /* Names, keys and values are UTF-8, and are copied. */
 RTR_API void rtr_writer_set_property(rtr_writer *writer, const char *key, const char *value);
