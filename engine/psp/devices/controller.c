@@ -116,25 +116,10 @@ static uint32_t read_unread(psp_machine *psp, uint32_t samples, uint32_t wanted,
     return copy_samples(psp, samples, count, inversion);
 }
 
-static uint32_t peek_positive(psp_machine *psp, uint32_t samples, uint32_t wanted)
-{
-    return peek(psp, samples, wanted, 0);
-}
-
-static uint32_t peek_negative(psp_machine *psp, uint32_t samples, uint32_t wanted)
-{
-    return peek(psp, samples, wanted, UINT32_MAX);
-}
-
-static uint32_t read_positive(psp_machine *psp, uint32_t samples, uint32_t wanted)
-{
-    return read_unread(psp, samples, wanted, 0);
-}
-
-static uint32_t read_negative(psp_machine *psp, uint32_t samples, uint32_t wanted)
-{
-    return read_unread(psp, samples, wanted, UINT32_MAX);
-}
+PSP_ANSWER_TO(peek_positive, (samples, wanted), peek(psp, samples, wanted, 0))
+PSP_ANSWER_TO(peek_negative, (samples, wanted), peek(psp, samples, wanted, UINT32_MAX))
+PSP_ANSWER_TO(read_positive, (samples, wanted), read_unread(psp, samples, wanted, 0))
+PSP_ANSWER_TO(read_negative, (samples, wanted), read_unread(psp, samples, wanted, UINT32_MAX))
 
 static uint32_t peek_latch(psp_machine *psp, uint32_t address)
 {
@@ -210,10 +195,7 @@ static uint32_t peek_remote_keys(psp_machine *psp, uint32_t address)
     return 0;
 }
 
-static uint32_t is_accessory_present(psp_machine *psp PSP_UNUSED)
-{
-    return false;
-}
+PSP_ANSWER(is_accessory_present, false)
 
 static bool open_controller(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, rtr_error *error PSP_UNUSED)
 {

@@ -86,25 +86,15 @@ static uint32_t wait_frames(psp_machine *psp, uint32_t count)
     return psp_block(psp, &(psp_wait){.type = &vblank_wait, .id = (uint32_t)psp->frame + count});
 }
 
-static uint32_t is_vblank(psp_machine *psp)
-{
-    return cycles_into_frame(psp) < PSP_VBLANK_CYCLES;
-}
-
-static uint32_t is_vsync(psp_machine *psp)
-{
-    return cycles_into_frame(psp) >= VSYNC_CYCLES && is_vblank(psp);
-}
+PSP_ANSWER(is_vblank, cycles_into_frame(psp) < PSP_VBLANK_CYCLES)
+PSP_ANSWER(is_vsync, cycles_into_frame(psp) >= VSYNC_CYCLES && is_vblank(psp))
 
 static uint32_t wait_vblank(psp_machine *psp)
 {
     return is_vblank(psp) ? 1 : wait_frames(psp, 1);
 }
 
-static uint32_t wait_vblank_start(psp_machine *psp)
-{
-    return wait_frames(psp, 1);
-}
+PSP_ANSWER(wait_vblank_start, wait_frames(psp, 1))
 
 static uint32_t wait_vblank_starts(psp_machine *psp, uint32_t count)
 {
@@ -128,30 +118,16 @@ static uint32_t get_mode(psp_machine *psp, uint32_t mode_address, uint32_t width
     return 0;
 }
 
-static uint32_t get_frame_rate(psp_machine *psp)
-{
-    return psp_float_result(psp, (float)(60 / 1.001));
-}
-
-static uint32_t get_frame_count(psp_machine *psp)
-{
-    return (uint32_t)psp->frame;
-}
-
-static uint32_t get_line(psp_machine *psp)
-{
-    return (uint32_t)((cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES % LINES_PER_FRAME);
-}
+PSP_ANSWER(get_frame_rate, psp_float_result(psp, (float)(60 / 1.001)))
+PSP_ANSWER(get_frame_count, (uint32_t)psp->frame)
+PSP_ANSWER(get_line, (uint32_t)((cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES % LINES_PER_FRAME))
 
 static uint32_t lines_since_power_on(const psp_machine *psp)
 {
     return (uint32_t)(psp->frame * LINES_PER_FRAME + (cycles_into_frame(psp) + LINE_PHASE) / LINE_CYCLES);
 }
 
-static uint32_t get_line_total(psp_machine *psp)
-{
-    return (lines_since_power_on(psp) + display_of(psp)->line_adjustment) & INT32_MAX;
-}
+PSP_ANSWER(get_line_total, (lines_since_power_on(psp) + display_of(psp)->line_adjustment) & INT32_MAX)
 
 static uint32_t set_line_total(psp_machine *psp, uint32_t total)
 {
@@ -161,10 +137,7 @@ static uint32_t set_line_total(psp_machine *psp, uint32_t total)
     return 0;
 }
 
-static uint32_t is_foreground(psp_machine *psp)
-{
-    return display_of(psp)->address != 0;
-}
+PSP_ANSWER(is_foreground, display_of(psp)->address != 0)
 
 /* It matters only while the hold switch is on. */
 PSP_ANSWER(set_hold_mode, 0)

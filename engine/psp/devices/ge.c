@@ -307,15 +307,8 @@ static uint32_t get_stack(psp_machine *psp, uint32_t level, uint32_t address)
     return depth;
 }
 
-static uint32_t get_vram_address(psp_machine *psp PSP_UNUSED)
-{
-    return PSP_VRAM_BASE;
-}
-
-static uint32_t get_vram_size(psp_machine *psp PSP_UNUSED)
-{
-    return PSP_VRAM_SIZE;
-}
+PSP_ANSWER(get_vram_address, PSP_VRAM_BASE)
+PSP_ANSWER(get_vram_size, PSP_VRAM_SIZE)
 
 static uint32_t set_translation(psp_machine *psp, uint32_t width)
 {

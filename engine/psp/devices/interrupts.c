@@ -90,10 +90,7 @@ static uint32_t enable_handler(psp_machine *psp, uint32_t line, uint32_t number)
     return set_enabled(find_slot(psp, line, number), true);
 }
 
-static uint32_t disable_handler(psp_machine *psp, uint32_t line, uint32_t number)
-{
-    return set_enabled(find_slot(psp, line, number), false);
-}
+PSP_ANSWER_TO(disable_handler, (line, number), set_enabled(find_slot(psp, line, number), false))
 
 /* The slots are read when the interrupt is taken, which may be long after it was raised. */
 static void take_vblank(psp_machine *psp, uint32_t argument PSP_UNUSED, uint32_t result PSP_UNUSED)

@@ -46,7 +46,9 @@ static power *power_of(psp_machine *psp)
 
 static uint32_t check_slot(uint32_t slot)
 {
-    return slot >= SLOT_COUNT ? PSP_ERROR_INVALID_INDEX : slot >= USER_SLOT_COUNT ? PSP_ERROR_PRIVILEGED : 0;
+    if (slot >= SLOT_COUNT)
+        return PSP_ERROR_INVALID_INDEX;
+    return slot >= USER_SLOT_COUNT ? PSP_ERROR_PRIVILEGED : 0;
 }
 
 static uint32_t register_callback(psp_machine *psp, uint32_t wanted_slot, uint32_t uid)

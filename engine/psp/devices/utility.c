@@ -68,35 +68,12 @@ static uint32_t set_loaded(psp_machine *psp, uint32_t group, uint32_t number, bo
     return psp_return_after(psp, LOAD_MICROSECONDS, 0);
 }
 
-static uint32_t load_module(psp_machine *psp, uint32_t id)
-{
-    return set_loaded(psp, id >> 8, id & UINT8_MAX, true);
-}
-
-static uint32_t unload_module(psp_machine *psp, uint32_t id)
-{
-    return set_loaded(psp, id >> 8, id & UINT8_MAX, false);
-}
-
-static uint32_t load_media_module(psp_machine *psp, uint32_t number)
-{
-    return set_loaded(psp, MEDIA_GROUP, number, true);
-}
-
-static uint32_t unload_media_module(psp_machine *psp, uint32_t number)
-{
-    return set_loaded(psp, MEDIA_GROUP, number, false);
-}
-
-static uint32_t load_network_module(psp_machine *psp, uint32_t number)
-{
-    return set_loaded(psp, NETWORK_GROUP, number - 1, true);
-}
-
-static uint32_t unload_network_module(psp_machine *psp, uint32_t number)
-{
-    return set_loaded(psp, NETWORK_GROUP, number - 1, false);
-}
+PSP_ANSWER_TO(load_module, (id), set_loaded(psp, id >> 8, id &UINT8_MAX, true))
+PSP_ANSWER_TO(unload_module, (id), set_loaded(psp, id >> 8, id &UINT8_MAX, false))
+PSP_ANSWER_TO(load_media_module, (number), set_loaded(psp, MEDIA_GROUP, number, true))
+PSP_ANSWER_TO(unload_media_module, (number), set_loaded(psp, MEDIA_GROUP, number, false))
+PSP_ANSWER_TO(load_network_module, (number), set_loaded(psp, NETWORK_GROUP, number - 1, true))
+PSP_ANSWER_TO(unload_network_module, (number), set_loaded(psp, NETWORK_GROUP, number - 1, false))
 
 static const psp_function functions[] = {
     {"sceUtilityGetSystemParamInt", PSP_RUN(get_number), 2, 0, 0},

@@ -304,20 +304,9 @@ static uint32_t collect(psp_machine *psp, uint32_t number, bool polls, uint32_t 
     return file->has_result ? take_result(psp, file, address) : PSP_ERROR_NO_ASYNC;
 }
 
-static uint32_t wait_async(psp_machine *psp, uint32_t number, uint32_t address)
-{
-    return collect(psp, number, false, address);
-}
-
-static uint32_t poll_async(psp_machine *psp, uint32_t number, uint32_t address)
-{
-    return collect(psp, number, true, address);
-}
-
-static uint32_t get_async_status(psp_machine *psp, uint32_t number, uint32_t polls, uint32_t address)
-{
-    return collect(psp, number, polls, address);
-}
+PSP_ANSWER_TO(wait_async, (number, address), collect(psp, number, false, address))
+PSP_ANSWER_TO(poll_async, (number, address), collect(psp, number, true, address))
+PSP_ANSWER_TO(get_async_status, (number, polls, address), collect(psp, number, polls, address))
 
 static uint32_t set_async_callback(psp_machine *psp, uint32_t number, uint32_t callback, uint32_t argument)
 {

@@ -152,10 +152,7 @@ static uint32_t close_folder(psp_machine *psp, uint32_t number)
     return 0;
 }
 
-static uint32_t change_folder(psp_machine *psp, uint32_t name)
-{
-    return psp_change_folder(psp, psp_text(psp, name));
-}
+PSP_ANSWER_TO(change_folder, (name), psp_change_folder(psp, psp_text(psp, name)))
 
 /* Writes reach the overlay at once, so there is nothing to wait for. */
 static uint32_t synchronise(psp_machine *psp, uint32_t device_name)

@@ -61,10 +61,7 @@ static uint32_t create_alarm(psp_machine *psp, uint64_t delay, uint32_t function
     return alarm->object.uid;
 }
 
-static uint32_t set_alarm(psp_machine *psp, uint32_t microseconds, uint32_t handler, uint32_t common)
-{
-    return create_alarm(psp, microseconds, handler, common);
-}
+PSP_ANSWER_TO(set_alarm, (microseconds, handler, common), create_alarm(psp, microseconds, handler, common))
 
 static uint32_t set_alarm_by_clock(psp_machine *psp, uint32_t clock_address, uint32_t handler, uint32_t common)
 {

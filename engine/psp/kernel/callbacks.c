@@ -99,10 +99,7 @@ static uint32_t delete_callback(psp_machine *psp, uint32_t uid)
     return 0;
 }
 
-static uint32_t notify_callback(psp_machine *psp, uint32_t uid, uint32_t argument)
-{
-    return psp_callback_notify(psp, uid, argument);
-}
+PSP_ANSWER_TO(notify_callback, (uid, argument), psp_callback_notify(psp, uid, argument))
 
 static uint32_t cancel_callback(psp_machine *psp, uint32_t uid)
 {

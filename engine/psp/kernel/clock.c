@@ -90,15 +90,8 @@ static uint32_t get_system_time(psp_machine *psp, uint32_t address)
     return 0;
 }
 
-static uint32_t get_system_time_wide(psp_machine *psp)
-{
-    return psp_wide_result(psp, psp_microseconds(psp));
-}
-
-static uint32_t get_system_time_low(psp_machine *psp)
-{
-    return (uint32_t)psp_microseconds(psp);
-}
+PSP_ANSWER(get_system_time_wide, psp_wide_result(psp, psp_microseconds(psp)))
+PSP_ANSWER(get_system_time_low, (uint32_t)psp_microseconds(psp))
 
 static uint32_t to_system_clock(psp_machine *psp, uint32_t microseconds, uint32_t address)
 {
@@ -106,10 +99,7 @@ static uint32_t to_system_clock(psp_machine *psp, uint32_t microseconds, uint32_
     return 0;
 }
 
-static uint32_t to_system_clock_wide(psp_machine *psp, uint32_t microseconds)
-{
-    return psp_wide_result(psp, microseconds);
-}
+PSP_ANSWER_TO(to_system_clock_wide, (microseconds), psp_wide_result(psp, microseconds))
 
 /* Without a place for the seconds, the microseconds are not reduced. */
 static uint32_t split_time(psp_machine *psp, uint64_t time, uint32_t seconds, uint32_t microseconds)

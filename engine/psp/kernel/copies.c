@@ -38,15 +38,8 @@ static uint32_t copy_by_dma(psp_machine *psp, uint32_t target, uint32_t source, 
     return psp_return_after(psp, microseconds, 0);
 }
 
-static uint32_t dma_copy(psp_machine *psp, uint32_t target, uint32_t source, uint32_t size)
-{
-    return copy_by_dma(psp, target, source, size, true);
-}
-
-static uint32_t try_dma_copy(psp_machine *psp, uint32_t target, uint32_t source, uint32_t size)
-{
-    return copy_by_dma(psp, target, source, size, false);
-}
+PSP_ANSWER_TO(dma_copy, (target, source, size), copy_by_dma(psp, target, source, size, true))
+PSP_ANSWER_TO(try_dma_copy, (target, source, size), copy_by_dma(psp, target, source, size, false))
 
 /* It copies forwards, so a source that overlaps from below repeats. */
 static uint32_t copy_memory(psp_machine *psp, uint32_t target, uint32_t source, uint32_t length)
@@ -68,11 +61,7 @@ static uint32_t fill_memory(psp_machine *psp, uint32_t target, uint32_t value, u
 }
 
 /* There are no caches here: memory is always coherent, so these calls have only their arguments to check. */
-static uint32_t flush_all(psp_machine *psp)
-{
-    (void)psp;
-    return 0;
-}
+PSP_ANSWER(flush_all, 0)
 
 static uint32_t flush_range(psp_machine *psp, uint32_t address PSP_UNUSED, uint32_t size)
 {

@@ -133,10 +133,7 @@ static uint32_t parse(psp_machine *psp, uint32_t tick_address, uint32_t text_add
     return 0;
 }
 
-static uint32_t parse_rfc3339(psp_machine *psp, uint32_t tick_address, uint32_t text_address)
-{
-    return parse(psp, tick_address, text_address, read_rfc3339);
-}
+PSP_ANSWER_TO(parse_rfc3339, (tick_address, text_address), parse(psp, tick_address, text_address, read_rfc3339))
 
 static uint32_t parse_either(psp_machine *psp, uint32_t tick_address, uint32_t text_address)
 {

@@ -116,10 +116,7 @@ static uint32_t wait_flag(psp_machine *psp, uint32_t uid, uint32_t wanted, uint3
     return take(psp, uid, wanted, mode, result_address, timeout_address, true);
 }
 
-static uint32_t poll_flag(psp_machine *psp, uint32_t uid, uint32_t wanted, uint32_t mode, uint32_t result_address)
-{
-    return take(psp, uid, wanted, mode, result_address, 0, false);
-}
+PSP_ANSWER_TO(poll_flag, (uid, wanted, mode, result_address), take(psp, uid, wanted, mode, result_address, 0, false))
 
 static uint32_t cancel_flag(psp_machine *psp, uint32_t uid, uint32_t bits, uint32_t count_address)
 {

@@ -134,10 +134,7 @@ static uint32_t refer_by_uid(psp_machine *psp, uint32_t uid, uint32_t address)
                             psp_lock_owner(&area.lock), psp_count_waiters(psp, &mutex_wait, uid));
 }
 
-static uint32_t refer_mutex(psp_machine *psp, uint32_t area_address, uint32_t address)
-{
-    return refer_by_uid(psp, read_area(psp, area_address).uid, address);
-}
+PSP_ANSWER_TO(refer_mutex, (area_address, address), refer_by_uid(psp, read_area(psp, area_address).uid, address))
 
 static const psp_function functions[] = {
     {"sceKernelCreateLwMutex", PSP_RUN(create_mutex), 5, PSP_IN_THREAD, 0},

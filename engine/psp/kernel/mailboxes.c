@@ -50,7 +50,9 @@ static uint32_t queue_message(psp_machine *psp, mailbox *box, uint32_t message)
         previous = next;
         psp->cycles += STEP_CYCLES;
     }
-    previous = overtaken_after ? overtaken_after : box->count ? box->last : message;
+    previous = box->count ? box->last : message;
+    if (overtaken_after)
+        previous = overtaken_after;
     psp_write32(psp, message, psp_read32(psp, previous));
     psp_write32(psp, previous, message);
     if (!overtaken_after)

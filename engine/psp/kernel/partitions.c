@@ -174,15 +174,8 @@ static uint32_t measure_free_memory(psp_machine *psp, bool largest_only)
     return (uint32_t)total;
 }
 
-static uint32_t get_largest_free_size(psp_machine *psp)
-{
-    return measure_free_memory(psp, true);
-}
-
-static uint32_t get_total_free_size(psp_machine *psp)
-{
-    return measure_free_memory(psp, false);
-}
+PSP_ANSWER(get_largest_free_size, measure_free_memory(psp, true))
+PSP_ANSWER(get_total_free_size, measure_free_memory(psp, false))
 
 static const psp_function functions[] = {
     {"sceKernelAllocPartitionMemory", PSP_RUN(allocate_partition_memory), 5, 0, 0},

@@ -20,11 +20,7 @@ static uint32_t write_date(psp_machine *psp, uint32_t address, uint64_t tick)
     return 0;
 }
 
-static uint32_t get_resolution(psp_machine *psp)
-{
-    (void)psp;
-    return PSP_TICKS_PER_SECOND;
-}
+PSP_ANSWER(get_resolution, PSP_TICKS_PER_SECOND)
 
 static uint32_t get_current_tick(psp_machine *psp, uint32_t address)
 {
@@ -32,10 +28,7 @@ static uint32_t get_current_tick(psp_machine *psp, uint32_t address)
     return 0;
 }
 
-static uint32_t get_running_time(psp_machine *psp)
-{
-    return psp_wide_result(psp, psp_microseconds(psp));
-}
+PSP_ANSWER(get_running_time, psp_wide_result(psp, psp_microseconds(psp)))
 
 static uint32_t get_start_tick(psp_machine *psp, uint32_t address)
 {
@@ -48,16 +41,8 @@ static uint32_t get_clock(psp_machine *psp, uint32_t date_address, uint32_t zone
     return write_date(psp, date_address, psp_current_tick(psp) + (int32_t)zone * PSP_TICKS_PER_MINUTE);
 }
 
-static uint32_t get_local_clock(psp_machine *psp, uint32_t date_address)
-{
-    return get_clock(psp, date_address, PSP_TIME_ZONE_MINUTES);
-}
-
-static uint32_t is_leap_year(psp_machine *psp, uint32_t year)
-{
-    (void)psp;
-    return psp_days_in_month(year, 2) == 29;
-}
+PSP_ANSWER_TO(get_local_clock, (date_address), get_clock(psp, date_address, PSP_TIME_ZONE_MINUTES))
+PSP_ANSWER_TO(is_leap_year, (year), psp_days_in_month(year, 2) == 29)
 
 static uint32_t get_days_in_month(psp_machine *psp, uint32_t year, uint32_t month)
 {
@@ -83,10 +68,7 @@ static uint32_t check_date(psp_machine *psp, uint32_t date_address)
     return (uint32_t)psp_date_check(&date);
 }
 
-static uint32_t set_tick(psp_machine *psp, uint32_t date_address, uint32_t tick_address)
-{
-    return write_date(psp, date_address, psp_read64(psp, tick_address));
-}
+PSP_ANSWER_TO(set_tick, (date_address, tick_address), write_date(psp, date_address, psp_read64(psp, tick_address)))
 
 /* Only the year must be in range. The other fields carry over. */
 static bool read_tick_of_date(psp_machine *psp, uint32_t address, uint64_t *tick)
@@ -156,15 +138,8 @@ static uint32_t move_by_months(psp_machine *psp, uint32_t target, uint32_t sourc
     return 0;
 }
 
-static uint32_t add_months(psp_machine *psp, uint32_t target, uint32_t source, uint32_t count)
-{
-    return move_by_months(psp, target, source, (int32_t)count);
-}
-
-static uint32_t add_years(psp_machine *psp, uint32_t target, uint32_t source, uint32_t count)
-{
-    return move_by_months(psp, target, source, (int32_t)count * INT64_C(12));
-}
+PSP_ANSWER_TO(add_months, (target, source, count), move_by_months(psp, target, source, (int32_t)count))
+PSP_ANSWER_TO(add_years, (target, source, count), move_by_months(psp, target, source, (int32_t)count *INT64_C(12)))
 
 static uint32_t set_unix_time(psp_machine *psp, uint32_t date_address, uint32_t seconds)
 {

@@ -68,7 +68,9 @@ static void serve_import(psp_machine *psp)
         return;
     if (!psp->syscall.blocked)
         context->r[PSP_V0] = result;
-    context->r[PSP_V1] = psp->syscall.wide ? psp->syscall.high_result : psp_failed(result) ? UINT32_MAX : 0;
+    context->r[PSP_V1] = psp_failed(result) ? UINT32_MAX : 0;
+    if (psp->syscall.wide)
+        context->r[PSP_V1] = psp->syscall.high_result;
     for (unsigned i = PSP_A0; i <= PSP_T7; i++)
         context->r[i] = PSP_JUNK;
     context->r[PSP_AT] = context->r[PSP_T8] = context->r[PSP_T9] = context->hi = context->lo = PSP_JUNK;

@@ -15,19 +15,11 @@ static uint32_t set_sdk_version(psp_machine *psp, uint32_t version)
     return 0;
 }
 
-static uint32_t get_sdk_version(psp_machine *psp)
-{
-    return psp->sdk_version;
-}
+PSP_ANSWER(get_sdk_version, psp->sdk_version)
 
 /* Only the firmware would read it. */
 PSP_ANSWER(set_compiler_version, 0)
-
-static uint32_t get_firmware_version(psp_machine *psp)
-{
-    (void)psp;
-    return FIRMWARE_VERSION;
-}
+PSP_ANSWER(get_firmware_version, FIRMWARE_VERSION)
 
 static uint32_t exit_game(psp_machine *psp)
 {

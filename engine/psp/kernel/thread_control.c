@@ -48,15 +48,8 @@ static uint32_t delay(psp_machine *psp, uint64_t microseconds)
     return psp_block(psp, &(psp_wait){.type = &delay_wait, .deadline = psp_timer_deadline(psp, microseconds)});
 }
 
-static uint32_t delay_thread(psp_machine *psp, uint32_t microseconds)
-{
-    return delay(psp, microseconds);
-}
-
-static uint32_t delay_thread_by_clock(psp_machine *psp, uint32_t clock_address)
-{
-    return delay(psp, psp_read64(psp, clock_address));
-}
+PSP_ANSWER_TO(delay_thread, (microseconds), delay(psp, microseconds))
+PSP_ANSWER_TO(delay_thread_by_clock, (clock_address), delay(psp, psp_read64(psp, clock_address)))
 
 static uint32_t release_wait(psp_machine *psp, uint32_t uid)
 {
@@ -151,10 +144,7 @@ static uint32_t set_dispatch(psp_machine *psp, bool enabled)
     return was_enabled;
 }
 
-static uint32_t suspend_dispatch(psp_machine *psp)
-{
-    return set_dispatch(psp, false);
-}
+PSP_ANSWER(suspend_dispatch, set_dispatch(psp, false))
 
 static uint32_t resume_dispatch(psp_machine *psp, uint32_t enabled)
 {
@@ -169,22 +159,11 @@ static uint32_t resume_interrupts(psp_machine *psp, uint32_t flags)
     return were_enabled;
 }
 
-static uint32_t suspend_interrupts(psp_machine *psp)
-{
-    return resume_interrupts(psp, 0);
-}
-
-static uint32_t are_interrupts_enabled(psp_machine *psp)
-{
-    return psp->cpu.interrupts_enabled;
-}
+PSP_ANSWER(suspend_interrupts, resume_interrupts(psp, 0))
+PSP_ANSWER(are_interrupts_enabled, psp->cpu.interrupts_enabled)
 
 /* Of a value that sceKernelCpuSuspendIntr gave. */
-static uint32_t were_interrupts_suspended(psp_machine *psp, uint32_t flags)
-{
-    (void)psp;
-    return !flags;
-}
+PSP_ANSWER_TO(were_interrupts_suspended, (flags), !flags)
 
 static const psp_function functions[] = {
     {"sceKernelSleepThread", PSP_RUN(sleep_thread), 0, PSP_WAITS, 0},

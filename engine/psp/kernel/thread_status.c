@@ -69,10 +69,7 @@ static uint32_t refer_run_status(psp_machine *psp, uint32_t uid, uint32_t addres
     return 0;
 }
 
-static uint32_t get_id(psp_machine *psp)
-{
-    return psp_current_uid(psp);
-}
+PSP_ANSWER(get_id, psp_current_uid(psp))
 
 static uint32_t get_priority(psp_machine *psp)
 {
@@ -146,11 +143,7 @@ static uint32_t get_id_list(psp_machine *psp, uint32_t kind, uint32_t list_addre
 }
 
 /* Only development kits have profiler registers, so a PSP answers NULL. */
-static uint32_t refer_profiler(psp_machine *psp)
-{
-    (void)psp;
-    return 0;
-}
+PSP_ANSWER(refer_profiler, 0)
 
 static const psp_function functions[] = {
     {"sceKernelReferThreadStatus", PSP_RUN(refer_thread), 2, 0, 0},

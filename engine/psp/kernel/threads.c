@@ -303,10 +303,7 @@ static uint32_t terminate_thread(psp_machine *psp, uint32_t uid)
     return terminate(psp, uid, false);
 }
 
-static uint32_t terminate_and_delete_thread(psp_machine *psp, uint32_t uid)
-{
-    return terminate(psp, uid, true);
-}
+PSP_ANSWER_TO(terminate_and_delete_thread, (uid), terminate(psp, uid, true))
 
 static uint32_t delete_thread(psp_machine *psp, uint32_t uid)
 {

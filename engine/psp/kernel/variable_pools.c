@@ -191,10 +191,7 @@ static uint32_t allocate_now(psp_machine *psp, uint32_t uid, uint32_t size, uint
     return take(psp, pool, size, result_address) ? 0 : PSP_ERROR_NO_MEMORY;
 }
 
-static uint32_t try_to_allocate(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t result_address)
-{
-    return allocate_now(psp, uid, size, result_address, false);
-}
+PSP_ANSWER_TO(try_to_allocate, (uid, size, result_address), allocate_now(psp, uid, size, result_address, false))
 
 static uint32_t allocate(psp_machine *psp, uint32_t uid, uint32_t size, uint32_t result_address,
                          uint32_t timeout_address)

@@ -134,15 +134,8 @@ static uint32_t set_running(psp_machine *psp, uint32_t uid, bool running)
     return !running;
 }
 
-static uint32_t start_timer(psp_machine *psp, uint32_t uid)
-{
-    return set_running(psp, uid, true);
-}
-
-static uint32_t stop_timer(psp_machine *psp, uint32_t uid)
-{
-    return set_running(psp, uid, false);
-}
+PSP_ANSWER_TO(start_timer, (uid), set_running(psp, uid, true))
+PSP_ANSWER_TO(stop_timer, (uid), set_running(psp, uid, false))
 
 static uint32_t install_handler(psp_machine *psp, uint32_t uid, uint64_t schedule, uint32_t function, uint32_t common)
 {
@@ -171,10 +164,7 @@ static uint32_t set_handler_wide(psp_machine *psp, uint32_t uid, uint32_t gap PS
     return install_handler(psp, uid, psp_wide(low, high), handler, common);
 }
 
-static uint32_t cancel_handler(psp_machine *psp, uint32_t uid)
-{
-    return install_handler(psp, uid, 0, 0, 0);
-}
+PSP_ANSWER_TO(cancel_handler, (uid), install_handler(psp, uid, 0, 0, 0))
 
 static uint32_t get_base(psp_machine *psp, uint32_t uid, uint32_t address)
 {

@@ -163,15 +163,8 @@ static uint32_t id_of(const psp_module *module)
     return module ? module->object.uid : PSP_ERROR_UNKNOWN_MODULE;
 }
 
-static uint32_t get_own_id(psp_machine *psp)
-{
-    return id_of(calling_module(psp));
-}
-
-static uint32_t get_id_by_address(psp_machine *psp, uint32_t address)
-{
-    return id_of(psp_module_at(psp, address));
-}
+PSP_ANSWER(get_own_id, id_of(calling_module(psp)))
+PSP_ANSWER_TO(get_id_by_address, (address), id_of(psp_module_at(psp, address)))
 
 static uint32_t list_ids(psp_machine *psp, uint32_t list_address, uint32_t size, uint32_t count_address)
 {

@@ -60,7 +60,9 @@ static const psp_handler status_handler = {"dialog status", set_status};
 static uint32_t check_status(psp_machine *psp, kind wanted, uint32_t status)
 {
     const dialogs *state = dialogs_of(psp);
-    return state->kind != wanted ? ERROR_WRONG_DIALOG : state->status != status ? ERROR_WRONG_STATUS : 0;
+    if (state->kind != wanted)
+        return ERROR_WRONG_DIALOG;
+    return state->status != status ? ERROR_WRONG_STATUS : 0;
 }
 
 static uint32_t open_dialog(psp_machine *psp, kind wanted, uint32_t request, uint32_t least_size)
@@ -156,10 +158,7 @@ static uint32_t abort_message(psp_machine *psp)
     return problem;
 }
 
-static uint32_t open_savedata(psp_machine *psp, uint32_t request)
-{
-    return open_dialog(psp, SAVEDATA, request, offsetof(psp_save_request, free_report));
-}
+PSP_ANSWER_TO(open_savedata, (request), open_dialog(psp, SAVEDATA, request, offsetof(psp_save_request, free_report)))
 
 static uint32_t update_savedata(psp_machine *psp)
 {

@@ -92,7 +92,9 @@ static bool choose_from_list(psp_machine *psp, psp_save_request *request, bool m
 
 static psp_save_outcome check_whole(const psp_save *save)
 {
-    return !save->exists ? PSP_SAVE_MISSING : !save->description.size ? PSP_SAVE_BROKEN : PSP_SAVE_DONE;
+    if (!save->exists)
+        return PSP_SAVE_MISSING;
+    return save->description.size ? PSP_SAVE_DONE : PSP_SAVE_BROKEN;
 }
 
 static psp_save_outcome act_on(psp_machine *psp, const psp_save *save, psp_save_request *request)
@@ -157,7 +159,9 @@ static uint32_t errors_of(uint32_t mode)
 {
     if (mode <= LIST_SAVE)
         return mode % 2 ? SAVE_ERRORS : LOAD_ERRORS;
-    return mode == SIZES ? SIZE_ERRORS : mode <= DELETE ? DELETE_ERRORS : FILE_ERRORS;
+    if (mode == SIZES)
+        return SIZE_ERRORS;
+    return mode <= DELETE ? DELETE_ERRORS : FILE_ERRORS;
 }
 
 uint32_t psp_savedata_run(psp_machine *psp, uint32_t address)

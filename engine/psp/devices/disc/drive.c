@@ -70,10 +70,7 @@ static uint32_t wait_with_timeout(psp_machine *psp, uint32_t states, uint32_t mi
                                       .data = {states}});
 }
 
-static uint32_t wait_forever(psp_machine *psp, uint32_t states)
-{
-    return wait_with_timeout(psp, states, 0);
-}
+PSP_ANSWER_TO(wait_forever, (states), wait_with_timeout(psp, states, 0))
 
 static uint32_t cancel_waits(psp_machine *psp)
 {

@@ -193,7 +193,9 @@ TRACK_CALL(add_data, id, size)
 
 static uint32_t check_seek(const psp_track *track, uint32_t sample)
 {
-    return lacks_second(track) ? ERROR_NEEDS_SECOND : track->first + sample > track->last ? ERROR_BAD_SAMPLE : 0;
+    if (lacks_second(track))
+        return ERROR_NEEDS_SECOND;
+    return track->first + sample > track->last ? ERROR_BAD_SAMPLE : 0;
 }
 
 TRACK_CALL(get_wanted_at, id, sample, address)

@@ -91,14 +91,18 @@ static frame parse_header(uint32_t header)
 static stream *find_ring(psp_machine *psp, uint32_t handle, uint32_t *result)
 {
     stream *found = handle < HANDLE_COUNT ? &mp3_of(psp)->streams[handle] : NULL;
-    *result = !found ? ERROR_BAD_HANDLE : found->ring_size < 2 ? ERROR_NO_STREAM : 0;
+    *result = found ? 0 : ERROR_BAD_HANDLE;
+    if (found && found->ring_size < 2)
+        *result = ERROR_NO_STREAM;
     return *result ? NULL : found;
 }
 
 static stream *find_ready(psp_machine *psp, uint32_t handle, uint32_t *result)
 {
     stream *found = handle < HANDLE_COUNT ? &mp3_of(psp)->streams[handle] : NULL;
-    *result = !found ? ERROR_BAD_HANDLE : !found->ready ? ERROR_NOT_READY : 0;
+    *result = found ? 0 : ERROR_BAD_HANDLE;
+    if (found && !found->ready)
+        *result = ERROR_NOT_READY;
     return *result ? NULL : found;
 }
 
@@ -307,7 +311,9 @@ static uint32_t get_version(psp_machine *psp, uint32_t handle)
 {
     uint32_t result;
     const stream *song = find_ready(psp, handle, &result);
-    return song ? parse_header(song->header).version : result == ERROR_NOT_READY ? ERROR_NO_STREAM : result;
+    if (song)
+        return parse_header(song->header).version;
+    return result == ERROR_NOT_READY ? ERROR_NO_STREAM : result;
 }
 
 static uint32_t begin_single_frames(psp_machine *psp, uint32_t handle)

@@ -106,20 +106,9 @@ static uint32_t output(psp_machine *psp, uint32_t number, uint32_t left, uint32_
     return target->length;
 }
 
-static uint32_t output_centered(psp_machine *psp, uint32_t number, uint32_t volume, uint32_t samples)
-{
-    return output(psp, number, volume, volume, samples, false);
-}
-
-static uint32_t output_centered_blocking(psp_machine *psp, uint32_t number, uint32_t volume, uint32_t samples)
-{
-    return output(psp, number, volume, volume, samples, true);
-}
-
-static uint32_t output_panned(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right, uint32_t samples)
-{
-    return output(psp, number, left, right, samples, false);
-}
+PSP_ANSWER_TO(output_centered, (number, volume, samples), output(psp, number, volume, volume, samples, false))
+PSP_ANSWER_TO(output_centered_blocking, (number, volume, samples), output(psp, number, volume, volume, samples, true))
+PSP_ANSWER_TO(output_panned, (number, left, right, samples), output(psp, number, left, right, samples, false))
 
 static uint32_t output_panned_blocking(psp_machine *psp, uint32_t number, uint32_t left, uint32_t right,
                                        uint32_t samples)

@@ -129,10 +129,7 @@ static uint32_t reserve(psp_machine *psp, uint32_t sample_count, uint32_t freque
     return 0;
 }
 
-static uint32_t reserve_at_full_rate(psp_machine *psp, uint32_t sample_count)
-{
-    return reserve(psp, sample_count, PSP_SAMPLE_RATE, STEREO);
-}
+PSP_ANSWER_TO(reserve_at_full_rate, (sample_count), reserve(psp, sample_count, PSP_SAMPLE_RATE, STEREO))
 
 static uint32_t release(psp_machine *psp)
 {
