@@ -64,12 +64,14 @@ internal_headers = internal.partial_dependency(includes: true, compile_args: tru
 subdir('tools')
 cli = declare_dependency(link_with: static_library('cli', cli_sources, dependencies: [internal_headers, cli_dependencies]),
                          dependencies: [internal, cli_dependencies])
+# These commands are programs of their own, so that their libraries add nothing to the start of every other command.
 sibling_programs = []
-foreach name, sibling : siblings
-  sibling_programs += executable('retrace-' + name, 'tools/cli/sibling_main.c', sibling['sources'], install: true,
-                                 c_args: '-DCLI_SIBLING=cli_@0@_command'.format(name),
-                                 dependencies: [cli, sibling['dependencies']])
-endforeach
+if sdl.found()
+  sibling_programs += executable('retrace-play', player_sources, dependencies: [cli, sdl], install: true)
+endif
+if microhttpd.found()
+  sibling_programs += executable('retrace-view', viewer_sources, dependencies: [cli, microhttpd], install: true)
+endif
 retrace = executable('retrace', 'tools/cli/main.c', dependencies: cli, link_depends: sibling_programs, install: true)
 subdir('tools/manual')
 

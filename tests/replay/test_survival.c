@@ -111,7 +111,7 @@ Test(survival, a_core_that_dies_leaves_its_frames_and_a_message)
     for (size_t i = 0; i < RTR_COUNT(homes); i++) {
         run_result result = wait_program(start_recording(homes[i], i ? "exit" : "crash"));
         cr_assert_eq(result.status, 2);
-        assert_contains(result.err, "the core crashed");
+        assert_contains(result.err, i ? "the core exited with status" : "the core crashed");
         cr_assert_eq(assert_replays(homes[i]), 499);
         assert_prints("20\n", "get", homes[i], "--at", "moved", "8");
     }

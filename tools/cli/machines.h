@@ -18,12 +18,11 @@ void cli_report_replay(const cli_call *call, const rtr_trace *trace, uint64_t fi
 /* The picture at a frame: its screenshot if it has one, else by replay. */
 bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image *image);
 
-/* The rest of the command goes on in a child process. If a core crashes it, the parent seals the recording to -o,
- * says what happened and exits with status 2. Call it before opening any trace or starting a thread. */
+/* The command starts again in a worker, where this returns. If a core crashes there, this process seals the recording
+ * to -o, says what happened and exits with status 2. Call it straight after parsing. */
 void cli_guard_against_crash(cli_call *call);
 /* Draws progress when standard error is a terminal, and ends the work cleanly at Ctrl-C. */
 rtr_progress cli_progress(const char *verb);
 void cli_progress_end(void);
-bool cli_interrupted(void);
 
 #endif

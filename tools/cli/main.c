@@ -1,5 +1,4 @@
-#include "tools/cli/cli.h"
-#include "trace/base/os/program.h"
+#include "tools/cli/program.h"
 
 #include <string.h>
 
@@ -52,6 +51,7 @@ static const cli_command *const commands[] = {
 
 /* What this program can be started again to do; see trace/base/os/child.h. */
 static const rtr_worker *const workers[] = {
+    &cli_guard_worker,
     NULL,
 };
 
@@ -75,9 +75,8 @@ static void print_usage(FILE *out)
           out);
 }
 
-int main(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    rtr_program_start(argc, argv, workers);
     if (argc < 2) {
         print_usage(stderr);
         return CLI_BAD;
@@ -104,4 +103,9 @@ int main(int argc, char **argv)
     if (asks_help)
         argv[2] = help;
     return command->run ? command->run(argc - 1, argv + 1) : cli_run_sibling(command->name, argv + 1);
+}
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv, run, workers);
 }

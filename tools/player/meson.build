@@ -1,6 +1,3 @@
 sdl = dependency('sdl2', version: '>=2.0.14', required: get_option('player'), include_type: 'system')
-if sdl.found()
-  player_controls = files('controls.c')
-  siblings += {'play': {'sources': [player_controls, files('play.c', 'player.c', 'screen.c', 'sound.c', 'watch.c')],
-                        'dependencies': [sdl]}}
-endif
+player_controls = files('controls.c')
+player_sources = [player_controls, files('play.c', 'player.c', 'screen.c', 'sound.c', 'watch.c')]

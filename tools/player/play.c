@@ -1,5 +1,6 @@
 /* `play`: a recording with a person at the pad. */
 #include "engine/pad/merge.h"
+#include "tools/cli/program.h"
 #include "tools/cli/runs/record.h"
 #include "tools/player/player.h"
 #include "trace/write/emit.h"
@@ -202,3 +203,8 @@ const cli_command cli_play_command = {
     .parse = parse,
     .run = run,
 };
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv, run, (const rtr_worker *const[]){&cli_guard_worker, NULL});
+}

@@ -2,6 +2,7 @@
 
 #include "engine/pad/syntax.h"
 #include "tools/cli/machines.h"
+#include "trace/base/os/program.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>
@@ -123,7 +124,7 @@ static player_action take_events(player_state *player)
         if (action != PLAYER_NOTHING)
             return action;
     }
-    return cli_interrupted() ? PLAYER_QUIT : PLAYER_NOTHING;
+    return rtr_interrupted() ? PLAYER_QUIT : PLAYER_NOTHING;
 }
 
 /* Keeping the game's speed comes before showing every frame. */

@@ -1,7 +1,4 @@
 microhttpd = dependency('libmicrohttpd', version: '>=0.9.71', required: get_option('viewer'), include_type: 'system')
-if not microhttpd.found()
-  subdir_done()
-endif
 
 page_files = files(
   'page/index.html', 'page/icon.svg', 'page/page.css',
@@ -12,9 +9,6 @@ page_files = files(
 page = custom_target('page', input: page_files, output: 'page.c', capture: true,
                      command: [executable('embed', 'embed.c', native: true), '@INPUT@'])
 
-siblings += {'view': {
-  'sources': [page, files('achievements.c', 'comparison.c', 'library.c', 'markers.c', 'pictures.c', 'projector.c',
+viewer_sources = [page, files('achievements.c', 'comparison.c', 'library.c', 'markers.c', 'pictures.c', 'projector.c',
                           'reel.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'stamp.c', 'summaries.c',
-                          'tracks.c', 'view.c')],
-  'dependencies': [microhttpd],
-}}
+                          'tracks.c', 'view.c')]

@@ -1,3 +1,4 @@
+#include "tools/cli/program.h"
 #include "tools/viewer/pictures.h"
 #include "tools/viewer/projector.h"
 #include "tools/viewer/server.h"
@@ -101,3 +102,8 @@ const cli_command cli_view_command = {
     .parse = parse,
     .run = run,
 };
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv, run, (const rtr_worker *const[]){NULL});
+}

@@ -1,8 +1,8 @@
 #include "trace/base/file.h"
 
+#include "trace/base/os/patterns.h"
 #include "trace/base/os/temporary.h"
 
-#include "trace/base/os/patterns.h"
 #include <errno.h>
 #include <sha2.h>
 #include <stdarg.h>

@@ -1,21 +1,22 @@
 #include "trace/store/recorder.h"
 
+#include "trace/base/os/clock.h"
+#include "trace/base/os/crash.h"
+#include "trace/base/os/threads.h"
 #include "trace/store/entry.h"
 #include "trace/write/packer.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <zstd.h>
 
 enum {
-    SAVE_PERIOD_NANOSECONDS = 250000000,
-    NANOSECONDS = 1000000000,
     /* A thread that has this much waiting for it holds back the one before, which bounds memory. */
     QUEUE_LIMIT = 8 << 20,
     JOURNAL_LEVEL = -1,
 };
+
+static const double SAVE_PERIOD_SECONDS = 0.25;
 
 typedef struct batch {
     rtr_buffer journal;
@@ -31,28 +32,27 @@ typedef struct recorder {
     uint64_t id;
     rtr_shared_file *claim;
 
-    pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    rtr_mutex mutex;
+    rtr_condvar changed;
     batch unsaved;
     rtr_buffer unpacked;
     bool closing;
     bool sealing;
     bool all_saved;
+    bool behind; /* some frame is not yet on the disk; see trace/base/os/crash.h */
     rtr_error failure;
 
     /* The saving thread's. */
-    pthread_t saver;
+    rtr_thread *saver;
     rtr_compressor *compressor;
     batch saving;
     rtr_buffer compressed;
     uint64_t saved_frames;
 
     /* The packing thread's. */
-    pthread_t packer;
+    rtr_thread *packer;
     rtr_chunk_list chunks;
     uint64_t packed_end;
-
-    size_t thread_count;
 } recorder;
 
 static void swap_buffers(rtr_buffer *a, rtr_buffer *b)
@@ -64,11 +64,11 @@ static void swap_buffers(rtr_buffer *a, rtr_buffer *b)
 
 static void keep_failure(recorder *self, const rtr_error *error)
 {
-    pthread_mutex_lock(&self->mutex);
+    rtr_mutex_lock(&self->mutex);
     if (!self->failure.code)
         self->failure = *error;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->mutex);
+    rtr_condvar_wake_all(&self->changed);
+    rtr_mutex_unlock(&self->mutex);
 }
 
 static bool write_batch(rtr_transaction *transaction, void *user, rtr_error *error)
@@ -116,14 +116,13 @@ static bool save_batch(recorder *self, rtr_error *error)
     return true;
 }
 
-static struct timespec next_deadline(void)
+static void set_behind(recorder *self, bool behind)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += SAVE_PERIOD_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / NANOSECONDS;
-    deadline.tv_nsec %= NANOSECONDS;
-    return deadline;
+    if (behind && !self->behind)
+        rtr_unsaved_add();
+    if (!behind && self->behind)
+        rtr_unsaved_remove();
+    self->behind = behind;
 }
 
 /* Called, and returns, with the mutex held. */
@@ -132,35 +131,36 @@ static void save_and_pass_on(recorder *self)
     batch spare = self->saving;
     self->saving = self->unsaved;
     self->unsaved = spare;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->mutex);
+    rtr_condvar_wake_all(&self->changed);
+    rtr_mutex_unlock(&self->mutex);
     rtr_error error;
     if (!save_batch(self, &error))
         keep_failure(self, &error);
     rtr_header_free(&self->saving.edits);
-    pthread_mutex_lock(&self->mutex);
+    rtr_mutex_lock(&self->mutex);
     rtr_buffer_put(&self->unpacked, self->saving.journal.data, self->saving.journal.size);
     self->saving.journal.size = 0;
-    pthread_cond_broadcast(&self->changed);
+    set_behind(self, self->unsaved.edits.frame_count && !self->failure.code);
+    rtr_condvar_wake_all(&self->changed);
 }
 
-static void *run_saver(void *user)
+static void run_saver(void *user)
 {
     recorder *self = user;
-    pthread_mutex_lock(&self->mutex);
+    rtr_mutex_lock(&self->mutex);
     for (bool last = false; !last && !self->failure.code;) {
-        struct timespec deadline = next_deadline();
+        double deadline = rtr_now() + SAVE_PERIOD_SECONDS;
         last = self->closing;
         if (self->unsaved.edits.frame_count)
             save_and_pass_on(self);
         while (!self->closing && self->unsaved.journal.size < QUEUE_LIMIT / 2 &&
-               pthread_cond_timedwait(&self->changed, &self->mutex, &deadline) == 0)
+               rtr_condvar_wait_until(&self->changed, &self->mutex, deadline))
             continue;
     }
     self->all_saved = true;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->mutex);
-    return NULL;
+    set_behind(self, false);
+    rtr_condvar_wake_all(&self->changed);
+    rtr_mutex_unlock(&self->mutex);
 }
 
 static bool write_span(rtr_transaction *transaction, void *user, rtr_error *error)
@@ -188,7 +188,7 @@ static bool save_span(void *user, uint64_t end_frame, rtr_error *error)
     return ok;
 }
 
-static void *run_packer(void *user)
+static void run_packer(void *user)
 {
     recorder *self = user;
     rtr_packer_desc desc = {&self->header, RTR_EFFORT_SMALL, &self->chunks, save_span, self};
@@ -197,16 +197,16 @@ static void *run_packer(void *user)
     rtr_error error;
     bool ok = rtr_span_packer_open(&desc, &packer, &error);
     for (bool last = false; ok && !last;) {
-        pthread_mutex_lock(&self->mutex);
+        rtr_mutex_lock(&self->mutex);
         while (!self->unpacked.size && !self->all_saved)
-            pthread_cond_wait(&self->changed, &self->mutex);
+            rtr_condvar_wait(&self->changed, &self->mutex);
         bool stopped = self->failure.code != 0;
         bool sealing = self->sealing;
         last = self->all_saved;
         journal.size = 0;
         swap_buffers(&journal, &self->unpacked);
-        pthread_cond_broadcast(&self->changed);
-        pthread_mutex_unlock(&self->mutex);
+        rtr_condvar_wake_all(&self->changed);
+        rtr_mutex_unlock(&self->mutex);
         if (stopped)
             break;
         ok = rtr_buffer_check(&journal, &error) && rtr_span_packer_feed(packer, journal.data, journal.size, &error) &&
@@ -216,59 +216,50 @@ static void *run_packer(void *user)
         keep_failure(self, &error);
     rtr_span_packer_close(packer);
     rtr_buffer_free(&journal);
-    return NULL;
 }
 
-/* Signals stay with the program's own threads. */
 static bool start_threads(recorder *self, rtr_error *error)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    self->thread_count += pthread_create(&self->saver, NULL, run_saver, self) == 0;
-    self->thread_count += self->thread_count && pthread_create(&self->packer, NULL, run_packer, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return self->thread_count == 2 || rtr_fail(error, RTR_ERROR_SYSTEM, "cannot start a thread");
+    return rtr_thread_start(run_saver, self, &self->saver, error) &&
+           rtr_thread_start(run_packer, self, &self->packer, error);
 }
 
 static bool take(rtr_sink *sink, const rtr_header *header, const rtr_buffer *journal, rtr_error *error)
 {
     recorder *self = (recorder *)sink;
     rtr_error *failure = &self->failure;
-    pthread_mutex_lock(&self->mutex);
+    rtr_mutex_lock(&self->mutex);
     while (!failure->code && (self->unsaved.journal.size >= QUEUE_LIMIT || self->unpacked.size >= QUEUE_LIMIT))
-        pthread_cond_wait(&self->changed, &self->mutex);
+        rtr_condvar_wait(&self->changed, &self->mutex);
     if (!failure->code) {
         rtr_buffer_put(&self->unsaved.journal, journal->data, journal->size);
         self->unsaved.edits.frame_count = header->frame_count;
         bool ok = rtr_buffer_check(&self->unsaved.journal, failure);
-        if (ok && self->thread_count)
+        if (ok && self->saver)
             rtr_header_merge(&self->unsaved.edits, header, failure);
         else if (ok && rtr_header_copy(header, &self->header, failure))
             start_threads(self, failure);
+        set_behind(self, self->saver != NULL);
         if (self->unsaved.journal.size >= QUEUE_LIMIT / 2)
-            pthread_cond_broadcast(&self->changed);
+            rtr_condvar_wake_all(&self->changed);
     }
     bool ok = !failure->code;
     if (!ok)
         *error = *failure;
-    pthread_mutex_unlock(&self->mutex);
+    rtr_mutex_unlock(&self->mutex);
     return ok;
 }
 
 static void stop_threads(recorder *self, bool sealing)
 {
-    pthread_mutex_lock(&self->mutex);
+    rtr_mutex_lock(&self->mutex);
     self->closing = true;
     self->sealing = sealing;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->mutex);
-    if (self->thread_count > 0)
-        pthread_join(self->saver, NULL);
-    if (self->thread_count > 1)
-        pthread_join(self->packer, NULL);
-    self->thread_count = 0;
+    rtr_condvar_wake_all(&self->changed);
+    rtr_mutex_unlock(&self->mutex);
+    rtr_thread_join(self->saver);
+    rtr_thread_join(self->packer);
+    self->saver = self->packer = NULL;
 }
 
 static bool finish(rtr_sink *sink, rtr_trace **trace, rtr_error *error)
@@ -295,8 +286,6 @@ static void close_sink(rtr_sink *sink)
     rtr_buffer_free(&self->unpacked);
     rtr_buffer_free(&self->compressed);
     rtr_chunk_list_free(&self->chunks);
-    pthread_cond_destroy(&self->changed);
-    pthread_mutex_destroy(&self->mutex);
     free(self->name);
     free(self);
 }
@@ -317,12 +306,6 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_s
                        .name = strdup(name),
                        .replace = replace,
                        .compressor = ZSTD_createCCtx()};
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->changed, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    pthread_mutex_init(&self->mutex, NULL);
     bool ok = (self->name && self->compressor) || rtr_fail_memory(error);
     if (!ok || !rtr_store_check_writable(store, error) || !rtr_store_read(store, check_name_is_free, self, error)) {
         close_sink(&self->sink);

@@ -1,5 +1,6 @@
 /* Each build is tried by running this program again, so that a core that crashes takes nothing with it. */
 #include "tools/cli/machines.h"
+#include "trace/base/os/program.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -67,7 +68,7 @@ static bool run_self(bisection *own, command_line *line, const char *operand, in
     *status = ok && WIFEXITED(*status) ? WEXITSTATUS(*status) : CLI_BAD;
     posix_spawn_file_actions_destroy(&actions);
     free(line->items);
-    return ok && (!cli_interrupted() || rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted"));
+    return ok && (!rtr_interrupted() || rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted"));
 }
 
 static bool replay_on(bisection *own, const char *build, int *status)

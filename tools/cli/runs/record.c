@@ -2,6 +2,7 @@
 
 #include "replay/content.h"
 #include "replay/record.h"
+#include "trace/base/os/program.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -98,7 +99,7 @@ static const char *name_end(const rtr_ending *ending)
         return "exit";
     if (ending->status == RTR_MACHINE_FAULTED)
         return "fault";
-    return cli_interrupted() ? "interrupt" : "limit";
+    return rtr_interrupted() ? "interrupt" : "limit";
 }
 
 static void report(const cli_call *call, uint64_t first, const rtr_ending *ending)

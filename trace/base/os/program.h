@@ -13,4 +13,9 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers);
 void rtr_interrupts_catch(void);
 bool rtr_interrupted(void);
 
+/* Ends as a child did that stood in for this program, so that a shell sees the same. */
+_Noreturn void rtr_program_end_by_signal(int number);
+/* Hands over to another program in this one's folder. It returns only if that cannot be run. */
+void rtr_program_become(const char *name, char **argv, rtr_error *error);
+
 #endif

@@ -1,4 +1,4 @@
-/* Threads, and what they wait on. A mutex or condition that is all zeros is ready, and needs no freeing. */
+/* Threads, and what they wait on. A mutex or condition variable that is all zeros is ready, and needs no freeing. */
 #ifndef RTR_TRACE_BASE_OS_THREADS_H
 #define RTR_TRACE_BASE_OS_THREADS_H
 
@@ -12,14 +12,14 @@ void rtr_mutex_lock(rtr_mutex *mutex);
 bool rtr_mutex_try_lock(rtr_mutex *mutex);
 void rtr_mutex_unlock(rtr_mutex *mutex);
 
-typedef struct rtr_condition {
+typedef struct rtr_condvar {
     uint64_t room[8];
-} rtr_condition;
+} rtr_condvar;
 
 /* Both may return for no reason. The deadline is on the clock of rtr_now, and false means that it has passed. */
-void rtr_condition_wait(rtr_condition *condition, rtr_mutex *mutex);
-bool rtr_condition_wait_until(rtr_condition *condition, rtr_mutex *mutex, double deadline);
-void rtr_condition_wake_all(rtr_condition *condition);
+void rtr_condvar_wait(rtr_condvar *condition, rtr_mutex *mutex);
+bool rtr_condvar_wait_until(rtr_condvar *condition, rtr_mutex *mutex, double deadline);
+void rtr_condvar_wake_all(rtr_condvar *condition);
 
 typedef struct rtr_thread rtr_thread;
 

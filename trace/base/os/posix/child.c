@@ -300,9 +300,19 @@ static void judge_ending(rtr_child *child)
     rtr_child_result *result = &child->result;
     if (child->replied)
         return;
-    if (result->signal) {
+    int number = result->signal;
+    bool was_asked_to_end =
+        number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT || number == SIGPIPE;
+    bool foreground = child->desc.output == RTR_CHILD_FOREGROUND;
+    if (foreground && was_asked_to_end) {
+        result->outcome = RTR_CHILD_INTERRUPTED;
+        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "was interrupted");
+    } else if (foreground && number == SIGALRM) {
+        result->outcome = RTR_CHILD_TIMED_OUT;
+        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "did not stop when it was interrupted");
+    } else if (number) {
         result->outcome = RTR_CHILD_CRASHED;
-        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "crashed (%s)", strsignal(result->signal));
+        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "crashed (%s)", strsignal(number));
     } else if (child->desc.worker || result->exit_status) {
         result->outcome = child->desc.worker ? RTR_CHILD_CRASHED : RTR_CHILD_FAILED;
         rtr_fail(&result->error, RTR_ERROR_SYSTEM, "exited with status %d", result->exit_status);

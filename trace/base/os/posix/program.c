@@ -1,21 +1,36 @@
 #include "trace/base/os/program.h"
 
+#include "trace/base/file.h"
 #include "trace/base/os/posix/posix.h"
-
 #include "trace/base/os/streams.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 10 };
+enum { PATIENCE_SECONDS = 10, SIGNALLED_STATUS = 128 };
 
 static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM};
 
 static atomic_bool catching;
 static atomic_bool interrupted;
 static atomic_int foreground_child;
+
+void rtr_program_end_by_signal(int number)
+{
+    rtr_cleaner_finish();
+    signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+    raise(number);
+    /* The first process of a container is not ended by a signal of its own. */
+    _exit(SIGNALLED_STATUS + number);
+}
 
 static void on_ending(int number)
 {
@@ -29,9 +44,7 @@ static void on_ending(int number)
         if (!atomic_exchange(&interrupted, true))
             alarm(PATIENCE_SECONDS);
     } else {
-        rtr_cleaner_finish();
-        signal(number, SIG_DFL);
-        raise(number);
+        rtr_program_end_by_signal(number);
     }
 }
 
@@ -63,6 +76,19 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
     if (argc >= 4 && strcmp(argv[1], RTR_POSIX_WORKER_FLAG) == 0)
         rtr_worker_main(argc - 2, argv + 2, workers);
     rtr_cleaner_enable();
+}
+
+void rtr_program_become(const char *name, char **argv, rtr_error *error)
+{
+    char *self = rtr_path_real(RTR_POSIX_SELF);
+    char *folder = self ? rtr_path_folder(self) : NULL;
+    char *program = folder ? rtr_format("%s/%s", folder, name) : NULL;
+    if (program)
+        execv(program, argv);
+    rtr_fail_errno(error, "cannot run %s", program ? program : name);
+    free(self);
+    free(folder);
+    free(program);
 }
 
 /* A shell starts background jobs with SIGINT ignored, yet a script may send one to stop a recording. SIGHUP is left as

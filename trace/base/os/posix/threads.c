@@ -9,7 +9,7 @@
 
 /* PTHREAD_MUTEX_INITIALIZER and PTHREAD_COND_INITIALIZER are all zeros in Linux's C libraries. */
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(rtr_mutex), "no room for a mutex");
-_Static_assert(sizeof(pthread_cond_t) <= sizeof(rtr_condition), "no room for a condition");
+_Static_assert(sizeof(pthread_cond_t) <= sizeof(rtr_condvar), "no room for a condition");
 
 struct rtr_thread {
     pthread_t handle;
@@ -32,18 +32,18 @@ void rtr_mutex_unlock(rtr_mutex *mutex)
     pthread_mutex_unlock((pthread_mutex_t *)mutex);
 }
 
-void rtr_condition_wait(rtr_condition *condition, rtr_mutex *mutex)
+void rtr_condvar_wait(rtr_condvar *condition, rtr_mutex *mutex)
 {
     pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex);
 }
 
-bool rtr_condition_wait_until(rtr_condition *condition, rtr_mutex *mutex, double deadline)
+bool rtr_condvar_wait_until(rtr_condvar *condition, rtr_mutex *mutex, double deadline)
 {
     struct timespec until = rtr_posix_timespec(deadline);
     return pthread_cond_clockwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, CLOCK_MONOTONIC, &until) == 0;
 }
 
-void rtr_condition_wake_all(rtr_condition *condition)
+void rtr_condvar_wake_all(rtr_condvar *condition)
 {
     pthread_cond_broadcast((pthread_cond_t *)condition);
 }
