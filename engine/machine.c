@@ -34,6 +34,7 @@ bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
     if (desc->bus && !type->emits_bus)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: the %s machine has no bus to record", desc->content,
                         type->name);
+    rtr_input_note(desc->content, NULL);
     return type->open(desc, machine, error);
 }
 

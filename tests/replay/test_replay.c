@@ -28,10 +28,10 @@ Test(replay, a_recorded_replay_is_the_same_file)
     cr_assert_eq(run_program("cmp", "run.rtr", "again.rtr").status, 0);
 }
 
-Test(replay, it_can_replace_its_own_trace_in_the_store)
+Test(replay, it_never_replaces_its_own_trace_in_the_store)
 {
     retrace_gives(0, "import", "run.rtr", "-o", "run");
-    retrace_gives(0, "replay", "run", "-o", "run", "--force");
+    assert_contains(retrace_gives(2, "replay", "run", "-o", "run", "--force").err, "also an input");
     retrace_gives(0, "diff", "run", "run.rtr");
 }
 

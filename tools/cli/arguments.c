@@ -34,7 +34,7 @@ static const struct {
     {0, {"store", KEY_STORE, "DIR", 0, "The store (default: $RETRACE_STORE, else ./.retrace)", 0}},
     {CLI_JSON, {"json", KEY_JSON, NULL, 0, "Report as JSON", 0}},
     {CLI_OUTPUT, {"output", 'o', "OUTPUT", 0, "Where to write", 0}},
-    {CLI_OUTPUT, {"force", KEY_FORCE, NULL, 0, "Replace the output if it exists", 0}},
+    {CLI_FORCE, {"force", KEY_FORCE, NULL, 0, "Replace a file that is in the way, unless it is an input", 0}},
     {CLI_AT, {"at", KEY_AT, "WHEN", 0, "A frame number or a marker", 0}},
     {CLI_SPAN, {"from", KEY_FROM, "WHEN", 0, "The first frame (default: the trace's)", 0}},
     {CLI_SPAN, {"to", KEY_TO, "WHEN", 0, "The last frame (default: the trace's)", 0}},
@@ -152,6 +152,7 @@ cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_
     cli_call call = {
         .jobs = sched_getaffinity(0, sizeof processors, &processors) == 0 ? (unsigned)CPU_COUNT(&processors) : 1,
         .store_path = rtr_store_default_path(),
+        .takes_force = command->shared & CLI_FORCE,
         .takes_assume_zero = command->shared & CLI_ASSUME_ZERO};
     struct argp_option options[RTR_COUNT(shared_options) + 1] = {0};
     for (size_t i = 0, count = 0; i < RTR_COUNT(shared_options); i++)
@@ -169,13 +170,16 @@ cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_
     if (argp_parse(&parser, argc, argv, 0, NULL, &(parsing){command, &call, own_options}) != 0)
         exit(CLI_BAD);
     free(help);
+    for (int i = 0; i < call.operand_count; i++)
+        rtr_input_note(call.operands[i], NULL);
+    rtr_input_note(call.content, NULL);
     return call;
 }
 
 /* A library's message names no flag, so the one that helps is added here. */
 static const char *advice(const cli_call *call)
 {
-    if (call->error.code == RTR_ERROR_EXISTS && call->output && !call->force)
+    if (call->error.code == RTR_ERROR_EXISTS && call->takes_force && !call->force)
         return "; --force replaces it";
     if (call->error.code == RTR_ERROR_UNRECORDED && call->takes_assume_zero)
         return "; --assume-zero reads it as 0";

@@ -24,14 +24,15 @@ enum cli_status { CLI_OK, CLI_DIFFERENT, CLI_BAD };
 
 /* The options that a command shares with others. --store is everywhere. */
 enum cli_shared {
-    CLI_JSON = 1,          /* --json */
-    CLI_OUTPUT = 2,        /* -o, --force */
-    CLI_AT = 4,            /* --at */
-    CLI_SPAN = 8,          /* --from, --to */
-    CLI_MACHINE = 16,      /* --core, --option, --system-dir */
-    CLI_CONTENT = 32,      /* --content, --other-content */
-    CLI_JOBS = 64,         /* --jobs */
-    CLI_ASSUME_ZERO = 128, /* --assume-zero, which cli_open_trace applies */
+    CLI_JSON = 1,                 /* --json */
+    CLI_FORCE = 2,                /* --force */
+    CLI_AT = 4,                   /* --at */
+    CLI_SPAN = 8,                 /* --from, --to */
+    CLI_MACHINE = 16,             /* --core, --option, --system-dir */
+    CLI_CONTENT = 32,             /* --content, --other-content */
+    CLI_JOBS = 64,                /* --jobs */
+    CLI_ASSUME_ZERO = 128,        /* --assume-zero, which cli_open_trace applies */
+    CLI_OUTPUT = 256 | CLI_FORCE, /* -o as well */
 };
 
 /* A command's own long options take keys from here up. */
@@ -56,6 +57,7 @@ typedef struct cli_call {
     bool json;
     const char *output;
     bool force;
+    bool takes_force;
     const char *at;
     const char *from;
     const char *to;

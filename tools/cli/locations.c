@@ -1,8 +1,6 @@
 /* The traces that a command's arguments name. */
 #include "tools/cli/cli.h"
 
-#include <string.h>
-
 bool cli_open_store(cli_call *call, bool create, rtr_error *error)
 {
     return call->store || rtr_store_open(call->store_path, create, &call->store, error);
@@ -14,8 +12,7 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
         return false;
     if (call->assume_zero)
         rtr_trace_assume_zero(*trace);
-    /* An output of the same name would take its chunks away while they are still being read. */
-    return !call->output || strcmp(call->output, trace_name) != 0 || rtr_trace_detach(*trace, error);
+    return true;
 }
 
 bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace)

@@ -60,7 +60,7 @@ static void seal_recording(cli_call *call)
     if ((is_file && !rtr_file_has_magic(call->output)) || !cli_open_trace(call, call->output, &trace, &error))
         return;
     if (rtr_trace_get_state(trace) == RTR_TRACE_INTERRUPTED) {
-        if (is_file && !rtr_trace_save(trace, call->output, true, &error))
+        if (is_file && !rtr_file_seal(call->output, &error))
             rtr_warn(cli_warnings, "%s", error.message);
         fprintf(stderr, "retrace: frames %" PRIu64 " to %" PRIu64 " are saved in %s\n", rtr_trace_first_frame(trace),
                 rtr_trace_last_frame(trace), call->output);

@@ -34,7 +34,7 @@ bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_err
 
 bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error)
 {
-    FILE *file = rtr_file_open(path, "r");
+    FILE *file = rtr_file_peek(path);
     *size = file ? fread(head, 1, *size, file) : 0;
     bool ok = (file && !ferror(file)) || rtr_fail_errno(error, "%s", path);
     if (file)
@@ -50,6 +50,7 @@ bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *s
     if (status.kind != RTR_FILE_REGULAR)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: not a regular file", path);
     *size = status.size;
+    rtr_input_note(path, NULL);
     return SHA256File(path, digest) || rtr_fail_errno(error, "%s", path);
 }
 
@@ -95,22 +96,17 @@ bool rtr_folder_make(const char *path, rtr_error *error)
            rtr_fail_errno(error, "%s", path);
 }
 
-bool rtr_fail_exists(rtr_error *error, const char *name)
+bool rtr_output_open(const char *path, rtr_replace replace, rtr_output *output, rtr_error *error)
 {
-    return rtr_fail(error, RTR_ERROR_EXISTS, "%s: already exists", name);
-}
-
-bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_error *error)
-{
-    *output = (rtr_output){0};
+    *output = (rtr_output){.replace = replace};
+    if (!rtr_output_check(path, replace, error))
+        return false;
     rtr_file_kind kind = rtr_file_status_of(path).kind;
     bool exists = kind != RTR_FILE_MISSING;
     if (exists && kind != RTR_FILE_REGULAR) {
         /* A device or pipe, such as /dev/stdout, is written in place and never renamed over. */
         output->path = strdup(path);
         output->stream = output->path ? rtr_file_open(path, "w") : NULL;
-    } else if (exists && !replace) {
-        return rtr_fail_exists(error, path);
     } else {
         output->path = exists ? rtr_path_real(path) : strdup(path);
         output->temporary_path = output->path ? rtr_temporary_beside(output->path, error) : NULL;
@@ -127,6 +123,11 @@ bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_err
 
 bool rtr_output_commit(rtr_output *output, rtr_error *error)
 {
+    /* The file may have appeared since, or have been read. */
+    if (!rtr_output_check(output->path, output->replace, error)) {
+        rtr_output_abandon(output);
+        return false;
+    }
     bool ok = fflush(output->stream) == 0 && !ferror(output->stream);
     if (ok && output->temporary_path) {
         ok = rtr_stream_sync(output->stream) && rtr_file_rename(output->temporary_path, output->path);
@@ -148,7 +149,7 @@ void rtr_output_abandon(rtr_output *output)
     *output = (rtr_output){0};
 }
 
-bool rtr_file_write(const char *path, bool replace, const void *bytes, size_t size, rtr_error *error)
+bool rtr_file_write(const char *path, rtr_replace replace, const void *bytes, size_t size, rtr_error *error)
 {
     rtr_output output;
     if (!rtr_output_open(path, replace, &output, error))

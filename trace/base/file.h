@@ -2,13 +2,14 @@
 #ifndef RTR_TRACE_BASE_FILE_H
 #define RTR_TRACE_BASE_FILE_H
 
+#include "trace/base/guard.h"
 #include "trace/base/os/files.h"
 
 enum { RTR_SHA256_TEXT = 65 };
 
 /* Fills an empty buffer, with a NUL after the contents. A file past the limit is refused. */
 bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_error *error);
-/* Reads up to `*size` bytes, and sets it to how many there were. */
+/* Reads up to `*size` bytes, and sets it to how many there were. Such a look does not make it an input. */
 bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error);
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error);
 bool rtr_file_exists(const char *path);
@@ -25,15 +26,14 @@ typedef struct rtr_output {
     FILE *stream;
     char *path;
     char *temporary_path;
+    rtr_replace replace;
 } rtr_output;
 
-bool rtr_output_open(const char *path, bool replace, rtr_output *output, rtr_error *error);
+bool rtr_output_open(const char *path, rtr_replace replace, rtr_output *output, rtr_error *error);
 /* Both release the output. Commit reports any earlier failed write to the stream. */
 bool rtr_output_commit(rtr_output *output, rtr_error *error);
 void rtr_output_abandon(rtr_output *output);
-bool rtr_file_write(const char *path, bool replace, const void *bytes, size_t size, rtr_error *error);
-/* The error for a file or trace that is in the way. */
-bool rtr_fail_exists(rtr_error *error, const char *name);
+bool rtr_file_write(const char *path, rtr_replace replace, const void *bytes, size_t size, rtr_error *error);
 
 /* The caller frees the result, which is NULL when memory runs out. */
 RTR_PRINTF(1) char *rtr_format(const char *format, ...);

@@ -125,7 +125,7 @@ static bool pixels_differ(const uint8_t *a, const uint8_t *b)
     return a && b ? memcmp(a, b, 3) != 0 : a != b;
 }
 
-bool rtr_image_save(const rtr_image *image, const char *path, bool replace, rtr_error *error)
+bool rtr_image_save(const rtr_image *image, const char *path, rtr_replace replace, rtr_error *error)
 {
     rtr_buffer png = {0};
     bool ok = rtr_image_to_png(image, &png, error) && rtr_file_write(path, replace, png.data, png.size, error);

@@ -3,6 +3,7 @@
 #define RTR_TRACE_BASE_PICTURE_H
 
 #include "trace/base/buffer.h"
+#include "trace/base/guard.h"
 
 typedef enum rtr_pixel_format {
     RTR_PIXELS_XRGB8888, /* uint32_t, red in bits 16 to 23 */
@@ -36,7 +37,7 @@ bool rtr_image_from_png(const void *png, size_t size, rtr_image *image, rtr_erro
 /* These two append to the buffer. */
 bool rtr_image_to_png(const rtr_image *image, rtr_buffer *png, rtr_error *error);
 bool rtr_picture_to_png(const rtr_picture *picture, rtr_buffer *png, rtr_error *error);
-bool rtr_image_save(const rtr_image *image, const char *path, bool replace, rtr_error *error);
+bool rtr_image_save(const rtr_image *image, const char *path, rtr_replace replace, rtr_error *error);
 
 /* Counts over the larger width and height: a pixel that only one image has is different. */
 size_t rtr_image_count_differences(const rtr_image *a, const rtr_image *b);

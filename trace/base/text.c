@@ -47,7 +47,7 @@ static size_t drop_byte_order_mark(char *text, size_t length)
 
 bool rtr_lines_open(const char *path, rtr_lines *lines, rtr_error *error)
 {
-    *lines = (rtr_lines){.name = path, .file = fopen(path, "rbe")};
+    *lines = (rtr_lines){.name = path, .file = rtr_file_open(path, "r")};
     return lines->file || rtr_fail_errno(error, "%s", path);
 }
 

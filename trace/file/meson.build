@@ -1,1 +1,1 @@
-library_sources += files('rtr_file.c', 'salvage.c')
+library_sources += files('edit.c', 'file_sink.c', 'rtr_file.c', 'salvage.c')

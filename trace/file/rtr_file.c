@@ -3,14 +3,11 @@
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
 #include "trace/read/source.h"
-#include "trace/store/store.h"
+#include "trace/store/part.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
 
 /* As in PNG's, these bytes show whether a transfer changed line ends or dropped the top bit. */
@@ -19,20 +16,20 @@ static const uint8_t magic[8] = {0x89, 'R', 'T', 'R', '\r', '\n', 0x1a, '\n'};
 enum { PREAMBLE_SIZE = 40, CHECKED_SIZE = PREAMBLE_SIZE - 4, DIRECTORY_LEVEL = 12 };
 
 typedef struct preamble {
-    uint32_t recorder;   /* the process that is recording a placeholder; 0 in a sealed file */
-    rtr_chunk directory; /* stored like a chunk */
+    bool is_placeholder;
+    rtr_chunk directory; /* stored like a chunk; a placeholder has its token for a hash */
 } preamble;
 
 typedef struct file_source {
     rtr_source source;
-    int descriptor;
+    FILE *stream;
 } file_source;
 
 static void put_preamble(const preamble *fields, rtr_buffer *out)
 {
     rtr_buffer_put(out, magic, sizeof magic);
     rtr_buffer_put_le(out, RTR_FORMAT_VERSION, 4);
-    rtr_buffer_put_le(out, fields->recorder, 4);
+    rtr_buffer_put_le(out, fields->is_placeholder, 4);
     rtr_buffer_put_le(out, fields->directory.size, 4);
     rtr_buffer_put_le(out, fields->directory.stored_size, 4);
     rtr_buffer_put_le(out, fields->directory.hash, 8);
@@ -41,11 +38,11 @@ static void put_preamble(const preamble *fields, rtr_buffer *out)
         rtr_buffer_put_le(out, rtr_hash(out->data, CHECKED_SIZE), 4);
 }
 
-bool rtr_file_write_placeholder(const char *path, rtr_error *error)
+bool rtr_file_write_placeholder(const char *path, bool replace, uint64_t token, rtr_error *error)
 {
     rtr_buffer bytes = {0};
-    put_preamble(&(preamble){.recorder = (uint32_t)getpid()}, &bytes);
-    bool ok = rtr_buffer_check(&bytes, error) && rtr_file_write(path, true, bytes.data, bytes.size, error);
+    put_preamble(&(preamble){.is_placeholder = true, .directory.hash = token}, &bytes);
+    bool ok = rtr_buffer_check(&bytes, error) && rtr_file_write(path, replace, bytes.data, bytes.size, error);
     rtr_buffer_free(&bytes);
     return ok;
 }
@@ -107,51 +104,38 @@ bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error)
     return ok;
 }
 
-bool rtr_trace_save(rtr_trace *trace, const char *path, bool replace, rtr_error *error)
+static bool read_at(FILE *stream, uint64_t offset, uint8_t *bytes, size_t size, rtr_error *error)
 {
-    rtr_output output;
-    if (!rtr_part_check_idle(path, error) || !rtr_output_open(path, replace, &output, error))
-        return false;
-    if (!rtr_trace_write(trace, output.stream, error)) {
-        rtr_output_abandon(&output);
-        return false;
-    }
-    if (!rtr_output_commit(&output, error))
-        return false;
-    rtr_part_remove(path);
-    return true;
-}
-
-static bool read_at(int descriptor, uint64_t offset, uint8_t *bytes, size_t size, rtr_error *error)
-{
-    ssize_t got = pread(descriptor, bytes, size, (off_t)offset);
-    if (got < 0)
+    size_t got = size;
+    if (!rtr_stream_read_at(stream, offset, bytes, &got))
         return rtr_fail_errno(error, "cannot read it");
-    return (size_t)got == size ||
+    return got == size ||
            rtr_fail(error, RTR_ERROR_DAMAGED, "damaged: the file is cut short before byte %" PRIu64, offset + size);
 }
 
 static bool read_chunk(rtr_source *source, const rtr_chunk *chunk, uint8_t *stored, rtr_error *error)
 {
-    return read_at(((file_source *)source)->descriptor, chunk->offset, stored, chunk->stored_size, error);
+    return read_at(((file_source *)source)->stream, chunk->offset, stored, chunk->stored_size, error);
 }
 
 static void close_source(rtr_source *source)
 {
-    close(((file_source *)source)->descriptor);
+    fclose(((file_source *)source)->stream);
     free(source);
+}
+
+/* Gives how many bytes there were. Opening and closing a named pipe would end its writer. */
+static size_t peek_preamble(const char *path, uint8_t bytes[PREAMBLE_SIZE])
+{
+    size_t size = PREAMBLE_SIZE;
+    bool is_file = rtr_file_status_of(path).kind == RTR_FILE_REGULAR;
+    return is_file && rtr_file_read_head(path, bytes, &size, &(rtr_error){0}) ? size : 0;
 }
 
 bool rtr_file_has_magic(const char *path)
 {
-    uint8_t bytes[sizeof magic];
-    /* Opening and closing a named pipe would end its writer. */
-    int descriptor = rtr_file_is_pipe(path) ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return false;
-    bool has = pread(descriptor, bytes, sizeof bytes, 0) == sizeof bytes && memcmp(bytes, magic, sizeof magic) == 0;
-    close(descriptor);
-    return has;
+    uint8_t bytes[PREAMBLE_SIZE];
+    return peek_preamble(path, bytes) >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
 
 /* The flipped bit may be in the checksum itself. */
@@ -167,13 +151,9 @@ static void mend_preamble(uint8_t *bytes, rtr_warnings report)
 }
 
 /* With `mending`, which is told of it, these two mend a flipped bit. */
-static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings *mending, preamble *fields,
-                          rtr_error *error)
+static bool decode_preamble(uint8_t *bytes, size_t size, const rtr_warnings *mending, preamble *fields,
+                            rtr_error *error)
 {
-    uint8_t bytes[PREAMBLE_SIZE];
-    size_t size = (size_t)RTR_MIN(file_size, sizeof bytes);
-    if (!read_at(descriptor, 0, bytes, size, error))
-        return false;
     if (mending && size == PREAMBLE_SIZE)
         mend_preamble(bytes, *mending);
     if (memcmp(bytes, magic, RTR_MIN(size, sizeof magic)) != 0)
@@ -189,7 +169,7 @@ static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings
         return rtr_fail(error, RTR_ERROR_VERSION,
                         "it has format version %" PRIu64 ", and this retrace reads version %d; use a newer retrace",
                         version, RTR_FORMAT_VERSION);
-    fields->recorder = (uint32_t)rtr_read_le(&reader, 4);
+    fields->is_placeholder = rtr_read_le(&reader, 4) != 0;
     fields->directory.size = (uint32_t)rtr_read_le(&reader, 4);
     fields->directory.stored_size = (uint32_t)rtr_read_le(&reader, 4);
     fields->directory.hash = rtr_read_le(&reader, 8);
@@ -198,14 +178,23 @@ static bool read_preamble(int descriptor, uint64_t file_size, const rtr_warnings
            rtr_fail(error, RTR_ERROR_LIMIT, "its directory is larger than the limit of %d MiB", RTR_MAX_CHUNK >> 20);
 }
 
-static bool read_directory(int descriptor, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header,
+bool rtr_file_is_placeholder(const char *path, uint64_t *token)
+{
+    uint8_t bytes[PREAMBLE_SIZE];
+    preamble fields = {0};
+    bool ok = decode_preamble(bytes, peek_preamble(path, bytes), NULL, &fields, &(rtr_error){0});
+    *token = fields.directory.hash;
+    return ok && fields.is_placeholder;
+}
+
+static bool read_directory(FILE *stream, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header,
                            rtr_chunk_list *chunks, rtr_error *error)
 {
     uint8_t *stored = malloc(directory->stored_size + 1);
     rtr_decompressor *decompressor = ZSTD_createDCtx();
     rtr_buffer contents = {0};
     bool ok = ((stored && decompressor) || rtr_fail_memory(error)) &&
-              read_at(descriptor, PREAMBLE_SIZE, stored, directory->stored_size, error);
+              read_at(stream, PREAMBLE_SIZE, stored, directory->stored_size, error);
     if (ok && mending && !rtr_chunk_check(directory, stored, error) &&
         rtr_hash_mend_bit(stored, directory->stored_size, directory->checksum))
         rtr_warn(*mending, "a flipped bit in the directory was mended");
@@ -229,51 +218,58 @@ static bool place_chunks(rtr_chunk_list *chunks, uint64_t offset, uint64_t file_
                     file_size < offset ? "is cut short" : "goes on past its end", file_size, offset);
 }
 
-/* A placeholder leaves the trace alone and sets `recorder`. */
-static bool open_sealed(const char *path, const rtr_warnings *mending, uint32_t *recorder, rtr_trace **trace,
-                        rtr_error *error)
+/* Takes the stream. */
+static bool open_sealed(const char *path, FILE *stream, const rtr_chunk *directory, const rtr_warnings *mending,
+                        rtr_trace **trace, rtr_error *error)
 {
-    file_source *file = malloc(sizeof *file);
-    if (!file)
-        return rtr_fail_memory(error);
-    *file = (file_source){{read_chunk, close_source}, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-    if (file->descriptor < 0) {
-        free(file);
-        return rtr_fail_errno(error, "%s", path);
-    }
-    struct stat status;
-    preamble fields = {0};
     rtr_header header = {0};
     rtr_chunk_list chunks = {0};
-    bool ok = ((fstat(file->descriptor, &status) == 0 && S_ISREG(status.st_mode)) ||
-               rtr_fail(error, RTR_ERROR_FOREIGN, "not a .rtr trace: it is no regular file")) &&
-              read_preamble(file->descriptor, (uint64_t)status.st_size, mending, &fields, error);
-    *recorder = fields.recorder;
-    if (ok && !fields.recorder) {
-        ok = read_directory(file->descriptor, &fields.directory, mending, &header, &chunks, error) &&
-             (place_chunks(&chunks, PREAMBLE_SIZE + fields.directory.stored_size, (uint64_t)status.st_size, error) ||
-              mending);
-        if (ok)
-            return rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
+    file_source *file = malloc(sizeof *file);
+    bool ok = file ? read_directory(stream, directory, mending, &header, &chunks, error) : rtr_fail_memory(error);
+    if (ok && !place_chunks(&chunks, PREAMBLE_SIZE + directory->stored_size, rtr_stream_status(stream).size, error))
+        ok = mending != NULL;
+    if (ok) {
+        *file = (file_source){{read_chunk, close_source}, stream};
+        return rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
     }
     rtr_header_free(&header);
     rtr_chunk_list_free(&chunks);
-    close_source(&file->source);
+    free(file);
+    fclose(stream);
+    return rtr_fail_in(error, "%s", path);
+}
+
+static bool open_unless_placeholder(const char *path, const rtr_warnings *mending, preamble *fields, rtr_trace **trace,
+                                    rtr_error *error)
+{
+    rtr_file_kind kind = rtr_file_status_of(path).kind;
+    if (kind != RTR_FILE_MISSING && kind != RTR_FILE_REGULAR)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: not a .rtr trace: it is no regular file", path);
+    FILE *stream = rtr_file_open(path, "r");
+    if (!stream)
+        return rtr_fail_errno(error, "%s", path);
+    uint8_t bytes[PREAMBLE_SIZE];
+    size_t size = sizeof bytes;
+    bool ok = rtr_stream_read_at(stream, 0, bytes, &size) ? decode_preamble(bytes, size, mending, fields, error)
+                                                          : rtr_fail_errno(error, "cannot read it");
+    if (ok && !fields->is_placeholder)
+        return open_sealed(path, stream, &fields->directory, mending, trace, error);
+    fclose(stream);
     return ok || rtr_fail_in(error, "%s", path);
 }
 
 static bool open_file(const char *path, const rtr_warnings *mending, rtr_trace **trace, rtr_error *error)
 {
-    uint32_t recorder = 0;
-    if (!open_sealed(path, mending, &recorder, trace, error))
+    if (rtr_names_part(path))
+        return rtr_part_open_trace(path, 0, trace, error);
+    preamble fields = {0};
+    if (!open_unless_placeholder(path, mending, &fields, trace, error))
         return false;
-    if (!recorder)
+    if (!fields.is_placeholder || rtr_part_open_trace(path, fields.directory.hash, trace, error))
         return true;
-    if (rtr_part_open_trace(path, trace, error))
-        return true;
-    /* The recorder may have sealed the file and removed its store in the meantime. */
+    /* The recorder may have sealed the file and removed its part in the meantime. */
     rtr_error second;
-    return open_sealed(path, mending, &recorder, trace, &second) && !recorder;
+    return open_unless_placeholder(path, mending, &fields, trace, &second) && !fields.is_placeholder;
 }
 
 bool rtr_trace_open(const char *path, rtr_trace **trace, rtr_error *error)

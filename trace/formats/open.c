@@ -3,12 +3,15 @@
 #include "trace/base/file.h"
 #include "trace/file/rtr_file.h"
 #include "trace/formats/importers.h"
+#include "trace/formats/playtest/playtest.h"
 
 #include <string.h>
 
 static bool is_rtr_file(const char *name)
 {
-    return (rtr_path_has_extension(name, "rtr") && !rtr_file_is_folder(name)) || rtr_file_has_magic(name);
+    if (rtr_file_is_folder(name))
+        return rtr_names_part(name);
+    return rtr_path_has_extension(name, "rtr") || rtr_file_has_magic(name);
 }
 
 static const rtr_importer *find_importer(const char *name)
@@ -44,10 +47,12 @@ static bool edit_imported(const rtr_importer *importer, const char *path, const 
     if (!importer->save_markers)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it cannot be edited in place; import it first", path);
     rtr_trace *trace = NULL;
-    bool ok = import(path, (rtr_warnings){0}, &trace, error) &&
+    rtr_shared_file *held = NULL;
+    bool ok = rtr_playtest_hold(path, &held, error) && import(path, (rtr_warnings){0}, &trace, error) &&
               rtr_marker_edit_apply(edit, rtr_trace_edit_header(trace), error) &&
               importer->save_markers(path, trace, error);
     rtr_trace_close(trace);
+    rtr_shared_file_close(held);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 #ifndef RTR_TRACE_READ_INSPECT_H
 #define RTR_TRACE_READ_INSPECT_H
 
+#include "trace/base/guard.h"
 #include "trace/model/chunk.h"
 #include "trace/model/header.h"
 
@@ -97,8 +98,8 @@ bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *
 /* Decodes every chunk, and reports each damaged one. Fails if there was any. */
 bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error);
 
-/* Writes any trace as a .rtr file, which may be the one it was opened from. */
-bool rtr_trace_save(rtr_trace *trace, const char *path, bool replace, rtr_error *error);
+/* Writes any trace as a .rtr file. */
+bool rtr_trace_save(rtr_trace *trace, const char *path, rtr_replace replace, rtr_error *error);
 /* The same bytes to a stream. The caller checks the stream for a failed write. */
 bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/file/rtr_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -41,6 +42,9 @@ void rtr_entry_put(rtr_transaction *transaction, const char *name, const rtr_ent
     rtr_buffer_put(&value, fields.data, fields.size);
     if ((fields.failed || value.failed) && !transaction->status)
         transaction->status = ENOMEM;
+    /* The header is written in today's format, so an older retrace must now say that it is too old. */
+    if (rtr_table_get_number(transaction, RTR_TABLE_META, rtr_text_key("version")) < RTR_FORMAT_VERSION)
+        rtr_table_put_number(transaction, RTR_TABLE_META, rtr_text_key("version"), RTR_FORMAT_VERSION);
     rtr_table_put(transaction, RTR_TABLE_ENTRIES, rtr_text_key(name), value.data, value.size);
     rtr_buffer_free(&fields);
     rtr_buffer_free(&value);
@@ -117,6 +121,8 @@ static bool find_removable(rtr_transaction *transaction, const char *name, bool 
     rtr_header_free(&entry.header);
     if (recording)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: '%s' is being recorded", transaction->store->path, name);
+    if (rtr_is_input(transaction->store->data_path, name))
+        return rtr_fail_input(error, name);
     return replace || rtr_fail(error, RTR_ERROR_EXISTS, "%s: '%s' already exists", transaction->store->path, name);
 }
 

@@ -4,6 +4,7 @@
  * lies in a mapped file, which a read-only or full disk cannot give. What lmdb.h asks for in their place is kept with
  * one lock on the data file: a writer has it alone, and readers share it. */
 #include "trace/base/file.h"
+#include "trace/base/os/streams.h"
 #include "trace/file/rtr_file.h"
 #include "trace/store/tables.h"
 
@@ -29,8 +30,7 @@ static const char *const table_names[RTR_TABLE_COUNT] = {"meta", "entries", "ind
 static bool fail_lmdb(const rtr_store *store, int status, rtr_error *error)
 {
     if (status < 0)
-        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s/" RTR_DATA_FILE ": damaged: %s", store->path,
-                        mdb_strerror(status));
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged: %s", store->data_path, mdb_strerror(status));
     /* LMDB gives EIO for a write that stopped short, whatever the cause. */
     if (status == EIO && !store->write_refusal.code && !rtr_shared_file_check_room(store->data, error))
         return false;
@@ -79,8 +79,8 @@ static bool lacks_only_free_pages(rtr_store *store, size_t pages_present, size_t
 
 static bool fail_cut_short(const rtr_store *store, uint64_t size, rtr_error *error)
 {
-    return rtr_fail(error, RTR_ERROR_DAMAGED,
-                    "%s/" RTR_DATA_FILE ": damaged: the file is cut short, after %" PRIu64 " bytes", store->path, size);
+    return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged: the file is cut short, after %" PRIu64 " bytes",
+                    store->data_path, size);
 }
 
 static int remap(rtr_store *store, size_t factor)
@@ -134,13 +134,13 @@ static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, v
 
 static bool run(rtr_store *store, unsigned flags, rtr_store_work *work, void *user, rtr_error *error)
 {
-    pthread_mutex_lock(&store->mutex);
+    rtr_mutex_lock(&store->mutex);
     bool ok = rtr_shared_file_lock(store->data, TRANSACTION_LOCK, flags != MDB_RDONLY, error);
     if (ok) {
         ok = run_locked(store, flags, work, user, error);
         rtr_shared_file_unlock(store->data, TRANSACTION_LOCK);
     }
-    pthread_mutex_unlock(&store->mutex);
+    rtr_mutex_unlock(&store->mutex);
     return ok;
 }
 
@@ -188,6 +188,7 @@ static bool open_tables(rtr_transaction *transaction, void *create, rtr_error *e
 static int open_lmdb(rtr_store *store)
 {
     unsigned flags = MDB_NOLOCK | MDB_NOTLS | MDB_NORDAHEAD | (store->write_refusal.code ? MDB_RDONLY : 0);
+    rtr_streams_reserve();
     int status = mdb_env_create(&store->environment);
     if (!status)
         status = mdb_env_set_maxdbs(store->environment, RTR_TABLE_COUNT);
@@ -198,7 +199,7 @@ static int open_lmdb(rtr_store *store)
     return status;
 }
 
-static bool open_environment(rtr_store *store, const char *data_path, bool create, rtr_error *error)
+static bool open_environment(rtr_store *store, bool create, rtr_error *error)
 {
     uint64_t size;
     if (!rtr_shared_file_size(store->data, &size, error))
@@ -224,28 +225,27 @@ static bool open_environment(rtr_store *store, const char *data_path, bool creat
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no store is here", store->path);
     if (!run_locked(store, 0, open_tables, store, error))
         return false;
-    rtr_folder_sync_entry(data_path);
+    rtr_folder_sync_entry(store->data_path);
     rtr_folder_sync_entry(store->path);
     return true;
 }
 
-static bool open_data(rtr_store *store, const char *data_path, bool create, rtr_error *error)
+static bool open_data(rtr_store *store, bool create, rtr_error *error)
 {
     if (create)
         return rtr_folder_make(store->path, error) &&
-               rtr_shared_file_open(data_path, RTR_ACCESS_CREATE, &store->data, error);
-    if (!rtr_file_exists(data_path))
+               rtr_shared_file_open(store->data_path, RTR_ACCESS_CREATE, &store->data, error);
+    if (!rtr_file_exists(store->data_path))
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no store is here", store->path);
-    return rtr_shared_file_open(data_path, RTR_ACCESS_WRITE, &store->data, &store->write_refusal) ||
-           rtr_shared_file_open(data_path, RTR_ACCESS_READ, &store->data, error);
+    return rtr_shared_file_open(store->data_path, RTR_ACCESS_WRITE, &store->data, &store->write_refusal) ||
+           rtr_shared_file_open(store->data_path, RTR_ACCESS_READ, &store->data, error);
 }
 
-static bool open_store(rtr_store *store, const char *data_path, bool create, rtr_error *error)
+static bool open_store(rtr_store *store, bool create, rtr_error *error)
 {
-    if (!open_data(store, data_path, create, error) ||
-        !rtr_shared_file_lock(store->data, TRANSACTION_LOCK, create, error))
+    if (!open_data(store, create, error) || !rtr_shared_file_lock(store->data, TRANSACTION_LOCK, create, error))
         return false;
-    bool ok = open_environment(store, data_path, create, error);
+    bool ok = open_environment(store, create, error);
     rtr_shared_file_unlock(store->data, TRANSACTION_LOCK);
     return ok;
 }
@@ -255,12 +255,10 @@ bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error 
     rtr_store *made = calloc(1, sizeof *made);
     if (!made)
         return rtr_fail_memory(error);
-    pthread_mutex_init(&made->mutex, NULL);
     made->users = 1;
     made->path = strdup(path ? path : rtr_store_default_path());
-    char *data_path = made->path ? rtr_format("%s/" RTR_DATA_FILE, made->path) : NULL;
-    bool ok = data_path ? open_store(made, data_path, create, error) : rtr_fail_memory(error);
-    free(data_path);
+    made->data_path = made->path ? rtr_format("%s/" RTR_DATA_FILE, made->path) : NULL;
+    bool ok = made->data_path ? open_store(made, create, error) : rtr_fail_memory(error);
     if (ok)
         *store = made;
     else
@@ -287,7 +285,7 @@ void rtr_store_close(rtr_store *store)
     if (store->environment)
         mdb_env_close(store->environment);
     rtr_shared_file_close(store->data);
-    pthread_mutex_destroy(&store->mutex);
+    free(store->data_path);
     free(store->path);
     free(store);
 }

@@ -97,6 +97,8 @@ static bool add_latest_frames(rtr_trace *trace, const snapshot *taken, rtr_error
 bool rtr_entry_open_trace(rtr_store *store, const char *name, const char *shown_name, rtr_trace **trace,
                           rtr_error *error)
 {
+    rtr_input_note(store->data_path, NULL);
+    rtr_input_note(store->data_path, name);
     snapshot taken = {.name = name};
     store_source *source = malloc(sizeof *source);
     rtr_trace *made = NULL;

@@ -1,8 +1,6 @@
 #include "trace/store/recorder.h"
 
 #include "trace/base/os/clock.h"
-#include "trace/base/os/crash.h"
-#include "trace/base/os/threads.h"
 #include "trace/store/entry.h"
 #include "trace/write/packer.h"
 
@@ -10,13 +8,13 @@
 #include <string.h>
 #include <zstd.h>
 
+#define SAVE_PERIOD_SECONDS 0.25
+
 enum {
     /* A thread that has this much waiting for it holds back the one before, which bounds memory. */
     QUEUE_LIMIT = 8 << 20,
     JOURNAL_LEVEL = -1,
 };
-
-static const double SAVE_PERIOD_SECONDS = 0.25;
 
 typedef struct batch {
     rtr_buffer journal;
@@ -36,10 +34,10 @@ typedef struct recorder {
     rtr_condvar changed;
     batch unsaved;
     rtr_buffer unpacked;
+    bool began; /* the first frame was saved, or could not be */
     bool closing;
     bool sealing;
     bool all_saved;
-    bool behind; /* some frame is not yet on the disk; see trace/base/os/crash.h */
     rtr_error failure;
 
     /* The saving thread's. */
@@ -116,15 +114,6 @@ static bool save_batch(recorder *self, rtr_error *error)
     return true;
 }
 
-static void set_behind(recorder *self, bool behind)
-{
-    if (behind && !self->behind)
-        rtr_unsaved_add();
-    if (!behind && self->behind)
-        rtr_unsaved_remove();
-    self->behind = behind;
-}
-
 /* Called, and returns, with the mutex held. */
 static void save_and_pass_on(recorder *self)
 {
@@ -140,7 +129,7 @@ static void save_and_pass_on(recorder *self)
     rtr_mutex_lock(&self->mutex);
     rtr_buffer_put(&self->unpacked, self->saving.journal.data, self->saving.journal.size);
     self->saving.journal.size = 0;
-    set_behind(self, self->unsaved.edits.frame_count && !self->failure.code);
+    self->began = true;
     rtr_condvar_wake_all(&self->changed);
 }
 
@@ -158,7 +147,6 @@ static void run_saver(void *user)
             continue;
     }
     self->all_saved = true;
-    set_behind(self, false);
     rtr_condvar_wake_all(&self->changed);
     rtr_mutex_unlock(&self->mutex);
 }
@@ -218,12 +206,6 @@ static void run_packer(void *user)
     rtr_buffer_free(&journal);
 }
 
-static bool start_threads(recorder *self, rtr_error *error)
-{
-    return rtr_thread_start(run_saver, self, &self->saver, error) &&
-           rtr_thread_start(run_packer, self, &self->packer, error);
-}
-
 static bool take(rtr_sink *sink, const rtr_header *header, const rtr_buffer *journal, rtr_error *error)
 {
     recorder *self = (recorder *)sink;
@@ -237,12 +219,15 @@ static bool take(rtr_sink *sink, const rtr_header *header, const rtr_buffer *jou
         bool ok = rtr_buffer_check(&self->unsaved.journal, failure);
         if (ok && self->saver)
             rtr_header_merge(&self->unsaved.edits, header, failure);
-        else if (ok && rtr_header_copy(header, &self->header, failure))
-            start_threads(self, failure);
-        set_behind(self, self->saver != NULL);
+        else if (ok && rtr_header_copy(header, &self->header, failure) &&
+                 rtr_thread_start(run_saver, self, &self->saver, failure))
+            rtr_thread_start(run_packer, self, &self->packer, failure);
         if (self->unsaved.journal.size >= QUEUE_LIMIT / 2)
             rtr_condvar_wake_all(&self->changed);
     }
+    /* Whoever is told that the first frame has ended can count on finding it. */
+    while (!failure->code && !self->began)
+        rtr_condvar_wait(&self->changed, &self->mutex);
     bool ok = !failure->code;
     if (!ok)
         *error = *failure;

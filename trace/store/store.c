@@ -92,7 +92,7 @@ static bool hold_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_chunk_list 
 
 bool rtr_store_put_trace(rtr_store *store, const char *name, bool replace, rtr_trace *trace, rtr_error *error)
 {
-    /* Everything is read first: the trace may come from this store, and even be the one replaced. */
+    /* Everything is read first: the trace may come from this store. */
     request asked = {.name = name, .replace = replace, .header = &trace->header};
     bool ok = true;
     for (size_t i = 0; ok && i < trace->chunks.count; i++)

@@ -45,11 +45,4 @@ bool rtr_store_edit_marker(rtr_store *store, const char *name, const rtr_marker_
 /* Refuses a trace that is being recorded. */
 bool rtr_store_remove(rtr_store *store, const char *name, rtr_error *error);
 
-/* The store beside a .rtr file that is not sealed yet. Each takes the path of the .rtr file. */
-bool rtr_part_open_trace(const char *path, rtr_trace **trace, rtr_error *error);
-bool rtr_file_edit_marker(const char *path, const rtr_marker_edit *edit, rtr_error *error);
-/* Fails while a process is recording to the file. */
-bool rtr_part_check_idle(const char *path, rtr_error *error);
-void rtr_part_remove(const char *path);
-
 #endif

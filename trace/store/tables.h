@@ -3,10 +3,10 @@
 #define RTR_TRACE_STORE_TABLES_H
 
 #include "trace/base/os/shared_file.h"
+#include "trace/base/os/threads.h"
 #include "trace/store/store.h"
 
 #include <lmdb.h>
-#include <pthread.h>
 
 /* Numbers in keys are big-endian, so that they sort; those in values are little-endian. */
 typedef enum rtr_table {
@@ -25,14 +25,15 @@ typedef enum rtr_table {
 
 struct rtr_store {
     char *path;
+    char *data_path;
     _Atomic size_t users; /* whoever opened it, and its traces and writers */
     rtr_shared_file *data;
     rtr_error write_refusal; /* why it can only be read, if so */
     size_t page_size;
     MDB_env *environment;
     MDB_dbi tables[RTR_TABLE_COUNT];
-    pthread_mutex_t mutex; /* LMDB can resize its map only while no transaction is open in the process */
-    size_t touched;        /* bytes read through the map since it was last made afresh */
+    rtr_mutex mutex; /* LMDB can resize its map only while no transaction is open in the process */
+    size_t touched;  /* bytes read through the map since it was last made afresh */
 };
 
 /* The same store, for one more rtr_store_close. */

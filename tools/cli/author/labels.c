@@ -33,7 +33,7 @@ static bool refresh_file(const char *path, const cli_watchlist *list, size_t *co
     for (size_t i = 0; i < json_array_size(addresses); i++)
         changed |= relabel(json_array_get(addresses, i), list);
     rtr_output output;
-    bool ok = !changed || rtr_output_open(path, true, &output, error);
+    bool ok = !changed || rtr_output_open(path, RTR_REPLACE_EDITED, &output, error);
     if (ok && changed) {
         json_dumpf(meta, output.stream, JSON_INDENT(2));
         fputc('\n', output.stream);
@@ -41,6 +41,19 @@ static bool refresh_file(const char *path, const cli_watchlist *list, size_t *co
         *count += ok;
     }
     json_decref(meta);
+    return ok;
+}
+
+/* A marker may be set at the same moment. */
+static bool refresh_scenario(const char *meta_path, const cli_watchlist *list, size_t *count, rtr_error *error)
+{
+    char *folder = rtr_path_folder(meta_path);
+    rtr_shared_file *held = NULL;
+    bool ok = folder ? rtr_playtest_hold(folder, &held, error) : rtr_fail_memory(error);
+    if (ok || error->code == RTR_ERROR_NOT_FOUND)
+        ok = refresh_file(meta_path, list, count, error);
+    rtr_shared_file_close(held);
+    free(folder);
     return ok;
 }
 
@@ -55,7 +68,7 @@ size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
             const char *path = paths.items[next];
             if (strcmp(rtr_path_name(path), RTR_PLAYTEST_META) != 0)
                 ok = rtr_folder_list(path, "!(" RTR_PLAYTEST_SHOTS "|.*)", &paths, &error);
-            else if (!refresh_file(path, list, &count, &error))
+            else if (!refresh_scenario(path, list, &count, &error))
                 rtr_warn(cli_warnings, "%s; its labels are left as they were", error.message);
         }
     }

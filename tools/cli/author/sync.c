@@ -152,7 +152,7 @@ static bool save(syncing *job, rtr_error *error)
     job->was_current = ok && compare_with_file(job->lua_path, &lua, &is_generated);
     if (ok && !job->check && !job->was_current)
         ok = (is_generated || !rtr_file_exists(job->lua_path) || set_aside(job->lua_path, error)) &&
-             rtr_file_write(job->lua_path, true, lua.data, lua.size, error);
+             rtr_file_write(job->lua_path, RTR_REPLACE_EDITED, lua.data, lua.size, error);
     if (ok && !job->check)
         job->relabelled = cli_refresh_labels(scenarios, &job->list);
     rtr_buffer_free(&lua);

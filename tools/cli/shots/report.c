@@ -32,8 +32,8 @@ static bool put_file(const report_folder *report, const char *subfolder, const c
     if (ok && report->writing)
         ok = rtr_buffer_check(contents, &call->error) && rtr_folder_make(folder, &call->error) &&
              rtr_file_write(path, call->force, contents->data, contents->size, &call->error);
-    else if (ok && !call->force && rtr_file_exists(path))
-        ok = rtr_fail_exists(&call->error, path);
+    else if (ok)
+        ok = rtr_output_check(path, call->force, &call->error);
     free(folder);
     free(path);
     return ok;

@@ -33,8 +33,10 @@ bool rtr_file_is_link(const char *path);
 bool rtr_file_may_read(const char *path);
 bool rtr_file_may_write(const char *path);
 
-/* As fopen with "r", "w" or "a", but always binary, and closed to child processes. */
+/* As fopen with "r", "w" or "a", but always binary, and closed to child processes. A file that is read
+ * becomes an input (trace/base/guard.h), unless it is only peeked at. */
 FILE *rtr_file_open(const char *path, const char *mode);
+FILE *rtr_file_peek(const char *path);
 /* Reads up to `*size` bytes and sets it to how many there were. It leaves the stream's position alone, so several
  * threads may do it at once. */
 bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size);

@@ -5,12 +5,9 @@
 #include "trace/model/series.h"
 #include "trace/read/inspect.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_COLUMNS = 1 << 16, JSON_STYLE = JSON_INDENT(2) };
 
@@ -254,11 +251,11 @@ static bool update_markers(const rtr_trace *trace, json_t *meta, bool *changed, 
 
 /* The original text is kept while it still says the same. */
 static bool write_meta(const rtr_trace *trace, json_t *meta, const rtr_buffer *original, const char *path,
-                       rtr_error *error)
+                       rtr_replace replace, rtr_error *error)
 {
     bool changed;
     rtr_output output;
-    if (!update_markers(trace, meta, &changed, error) || !rtr_output_open(path, true, &output, error))
+    if (!update_markers(trace, meta, &changed, error) || !rtr_output_open(path, replace, &output, error))
         return false;
     if (original->size && !changed) {
         fwrite(original->data, 1, original->size, output.stream);
@@ -290,6 +287,15 @@ static bool check_markers(const rtr_trace *trace, const char *folder, rtr_error 
     return ok;
 }
 
+bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *error)
+{
+    /* Not meta.json itself, which need not exist yet. */
+    char *recording = rtr_file_is_folder(path) ? rtr_format("%s/" RTR_PLAYTEST_RECORDING, path) : strdup(path);
+    bool ok = recording ? rtr_shared_file_hold(recording, held, error) : rtr_fail_memory(error);
+    free(recording);
+    return ok;
+}
+
 bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
 {
     if (!check_markers(trace, folder, error))
@@ -299,7 +305,7 @@ bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_e
     bool ok = path ? (rtr_file_exists(path) ? rtr_json_read(path, &meta, error)
                                             : (meta = json_object()) || rtr_fail_memory(error))
                    : rtr_fail_memory(error);
-    ok = ok && write_meta(trace, meta, &(rtr_buffer){0}, path, error);
+    ok = ok && write_meta(trace, meta, &(rtr_buffer){0}, path, RTR_REPLACE_EDITED, error);
     json_decref(meta);
     free(path);
     return ok;
@@ -324,20 +330,20 @@ static bool describe(const rtr_trace *trace, rtr_watchlist watchlist, const char
 }
 
 /* They would be read back as the new scenario's. */
-static void remove_old_shots(const char *folder)
+static bool remove_old_shots(const char *folder, rtr_error *error)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (fnmatch("+([0-9]).png", entry->d_name, FNM_EXTMATCH) == 0)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
+    rtr_words shots = {0};
+    bool ok = rtr_folder_list(folder, "+([0-9]).png", &shots, error);
+    for (size_t i = 0; ok && i < shots.count; i++)
+        ok = rtr_output_check(shots.items[i], RTR_REPLACE_ANY, error);
+    for (size_t i = 0; ok && i < shots.count; i++)
+        ok = rtr_file_remove(shots.items[i]) || rtr_fail_errno(error, "%s", shots.items[i]);
+    rtr_words_free(&shots);
+    return ok;
 }
 
 static bool write_shots(rtr_trace *trace, const char *folder, rtr_error *error)
 {
-    remove_old_shots(folder);
     rtr_playtest_timelines timelines = {0};
     rtr_cursor *shots = NULL;
     bool ok = rtr_playtest_list_timelines(trace, &timelines, error) &&
@@ -377,13 +383,15 @@ bool rtr_playtest_write_scenario(rtr_trace *trace, rtr_watchlist watchlist, cons
     bool ok = true;
     for (size_t i = 0; ok && i < PATH_COUNT; i++)
         ok = ((paths[i] = rtr_format("%s/%s", folder, names[i])) || rtr_fail_memory(error)) &&
-             (replace || !rtr_file_exists(paths[i]) || rtr_fail_exists(error, paths[i]));
+             (i == SHOTS || rtr_output_check(paths[i], replace, error));
+    if (ok && !replace && rtr_file_exists(paths[SHOTS]))
+        ok = rtr_fail_exists(error, paths[SHOTS]);
     rtr_buffer original = {0};
     json_t *meta = NULL;
     ok = ok && (watchlist.count || read_meta_text(trace, &original, &meta, error)) &&
          (meta || describe(trace, watchlist, folder, &meta, error)) && rtr_folder_make(folder, error) &&
-         write_recording_file(trace, watchlist, paths[RECORDING], error) &&
-         write_meta(trace, meta, &original, paths[META], error) && write_shots(trace, paths[SHOTS], error);
+         remove_old_shots(paths[SHOTS], error) && write_recording_file(trace, watchlist, paths[RECORDING], error) &&
+         write_meta(trace, meta, &original, paths[META], replace, error) && write_shots(trace, paths[SHOTS], error);
     json_decref(meta);
     rtr_buffer_free(&original);
     for (size_t i = 0; i < PATH_COUNT; i++)

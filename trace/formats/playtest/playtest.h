@@ -5,6 +5,7 @@
 #ifndef RTR_TRACE_FORMATS_PLAYTEST_PLAYTEST_H
 #define RTR_TRACE_FORMATS_PLAYTEST_PLAYTEST_H
 
+#include "trace/base/os/shared_file.h"
 #include "trace/write/emit.h"
 
 #include <jansson.h>
@@ -36,6 +37,8 @@ bool rtr_playtest_write_scenario(rtr_trace *trace, rtr_watchlist watchlist, cons
 bool rtr_playtest_read_meta(rtr_trace *trace, json_t **meta, rtr_error *error);
 /* Emits it in the writer's frame, for a copy that begins after the trace's first. */
 bool rtr_playtest_carry_meta(rtr_trace *trace, rtr_writer *writer, rtr_error *error);
+/* Whoever changes meta.json holds the scenario, by its folder or recording, from before reading it. */
+bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *error);
 /* Saves the trace's markers to a scenario's meta.json, and keeps the rest of that file. */
 bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error);
 

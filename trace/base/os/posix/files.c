@@ -1,6 +1,7 @@
 #include "trace/base/os/files.h"
 
 #include "trace/base/file.h"
+#include "trace/base/guard.h"
 #include "trace/base/os/streams.h"
 
 #include <dirent.h>
@@ -61,7 +62,14 @@ bool rtr_file_may_write(const char *path)
 FILE *rtr_file_open(const char *path, const char *mode)
 {
     rtr_streams_reserve();
+    if (*mode == 'r')
+        rtr_input_note(path, NULL);
     return fopen(path, (const char[]){*mode, 'e', 0});
+}
+
+FILE *rtr_file_peek(const char *path)
+{
+    return fopen(path, "re");
 }
 
 bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size)

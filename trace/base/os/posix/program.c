@@ -1,6 +1,7 @@
 #include "trace/base/os/program.h"
 
 #include "trace/base/file.h"
+#include "trace/base/guard.h"
 #include "trace/base/os/posix/posix.h"
 #include "trace/base/os/streams.h"
 
@@ -66,6 +67,7 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
     if (argc == 2 && strcmp(argv[1], RTR_POSIX_CLEANER_FLAG) == 0)
         rtr_cleaner_main();
     rtr_streams_reserve();
+    rtr_inputs_protect();
     /* A file size limit then fails a write as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
     /* A parent that ignores this signal would leave no children to wait for. */
