@@ -1,3 +1,4 @@
+subdir('checks')
 subdir('cli')
 subdir('node')
 subdir('player')

@@ -14,6 +14,7 @@
 
 #include "engine/machine.h"
 #include "trace/base/file.h"
+#include "trace/base/json.h"
 #include "trace/formats/open.h"
 
 #include <argp.h>
@@ -90,10 +91,8 @@ int cli_run_sibling(const char *name, char **argv);
 extern const rtr_warnings cli_warnings;
 /* Prints the value as one document on standard output, and releases it. */
 void cli_print_json(json_t *value);
-/* A JSON string of any bytes, such as a path or a guest's text: what is not UTF-8 is escaped. */
-json_t *cli_json_text(const char *text, size_t size);
-/* NULL gives null. */
-json_t *cli_json_string(const char *text);
+#define cli_json_text rtr_json_text
+#define cli_json_string rtr_json_string
 /* For rtr_warnings whose user is a JSON array. */
 void cli_warn_and_list(void *list, const char *message);
 /* Seconds, on a clock that never goes back. */

@@ -1,3 +1,4 @@
+#include "tools/checks/assertions/suite.h"
 #include "tools/cli/program.h"
 
 #include <string.h>
@@ -52,6 +53,7 @@ static const cli_command *const commands[] = {
 /* What this program can be started again to do; see trace/base/os/child.h. */
 static const rtr_worker *const workers[] = {
     &cli_guard_worker,
+    &test_worker,
     NULL,
 };
 

@@ -18,19 +18,6 @@ void cli_print_json(json_t *value)
     json_decref(value);
 }
 
-json_t *cli_json_text(const char *text, size_t size)
-{
-    json_t *string = json_stringn(size ? text : "", size);
-    if (string)
-        return string;
-    rtr_buffer escaped = {0};
-    for (size_t i = 0; i < size; i++)
-        rtr_buffer_printf(&escaped, text[i] && !(text[i] & 0x80) ? "%c" : "\\x%02x", (uint8_t)text[i]);
-    string = json_stringn((const char *)escaped.data, escaped.size);
-    rtr_buffer_free(&escaped);
-    return string;
-}
-
 bool cli_open_output(cli_call *call, rtr_output *output)
 {
     *output = (rtr_output){.stream = stdout};
@@ -46,11 +33,6 @@ bool cli_close_output(cli_call *call, rtr_output *output, bool ok)
         return rtr_output_commit(output, &call->error);
     rtr_output_abandon(output);
     return false;
-}
-
-json_t *cli_json_string(const char *text)
-{
-    return text ? cli_json_text(text, strlen(text)) : json_null();
 }
 
 void cli_warn_and_list(void *list, const char *message)

@@ -81,6 +81,22 @@ bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, 
     return ok;
 }
 
+/* Links to folders are not followed, since they could lead in a circle. */
+bool rtr_folder_walk(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error)
+{
+    rtr_words entries = {0};
+    bool ok = rtr_folder_list(folder, "!(node_modules)", &entries, error);
+    for (size_t i = 0; ok && i < entries.count; i++) {
+        const char *path = entries.items[i];
+        if (rtr_file_is_folder(path) && !rtr_file_is_link(path))
+            ok = rtr_folder_walk(path, pattern, paths, error);
+        else if (rtr_matches(pattern, rtr_path_name(path), RTR_MATCH_ANY_CASE))
+            ok = rtr_words_add(paths, strdup(path), error);
+    }
+    rtr_words_free(&entries);
+    return ok;
+}
+
 bool rtr_folder_make(const char *path, rtr_error *error)
 {
     if (rtr_file_is_folder(path))

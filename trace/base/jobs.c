@@ -34,3 +34,34 @@ void rtr_run_jobs(size_t jobs, size_t item_count, rtr_job *run, void *user)
         rtr_thread_join(helpers[--started]);
     free(helpers);
 }
+
+typedef struct queue {
+    rtr_job *run;
+    void (*finished)(void *user, size_t item);
+    void *user;
+    rtr_mutex lock;
+    bool *done; /* with one more, which stays false */
+    size_t told;
+} queue;
+
+static void run_and_tell(void *shared, size_t thread, size_t item)
+{
+    queue *all = shared;
+    all->run(all->user, thread, item);
+    rtr_mutex_lock(&all->lock);
+    all->done[item] = true;
+    while (all->done[all->told])
+        all->finished(all->user, all->told++);
+    rtr_mutex_unlock(&all->lock);
+}
+
+bool rtr_run_jobs_in_order(size_t jobs, size_t item_count, rtr_job *run, void (*finished)(void *user, size_t item),
+                           void *user, rtr_error *error)
+{
+    queue all = {.run = run, .finished = finished, .user = user, .done = calloc(item_count + 1, sizeof(bool))};
+    if (!all.done)
+        return rtr_fail_memory(error);
+    rtr_run_jobs(jobs, item_count, run_and_tell, &all);
+    free(all.done);
+    return true;
+}

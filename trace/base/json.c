@@ -49,3 +49,21 @@ bool rtr_json_read(const char *path, json_t **document, rtr_error *error)
     rtr_buffer_free(&text);
     return ok;
 }
+
+json_t *rtr_json_text(const char *text, size_t size)
+{
+    json_t *string = json_stringn(size ? text : "", size);
+    if (string)
+        return string;
+    rtr_buffer escaped = {0};
+    for (size_t i = 0; i < size; i++)
+        rtr_buffer_printf(&escaped, text[i] && !(text[i] & 0x80) ? "%c" : "\\x%02x", (uint8_t)text[i]);
+    string = json_stringn((const char *)escaped.data, escaped.size);
+    rtr_buffer_free(&escaped);
+    return string;
+}
+
+json_t *rtr_json_string(const char *text)
+{
+    return text ? rtr_json_text(text, strlen(text)) : json_null();
+}

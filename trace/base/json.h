@@ -9,4 +9,9 @@
 bool rtr_json_parse(const char *name, const void *text, size_t size, json_t **document, rtr_error *error);
 bool rtr_json_read(const char *path, json_t **document, rtr_error *error);
 
+/* A JSON string of any bytes, such as a path or a guest's text: what is not UTF-8 is escaped. */
+json_t *rtr_json_text(const char *text, size_t size);
+/* NULL gives null. */
+json_t *rtr_json_string(const char *text);
+
 #endif

@@ -8,6 +8,7 @@ typedef RTR_ARRAY(char *) rtr_words;
 
 /* Takes the word, which may be NULL after a failed allocation. */
 bool rtr_words_add(rtr_words *words, char *word, rtr_error *error);
+bool rtr_words_have(const rtr_words *words, const char *word);
 /* For a list that owns its words. */
 void rtr_words_free(rtr_words *words);
 

@@ -1,6 +1,5 @@
-#include "tools/cli/cli.h"
-#include "tools/cli/cpu/step_report.h"
-#include "tools/cli/jobs.h"
+#include "tools/checks/singlestep/cases.h"
+#include "tools/cli/cpu/show.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -9,23 +8,13 @@
 extern const cli_command cli_singlestep_command;
 
 enum { KEY_OPCODE = CLI_OWN_KEY, KEY_KEEP, KEY_SHOW };
-enum { OPCODE_COUNT = 256, USUAL_SHOWN = 10 };
+enum { USUAL_SHOWN = 10, CELL_SIZE = 48 };
 
-typedef struct case_file {
-    char *path;
-    size_t passed;
-    size_t failed;
-    step_cases failures; /* the first few */
-    rtr_error error;
-} case_file;
-
-typedef struct suite {
-    bool filters;
-    bool wanted[OPCODE_COUNT];
+typedef struct step_options {
+    step_suite suite;
+    bool wanted[STEP_OPCODES];
     bool keeps;
-    size_t most_shown;
-    RTR_ARRAY(case_file) files;
-} suite;
+} step_options;
 
 static const struct argp_option options[] = {
     {"opcode", KEY_OPCODE, "LIST", 0, "Run only these opcodes, in hexadecimal, such as a9,6c", 0},
@@ -34,16 +23,16 @@ static const struct argp_option options[] = {
     {0},
 };
 
-static void parse_opcodes(struct argp_state *state, const char *list, suite *run)
+static void parse_opcodes(struct argp_state *state, const char *list, step_options *own)
 {
-    run->filters = true;
+    own->suite.opcodes = own->wanted;
     for (const char *next = list;; next++) {
         char *end;
         next += *next == '$';
         unsigned long opcode = strtoul(next, &end, 16);
-        if (!isxdigit((unsigned char)*next) || opcode >= OPCODE_COUNT || (*end && *end != ','))
+        if (!isxdigit((unsigned char)*next) || opcode >= STEP_OPCODES || (*end && *end != ','))
             argp_error(state, "--opcode takes hexadecimal bytes joined by commas, not '%s'", list);
-        run->wanted[opcode % OPCODE_COUNT] = true;
+        own->wanted[opcode % STEP_OPCODES] = true;
         next = end;
         if (!*next)
             break;
@@ -52,88 +41,84 @@ static void parse_opcodes(struct argp_state *state, const char *list, suite *run
 
 static error_t parse(int key, char *text, struct argp_state *state)
 {
-    suite *run = state->input;
+    step_options *own = state->input;
     if (key == KEY_OPCODE)
-        parse_opcodes(state, text, run);
+        parse_opcodes(state, text, own);
     else if (key == KEY_KEEP)
-        run->keeps = true;
+        own->keeps = true;
     else if (key == KEY_SHOW)
-        run->most_shown = cli_number(state, "--show", text, 0, UINT32_MAX);
+        own->suite.most_kept = cli_number(state, "--show", text, 0, UINT32_MAX);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
-/* Takes the path, which may be NULL for want of memory. */
-static bool add_file(suite *run, char *path, rtr_error *error)
+static void print_pair(const char *label, const char *expected, const char *actual)
 {
-    if (path && RTR_ARRAY_PUSH(run->files, (case_file){.path = path}))
-        return true;
-    free(path);
-    return rtr_fail_memory(error);
+    printf("  %-9s %-34s %s%s\n", label, expected, actual, strcmp(expected, actual) == 0 ? "" : "  <");
 }
 
-/* The suite names each file after its opcode, which spares reading those that the filter would empty. */
-static bool is_filtered_out(const suite *run, const char *name)
+static const char *registers_text(const rtr_m6502_registers *r, char text[CELL_SIZE])
 {
-    char *end;
-    unsigned long opcode = strtoul(name, &end, 16);
-    return run->filters && isxdigit((unsigned char)*name) && end == name + 2 && *end == '.' && !run->wanted[opcode];
+    snprintf(text, CELL_SIZE, "PC:%04X A:%02X X:%02X Y:%02X P:%02X SP:%02X", r->pc, r->a, r->x, r->y, r->p, r->s);
+    return text;
 }
 
-static bool add_folder(suite *run, const char *folder, rtr_error *error)
+static const char *cycle_text(const step_list *cycles, size_t index, char text[CELL_SIZE])
 {
-    rtr_words paths = {0};
-    bool ok = rtr_folder_list(folder, "*.json?(.zst)", &paths, error) &&
-              (paths.count || rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: has no .json or .json.zst files", folder));
-    for (size_t i = 0; ok && i < paths.count; i++)
-        if (!is_filtered_out(run, rtr_path_name(paths.items[i])))
-            ok = add_file(run, strdup(paths.items[i]), error);
-    rtr_words_free(&paths);
-    return ok;
+    if (index >= cycles->count)
+        return "-";
+    cli_cycle_text(cycles->items[index], text);
+    return text;
 }
 
-static void run_cases(const suite *run, case_file *file, step_cases *cases)
+static const char *byte_text(rtr_bus_cycle byte, char text[CELL_SIZE])
 {
-    size_t count = 0;
-    for (size_t i = 0; i < cases->count; i++)
-        if (!run->filters || run->wanted[step_opcode(&cases->items[i])])
-            cases->items[count++] = cases->items[i];
-    if (!step_run_cases(cases->items, count, &file->error))
-        return;
-    for (size_t i = 0; i < count; i++) {
-        if (step_passed(&cases->items[i]))
-            file->passed++;
-        else if (file->failed++ <= run->most_shown && !RTR_ARRAY_PUSH(file->failures, cases->items[i]))
-            rtr_fail_memory(&file->error);
+    snprintf(text, CELL_SIZE, "$%04X = $%02X", rtr_bus_address(byte), rtr_bus_data(byte));
+    return text;
+}
+
+static void print_failure(const char *path, const step_case *item)
+{
+    const step_outcome *expected = &item->expected;
+    const step_outcome *actual = &item->actual;
+    char left[CELL_SIZE];
+    char right[CELL_SIZE];
+    printf("%s: case %zu \"%s\" failed\n", path, item->number, item->name);
+    printf("  %-9s %s\n", "before", registers_text(&item->registers, left));
+    printf("  %-9s %-34s %s\n", "", "expected", "actual");
+    for (size_t i = 0; i < RTR_MAX(expected->cycles.count, actual->cycles.count); i++) {
+        char label[CELL_SIZE];
+        snprintf(label, sizeof label, "cycle %zu", i);
+        print_pair(label, cycle_text(&expected->cycles, i, left), cycle_text(&actual->cycles, i, right));
     }
+    print_pair("after", registers_text(&expected->registers, left), registers_text(&actual->registers, right));
+    for (size_t i = 0; i < expected->memory.count; i++)
+        if (expected->memory.items[i] != actual->memory.items[i])
+            print_pair("memory", byte_text(expected->memory.items[i], left), byte_text(actual->memory.items[i], right));
 }
 
-static void run_file(void *shared, size_t thread, size_t index)
+static json_t *list_json(const step_list *list, bool has_kinds)
 {
-    (void)thread;
-    const suite *run = shared;
-    case_file *file = &run->files.items[index];
-    step_cases cases = {0};
-    if (step_read_cases(file->path, &cases, &file->error))
-        run_cases(run, file, &cases);
-    free(cases.items);
+    json_t *array = json_array();
+    for (const rtr_bus_cycle *item = list->items; item != RTR_ARRAY_END(*list); item++)
+        json_array_append_new(array, json_pack("[i i s*]", rtr_bus_address(*item), rtr_bus_data(*item),
+                                               has_kinds ? rtr_bus_kind(*item) : NULL));
+    return array;
 }
 
-static bool run_files(suite *run, unsigned jobs, rtr_error *error)
+static json_t *outcome_json(const step_outcome *outcome)
 {
-    cli_run_jobs(jobs, run->files.count, run_file, run);
-    size_t total = 0;
-    for (size_t i = 0; i < run->files.count; i++) {
-        const case_file *file = &run->files.items[i];
-        total += file->passed + file->failed;
-        if (file->error.code) {
-            *error = file->error;
-            return false;
-        }
-    }
-    return total || rtr_fail(error, RTR_ERROR_NOT_FOUND, "there are no cases%s to run",
-                             run->filters ? " with these opcodes" : "");
+    const rtr_m6502_registers *r = &outcome->registers;
+    return json_pack("{si si si si si si so so}", "pc", r->pc, "s", r->s, "a", r->a, "x", r->x, "y", r->y, "p", r->p,
+                     "ram", list_json(&outcome->memory, false), "cycles", list_json(&outcome->cycles, true));
+}
+
+static json_t *failure_json(const char *path, const step_case *item)
+{
+    return json_pack("{so sI so so so}", "file", rtr_json_string(path), "case", (json_int_t)item->number, "name",
+                     rtr_json_string(item->name), "expected", outcome_json(&item->expected), "actual",
+                     outcome_json(&item->actual));
 }
 
 static bool keep_case(cli_call *call, const step_case *item)
@@ -155,51 +140,43 @@ static bool keep_case(cli_call *call, const step_case *item)
     return ok;
 }
 
-static int report(cli_call *call, const suite *run)
+static int report(cli_call *call, const step_options *own, const step_results *results)
 {
-    size_t passed = 0;
-    size_t failed = 0;
     size_t shown = 0;
     const step_case *first_failure = NULL;
     json_t *failures = json_array();
-    for (size_t index = 0; index < run->files.count; index++) {
-        const case_file *file = &run->files.items[index];
-        passed += file->passed;
-        failed += file->failed;
+    for (const step_file *file = results->files; file < results->files + results->paths.count; file++) {
         if (file->failed && !first_failure)
             first_failure = file->failures.items;
-        for (size_t i = 0; i < file->failures.count && shown < run->most_shown; i++, shown++)
+        for (size_t i = 0; i < file->failures.count && shown < own->suite.most_kept; i++, shown++)
             if (call->json)
-                json_array_append_new(failures, step_failure_json(file->path, &file->failures.items[i]));
+                json_array_append_new(failures, failure_json(file->path, &file->failures.items[i]));
             else
-                step_print_failure(file->path, &file->failures.items[i]);
+                print_failure(file->path, &file->failures.items[i]);
         if (file->failed && !call->json)
             printf("%s: %zu of %zu cases failed\n", file->path, file->failed, file->passed + file->failed);
     }
-    bool ok = !first_failure || !(run->keeps || call->output) || keep_case(call, first_failure);
     if (call->json)
-        cli_print_json(
-            json_pack("{sI sI sO}", "passed", (json_int_t)passed, "failed", (json_int_t)failed, "failures", failures));
+        cli_print_json(json_pack("{sI sI sO}", "passed", (json_int_t)results->passed, "failed",
+                                 (json_int_t)results->failed, "failures", failures));
     else
-        printf("%zu passed, %zu failed\n", passed, failed);
+        printf("%zu passed, %zu failed\n", results->passed, results->failed);
     json_decref(failures);
-    return !ok ? CLI_BAD : failed ? CLI_DIFFERENT : CLI_OK;
+    if (first_failure && (own->keeps || call->output) && !keep_case(call, first_failure))
+        return CLI_BAD;
+    return first_failure ? CLI_DIFFERENT : CLI_OK;
 }
 
 static int run_command(int argc, char **argv)
 {
-    suite run = {.most_shown = USUAL_SHOWN};
-    cli_call call = cli_parse(&cli_singlestep_command, argc, argv, &run);
-    bool ok = true;
-    for (int i = 0; ok && i < call.operand_count; i++)
-        ok = rtr_file_is_folder(call.operands[i]) ? add_folder(&run, call.operands[i], &call.error)
-                                                  : add_file(&run, strdup(call.operands[i]), &call.error);
-    int status = ok && run_files(&run, call.jobs, &call.error) ? report(&call, &run) : CLI_BAD;
-    for (size_t i = 0; i < run.files.count; i++) {
-        free(run.files.items[i].path);
-        free(run.files.items[i].failures.items);
-    }
-    free(run.files.items);
+    step_options own = {.suite.most_kept = USUAL_SHOWN};
+    cli_call call = cli_parse(&cli_singlestep_command, argc, argv, &own);
+    own.suite.paths = call.operands;
+    own.suite.path_count = (size_t)call.operand_count;
+    own.suite.jobs = call.jobs;
+    step_results results = {0};
+    int status = step_run_suite(&own.suite, &results, &call.error) ? report(&call, &own, &results) : CLI_BAD;
+    step_results_free(&results);
     return cli_finish(&call, status);
 }
 

@@ -1,3 +1,1 @@
-cli_sources += files('autotest.c', 'cases.c', 'verdict.c')
-
-subdir('diagnose')
+cli_sources += files('autotest.c', 'diagnose.c')

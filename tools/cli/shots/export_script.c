@@ -2,8 +2,8 @@
 #include "engine/pad/columns.h"
 #include "engine/pad/script.h"
 #include "engine/pad/syntax.h"
+#include "tools/checks/shots/markers.h"
 #include "tools/cli/formats.h"
-#include "tools/cli/shots/shots.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
@@ -16,7 +16,7 @@ typedef struct script_export {
     uint64_t first; /* the script's frame 0 */
     uint64_t end;
     rtr_pad_reader *pads;
-    cli_markers markers;
+    shot_markers markers;
     size_t next_marker;
     rtr_buffer text;
 } script_export;
@@ -24,7 +24,7 @@ typedef struct script_export {
 static void put_comment(rtr_buffer *text, const char *words, const char *name)
 {
     rtr_buffer_printf(text, "# %s ", words);
-    cli_put_label(text, name);
+    shot_put_label(text, name);
 }
 
 /* What else a recording needs in order to come out the same. */
@@ -46,7 +46,7 @@ static const char *take_shot(script_export *job, uint64_t frame)
 {
     const char *label = NULL;
     for (; job->next_marker < job->markers.count; job->next_marker++) {
-        const cli_marker *marker = &job->markers.items[job->next_marker];
+        const shot_marker *marker = &job->markers.items[job->next_marker];
         if (marker->frame > frame)
             break;
         if (marker->frame == frame && marker->is_shot && !label) {
@@ -81,7 +81,7 @@ static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
         /* `shot` is the original language's, so it is used wherever its gap fits. */
         bool gap_fits = rtr_input_is_at_rest(&input) && steady >= RTR_PAD_GAP;
         rtr_buffer_printf(&job->text, gap_fits ? "shot " : "snap ");
-        cli_put_label(&job->text, label);
+        shot_put_label(&job->text, label);
         rtr_script_put_mask(&job->text, &input);
         rtr_buffer_printf(&job->text, "\n");
         *frame += gap_fits ? RTR_PAD_GAP : 1;
@@ -132,7 +132,7 @@ static bool write_script(cli_call *call, rtr_trace *trace)
     script_export job = {.trace = trace};
     rtr_error *error = &call->error;
     bool ok = choose_frames(call, &job) && refuse_state_loads(&job, error) &&
-              cli_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error);
+              shot_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error);
     put_heading(&job);
     for (uint64_t frame = job.first; ok && frame < job.end;)
         ok = put_command(&job, &frame, error);

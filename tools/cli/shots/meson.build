@@ -1,1 +1,1 @@
-cli_sources += files('comparison.c', 'export_script.c', 'pages.c', 'report.c', 'shots.c')
+cli_sources += files('export_script.c', 'report.c')

@@ -1,0 +1,114 @@
+/* An assertion file as it is written. docs/assertions.md defines the language. */
+#ifndef RTR_TOOLS_CHECKS_ASSERTIONS_FILE_H
+#define RTR_TOOLS_CHECKS_ASSERTIONS_FILE_H
+
+#include "cheevos/evaluator.h"
+#include "engine/machine.h"
+#include "trace/base/words.h"
+
+#define ASSERTION_EXTENSION "rtest"
+
+typedef enum claim_kind {
+    CLAIM_TRIGGERS,
+    CLAIM_STATE,
+    CLAIM_STORED_STATE,
+    CLAIM_MEASURES,
+    CLAIM_TRUTH,
+    CLAIM_HITS,
+    CLAIM_NO_OTHER,
+    CLAIM_LEADERBOARD,
+    CLAIM_PRESENCE,
+    CLAIM_VALUE,
+    CLAIM_OUTPUT,
+    CLAIM_OUTPUT_FILE,
+    CLAIM_SCREENSHOT,
+    CLAIM_GOLDEN,
+} claim_kind;
+
+/* On which of its frames a claim must hold. */
+typedef enum claim_scope {
+    SCOPE_ALWAYS, /* without `at` or `from`, that is the last frame */
+    SCOPE_EVER,   /* these two take the whole run without `at` or `from` */
+    SCOPE_NEVER,
+    SCOPE_FRAME, /* as SCOPE_ALWAYS, but it takes no span */
+    SCOPE_RUN,   /* it takes no frames at all */
+} claim_scope;
+
+/* One assertion. Its strings belong to the file. */
+typedef struct claim {
+    size_t line;
+    const char *source;
+    claim_kind kind;
+    claim_scope scope;
+    const char *from; /* both NULL when no frames are named */
+    const char *to;
+    const char *subject;
+    const char *text; /* or a path; NULL when the form has none */
+    int64_t number;
+    long double value;     /* wide enough for any 64-bit integer */
+    int64_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
+    int detail;            /* an rtr_state, rtr_operator or rtr_board_event_kind, a truth, or "contains" */
+} claim;
+
+enum { MOST_OPTIONS = 32 };
+
+/* Where a test's trace comes from. Paths are ready to open. */
+typedef struct setup {
+    const rtr_set *set;
+    const char *trace;
+    const char *content;
+    const char *script;
+    const char *core;
+    const char *system_dir;
+    uint64_t frames;
+    rtr_option options[MOST_OPTIONS];
+    size_t option_count;
+    const char *slice_from;
+    const char *slice_to;
+} setup;
+
+typedef struct test_file test_file;
+
+typedef struct test_case {
+    const test_file *file;
+    const char *name;
+    size_t line;
+    setup setup;
+    RTR_ARRAY(claim) claims;
+    bool records_afresh; /* it has a script or a number of frames of its own */
+} test_case;
+
+/* Sets are shared by all the files that name them. */
+typedef struct known_set {
+    char *key;
+    rtr_set *set;
+} known_set;
+
+typedef RTR_ARRAY(known_set) known_sets;
+
+struct test_file {
+    const char *path; /* both are borrowed */
+    rtr_buffer text;
+    rtr_words strings;
+    RTR_ARRAY(test_case) tests;
+
+    /* Given before it is parsed. */
+    bool has_other_trace; /* its tests need name none */
+    size_t only_line;     /* unless 0, tests that begin on other lines are passed over */
+};
+
+/* Parses `file->text`, and loads the sets that it names. The file needs freeing even after a failure. */
+bool test_file_parse(test_file *file, known_sets *sets, rtr_warnings warnings, rtr_error *error);
+void test_file_free(test_file *file);
+bool test_claims(const test_case *test, claim_kind kind);
+void known_sets_free(known_sets *sets);
+
+typedef struct word {
+    const char *text;
+    bool quoted; /* so never a keyword */
+} word;
+
+/* Fills in all but the claim's line and source. Its `text` is left as written. */
+bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *error);
+
+#endif

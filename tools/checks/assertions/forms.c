@@ -1,0 +1,185 @@
+/* The forms that an assertion can take. */
+#include "cheevos/run.h"
+#include "tools/checks/assertions/file.h"
+#include "trace/base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct form {
+    const char *pattern; /* words in capitals stand for the user's */
+    claim_kind kind;
+    claim_scope scope;
+    int detail;
+} form;
+
+static const form forms[] = {
+    {"achievement ID triggers", CLAIM_TRIGGERS, SCOPE_EVER, 0},
+    {"achievement ID never triggers", CLAIM_TRIGGERS, SCOPE_NEVER, 0},
+    {"achievement ID is STATE", CLAIM_STATE, SCOPE_ALWAYS, 0},
+    {"achievement ID is ever STATE", CLAIM_STATE, SCOPE_EVER, 0},
+    {"achievement ID is never STATE", CLAIM_STATE, SCOPE_NEVER, 0},
+    {"achievement ID is stored as STATE", CLAIM_STORED_STATE, SCOPE_ALWAYS, 0},
+    {"achievement ID measures N", CLAIM_MEASURES, SCOPE_ALWAYS, 0},
+    {"achievement ID measures N of TARGET", CLAIM_MEASURES, SCOPE_ALWAYS, 0},
+    {"achievement ID condition NUMBER is true", CLAIM_TRUTH, SCOPE_FRAME, true},
+    {"achievement ID condition NUMBER is false", CLAIM_TRUTH, SCOPE_FRAME, false},
+    {"achievement ID condition NUMBER has N hits", CLAIM_HITS, SCOPE_FRAME, 0},
+    {"achievement ID condition NUMBER has N hit", CLAIM_HITS, SCOPE_FRAME, 0},
+    {"nothing else triggers", CLAIM_NO_OTHER, SCOPE_RUN, 0},
+    {"leaderboard ID starts", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_STARTED},
+    {"leaderboard ID cancels", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_CANCELED},
+    {"leaderboard ID submits", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_SUBMITTED},
+    {"leaderboard ID submits TEXT", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_SUBMITTED},
+    {"leaderboard ID never starts", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_STARTED},
+    {"leaderboard ID never cancels", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_CANCELED},
+    {"leaderboard ID never submits", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_SUBMITTED},
+    {"presence is TEXT", CLAIM_PRESENCE, SCOPE_ALWAYS, false},
+    {"presence contains TEXT", CLAIM_PRESENCE, SCOPE_ALWAYS, true},
+    {"presence ever contains TEXT", CLAIM_PRESENCE, SCOPE_EVER, true},
+    {"presence never contains TEXT", CLAIM_PRESENCE, SCOPE_NEVER, true},
+    {"memory ADDRESS COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
+    {"memory ADDRESS ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
+    {"memory ADDRESS never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
+    {"column NAME COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
+    {"column NAME ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
+    {"column NAME never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
+    {"output is TEXT", CLAIM_OUTPUT, SCOPE_EVER, false},
+    {"output contains TEXT", CLAIM_OUTPUT, SCOPE_EVER, true},
+    {"output never contains TEXT", CLAIM_OUTPUT, SCOPE_NEVER, true},
+    {"output matches FILE", CLAIM_OUTPUT_FILE, SCOPE_EVER, false},
+    {"screenshot matches FILE", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
+    {"screenshot matches FILE within N pixels", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
+    {"run matches FILE", CLAIM_GOLDEN, SCOPE_RUN, 0},
+};
+
+static bool is_keyword(word candidate, const char *keyword, size_t length)
+{
+    return !candidate.quoted && strlen(candidate.text) == length && memcmp(candidate.text, keyword, length) == 0;
+}
+
+static bool is(word candidate, const char *keyword)
+{
+    return is_keyword(candidate, keyword, strlen(keyword));
+}
+
+static const char *next_part(const char *pattern)
+{
+    pattern += strcspn(pattern, " ");
+    return pattern + (*pattern == ' ');
+}
+
+static bool fits(const char *pattern, const word *words, size_t count)
+{
+    for (; count && *pattern; pattern = next_part(pattern), words++, count--)
+        if (!isupper((unsigned char)*pattern) && !is_keyword(*words, pattern, strcspn(pattern, " ")))
+            return false;
+    return !count && !*pattern;
+}
+
+static bool parse_number(const char *text, int64_t *number, rtr_error *error)
+{
+    uint64_t size;
+    if (!rtr_text_to_u64(text + (*text == '-'), &size))
+        return rtr_fail(error, RTR_ERROR_INVALID, "expected a whole number, not '%s'", text);
+    *number = (int64_t)(*text == '-' ? 0 - size : size);
+    return true;
+}
+
+static bool parse_value(const char *text, long double *value, rtr_error *error)
+{
+    uint64_t whole;
+    char *end;
+    *value = strtold(text, &end);
+    if (rtr_text_to_u64(text, &whole))
+        *value = whole;
+    else if (end == text || *end || !isfinite(*value))
+        return rtr_fail(error, RTR_ERROR_INVALID, "expected a number, not '%s'", text);
+    return true;
+}
+
+static bool parse_comparison(const char *text, int *op, rtr_error *error)
+{
+    for (*op = RTR_OP_EQUAL; *op <= RTR_OP_AT_LEAST; ++*op)
+        if (strcmp(text, rtr_comparison_sign((rtr_operator)*op)) == 0)
+            return true;
+    *op = RTR_OP_EQUAL;
+    return strcmp(text, "==") == 0 || strcmp(text, "is") == 0 ||
+           rtr_fail(error, RTR_ERROR_INVALID, "expected =, !=, <, <=, > or >=, not '%s'", text);
+}
+
+static bool fill_in(const char *placeholder, const char *text, claim *parsed, rtr_error *error)
+{
+    char name[sizeof "COMPARISON"];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(placeholder, " "), placeholder);
+    word part = {.text = name};
+    if (is(part, "VALUE"))
+        return parse_value(text, &parsed->value, error);
+    if (is(part, "N"))
+        return parse_number(text, &parsed->number, error);
+    if (is(part, "NUMBER") || is(part, "TARGET"))
+        return parse_number(text, &parsed->second_number, error) &&
+               (parsed->second_number > 0 ||
+                rtr_fail(error, RTR_ERROR_INVALID, "expected a number from 1 up, not %s", text));
+    if (is(part, "COMPARISON"))
+        return parse_comparison(text, &parsed->detail, error);
+    if (is(part, "STATE")) {
+        rtr_state state;
+        if (!rtr_state_named(text, &state))
+            return rtr_fail(error, RTR_ERROR_INVALID,
+                            "expected waiting, active, paused, reset, primed, triggered or inactive, not '%s'", text);
+        parsed->detail = (int)state;
+    } else if (is(part, "TEXT") || is(part, "FILE")) {
+        parsed->text = text;
+    } else {
+        parsed->subject = text;
+    }
+    return true;
+}
+
+static bool refuse(word first, rtr_error *error)
+{
+    rtr_buffer known = {0};
+    for (size_t i = 0; i < RTR_COUNT(forms); i++)
+        if (is_keyword(first, forms[i].pattern, strcspn(forms[i].pattern, " ")))
+            rtr_buffer_printf(&known, "\n  %s", forms[i].pattern);
+    if (known.size)
+        rtr_fail(error, RTR_ERROR_INVALID, "expected one of these, then perhaps `at WHEN` or `from WHEN to WHEN`:%s",
+                 known.data);
+    else
+        rtr_fail(
+            error, RTR_ERROR_INVALID,
+            "'%s' begins no kind of line: expected test, set, trace, content, script, frames, core, option, "
+            "system-dir, slice, achievement, nothing, leaderboard, presence, memory, column, output, screenshot or run",
+            first.text);
+    rtr_buffer_free(&known);
+    return false;
+}
+
+bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *error)
+{
+    enum { AT_WORDS = 2, SPAN_WORDS = 4 };
+    const word *end = words + count;
+    bool has_span = count > SPAN_WORDS && is(end[-SPAN_WORDS], "from") && is(end[-AT_WORDS], "to");
+    if (has_span || (count > AT_WORDS && is(end[-AT_WORDS], "at"))) {
+        count -= has_span ? SPAN_WORDS : AT_WORDS;
+        parsed->from = words[count + 1].text;
+        parsed->to = end[-1].text;
+    }
+    const form *found = forms;
+    while (found < forms + RTR_COUNT(forms) && !fits(found->pattern, words, count))
+        found++;
+    if (found == forms + RTR_COUNT(forms))
+        return refuse(words[0], error);
+    if ((found->scope == SCOPE_FRAME && has_span) || (found->scope == SCOPE_RUN && parsed->from))
+        return rtr_fail(error, RTR_ERROR_INVALID, "`%s` takes no `%s`", found->pattern, has_span ? "from" : "at");
+    parsed->kind = found->kind;
+    parsed->scope = found->scope;
+    parsed->detail = found->detail;
+    for (const char *part = found->pattern; *part; part = next_part(part), words++)
+        if (isupper((unsigned char)*part) && !fill_in(part, words->text, parsed, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,65 @@
+/* Running assertion files.
+ *
+ *     test_results results = {0};
+ *     if (test_suite_run(&(test_suite){.paths = paths, .path_count = 1, .jobs = 1}, &results, error))
+ *         passed = results.verdicts[TEST_PASSED];
+ *     test_results_free(&results);
+ *
+ * A test that runs a machine does so in a worker, since a libretro core holds one session at a time and may crash.
+ * The program lists test_worker among its workers for that.
+ */
+#ifndef RTR_TOOLS_CHECKS_ASSERTIONS_SUITE_H
+#define RTR_TOOLS_CHECKS_ASSERTIONS_SUITE_H
+
+#include "tools/checks/assertions/file.h"
+#include "trace/base/os/child.h"
+
+/* From best to worst. An error is a test that could not be carried out. */
+typedef enum test_verdict { TEST_PASSED, TEST_FAILED, TEST_ERROR, TEST_VERDICT_COUNT } test_verdict;
+
+typedef struct test_failure {
+    test_verdict verdict;
+    size_t line; /* 0 when the message has its own place */
+    char *message;
+} test_failure;
+
+typedef struct test_result {
+    const test_case *test;
+    test_verdict verdict; /* the worst of its failures' */
+    RTR_ARRAY(test_failure) failures;
+    RTR_ARRAY(uint32_t) triggered; /* of the achievements that it asked about */
+    rtr_words warnings;
+    double seconds;
+} test_result;
+
+typedef struct test_suite {
+    char *const *paths; /* assertion files, or folders of them */
+    size_t path_count;
+    const char *only; /* text that a test's name must contain, or NULL */
+    uint64_t shard;   /* from 0: it runs every `shard_count`th test from this one, or all if that is 0 */
+    uint64_t shard_count;
+    const char *trace; /* in place of each test's own run, or NULL */
+    const char *store; /* NULL for the default */
+    bool update;       /* write the files that assertions compare with, where they differ */
+    unsigned jobs;
+    rtr_warnings warnings;                       /* about files; a test's own are in its result */
+    void (*finished)(const test_result *result); /* told of each in order; may be NULL */
+} test_suite;
+
+typedef struct test_results {
+    RTR_ARRAY(test_result) tests;
+    size_t verdicts[TEST_VERDICT_COUNT];
+    rtr_words paths;
+    RTR_ARRAY(test_file) files;
+    known_sets sets;
+} test_results;
+
+extern const rtr_worker test_worker;
+
+/* Fills in zeroed results, which need freeing even after a failure. */
+bool test_suite_run(const test_suite *suite, test_results *results, rtr_error *error);
+void test_results_free(test_results *results);
+bool test_results_saw_trigger(const test_results *results, const rtr_set *set, uint32_t id);
+bool test_results_write_junit(const test_results *results, const char *path, rtr_error *error);
+
+#endif

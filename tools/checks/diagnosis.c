@@ -1,0 +1,223 @@
+#include "tools/checks/diagnosis.h"
+
+#include "engine/psp/columns.h"
+#include "engine/psp/devices/columns.h"
+#include "trace/base/reader.h"
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct survey {
+    rtr_trace *trace;
+    uint64_t frame;
+    json_t *findings;
+    rtr_error *error;
+} survey;
+
+/* Given each event's bytes, with a NUL after them. */
+typedef void event_reader(json_t *into, char *bytes, size_t size, uint64_t frame);
+
+/* A column that the trace lacks has no events. */
+static bool read_events(const survey *run, const char *name, bool last_only, event_reader *reader, json_t *into)
+{
+    rtr_column column;
+    rtr_cursor *cursor;
+    if (!rtr_trace_find_column(run->trace, name, &column))
+        return true;
+    if (!rtr_cursor_open(run->trace, column, &cursor, run->error))
+        return false;
+    rtr_buffer copy = {0};
+    rtr_step step = last_only ? rtr_cursor_seek(cursor, run->frame, run->error) : rtr_cursor_next(cursor, run->error);
+    while (step == RTR_STEP_MOVED && rtr_cursor_time(cursor) <= run->frame) {
+        const void *bytes;
+        size_t size;
+        step = RTR_STEP_FAILED;
+        if (!rtr_cursor_event(cursor, &bytes, &size, run->error))
+            break;
+        copy.size = 0;
+        rtr_buffer_put(&copy, bytes, size);
+        rtr_buffer_put_byte(&copy, 0);
+        if (!rtr_buffer_check(&copy, run->error))
+            break;
+        reader(into, (char *)copy.data, size, rtr_cursor_time(cursor));
+        step = last_only ? RTR_STEP_END : rtr_cursor_next(cursor, run->error);
+    }
+    rtr_buffer_free(&copy);
+    rtr_cursor_close(cursor);
+    return step != RTR_STEP_FAILED;
+}
+
+/* A tally maps each name to its own entry of the findings. */
+static void count(json_t *tally, const char *key, const char *name, uint32_t times, uint64_t frame)
+{
+    json_t *entry = json_object_get(tally, name);
+    if (!entry) {
+        entry = json_pack("{s:o, s:i, s:I}", key, rtr_json_string(name), "count", 0, "first_frame", (json_int_t)frame);
+        if (json_object_set_new_nocheck(tally, name, entry) != 0)
+            return;
+    }
+    json_t *total = json_object_get(entry, "count");
+    json_integer_set(total, json_integer_value(total) + times);
+}
+
+static void count_call(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    static const char summary[] = " called ";
+    (void)size;
+    char *rest = text + strcspn(text, "( ");
+    uint32_t times = *rest == '(';
+    if (strncmp(rest, summary, strlen(summary)) == 0)
+        times = (uint32_t)strtoul(rest + strlen(summary), NULL, 10);
+    *rest = 0;
+    if (times)
+        count(tally, "name", text, times, frame);
+}
+
+static void count_missing(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    (void)size;
+    count(tally, "name", text, 1, frame);
+}
+
+static void count_samples(json_t *tally, char *bytes, size_t size, uint64_t frame)
+{
+    for (rtr_reader samples = rtr_reader_of(bytes, size); samples.left >= sizeof(uint32_t);) {
+        char address[16];
+        snprintf(address, sizeof address, "0x%08" PRIx64, rtr_read_le(&samples, sizeof(uint32_t)));
+        count(tally, "pc", address, 1, frame);
+    }
+}
+
+typedef struct ranked {
+    json_int_t count;
+    const char *name;
+    json_t *entry;
+} ranked;
+
+static int by_count(const void *first, const void *second)
+{
+    const ranked *a = first, *b = second;
+    return a->count != b->count ? RTR_COMPARE(b->count, a->count) : strcmp(a->name, b->name);
+}
+
+/* Adds the most frequent under `key`, and the count of all under `total_key`. */
+static bool add_ranking(const survey *run, const char *column, event_reader *reader, size_t top, const char *key,
+                        const char *total_key)
+{
+    json_t *tally = json_object(), *list = json_array(), *entry;
+    RTR_ARRAY(ranked) ranking = {0};
+    json_int_t total = 0;
+    const char *name;
+    bool ok = read_events(run, column, false, reader, tally);
+    json_object_foreach(tally, name, entry)
+    {
+        ranked each = {json_integer_value(json_object_get(entry, "count")), name, entry};
+        total += each.count;
+        ok = ok && (RTR_ARRAY_PUSH(ranking, each) || rtr_fail_memory(run->error));
+    }
+    if (ranking.count)
+        qsort(ranking.items, ranking.count, sizeof *ranking.items, by_count);
+    for (size_t i = 0; i < RTR_MIN(ranking.count, top); i++)
+        json_array_append(list, ranking.items[i].entry);
+    json_object_set_new(run->findings, total_key, json_integer(total));
+    json_object_set_new(run->findings, key, list);
+    free(ranking.items);
+    json_decref(tally);
+    return ok;
+}
+
+static void note_stop(json_t *findings, char *text, size_t size, uint64_t frame)
+{
+    json_object_set_new(findings, "stop",
+                        json_pack("{s:I, s:b, s:o}", "frame", (json_int_t)frame, "fault",
+                                  strncmp(text, "fault", strlen("fault")) == 0, "reason", rtr_json_text(text, size)));
+}
+
+static void note_dialog(json_t *findings, char *text, size_t size, uint64_t frame)
+{
+    json_object_set_new(findings, "last_dialog",
+                        json_pack("{s:I, s:o}", "frame", (json_int_t)frame, "text", rtr_json_text(text, size)));
+}
+
+static void note_threads(json_t *findings, char *text, size_t size, uint64_t frame)
+{
+    static const char *const keys[] = {"uid", "name", "priority", "pc", "state", "waits_for"};
+    (void)size;
+    json_object_set_new(findings, "threads_frame", json_integer((json_int_t)frame));
+    for (char *line; (line = strsep(&text, "\n")) && *line;) {
+        json_t *thread = json_object();
+        for (size_t i = 0; i < RTR_COUNT(keys); i++) {
+            const char *field = strsep(&line, "\t");
+            json_object_set_new(thread, keys[i], rtr_json_string(field && *field ? field : NULL));
+        }
+        json_array_append_new(json_object_get(findings, "threads"), thread);
+    }
+}
+
+static bool add_signal(const survey *run, const char *name, const char *key)
+{
+    rtr_column column;
+    int64_t value = 0;
+    if (rtr_trace_find_column(run->trace, name, &column) &&
+        !rtr_trace_read_signal(run->trace, run->frame, column, &value, run->error))
+        return false;
+    json_object_set_new(run->findings, key, json_integer(value));
+    return true;
+}
+
+/* What the screen shows at the frame, and since when. */
+static bool add_screen(const survey *run)
+{
+    static const char *const names[] = {"off", "blank", "picture"};
+    rtr_column column;
+    rtr_cursor *cursor;
+    uint64_t screen = PSP_SCREEN_OFF, since = rtr_trace_first_frame(run->trace);
+    bool ever = false;
+    rtr_step step = RTR_STEP_END;
+    if (rtr_trace_find_column(run->trace, PSP_COLUMN_SCREEN, &column)) {
+        if (!rtr_cursor_open(run->trace, column, &cursor, run->error))
+            return false;
+        while ((step = rtr_cursor_next(cursor, run->error)) == RTR_STEP_MOVED &&
+               rtr_cursor_time(cursor) <= run->frame) {
+            screen = RTR_MIN((uint64_t)rtr_cursor_value(cursor), PSP_SCREEN_PICTURE);
+            since = rtr_cursor_time(cursor);
+            ever |= screen == PSP_SCREEN_PICTURE;
+        }
+        rtr_cursor_close(cursor);
+    }
+    json_object_set_new(run->findings, "screen",
+                        json_pack("{s:s, s:b, s:I, s:b}", "shows", names[screen], "blank", screen != PSP_SCREEN_PICTURE,
+                                  "since_frame", (json_int_t)since, "ever_showed_picture", ever));
+    return step != RTR_STEP_FAILED;
+}
+
+bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findings, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, PSP_COLUMN_INSTRUCTIONS, &column))
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: not a recording of retrace's PSP", rtr_trace_name(trace));
+    uint64_t first = rtr_trace_first_frame(trace);
+    survey run = {trace, frame, NULL, error};
+    run.findings = json_pack("{s:o, s:o, s:I, s:I, s:I, s:n, s:n, s:n, s:[]}", "content",
+                             rtr_json_string(rtr_trace_property(trace, RTR_KEY_CONTENT_NAME)), "title",
+                             rtr_json_string(rtr_trace_property(trace, PSP_KEY_DISC_TITLE)), "first_frame",
+                             (json_int_t)first, "last_frame", (json_int_t)frame, "frames",
+                             (json_int_t)(frame - first) + 1, "stop", "last_dialog", "threads_frame", "threads");
+    bool ok =
+        (run.findings || rtr_fail_memory(error)) && add_signal(&run, PSP_COLUMN_INSTRUCTIONS, "instructions") &&
+        add_signal(&run, PSP_COLUMN_LISTS, "display_lists") && add_signal(&run, PSP_COLUMN_PRIMITIVES, "primitives") &&
+        add_screen(&run) && read_events(&run, RTR_NAME_STOP, true, note_stop, run.findings) &&
+        read_events(&run, PSP_COLUMN_DIALOGS, true, note_dialog, run.findings) &&
+        read_events(&run, PSP_COLUMN_THREADS, true, note_threads, run.findings) &&
+        add_ranking(&run, PSP_COLUMN_CALLS, count_call, top, "calls", "call_count") &&
+        add_ranking(&run, PSP_COLUMN_UNIMPLEMENTED, count_missing, SIZE_MAX, "unimplemented", "unimplemented_count") &&
+        add_ranking(&run, PSP_COLUMN_SAMPLES, count_samples, top, "hot_pcs", "pc_samples");
+    if (ok)
+        *findings = run.findings;
+    else
+        json_decref(run.findings);
+    return ok;
+}

@@ -1,0 +1,72 @@
+/* SingleStepTests cases: reading their files, and judging the 6502 by the trace that it emits for them. */
+#ifndef RTR_TOOLS_CHECKS_SINGLESTEP_CASES_H
+#define RTR_TOOLS_CHECKS_SINGLESTEP_CASES_H
+
+#include "engine/m6502/cpu.h"
+#include "trace/base/words.h"
+
+#include <retrace/writer.h>
+
+enum { STEP_OPCODES = 256, STEP_MOST_ITEMS = 24, STEP_NAME_SIZE = 32 };
+
+/* Bytes of memory have the form of read cycles. */
+typedef struct step_list {
+    rtr_bus_cycle items[STEP_MOST_ITEMS];
+    size_t count;
+} step_list;
+
+typedef struct step_outcome {
+    rtr_m6502_registers registers;
+    step_list memory;
+    step_list cycles; /* not marked as fetches */
+} step_outcome;
+
+typedef struct step_case {
+    char name[STEP_NAME_SIZE];
+    size_t number; /* in its file, from 1 */
+    rtr_m6502_registers registers;
+    step_list memory;
+    step_outcome expected;
+    step_outcome actual;
+} step_case;
+
+typedef RTR_ARRAY(step_case) step_cases;
+
+/* Replaces the cases with those of a JSON file, which is compressed if its name ends in .zst. */
+bool step_read_cases(const char *path, step_cases *cases, rtr_error *error);
+uint8_t step_opcode(const step_case *item);
+
+/* Runs the cases into a trace, and fills in each `actual` by reading that back. */
+bool step_run_cases(step_case *cases, size_t count, rtr_error *error);
+bool step_passed(const step_case *item);
+/* Frame 0 has the initial memory, and frame 1 the instruction. The caller finishes the writer. */
+bool step_record_case(const step_case *item, rtr_writer *writer, rtr_error *error);
+
+typedef struct step_suite {
+    char *const *paths; /* files of cases, or folders of them */
+    size_t path_count;
+    const bool *opcodes; /* which of the 256 to run; NULL runs all */
+    size_t most_kept;    /* of each file's failures, after its first */
+    unsigned jobs;
+} step_suite;
+
+typedef struct step_file {
+    const char *path;
+    size_t passed;
+    size_t failed;
+    step_cases failures;
+    rtr_error error;
+} step_file;
+
+typedef struct step_results {
+    rtr_words paths;
+    step_file *files; /* one for each path */
+    size_t passed;
+    size_t failed;
+} step_results;
+
+/* Fills in zeroed results, which need freeing even after a failure. */
+bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *error);
+void step_results_free(step_results *results);
+
+#endif

@@ -1,0 +1,179 @@
+#include "tools/checks/assertions/suite.h"
+#include "tools/cli/achievements/report.h"
+#include "trace/base/text.h"
+
+enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY };
+
+extern const cli_command cli_test_command;
+
+typedef struct test_options {
+    test_suite suite;
+    const char *junit;
+} test_options;
+
+static void parse_shard(struct argp_state *state, char *text, test_suite *suite)
+{
+    const char *first = strsep(&text, "/");
+    uint64_t shard = 0;
+    if (!text || !rtr_text_to_u64(first, &shard) || !rtr_text_to_u64(text, &suite->shard_count) || !shard ||
+        shard > suite->shard_count)
+        argp_error(state, "--shard takes K/N, with K from 1 to N");
+    suite->shard = shard - 1;
+}
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    test_options *own = state->input;
+    if (key == JUNIT_KEY)
+        own->junit = argument;
+    else if (key == SHARD_KEY)
+        parse_shard(state, argument, &own->suite);
+    else if (key == UPDATE_KEY)
+        own->suite.update = true;
+    else if (key == ONLY_KEY)
+        own->suite.only = argument;
+    else if (key == TRACE_KEY)
+        own->suite.trace = argument;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static void print_failure(FILE *out, const test_case *test, const test_failure *failure)
+{
+    fputs("      ", out);
+    if (failure->line)
+        fprintf(out, "%s:%zu: ", test->file->path, failure->line);
+    for (const char *next = failure->message; *next; next++)
+        fprintf(out, *next == '\n' ? "%c        " : "%c", *next);
+    fputc('\n', out);
+}
+
+static void print_errors(const test_result *result)
+{
+    for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
+        if (each->verdict != TEST_FAILED)
+            print_failure(stderr, result->test, each);
+    for (size_t i = 0; i < result->warnings.count; i++)
+        rtr_warn(cli_warnings, "%s", result->warnings.items[i]);
+}
+
+static void print_result(const test_result *result)
+{
+    static const char *const marks[TEST_VERDICT_COUNT] = {"ok", "FAIL", "ERROR"};
+    printf("%-5s %s: %s\n", marks[result->verdict], result->test->file->path, result->test->name);
+    for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
+        if (each->verdict == TEST_FAILED)
+            print_failure(stdout, result->test, each);
+    fflush(stdout);
+    print_errors(result);
+}
+
+static json_t *list_untriggered(const test_suite *suite, const test_results *results, bool prints)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < results->sets.count; i++) {
+        const rtr_set *set = results->sets.items[i].set;
+        size_t before = json_array_size(list);
+        for (size_t each = 0; each < set->achievements.count; each++) {
+            const rtr_asset *asset = &set->achievements.items[each].asset;
+            if (test_results_saw_trigger(results, set, asset->id))
+                continue;
+            if (prints && json_array_size(list) == before)
+                printf("\nNo test%s saw these achievements of %s trigger:\n",
+                       suite->shard_count > 1 || suite->only ? " in this selection" : "", set->name);
+            if (prints)
+                printf("  %u  %s\n", asset->id, asset->title);
+            json_array_append_new(list, json_pack("{so sI so}", "set", rtr_json_string(set->name), "id",
+                                                  (json_int_t)asset->id, "title", rtr_json_string(asset->title)));
+        }
+    }
+    return list;
+}
+
+static json_t *result_json(const test_result *result)
+{
+    static const char *const names[TEST_VERDICT_COUNT] = {"passed", "failed", "error"};
+    const test_case *test = result->test;
+    json_t *failures = json_array();
+    for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
+        json_array_append_new(failures,
+                              json_pack("{sI so sb}", "line", (json_int_t)each->line, "message",
+                                        rtr_json_string(each->message), "is_error", each->verdict != TEST_FAILED));
+    return json_pack("{so so sI ss so}", "file", rtr_json_string(test->file->path), "name", rtr_json_string(test->name),
+                     "line", (json_int_t)test->line, "status", names[result->verdict], "failures", failures);
+}
+
+static void print_totals(const test_suite *suite, const test_results *results, bool json)
+{
+    size_t passed = results->verdicts[TEST_PASSED];
+    size_t failed = results->tests.count - passed;
+    json_t *untriggered = list_untriggered(suite, results, !json);
+    if (!json) {
+        printf("%s%zu passed, %zu failed\n", json_array_size(untriggered) ? "\n" : "", passed, failed);
+        json_decref(untriggered);
+        return;
+    }
+    json_t *tests = json_array();
+    for (size_t i = 0; i < results->tests.count; i++)
+        json_array_append_new(tests, result_json(&results->tests.items[i]));
+    cli_print_json(json_pack("{sI sI so so}", "passed", (json_int_t)passed, "failed", (json_int_t)failed, "tests",
+                             tests, "never_triggered", untriggered));
+}
+
+static int report(cli_call *call, const test_options *own, const test_results *results)
+{
+    bool sets_are_sound = true;
+    for (size_t i = 0; i < results->sets.count; i++)
+        sets_are_sound &= cli_report_problems(results->sets.items[i].set);
+    print_totals(&own->suite, results, call->json);
+    if (own->junit && !test_results_write_junit(results, own->junit, &call->error))
+        return CLI_BAD;
+    if (sets_are_sound && !results->verdicts[TEST_ERROR])
+        return results->verdicts[TEST_FAILED] ? CLI_DIFFERENT : CLI_OK;
+    rtr_fail(&call->error, RTR_ERROR_INVALID,
+             sets_are_sound ? "some tests could not be carried out" : "a set has entries that could not be read");
+    return CLI_BAD;
+}
+
+static int run(int argc, char **argv)
+{
+    test_options own = {.suite.warnings = cli_warnings};
+    cli_call call = cli_parse(&cli_test_command, argc, argv, &own);
+    own.suite.paths = call.operands;
+    own.suite.path_count = (size_t)call.operand_count;
+    own.suite.store = call.store_path;
+    own.suite.jobs = call.jobs;
+    own.suite.finished = call.json ? print_errors : print_result;
+    test_results results = {0};
+    int status = test_suite_run(&own.suite, &results, &call.error) ? report(&call, &own, &results) : CLI_BAD;
+    test_results_free(&results);
+    return cli_finish(&call, status);
+}
+
+const cli_command cli_test_command = {
+    .name = "test",
+    .summary = "Run assertion files",
+    .operands = "PATH...",
+    .help = "A PATH is an assertion file, or a folder that is searched for *." ASSERTION_EXTENSION ". For example:\n\n"
+            "  set 5260-User.txt\n\n"
+            "  test the boss achievement pops on the score screen\n"
+            "    trace scenarios/boss\n"
+            "    achievement 625427 triggers at score-screen\n"
+            "    memory 0x0770 = 17 at score-screen\n\n"
+            "docs/assertions.md has the whole language.",
+    .least_operands = 1,
+    .most_operands = CLI_ANY_NUMBER,
+    .shared = CLI_JSON | CLI_JOBS,
+    .options =
+        (const struct argp_option[]){
+            {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},
+            {"shard", SHARD_KEY, "K/N", 0, "Run every Nth test, from the Kth", 0},
+            {"only", ONLY_KEY, "TEXT", 0, "Run the tests with this in their name", 0},
+            {"trace", TRACE_KEY, "TRACE", 0, "Run the tests on this trace, in place of their own", 0},
+            {"update", UPDATE_KEY, NULL, 0, "Write the screenshots, output files and golden traces that differ", 0},
+            {0},
+        },
+    .parse = parse,
+    .run = run,
+};

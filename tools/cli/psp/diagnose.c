@@ -1,0 +1,147 @@
+/* retrace diagnose: why a PSP program stopped, hangs or shows nothing. */
+#include "tools/checks/diagnosis.h"
+#include "tools/cli/cli.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { KEY_TOP = CLI_OWN_KEY, DEFAULT_TOP = 10 };
+
+extern const cli_command cli_diagnose_command;
+
+static long long number(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* The guest chose this text, so its control characters do not reach the terminal. */
+static void print_text(const json_t *object, const char *key, int width)
+{
+    for (const char *text = json_string_value(json_object_get(object, key)); text && *text; text++, width--)
+        putchar(iscntrl((unsigned char)*text) ? ' ' : *text);
+    printf("%*s", RTR_MAX(width, 0), "");
+}
+
+static void print_event(const char *label, const json_t *event, const char *key)
+{
+    printf("%-14s frame %lld: ", label, number(event, "frame"));
+    print_text(event, key, 0);
+    putchar('\n');
+}
+
+static void print_summary(const json_t *findings)
+{
+    const json_t *stop = json_object_get(findings, "stop"), *screen = json_object_get(findings, "screen");
+    printf("%-14s ", "Program");
+    print_text(findings, "content", 0);
+    if (json_is_string(json_object_get(findings, "title"))) {
+        printf(": ");
+        print_text(findings, "title", 0);
+    }
+    printf("\n%-14s %lld (%lld to %lld)\n", "Frames", number(findings, "frames"), number(findings, "first_frame"),
+           number(findings, "last_frame"));
+    printf("%-14s %lld\n", "Instructions", number(findings, "instructions"));
+    if (json_is_null(stop))
+        printf("%-14s no; no fault\n", "Stopped");
+    else
+        print_event("Stopped", stop, "reason");
+    printf("%-14s %lld display lists, %lld primitives\n", "Drawing", number(findings, "display_lists"),
+           number(findings, "primitives"));
+    bool blank = json_is_true(json_object_get(screen, "blank"));
+    bool off = strcmp(json_string_value(json_object_get(screen, "shows")), "off") == 0;
+    printf("%-14s %s since frame %lld%s\n", "Picture",
+           off     ? "blank (no frame buffer is set)"
+           : blank ? "blank (all of one colour)"
+                   : "not blank",
+           number(screen, "since_frame"),
+           json_is_true(json_object_get(screen, "ever_showed_picture")) ? "" : "; nothing was ever shown");
+    if (!json_is_null(json_object_get(findings, "last_dialog")))
+        print_event("Last dialog", json_object_get(findings, "last_dialog"), "text");
+}
+
+static void print_threads(const json_t *findings)
+{
+    static const struct {
+        const char *key, *title;
+        int width;
+    } columns[] = {{"uid", "uid", 12}, {"name", "name", 24},   {"priority", "priority", 9},
+                   {"pc", "pc", 12},   {"state", "state", 10}, {"waits_for", "waits for", 0}};
+    printf("\nThreads at frame %lld\n", number(findings, "threads_frame"));
+    for (size_t i = 0; i < RTR_COUNT(columns); i++)
+        printf("%s%-*s", i ? " " : "  ", columns[i].width, columns[i].title);
+    const json_t *threads = json_object_get(findings, "threads");
+    for (size_t row = 0; row < json_array_size(threads); row++)
+        for (size_t i = 0; i < RTR_COUNT(columns); i++) {
+            fputs(i ? " " : "\n  ", stdout);
+            print_text(json_array_get(threads, row), columns[i].key, columns[i].width);
+        }
+    putchar('\n');
+}
+
+static void print_ranking(const char *title, const json_t *list, long long total, const char *key)
+{
+    printf("\n%s%s\n", title, json_array_size(list) ? "" : ": none");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        printf("  %10lld %5.1f%%  from frame %-7lld ", number(entry, "count"),
+               100 * (double)number(entry, "count") / (double)total, number(entry, "first_frame"));
+        print_text(entry, key, 0);
+        putchar('\n');
+    }
+}
+
+static void print_findings(const json_t *findings)
+{
+    print_summary(findings);
+    print_threads(findings);
+    print_ranking("Unimplemented calls", json_object_get(findings, "unimplemented"),
+                  number(findings, "unimplemented_count"), "name");
+    print_ranking("Most frequent calls", json_object_get(findings, "calls"), number(findings, "call_count"), "name");
+    print_ranking("Hot PCs, by samples", json_object_get(findings, "hot_pcs"), number(findings, "pc_samples"), "pc");
+}
+
+static int run(int argc, char **argv)
+{
+    size_t top = DEFAULT_TOP;
+    cli_call call = cli_parse(&cli_diagnose_command, argc, argv, &top);
+    rtr_trace *trace;
+    if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
+        return cli_finish(&call, CLI_BAD);
+    uint64_t frame;
+    json_t *findings;
+    bool ok = cli_frame(&call, trace, &frame) && diagnosis_make(trace, frame, top, &findings, &call.error);
+    rtr_trace_close(trace);
+    if (ok && call.json) {
+        cli_print_json(findings);
+    } else if (ok) {
+        print_findings(findings);
+        json_decref(findings);
+    }
+    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+}
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    if (key != KEY_TOP)
+        return ARGP_ERR_UNKNOWN;
+    *(size_t *)state->input = cli_number(state, "--top", argument, 1, CLI_ANY_NUMBER);
+    return 0;
+}
+
+static const struct argp_option options[] = {
+    {"top", KEY_TOP, "N", 0, "List this many calls and PCs (default 10)", 0},
+    {0},
+};
+
+const cli_command cli_diagnose_command = {
+    .name = "diagnose",
+    .summary = "Explain a PSP run: faults, threads, calls, hot code and drawing",
+    .operands = "TRACE",
+    .help = "It reads the trace alone, up to --at or the last frame.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_JSON | CLI_AT,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};
