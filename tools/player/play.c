@@ -1,55 +1,9 @@
-/* `play`: a recording with a person at the pad. */
+#include "tools/player/play.h"
+
 #include "engine/pad/merge.h"
-#include "tools/cli/program.h"
-#include "tools/cli/runs/record.h"
-#include "tools/player/player.h"
 #include "trace/write/emit.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-extern const cli_command cli_play_command;
-
-enum { KEY_PAUSED = CLI_RECORD_OWN_KEY, KEY_BINDING, KEY_STICKS };
-enum { SLOT_COUNT = 9 };
-
-typedef struct state_slot {
-    rtr_buffer state;
-    uint64_t frame;
-} state_slot;
-
-typedef struct play_state {
-    cli_record_options options; /* first, for cli_record_parse */
-    bool force_sticks;
-    player_state player;
-    const cli_recording *recording;
-    state_slot slots[SLOT_COUNT];
-    unsigned slot;
-    unsigned marker_count;
-} play_state;
-
-static const struct argp_option options[] = {
-    CLI_RECORD_OPTIONS,
-    {"paused", KEY_PAUSED, NULL, 0, "Pause on the first frame", 0},
-    {"key", KEY_BINDING, "KEY=MASK", 0, "Make a key press a pad script's mask; may be repeated", 0},
-    {"sticks", KEY_STICKS, NULL, 0, "Pass the sticks to a core that is not known to have any", 0},
-    {0},
-};
-
-static error_t parse(int key, char *argument, struct argp_state *state)
-{
-    play_state *play = state->input;
-    rtr_error error;
-    if (key == KEY_PAUSED)
-        play->player.paused = true;
-    else if (key == KEY_STICKS)
-        play->force_sticks = true;
-    else if (key != KEY_BINDING)
-        return cli_record_parse(key, argument, state);
-    else if (!controls_bind(&play->player.controls, argument, &error))
-        argp_error(state, "--key %s: %s", argument, error.message);
-    return 0;
-}
 
 static uint64_t shown_frame(const play_state *play)
 {
@@ -60,7 +14,7 @@ static uint64_t shown_frame(const play_state *play)
 static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
 {
     static const bool all_sticks[RTR_PORT_COUNT] = {true, true};
-    const cli_recording *recording = play->recording;
+    const rtr_recording *recording = play->recording;
     rtr_machine *machine = rtr_session_machine(recording->session);
     move.input = controls_take_input(&play->player.controls, play->force_sticks ? all_sticks : machine->has_sticks);
     if (recording->script) {
@@ -77,7 +31,7 @@ static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
 /* A screenshot can only be stored while its frame runs, so a marker in a pause has none. */
 static bool mark(play_state *play, rtr_error *error)
 {
-    rtr_writer *writer = play->recording->writer;
+    rtr_writer *writer = play->writer;
     char name[sizeof "marker-4294967295"];
     do
         snprintf(name, sizeof name, "marker-%u", ++play->marker_count);
@@ -92,7 +46,7 @@ static bool mark(play_state *play, rtr_error *error)
 /* A core that cannot save is no reason to end the recording, or to lose what the slot holds. */
 static void save(play_state *play)
 {
-    state_slot *slot = &play->slots[play->slot];
+    play_slot *slot = &play->slots[play->slot];
     rtr_buffer state = {0};
     rtr_error error;
     if (!rtr_session_save_state(play->recording->session, &state, &error)) {
@@ -101,13 +55,13 @@ static void save(play_state *play)
         return;
     }
     rtr_buffer_free(&slot->state);
-    *slot = (state_slot){state, shown_frame(play)};
+    *slot = (play_slot){state, shown_frame(play)};
     player_note(&play->player, "saved frame %" PRIu64 " in slot %u", slot->frame, play->slot + 1);
 }
 
 static void describe_slot(play_state *play, const char *verb)
 {
-    const state_slot *slot = &play->slots[play->slot];
+    const play_slot *slot = &play->slots[play->slot];
     if (slot->state.size)
         player_note(&play->player, "%sslot %u, saved at frame %" PRIu64, verb, play->slot + 1, slot->frame);
     else
@@ -136,7 +90,7 @@ static bool obey(play_state *play, player_action action, rtr_error *error)
         return true;
     case PLAYER_PREVIOUS_SLOT:
     case PLAYER_NEXT_SLOT:
-        play->slot = (play->slot + (action == PLAYER_NEXT_SLOT ? 1 : SLOT_COUNT - 1)) % SLOT_COUNT;
+        play->slot = (play->slot + (action == PLAYER_NEXT_SLOT ? 1 : PLAY_SLOT_COUNT - 1)) % PLAY_SLOT_COUNT;
         describe_slot(play, "");
         return true;
     default:
@@ -144,16 +98,17 @@ static bool obey(play_state *play, player_action action, rtr_error *error)
     }
 }
 
-static bool run_window(void *user, const cli_recording *recording, rtr_error *error)
+bool play_run(play_state *play, const rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
-    play_state *play = user;
+    play->writer = writer;
     play->recording = recording;
     rtr_machine *machine = rtr_session_machine(recording->session);
-    uint64_t frames =
-        recording->frames || !recording->script ? recording->frames : rtr_script_length(recording->script);
+    uint64_t frames = recording->desc.frames;
+    if (!frames && recording->script)
+        frames = rtr_script_length(recording->script);
     uint64_t end = frames ? rtr_session_next_frame(recording->session) + frames : UINT64_MAX;
-    bool ok = play->options.from ? player_present(&play->player, machine, shown_frame(play), &(rtr_input){0}, error)
-                                 : run_frame(play, (rtr_move){0}, error);
+    bool ok = recording->desc.origin ? player_present(&play->player, machine, shown_frame(play), &(rtr_input){0}, error)
+                                     : run_frame(play, (rtr_move){0}, error);
     while (ok && rtr_session_next_frame(recording->session) < end && machine->status == RTR_MACHINE_RUNNING) {
         player_action action = player_next(&play->player);
         if (action == PLAYER_QUIT)
@@ -163,48 +118,9 @@ static bool run_window(void *user, const cli_recording *recording, rtr_error *er
     return ok;
 }
 
-static int run(int argc, char **argv)
+void play_close(play_state *play)
 {
-    if (strcmp(argv[0], "retrace replay") == 0)
-        return player_watch(argc, argv);
-    play_state play = {0};
-    controls_start(&play.player.controls);
-    cli_call call = cli_parse(&cli_play_command, argc, argv, &play);
-    cli_guard_against_crash(&call);
-    cli_record_driver driver = {.run = run_window, .user = &play, .ends_by_itself = true};
-    int status = player_open(&play.player, rtr_path_name(call.operands[0]), &call.error)
-                     ? cli_record(&call, &play.options, driver)
-                     : CLI_BAD;
-    player_close(&play.player);
-    for (unsigned slot = 0; slot < SLOT_COUNT; slot++)
-        rtr_buffer_free(&play.slots[slot].state);
-    return cli_finish(&call, status);
-}
-
-const cli_command cli_play_command = {
-    .name = "play",
-    .summary = "Play a game in a window, and record it",
-    .operands = "CONTENT -o TRACE",
-    .help = "Arrows   the D-pad             Return   START\n"
-            "Z  X     CROSS (B), CIRCLE (A) Backspace, Right Shift  SELECT\n"
-            "A  S     SQUARE (Y), TRIANGLE  Q W 1 2  L1, R1, L2, R2\n"
-            "I J K L  the left stick\n\n"
-            "P        pause                 .        step one frame\n"
-            "Space    fast-forward (hold)   M        marker\n"
-            "F2  F4   save, load a state    F6  F7   previous, next slot\n"
-            "F9       sound on or off       F11      full screen\n"
-            "Escape   end the recording\n\n"
-            "In `replay --window`, the comma steps back, Left and Right jump 5 seconds, Page Up and Page Down go to "
-            "a marker, and Home to the start.",
-    .least_operands = 1,
-    .most_operands = 1,
-    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
-    .options = options,
-    .parse = parse,
-    .run = run,
-};
-
-int main(int argc, char **argv)
-{
-    return cli_main(argc, argv, run, (const rtr_worker *const[]){&cli_guard_worker, NULL});
+    player_close(&play->player);
+    for (unsigned slot = 0; slot < PLAY_SLOT_COUNT; slot++)
+        rtr_buffer_free(&play->slots[slot].state);
 }

@@ -1,13 +1,12 @@
 #include "tools/player/player.h"
 
 #include "engine/pad/syntax.h"
-#include "tools/cli/machines.h"
+#include "trace/base/os/clock.h"
 #include "trace/base/os/program.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
-#include <time.h>
 
 /* The sound card's clock is not ours, so the speed bends this far to keep its queue from filling or running dry. */
 #define MOST_BEND 0.005
@@ -20,22 +19,16 @@
 
 enum { FAST_SPEED = 4, USUAL_FRAME_RATE = 60000 };
 
-static double now(void)
-{
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
-
 bool player_open(player_state *player, const char *name, rtr_error *error)
 {
     player->name = rtr_text_is_utf8(name, strlen(name)) ? name : "?";
-    /* For its handlers, by which Ctrl-C ends the run cleanly. */
-    cli_progress("");
+    rtr_interrupts_catch();
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
     if (!screen_open(&player->screen, error))
         return false;
     if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0)
-        rtr_warn(cli_warnings, "there are no gamepads: %s", SDL_GetError());
+        rtr_warn(player->warnings, "there are no gamepads: %s", SDL_GetError());
     return true;
 }
 
@@ -52,7 +45,7 @@ void player_note(player_state *player, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(player->note, sizeof player->note, format, arguments);
     va_end(arguments);
-    player->note_ends = now() + NOTE_SECONDS;
+    player->note_ends = rtr_now() + NOTE_SECONDS;
     player->needs_drawing = true;
 }
 
@@ -78,7 +71,7 @@ static void draw(player_state *player)
     rtr_buffer_printf(&title, " - retrace");
     screen_draw(&player->screen, title.failed ? "retrace" : (const char *)title.data);
     rtr_buffer_free(&title);
-    player->last_drawn = now();
+    player->last_drawn = rtr_now();
     player->needs_drawing = false;
 }
 
@@ -92,12 +85,12 @@ static player_action obey(player_state *player, player_action action)
         return action;
     case PLAYER_PAUSE:
         player->paused = !player->paused;
-        player->next_frame_due = now();
+        player->next_frame_due = rtr_now();
         break;
     case PLAYER_FAST:
     case PLAYER_NORMAL_SPEED:
         player->fast = action == PLAYER_FAST;
-        player->next_frame_due = now();
+        player->next_frame_due = rtr_now();
         break;
     case PLAYER_MUTE:
         player->muted = !player->muted;
@@ -130,24 +123,24 @@ static player_action take_events(player_state *player)
 /* Keeping the game's speed comes before showing every frame. */
 static bool has_time_to_draw(const player_state *player)
 {
-    double gap = now() > player->next_frame_due ? DRAW_GAP_WHEN_LATE : player->fast ? DRAW_GAP_WHEN_FAST : 0;
-    return player->paused || now() - player->last_drawn >= gap;
+    double gap = rtr_now() > player->next_frame_due ? DRAW_GAP_WHEN_LATE : player->fast ? DRAW_GAP_WHEN_FAST : 0;
+    return player->paused || rtr_now() - player->last_drawn >= gap;
 }
 
 player_action player_next(player_state *player)
 {
     for (;;) {
-        if (*player->note && now() > player->note_ends)
+        if (*player->note && rtr_now() > player->note_ends)
             player_note(player, "%s", "");
         if (player->needs_drawing && has_time_to_draw(player))
             draw(player);
         player_action action = take_events(player);
         if (action != PLAYER_NOTHING)
             return action;
-        double left = player->paused ? LONGEST_SLEEP : player->next_frame_due - now();
+        double left = player->paused ? LONGEST_SLEEP : player->next_frame_due - rtr_now();
         if (left <= 0)
             return PLAYER_STEP;
-        nanosleep(&(struct timespec){.tv_nsec = (long)(RTR_MIN(left, LONGEST_SLEEP) * 1e9)}, NULL);
+        rtr_sleep(RTR_MIN(left, LONGEST_SLEEP));
     }
 }
 
@@ -158,9 +151,9 @@ bool player_present(player_state *player, rtr_machine *machine, uint64_t frame, 
     if (player->fast)
         period /= FAST_SPEED;
     else if (!player->paused && !player->muted)
-        period *= 1 + MOST_BEND * sound_play(&player->sound, &machine->audio, cli_warnings);
-    if (player->paused || now() - player->next_frame_due > MOST_LATENESS)
-        player->next_frame_due = now();
+        period *= 1 + MOST_BEND * sound_play(&player->sound, &machine->audio, player->warnings);
+    if (player->paused || rtr_now() - player->next_frame_due > MOST_LATENESS)
+        player->next_frame_due = rtr_now();
     player->next_frame_due += period;
     player->frame = frame;
     player->buttons = input->ports[0].buttons;

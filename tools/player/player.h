@@ -9,12 +9,14 @@
 #ifndef RTR_TOOLS_PLAYER_PLAYER_H
 #define RTR_TOOLS_PLAYER_PLAYER_H
 
+#include "replay/replay.h"
 #include "tools/player/controls.h"
 #include "tools/player/screen.h"
 #include "tools/player/sound.h"
 
 /* Times are in seconds. Start from the zero value. */
 typedef struct player_state {
+    rtr_warnings warnings;
     player_controls controls;
     player_screen screen;
     player_sound sound;
@@ -33,7 +35,7 @@ typedef struct player_state {
     double note_ends;
 } player_state;
 
-/* Call it after cli_guard_against_crash. Close the player even when it fails. */
+/* From here on Ctrl-C is a PLAYER_QUIT. Close the player even when it fails. */
 bool player_open(player_state *player, const char *name, rtr_error *error);
 void player_close(player_state *player);
 /* Waits for a command that the player cannot carry out itself. A frame that is due is a PLAYER_STEP too. */
@@ -44,7 +46,14 @@ bool player_present(player_state *player, rtr_machine *machine, uint64_t frame, 
 /* In the title, for a few seconds. */
 RTR_PRINTF(2) void player_note(player_state *player, const char *format, ...);
 
-/* `replay --window`. */
-int player_watch(int argc, char **argv);
+typedef struct player_watched {
+    uint64_t since; /* where the last jump landed: every frame from there on has been checked */
+    uint64_t frame;
+    rtr_desync desync; /* the first, which a jump would make the replay forget */
+} player_watched;
+
+/* `replay --window`, from this frame on. */
+bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first, player_watched *watched,
+                  rtr_error *error);
 
 #endif

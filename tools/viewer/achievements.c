@@ -1,5 +1,6 @@
 #include "tools/viewer/achievements.h"
 
+#include "tools/cli/cli.h"
 #include "tools/viewer/request.h"
 #include "tools/viewer/sets.h"
 #include "trace/base/text.h"

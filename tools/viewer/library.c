@@ -3,14 +3,14 @@
 
 #include "tools/viewer/achievements.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/clock.h"
 #include "trace/file/rtr_file.h"
+#include "trace/formats/open.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/store/store.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { OPEN_TRACES = 6 };
 
@@ -24,19 +24,23 @@ const char *view_stored_name(const char *name)
     return strncmp(name, VIEW_STORE_PREFIX, length) == 0 ? name + length : NULL;
 }
 
-bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_error *error)
+bool view_open_trace(const char *store, const char *name, rtr_warnings warnings, rtr_trace **trace, rtr_error *error)
 {
     const char *stored = view_stored_name(name);
-    if (stored)
-        return cli_open_store(call, false, error) && rtr_store_open_trace(call->store, stored, trace, error);
-    return rtr_file_exists(name) ? cli_open_trace(call, name, trace, error)
-                                 : rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: it is no longer there", name);
+    if (!stored && !rtr_file_exists(name))
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: it is no longer there", name);
+    if (!stored)
+        return rtr_named_open(store, name, warnings, trace, error);
+    rtr_store *opened = NULL;
+    bool ok = rtr_store_open(store, false, &opened, error) && rtr_store_open_trace(opened, stored, trace, error);
+    rtr_store_close(opened);
+    return ok;
 }
 
 uint64_t view_entry_stamp(const view_library *library, const view_entry *entry)
 {
     if (view_stored_name(entry->name))
-        return view_mix_file(0, library->call->store_path, "/data.mdb");
+        return view_mix_file(0, library->store, "/data.mdb");
     uint64_t stamp = 0;
     for (size_t i = 0; i < RTR_COUNT(parts); i++)
         stamp = view_mix_file(stamp, entry->name, parts[i]);
@@ -67,12 +71,11 @@ static bool check_links(const view_library *library, const char *path, rtr_error
     for (size_t i = 0; ok && i < RTR_COUNT(parts); i++)
         ok = check_inside(library, rtr_format("%s%s", path, parts[i]), error);
     char *shots = rtr_format("%s/" RTR_PLAYTEST_SHOTS, path);
-    DIR *listing = ok && shots ? opendir(shots) : NULL;
-    for (const struct dirent *item; ok && listing && (item = readdir(listing));)
-        if (item->d_type != DT_REG && item->d_type != DT_DIR)
-            ok = check_inside(library, rtr_format("%s/%s", shots, item->d_name), error);
-    if (listing)
-        closedir(listing);
+    rtr_words pictures = {0};
+    ok = ok && (shots ? rtr_folder_list(shots, "*", &pictures, error) : rtr_fail_memory(error));
+    for (size_t i = 0; ok && i < pictures.count; i++)
+        ok = !rtr_file_is_link(pictures.items[i]) || check_inside(library, strdup(pictures.items[i]), error);
+    rtr_words_free(&pictures);
     free(shots);
     return ok;
 }
@@ -128,14 +131,13 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
 {
     /* A recorder that dies changes no file, so a recording is also looked at again as time passes. */
     uint64_t stamp = view_entry_stamp(library, entry);
-    entry->used = cli_now();
+    entry->used = rtr_now();
     if (entry->trace && stamp == entry->stamp && !(entry->growing && entry->used > entry->opened + 1))
         return true;
-    /* LMDB forbids a process to have a store open twice, so the old one goes first. */
     view_entry_let_go(entry);
     close_oldest(library);
     if ((!view_stored_name(entry->name) && !check_links(library, entry->name, error)) ||
-        !view_open_trace(library->call, entry->name, &entry->trace, error)) {
+        !view_open_trace(library->store, entry->name, library->warnings, &entry->trace, error)) {
         entry->trace = NULL;
         return false;
     }

@@ -5,11 +5,12 @@
 #ifndef RTR_TOOLS_VIEWER_LIBRARY_H
 #define RTR_TOOLS_VIEWER_LIBRARY_H
 
-#include "tools/cli/cli.h"
+#include "engine/machine.h"
 #include "tools/viewer/stamp.h"
+#include "trace/base/file.h"
+#include "trace/base/json.h"
+#include "trace/base/os/threads.h"
 #include "trace/read/inspect.h"
-
-#include <pthread.h>
 
 #define VIEW_STORE_PREFIX "store:"
 
@@ -39,21 +40,22 @@ typedef struct view_entry {
 } view_entry;
 
 typedef struct view_library {
-    cli_call *call;
+    const char *store; /* its folder */
+    rtr_warnings warnings;
     RTR_ARRAY(view_root) roots;
     rtr_words set_files;
     rtr_words named; /* the traces that were given one by one */
     bool lists_store;
     bool has_folders;
 
-    pthread_mutex_t lock;
+    rtr_mutex lock;
     RTR_ARRAY(view_entry *) entries;
     rtr_buffer module_text; /* what the last set in JavaScript printed */
     uint64_t module_stamp;
 } view_library;
 
-/* Sorts the call's operands into folders, traces and set files. It needs closing even after a failure. */
-bool view_library_init(view_library *library, cli_call *call);
+/* Sorts the command's operands into folders, traces and set files. It needs closing even after a failure. */
+bool view_library_init(view_library *library, char **operands, int count, rtr_error *error);
 void view_library_close(view_library *library);
 /* Looks for traces again. It takes the lock itself, and not while it walks folders. */
 bool view_library_scan(view_library *library, rtr_error *error);
@@ -73,6 +75,6 @@ uint64_t view_entry_stamp(const view_library *library, const view_entry *entry);
 
 /* The name in the store, or NULL for a path. */
 const char *view_stored_name(const char *name);
-bool view_open_trace(cli_call *call, const char *name, rtr_trace **trace, rtr_error *error);
+bool view_open_trace(const char *store, const char *name, rtr_warnings warnings, rtr_trace **trace, rtr_error *error);
 
 #endif

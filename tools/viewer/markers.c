@@ -1,5 +1,6 @@
 /* The route that adds, moves, renames and removes a marker. */
 #include "tools/viewer/request.h"
+#include "trace/formats/open.h"
 #include "trace/store/store.h"
 
 bool view_post_marker(view_request *request)
@@ -11,10 +12,13 @@ bool view_post_marker(view_request *request)
         (!edit.old_name && !view_need_text(request, "name", &edit.name)) ||
         (edit.has_frame && !view_need_frame(request, "frame", entry, &edit.frame)))
         return false;
-    cli_call *call = request->library->call;
     const char *stored = view_stored_name(entry->name);
     view_entry_let_go(entry);
-    if (stored)
-        return rtr_store_edit_marker(call->store, stored, &edit, &request->error);
-    return rtr_named_edit_marker(NULL, entry->name, &edit, &request->error);
+    if (!stored)
+        return rtr_named_edit_marker(NULL, entry->name, &edit, &request->error);
+    rtr_store *store = NULL;
+    bool ok = rtr_store_open(request->library->store, false, &store, &request->error) &&
+              rtr_store_edit_marker(store, stored, &edit, &request->error);
+    rtr_store_close(store);
+    return ok;
 }

@@ -9,6 +9,6 @@ page_files = files(
 page = custom_target('page', input: page_files, output: 'page.c', capture: true,
                      command: [executable('embed', 'embed.c', native: true), '@INPUT@'])
 
-viewer_sources = [page, files('achievements.c', 'comparison.c', 'library.c', 'markers.c', 'pictures.c', 'projector.c',
-                          'reel.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'stamp.c', 'summaries.c',
-                          'tracks.c', 'view.c')]
+viewer_sources = [page, files('achievements.c', 'comparison.c', 'library.c', 'main.c', 'markers.c', 'picture_cache.c',
+                              'pictures.c', 'replayer.c', 'request.c', 'scan.c', 'server.c', 'sets.c', 'stamp.c',
+                              'summaries.c', 'tracks.c')]

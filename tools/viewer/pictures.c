@@ -1,177 +1,78 @@
-/* The route for a frame's picture: from a projector, else the nearest screenshot. */
+/* The route for a frame's picture: from a replayer, else the nearest screenshot. */
 #include "tools/viewer/pictures.h"
 
 #include "replay/replay.h"
-#include "tools/cli/spawn.h"
-#include "tools/viewer/projector.h"
+#include "tools/viewer/replayer.h"
 #include "tools/viewer/request.h"
+#include "trace/base/os/clock.h"
 #include "trace/model/names.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-/* The first answer waits for the hash of the content, which may be a disc. */
-enum { SEAT_COUNT = 4, HANG_SECONDS = 60, LARGEST_PNG = 64 << 20, FRAMES_AFTER_CRASH = 1024 };
+enum { FRAMES_AFTER_CRASH = 1024 };
 
-typedef struct seat {
-    /* Under the library's lock. */
-    const view_entry *promised_to;
-    double promised_at;
-
-    pthread_mutex_t lock;
-    const view_entry *entry;
-    uint64_t version;
-    double used;
-    pid_t child; /* 0 when there is none */
-    int channel;
-    bool cautious; /* it has crashed, perhaps on a frame that nobody asked for */
-    uint64_t crash_frame;
-    rtr_error crash; /* its code is 0 until one is certain */
-} seat;
-
-struct view_projectors {
-    rtr_words arguments;
-    seat seats[SEAT_COUNT];
-};
-
-static bool pass_on(rtr_words *words, const char *option, const char *value, rtr_error *error)
+static void end_child(view_slot *slot, rtr_child_result *result)
 {
-    return !value || rtr_words_add(words, rtr_format("--%s=%s", option, value), error);
+    rtr_child_end(slot->child, result);
+    slot->child = NULL;
 }
 
-bool view_projectors_open(const cli_call *call, view_projectors **projectors, rtr_error *error)
+void view_replayers_tidy(view_replayers *replayers, double since)
 {
-    if (!(*projectors = calloc(1, sizeof **projectors)))
-        return rtr_fail_memory(error);
-    for (size_t i = 0; i < SEAT_COUNT; i++)
-        pthread_mutex_init(&(*projectors)->seats[i].lock, NULL);
-    rtr_words *words = &(*projectors)->arguments;
-    bool ok = pass_on(words, "store", call->store_path, error) && pass_on(words, "core", call->core, error) &&
-              pass_on(words, "system-dir", call->system_dir, error) && pass_on(words, "content", call->content, error);
-    for (size_t i = 0; ok && i < call->options.count; i++)
-        ok = rtr_words_add(
-            words, rtr_format("--option=%s=%s", call->options.items[i].key, call->options.items[i].value), error);
-    return ok;
-}
-
-/* Gives the child's status. Hung up on, it removes its core's temporary folder, unless it is stuck in a frame. */
-static int end_child(seat *place)
-{
-    int status = 0;
-    if (place->child) {
-        enum { GRACE_MILLISECONDS = 500 };
-        close(place->channel);
-        for (int waited = 0; waitpid(place->child, &status, WNOHANG) == 0; waited++) {
-            if (waited == GRACE_MILLISECONDS)
-                kill(place->child, SIGKILL);
-            usleep(1000);
-        }
-    }
-    place->child = 0;
-    return status;
-}
-
-void view_projectors_tidy(view_projectors *projectors, double since)
-{
-    for (seat *place = projectors->seats; place < projectors->seats + SEAT_COUNT; place++) {
-        if (pthread_mutex_trylock(&place->lock) != 0)
+    for (view_slot *slot = replayers->slots; slot < replayers->slots + VIEW_SLOT_COUNT; slot++) {
+        if (!rtr_mutex_try_lock(&slot->lock))
             continue;
-        if (place->used < since)
-            end_child(place);
-        pthread_mutex_unlock(&place->lock);
+        if (slot->used < since)
+            end_child(slot, NULL);
+        rtr_mutex_unlock(&slot->lock);
     }
 }
 
-void view_projectors_close(view_projectors *projectors)
+static void note_crash(view_slot *slot, uint64_t frame)
 {
-    if (!projectors)
-        return;
-    view_projectors_tidy(projectors, INFINITY);
-    rtr_words_free(&projectors->arguments);
-    free(projectors);
-}
-
-static bool start_child(const rtr_words *arguments, seat *place, rtr_error *error)
-{
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return rtr_fail_errno(error, "cannot start a replay");
-    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = HANG_SECONDS}, sizeof(struct timeval));
-    const char *head[] = {"/proc/self/exe", "--" VIEW_PROJECT_OPTION, place->entry->name};
-    const char **words = calloc(RTR_COUNT(head) + arguments->count + 1, sizeof *words);
-    if (words) {
-        memcpy(words, head, sizeof head);
-        memcpy(words + RTR_COUNT(head), arguments->items, arguments->count * sizeof *words);
+    rtr_child_result result;
+    end_child(slot, &result);
+    if (slot->cautious) {
+        slot->crash_frame = frame;
+        rtr_fail(&slot->crash, RTR_ERROR_SYSTEM, "the core %s on the way to frame %" PRIu64,
+                 result.outcome == RTR_CHILD_TIMED_OUT ? "hung" : result.error.message, frame);
     }
-    bool ok = words ? cli_spawn(words, ends[1], &place->child, error) : rtr_fail_memory(error);
-    free(words);
-    close(ends[1]);
-    place->channel = ends[0];
-    if (!ok) {
-        place->child = 0;
-        close(ends[0]);
-    }
-    return ok;
+    slot->cautious = true;
+    rtr_child_result_free(&result);
 }
 
-static bool exchange(const seat *place, uint64_t frame, view_answer *answer, rtr_buffer *bytes)
+/* The request's PNG is left empty unless there is a picture. */
+static view_outcome ask_replayer(view_request *request, view_slot *slot, uint64_t frame, rtr_error *reason)
 {
-    view_question question = {frame, place->cautious};
-    if (send(place->channel, &question, sizeof question, MSG_NOSIGNAL) != sizeof question ||
-        recv(place->channel, answer, sizeof *answer, MSG_WAITALL) != sizeof *answer || answer->outcome > VIEW_FAILED ||
-        answer->size > LARGEST_PNG || !rtr_buffer_room(bytes, answer->size) ||
-        (answer->size && recv(place->channel, bytes->data, answer->size, MSG_WAITALL) != answer->size))
-        return false;
-    bytes->size = answer->size;
-    return true;
-}
-
-static void note_crash(seat *place, uint64_t frame, int status)
-{
-    place->crash_frame = frame;
-    rtr_fail(&place->crash, RTR_ERROR_SYSTEM, "the core %s on the way to frame %" PRIu64 " (%s)",
-             WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL ? "hung" : "crashed", frame,
-             WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
-}
-
-/* The PNG is left empty unless there is a picture. */
-static view_outcome project(const rtr_words *arguments, seat *place, uint64_t frame, rtr_buffer *png, rtr_error *reason)
-{
-    view_answer answer;
-    if (place->crash.code && frame - place->crash_frame < FRAMES_AFTER_CRASH) {
-        *reason = place->crash;
+    rtr_buffer *png = &request->png;
+    if (slot->crash.code && frame - slot->crash_frame < FRAMES_AFTER_CRASH) {
+        *reason = slot->crash;
         return VIEW_FAILED;
     }
-    if (!place->child && !start_child(arguments, place, reason))
+    if (!slot->child && !view_replayer_start(request->library->store, slot->entry->name, &request->replayers->machine,
+                                             &slot->child, reason))
         return VIEW_FAILED;
-    if (!exchange(place, frame, &answer, png)) {
-        int status = end_child(place);
-        if (place->cautious)
-            note_crash(place, frame, status);
-        place->cautious = true;
+    view_question question = {frame, slot->cautious};
+    if (!rtr_child_ask(slot->child, &question, sizeof question, png)) {
+        note_crash(slot, frame);
         return VIEW_PENDING;
     }
-    if (answer.outcome == VIEW_FAILED) {
-        rtr_fail(reason, RTR_ERROR_INVALID, "%.*s", (int)png->size, (const char *)png->data);
-        png->size = 0;
-    }
-    return (view_outcome)answer.outcome;
+    view_outcome outcome = png->data[--png->size];
+    if (outcome < VIEW_FAILED)
+        return outcome;
+    rtr_fail(reason, RTR_ERROR_INVALID, "%.*s", (int)png->size, (const char *)png->data);
+    png->size = 0;
+    return VIEW_FAILED;
 }
 
-static seat *find_seat(view_projectors *projectors, const view_entry *entry)
+static view_slot *find_slot(view_replayers *replayers, const view_entry *entry)
 {
-    seat *found = projectors->seats;
-    for (seat *place = projectors->seats; place < projectors->seats + SEAT_COUNT; place++)
-        if (found->promised_to != entry && (place->promised_to == entry || place->promised_at < found->promised_at))
-            found = place;
+    view_slot *found = replayers->slots;
+    for (view_slot *slot = replayers->slots; slot < replayers->slots + VIEW_SLOT_COUNT; slot++)
+        if (found->promised_to != entry && (slot->promised_to == entry || slot->promised_at < found->promised_at))
+            found = slot;
     found->promised_to = entry;
-    found->promised_at = cli_now();
+    found->promised_at = rtr_now();
     return found;
 }
 
@@ -182,21 +83,21 @@ static view_outcome replay_picture(view_request *request, const view_entry *entr
         rtr_fail(reason, RTR_ERROR_UNSUPPORTED, "an imported trace cannot be replayed");
         return VIEW_FAILED;
     }
-    seat *place = find_seat(request->projectors, entry);
+    view_slot *slot = find_slot(request->replayers, entry);
     uint64_t version = entry->version;
-    pthread_mutex_unlock(&request->library->lock);
-    pthread_mutex_lock(&place->lock);
-    if (place->entry != entry || place->version != version) {
-        end_child(place);
-        place->entry = entry;
-        place->version = version;
-        place->cautious = false;
-        place->crash = (rtr_error){0};
+    rtr_mutex_unlock(&request->library->lock);
+    rtr_mutex_lock(&slot->lock);
+    if (slot->entry != entry || slot->version != version) {
+        end_child(slot, NULL);
+        slot->entry = entry;
+        slot->version = version;
+        slot->cautious = false;
+        slot->crash = (rtr_error){0};
     }
-    view_outcome outcome = project(&request->projectors->arguments, place, frame, &request->png, reason);
-    place->used = cli_now();
-    pthread_mutex_unlock(&place->lock);
-    pthread_mutex_lock(&request->library->lock);
+    view_outcome outcome = ask_replayer(request, slot, frame, reason);
+    slot->used = rtr_now();
+    rtr_mutex_unlock(&slot->lock);
+    rtr_mutex_lock(&request->library->lock);
     return outcome;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/viewer/request.h"
 
+#include "tools/cli/cli.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>

@@ -6,7 +6,7 @@
 
 typedef struct view_request {
     view_library *library;
-    struct view_projectors *projectors;
+    struct view_replayers *replayers;
     RTR_ARRAY(rtr_option) arguments;
 
     /* The answer is the JSON, or else the PNG, or else empty. Beside a PNG the JSON goes in a header. */

@@ -1,14 +1,14 @@
 /* From the command's operands to the list of traces. */
 #include "tools/viewer/library.h"
+#include "tools/viewer/request.h"
 #include "tools/viewer/sets.h"
 #include "trace/file/rtr_file.h"
+#include "trace/formats/open.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/store/store.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { DEEPEST_FOLDER = 8 };
 
@@ -22,7 +22,7 @@ static bool holds(const char *folder, const char *name)
 
 static bool add_root(view_library *library, const char *path, rtr_error *error)
 {
-    view_root root = {.real = realpath(path, NULL)};
+    view_root root = {.real = rtr_path_real(path)};
     if (!root.real)
         return rtr_fail_errno(error, "%s", path);
     size_t length = strlen(path);
@@ -41,7 +41,7 @@ static bool add_named(view_library *library, const char *operand, rtr_error *err
 {
     bool is_path = rtr_file_exists(operand);
     rtr_trace *trace;
-    if (!cli_open_trace(library->call, operand, &trace, error))
+    if (!rtr_named_open(library->store, operand, library->warnings, &trace, error))
         return false;
     rtr_trace_close(trace);
     if (!is_path)
@@ -50,15 +50,22 @@ static bool add_named(view_library *library, const char *operand, rtr_error *err
            rtr_words_add(&library->named, strdup(library->roots.items[library->roots.count - 1].path), error);
 }
 
+static bool names_stored_trace(const view_library *library)
+{
+    for (size_t i = 0; i < library->named.count; i++)
+        if (view_stored_name(library->named.items[i]))
+            return true;
+    return false;
+}
+
 static bool add_operand(view_library *library, const char *operand, rtr_error *error)
 {
-    cli_call *call = library->call;
     if (holds(operand, "data.mdb")) {
-        if (call->store || library->lists_store)
+        if (library->lists_store || names_stored_trace(library))
             return rtr_fail(error, RTR_ERROR_INVALID, "%s: only one store can be viewed at a time", operand);
-        call->store_path = operand;
+        library->store = operand;
         library->lists_store = true;
-        return cli_open_store(call, false, error);
+        return true;
     }
     if (rtr_file_is_folder(operand) && !holds(operand, RTR_PLAYTEST_RECORDING)) {
         library->has_folders = true;
@@ -69,24 +76,22 @@ static bool add_operand(view_library *library, const char *operand, rtr_error *e
     return add_named(library, operand, error);
 }
 
-bool view_library_init(view_library *library, cli_call *call)
+bool view_library_init(view_library *library, char **operands, int count, rtr_error *error)
 {
-    library->call = call;
-    pthread_mutex_init(&library->lock, NULL);
-    for (int i = 0; i < call->operand_count; i++)
-        if (!add_operand(library, call->operands[i], &call->error))
+    for (int i = 0; i < count; i++)
+        if (!add_operand(library, operands[i], error))
             return false;
     if (!library->has_folders && !library->named.count && !library->lists_store) {
         library->lists_store = library->has_folders = true;
-        if (!add_root(library, ".", &call->error))
+        if (!add_root(library, ".", error))
             return false;
     }
-    return view_check_set_files(library, &call->error) && view_library_scan(library, &call->error);
+    return view_check_set_files(library, error) && view_library_scan(library, error);
 }
 
 bool view_library_contains(const view_library *library, const char *path)
 {
-    char *real = realpath(path, NULL);
+    char *real = rtr_path_real(path);
     bool inside = false;
     for (size_t i = 0; real && !inside && i < library->roots.count; i++) {
         const char *root = library->roots.items[i].real;
@@ -107,37 +112,39 @@ static bool walk(const view_library *library, const char *folder, unsigned depth
 {
     if (holds(folder, RTR_PLAYTEST_RECORDING))
         return rtr_words_add(found, strdup(folder), error);
-    DIR *listing = depth < DEEPEST_FOLDER ? opendir(folder) : NULL;
+    /* What cannot be listed has no traces to show. */
+    rtr_words names = {0};
+    if (depth < DEEPEST_FOLDER)
+        rtr_folder_names(folder, &names, &(rtr_error){0});
     bool ok = true;
-    for (const struct dirent *item; ok && listing && (item = readdir(listing));) {
-        bool is_trace = rtr_path_has_extension(item->d_name, "rtr");
-        if (is_passed_over(item->d_name) || (item->d_type == DT_REG && !is_trace))
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        if (is_passed_over(name))
             continue;
-        bool is_bare = strcmp(folder, ".") == 0 && !view_stored_name(item->d_name);
-        char *path = is_bare ? strdup(item->d_name) : rtr_format("%s/%s", folder, item->d_name);
-        struct stat status;
+        bool is_bare = strcmp(folder, ".") == 0 && !view_stored_name(name);
+        char *path = is_bare ? strdup(name) : rtr_format("%s/%s", folder, name);
+        rtr_file_kind kind = path ? rtr_file_status_of(path).kind : RTR_FILE_MISSING;
         if (!path)
             ok = rtr_fail_memory(error);
-        else if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        else if (kind == RTR_FILE_FOLDER && !rtr_file_is_link(path))
             ok = walk(library, path, depth + 1, found, error);
-        else if (is_trace && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        else if (kind == RTR_FILE_REGULAR && rtr_path_has_extension(name, "rtr") &&
                  view_library_contains(library, path))
             ok = rtr_words_add(found, strdup(path), error);
         free(path);
     }
-    if (listing)
-        closedir(listing);
+    rtr_words_free(&names);
     return ok;
 }
 
 static bool list_store(const view_library *library, rtr_words *found, rtr_error *error)
 {
-    cli_call *call = library->call;
-    if (!holds(call->store_path, "data.mdb") ||
-        !(library->lists_store || view_library_contains(library, call->store_path)))
+    if (!holds(library->store, "data.mdb") || !(library->lists_store || view_library_contains(library, library->store)))
         return true;
     rtr_store_listing listing = {0};
-    bool ok = cli_open_store(call, false, error) && rtr_store_list(call->store, &listing, error);
+    rtr_store *store = NULL;
+    bool ok = rtr_store_open(library->store, false, &store, error) && rtr_store_list(store, &listing, error);
+    rtr_store_close(store);
     for (size_t i = 0; ok && i < listing.entries.count; i++)
         ok = rtr_words_add(found, rtr_format(VIEW_STORE_PREFIX "%s", listing.entries.items[i].name), error);
     free(listing.entries.items);
@@ -155,7 +162,7 @@ view_entry *view_library_find(const view_library *library, const char *name)
 
 static bool list_entry(view_library *library, const char *name, rtr_error *error)
 {
-    json_t *label = cli_json_string(name);
+    json_t *label = view_text(name);
     view_entry *entry = label ? view_library_find(library, json_string_value(label)) : NULL;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
     if (label && !entry && RTR_ARRAY_RESERVE(library->entries, library->entries.count + 1) &&
@@ -177,14 +184,14 @@ bool view_library_scan(view_library *library, rtr_error *error)
     bool ok = list_store(library, &found, error);
     for (size_t i = 0; ok && i < library->roots.count; i++)
         ok = walk(library, library->roots.items[i].path, 0, &found, error);
-    pthread_mutex_lock(&library->lock);
+    rtr_mutex_lock(&library->lock);
     for (size_t i = 0; ok && i < library->entries.count; i++)
         library->entries.items[i]->listed = false;
     for (size_t i = 0; ok && i < library->named.count; i++)
         ok = list_entry(library, library->named.items[i], error);
     for (size_t i = 0; ok && i < found.count; i++)
         ok = list_entry(library, found.items[i], error);
-    pthread_mutex_unlock(&library->lock);
+    rtr_mutex_unlock(&library->lock);
     rtr_words_free(&found);
     return ok;
 }

@@ -2,12 +2,11 @@
 
 #include "tools/viewer/page.h"
 #include "tools/viewer/request.h"
+#include "trace/base/os/sockets.h"
 
-#include <arpa/inet.h>
 #include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A request names every watched value, and a game can have thousands of notes. */
 enum { REQUEST_MEMORY = 1 << 20, MOST_CONNECTIONS = 128, IDLE_SECONDS = 120 };
@@ -102,15 +101,15 @@ static enum MHD_Result keep_argument(void *user, enum MHD_ValueKind kind, const 
 
 static enum MHD_Result send_route(const view_server *server, struct MHD_Connection *connection, view_route *answer)
 {
-    view_request request = {.library = server->library, .projectors = server->projectors};
+    view_request request = {.library = server->library, .replayers = server->replayers};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, keep_argument, &request);
-    pthread_mutex_lock(&server->library->lock);
+    rtr_mutex_lock(&server->library->lock);
     bool ok = answer(&request);
     /* Parts of the answer are the library's, and Jansson marks what it is writing. */
     bool has_json = request.json != NULL;
     char *text = ok && has_json ? json_dumps(request.json, JSON_COMPACT | JSON_ENSURE_ASCII) : NULL;
     json_decref(request.json);
-    pthread_mutex_unlock(&server->library->lock);
+    rtr_mutex_unlock(&server->library->lock);
 
     enum MHD_Result result;
     if (!ok) {
@@ -190,34 +189,17 @@ static enum MHD_Result handle(void *user, struct MHD_Connection *connection, con
     return send_error(connection, MHD_HTTP_NOT_FOUND, "no such route");
 }
 
-/* libmicrohttpd could listen by itself, but would not say why it failed. */
-static bool listen_on_loopback(uint16_t *port, int *listener, rtr_error *error)
-{
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    *listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (*listener >= 0 && setsockopt(*listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(*listener, (struct sockaddr *)&address, sizeof address) == 0 && listen(*listener, SOMAXCONN) == 0 &&
-        getsockname(*listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0) {
-        *port = ntohs(address.sin_port);
-        return true;
-    }
-    rtr_fail_errno(error, "cannot serve on port %u (--port chooses another)", *port);
-    if (*listener >= 0)
-        close(*listener);
-    return false;
-}
-
 bool view_server_start(view_server *server, rtr_error *error)
 {
-    int listener;
-    if (!listen_on_loopback(&server->port, &listener, error))
+    /* libmicrohttpd could listen by itself, but would not say why it failed. */
+    intptr_t listener;
+    if (!rtr_listen_on_loopback(&server->port, &listener, error))
         return false;
-    server->daemon =
-        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-                         handle, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-                         (size_t)REQUEST_MEMORY, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    server->daemon = MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0,
+                                      NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET, (MHD_socket)listener,
+                                      MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)REQUEST_MEMORY,
+                                      MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+                                      MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     return server->daemon || rtr_fail(error, RTR_ERROR_SYSTEM, "cannot start the server on port %u", server->port);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct view_server {
     view_library *library;
-    struct view_projectors *projectors;
+    struct view_replayers *replayers;
     uint16_t port; /* 0 becomes a free one */
     struct MHD_Daemon *daemon;
 } view_server;

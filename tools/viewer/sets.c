@@ -3,8 +3,6 @@
 #include "cheevos/entries.h"
 #include "tools/cli/author/set_module.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +13,7 @@ static const char *const endings[] = {"-Notes.json", "-Rich.txt", ".json", "-Use
 enum { COMPANION_COUNT = 2 };
 
 typedef struct game_name {
-    char text[NAME_MAX + 1];
+    char text[FILENAME_MAX];
 } game_name;
 
 bool view_names_set_file(const char *path)
@@ -29,15 +27,13 @@ bool view_names_set_file(const char *path)
 static uint64_t mix_module(uint64_t stamp, const char *path)
 {
     char *folder = rtr_path_folder(path);
-    char *prefix = folder ? rtr_format("%s/", folder) : NULL;
-    DIR *listing = prefix ? opendir(prefix) : NULL;
-    for (const struct dirent *item; listing && (item = readdir(listing));)
-        if (cli_names_set_module(item->d_name))
-            stamp = view_mix_file(stamp, prefix, item->d_name);
-    if (listing)
-        closedir(listing);
+    rtr_words modules = {0};
+    if (folder)
+        rtr_folder_list(folder, "*.?(m)js", &modules, &(rtr_error){0});
+    for (size_t i = 0; i < modules.count; i++)
+        stamp = view_mix_file(stamp, modules.items[i], "");
+    rtr_words_free(&modules);
     free(folder);
-    free(prefix);
     return view_mix_file(stamp, path, "");
 }
 
@@ -101,15 +97,15 @@ static game_name only_game_in(const char *folder)
 {
     game_name game = {""};
     bool several = false;
-    DIR *listing = opendir(folder);
-    for (const struct dirent *item; listing && (item = readdir(listing));) {
-        game_name found = game_of(item->d_name);
+    rtr_words names = {0};
+    rtr_folder_names(folder, &names, &(rtr_error){0});
+    for (size_t i = 0; i < names.count; i++) {
+        game_name found = game_of(names.items[i]);
         several |= *found.text && *game.text && strcmp(found.text, game.text) != 0;
         if (*found.text)
             game = found;
     }
-    if (listing)
-        closedir(listing);
+    rtr_words_free(&names);
     return several ? (game_name){""} : game;
 }
 
@@ -134,7 +130,7 @@ static bool add_game(const view_library *library, const char *folder, const char
 /* Goes up from the trace, as far as the given paths reach. */
 static bool add_nearest_game(const view_library *library, const view_entry *entry, rtr_words *files, rtr_error *error)
 {
-    char *folder = realpath(view_stored_name(entry->name) ? library->call->store_path : entry->name, NULL);
+    char *folder = rtr_path_real(view_stored_name(entry->name) ? library->store : entry->name);
     game_name game = {""};
     bool ok = true;
     while (ok && folder && view_library_contains(library, folder)) {

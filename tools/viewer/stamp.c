@@ -4,7 +4,6 @@
 #include "trace/base/hash.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 uint64_t view_mix(uint64_t stamp, uint64_t value)
 {
@@ -14,10 +13,10 @@ uint64_t view_mix(uint64_t stamp, uint64_t value)
 
 uint64_t view_mix_file(uint64_t stamp, const char *path, const char *suffix)
 {
-    struct stat status;
     char *whole = rtr_format("%s%s", path, suffix);
-    if (whole && stat(whole, &status) == 0) {
-        uint64_t facts[] = {stamp, status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    rtr_file_status status = whole ? rtr_file_status_of(whole) : (rtr_file_status){0};
+    if (status.kind != RTR_FILE_MISSING) {
+        uint64_t facts[] = {stamp, status.number, status.size, (uint64_t)status.changed};
         stamp = rtr_hash(facts, sizeof facts);
     }
     free(whole);

@@ -3,6 +3,7 @@
 #include "tools/viewer/achievements.h"
 #include "tools/viewer/request.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/clock.h"
 #include "trace/base/text.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
@@ -40,16 +41,16 @@ static bool is_recording(const json_t *summary)
 bool view_get_traces(view_request *request)
 {
     view_library *library = request->library;
-    pthread_mutex_unlock(&library->lock);
+    rtr_mutex_unlock(&library->lock);
     bool ok = view_library_scan(library, &request->error);
-    pthread_mutex_lock(&library->lock);
+    rtr_mutex_lock(&library->lock);
     if (!ok)
         return false;
     json_t *traces = json_array();
-    double deadline = cli_now() + SUMMING_SECONDS;
+    double deadline = rtr_now() + SUMMING_SECONDS;
     /* Those never summed up go first, so that busy recordings cannot starve them. */
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < library->entries.count && cli_now() < deadline; i++) {
+        for (size_t i = 0; i < library->entries.count && rtr_now() < deadline; i++) {
             view_entry *entry = library->entries.items[i];
             if (!entry->listed || (entry->summary != NULL) != pass)
                 continue;

@@ -119,8 +119,8 @@ static void report(const cli_call *call, uint64_t first, const rtr_ending *endin
 static int drive(cli_call *call, rtr_recording *recording, rtr_writer *writer, cli_record_driver driver)
 {
     rtr_content_remember(&recording->desc.machine, rtr_session_content_hash(recording->session));
-    cli_recording run = {recording->session, writer, recording->script, recording->desc.frames};
-    bool ok = rtr_recording_attach(recording, writer, &call->error) && driver.run(driver.user, &run, &call->error);
+    bool ok = rtr_recording_attach(recording, writer, &call->error) &&
+              driver.run(driver.user, recording, writer, &call->error);
     cli_progress_end();
     rtr_ending ending = ok ? rtr_recording_ending(recording) : (rtr_ending){0};
     rtr_error later;
@@ -150,9 +150,11 @@ int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver 
     return status;
 }
 
-static bool run_headless(void *progress, const cli_recording *run, rtr_error *error)
+static bool run_headless(void *progress, rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
-    return rtr_session_run(run->session, run->script, run->frames, *(const rtr_progress *)progress, error);
+    (void)writer;
+    recording->desc.progress = *(const rtr_progress *)progress;
+    return rtr_recording_run(recording, error);
 }
 
 static int run_command(int argc, char **argv)

@@ -2,6 +2,7 @@
 #ifndef RTR_TOOLS_CLI_RUNS_RECORD_H
 #define RTR_TOOLS_CLI_RUNS_RECORD_H
 
+#include "replay/record.h"
 #include "tools/cli/machines.h"
 
 enum {
@@ -39,15 +40,8 @@ typedef struct cli_record_options {
 /* state->input is a cli_record_options, or begins with one. */
 error_t cli_record_parse(int key, char *argument, struct argp_state *state);
 
-typedef struct cli_recording {
-    rtr_session *session;
-    rtr_writer *writer;
-    rtr_script *script; /* may be NULL */
-    uint64_t frames;    /* 0 when no limit was given */
-} cli_recording;
-
 typedef struct cli_record_driver {
-    bool (*run)(void *user, const cli_recording *recording, rtr_error *error);
+    bool (*run)(void *user, rtr_recording *recording, rtr_writer *writer, rtr_error *error);
     void *user;
     bool ends_by_itself; /* so it needs no frame limit or script */
 } cli_record_driver;

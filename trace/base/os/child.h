@@ -47,6 +47,7 @@ typedef struct rtr_child_desc {
     double seconds;     /* 0 for no limit */
     size_t reply_limit; /* in bytes; 0 for no limit */
     rtr_child_output output;
+    rtr_warnings warnings; /* is told of a worker's warnings as they come; the result has them too */
 } rtr_child_desc;
 
 typedef enum rtr_child_outcome {

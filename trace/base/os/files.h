@@ -22,6 +22,7 @@ typedef struct rtr_file_status {
     rtr_file_kind kind;
     uint64_t size;
     int64_t modified; /* nanoseconds since 1970 */
+    int64_t changed;  /* the same, but no program can set it, as a copy does the other */
     /* The same for all the names of one file. */
     uint64_t device;
     uint64_t number;

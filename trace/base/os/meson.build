@@ -1,3 +1,4 @@
 library_sources += files('posix/child.c', 'posix/cleaner.c', 'posix/clock.c', 'posix/crash.c', 'posix/files.c',
                          'posix/library.c', 'posix/patterns.c', 'posix/program.c', 'posix/shared_file.c',
-                         'posix/streams.c', 'posix/temporary.c', 'posix/threads.c', 'posix/worker.c')
+                         'posix/sockets.c', 'posix/streams.c', 'posix/temporary.c', 'posix/threads.c',
+                         'posix/worker.c')

@@ -12,6 +12,8 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers);
  * work can stop cleanly. A program that then fails to ask for ten seconds is stuck, and is ended after all. */
 void rtr_interrupts_catch(void);
 bool rtr_interrupted(void);
+/* The next one ends the program again. */
+void rtr_interrupts_release(void);
 
 /* Ends as a child did that stood in for this program, so that a shell sees the same. */
 _Noreturn void rtr_program_end_by_signal(int number);

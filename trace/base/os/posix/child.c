@@ -215,6 +215,7 @@ static void take_message(rtr_child *child, uint64_t kind, const uint8_t *bytes, 
     } else if (kind == RTR_MESSAGE_PROGRESS) {
         child->last_progress = rtr_now();
     } else if (kind == RTR_MESSAGE_WARNING) {
+        rtr_warn(child->desc.warnings, "%.*s", (int)size, (const char *)bytes);
         rtr_words_add(&result->warnings, strndup((const char *)bytes, size), &(rtr_error){0});
     } else if (kind == RTR_MESSAGE_REPLY) {
         replace_contents(&result->reply, bytes, size);

@@ -24,11 +24,19 @@ static rtr_file_kind kind_of(mode_t mode)
     return S_ISFIFO(mode) ? RTR_FILE_PIPE : RTR_FILE_OTHER;
 }
 
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS + (uint64_t)time.tv_nsec);
+}
+
 static rtr_file_status translate(const struct stat *status)
 {
-    uint64_t modified = (uint64_t)status->st_mtim.tv_sec * NANOSECONDS + (uint64_t)status->st_mtim.tv_nsec;
-    return (rtr_file_status){kind_of(status->st_mode), (uint64_t)status->st_size, (int64_t)modified, status->st_dev,
-                             status->st_ino};
+    return (rtr_file_status){.kind = kind_of(status->st_mode),
+                             .size = (uint64_t)status->st_size,
+                             .modified = nanoseconds(status->st_mtim),
+                             .changed = nanoseconds(status->st_ctim),
+                             .device = status->st_dev,
+                             .number = status->st_ino};
 }
 
 rtr_file_status rtr_file_status_of(const char *path)

@@ -107,6 +107,11 @@ void rtr_interrupts_catch(void)
     handle_requests();
 }
 
+void rtr_interrupts_release(void)
+{
+    catching = false;
+}
+
 bool rtr_interrupted(void)
 {
     if (interrupted)

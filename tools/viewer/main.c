@@ -1,29 +1,31 @@
+#include "tools/cli/machines.h"
 #include "tools/cli/program.h"
 #include "tools/viewer/pictures.h"
-#include "tools/viewer/projector.h"
+#include "tools/viewer/replayer.h"
 #include "tools/viewer/server.h"
+#include "trace/base/os/clock.h"
+#include "trace/base/os/program.h"
 
-#include <signal.h>
+#include <math.h>
 #include <string.h>
 
 extern const cli_command cli_view_command;
 
-enum { KEY_PORT = CLI_OWN_KEY, KEY_SET, KEY_CONTENT, KEY_PROJECT };
+enum { KEY_PORT = CLI_OWN_KEY, KEY_SET, KEY_CONTENT };
 /* An open trace in a store keeps a recorder from using its free pages again, so none stays open unwatched. */
-enum { DEFAULT_PORT = 8123, IDLE_SECONDS = 120, TIDY_SECONDS = 10 };
+enum { DEFAULT_PORT = 8123, IDLE_SECONDS = 120 };
+static const double TIDY_SECONDS = 0.1;
 
 typedef struct view_options {
     view_library library;
     uint16_t port;
     const char *content;
-    const char *projected;
 } view_options;
 
 static const struct argp_option options[] = {
     {"port", KEY_PORT, "N", 0, "The port on localhost (default: 8123; 0 takes a free one)", 0},
     {"set", KEY_SET, "FILE", 0, "An achievement set, code notes or a cruncheevos module; may be repeated", 0},
     {"content", KEY_CONTENT, "FILE", 0, "The game or program (default: found by its hash)", 0},
-    {VIEW_PROJECT_OPTION, KEY_PROJECT, "TRACE", OPTION_HIDDEN, NULL, 0},
     {0},
 };
 
@@ -40,9 +42,6 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     case KEY_CONTENT:
         own->content = argument;
         return 0;
-    case KEY_PROJECT:
-        own->projected = argument;
-        return 0;
     default:
         return ARGP_ERR_UNKNOWN;
     }
@@ -50,25 +49,24 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 
 static bool serve(view_server *server, rtr_error *error)
 {
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGINT);
-    sigaddset(&endings, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
-    if (!view_server_start(server, error))
-        return false;
+    rtr_interrupts_catch();
+    if (!view_server_start(server, error)) {
+        rtr_error cause = *error;
+        return rtr_fail(error, cause.code, "%s; --port chooses another", cause.message);
+    }
     printf("http://localhost:%u/\n", server->port);
     fflush(stdout);
     size_t count = server->library->entries.count;
     fprintf(stderr, "Viewing %zu trace%s. Ctrl-C stops.\n", count, count == 1 ? "" : "s");
-    while (sigtimedwait(&endings, NULL, &(struct timespec){.tv_sec = TIDY_SECONDS}) < 0) {
-        view_projectors_tidy(server->projectors, cli_now() - IDLE_SECONDS);
-        pthread_mutex_lock(&server->library->lock);
-        view_library_tidy(server->library, cli_now() - IDLE_SECONDS);
-        pthread_mutex_unlock(&server->library->lock);
+    for (; !rtr_interrupted(); rtr_sleep(TIDY_SECONDS)) {
+        view_replayers_tidy(server->replayers, rtr_now() - IDLE_SECONDS);
+        if (!rtr_mutex_try_lock(&server->library->lock))
+            continue;
+        view_library_tidy(server->library, rtr_now() - IDLE_SECONDS);
+        rtr_mutex_unlock(&server->library->lock);
     }
     /* A second Ctrl-C does not wait for a request that is under way. */
-    pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
+    rtr_interrupts_release();
     view_server_stop(server);
     return true;
 }
@@ -78,14 +76,15 @@ static int run(int argc, char **argv)
     view_options own = {.port = DEFAULT_PORT};
     cli_call call = cli_parse(&cli_view_command, argc, argv, &own);
     call.content = own.content;
-    if (own.projected)
-        return cli_finish(&call, view_project(&call, own.projected) ? CLI_OK : CLI_BAD);
-    view_server server = {.library = &own.library, .port = own.port};
-    bool ok = (!call.content || rtr_file_exists(call.content) ||
-               rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content)) &&
-              view_library_init(&own.library, &call) && view_projectors_open(&call, &server.projectors, &call.error) &&
-              serve(&server, &call.error);
-    view_projectors_close(server.projectors);
+    own.library.store = call.store_path;
+    own.library.warnings = cli_warnings;
+    view_replayers replayers = {.machine = cli_replay_desc(&call).machine};
+    view_server server = {.library = &own.library, .replayers = &replayers, .port = own.port};
+    bool ok = !call.content || rtr_file_exists(call.content) ||
+              rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content);
+    ok = ok && view_library_init(&own.library, call.operands, call.operand_count, &call.error) &&
+         serve(&server, &call.error);
+    view_replayers_tidy(&replayers, INFINITY);
     view_library_close(&own.library);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
@@ -105,5 +104,5 @@ const cli_command cli_view_command = {
 
 int main(int argc, char **argv)
 {
-    return cli_main(argc, argv, run, (const rtr_worker *const[]){NULL});
+    return cli_main(argc, argv, run, (const rtr_worker *const[]){&view_replay_worker, NULL});
 }

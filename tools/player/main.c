@@ -1,0 +1,117 @@
+/* The command lines of `play` and `replay --window`. */
+#include "tools/cli/program.h"
+#include "tools/cli/runs/record.h"
+#include "tools/player/play.h"
+
+#include <string.h>
+
+extern const cli_command cli_play_command, cli_replay_command;
+
+enum { KEY_PAUSED = CLI_RECORD_OWN_KEY, KEY_BINDING, KEY_STICKS };
+
+typedef struct play_options {
+    cli_record_options record; /* first, for cli_record_parse */
+    play_state play;
+} play_options;
+
+static const struct argp_option options[] = {
+    CLI_RECORD_OPTIONS,
+    {"paused", KEY_PAUSED, NULL, 0, "Pause on the first frame", 0},
+    {"key", KEY_BINDING, "KEY=MASK", 0, "Make a key press a pad script's mask; may be repeated", 0},
+    {"sticks", KEY_STICKS, NULL, 0, "Pass the sticks to a core that is not known to have any", 0},
+    {0},
+};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    play_state *play = &((play_options *)state->input)->play;
+    rtr_error error;
+    if (key == KEY_PAUSED)
+        play->player.paused = true;
+    else if (key == KEY_STICKS)
+        play->force_sticks = true;
+    else if (key != KEY_BINDING)
+        return cli_record_parse(key, argument, state);
+    else if (!controls_bind(&play->player.controls, argument, &error))
+        argp_error(state, "--key %s: %s", argument, error.message);
+    return 0;
+}
+
+static bool watch(cli_call *call, rtr_trace **trace, player_watched *watched)
+{
+    rtr_error *error = &call->error;
+    if (call->output)
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        "--window cannot be used with -o; `play --from` branches from a trace");
+    if (!cli_open_trace(call, call->operands[0], trace, error))
+        return false;
+    uint64_t first = rtr_trace_first_frame(*trace);
+    rtr_replay_desc desc = cli_replay_desc(call);
+    return (!call->at || cli_frame(call, *trace, &first)) && player_watch(*trace, &desc, first, watched, error);
+}
+
+static int run_watch(int argc, char **argv)
+{
+    bool window;
+    cli_call call = cli_parse(&cli_replay_command, argc, argv, &window);
+    cli_guard_against_crash(&call);
+    rtr_trace *trace = NULL;
+    player_watched watched = {0};
+    int status = CLI_BAD;
+    if (watch(&call, &trace, &watched)) {
+        const rtr_desync *desync = watched.desync.count ? &watched.desync : NULL;
+        cli_report_replay(&call, trace, watched.since, watched.frame, desync);
+        status = desync ? CLI_DIFFERENT : CLI_OK;
+    }
+    rtr_trace_close(trace);
+    return cli_finish(&call, status);
+}
+
+static bool run_window(void *play, rtr_recording *recording, rtr_writer *writer, rtr_error *error)
+{
+    return play_run(play, recording, writer, error);
+}
+
+static int run(int argc, char **argv)
+{
+    if (strcmp(argv[0], "retrace replay") == 0)
+        return run_watch(argc, argv);
+    play_options own = {.play.player.warnings = cli_warnings};
+    controls_start(&own.play.player.controls);
+    cli_call call = cli_parse(&cli_play_command, argc, argv, &own);
+    cli_guard_against_crash(&call);
+    cli_record_driver driver = {.run = run_window, .user = &own.play, .ends_by_itself = true};
+    int status = CLI_BAD;
+    if (player_open(&own.play.player, rtr_path_name(call.operands[0]), &call.error))
+        status = cli_record(&call, &own.record, driver);
+    play_close(&own.play);
+    return cli_finish(&call, status);
+}
+
+const cli_command cli_play_command = {
+    .name = "play",
+    .summary = "Play a game in a window, and record it",
+    .operands = "CONTENT -o TRACE",
+    .help = "Arrows   the D-pad             Return   START\n"
+            "Z  X     CROSS (B), CIRCLE (A) Backspace, Right Shift  SELECT\n"
+            "A  S     SQUARE (Y), TRIANGLE  Q W 1 2  L1, R1, L2, R2\n"
+            "I J K L  the left stick\n\n"
+            "P        pause                 .        step one frame\n"
+            "Space    fast-forward (hold)   M        marker\n"
+            "F2  F4   save, load a state    F6  F7   previous, next slot\n"
+            "F9       sound on or off       F11      full screen\n"
+            "Escape   end the recording\n\n"
+            "In `replay --window`, the comma steps back, Left and Right jump 5 seconds, Page Up and Page Down go to "
+            "a marker, and Home to the start.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv, run, (const rtr_worker *const[]){&cli_guard_worker, NULL});
+}

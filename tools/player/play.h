@@ -1,0 +1,29 @@
+/* `play`: a recording with a person at the pad. */
+#ifndef RTR_TOOLS_PLAYER_PLAY_H
+#define RTR_TOOLS_PLAYER_PLAY_H
+
+#include "replay/record.h"
+#include "tools/player/player.h"
+
+enum { PLAY_SLOT_COUNT = 9 };
+
+typedef struct play_slot {
+    rtr_buffer state;
+    uint64_t frame;
+} play_slot;
+
+typedef struct play_state {
+    bool force_sticks;
+    player_state player;
+    const rtr_recording *recording;
+    rtr_writer *writer;
+    play_slot slots[PLAY_SLOT_COUNT];
+    unsigned slot;
+    unsigned marker_count;
+} play_state;
+
+/* Runs until the person or the machine ends it. The player is open, and the writer is attached to the recording. */
+bool play_run(play_state *play, const rtr_recording *recording, rtr_writer *writer, rtr_error *error);
+void play_close(play_state *play);
+
+#endif
