@@ -15,11 +15,11 @@
 #include "engine/machine.h"
 #include "trace/base/file.h"
 #include "trace/base/json.h"
+#include "trace/base/os/clock.h"
 #include "trace/formats/open.h"
 
 #include <argp.h>
 #include <jansson.h>
-#include <retrace/writer.h>
 
 enum cli_status { CLI_OK, CLI_DIFFERENT, CLI_BAD };
 
@@ -53,12 +53,12 @@ typedef struct cli_command {
 } cli_command;
 
 typedef struct cli_call {
+    unsigned shared; /* the command's */
     char **operands;
     int operand_count;
     bool json;
     const char *output;
     bool force;
-    bool takes_force;
     const char *at;
     const char *from;
     const char *to;
@@ -69,7 +69,6 @@ typedef struct cli_call {
     bool other_content;
     bool other_savestates;
     bool assume_zero;
-    bool takes_assume_zero;
     bool bus;      /* for a command to set: machines that it opens emit their bus cycles */
     unsigned jobs; /* the number of processors unless given */
     const char *store_path;
@@ -86,6 +85,7 @@ int cli_finish(cli_call *call, int status);
 
 /* Becomes the program retrace-NAME beside this one. It returns only after printing a failure, with the status. */
 int cli_run_sibling(const char *name, char **argv);
+#define cli_now rtr_now
 
 /* Prints to standard error. */
 extern const rtr_warnings cli_warnings;
@@ -95,8 +95,6 @@ void cli_print_json(json_t *value);
 #define cli_json_string rtr_json_string
 /* For rtr_warnings whose user is a JSON array. */
 void cli_warn_and_list(void *list, const char *message);
-/* Seconds, on a clock that never goes back. */
-double cli_now(void);
 
 /* TRACE as docs/commands.md defines it: a file, a folder that an importer knows, or a name in the store. It may be
  * called from several threads at once. */

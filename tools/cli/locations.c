@@ -1,5 +1,7 @@
-/* The traces that a command's arguments name. */
+/* The traces and frames that a command's arguments name. */
 #include "tools/cli/cli.h"
+
+#include <inttypes.h>
 
 bool cli_open_store(cli_call *call, bool create, rtr_error *error)
 {
@@ -35,4 +37,22 @@ bool cli_create_writer(cli_call *call, rtr_writer **writer)
 bool cli_save_trace(cli_call *call, rtr_trace *trace)
 {
     return need_output(call) && rtr_named_save(call->store_path, call->output, call->force, trace, &call->error);
+}
+
+bool cli_frame(cli_call *call, const rtr_trace *trace, uint64_t *frame)
+{
+    *frame = rtr_trace_last_frame(trace);
+    return !call->at || rtr_trace_resolve(trace, call->at, frame, &call->error);
+}
+
+bool cli_span(cli_call *call, const rtr_trace *trace, uint64_t *from, uint64_t *to)
+{
+    *from = rtr_trace_first_frame(trace);
+    *to = rtr_trace_last_frame(trace);
+    if (call->from && !rtr_trace_resolve(trace, call->from, from, &call->error))
+        return false;
+    if (call->to && !rtr_trace_resolve(trace, call->to, to, &call->error))
+        return false;
+    return *from <= *to || rtr_fail(&call->error, RTR_ERROR_INVALID,
+                                    "--from is frame %" PRIu64 ", which comes after --to, frame %" PRIu64, *from, *to);
 }

@@ -1,7 +1,6 @@
 #include "tools/cli/formats.h"
 #include "tools/cli/machines.h"
 #include "trace/model/names.h"
-#include "trace/read/inspect.h"
 
 #include <string.h>
 
@@ -72,11 +71,13 @@ static const struct argp_option options[] = {
 
 static bool check_request(cli_call *call, const cli_exporter *exporter)
 {
-    const char *unwanted = call->at && !(exporter->takes & CLI_TAKES_AT) ? "--at"
-                           : (call->from || call->to) && !(exporter->takes & CLI_TAKES_SPAN)
-                               ? "--from or --to; `retrace cut` makes a trace of a span"
-                           : call->operand_count > 1 && !(exporter->takes & CLI_TAKES_VALUES) ? "addresses or columns"
-                                                                                              : NULL;
+    const char *unwanted = NULL;
+    if (call->at && !(exporter->takes & CLI_TAKES_AT))
+        unwanted = "--at";
+    else if ((call->from || call->to) && !(exporter->takes & CLI_TAKES_SPAN))
+        unwanted = "--from or --to; `retrace cut` makes a trace of a span";
+    else if (call->operand_count > 1 && !(exporter->takes & CLI_TAKES_VALUES))
+        unwanted = "addresses or columns";
     return !unwanted || rtr_fail(&call->error, RTR_ERROR_INVALID, "--format %s takes no %s", exporter->name, unwanted);
 }
 

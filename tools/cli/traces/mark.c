@@ -7,7 +7,6 @@ extern const cli_command cli_mark_command;
 enum { KEY_REMOVE = CLI_OWN_KEY, KEY_RENAME };
 
 typedef struct marking {
-    const char *name;
     bool remove;
     const char *new_name;
 } marking;
@@ -45,17 +44,27 @@ static bool list(cli_call *call)
     return true;
 }
 
-static bool change(cli_call *call, const marking *own)
+static bool find_frame(cli_call *call, uint64_t *frame)
 {
-    rtr_trace *trace;
-    if (!cli_open_trace(call, call->operands[0], &trace, &call->error))
-        return false;
-    rtr_marker_edit edit = {.name = own->name, .has_frame = true, .may_move = true};
-    if (own->remove || own->new_name)
-        edit = (rtr_marker_edit){.old_name = own->name, .name = own->new_name};
-    bool ok = cli_frame(call, trace, &edit.frame);
+    rtr_trace *trace = NULL;
+    bool ok = cli_open_trace(call, call->operands[0], &trace, &call->error) && cli_frame(call, trace, frame);
     rtr_trace_close(trace);
-    return ok && rtr_named_edit_marker(call->store_path, call->operands[0], &edit, &call->error) &&
+    return ok;
+}
+
+static bool mark(cli_call *call, const marking *own)
+{
+    const char *name = call->operand_count > 1 ? call->operands[1] : NULL;
+    int actions = own->remove + (own->new_name != NULL) + (call->at != NULL);
+    if (actions > (name != NULL))
+        return rtr_fail(&call->error, RTR_ERROR_INVALID, "give a NAME, and at most one of --at, --rename and --remove");
+    if (!name)
+        return list(call);
+    rtr_marker_edit edit = {.name = name, .has_frame = true, .may_move = true};
+    if (own->remove || own->new_name)
+        edit = (rtr_marker_edit){.old_name = name, .name = own->new_name};
+    return find_frame(call, &edit.frame) &&
+           rtr_named_edit_marker(call->store_path, call->operands[0], &edit, &call->error) &&
            (!call->json || list(call));
 }
 
@@ -63,13 +72,7 @@ static int run(int argc, char **argv)
 {
     marking own = {0};
     cli_call call = cli_parse(&cli_mark_command, argc, argv, &own);
-    own.name = call.operand_count > 1 ? call.operands[1] : NULL;
-    int actions = own.remove + (own.new_name != NULL) + (call.at != NULL);
-    bool ok =
-        (actions <= (own.name != NULL) ||
-         rtr_fail(&call.error, RTR_ERROR_INVALID, "give a NAME, and at most one of --at, --rename and --remove")) &&
-        (own.name ? change(&call, &own) : list(&call));
-    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+    return cli_finish(&call, mark(&call, &own) ? CLI_OK : CLI_BAD);
 }
 
 const cli_command cli_mark_command = {
