@@ -1,5 +1,4 @@
 /* The routes that describe traces: the list, and all about one. */
-#include "tools/cli/traces/info.h"
 #include "tools/viewer/achievements.h"
 #include "tools/viewer/request.h"
 #include "trace/base/hash.h"
@@ -7,6 +6,7 @@
 #include "trace/base/text.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
+#include "trace/query/summary.h"
 
 #include <string.h>
 
@@ -23,9 +23,9 @@ static json_t *summarize(view_library *library, view_entry *entry)
     const rtr_trace *trace = entry->trace;
     json_t *summary =
         json_pack("{s:O, s:s, s:o, s:o, s:o}", "name", entry->label, "state",
-                  cli_state_name(rtr_trace_get_state(trace)), "first_frame", view_integer(rtr_trace_first_frame(trace)),
-                  "last_frame", view_integer(rtr_trace_last_frame(trace)), "frame_rate",
-                  view_text(rtr_trace_property(trace, RTR_KEY_FRAME_RATE)));
+                  rtr_trace_state_name(rtr_trace_get_state(trace)), "first_frame",
+                  view_integer(rtr_trace_first_frame(trace)), "last_frame", view_integer(rtr_trace_last_frame(trace)),
+                  "frame_rate", view_text(rtr_trace_property(trace, RTR_KEY_FRAME_RATE)));
     entry->used = used;
     if (!was_open)
         view_entry_close(entry);
@@ -35,7 +35,7 @@ static json_t *summarize(view_library *library, view_entry *entry)
 static bool is_recording(const json_t *summary)
 {
     const char *state = json_string_value(json_object_get(summary, "state"));
-    return state && strcmp(state, cli_state_name(RTR_TRACE_RECORDING)) == 0;
+    return state && strcmp(state, rtr_trace_state_name(RTR_TRACE_RECORDING)) == 0;
 }
 
 bool view_get_traces(view_request *request)
@@ -139,7 +139,7 @@ bool view_get_trace(view_request *request)
         json_decref(revision);
         return true;
     }
-    request->json = cli_info_json(entry->trace);
+    request->json = rtr_summary_json(entry->trace);
     json_object_update_new(request->json, json_pack("{s:o, s:o, s:o, s:o}", "revision", revision, "version",
                                                     view_version(entry->version), "set", view_set_json(entry->cheevos),
                                                     "notes", notes_json(entry->trace, &entry->cheevos->set->notes)));

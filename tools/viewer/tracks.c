@@ -1,8 +1,7 @@
 /* The routes that follow values through time. A track is anything that has a number on every frame. */
-#include "tools/cli/traces/values.h"
 #include "tools/viewer/achievements.h"
 #include "tools/viewer/request.h"
-#include "trace/base/text.h"
+#include "trace/query/value.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,30 +13,26 @@
 enum { MOST_FRAMES = 4096, MOST_BUCKETS = 16384, SLAB_FRAMES = 1 << 18, FIRST_SEARCH = 1024 };
 
 /* JavaScript's numbers hold no more. */
-static const long double LARGEST_EXACT = 9007199254740991.0L;
+static const uint64_t LARGEST_EXACT = ((uint64_t)1 << 53) - 1;
 
-typedef enum track_kind { TRACK_MEMORY, TRACK_SIGNAL, TRACK_STATE, TRACK_MEASURED } track_kind;
+typedef enum track_kind { TRACK_RECORDED, TRACK_STATE, TRACK_MEASURED } track_kind;
 
 typedef struct track {
     track_kind kind;
     rtr_trace *trace;
-    uint32_t address;
-    rtr_column column;
+    rtr_value recorded; /* its size serves for results too */
     const rtr_series *results;
-    cli_size size;
     bool has_logic_size; /* one that only achievements know, such as a nibble */
     rtr_size logic_size;
 } track;
 
-static bool parse_size(const char *text, track *value, rtr_error *error)
+static bool parse_logic_size(const char *text, track *value)
 {
-    if (cli_parse_size(text, &value->size, error))
-        return true;
     for (rtr_size size = 0; size <= RTR_SIZE_MBF32_LE; size++) {
         if (strcasecmp(text, view_size_name(size)) == 0) {
             value->has_logic_size = true;
             value->logic_size = size;
-            value->size.bytes = rtr_size_bytes(size);
+            value->recorded.size = (rtr_value_size){.bytes = rtr_size_bytes(size), .kind = 'u'};
             return true;
         }
     }
@@ -57,30 +52,21 @@ static bool parse_result(view_request *request, view_entry *entry, const char *i
 
 static bool parse_track(view_request *request, view_entry *entry, const char *name, track *value)
 {
-    *value = (track){.kind = TRACK_SIGNAL, .trace = entry->trace, .size = {.bytes = 8, .kind = 's'}};
-    if (rtr_trace_find_column(entry->trace, name, &value->column)) {
-        const rtr_column_info *info = &rtr_trace_header(entry->trace)->columns.items[value->column];
-        return (info->kind == RTR_COLUMN_SIGNAL && !info->clock) ||
-               rtr_fail(&request->error, RTR_ERROR_INVALID, "the column '%s' has no one number on each frame", name);
-    }
-    const char *colon = name + strcspn(name, ":");
+    *value = (track){.trace = entry->trace, .recorded = {.kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL}};
+    size_t length = strcspn(name, ":");
+    const char *suffix = name[length] ? name + length + 1 : "";
+    if (rtr_trace_find_column(entry->trace, name, &(rtr_column){0}))
+        return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
     bool is_state = strncmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0;
     if (is_state || strncmp(name, MEASURED_PREFIX, strlen(MEASURED_PREFIX)) == 0) {
         value->kind = is_state ? TRACK_STATE : TRACK_MEASURED;
-        return parse_result(request, entry, colon + 1, value);
+        return parse_result(request, entry, suffix, value);
     }
-    char *word = strndup(name, (size_t)(colon - name));
-    uint64_t address = 0;
-    bool is_address = word && rtr_text_to_u64(word, &address) && address <= UINT32_MAX;
-    free(word);
-    value->kind = TRACK_MEMORY;
-    value->address = cli_recorded_address(entry->trace, (uint32_t)address);
-    /* The page matches values to code notes by their addresses. */
-    if (is_address && value->address != address)
-        return rtr_fail(&request->error, RTR_ERROR_INVALID, "the trace has that address as 0x%04x", value->address);
-    return is_address ? parse_size(*colon ? colon + 1 : "u8", value, &request->error)
-                      : rtr_fail(&request->error, RTR_ERROR_NOT_FOUND,
-                                 "'%s' is neither an address, such as 0x359c:u16, nor a column", name);
+    bool is_address = rtr_address_parse(name, length, &value->recorded.address);
+    bool is_common_size = rtr_value_size_parse(suffix, &value->recorded.size, &request->error);
+    if (is_address && !is_common_size && parse_logic_size(suffix, value))
+        return true;
+    return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
 }
 
 static bool copy_span(const rtr_series *all, uint64_t from, uint64_t to, rtr_series *span, rtr_error *error)
@@ -97,46 +83,39 @@ static bool load(const track *value, uint64_t from, uint64_t to, rtr_series *ser
 {
     if (value->results)
         return copy_span(value->results, from, to, series, error);
-    if (value->kind == TRACK_SIGNAL)
-        return rtr_series_load_signal(value->trace, value->column, from, to, series, error);
-    if (!rtr_series_load_memory(value->trace, value->address, value->size.bytes, from, to, series, error))
+    if (!rtr_value_load(value->trace, &value->recorded, from, to, series, error))
         return false;
-    if (!value->has_logic_size && value->size.kind != 'b')
+    if (!value->has_logic_size)
         return true;
     size_t count = series->count;
     series->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t raw = (uint32_t)series->values[i];
-        rtr_series_add(series, series->times[i],
-                       value->has_logic_size ? rtr_size_decode(value->logic_size, raw).bits
-                                             : raw & 1u << value->size.bit);
-    }
+    for (size_t i = 0; i < count; i++)
+        rtr_series_add(series, series->times[i], rtr_size_decode(value->logic_size, (uint32_t)series->values[i]).bits);
     return true;
 }
 
-static long double number_of(const track *value, int64_t loaded)
+static double number_of(const track *value, int64_t loaded)
 {
     if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
         return NAN;
-    if (!value->has_logic_size)
-        return cli_size_number(value->size, (uint64_t)loaded);
-    return rtr_size_is_float(value->logic_size) ? (long double)rtr_number_float((rtr_number){(uint32_t)loaded, true})
-                                                : (long double)loaded;
+    if (value->has_logic_size && rtr_size_is_float(value->logic_size))
+        return rtr_number_float((rtr_number){(uint32_t)loaded, true});
+    return rtr_scalar_of(value->recorded.size, (uint64_t)loaded).real;
 }
 
 static json_t *json_of(const track *value, int64_t loaded)
 {
-    long double number = number_of(value, loaded);
-    char text[CLI_VALUE_TEXT];
+    rtr_scalar number = rtr_scalar_of(value->recorded.size, (uint64_t)loaded);
+    char text[RTR_SCALAR_TEXT];
     if (value->kind == TRACK_STATE)
         return json_string(rtr_state_name((rtr_state)loaded));
-    if (value->kind == TRACK_MEASURED && isnan(number))
+    if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
         return json_string("unknown");
     if (value->has_logic_size)
         return view_number_json((rtr_number){(uint32_t)loaded, rtr_size_is_float(value->logic_size)});
-    if (value->size.kind != 'f' && fabsl(number) > LARGEST_EXACT)
-        return json_string(cli_size_text(value->size, (uint64_t)loaded, text));
-    return cli_size_json(value->size, (uint64_t)loaded);
+    if (number.magnitude > LARGEST_EXACT)
+        return json_string(rtr_scalar_text(number, text));
+    return rtr_scalar_json(number);
 }
 
 /* A value that this trace lacks fails alone, since the page asks two traces for the same ones. */
@@ -221,7 +200,7 @@ static void pour(const track *value, const rtr_series *series, uint64_t from, ui
 {
     for (size_t i = 0; i < series->count; i++) {
         uint64_t last = i + 1 < series->count ? series->times[i + 1] - 1 : to;
-        double number = (double)number_of(value, series->values[i]);
+        double number = number_of(value, series->values[i]);
         uint32_t bits = value->kind == TRACK_STATE ? 1u << series->values[i] : (uint32_t)series->values[i];
         for (uint64_t index = (series->times[i] - from) / step; isfinite(number) && index <= (last - from) / step;
              index++) {

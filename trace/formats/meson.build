@@ -3,4 +3,4 @@ subdir('duckstation')
 subdir('playtest')
 subdir('pspstate')
 
-library_sources += files('importers.c', 'open.c', 'vcd.c')
+library_sources += files('csv.c', 'importers.c', 'open.c', 'vcd.c')

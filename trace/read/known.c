@@ -49,6 +49,16 @@ bool rtr_trace_list_extents(rtr_trace *trace, rtr_error *error)
     return true;
 }
 
+size_t rtr_trace_range_count(const rtr_trace *trace)
+{
+    return trace->extents.count;
+}
+
+const rtr_extent *rtr_trace_extent_at(const rtr_trace *trace, size_t index)
+{
+    return &trace->extents.items[index];
+}
+
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address)
 {
     const rtr_extent *extents = trace->extents.items;

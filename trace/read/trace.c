@@ -1,5 +1,4 @@
 /* An open trace's header and its index of chunks. */
-#include "trace/base/text.h"
 #include "trace/codec/signals.h"
 #include "trace/read/source.h"
 
@@ -171,20 +170,6 @@ bool rtr_trace_has_frame(const rtr_trace *trace, uint64_t frame, rtr_error *erro
            rtr_fail(error, RTR_ERROR_INVALID,
                     "%s: there is no frame %" PRIu64 "; its frames are %" PRIu64 " to %" PRIu64, trace->name, frame,
                     first, last);
-}
-
-bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error)
-{
-    bool digits = !when[strspn(when, "0123456789")];
-    if ((digits && rtr_text_to_u64(when, frame)) || rtr_trace_find_marker(trace, when, frame))
-        return rtr_trace_has_frame(trace, *frame, error);
-    rtr_buffer known = {0};
-    for (size_t i = 0; i < trace->header.markers.count && known.size < sizeof error->message; i++)
-        rtr_buffer_printf(&known, "%s%s", i ? ", " : "", trace->header.markers.items[i].name);
-    rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: '%s' is neither a frame number nor a marker; its markers are: %s",
-             trace->name, when, known.size ? (char *)known.data : "(none)");
-    rtr_buffer_free(&known);
-    return false;
 }
 
 /* How many chunks sort before this column, group and time. */

@@ -3,7 +3,8 @@
 #define RTR_TOOLS_CHECKS_ASSERTIONS_CHECK_H
 
 #include "tools/checks/assertions/suite.h"
-#include "tools/cli/traces/values.h"
+#include "tools/cli/cli.h"
+#include "trace/query/value.h"
 
 /* These fill in a result that has only its test. */
 void test_run(const test_suite *suite, test_result *result);
@@ -28,8 +29,8 @@ typedef struct checker {
     /* For the claim in hand. */
     const claim *claim;
     rtr_slice frames;
-    cli_size size;      /* of its value */
-    rtr_buffer failure; /* left empty when it holds */
+    rtr_value_size size; /* of its value */
+    rtr_buffer failure;  /* left empty when it holds */
     rtr_error error;
 } checker;
 

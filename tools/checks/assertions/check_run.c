@@ -15,7 +15,8 @@ enum { SHOWN_BYTES = 200, SHOWN_COLUMNS = 5, LARGEST_FILE = 256 << 20 };
 
 static bool is_value(const checker *check, int64_t raw)
 {
-    long double found = cli_size_number(check->size, (uint64_t)raw);
+    rtr_scalar number = rtr_scalar_of(check->size, (uint64_t)raw);
+    long double found = number.is_float ? number.real : (number.is_negative ? -1.0L : 1.0L) * number.magnitude;
     long double wanted = check->size.kind == 'f' ? (float)check->claim->value : check->claim->value;
     /* NaN is unequal to everything, and has no order. */
     if (found != found)
@@ -25,26 +26,20 @@ static bool is_value(const checker *check, int64_t raw)
 
 static void put_value(const checker *check, int64_t raw, rtr_buffer *text)
 {
-    char shown[CLI_VALUE_TEXT];
-    rtr_buffer_printf(text, "%s", cli_size_text(check->size, (uint64_t)raw, shown));
+    char shown[RTR_SCALAR_TEXT];
+    rtr_buffer_printf(text, "%s", rtr_scalar_text(rtr_scalar_of(check->size, (uint64_t)raw), shown));
 }
 
 bool check_value(checker *check)
 {
-    cli_value value;
+    rtr_value value;
     rtr_trace *trace = check->trace;
     rtr_slice run = check->run;
-    if (!cli_parse_value(trace, check->claim->subject, &value, &check->error))
+    if (!rtr_value_parse(trace, check->claim->subject, &value, &check->error))
         return false;
-    bool is_memory = value.kind == RTR_COLUMN_MEMORY;
-    if (!is_memory && (value.kind == RTR_COLUMN_EVENT || rtr_trace_header(trace)->columns.items[value.column].clock))
-        return rtr_fail(&check->error, RTR_ERROR_INVALID, "the column '%s' does not hold one number a frame",
-                        value.name);
     rtr_series series = {0};
     check->size = value.size;
-    bool ok = is_memory ? rtr_series_load_memory(trace, value.address, value.size.bytes, run.from, run.to, &series,
-                                                 &check->error)
-                        : rtr_series_load_signal(trace, value.column, run.from, run.to, &series, &check->error);
+    bool ok = rtr_value_load(trace, &value, run.from, run.to, &series, &check->error);
     if (ok)
         check_series(check, &series, (series_test){is_value, put_value});
     rtr_series_free(&series);

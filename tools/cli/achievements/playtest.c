@@ -2,7 +2,7 @@
 #include "trace/formats/playtest/playtest.h"
 
 #include "tools/cli/formats.h"
-#include "tools/cli/traces/values.h"
+#include "trace/query/value.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +23,8 @@ static bool write_recording(cli_call *call, rtr_trace *trace)
     rtr_range *columns = calloc(count + 1, sizeof *columns);
     bool ok = columns || rtr_fail_memory(&call->error);
     for (size_t i = 0; ok && i < count; i++) {
-        cli_value value;
-        ok = cli_parse_value(trace, call->operands[1 + i], &value, &call->error);
+        rtr_value value;
+        ok = rtr_value_parse(trace, call->operands[1 + i], &value, &call->error);
         unsigned bytes = value.size.bytes;
         if (ok && (value.kind != RTR_COLUMN_MEMORY || value.size.kind != 'u' || value.size.big_endian || bytes == 3 ||
                    bytes > 4))

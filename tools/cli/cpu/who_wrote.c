@@ -1,15 +1,16 @@
 #include "tools/cli/cpu/show.h"
 
-#include "trace/base/text.h"
+#include "trace/query/value.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 extern const cli_command cli_who_wrote_command;
 
 enum { KEY_CYCLE = CLI_OWN_KEY, KEY_COUNT };
 
 typedef struct request {
-    uint64_t address;
+    uint32_t address;
     uint64_t last_cycle;
     uint64_t count;
     uint64_t shown;
@@ -42,8 +43,8 @@ static bool show(void *user, const rtr_bus_write *write)
                                                        (json_int_t)write->cycle, "frame", (json_int_t)write->frame,
                                                        "instruction", cli_listed_json(&write->instruction)));
     } else {
-        printf("$%04" PRIX64 " was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64 ", by\n", asked->address,
-               write->value, write->cycle, write->frame);
+        printf("$%04X was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64 ", by\n", asked->address, write->value,
+               write->cycle, write->frame);
         cli_print_listed("  ", &write->instruction);
     }
     return ++asked->shown < asked->count;
@@ -53,7 +54,8 @@ static int run(int argc, char **argv)
 {
     request asked = {.last_cycle = RTR_MAX_TIME, .count = 1};
     cli_call call = cli_parse(&cli_who_wrote_command, argc, argv, &asked);
-    if (!rtr_text_to_u64(call.operands[1], &asked.address) || asked.address >= RTR_BUS_ADDRESSES) {
+    if (!rtr_address_parse(call.operands[1], strlen(call.operands[1]), &asked.address) ||
+        asked.address >= RTR_BUS_ADDRESSES) {
         rtr_fail(&call.error, RTR_ERROR_INVALID, "'%s' is not an address from 0 to 0xffff", call.operands[1]);
         return cli_finish(&call, CLI_BAD);
     }
@@ -67,7 +69,7 @@ static int run(int argc, char **argv)
     if (ok && call.json)
         cli_print_json(json_pack("{sI sO}", "address", (json_int_t)asked.address, "writes", asked.writes));
     else if (ok && !asked.shown)
-        printf("The CPU had not written to $%04" PRIX64 " by then.\n", asked.address);
+        printf("The CPU had not written to $%04X by then.\n", asked.address);
     json_decref(asked.writes);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);

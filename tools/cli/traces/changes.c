@@ -1,6 +1,6 @@
-#include "tools/cli/traces/values.h"
+#include "tools/cli/cli.h"
 #include "trace/codec/events.h"
-#include "trace/read/inspect.h"
+#include "trace/query/value.h"
 #include "trace/read/lookahead.h"
 
 #include <inttypes.h>
@@ -41,20 +41,20 @@ static bool print_events(history *shown, rtr_lookahead *ahead, uint64_t to, rtr_
     return true;
 }
 
-static bool print_values(history *shown, rtr_lookahead *ahead, cli_size size, uint64_t from, uint64_t to,
+static bool print_values(history *shown, rtr_lookahead *ahead, rtr_value_size size, uint64_t from, uint64_t to,
                          rtr_error *error)
 {
     /* One bit can stay as it is while its byte changes. */
     uint64_t mask = size.kind == 'b' ? 1U << size.bit : UINT64_MAX;
     uint64_t last = 0;
     for (uint64_t time = from; time <= to; time = rtr_lookahead_time(ahead)) {
-        char text[CLI_VALUE_TEXT];
+        char text[RTR_SCALAR_TEXT];
         if (!rtr_lookahead_reach(ahead, time, error))
             return false;
         uint64_t raw = (uint64_t)ahead->value & mask;
+        rtr_scalar number = rtr_scalar_of(size, raw);
         if (time == from || raw != last)
-            print_entry(shown, time, cli_size_text(size, raw, text),
-                        shown->call->json ? cli_size_json(size, raw) : NULL);
+            print_entry(shown, time, rtr_scalar_text(number, text), shown->call->json ? rtr_scalar_json(number) : NULL);
         last = raw;
     }
     return true;
@@ -62,17 +62,15 @@ static bool print_values(history *shown, rtr_lookahead *ahead, cli_size size, ui
 
 static bool print_history(cli_call *call, rtr_trace *trace)
 {
-    cli_value value;
+    rtr_value value;
     uint64_t from;
     uint64_t to;
-    if (!cli_parse_value(trace, call->operands[1], &value, &call->error) || !cli_span(call, trace, &from, &to))
+    if (!rtr_value_parse(trace, call->operands[1], &value, &call->error) || !cli_span(call, trace, &from, &to))
         return false;
-    const char *clock =
-        value.kind == RTR_COLUMN_SIGNAL ? rtr_trace_header(trace)->columns.items[value.column].clock : NULL;
-    history shown = {.call = call, .time_name = clock ? clock : "frame"};
+    history shown = {.call = call, .time_name = value.clock ? value.clock : "frame"};
     rtr_lookahead ahead = {0};
-    bool ok = (!clock || cli_ticks_of_frames(trace, value.column, &from, &to, &call->error)) &&
-              cli_open_cursor(trace, &value, &ahead.cursor, &call->error) &&
+    bool ok = rtr_value_times(trace, &value, &from, &to, &call->error) &&
+              rtr_value_open_cursor(trace, &value, &ahead.cursor, &call->error) &&
               rtr_lookahead_start(&ahead, from, &call->error) &&
               (value.kind == RTR_COLUMN_EVENT ? print_events(&shown, &ahead, to, &call->error)
                                               : print_values(&shown, &ahead, value.size, from, to, &call->error));
@@ -96,9 +94,9 @@ const cli_command cli_changes_command = {
     .summary = "Print the history of an address or column",
     .operands = "TRACE ADDR[:SIZE]|COLUMN",
     .help = "Each line has a frame and the value from then on, or an event. A column with a clock of its own gives "
-            "ticks in place of frames. " CLI_SIZES_HELP,
+            "ticks in place of frames. " RTR_SIZES_HELP,
     .least_operands = 2,
     .most_operands = 2,
-    .shared = CLI_JSON | CLI_SPAN,
+    .shared = CLI_JSON | CLI_SPAN | CLI_ASSUME_ZERO,
     .run = run,
 };

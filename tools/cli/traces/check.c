@@ -1,4 +1,5 @@
-#include "tools/cli/traces/info.h"
+#include "tools/cli/cli.h"
+#include "trace/query/summary.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,7 +19,8 @@ static int run(int argc, char **argv)
         cli_print_json(json_pack("{s:b, s:O}", "ok", ok, "damage", damage));
     else if (ok)
         printf("%s: frames %" PRIu64 " to %" PRIu64 " are intact (%s)\n", call.operands[0],
-               rtr_trace_first_frame(trace), rtr_trace_last_frame(trace), cli_state_name(rtr_trace_get_state(trace)));
+               rtr_trace_first_frame(trace), rtr_trace_last_frame(trace),
+               rtr_trace_state_name(rtr_trace_get_state(trace)));
     json_decref(damage);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);

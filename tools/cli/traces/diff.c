@@ -1,9 +1,10 @@
 #include "tools/cli/traces/diff.h"
 
+#include "tools/cli/cli.h"
 #include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
-#include "tools/cli/traces/values.h"
 #include "trace/model/names.h"
+#include "trace/query/value.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -123,7 +124,7 @@ static bool resolve(rtr_trace *const traces[2], selection *chosen, rtr_diff_sele
         if (!named && !isdigit((unsigned char)*word) && *word != '$')
             return rtr_fail(error, RTR_ERROR_NOT_FOUND, "neither trace has a column '%s'; `retrace info` lists them",
                             word);
-        if (!named && !cli_parse_range(traces[0], word, &range, error))
+        if (!named && !rtr_range_parse(traces[0], word, &range, error))
             return false;
         if (!(named ? RTR_ARRAY_PUSH(chosen->names, word) : RTR_ARRAY_PUSH(chosen->ranges, range)))
             return rtr_fail_memory(error);

@@ -1,4 +1,5 @@
-#include "tools/cli/traces/values.h"
+#include "tools/cli/cli.h"
+#include "trace/query/value.h"
 
 extern const cli_command cli_dump_command;
 
@@ -25,8 +26,7 @@ static bool dump(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range ran
 {
     static uint8_t bytes[STEP];
     rtr_output output;
-    cli_warn_if_unrecorded(trace, range.address, range.size);
-    if (!cli_open_output(call, &output))
+    if (!rtr_trace_require_memory(trace, range.address, range.size, &call->error) || !cli_open_output(call, &output))
         return false;
     bool ok = true;
     for (uint32_t done = 0, size; ok && done < range.size && !ferror(output.stream); done += size) {
@@ -46,7 +46,7 @@ static int run(int argc, char **argv)
     uint64_t frame;
     rtr_range range;
     bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && cli_frame(&call, trace, &frame) &&
-              cli_parse_range(trace, range_text, &range, &call.error) && dump(&call, trace, frame, range);
+              rtr_range_parse(trace, range_text, &range, &call.error) && dump(&call, trace, frame, range);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
@@ -57,7 +57,7 @@ const cli_command cli_dump_command = {
     .operands = "TRACE --range ADDR+LENGTH",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_OUTPUT | CLI_AT,
+    .shared = CLI_OUTPUT | CLI_AT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
     .run = run,

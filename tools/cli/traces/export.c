@@ -1,5 +1,6 @@
 #include "tools/cli/formats.h"
 #include "tools/cli/machines.h"
+#include "trace/formats/csv.h"
 #include "trace/model/names.h"
 
 #include <string.h>
@@ -42,6 +43,19 @@ static bool write_rtr(cli_call *call, rtr_trace *trace)
     return rtr_trace_write(trace, stdout, &call->error);
 }
 
+static bool write_csv(cli_call *call, rtr_trace *trace)
+{
+    rtr_csv_desc desc = {.values = call->operands + 1, .value_count = (size_t)call->operand_count - 1};
+    rtr_output output;
+    if (call->at)
+        call->from = call->to = call->at;
+    if (!cli_span(call, trace, &desc.from, &desc.to) || !cli_open_output(call, &output))
+        return false;
+    return cli_close_output(call, &output, rtr_csv_write(trace, &desc, output.stream, &call->error));
+}
+
+const cli_exporter cli_csv_exporter = {"csv", "every change, or a table of the values named", write_csv,
+                                       CLI_TAKES_AT | CLI_TAKES_SPAN | CLI_TAKES_VALUES};
 const cli_exporter cli_stdout_exporter = {"stdout", "the program's output text", write_stdout,
                                           CLI_TAKES_AT | CLI_TAKES_SPAN};
 const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file", write_rtr, 0};
@@ -101,7 +115,7 @@ const cli_command cli_export_command = {
             "the frame, and then need its content. csv takes a list of values.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
+    .shared = CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
     .run = run,

@@ -1,4 +1,5 @@
-#include "tools/cli/traces/info.h"
+#include "tools/cli/cli.h"
+#include "trace/query/summary.h"
 
 #include <inttypes.h>
 
@@ -39,7 +40,7 @@ static bool list(cli_call *call)
     for (size_t i = 0; !call->json && (name = rtr_trace_marker_at(trace, i, &frame)); i++)
         printf("%" PRIu64 "\t%s\n", frame, name);
     if (call->json)
-        cli_print_json(cli_markers_json(trace));
+        cli_print_json(rtr_markers_json(trace));
     rtr_trace_close(trace);
     return true;
 }

@@ -1,7 +1,8 @@
 /* The commands on the store as a whole. */
 #include "trace/store/store.h"
 
-#include "tools/cli/traces/info.h"
+#include "tools/cli/cli.h"
+#include "trace/query/summary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static json_t *listing_json(const rtr_store_listing *listing)
     for (size_t i = 0; i < listing->entries.count; i++) {
         const rtr_store_entry *entry = &listing->entries.items[i];
         json_array_append_new(traces, json_pack("{s:s, s:s, s:I, s:I, s:I}", "name", entry->name, "state",
-                                                cli_state_name(entry->state), "first_frame",
+                                                rtr_trace_state_name(entry->state), "first_frame",
                                                 (json_int_t)entry->first_frame, "last_frame",
                                                 (json_int_t)entry->last_frame, "bytes", (json_int_t)entry->bytes));
     }
@@ -27,7 +28,7 @@ static void print_listing(const rtr_store_listing *listing)
     for (size_t i = 0; i < listing->entries.count; i++) {
         const rtr_store_entry *entry = &listing->entries.items[i];
         printf("%-24s %-11s frames %" PRIu64 " to %" PRIu64 ", %" PRIu64 " bytes\n", entry->name,
-               cli_state_name(entry->state), entry->first_frame, entry->last_frame, entry->bytes);
+               rtr_trace_state_name(entry->state), entry->first_frame, entry->last_frame, entry->bytes);
     }
     printf("%zu traces, %" PRIu64 " bytes with shared chunks counted once\n", listing->entries.count, listing->bytes);
 }

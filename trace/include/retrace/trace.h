@@ -54,6 +54,8 @@ RTR_API bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr
  * addresses lead to the same bytes, and an address where it has no memory reads as 0. Reading any other byte that was
  * not recorded fails with RTR_ERROR_UNRECORDED, here and in a cursor. */
 
+/* The ranges of addresses that were recorded, rising. */
+RTR_API size_t rtr_trace_range_count(const rtr_trace *trace);
 /* Whether every one of these bytes was recorded. */
 RTR_API bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size);
 /* The same as an error that names the first such address, for one that a person typed. */

@@ -1,8 +1,8 @@
-/* CSV in two shapes: a table of chosen values, or every change of everything in long form. */
-#include "tools/cli/formats.h"
-#include "tools/cli/traces/values.h"
+#include "trace/formats/csv.h"
+
 #include "trace/base/text.h"
 #include "trace/codec/events.h"
+#include "trace/query/value.h"
 #include "trace/read/lookahead.h"
 #include "trace/read/playhead.h"
 
@@ -12,7 +12,7 @@
 
 /* A value or a whole column, followed through the frames. */
 typedef struct follower {
-    cli_value value;
+    rtr_value value;
     rtr_lookahead ahead;
     rtr_playhead *playhead;
 } follower;
@@ -34,7 +34,8 @@ static void put_text(FILE *out, const char *text, size_t size, bool is_label)
     bool quoted = guarded;
     for (size_t i = 0; i < size; i++)
         quoted |= strchr(",;\"\t\r\n", text[i]) != NULL;
-    fputs(guarded ? "\"'" : quoted ? "\"" : "", out);
+    fputs(quoted ? "\"" : "", out);
+    fputs(guarded ? "'" : "", out);
     for (size_t i = 0; i < size; i++) {
         if (text[i] == '"')
             putc('"', out);
@@ -67,26 +68,26 @@ static bool find_next_frame(csv_export *csv, uint64_t *frame)
     return true;
 }
 
-static bool follow(csv_export *csv, cli_value value, bool whole_column)
+static bool follow(csv_export *csv, rtr_value value, bool whole_column)
 {
     if (!RTR_ARRAY_PUSH(csv->followers, (follower){.value = value}))
         return rtr_fail_memory(csv->error);
     follower *one = &csv->followers.items[csv->followers.count - 1];
     if (whole_column && value.kind == RTR_COLUMN_MEMORY)
         return rtr_playhead_open(csv->trace, value.column, csv->from, &one->playhead, csv->error);
-    return cli_open_cursor(csv->trace, &value, &one->ahead.cursor, csv->error) &&
+    return rtr_value_open_cursor(csv->trace, &value, &one->ahead.cursor, csv->error) &&
            rtr_lookahead_start(&one->ahead, csv->from, csv->error);
 }
 
-static bool follow_chosen(csv_export *csv, const cli_call *call)
+static bool follow_chosen(csv_export *csv, const rtr_csv_desc *desc)
 {
-    for (int i = 1; i < call->operand_count; i++) {
-        cli_value value;
-        if (!cli_parse_value(csv->trace, call->operands[i], &value, csv->error))
+    for (size_t i = 0; i < desc->value_count; i++) {
+        rtr_value value;
+        if (!rtr_value_parse(csv->trace, desc->values[i], &value, csv->error))
             return false;
-        if (value.kind == RTR_COLUMN_SIGNAL && rtr_trace_header(csv->trace)->columns.items[value.column].clock)
+        if (value.clock)
             return rtr_fail(csv->error, RTR_ERROR_INVALID,
-                            "'%s' is not timed in frames; `retrace changes` or --format vcd gives its history",
+                            "'%s' is not timed in frames; `retrace changes` or a VCD export gives its history",
                             value.name);
         if (!follow(csv, value, false))
             return false;
@@ -99,7 +100,7 @@ static bool follow_all(csv_export *csv)
     const rtr_header *header = rtr_trace_header(csv->trace);
     for (rtr_column column = 0; column < header->columns.count; column++) {
         const rtr_column_info *info = &header->columns.items[column];
-        if (!info->clock && !follow(csv, (cli_value){.name = info->name, .kind = info->kind, .column = column}, true))
+        if (!info->clock && !follow(csv, (rtr_value){.name = info->name, .kind = info->kind, .column = column}, true))
             return false;
     }
     return true;
@@ -110,13 +111,13 @@ static bool put_table_row(csv_export *csv, uint64_t frame)
     fprintf(csv->out, "%" PRIu64, frame);
     for (size_t i = 0; i < csv->followers.count; i++) {
         follower *one = &csv->followers.items[i];
-        char text[CLI_VALUE_TEXT];
+        char text[RTR_SCALAR_TEXT];
         uint64_t stops = 0;
         for (; rtr_lookahead_time(&one->ahead) <= frame; stops++)
             if (!rtr_lookahead_pass(&one->ahead, csv->error))
                 return false;
         uint64_t raw = one->value.kind == RTR_COLUMN_EVENT ? stops : (uint64_t)one->ahead.value;
-        fprintf(csv->out, ",%s", cli_size_text(one->value.size, raw, text));
+        fprintf(csv->out, ",%s", rtr_scalar_text(rtr_scalar_of(one->value.size, raw), text));
     }
     rtr_buffer labels = {0};
     for (const char *name; (name = take_marker(csv, frame));)
@@ -205,19 +206,11 @@ static bool put_rows(csv_export *csv, bool table)
     return true;
 }
 
-static bool write_csv(cli_call *call, rtr_trace *trace)
+bool rtr_csv_write(rtr_trace *trace, const rtr_csv_desc *desc, FILE *out, rtr_error *error)
 {
-    csv_export csv = {.trace = trace, .error = &call->error};
-    rtr_output output;
-    bool table = call->operand_count > 1;
-    if (call->at)
-        call->from = call->to = call->at;
-    bool ok = cli_span(call, trace, &csv.from, &csv.to) && (table ? follow_chosen(&csv, call) : follow_all(&csv)) &&
-              cli_open_output(call, &output);
-    if (ok) {
-        csv.out = output.stream;
-        ok = cli_close_output(call, &output, put_rows(&csv, table));
-    }
+    csv_export csv = {.trace = trace, .out = out, .error = error, .from = desc->from, .to = desc->to};
+    bool table = desc->value_count > 0;
+    bool ok = (table ? follow_chosen(&csv, desc) : follow_all(&csv)) && put_rows(&csv, table);
     for (size_t i = 0; i < csv.followers.count; i++) {
         rtr_cursor_close(csv.followers.items[i].ahead.cursor);
         rtr_playhead_close(csv.followers.items[i].playhead);
@@ -225,6 +218,3 @@ static bool write_csv(cli_call *call, rtr_trace *trace)
     free(csv.followers.items);
     return ok;
 }
-
-const cli_exporter cli_csv_exporter = {"csv", "every change, or a table of the values named", write_csv,
-                                       CLI_TAKES_AT | CLI_TAKES_SPAN | CLI_TAKES_VALUES};

@@ -1,0 +1,93 @@
+#include "trace/base/text.h"
+#include "trace/query/value.h"
+
+#include <string.h>
+
+enum { MAX_WORD = 64 };
+
+bool rtr_address_parse(const char *text, size_t length, uint32_t *address)
+{
+    char word[MAX_WORD];
+    uint64_t number;
+    snprintf(word, sizeof word, "%.*s", (int)length, text);
+    if (length >= sizeof word || !rtr_text_to_u64(word, &number) || number > UINT32_MAX)
+        return false;
+    *address = (uint32_t)number;
+    return true;
+}
+
+static uint32_t listed_address(const rtr_trace *trace, uint32_t address, uint32_t size)
+{
+    rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, address);
+    return place.size >= size ? place.address : address;
+}
+
+static bool fail_unknown(const rtr_trace *trace, const char *text, rtr_error *error)
+{
+    rtr_buffer names = {0};
+    for (rtr_column i = 0; i < rtr_trace_column_count(trace); i++)
+        rtr_buffer_printf(&names, "%s%s", i ? ", " : "", rtr_trace_column_name(trace, i));
+    rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: '%s' is neither an address, such as 0x359c:u16, nor a column: %s",
+             rtr_trace_name(trace), text, names.size ? (char *)names.data : "it has none");
+    rtr_buffer_free(&names);
+    return false;
+}
+
+bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+{
+    *value = (rtr_value){.name = text, .kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL};
+    if (rtr_trace_find_column(trace, text, &value->column)) {
+        value->kind = rtr_trace_column_kind(trace, value->column);
+        value->clock = rtr_trace_header(trace)->columns.items[value->column].clock;
+        return value->kind != RTR_COLUMN_MEMORY ||
+               rtr_fail(error, RTR_ERROR_INVALID, "%s: '%s' is a whole region of memory; name an address in it",
+                        rtr_trace_name(trace), text);
+    }
+    size_t length = strcspn(text, ":");
+    if (!rtr_address_parse(text, length, &value->address))
+        return fail_unknown(trace, text, error);
+    if (!rtr_value_size_parse(text[length] ? text + length + 1 : "u8", &value->size, error) ||
+        !rtr_trace_require_memory(trace, value->address, value->size.bytes, error))
+        return false;
+    value->address = listed_address(trace, value->address, value->size.bytes);
+    return true;
+}
+
+bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
+{
+    rtr_column column;
+    if (rtr_trace_find_column(trace, text, &column) && rtr_trace_header(trace)->columns.items[column].size) {
+        const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
+        range->address = rtr_column_address(info, 0);
+        range->size = rtr_column_address(info, info->size - 1) - range->address + 1;
+        return true;
+    }
+    size_t length = strcspn(text, "+-");
+    const char *rest = text[length] ? text + length + 1 : "1";
+    uint32_t first;
+    uint32_t second;
+    if (rtr_address_parse(text, length, &first) && rtr_address_parse(rest, strlen(rest), &second)) {
+        uint64_t end = (uint64_t)second + (text[length] == '-' ? 1 : first);
+        range->size = (uint32_t)RTR_MIN(end - first, UINT32_MAX);
+        range->address = listed_address(trace, first, range->size);
+        if (end > first && end - 1 <= UINT32_MAX)
+            return true;
+    }
+    return rtr_fail(error, RTR_ERROR_INVALID,
+                    "'%s' is not a range of addresses, such as 0x200+256 or 0x200-0x2ff, nor a memory column of %s",
+                    text, rtr_trace_name(trace));
+}
+
+bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error)
+{
+    bool digits = !when[strspn(when, "0123456789")];
+    if ((digits && rtr_text_to_u64(when, frame)) || rtr_trace_find_marker(trace, when, frame))
+        return rtr_trace_has_frame(trace, *frame, error);
+    rtr_buffer known = {0};
+    for (size_t i = 0; i < rtr_trace_marker_count(trace) && known.size < sizeof error->message; i++)
+        rtr_buffer_printf(&known, "%s%s", i ? ", " : "", rtr_trace_marker_at(trace, i, &(uint64_t){0}));
+    rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: '%s' is neither a frame number nor a marker; its markers are: %s",
+             rtr_trace_name(trace), when, known.size ? (char *)known.data : "(none)");
+    rtr_buffer_free(&known);
+    return false;
+}

@@ -1,0 +1,66 @@
+#include "trace/query/summary.h"
+
+#include "trace/model/names.h"
+
+const char *rtr_trace_state_name(rtr_trace_state state)
+{
+    static const char *const names[] = {"sealed", "recording", "interrupted"};
+    return names[state];
+}
+
+const char *rtr_column_kind_name(rtr_column_kind kind)
+{
+    static const char *const names[] = {"signal", "memory", "event"};
+    return names[kind];
+}
+
+rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace)
+{
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+        return (rtr_trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory"};
+    if (!rtr_trace_property(trace, RTR_KEY_CORE_NAME) || !rtr_trace_property(trace, RTR_KEY_CONTENT_HASH))
+        return (rtr_trace_kind){"data", "it can be read and compared, but not replayed"};
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT))
+        return (rtr_trace_kind){RTR_KIND_CUT, "a span of a longer run, with game memory"};
+    if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
+        return (rtr_trace_kind){"branch", "a run from a savestate, with game memory"};
+    return (rtr_trace_kind){"full", "a run from power-on, with game memory"};
+}
+
+json_t *rtr_markers_json(const rtr_trace *trace)
+{
+    json_t *markers = json_object();
+    uint64_t frame;
+    const char *name;
+    for (size_t i = 0; (name = rtr_trace_marker_at(trace, i, &frame)); i++)
+        json_object_set_new(markers, name, json_integer((json_int_t)frame));
+    return markers;
+}
+
+static json_t *column_json(const rtr_trace *trace, rtr_column column)
+{
+    const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
+    json_t *ranges = info->kind == RTR_COLUMN_MEMORY ? json_array() : NULL;
+    for (size_t i = 0; i < info->ranges.count; i++)
+        json_array_append_new(ranges, json_pack("{s:I, s:I}", "address", (json_int_t)info->ranges.items[i].address,
+                                                "size", (json_int_t)info->ranges.items[i].size));
+    return json_pack("{s:s, s:s, s:I, s:s, s:o*}", "name", info->name, "kind", rtr_column_kind_name(info->kind),
+                     "bytes", (json_int_t)rtr_trace_column_bytes(trace, column), "clock",
+                     info->clock ? info->clock : "frame", "ranges", ranges);
+}
+
+json_t *rtr_summary_json(const rtr_trace *trace)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    json_t *properties = json_object();
+    json_t *columns = json_array();
+    for (size_t i = 0; i < header->properties.count; i++)
+        json_object_set_new(properties, header->properties.items[i].key,
+                            json_string(header->properties.items[i].value));
+    for (rtr_column i = 0; i < header->columns.count; i++)
+        json_array_append_new(columns, column_json(trace, i));
+    return json_pack("{s:s, s:I, s:I, s:s, s:o, s:o, s:o}", "kind", rtr_trace_kind_of(trace).name, "first_frame",
+                     (json_int_t)header->first_frame, "last_frame", (json_int_t)rtr_trace_last_frame(trace), "state",
+                     rtr_trace_state_name(rtr_trace_get_state(trace)), "properties", properties, "markers",
+                     rtr_markers_json(trace), "columns", columns);
+}
