@@ -166,7 +166,6 @@ int cli_finish(cli_call *call, int status)
     }
     if (status == CLI_BAD && *call->error.message)
         fprintf(stderr, "retrace: %s%s\n", call->error.message, advice(call));
-    rtr_store_close(call->store);
     free(call->options.items);
     return status;
 }

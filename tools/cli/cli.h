@@ -72,7 +72,6 @@ typedef struct cli_call {
     bool bus;      /* for a command to set: machines that it opens emit their bus cycles */
     unsigned jobs; /* the number of processors unless given */
     const char *store_path;
-    struct rtr_store *store; /* opened when first needed */
     rtr_error error;
 } cli_call;
 
@@ -85,7 +84,6 @@ int cli_finish(cli_call *call, int status);
 
 /* Becomes the program retrace-NAME beside this one. It returns only after printing a failure, with the status. */
 int cli_run_sibling(const char *name, char **argv);
-#define cli_now rtr_now
 
 /* Prints to standard error. */
 extern const rtr_warnings cli_warnings;
@@ -105,8 +103,6 @@ bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace
 bool cli_create_writer(cli_call *call, rtr_writer **writer);
 /* A finished trace to -o. */
 bool cli_save_trace(cli_call *call, rtr_trace *trace);
-/* Opens call->store. */
-bool cli_open_store(cli_call *call, bool create, rtr_error *error);
 /* Other results: the file of -o, or standard output without it. Closing commits them only when `ok`. */
 bool cli_open_output(cli_call *call, rtr_output *output);
 bool cli_close_output(cli_call *call, rtr_output *output, bool ok);

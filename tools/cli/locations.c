@@ -3,11 +3,6 @@
 
 #include <inttypes.h>
 
-bool cli_open_store(cli_call *call, bool create, rtr_error *error)
-{
-    return call->store || rtr_store_open(call->store_path, create, &call->store, error);
-}
-
 bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error)
 {
     if (!rtr_named_open(call->store_path, trace_name, cli_warnings, trace, error))

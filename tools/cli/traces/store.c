@@ -37,8 +37,12 @@ static int run_list(int argc, char **argv)
 {
     cli_call call = cli_parse(&cli_list_command, argc, argv, NULL);
     rtr_store_listing listing = {0};
-    bool ok = cli_open_store(&call, false, &call.error) ? rtr_store_list(call.store, &listing, &call.error)
-                                                        : call.error.code == RTR_ERROR_NOT_FOUND;
+    rtr_store *store = NULL;
+    bool ok =
+        rtr_store_open(call.store_path, false, &store, &call.error) && rtr_store_list(store, &listing, &call.error);
+    if (!store && call.error.code == RTR_ERROR_NOT_FOUND)
+        ok = true;
+    rtr_store_close(store);
     if (ok && call.json)
         cli_print_json(listing_json(&listing));
     else if (ok)
@@ -50,9 +54,11 @@ static int run_list(int argc, char **argv)
 static int run_remove(int argc, char **argv)
 {
     cli_call call = cli_parse(&cli_remove_command, argc, argv, NULL);
-    bool ok = cli_open_store(&call, false, &call.error);
+    rtr_store *store = NULL;
+    bool ok = rtr_store_open(call.store_path, false, &store, &call.error);
     for (int i = 0; ok && i < call.operand_count; i++)
-        ok = rtr_store_remove(call.store, call.operands[i], &call.error);
+        ok = rtr_store_remove(store, call.operands[i], &call.error);
+    rtr_store_close(store);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
 
