@@ -37,11 +37,13 @@ static void assert_holds(const char *name, const model *run)
 
 static uint64_t stored_bytes(size_t expected_entries)
 {
-    rtr_store_listing listing = {0};
+    rtr_store_listing *listing;
     assert_ok(rtr_store_list(store, &listing, &test_error));
-    cr_assert_eq(listing.entries.count, expected_entries);
-    free(listing.entries.items);
-    return listing.bytes;
+    cr_assert(!expected_entries || rtr_store_listing_at(listing, expected_entries - 1));
+    cr_assert_null(rtr_store_listing_at(listing, expected_entries));
+    uint64_t bytes = rtr_store_listing_bytes(listing);
+    rtr_store_listing_free(listing);
+    return bytes;
 }
 
 Test(store, equal_chunks_are_kept_once_and_until_their_last_user_goes)

@@ -141,13 +141,14 @@ static bool list_store(const view_library *library, rtr_words *found, rtr_error 
 {
     if (!holds(library->store, "data.mdb") || !(library->lists_store || view_library_contains(library, library->store)))
         return true;
-    rtr_store_listing listing = {0};
+    rtr_store_listing *listing = NULL;
     rtr_store *store = NULL;
     bool ok = rtr_store_open(library->store, false, &store, error) && rtr_store_list(store, &listing, error);
     rtr_store_close(store);
-    for (size_t i = 0; ok && i < listing.entries.count; i++)
-        ok = rtr_words_add(found, rtr_format(VIEW_STORE_PREFIX "%s", listing.entries.items[i].name), error);
-    free(listing.entries.items);
+    const rtr_store_entry *entry;
+    for (size_t i = 0; ok && (entry = rtr_store_listing_at(listing, i)); i++)
+        ok = rtr_words_add(found, rtr_format(VIEW_STORE_PREFIX "%s", entry->name), error);
+    rtr_store_listing_free(listing);
     return ok;
 }
 

@@ -18,7 +18,6 @@ bool rtr_names_part(const char *path);
 bool rtr_file_seal(const char *path, rtr_error *error);
 /* The same for its recorder. A file that has taken the placeholder's place stays, and so does the part. */
 bool rtr_file_seal_from(const char *path, rtr_store *part, uint64_t token, rtr_error *error);
-bool rtr_file_edit_marker(const char *path, const rtr_marker_edit *edit, rtr_error *error);
 /* Keeps others from changing or replacing a .rtr file. With no such file, `held` is NULL. */
 bool rtr_file_hold_if_trace(const char *path, rtr_shared_file **held, rtr_error *error);
 /* Whether these are the first bytes of a .rtr file. */

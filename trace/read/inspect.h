@@ -8,15 +8,8 @@
 
 #include <stdio.h>
 
-typedef enum rtr_trace_state {
-    RTR_TRACE_SEALED,
-    RTR_TRACE_RECORDING,
-    RTR_TRACE_INTERRUPTED,
-} rtr_trace_state;
-
 /* The path or store name that it was opened by, for messages. */
 const char *rtr_trace_name(const rtr_trace *trace);
-rtr_trace_state rtr_trace_get_state(const rtr_trace *trace);
 const rtr_header *rtr_trace_header(const rtr_trace *trace);
 bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *value);
 /* For changing markers and properties before rtr_trace_save. */

@@ -1,6 +1,6 @@
-#include "trace/store/marker_edit.h"
-
+/* Adding, moving, renaming and removing a marker. */
 #include "trace/base/text.h"
+#include "trace/store/store.h"
 
 #include <inttypes.h>
 #include <string.h>

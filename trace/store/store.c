@@ -1,9 +1,16 @@
 /* Listing, adding, editing and removing the store's traces. */
+#include "trace/base/words.h"
 #include "trace/read/source.h"
 #include "trace/store/entry.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+struct rtr_store_listing {
+    RTR_ARRAY(rtr_store_entry) entries;
+    rtr_words names;
+    uint64_t bytes;
+};
 
 typedef struct request {
     const char *name;
@@ -39,9 +46,9 @@ static bool list(rtr_transaction *transaction, void *user, rtr_error *error)
     listing->entries.count = listing->bytes = 0;
     MDB_cursor *entries = rtr_table_walk(transaction, RTR_TABLE_ENTRIES);
     while (ok && rtr_table_next(transaction, entries, &key, &value)) {
-        rtr_store_entry listed = {0};
-        memcpy(listed.name, key.mv_data, RTR_MIN(key.mv_size, (size_t)RTR_MAX_NAME));
-        ok = describe(transaction, &listed, error) &&
+        char *name = strndup(key.mv_data, key.mv_size);
+        rtr_store_entry listed = {.name = name};
+        ok = rtr_words_add(&listing->names, name, error) && describe(transaction, &listed, error) &&
              (RTR_ARRAY_PUSH(listing->entries, listed) || rtr_fail_memory(error));
     }
     mdb_cursor_close(entries);
@@ -52,14 +59,36 @@ static bool list(rtr_transaction *transaction, void *user, rtr_error *error)
     return ok;
 }
 
-bool rtr_store_list(rtr_store *store, rtr_store_listing *listing, rtr_error *error)
+bool rtr_store_list(rtr_store *store, rtr_store_listing **listing, rtr_error *error)
 {
-    *listing = (rtr_store_listing){0};
-    if (rtr_store_read(store, list, listing, error))
-        return true;
+    rtr_store_listing *made = calloc(1, sizeof *made);
+    if (!made)
+        return rtr_fail_memory(error);
+    bool ok = rtr_store_read(store, list, made, error);
+    if (ok)
+        *listing = made;
+    else
+        rtr_store_listing_free(made);
+    return ok;
+}
+
+const rtr_store_entry *rtr_store_listing_at(const rtr_store_listing *listing, size_t index)
+{
+    return listing && index < listing->entries.count ? &listing->entries.items[index] : NULL;
+}
+
+uint64_t rtr_store_listing_bytes(const rtr_store_listing *listing)
+{
+    return listing ? listing->bytes : 0;
+}
+
+void rtr_store_listing_free(rtr_store_listing *listing)
+{
+    if (!listing)
+        return;
     free(listing->entries.items);
-    *listing = (rtr_store_listing){0};
-    return false;
+    rtr_words_free(&listing->names);
+    free(listing);
 }
 
 static bool put(rtr_transaction *transaction, void *user, rtr_error *error)

@@ -33,6 +33,15 @@ typedef enum rtr_column_kind {
 RTR_API bool rtr_trace_open(const char *path, rtr_trace **trace, rtr_error *error);
 RTR_API void rtr_trace_close(rtr_trace *trace);
 
+typedef enum rtr_trace_state {
+    RTR_TRACE_SEALED,
+    RTR_TRACE_RECORDING,
+    RTR_TRACE_INTERRUPTED, /* its recorder died */
+} rtr_trace_state;
+
+/* As of when it was opened. */
+RTR_API rtr_trace_state rtr_trace_get_state(const rtr_trace *trace);
+
 /* Both ends are included, and a trace has at least one frame. */
 RTR_API uint64_t rtr_trace_first_frame(const rtr_trace *trace);
 RTR_API uint64_t rtr_trace_last_frame(const rtr_trace *trace);
