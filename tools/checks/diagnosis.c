@@ -4,6 +4,7 @@
 #include "engine/psp/devices/columns.h"
 #include "trace/base/reader.h"
 #include "trace/model/names.h"
+#include "trace/model/series.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -173,25 +174,21 @@ static bool add_screen(const survey *run)
 {
     static const char *const names[] = {"off", "blank", "picture"};
     rtr_column column;
-    rtr_cursor *cursor;
+    rtr_series series = {0};
     uint64_t screen = PSP_SCREEN_OFF, since = rtr_trace_first_frame(run->trace);
     bool ever = false;
-    rtr_step step = RTR_STEP_END;
-    if (rtr_trace_find_column(run->trace, PSP_COLUMN_SCREEN, &column)) {
-        if (!rtr_cursor_open(run->trace, column, &cursor, run->error))
-            return false;
-        while ((step = rtr_cursor_next(cursor, run->error)) == RTR_STEP_MOVED &&
-               rtr_cursor_time(cursor) <= run->frame) {
-            screen = RTR_MIN((uint64_t)rtr_cursor_value(cursor), PSP_SCREEN_PICTURE);
-            since = rtr_cursor_time(cursor);
-            ever |= screen == PSP_SCREEN_PICTURE;
-        }
-        rtr_cursor_close(cursor);
+    bool ok = !rtr_trace_find_column(run->trace, PSP_COLUMN_SCREEN, &column) ||
+              rtr_series_load_signal(run->trace, column, since, run->frame, &series, run->error);
+    for (size_t i = 0; i < series.count; i++) {
+        screen = RTR_MIN((uint64_t)series.values[i], PSP_SCREEN_PICTURE);
+        since = series.times[i];
+        ever |= screen == PSP_SCREEN_PICTURE;
     }
+    rtr_series_free(&series);
     json_object_set_new(run->findings, "screen",
                         json_pack("{s:s, s:b, s:I, s:b}", "shows", names[screen], "blank", screen != PSP_SCREEN_PICTURE,
                                   "since_frame", (json_int_t)since, "ever_showed_picture", ever));
-    return step != RTR_STEP_FAILED;
+    return ok;
 }
 
 bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findings, rtr_error *error)

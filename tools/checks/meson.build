@@ -1,7 +1,7 @@
 checks_sources = files(
   'assertions/check.c', 'assertions/check_run.c', 'assertions/check_set.c', 'assertions/file.c', 'assertions/forms.c',
   'assertions/junit.c', 'assertions/suite.c', 'assertions/worker.c',
-  'autotest/cases.c', 'autotest/run.c', 'autotest/verdict.c', 'diagnosis.c',
+  'autotest/cases.c', 'autotest/run.c', 'autotest/verdict.c', 'diagnosis.c', 'lines.c',
   'shots/comparison.c', 'shots/folder.c', 'shots/markers.c', 'shots/pages.c',
   'singlestep/files.c', 'singlestep/judge.c', 'singlestep/suite.c',
 )

@@ -1,6 +1,7 @@
 /* Assertions about the run itself: its values, output and pictures. */
 #include "replay/snapshot.h"
 #include "tools/checks/assertions/check.h"
+#include "tools/checks/lines.h"
 #include "trace/base/file.h"
 #include "trace/base/text.h"
 #include "trace/compare/diff.h"
@@ -46,7 +47,6 @@ bool check_value(checker *check)
     return ok;
 }
 
-/* Lines are compared whichever way they end, since editors and version control change that. */
 static void drop_returns(rtr_buffer *text)
 {
     size_t kept = 0;
@@ -67,48 +67,25 @@ static bool read_output(checker *check, rtr_buffer *text)
     return ok;
 }
 
-static void put_line(const rtr_buffer *text, size_t start, rtr_buffer *out)
+static void put_line(guest_text line, rtr_buffer *out)
 {
-    const char *line = (const char *)text->data + start;
-    const char *end = memchr(line, '\n', text->size - start);
-    if (start == text->size)
-        rtr_buffer_printf(out, "the end of the output");
+    if (line.start)
+        put_quoted(line.start, RTR_MIN(line.size, SHOWN_BYTES), out);
     else
-        put_quoted(line, RTR_MIN(end ? (size_t)(end - line) : text->size - start, SHOWN_BYTES), out);
+        rtr_buffer_printf(out, "the end of the output");
 }
 
-static void drop_last_line_end(rtr_buffer *text)
+static void compare_output(checker *check, const rtr_buffer *output, guest_text wanted)
 {
-    text->size -= text->size && text->data[text->size - 1] == '\n';
-}
-
-static void compare_output(checker *check, rtr_buffer found, rtr_buffer wanted)
-{
-    drop_last_line_end(&found);
-    drop_last_line_end(&wanted);
-    size_t line = 1;
-    size_t line_start = 0;
-    size_t equal = 0;
-    for (; equal < RTR_MIN(found.size, wanted.size) && found.data[equal] == wanted.data[equal]; equal++) {
-        if (found.data[equal] == '\n') {
-            line++;
-            line_start = equal + 1;
-        }
-    }
-    if (equal == found.size && equal == wanted.size)
+    line_differences found = lines_compare(wanted, (guest_text){(const char *)output->data, output->size});
+    if (!found.count)
         return;
-    const rtr_buffer *longer = found.size > wanted.size ? &found : &wanted;
-    bool has_more_lines = equal == RTR_MIN(found.size, wanted.size) && longer->data[equal] == '\n';
-    if (has_more_lines) {
-        line++;
-        line_start = equal + 1;
-    }
-    rtr_buffer_printf(&check->failure, "at line %zu of the output of ", line);
+    rtr_buffer_printf(&check->failure, "at line %zu of the output of ", found.first);
     put_frames(check, check->frames, &check->failure);
     rtr_buffer_printf(&check->failure, ", expected ");
-    put_line(&wanted, RTR_MIN(line_start, wanted.size), &check->failure);
+    put_line(found.expected, &check->failure);
     rtr_buffer_printf(&check->failure, ", but found ");
-    put_line(&found, RTR_MIN(line_start, found.size), &check->failure);
+    put_line(found.actual, &check->failure);
     rtr_buffer_printf(&check->failure, "\n");
 }
 
@@ -120,9 +97,11 @@ static void search_output(checker *check, const rtr_buffer *found)
     rtr_buffer_printf(&check->failure, "expected %s in the output of ", place ? "no such text" : "this text");
     put_frames(check, check->frames, &check->failure);
     if (place) {
-        const uint8_t *before = memrchr(found->data, '\n', (size_t)(place - found->data));
+        while (place > found->data && place[-1] != '\n')
+            place--;
+        guest_text rest = {(const char *)place, found->size - (size_t)(place - found->data)};
         rtr_buffer_printf(&check->failure, ", but it has the line ");
-        put_line(found, before ? (size_t)(before + 1 - found->data) : 0, &check->failure);
+        put_line(lines_take(&rest), &check->failure);
     } else {
         size_t shown = RTR_MIN(found->size, SHOWN_BYTES);
         rtr_buffer_printf(&check->failure, shown < found->size ? ", which ends " : ", which is ");
@@ -148,15 +127,14 @@ bool check_output(checker *check)
     bool ok = read_output(check, &found);
     if (ok && own->kind == CLAIM_OUTPUT_FILE) {
         ok = rtr_text_read(own->text, LARGEST_FILE, &wanted, &check->error);
-        drop_returns(&wanted);
         if (ok)
-            compare_output(check, found, wanted);
+            compare_output(check, &found, (guest_text){(const char *)wanted.data, wanted.size});
         if (should_update(check, ok))
             ok = rtr_file_write(own->text, RTR_REPLACE_EDITED, found.data, found.size, &check->error);
     } else if (ok && own->detail) {
         search_output(check, &found);
     } else if (ok) {
-        compare_output(check, found, (rtr_buffer){.data = (uint8_t *)own->text, .size = strlen(own->text)});
+        compare_output(check, &found, (guest_text){own->text, strlen(own->text)});
     }
     rtr_buffer_free(&found);
     rtr_buffer_free(&wanted);

@@ -1,5 +1,6 @@
 #include "tools/checks/autotest/autotest.h"
 
+#include "tools/checks/lines.h"
 #include "trace/base/file.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -14,38 +15,18 @@ enum { MAX_EXPECTED_SIZE = 256 << 20, MAX_SHOWN_LINE = 400 };
 /* The one form of BMP that the tests write: a whole frame buffer as BGRA, bottom row first. */
 enum { BMP_HEADER = 54, BMP_WIDTH = 512, BMP_SIZE = BMP_HEADER + BMP_WIDTH * 272 * 4, WIDTH = 480, HEIGHT = 272 };
 
-/* Not rtr_lines, since a guest's output need not be UTF-8. */
-typedef struct text {
-    const char *start;
-    size_t size;
-} text;
-
-static text significant_text(const rtr_buffer *buffer)
+static guest_text significant_text(const rtr_buffer *buffer)
 {
-    text all = {(const char *)buffer->data, buffer->size};
+    guest_text all = {(const char *)buffer->data, buffer->size};
     size_t mark = strlen(BYTE_ORDER_MARK);
     if (all.size >= mark && memcmp(all.start, BYTE_ORDER_MARK, mark) == 0)
-        all = (text){all.start + mark, all.size - mark};
+        all = (guest_text){all.start + mark, all.size - mark};
     while (all.size && (all.start[all.size - 1] == '\n' || all.start[all.size - 1] == '\r'))
         all.size--;
     return all;
 }
 
-/* Past the end, the line has no start. */
-static text take_line(text *rest)
-{
-    if (!rest->size)
-        return (text){0};
-    const char *end = memchr(rest->start, '\n', rest->size);
-    text line = {rest->start, end ? (size_t)(end - rest->start) : rest->size};
-    size_t taken = line.size + (end != NULL);
-    *rest = (text){rest->start + taken, rest->size - taken};
-    while (line.size && line.start[line.size - 1] == '\r')
-        line.size--;
-    return line;
-}
-
-static char *printable_copy(text line)
+static char *printable_copy(guest_text line)
 {
     rtr_buffer copy = {0};
     if (!line.start)
@@ -56,21 +37,6 @@ static char *printable_copy(text line)
     }
     rtr_buffer_printf(&copy, "%s", line.size > MAX_SHOWN_LINE ? "..." : "");
     return (char *)copy.data;
-}
-
-static void compare_lines(text expected, text actual, autotest_verdict *verdict)
-{
-    for (size_t number = 1; expected.size || actual.size; number++) {
-        text wanted = take_line(&expected);
-        text got = take_line(&actual);
-        if (wanted.start && got.start && wanted.size == got.size && memcmp(wanted.start, got.start, got.size) == 0)
-            continue;
-        if (verdict->different_lines++)
-            continue;
-        verdict->line = number;
-        verdict->expected = printable_copy(wanted);
-        verdict->actual = printable_copy(got);
-    }
 }
 
 static bool read_output(rtr_trace *trace, rtr_buffer *output, rtr_error *error)
@@ -85,8 +51,13 @@ static bool judge_text(rtr_trace *trace, const char *path, autotest_verdict *ver
     rtr_buffer expected = {0};
     rtr_buffer actual = {0};
     bool ok = rtr_file_read(path, MAX_EXPECTED_SIZE, &expected, error) && read_output(trace, &actual, error);
-    if (ok)
-        compare_lines(significant_text(&expected), significant_text(&actual), verdict);
+    if (ok) {
+        line_differences found = lines_compare(significant_text(&expected), significant_text(&actual));
+        verdict->line = found.first;
+        verdict->different_lines = found.count;
+        verdict->expected = printable_copy(found.expected);
+        verdict->actual = printable_copy(found.actual);
+    }
     rtr_buffer_free(&expected);
     rtr_buffer_free(&actual);
     return ok;
