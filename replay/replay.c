@@ -1,10 +1,10 @@
 #include "replay/replay.h"
 
-#include "engine/libretro/core.h"
+#include "engine/cores.h"
 #include "engine/pad/columns.h"
 #include "replay/content.h"
 #include "replay/restore.h"
-#include "trace/base/words.h"
+#include "trace/base/file.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/lookahead.h"

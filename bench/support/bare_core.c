@@ -1,6 +1,6 @@
 #include "bench/support/bare_core.h"
 
-#include "engine/libretro/buttons.h"
+#include "engine/cores.h"
 #include "engine/libretro/host.h"
 
 #include <dlfcn.h>

@@ -1,11 +1,10 @@
 /* What a core calls. This file holds the library's only globals. */
-#include "engine/libretro/buttons.h"
 #include "engine/libretro/host.h"
+#include "trace/base/os/streams.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The guest's clock starts at midnight UTC on 1 January 2000, and runs with the frames. */
 #define START_SECONDS 946684800
@@ -26,18 +25,16 @@ void rtr_host_release(void)
     current = NULL;
 }
 
-void rtr_host_enter(rtr_host *host)
+void rtr_host_enter(void)
 {
-    fflush(stdout);
-    dup2(host->no_output, STDOUT_FILENO);
+    rtr_stdout_mute();
     inside_core = true;
 }
 
-void rtr_host_leave(rtr_host *host)
+void rtr_host_leave(void)
 {
     inside_core = false;
-    fflush(stdout);
-    dup2(host->real_output, STDOUT_FILENO);
+    rtr_stdout_unmute();
 }
 
 bool rtr_host_pinned_time(int64_t *microseconds)

@@ -2,7 +2,9 @@
 #ifndef RTR_ENGINE_LIBRETRO_CORE_H
 #define RTR_ENGINE_LIBRETRO_CORE_H
 
+#include "engine/cores.h"
 #include "trace/base/file.h"
+#include "trace/base/os/library.h"
 
 #include <libretro.h>
 
@@ -15,7 +17,7 @@
 /* clang-format on */
 
 typedef struct rtr_core {
-    void *library;
+    rtr_library *library;
     char *name; /* the file's, without "_libretro.so" */
     char sha256[RTR_SHA256_TEXT];
     struct retro_system_info info;
@@ -23,8 +25,6 @@ typedef struct rtr_core {
     RTR_CORE_FUNCTIONS(RTR_CORE_MEMBER)
 } rtr_core;
 
-/* A path has a slash or ends in ".so". A name may be the start of the file's name, as "bsnes" is. */
-bool rtr_core_is_path(const char *name_or_path);
 bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);
 void rtr_core_close(rtr_core *core);
 

@@ -1,28 +1,20 @@
 /* A libretro core as a machine, with no window and nothing taken from the user's files or clock. */
 #include "engine/libretro/host.h"
 
+#include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 
-#include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024 };
 
 extern const rtr_machine_type rtr_libretro_type;
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
 static void close_host(rtr_machine *machine)
 {
     rtr_host *host = (rtr_host *)machine;
-    rtr_host_enter(host);
+    rtr_host_enter();
     if (host->console && host->console->close)
         host->console->close(host);
     if (host->loaded)
@@ -30,46 +22,38 @@ static void close_host(rtr_machine *machine)
     if (host->initialised)
         host->core.deinit();
     rtr_core_close(&host->core);
-    rtr_host_leave(host);
+    rtr_host_leave();
     rtr_host_release();
-    if (host->save_folder)
-        nftw(host->save_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    close(host->real_output);
-    close(host->no_output);
+    rtr_temporary_remove(host->save_folder);
     rtr_core_options_free(&host->options);
     rtr_buffer_free(&host->content);
     rtr_buffer_free(&host->pixels);
     rtr_buffer_free(&host->samples);
     free(host->map.items);
     free(host->content_path);
-    free(host->save_folder);
     free(host->system_folder);
     free(host);
 }
 
 static bool prepare_paths(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
-    const char *temporary = getenv("TMPDIR");
-    char *folder = rtr_format("%s/retrace-saves-XXXXXX", temporary ? temporary : "/tmp");
-    if (!folder || !mkdtemp(folder)) {
-        rtr_fail_errno(error, "cannot make a temporary folder for the core");
-        free(folder);
+    host->save_folder = rtr_temporary_folder("saves", error);
+    if (!host->save_folder)
         return false;
-    }
-    host->save_folder = folder;
-    host->content_path = realpath(desc->content, NULL);
+    host->content_path = rtr_path_real(desc->content);
     if (!host->content_path)
         return rtr_fail_errno(error, "%s", desc->content);
-    host->system_folder = desc->system_dir ? realpath(desc->system_dir, NULL) : NULL;
-    return host->system_folder || !desc->system_dir || rtr_fail_errno(error, "%s", desc->system_dir);
+    if (!desc->system_dir)
+        return true;
+    host->system_folder = rtr_path_real(desc->system_dir);
+    return host->system_folder || rtr_fail_errno(error, "%s", desc->system_dir);
 }
 
 static bool open_core(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
     const char *name = desc->core ? desc->core : rtr_console_find(desc->content, NULL)->default_core;
     if (!name)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                        "%s: no core is the default for this kind of file; name one with --core", desc->content);
+        return rtr_fail(error, RTR_ERROR_NO_CORE, "%s: no core is the default for this kind of file", desc->content);
     if (!rtr_core_open(name, &host->core, error))
         return false;
     if (!host->core.info.library_name)
@@ -144,11 +128,9 @@ static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
     host->machine =
         (rtr_machine){.type = &rtr_libretro_type, .regions = host->regions, .audio_flags = RTR_COLUMN_UNRESTORED};
     host->pixel_format = RTR_PIXELS_XRGB1555;
-    host->real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    host->no_output = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    rtr_host_enter(host);
+    rtr_host_enter();
     bool ok = start(host, desc, error);
-    rtr_host_leave(host);
+    rtr_host_leave();
     if (ok)
         *machine = &host->machine;
     else
@@ -182,12 +164,12 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     rtr_host *host = (rtr_host *)machine;
     host->input = *input;
     host->samples.size = 0;
-    rtr_host_enter(host);
+    rtr_host_enter();
     if (input->switches & RTR_SWITCH_RESET)
         host->core.reset();
     host->core.run();
     bool ok = after_change(host, error);
-    rtr_host_leave(host);
+    rtr_host_leave();
     machine->audio.samples = (const void *)host->samples.data;
     machine->audio.pair_count = host->samples.size / (2 * sizeof(int16_t));
     return ok && rtr_buffer_check(&host->samples, error) && rtr_buffer_check(&host->pixels, error);
@@ -202,11 +184,11 @@ static rtr_picture picture(rtr_machine *machine)
 static bool save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
 {
     rtr_host *host = (rtr_host *)machine;
-    rtr_host_enter(host);
+    rtr_host_enter();
     size_t size = host->core.serialize_size();
     uint8_t *room = size ? rtr_buffer_room(state, size) : NULL;
     bool ok = room && host->core.serialize(memset(room, 0, size), size);
-    rtr_host_leave(host);
+    rtr_host_leave();
     state->size += ok ? size : 0;
     return ok || (rtr_buffer_check(state, error) &&
                   rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name));
@@ -216,11 +198,11 @@ static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr
 {
     rtr_host *host = (rtr_host *)machine;
     host->picture = (rtr_picture){0};
-    rtr_host_enter(host);
+    rtr_host_enter();
     bool ok = (host->core.unserialize(state, size) ||
                rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name)) &&
               after_change(host, error);
-    rtr_host_leave(host);
+    rtr_host_leave();
     return ok;
 }
 

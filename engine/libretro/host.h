@@ -64,9 +64,6 @@ struct rtr_host {
     bool core_keeps_pixels; /* until its next frame, so they need no copy */
     rtr_buffer pixels;
     rtr_buffer samples;
-
-    int real_output; /* standard output, while the core's is pointed away */
-    int no_output;
 };
 
 /* The console of some content, else of the core that runs it (which may be NULL), else one with no default core. */
@@ -79,9 +76,7 @@ bool rtr_host_claim(rtr_host *host, rtr_error *error);
 void rtr_host_release(void);
 void rtr_host_set_callbacks(const rtr_core *core);
 /* Around every call into the core. In between, its time is pinned and what it prints to standard output is dropped. */
-void rtr_host_enter(rtr_host *host);
-void rtr_host_leave(rtr_host *host);
-/* False outside a core. Inside, the microseconds since 1970 that the guest sees. */
-bool rtr_host_pinned_time(int64_t *microseconds);
+void rtr_host_enter(void);
+void rtr_host_leave(void);
 
 #endif

@@ -1,6 +1,6 @@
 /* Cores take the date from libc, and a clock cartridge carries it into guest memory. A program that exports these
  * functions answers a core with the frame's own time, in UTC, and everyone else with the truth. */
-#include "engine/libretro/host.h"
+#include "engine/cores.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "engine/libretro/psx_content.h"
 #include "engine/libretro/psx_memory.h"
+#include "trace/base/os/streams.h"
 #include "trace/model/names.h"
 
 #include <inttypes.h>
@@ -45,39 +46,11 @@ typedef struct playstation {
     rtr_psx_content content;
     char *bios_path;
     char bios_hash[RTR_SHA256_TEXT];
-    FILE *real_stderr; /* while the core loads */
 } playstation;
 
 static bool core_is(const rtr_host *host, const char *name)
 {
     return strncmp(host->core.info.library_name, name, strlen(name)) == 0;
-}
-
-static ssize_t write_unless_noise(void *stream, const char *text, size_t size)
-{
-    bool is_noise = size >= strlen(NOISE) && memcmp(text, NOISE, strlen(NOISE)) == 0;
-    return (ssize_t)(is_noise ? size : fwrite(text, 1, size, stream));
-}
-
-/* The core prints eight lines of noise whenever it loads. The rest must get through: it may say why the core aborts. */
-static void filter_stderr(playstation *psx)
-{
-    FILE *filter = fopencookie(stderr, "w", (cookie_io_functions_t){.write = write_unless_noise});
-    if (!filter)
-        return;
-    setvbuf(filter, NULL, _IONBF, 0);
-    psx->real_stderr = stderr;
-    stderr = filter;
-}
-
-static void restore_stderr(playstation *psx)
-{
-    if (!psx->real_stderr)
-        return;
-    FILE *filter = stderr;
-    stderr = psx->real_stderr;
-    psx->real_stderr = NULL;
-    fclose(filter);
 }
 
 static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
@@ -88,7 +61,8 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
     psx->warnings = desc->warnings;
     if (!core_is(host, MEDNAFEN))
         return true;
-    filter_stderr(psx);
+    /* The core prints eight such lines as it loads. The rest must get through: it may say why the core aborts. */
+    rtr_stderr_filter(NOISE);
     uint64_t bios_size;
     return rtr_psx_check_content(desc->content, &psx->content, error) &&
            rtr_psx_check_bios(desc->system_dir, psx->content.region, &psx->bios_path, error) &&
@@ -122,7 +96,7 @@ static bool find_hidden_memory(rtr_host *host, rtr_error *error)
 /* Other consoles' discs have cue sheets too, and their cores number their devices in other ways. */
 static bool after_load(rtr_host *host, rtr_error *error)
 {
-    restore_stderr(host->console_state);
+    rtr_stderr_filter(NULL);
     if (!core_is(host, MEDNAFEN) && !core_is(host, BEETLE))
         return true;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
@@ -137,7 +111,7 @@ static bool after_change(rtr_host *host, rtr_error *error)
     playstation *psx = host->console_state;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
         if (psx->warn_of_sticks[port] && memcmp(host->input.ports[port].axes, centred, sizeof centred) != 0) {
-            rtr_warn(psx->warnings, "a stick moved on port %u, whose digital pad has none; give --option %s=analog",
+            rtr_warn(psx->warnings, "a stick moved on port %u, whose digital pad has none; set the option %s=analog",
                      port + 1, options[port].key);
             psx->warn_of_sticks[port] = false;
         }
@@ -162,7 +136,7 @@ static void close_console(rtr_host *host)
     playstation *psx = host->console_state;
     if (!psx)
         return;
-    restore_stderr(psx);
+    rtr_stderr_filter(NULL);
     free(psx->bios_path);
     free(psx);
 }

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define EXE_MAGIC "PS-X EXE"
 
@@ -18,23 +17,14 @@ enum { EXE_HEADER_SIZE = 2048, EXE_TEXT_SIZE_AT = 0x1c, MAX_TEXT_SIZE = 2 << 20,
 /* The first bytes of a file, of which the rest stay 0, and its size. */
 static bool read_head(const char *path, void *head, size_t head_size, uint64_t *size, rtr_error *error)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return rtr_fail_errno(error, "%s", path);
-    struct stat status;
-    bool ok = (fread(head, head_size, 1, file) == 1 || !ferror(file)) && fstat(fileno(file), &status) == 0;
-    if (ok)
-        *size = (uint64_t)status.st_size;
-    else
-        rtr_fail_errno(error, "%s", path);
-    fclose(file);
-    return ok;
+    *size = rtr_file_status_of(path).size;
+    return rtr_file_read_head(path, head, &head_size, error);
 }
 
 /* Not SHA-256, which would take seconds for a full disc. */
 static bool hash_track(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = rtr_file_open(path, "r");
     if (!file)
         return rtr_fail_errno(error, "%s", path);
     uint8_t block[1 << 16];
@@ -71,8 +61,10 @@ static bool check_exe(const char *path, rtr_error *error)
 /* The path of a file that another one names, or NULL. */
 static char *path_beside(const char *path, const char *name)
 {
+    if (rtr_path_is_absolute(name))
+        return strdup(name);
     char *folder = rtr_path_folder(path);
-    char *joined = name[0] == '/' ? strdup(name) : folder ? rtr_format("%s/%s", folder, name) : NULL;
+    char *joined = folder ? rtr_format("%s/%s", folder, name) : NULL;
     free(folder);
     return joined;
 }
@@ -291,8 +283,6 @@ bool rtr_psx_check_bios(const char *folder, rtr_psx_region region, char **path, 
         if (exists)
             return false;
     }
-    return rtr_fail(error, RTR_ERROR_NOT_FOUND,
-                    "the PS1 BIOS %s (%s) is missing%s%s; give --system-dir a folder that has it under that name, in "
-                    "lower case",
-                    bioses[region].file, bioses[region].region, folder ? " from " : "", folder ? folder : "");
+    return rtr_fail(error, RTR_ERROR_NO_FIRMWARE, "the PS1 BIOS %s (%s) is missing%s%s", bioses[region].file,
+                    bioses[region].region, folder ? " from " : "", folder ? folder : "");
 }

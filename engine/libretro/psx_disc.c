@@ -1,6 +1,7 @@
 #include "engine/libretro/psx_disc.h"
 
 #include "engine/iso9660.h"
+#include "trace/base/file.h"
 #include "trace/base/reader.h"
 
 #include <ctype.h>
@@ -135,7 +136,7 @@ static rtr_psx_region region_of_licence(const disc_image *disc)
 
 bool rtr_psx_disc_inspect(const char *image_path, rtr_psx_region *region, rtr_error *error)
 {
-    disc_image disc = {image_path, fopen(image_path, "rbe")};
+    disc_image disc = {image_path, rtr_file_open(image_path, "r")};
     if (!disc.file)
         return rtr_fail_errno(error, "%s", image_path);
     *region = RTR_PSX_UNKNOWN;

@@ -2,11 +2,8 @@
 
 #include "trace/base/reader.h"
 
-#include <fcntl.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { HEADER_SIZE = 32, SECTION_NAME_SIZE = 32, MARK_SIZE = 32 };
 /* How far into an object the mark is looked for. The scratchpad follows the CPU's registers and its 8 KiB cache. */
@@ -16,11 +13,6 @@ typedef struct span {
     const uint8_t *begin;
     size_t size;
 } span;
-
-typedef struct core_data {
-    uintptr_t function; /* any of the core's */
-    span variables;
-} core_data;
 
 static const uint8_t *find_in_section(rtr_reader fields, const char *wanted, size_t wanted_size)
 {
@@ -54,26 +46,9 @@ static bool holds(span area, uintptr_t address)
     return address - (uintptr_t)area.begin < area.size;
 }
 
-static int find_variables(struct dl_phdr_info *library, size_t size, void *user)
-{
-    (void)size;
-    core_data *core = user;
-    bool is_core = false;
-    for (const ElfW(Phdr) *header = library->dlpi_phdr; header < library->dlpi_phdr + library->dlpi_phnum; header++) {
-        span segment = {(const uint8_t *)(library->dlpi_addr + header->p_vaddr), header->p_memsz};
-        is_core |= header->p_type == PT_LOAD && holds(segment, core->function);
-        if (is_core && header->p_type == PT_LOAD && header->p_flags & PF_W)
-            core->variables = segment;
-    }
-    return is_core;
-}
-
-/* Any word may be a pointer. Reading through /proc makes a wrong guess a failed call instead of a crash. */
+/* Any word may be a pointer. */
 static const uint8_t *find_behind_pointers(span variables, span state, const uint8_t *mark)
 {
-    int process = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
-    if (process < 0)
-        return NULL;
     uint8_t object[OBJECT_REACH];
     const uint8_t *found = NULL;
     for (size_t offset = 0; !found && offset + sizeof found <= variables.size; offset += sizeof found) {
@@ -81,23 +56,20 @@ static const uint8_t *find_behind_pointers(span variables, span state, const uin
         memcpy(&pointer, variables.begin + offset, sizeof pointer);
         if (!pointer || (uintptr_t)pointer % sizeof pointer || holds(variables, (uintptr_t)pointer))
             continue;
-        ssize_t size = pread(process, object, sizeof object, (off_t)(uintptr_t)pointer);
-        const uint8_t *inside = size > 0 ? memmem(object, (size_t)size, mark, MARK_SIZE) : NULL;
+        const uint8_t *inside = memmem(object, rtr_memory_try_read(pointer, object, sizeof object), mark, MARK_SIZE);
         if (inside && !holds(state, (uintptr_t)(pointer + (inside - object))))
             found = pointer + (inside - object);
     }
-    close(process);
     return found;
 }
 
 static const uint8_t *find_mark(const rtr_core *core, span state, const uint8_t *mark)
 {
-    core_data data = {.function = (uintptr_t)core->run};
-    dl_iterate_phdr(find_variables, &data);
-    if (!data.variables.size)
+    span variables;
+    if (!rtr_library_variables(core->library, &variables.begin, &variables.size))
         return NULL;
-    const uint8_t *found = memmem(data.variables.begin, data.variables.size, mark, MARK_SIZE);
-    return found ? found : find_behind_pointers(data.variables, state, mark);
+    const uint8_t *found = memmem(variables.begin, variables.size, mark, MARK_SIZE);
+    return found ? found : find_behind_pointers(variables, state, mark);
 }
 
 /* Doing it twice undoes it. The pattern is made in place, so that no other copy of it can be found. */

@@ -1,6 +1,6 @@
 /* RetroArch's .replay, versions 1 and 2: a start state, and for each frame the answers that the core was given.
  * Later checkpoints are passed over, since loading one would hide a desync. */
-#include "engine/libretro/buttons.h"
+#include "engine/cores.h"
 #include "replay/movies/formats.h"
 #include "trace/base/pack.h"
 

@@ -151,6 +151,10 @@ static const char *advice(const cli_call *call)
         return "; --assume-zero reads it as 0";
     if (call->error.code == RTR_ERROR_NO_CONTENT)
         return "; name it with --content";
+    if (call->error.code == RTR_ERROR_NO_CORE)
+        return "; install one, or give its name or path with --core";
+    if (call->error.code == RTR_ERROR_NO_FIRMWARE)
+        return "; give --system-dir a folder that has it under that name, in lower case";
     if (call->error.code == RTR_ERROR_OTHER_CONTENT)
         return "; --other-content allows a rebuilt one";
     if (call->error.code == RTR_ERROR_OTHER_STATE)

@@ -31,6 +31,8 @@ typedef enum rtr_error_code {
     RTR_ERROR_NO_CONTENT,    /* the game or program that a trace was recorded with cannot be found */
     RTR_ERROR_OTHER_CONTENT, /* the one given is not the one that was recorded */
     RTR_ERROR_OTHER_STATE,   /* a savestate belongs to another build of the content, though it may fit this one */
+    RTR_ERROR_NO_CORE,       /* no core is installed, or known, for the content */
+    RTR_ERROR_NO_FIRMWARE,   /* a console's BIOS cannot be found */
 } rtr_error_code;
 
 typedef struct rtr_error {

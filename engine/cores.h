@@ -1,7 +1,16 @@
-#ifndef RTR_ENGINE_LIBRETRO_BUTTONS_H
-#define RTR_ENGINE_LIBRETRO_BUTTONS_H
+/* What the rest of the product may know of libretro cores. The host in engine/libretro is otherwise a machine like
+ * any other. */
+#ifndef RTR_ENGINE_CORES_H
+#define RTR_ENGINE_CORES_H
 
 #include "engine/input.h"
+
+#include <stdbool.h>
+
+/* A path has a slash or a library's extension. A name may be the start of the file's name, as "bsnes" is. */
+bool rtr_core_is_path(const char *name_or_path);
+/* False outside a core. Inside, the microseconds since 1970 that the guest sees. */
+bool rtr_host_pinned_time(int64_t *microseconds);
 
 /* The rtr_button for libretro's button id, or 0. */
 static inline uint16_t rtr_libretro_button(unsigned id)
