@@ -1,1 +1,1 @@
-library_sources += files('parse.c', 'scalar.c', 'search.c', 'summary.c', 'value.c')
+library_sources += files('history.c', 'parse.c', 'scalar.c', 'search.c', 'summary.c', 'value.c')

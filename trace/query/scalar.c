@@ -32,7 +32,7 @@ static rtr_scalar integer(bool is_negative, uint64_t magnitude)
     return (rtr_scalar){false, is_negative && magnitude, magnitude, is_negative ? -real : real};
 }
 
-static uint64_t twos_complement(rtr_scalar number)
+uint64_t rtr_scalar_bits(rtr_scalar number)
 {
     return number.is_negative ? -number.magnitude : number.magnitude;
 }
@@ -94,8 +94,8 @@ rtr_scalar rtr_scalar_subtract(rtr_scalar a, rtr_scalar b)
     if (a.is_float)
         return (rtr_scalar){.is_float = true, .real = a.real - b.real};
     if (rtr_scalar_compare(a, b) == RTR_LESS)
-        return integer(true, twos_complement(b) - twos_complement(a));
-    return integer(false, twos_complement(a) - twos_complement(b));
+        return integer(true, rtr_scalar_bits(b) - rtr_scalar_bits(a));
+    return integer(false, rtr_scalar_bits(a) - rtr_scalar_bits(b));
 }
 
 const char *rtr_scalar_text(rtr_scalar number, char text[RTR_SCALAR_TEXT])
@@ -113,6 +113,6 @@ json_t *rtr_scalar_json(rtr_scalar number)
     if (number.is_float && isfinite(number.real))
         return json_real(number.real);
     if (!number.is_float && rtr_scalar_fits(number, RTR_SIZE_OF_SIGNAL))
-        return json_integer((json_int_t)twos_complement(number));
+        return json_integer((json_int_t)rtr_scalar_bits(number));
     return json_string(rtr_scalar_text(number, text));
 }

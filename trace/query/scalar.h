@@ -40,6 +40,8 @@ bool rtr_scalar_parse(const char *text, rtr_value_size size, rtr_scalar *number)
 /* Whether a value of this size can be that number. */
 bool rtr_scalar_fits(rtr_scalar number, rtr_value_size size);
 
+/* An integer in two's complement, or 0 for a float. */
+uint64_t rtr_scalar_bits(rtr_scalar number);
 rtr_order rtr_scalar_compare(rtr_scalar a, rtr_scalar b);
 /* Of two values of one size. */
 rtr_scalar rtr_scalar_subtract(rtr_scalar a, rtr_scalar b);

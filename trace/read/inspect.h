@@ -17,8 +17,6 @@ rtr_header *rtr_trace_edit_header(rtr_trace *trace);
 
 /* Fails, naming the trace's frames, when the frame is not one of them. */
 bool rtr_trace_has_frame(const rtr_trace *trace, uint64_t frame, rtr_error *error);
-/* A frame number or a marker. Digits alone are a frame. */
-bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error);
 /* The last event at or before a frame replaces the buffer's contents. RTR_ERROR_NOT_FOUND when there is none. */
 bool rtr_trace_read_event(rtr_trace *trace, const char *column, uint64_t frame, uint64_t *event_frame,
                           rtr_buffer *bytes, rtr_error *error);

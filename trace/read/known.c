@@ -54,6 +54,16 @@ size_t rtr_trace_range_count(const rtr_trace *trace)
     return trace->extents.count;
 }
 
+const char *rtr_trace_range_at(const rtr_trace *trace, size_t index, uint32_t *address, uint32_t *size)
+{
+    if (index >= trace->extents.count)
+        return NULL;
+    const rtr_extent *extent = &trace->extents.items[index];
+    *address = extent->address;
+    *size = extent->size;
+    return rtr_trace_column_name(trace, extent->column);
+}
+
 const rtr_extent *rtr_trace_extent_at(const rtr_trace *trace, size_t index)
 {
     return &trace->extents.items[index];

@@ -121,6 +121,21 @@ const char *rtr_trace_property(const rtr_trace *trace, const char *key)
     return rtr_header_property(&trace->header, key);
 }
 
+size_t rtr_trace_property_count(const rtr_trace *trace)
+{
+    return trace->header.properties.count;
+}
+
+const char *rtr_trace_property_key(const rtr_trace *trace, size_t index)
+{
+    return index < trace->header.properties.count ? trace->header.properties.items[index].key : NULL;
+}
+
+const char *rtr_trace_console(const rtr_trace *trace)
+{
+    return *trace->header.map.console ? trace->header.map.console : NULL;
+}
+
 size_t rtr_trace_marker_count(const rtr_trace *trace)
 {
     return trace->header.markers.count;

@@ -48,11 +48,18 @@ RTR_API uint64_t rtr_trace_last_frame(const rtr_trace *trace);
 
 /* Text that describes the run, such as "core.name"; NULL when it was not set. */
 RTR_API const char *rtr_trace_property(const rtr_trace *trace, const char *key);
+/* The keys, in the order they were first set; NULL past the last. */
+RTR_API size_t rtr_trace_property_count(const rtr_trace *trace);
+RTR_API const char *rtr_trace_property_key(const rtr_trace *trace, size_t index);
+/* Its console, such as "nes"; NULL when the trace does not know it. */
+RTR_API const char *rtr_trace_console(const rtr_trace *trace);
 
 /* Markers are listed by frame, and in the order they were made within one. */
 RTR_API size_t rtr_trace_marker_count(const rtr_trace *trace);
 RTR_API const char *rtr_trace_marker_at(const rtr_trace *trace, size_t index, uint64_t *frame);
 RTR_API bool rtr_trace_find_marker(const rtr_trace *trace, const char *name, uint64_t *frame);
+/* One of the trace's frames, given as a number or a marker. Digits alone are a number. */
+RTR_API bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error);
 
 RTR_API size_t rtr_trace_column_count(const rtr_trace *trace);
 RTR_API const char *rtr_trace_column_name(const rtr_trace *trace, rtr_column column);
@@ -63,8 +70,9 @@ RTR_API bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr
  * addresses lead to the same bytes, and an address where it has no memory reads as 0. Reading any other byte that was
  * not recorded fails with RTR_ERROR_UNRECORDED, here and in a cursor. */
 
-/* The ranges of addresses that were recorded, rising. */
+/* The ranges of addresses that were recorded, rising. Each gives its column's name, or NULL past the last. */
 RTR_API size_t rtr_trace_range_count(const rtr_trace *trace);
+RTR_API const char *rtr_trace_range_at(const rtr_trace *trace, size_t index, uint32_t *address, uint32_t *size);
 /* Whether every one of these bytes was recorded. */
 RTR_API bool rtr_trace_covers(const rtr_trace *trace, uint32_t address, size_t size);
 /* The same as an error that names the first such address, for one that a person typed. */
@@ -75,6 +83,17 @@ RTR_API bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t ad
                                    rtr_error *error);
 RTR_API bool rtr_trace_read_signal(rtr_trace *trace, uint64_t time, rtr_column column, int64_t *value,
                                    rtr_error *error);
+
+typedef struct rtr_change {
+    uint64_t frame;
+    int64_t value; /* cast it to uint64_t for a u64; 0 for an f32 */
+    double real;   /* the same as a float */
+} rtr_change;
+
+/* The value at `from`, and then each change up to and including `to`. It is named as on the command line: "0x75",
+ * "0x359c:s16be", "0x20:bit3", "0x40:f32", or a signal such as "pad.0". Release the changes with free(). */
+RTR_API bool rtr_trace_read_history(rtr_trace *trace, const char *value, uint64_t from, uint64_t to,
+                                    rtr_change **changes, size_t *count, rtr_error *error);
 
 /* The first frame on which the traces part, in the columns and addresses that both have, or by one's ending first. */
 RTR_API bool rtr_trace_diff(rtr_trace *a, rtr_trace *b, bool *differs, uint64_t *first_frame, rtr_error *error);
