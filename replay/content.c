@@ -5,12 +5,8 @@
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define SYSTEM_DIR_SUFFIX ".system"
 
@@ -22,13 +18,12 @@ typedef struct wanted {
 
 static char *cache_path(const char *hash, const char *suffix)
 {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
     if (strspn(hash, "0123456789abcdef") != strlen(hash))
         return NULL;
-    if (cache && *cache)
-        return rtr_format("%s/retrace/content/%s%s", cache, hash, suffix);
-    return home ? rtr_format("%s/.cache/retrace/content/%s%s", home, hash, suffix) : NULL;
+    char *cache = rtr_cache_folder();
+    char *path = cache ? rtr_format("%s/retrace/content/%s%s", cache, hash, suffix) : NULL;
+    free(cache);
+    return path;
 }
 
 /* The cache is only a convenience, so failing to write it is no error. */
@@ -36,13 +31,10 @@ static void remember(const char *hash, const char *suffix, const char *path)
 {
     char *link = cache_path(hash, suffix);
     char *folder = link ? rtr_path_folder(link) : NULL;
-    char *target = realpath(path, NULL);
+    char *target = rtr_path_real(path);
     rtr_error error;
-    if (folder && target && rtr_folder_make(folder, &error)) {
-        unlink(link);
-        if (symlink(target, link) != 0)
-            errno = 0;
-    }
+    if (folder && target && rtr_folder_make(folder, &error))
+        rtr_file_link(link, target);
     free(link);
     free(folder);
     free(target);
@@ -51,7 +43,7 @@ static void remember(const char *hash, const char *suffix, const char *path)
 static char *recall(const char *hash, const char *suffix)
 {
     char *link = cache_path(hash, suffix);
-    char *target = link ? realpath(link, NULL) : NULL;
+    char *target = link ? rtr_path_real(link) : NULL;
     free(link);
     return target;
 }
@@ -71,12 +63,11 @@ char *rtr_content_system_dir(const char *hash)
 /* Takes the path, and gives it back if it is the content. */
 static char *keep_if_wanted(const wanted *content, char *path)
 {
-    struct stat status;
     char hash[RTR_SHA256_TEXT];
     uint64_t size;
     rtr_error error;
-    if (path && stat(path, &status) == 0 && (uint64_t)status.st_size == content->size &&
-        rtr_file_sha256(path, hash, &size, &error) && strcmp(hash, content->hash) == 0)
+    if (path && rtr_file_status_of(path).size == content->size && rtr_file_sha256(path, hash, &size, &error) &&
+        strcmp(hash, content->hash) == 0)
         return path;
     free(path);
     return NULL;
@@ -85,11 +76,12 @@ static char *keep_if_wanted(const wanted *content, char *path)
 static char *search_folder(const wanted *content, const char *folder)
 {
     char *found = keep_if_wanted(content, rtr_format("%s/%s", folder, rtr_path_name(content->name)));
-    DIR *listing = found ? NULL : opendir(folder);
-    for (const struct dirent *entry; listing && !found && (entry = readdir(listing));)
-        found = keep_if_wanted(content, rtr_format("%s/%s", folder, entry->d_name));
-    if (listing)
-        closedir(listing);
+    rtr_words names = {0};
+    if (!found)
+        rtr_folder_names(folder, &names, &(rtr_error){0});
+    for (size_t i = 0; !found && i < names.count; i++)
+        found = keep_if_wanted(content, rtr_format("%s/%s", folder, names.items[i]));
+    rtr_words_free(&names);
     return found;
 }
 
@@ -104,12 +96,12 @@ bool rtr_content_find(const rtr_trace *trace, char **path, rtr_error *error)
         rtr_text_to_u64(size, &content.size);
     const char *own = getenv("RETRACE_CONTENT_PATH");
     char *beside = rtr_path_folder(rtr_trace_name(trace));
-    char *folders = rtr_format(".:%s", own ? own : "");
+    char *folders = rtr_format("." RTR_PATH_LIST_SEPARATOR "%s", own ? own : "");
     char *found = keep_if_wanted(&content, recall(content.hash, ""));
     if (!found && beside)
         found = search_folder(&content, beside);
     for (char *rest = folders; !found && rest;)
-        found = search_folder(&content, strsep(&rest, ":"));
+        found = search_folder(&content, strsep(&rest, RTR_PATH_LIST_SEPARATOR));
     free(beside);
     free(folders);
     *path = found;

@@ -6,7 +6,7 @@ if cc.has_function('XXH3_64bits_dispatch', dependencies: xxhash) and cc.has_head
   add_project_arguments('-DRTR_HAVE_XXH_DISPATCH', language: 'c')
 endif
 library_dependencies += [zstd, xxhash, dependency('msgpack', 'msgpack-c'), dependency('lmdb'), dependency('libpng'),
-                         dependency('jansson'), dependency('libmd'), dependency('threads')]
+                         dependency('jansson'), dependency('libmd')]
 
 subdir('base')
 subdir('model')

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define NAME "6502"
 
@@ -28,10 +27,10 @@ enum { JMP_ABSOLUTE = 0x4c, BRANCH_BITS = 0x1f, BRANCH = 0x10 };
 
 static bool accepts(const char *path, const uint8_t *head, size_t head_size)
 {
-    struct stat status;
     bool mega_drive = head_size >= MEGA_DRIVE_HEADER + 4 && memcmp(head + MEGA_DRIVE_HEADER, "SEGA", 4) == 0;
-    return rtr_path_has_extension(path, NAME) || (rtr_path_has_extension(path, "bin") && !mega_drive &&
-                                                  stat(path, &status) == 0 && status.st_size <= RTR_M6502_MEMORY_SIZE);
+    if (rtr_path_has_extension(path, NAME))
+        return true;
+    return rtr_path_has_extension(path, "bin") && !mega_drive && rtr_file_status_of(path).size <= RTR_M6502_MEMORY_SIZE;
 }
 
 static void close_board(rtr_machine *machine)

@@ -278,7 +278,7 @@ static void *open_bytes(void *opaque, const void *reader, int mode)
     (void)opaque;
     (void)mode;
     const rtr_reader *file = reader;
-    return fmemopen((void *)file->next, file->left, "rb");
+    return rtr_stream_of_bytes(file->next, file->left);
 }
 
 bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)

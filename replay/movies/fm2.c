@@ -1,9 +1,9 @@
 /* FCEUX's .fm2: "key value" lines, and then a line of text or a binary record for each frame. */
 #include "replay/movies/formats.h"
+#include "trace/base/os/base64.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>
-#include <resolv.h>
 #include <string.h>
 
 enum { PAD_SIZE = 8, FOUR_SCORE_PADS = 4, ZAPPER_RECORD = 12, ZAPPER_TRIGGER = 2 };
@@ -37,7 +37,7 @@ static void read_checksum(rtr_movie *movie, const char *blob)
     if (strncasecmp(blob, "0x", 2) == 0)
         rtr_movie_set_hex_hash(movie, blob + 2);
     else if (strncmp(blob, base64, strlen(base64)) == 0 &&
-             b64_pton(blob + strlen(base64), movie->hash, sizeof movie->hash) == MD5_SIZE)
+             rtr_base64_decode(blob + strlen(base64), movie->hash, sizeof movie->hash) == MD5_SIZE)
         movie->hash_size = MD5_SIZE;
 }
 

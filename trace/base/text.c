@@ -53,7 +53,7 @@ bool rtr_lines_open(const char *path, rtr_lines *lines, rtr_error *error)
 
 bool rtr_lines_open_bytes(const char *name, const void *bytes, size_t size, rtr_lines *lines, rtr_error *error)
 {
-    *lines = (rtr_lines){.name = name, .file = fmemopen((void *)bytes, size, "r")};
+    *lines = (rtr_lines){.name = name, .file = rtr_stream_of_bytes(bytes, size)};
     return lines->file || rtr_fail_errno(error, "%s", name);
 }
 

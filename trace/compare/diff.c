@@ -1,11 +1,11 @@
 #include "trace/compare/diff.h"
 
+#include "trace/base/os/patterns.h"
 #include "trace/base/picture.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/model/names.h"
 #include "trace/read/lookahead.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +21,7 @@ bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t addr
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name)
 {
     for (size_t i = 0; i < selection->name_count; i++)
-        if (strcmp(selection->names[i], name) == 0 || fnmatch(selection->names[i], name, 0) == 0)
+        if (strcmp(selection->names[i], name) == 0 || rtr_matches(selection->names[i], name, 0))
             return true;
     return false;
 }

@@ -1,6 +1,5 @@
 #include "trace/store/tables.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <string.h>
 
@@ -71,16 +70,24 @@ uint64_t rtr_table_get_number(rtr_transaction *transaction, rtr_table table, MDB
 
 void rtr_table_put_number(rtr_transaction *transaction, rtr_table table, MDB_val key, uint64_t number)
 {
-    uint64_t stored = htole64(number);
+    uint8_t stored[sizeof number];
+    for (size_t i = 0; i < sizeof stored; i++)
+        stored[i] = (uint8_t)(number >> 8 * i);
     if (number)
-        rtr_table_put(transaction, table, key, &stored, sizeof stored);
+        rtr_table_put(transaction, table, key, stored, sizeof stored);
     else
         rtr_table_delete(transaction, table, key);
 }
 
+/* To or from the order in which keys sort as their numbers do. */
+static uint64_t big_endian(uint64_t number)
+{
+    return __builtin_bswap64(rtr_load_le((const uint8_t *)&number, sizeof number));
+}
+
 void rtr_row_put(rtr_transaction *transaction, rtr_table table, uint64_t id, uint64_t frame, const rtr_buffer *bytes)
 {
-    uint64_t key[2] = {htobe64(id), htobe64(frame)};
+    uint64_t key[2] = {big_endian(id), big_endian(frame)};
     if (bytes->failed && !transaction->status)
         transaction->status = ENOMEM;
     rtr_table_put(transaction, table, (MDB_val){sizeof key, key}, bytes->data, bytes->size);
@@ -88,20 +95,20 @@ void rtr_row_put(rtr_transaction *transaction, rtr_table table, uint64_t id, uin
 
 bool rtr_row_seek(rtr_transaction *transaction, rtr_table table, uint64_t id, uint64_t *frame, MDB_val *value)
 {
-    uint64_t wanted[2] = {htobe64(id), htobe64(*frame)};
+    uint64_t wanted[2] = {big_endian(id), big_endian(*frame)};
     MDB_val key = {sizeof wanted, wanted};
     if (!seek(transaction, table, &key, value) || key.mv_size != sizeof wanted)
         return false;
     memmove(wanted, key.mv_data, sizeof wanted);
-    *frame = be64toh(wanted[1]);
-    return be64toh(wanted[0]) == id;
+    *frame = big_endian(wanted[1]);
+    return big_endian(wanted[0]) == id;
 }
 
 void rtr_rows_delete_before(rtr_transaction *transaction, rtr_table table, uint64_t id, uint64_t end_frame)
 {
     MDB_val value;
     for (uint64_t frame = 0; rtr_row_seek(transaction, table, id, &frame, &value) && frame < end_frame; frame++) {
-        uint64_t key[2] = {htobe64(id), htobe64(frame)};
+        uint64_t key[2] = {big_endian(id), big_endian(frame)};
         rtr_table_delete(transaction, table, (MDB_val){sizeof key, key});
     }
 }

@@ -6,14 +6,8 @@
 #include "engine/psp/report.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/patterns.h"
 #include "trace/base/text.h"
-
-#include <dirent.h>
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <limits.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { HOST_MICROSECONDS = 500, STICK_MICROSECONDS = 500 };
 
@@ -47,28 +41,16 @@ static bool is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
-static int compare_entries(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 /* A trace saved beside its program must not change what the replay lists. */
-static int is_ordinary_name(const struct dirent *entry)
-{
-    return fnmatch("@(.|..|.retrace|*.rtr|*.rtr.part)", entry->d_name, FNM_EXTMATCH) != 0;
-}
-
 static bool list_host_folder(const char *path, rtr_buffer *names)
 {
-    struct dirent **entries;
-    int count = scandir(*path ? path : "/", &entries, is_ordinary_name, compare_entries);
-    for (int i = 0; i < count; i++) {
-        rtr_buffer_put(names, entries[i]->d_name, strlen(entries[i]->d_name) + 1);
-        free(entries[i]);
-    }
-    if (count >= 0)
-        free(entries);
-    return count >= 0;
+    rtr_words all = {0};
+    bool ok = rtr_folder_names(*path ? path : "/", &all, &(rtr_error){0});
+    for (size_t i = 0; i < all.count; i++)
+        if (!rtr_matches("@(.retrace|.retrace-tmp-*|*.rtr|*.rtr.part)", all.items[i], RTR_MATCH_GROUPS))
+            rtr_buffer_put(names, all.items[i], strlen(all.items[i]) + 1);
+    rtr_words_free(&all);
+    return ok;
 }
 
 /* A PSP's file systems ignore case, and its programs rely on that. */
@@ -88,10 +70,10 @@ static void correct_case(char *path, char *name)
 }
 
 /* Only plain files and folders exist, and only those whose real place is under the root: links cannot lead out. */
-static bool find_on_host(const mount *mounted, const char *path, char found[PATH_MAX], struct stat *status)
+static bool find_on_host(const mount *mounted, const char *path, char found[FILENAME_MAX], rtr_file_status *status)
 {
-    char joined[PATH_MAX];
-    if (!mounted->root || !is_within(path, mounted->place) || strlen(mounted->root) + strlen(path) + 2 > PATH_MAX)
+    char joined[FILENAME_MAX];
+    if (!mounted->root || !is_within(path, mounted->place) || strlen(mounted->root) + strlen(path) + 2 > FILENAME_MAX)
         return false;
     char *end = stpcpy(joined, mounted->root);
     for (path += strlen(mounted->place); *path;) {
@@ -103,18 +85,22 @@ static bool find_on_host(const mount *mounted, const char *path, char found[PATH
         end += length;
         path += length;
     }
-    return realpath(*joined ? joined : "/", found) && is_within(found, mounted->root) && stat(found, status) == 0 &&
-           (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode));
+    char *real = rtr_path_real(*joined ? joined : "/");
+    bool is_inside = real && is_within(real, mounted->root);
+    snprintf(found, FILENAME_MAX, "%s", is_inside ? real : "");
+    free(real);
+    *status = rtr_file_status_of(found);
+    return status->kind == RTR_FILE_REGULAR || status->kind == RTR_FILE_FOLDER;
 }
 
 static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              psp_file_info *info)
 {
-    char found[PATH_MAX];
-    struct stat status = {.st_mode = S_IFDIR};
+    char found[FILENAME_MAX];
+    rtr_file_status status = {.kind = RTR_FILE_FOLDER};
     bool exists = is_within(mounted->place, path) || find_on_host(mounted, path, found, &status);
-    info->is_folder = exists && S_ISDIR(status.st_mode);
-    info->size = exists && !info->is_folder ? (uint64_t)status.st_size : 0;
+    info->is_folder = exists && status.kind == RTR_FILE_FOLDER;
+    info->size = exists && !info->is_folder ? status.size : 0;
     if (mounted->root)
         psp_report_host(psp, !exists ? "missing" : info->is_folder ? "folder" : "size", device, path, info->size);
     return exists ? 0 : PSP_ERROR_NO_FILE;
@@ -123,8 +109,8 @@ static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *
 static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              rtr_buffer *names)
 {
-    char found[PATH_MAX];
-    struct stat status;
+    char found[FILENAME_MAX];
+    rtr_file_status status;
     size_t start = names->size;
     if (!find_on_host(mounted, path, found, &status))
         return 0;
@@ -137,12 +123,13 @@ static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *
 static uint32_t read_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              uint64_t offset, void *bytes, uint32_t size)
 {
-    char found[PATH_MAX];
-    struct stat status;
-    int file = find_on_host(mounted, path, found, &status) ? open(found, O_RDONLY | O_CLOEXEC) : -1;
-    bool ok = file >= 0 && pread(file, bytes, size, (off_t)offset) == (ssize_t)size;
-    if (file >= 0)
-        close(file);
+    char found[FILENAME_MAX];
+    rtr_file_status status;
+    FILE *file = find_on_host(mounted, path, found, &status) ? rtr_file_open(found, "r") : NULL;
+    size_t count = size;
+    bool ok = file && rtr_stream_read_at(file, offset, bytes, &count) && count == size;
+    if (file)
+        fclose(file);
     psp_report_host(psp, "read", device, path, ok ? rtr_hash(bytes, size) : 0);
     return ok ? 0 : PSP_ERROR_IO;
 }
@@ -221,7 +208,7 @@ static const psp_device flash_device = {.name = "flash0", .alias = "flash1", .mi
 
 static bool mount_folder(mount *mounted, const char *folder, rtr_error *error)
 {
-    mounted->root = realpath(folder, NULL);
+    mounted->root = rtr_path_real(folder);
     if (!mounted->root)
         return rtr_fail_errno(error, "%s", folder);
     if (strcmp(mounted->root, "/") == 0)
@@ -268,11 +255,12 @@ static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error 
     static const char *const stick_folders[] = {"/PSP", "/PSP/GAME", "/PSP/SAVEDATA"};
     host_state *state = host_of(psp);
     const char *stick = rtr_machine_option(desc, "ms0");
-    char own_folder[PATH_MAX];
     char *folder = rtr_path_folder(desc->content);
-    bool ok = (folder && realpath(folder, own_folder)) || rtr_fail_errno(error, "%s", desc->content);
+    char *own_folder = folder ? rtr_path_real(folder) : NULL;
+    bool ok = own_folder ? mount_host(state, desc, own_folder, error) : rtr_fail_errno(error, "%s", desc->content);
     free(folder);
-    if (!ok || !mount_host(state, desc, own_folder, error))
+    free(own_folder);
+    if (!ok)
         return false;
     /* Before the mount, so that what the host has there changes no uid. */
     for (size_t i = 0; i < RTR_COUNT(stick_folders); i++) {

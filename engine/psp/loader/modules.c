@@ -3,7 +3,7 @@
 #include "engine/psp/kernel/waits.h"
 #include "engine/psp/loader/loader.h"
 
-#include <strings.h>
+#include <string.h>
 
 #define ERROR_BAD_OBJECT 0x8002012dU
 #define ERROR_ALREADY_STARTED 0x80020133U

@@ -3,11 +3,11 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
+#include "trace/base/os/patterns.h"
 #include "trace/model/names.h"
 #include "trace/query/value.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,7 +108,7 @@ static bool names_a_column(rtr_trace *const traces[2], const char *pattern)
     for (int side = 0; side < 2; side++)
         for (rtr_column i = 0; i < rtr_trace_column_count(traces[side]); i++) {
             const char *name = rtr_trace_column_name(traces[side], i);
-            if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0)
+            if (strcmp(pattern, name) == 0 || rtr_matches(pattern, name, 0))
                 return true;
         }
     return false;

@@ -38,6 +38,8 @@ bool rtr_file_may_write(const char *path);
  * becomes an input (trace/base/guard.h), unless it is only peeked at. */
 FILE *rtr_file_open(const char *path, const char *mode);
 FILE *rtr_file_peek(const char *path);
+/* A stream that reads these bytes, which it borrows. */
+FILE *rtr_stream_of_bytes(const void *bytes, size_t size);
 /* Reads up to `*size` bytes and sets it to how many there were. It leaves the stream's position alone, so several
  * threads may do it at once. */
 bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size);
@@ -52,6 +54,8 @@ void rtr_stream_copy_permissions(FILE *stream, const char *model);
 bool rtr_file_rename(const char *path, const char *new_path);
 /* A file, a link or an empty folder. */
 bool rtr_file_remove(const char *path);
+/* Makes `path` a link that rtr_path_real follows, in place of any that was there. */
+bool rtr_file_link(const char *path, const char *target);
 bool rtr_folder_make_one(const char *path);
 /* Adds the names in a folder, in the order of their bytes, without "." and "..". */
 bool rtr_folder_names(const char *folder, rtr_words *names, rtr_error *error);

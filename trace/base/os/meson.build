@@ -1,4 +1,7 @@
-library_sources += files('posix/child.c', 'posix/cleaner.c', 'posix/clock.c', 'posix/crash.c', 'posix/files.c',
-                         'posix/library.c', 'posix/patterns.c', 'posix/program.c', 'posix/shared_file.c',
-                         'posix/sockets.c', 'posix/streams.c', 'posix/temporary.c', 'posix/threads.c',
-                         'posix/worker.c')
+# Another system fills the same headers from a folder of its own.
+library_sources += files(
+  'posix/base64.c', 'posix/child.c', 'posix/cleaner.c', 'posix/clock.c', 'posix/crash.c', 'posix/files.c',
+  'posix/library.c', 'posix/patterns.c', 'posix/program.c', 'posix/shared_file.c', 'posix/sockets.c',
+  'posix/streams.c', 'posix/temporary.c', 'posix/threads.c', 'posix/worker.c',
+)
+library_dependencies += [dependency('threads'), dependency('dl'), cc.find_library('resolv')]

@@ -1,4 +1,4 @@
-/* Shell patterns, with *, ? and [SET]. */
+/* Shell patterns, with *, ? and [SET], and regular expressions. */
 #ifndef RTR_TRACE_BASE_OS_PATTERNS_H
 #define RTR_TRACE_BASE_OS_PATTERNS_H
 
@@ -12,5 +12,16 @@ enum rtr_match_flags {
 };
 
 bool rtr_matches(const char *pattern, const char *text, unsigned flags);
+
+enum { RTR_MOST_GROUPS = 10 };
+
+/* Both ends are NULL for a group that took no part. */
+typedef struct rtr_group {
+    char *begin;
+    char *end;
+} rtr_group;
+
+/* Finds a POSIX extended regular expression in the text. Group 0 is the whole match. */
+bool rtr_regex_find(const char *expression, char *text, rtr_group groups[RTR_MOST_GROUPS]);
 
 #endif

@@ -1,8 +1,8 @@
 #include "trace/formats/duckstation/captures.h"
 
+#include "trace/base/file.h"
+
 #include <ctype.h>
-#include <errno.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,34 +24,49 @@ static int compare_captures(const void *a, const void *b)
     return left->frame == right->frame ? strcmp(left->path, right->path) : left->frame < right->frame ? -1 : 1;
 }
 
-static bool visit(const FTSENT *entry, rtr_captures *captures, rtr_error *error)
+typedef struct ancestor {
+    rtr_file_status status;
+    const struct ancestor *parent;
+} ancestor;
+
+static bool add_capture(const char *path, rtr_captures *captures, rtr_error *error)
 {
-    if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-        errno = entry->fts_errno;
-        return rtr_fail_errno(error, "%s", entry->fts_path);
-    }
     rtr_capture capture;
-    if (entry->fts_info != FTS_F || !frame_of(entry->fts_name, &capture.frame))
+    if (!frame_of(rtr_path_name(path), &capture.frame))
         return true;
-    capture.path = strdup(entry->fts_path);
+    capture.path = strdup(path);
     if (capture.path && RTR_ARRAY_PUSH(*captures, capture))
         return true;
     free(capture.path);
     return rtr_fail_memory(error);
 }
 
+/* Links are followed, but not round in a circle. */
+static bool visit(const char *path, const ancestor *parent, rtr_captures *captures, rtr_error *error)
+{
+    ancestor self = {rtr_file_status_of(path), parent};
+    if (self.status.kind == RTR_FILE_MISSING)
+        return rtr_file_is_link(path) || rtr_fail_errno(error, "%s", path);
+    if (self.status.kind != RTR_FILE_FOLDER)
+        return self.status.kind != RTR_FILE_REGULAR || add_capture(path, captures, error);
+    for (; parent; parent = parent->parent)
+        if (parent->status.device == self.status.device && parent->status.number == self.status.number)
+            return true;
+    rtr_words paths = {0};
+    bool ok = rtr_folder_list(path, "*", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = visit(paths.items[i], &self, captures, error);
+    rtr_words_free(&paths);
+    return ok;
+}
+
 bool rtr_captures_find(const char *folder, rtr_captures *captures, rtr_error *error)
 {
-    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return rtr_fail_errno(error, "%s", folder);
-    bool ok = true;
-    for (const FTSENT *entry = fts_read(walk); ok && entry; entry = fts_read(walk))
-        ok = visit(entry, captures, error);
-    fts_close(walk);
-    if (ok && captures->count)
+    if (!visit(folder, NULL, captures, error))
+        return false;
+    if (captures->count)
         qsort(captures->items, captures->count, sizeof *captures->items, compare_captures);
-    return ok;
+    return true;
 }
 
 void rtr_captures_free(rtr_captures *captures)

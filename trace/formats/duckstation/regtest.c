@@ -2,13 +2,13 @@
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/patterns.h"
 #include "trace/base/picture.h"
 #include "trace/base/text.h"
 #include "trace/formats/duckstation/captures.h"
 #include "trace/model/names.h"
 
 #include <inttypes.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@
 /* The log may put a time before a guest's line, and a colour code after it. */
 #define MARKER_PATTERN MARKER_WORD BLANKS "label=(.*[^ \t])" BLANKS "frame=([0-9]+)(" BLANKS "tick=([0-9]+))?"
 
-enum { PART_LABEL = 1, PART_FRAME, PART_TICK = 4, PART_COUNT };
+enum { PART_LABEL = 1, PART_FRAME, PART_TICK = 4 };
 
 typedef struct logged_shot {
     char *label;
@@ -97,23 +97,22 @@ static bool add_shot(regtest *run, const char *label, uint64_t tick, size_t line
     return false;
 }
 
-static bool read_marker(regtest *run, const regex_t *pattern, rtr_lines *lines, char *line, rtr_error *error)
+static bool read_marker(regtest *run, rtr_lines *lines, char *line, rtr_error *error)
 {
     char *text = strstr(line, MARKER_WORD);
     if (!text || !strstr(text, "label="))
         return true;
-    regmatch_t parts[PART_COUNT];
-    if (regexec(pattern, text, PART_COUNT, parts, 0) != 0 ||
-        (parts[PART_TICK].rm_so < 0 && strstr(text + parts[0].rm_eo, "tick")))
+    rtr_group parts[RTR_MOST_GROUPS];
+    if (!rtr_regex_find(MARKER_PATTERN, text, parts) || (!parts[PART_TICK].begin && strstr(parts[0].end, "tick")))
         return rtr_lines_fail(lines, error, "expected '" MARKER_WORD " label=LABEL frame=NUMBER tick=NUMBER'");
-    uint64_t frame = strtoull(text + parts[PART_FRAME].rm_so, NULL, 10);
-    uint64_t tick = parts[PART_TICK].rm_so < 0 ? frame : strtoull(text + parts[PART_TICK].rm_so, NULL, 10);
+    uint64_t frame = strtoull(parts[PART_FRAME].begin, NULL, 10);
+    uint64_t tick = !parts[PART_TICK].begin ? frame : strtoull(parts[PART_TICK].begin, NULL, 10);
     if (tick > UINT32_MAX)
         return rtr_lines_fail(lines, error, "the marker's tick is more than a PS1 can count");
     if (tick < frame && !lines->terminated)
         return rtr_lines_fail(lines, error, "the log is cut off in the middle of this marker's tick");
-    const char *label = text + parts[PART_LABEL].rm_so;
-    text[parts[PART_LABEL].rm_eo] = 0;
+    const char *label = parts[PART_LABEL].begin;
+    *parts[PART_LABEL].end = 0;
     if (strlen(label) > RTR_MAX_NAME || !rtr_text_is_utf8(label, strlen(label)))
         return rtr_lines_fail(lines, error, "a label must be UTF-8 of at most %d bytes", RTR_MAX_NAME);
     return add_shot(run, label, tick, lines->number) || rtr_fail_memory(error);
@@ -130,19 +129,15 @@ static int compare_shots(const void *a, const void *b)
 
 static bool read_log(regtest *run, rtr_error *error)
 {
-    regex_t pattern;
-    if (regcomp(&pattern, MARKER_PATTERN, REG_EXTENDED) != 0)
-        return rtr_fail_memory(error);
     rtr_lines lines;
     bool ok = rtr_lines_open(run->log_path, &lines, error);
     if (ok) {
         /* A guest may end its own lines with CR alone. */
         while (ok && rtr_lines_next(&lines))
             for (char *rest = lines.text; ok && rest;)
-                ok = read_marker(run, &pattern, &lines, strsep(&rest, "\r"), error);
+                ok = read_marker(run, &lines, strsep(&rest, "\r"), error);
         ok = rtr_lines_close(&lines, error) && ok;
     }
-    regfree(&pattern);
     if (ok && !run->shots.count)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND,
                         "%s: no " MARKER_WORD " lines; was the guest's script enabled, and its TTY logged?",

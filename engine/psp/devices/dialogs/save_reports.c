@@ -1,8 +1,8 @@
 /* The savedata modes that only report: names of saves, their files, and sizes. */
 #include "engine/psp/devices/dialogs/savedata.h"
 #include "engine/psp/kernel/clock.h"
+#include "trace/base/os/patterns.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 enum { CLUSTER_SIZE = PSP_CLUSTER_KIB << 10 };
@@ -62,7 +62,7 @@ psp_save_outcome psp_save_report_names(psp_machine *psp, const psp_save_request 
             psp_date dates[3];
             char name[PSP_SAVE_NAME_SIZE];
         } entry = {.mode = FOLDER_MODE};
-        if (strncmp(name, request->game, prefix) != 0 || fnmatch(pattern, name + prefix, FNM_NOESCAPE) != 0)
+        if (strncmp(name, request->game, prefix) != 0 || !rtr_matches(pattern, name + prefix, RTR_MATCH_NO_ESCAPES))
             continue;
         describe(psp, &root, name, entry.dates);
         snprintf(entry.name, sizeof entry.name, "%s", name + prefix);

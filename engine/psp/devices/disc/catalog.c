@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_ENTRIES = 1 << 18, MOST_FOLDER_SECTORS = 1 << 15, LONGEST_PATH = 511 };
 

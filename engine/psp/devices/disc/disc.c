@@ -9,7 +9,7 @@
 #include "trace/base/text.h"
 
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 enum { ACCESS_MICROSECONDS = 100, GAME_DISC = 0x10, TITLE_SIZE = 128, ID_SIZE = 16 };
 

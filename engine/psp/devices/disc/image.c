@@ -1,13 +1,11 @@
 #include "engine/psp/devices/disc/image.h"
 
+#include "trace/base/file.h"
 #include "trace/base/reader.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 /* A CSO's header is followed by a word for each block and one more: its place in the file, shifted right. */
@@ -18,7 +16,7 @@ enum { LARGEST_BLOCK = 1 << 20, LARGEST_SHIFT = 16 };
 
 struct psp_image {
     char *name;
-    int file;
+    FILE *file;
     uint64_t size;
     uint32_t block_size; /* 0 for an ISO */
     unsigned shift;
@@ -34,10 +32,10 @@ bool psp_image_is_compressed(const uint8_t *head, size_t size)
 
 static bool read_file(const psp_image *image, uint64_t offset, void *bytes, size_t size, rtr_error *error)
 {
-    ssize_t count = pread(image->file, bytes, size, (off_t)offset);
-    if (count < 0)
+    size_t count = size;
+    if (!rtr_stream_read_at(image->file, offset, bytes, &count))
         return rtr_fail_errno(error, "%s", image->name);
-    if ((size_t)count < size)
+    if (count < size)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the image is cut short before byte %" PRIu64, image->name,
                         offset + size);
     return true;
@@ -46,10 +44,9 @@ static bool read_file(const psp_image *image, uint64_t offset, void *bytes, size
 static bool read_header(psp_image *image, rtr_error *error)
 {
     uint8_t header[CSO_HEADER_SIZE];
-    struct stat status;
-    if (image->file < 0 || fstat(image->file, &status) != 0)
+    if (!image->file)
         return rtr_fail_errno(error, "%s", image->name);
-    image->size = (uint64_t)status.st_size;
+    image->size = rtr_stream_status(image->file).size;
     if (!read_file(image, 0, header, sizeof header, error))
         return false;
     if (!psp_image_is_compressed(header, sizeof header))
@@ -76,7 +73,7 @@ bool psp_image_open(const char *path, psp_image **image, rtr_error *error)
         return rtr_fail_memory(error);
     opened->held_block = UINT64_MAX;
     opened->name = strdup(path);
-    opened->file = open(path, O_RDONLY | O_CLOEXEC);
+    opened->file = rtr_file_open(path, "r");
     if (opened->name ? read_header(opened, error) : rtr_fail_memory(error)) {
         *image = opened;
         return true;
@@ -89,8 +86,8 @@ void psp_image_close(psp_image *image)
 {
     if (!image)
         return;
-    if (image->file >= 0)
-        close(image->file);
+    if (image->file)
+        fclose(image->file);
     inflateEnd(&image->inflater);
     free(image->block);
     free(image->packed);
@@ -122,9 +119,8 @@ static bool hold_block(psp_image *image, uint64_t number, rtr_error *error)
             return false;
     } else {
         /* The padding after the last block may be missing from the file. */
-        ssize_t packed_size =
-            pread(image->file, image->packed, RTR_MIN(end - start, 2 * image->block_size), (off_t)start);
-        if (packed_size < 0)
+        size_t packed_size = RTR_MIN(end - start, 2 * image->block_size);
+        if (!rtr_stream_read_at(image->file, start, image->packed, &packed_size))
             return rtr_fail_errno(error, "%s", image->name);
         z_stream *inflater = &image->inflater;
         inflateReset(inflater);

@@ -80,6 +80,11 @@ FILE *rtr_file_peek(const char *path)
     return fopen(path, "re");
 }
 
+FILE *rtr_stream_of_bytes(const void *bytes, size_t size)
+{
+    return fmemopen((void *)bytes, size, "r");
+}
+
 bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size)
 {
     size_t wanted = *size;
@@ -126,6 +131,12 @@ bool rtr_file_rename(const char *path, const char *new_path)
 bool rtr_file_remove(const char *path)
 {
     return remove(path) == 0;
+}
+
+bool rtr_file_link(const char *path, const char *target)
+{
+    unlink(path);
+    return symlink(target, path) == 0;
 }
 
 bool rtr_folder_make_one(const char *path)
