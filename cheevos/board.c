@@ -1,20 +1,10 @@
 #include "cheevos/board.h"
 
-const char *rtr_board_event_name(rtr_board_event_kind kind)
-{
-    static const char *const names[] = {"started", "canceled", "submitted"};
-    return names[kind];
-}
-
-void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text)
-{
-    rtr_value_format_put_signed(event->board->format, event->value, text);
-}
-
 static bool add_event(const rtr_board *board, uint64_t frame, rtr_board_event_kind kind, rtr_number value,
                       rtr_results *results)
 {
-    rtr_board_event event = {frame, board->leaderboard, kind, (int32_t)rtr_number_unsigned(value)};
+    rtr_board_event event = {
+        .frame = frame, .board = board->leaderboard, .kind = kind, .value = (int32_t)rtr_number_unsigned(value)};
     return RTR_ARRAY_PUSH(results->events, event);
 }
 

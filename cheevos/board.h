@@ -2,7 +2,7 @@
 #ifndef RTR_CHEEVOS_BOARD_H
 #define RTR_CHEEVOS_BOARD_H
 
-#include "cheevos/evaluator.h"
+#include "cheevos/stepper.h"
 
 typedef enum rtr_board_state {
     RTR_BOARD_WAITING, /* for its start to be false */

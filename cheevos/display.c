@@ -1,7 +1,6 @@
 #include "cheevos/display.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct showing {
     const rtr_presence *presence;
@@ -64,17 +63,10 @@ static bool update(showing *show, uint32_t time, uint32_t *next)
 static bool add_text(const showing *show, uint64_t frame, rtr_results *results)
 {
     rtr_buffer *texts = &results->texts;
-    rtr_series *changes = &results->presence;
     size_t start = texts->size;
     rtr_display_put(&show->presence->displays.items[show->display], show->values + show->first_part, texts);
     rtr_buffer_put_byte(texts, 0);
-    if (texts->failed)
-        return false;
-    const char *all = (const char *)texts->data;
-    if (!changes->count || strcmp(all + changes->values[changes->count - 1], all + start) != 0)
-        return rtr_series_add(changes, frame, (int64_t)start);
-    texts->size = start;
-    return true;
+    return rtr_results_keep_presence(results, frame, start);
 }
 
 bool rtr_presence_run(const rtr_presence *presence, rtr_stepper *steppers, uint64_t window, rtr_results *results)

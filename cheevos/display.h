@@ -2,7 +2,7 @@
 #ifndef RTR_CHEEVOS_DISPLAY_H
 #define RTR_CHEEVOS_DISPLAY_H
 
-#include "cheevos/evaluator.h"
+#include "cheevos/stepper.h"
 
 /* There is a stepper for each display's condition, followed by one for each of its parts. */
 size_t rtr_presence_stepper_count(const rtr_presence *presence);

@@ -88,6 +88,8 @@ typedef struct rtr_condition_nodes {
 bool rtr_graph_add_logic(rtr_graph *graph, const rtr_logic *logic, bool is_value, rtr_condition_nodes *nodes,
                          rtr_node_list *reads, rtr_error *error);
 
+/* The bits of a little-endian read that the trace cannot tell. If there are any, `first` is their lowest address. */
+uint32_t rtr_unrecorded_bits(const rtr_trace *trace, uint32_t address, uint32_t bytes, uint32_t *first);
 /* Notes which of the direct reads the trace lacks. */
 void rtr_graph_start_trace(rtr_graph *graph, const rtr_trace *trace);
 /* Every delta and prior becomes 0. */

@@ -126,8 +126,10 @@ bool rtr_set_add_notes_beside(rtr_set *set, rtr_warnings warnings, rtr_error *er
     char *path;
     rtr_notes own = set->notes;
     set->notes = (rtr_notes){0};
-    bool ok =
-        find_beside(set, "-Notes.json", &path, error) && (!path || rtr_notes_load(&set->notes, path, warnings, error));
+    bool ok = find_beside(set, "-Notes.json", &path, error);
+    /* Notes only label what is shown, so no result waits on them. */
+    if (ok && path && !rtr_notes_load(&set->notes, path, warnings, error))
+        rtr_warn(warnings, "%s; going on without these code notes", error->message);
     for (size_t i = 0; i < own.count; i++)
         ok = rtr_notes_set(&set->notes, own.items[i].address, own.items[i].text, error) && ok;
     rtr_notes_free(&own);

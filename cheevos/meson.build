@@ -5,5 +5,10 @@ library_sources += files(
   # Reading sets.
   'format.c', 'load.c', 'local.c', 'logic.c', 'notes.c', 'number.c', 'presence.c', 'published.c', 'set.c',
   # Running them.
-  'board.c', 'display.c', 'evaluator.c', 'graph.c', 'run.c', 'stepper.c', 'window.c',
+  'board.c', 'display.c', 'evaluator.c', 'graph.c', 'results.c', 'run.c', 'stepper.c', 'window.c',
+  # Running what has read unrecorded memory.
+  'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
+  'unknown/stepper.c', 'unknown/window.c',
+  # Showing the results.
+  'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
 )

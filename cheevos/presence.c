@@ -322,6 +322,15 @@ static void put_character(rtr_part_kind kind, uint32_t code, rtr_buffer *text)
         rtr_buffer_put_byte(text, (uint8_t)(0x80 | (code >> 6 * following & 0x3f)));
 }
 
+size_t rtr_display_end_of_string(const rtr_display *display, size_t part)
+{
+    const rtr_display_part *parts = display->parts.items;
+    bool is_character = parts[part].kind == RTR_PART_ASCII || parts[part].kind == RTR_PART_UNICODE;
+    while (is_character && part + 1 < display->parts.count && parts[part + 1].kind == parts[part].kind)
+        part++;
+    return part;
+}
+
 void rtr_display_put(const rtr_display *display, const rtr_number *values, rtr_buffer *text)
 {
     const rtr_display_part *parts = display->parts.items;
@@ -336,9 +345,7 @@ void rtr_display_put(const rtr_display *display, const rtr_number *values, rtr_b
         } else if (values[i].bits) {
             put_character(part->kind, values[i].bits, text);
         } else {
-            /* A NUL ends the string that a row of character macros spells. */
-            while (i + 1 < display->parts.count && parts[i + 1].kind == part->kind)
-                i++;
+            i = rtr_display_end_of_string(display, i);
         }
     }
     /* A character is kept whole or not at all. */

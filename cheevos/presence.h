@@ -49,6 +49,8 @@ typedef struct rtr_presence {
 /* An error begins "NAME:LINE:COLUMN". */
 bool rtr_presence_parse(const char *name, const char *script, rtr_presence *presence, rtr_error *error);
 void rtr_presence_free(rtr_presence *presence);
+/* A 0 ends the string that a row of character macros spells. Gives the row's last part, or any other part itself. */
+size_t rtr_display_end_of_string(const rtr_display *display, size_t part);
 /* Appends the text, given a value for each part. */
 void rtr_display_put(const rtr_display *display, const rtr_number *values, rtr_buffer *text);
 

@@ -34,8 +34,23 @@ bool rtr_state_named(const char *name, rtr_state *state)
     return false;
 }
 
-bool rtr_run_open(const rtr_set *set, uint32_t id, rtr_trace *trace, const rtr_slice *slice, rtr_run **run,
-                  rtr_error *error)
+static bool evaluate(rtr_run *run, const rtr_set *set, const rtr_achievement *achievement, const rtr_run_desc *desc,
+                     rtr_error *error)
+{
+    run->statuses = calloc(achievement->trigger.conditions.count + 1, sizeof *run->statuses);
+    if (!run->statuses)
+        return rtr_fail_memory(error);
+    rtr_evaluator_desc only = {.only = achievement, .assume_zero = desc->assume_zero};
+    if (!rtr_evaluator_open(set, &only, &run->evaluator, error) ||
+        !rtr_evaluator_run(run->evaluator, run->trace, desc->slice, error) ||
+        !rtr_evaluator_list_misses(run->evaluator, &run->misses, error))
+        return false;
+    run->timeline = rtr_evaluator_results(run->evaluator)->achievements;
+    return desc->allows_unknown || rtr_run_require_trigger(run, error);
+}
+
+bool rtr_run_open_with(const rtr_set *set, uint32_t id, rtr_trace *trace, const rtr_run_desc *desc, rtr_run **run,
+                       rtr_error *error)
 {
     *run = NULL;
     const rtr_achievement *achievement = rtr_set_find(set, id);
@@ -45,17 +60,18 @@ bool rtr_run_open(const rtr_set *set, uint32_t id, rtr_trace *trace, const rtr_s
     if (!made)
         return rtr_fail_memory(error);
     made->trace = trace;
-    made->statuses = calloc(achievement->trigger.conditions.count + 1, sizeof *made->statuses);
-    if (!(made->statuses || rtr_fail_memory(error)) ||
-        !rtr_evaluator_open(set, &(rtr_evaluator_desc){.only = achievement}, &made->evaluator, error) ||
-        !rtr_evaluator_run(made->evaluator, trace, slice, error) ||
-        !rtr_evaluator_list_misses(made->evaluator, &made->misses, error)) {
+    if (!evaluate(made, set, achievement, desc, error)) {
         rtr_run_close(made);
         return false;
     }
-    made->timeline = rtr_evaluator_results(made->evaluator)->achievements;
     *run = made;
     return true;
+}
+
+bool rtr_run_open(const rtr_set *set, uint32_t id, rtr_trace *trace, const rtr_slice *slice, rtr_run **run,
+                  rtr_error *error)
+{
+    return rtr_run_open_with(set, id, trace, &(rtr_run_desc){.slice = slice}, run, error);
 }
 
 void rtr_run_close(rtr_run *run)
@@ -83,6 +99,20 @@ const rtr_misses *rtr_run_misses(const rtr_run *run)
     return &run->misses;
 }
 
+static uint32_t id_of(const rtr_run *run)
+{
+    return run->timeline->achievement->asset.id;
+}
+
+bool rtr_run_require_trigger(const rtr_run *run, rtr_error *error)
+{
+    const rtr_timeline *timeline = run->timeline;
+    if (!timeline->trigger_is_unknown)
+        return true;
+    return rtr_fail_unknown(error, run->trace, timeline->unknown_address,
+                            "whether achievement %u triggers at frame %" PRIu64, id_of(run), timeline->triggered_frame);
+}
+
 bool rtr_run_triggered(const rtr_run *run, uint64_t *frame)
 {
     if (frame && run->timeline->triggered)
@@ -104,27 +134,45 @@ static bool has_frame(const rtr_run *run, uint64_t frame, rtr_error *error)
                     rtr_trace_name(run->trace), frame, frames.from, frames.to);
 }
 
-static int64_t value_at(const rtr_series *series, uint64_t frame)
+static bool require_known(const rtr_run *run, uint64_t frame, int64_t value, const char *what, rtr_error *error)
 {
-    return series->values[rtr_series_find(series, frame)];
+    if (!has_frame(run, frame, error))
+        return false;
+    if (!rtr_is_unknown(value))
+        return true;
+    return rtr_fail_unknown(error, run->trace, rtr_unknown_address(value), "the %s of achievement %u at frame %" PRIu64,
+                            what, id_of(run), frame);
 }
 
 bool rtr_run_state_at(const rtr_run *run, uint64_t frame, rtr_state *state, rtr_error *error)
 {
-    *state = (rtr_state)value_at(&run->timeline->reported, frame);
-    return has_frame(run, frame, error);
+    int64_t value = rtr_result_at(&run->timeline->reported, frame);
+    *state = rtr_state_of(value);
+    return require_known(run, frame, value, "state", error);
 }
 
 bool rtr_run_stored_state_at(const rtr_run *run, uint64_t frame, rtr_state *state, rtr_error *error)
 {
-    *state = (rtr_state)value_at(&run->timeline->stored, frame);
-    return has_frame(run, frame, error);
+    int64_t value = rtr_result_at(&run->timeline->stored, frame);
+    *state = rtr_state_of(value);
+    return require_known(run, frame, value, "state", error);
 }
 
 bool rtr_run_measured_at(const rtr_run *run, uint64_t frame, uint32_t *value, rtr_error *error)
 {
-    *value = (uint32_t)value_at(&run->timeline->measured, frame);
-    return has_frame(run, frame, error);
+    int64_t measured = rtr_result_at(&run->timeline->measured, frame);
+    *value = rtr_is_unknown(measured) ? RTR_MEASURED_UNKNOWN : (uint32_t)measured;
+    return require_known(run, frame, measured, "measured value", error);
+}
+
+rtr_answer rtr_run_is_ever(const rtr_run *run, rtr_state state, rtr_error *error)
+{
+    uint32_t address = 0;
+    rtr_answer answer = rtr_timeline_is_ever(run->timeline, state, frames_of(run), &address);
+    if (answer == RTR_ANSWER_UNKNOWN)
+        rtr_fail_unknown(error, run->trace, address, "whether achievement %u is ever %s", id_of(run),
+                         rtr_state_name(state));
+    return answer;
 }
 
 bool rtr_run_frames_in_state(const rtr_run *run, rtr_state state, uint64_t from, rtr_slice *frames)
@@ -132,11 +180,13 @@ bool rtr_run_frames_in_state(const rtr_run *run, rtr_state state, uint64_t from,
     const rtr_series *states = &run->timeline->reported;
     uint64_t last = frames_of(run).to;
     for (size_t i = rtr_series_find(states, from); from <= last && i < states->count; i++) {
-        if (states->values[i] == state) {
-            *frames =
-                (rtr_slice){RTR_MAX(from, states->times[i]), i + 1 < states->count ? states->times[i + 1] - 1 : last};
-            return true;
-        }
+        if (rtr_state_of(states->values[i]) != state)
+            continue;
+        size_t end = i + 1;
+        while (end < states->count && rtr_state_of(states->values[end]) == state)
+            end++;
+        *frames = (rtr_slice){RTR_MAX(from, states->times[i]), end < states->count ? states->times[end] - 1 : last};
+        return true;
     }
     return false;
 }
@@ -168,11 +218,18 @@ bool rtr_run_condition_at(rtr_run *run, uint64_t frame, size_t condition, bool *
     const rtr_condition_status *statuses;
     if (condition >= rtr_run_condition_count(run))
         return rtr_fail(error, RTR_ERROR_INVALID, "achievement %u has %zu conditions, so none has the index %zu",
-                        run->timeline->achievement->asset.id, rtr_run_condition_count(run), condition);
+                        id_of(run), rtr_run_condition_count(run), condition);
     if (!rtr_run_inspect(run, frame, &statuses, error))
         return false;
-    *is_true = statuses[condition].is_true;
-    *hits = statuses[condition].hits;
+    const rtr_condition_status *status = &statuses[condition];
+    if (is_true && status->unknown.truth)
+        return require_known(run, frame, rtr_unknown_value(status->unknown.address, 0), "truth of a condition", error);
+    if (hits && status->unknown.hits)
+        return require_known(run, frame, rtr_unknown_value(status->unknown.hits_address, 0), "hit count", error);
+    if (is_true)
+        *is_true = status->is_true;
+    if (hits)
+        *hits = status->hits;
     return true;
 }
 

@@ -51,7 +51,7 @@ bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error);
 /* Lays another file over the set: equal ids, notes on one address, and the presence script are replaced. */
 bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error);
 /* These take <id>-Rich.txt (unless the set has a script) and <id>-Notes.json from beside the set's file, if they are
- * there. The set's own notes stay on top. */
+ * there. The set's own notes stay on top, and a file of notes that cannot be read is only a warning. */
 bool rtr_set_add_presence_beside(rtr_set *set, rtr_error *error);
 bool rtr_set_add_notes_beside(rtr_set *set, rtr_warnings warnings, rtr_error *error);
 

@@ -11,14 +11,7 @@
 #define RTR_CHEEVOS_STEPPER_H
 
 #include "cheevos/graph.h"
-
-#include <retrace/cheevos.h>
-
-typedef enum rtr_verdict {
-    RTR_VERDICT_SKIPPED, /* it only computes, or a pause or reset came first */
-    RTR_VERDICT_UNMET,
-    RTR_VERDICT_MET, /* with its chain and hit target */
-} rtr_verdict;
+#include "cheevos/results.h"
 
 /* A condition that has a truth, in the order of running. */
 typedef struct rtr_check {

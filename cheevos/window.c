@@ -1,5 +1,6 @@
 /* Evaluating the graph over a window of frames. */
 #include "cheevos/graph.h"
+#include "trace/read/inspect.h"
 
 /* Writes a node's points, dropping those that change nothing. */
 typedef struct output {
@@ -57,15 +58,26 @@ static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, r
     return true;
 }
 
+uint32_t rtr_unrecorded_bits(const rtr_trace *trace, uint32_t address, uint32_t bytes, uint32_t *first)
+{
+    uint32_t bits = 0;
+    for (uint64_t byte = 0, next = 0; byte < bytes; byte = next) {
+        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ACHIEVEMENTS, address + byte);
+        bool is_unknown = place.kind == RTR_PLACE_UNKNOWN;
+        next = byte + (is_unknown ? 1 : place.size);
+        if (is_unknown && !bits)
+            *first = (uint32_t)(address + byte);
+        if (is_unknown)
+            bits |= (uint32_t)UINT8_MAX << 8 * byte;
+    }
+    return bits;
+}
+
 static void check_recorded(rtr_graph *graph, size_t id, const rtr_trace *trace, uint32_t address, uint32_t bytes)
 {
     rtr_node_state *state = &graph->states.items[id];
-    if (state->missed || graph->peek || rtr_trace_covers(trace, address, bytes))
-        return;
-    graph->has_missed = state->missed = true;
-    state->missed_at = address;
-    while (state->missed_at < UINT32_MAX && rtr_trace_covers(trace, state->missed_at, 1))
-        state->missed_at++;
+    if (!state->missed && !graph->peek && rtr_unrecorded_bits(trace, address, bytes, &state->missed_at))
+        graph->has_missed = state->missed = true;
 }
 
 static bool load_read(rtr_graph *graph, rtr_node_id id, rtr_trace *trace, uint64_t window, rtr_error *error)

@@ -76,10 +76,10 @@ static void tell_state(uint64_t frame, rtr_state reported, rtr_state stored, uin
                       measured);
 }
 
-static void tell_hits(const uint32_t *hits, size_t count, rtr_buffer *story)
+static void tell_hits(const int64_t *hits, size_t count, rtr_buffer *story)
 {
     for (size_t i = 0; i < count; i++)
-        rtr_buffer_printf(story, "%u,", hits[i]);
+        rtr_buffer_printf(story, "%" PRId64 ",", hits[i]);
 }
 
 static void tell_event(uint64_t frame, rtr_board_event_kind event, int32_t value, rtr_buffer *story)
@@ -147,7 +147,7 @@ static void tell_achievement(const rtr_evaluator *evaluator, size_t index, rtr_b
         if (changes)
             tell_state(frame, reported, stored, measured, story);
     }
-    uint32_t hits[MOST_CONDITIONS];
+    int64_t hits[MOST_CONDITIONS];
     rtr_evaluator_hits(evaluator, index, hits);
     tell_hits(hits, timeline->achievement->trigger.conditions.count, story);
 }

@@ -28,7 +28,7 @@ typedef struct still {
     rtr_state reported;
     rtr_state stored;
     uint32_t measured;
-    uint32_t hits[MOST_CONDITIONS];
+    int64_t hits[MOST_CONDITIONS];
     size_t condition_count;
 
     bool has_event;

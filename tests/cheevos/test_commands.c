@@ -63,14 +63,6 @@ Test(cheevos, a_file_that_would_be_misread_is_refused)
                     "save it as UTF-8");
 }
 
-Test(cheevos, an_unrecorded_address_is_named_in_a_warning)
-{
-    run_result result = table_of(0, "0xH99=0_0xH10=1", "achievements");
-    assert_contains(result.out, "boss\t1\t110\t");
-    assert_contains(result.err, "0x0099");
-    cr_assert_str_empty(table_of(0, "7-User.txt", "achievements").err);
-}
-
 Test(cheevos, explain_names_what_held_it_back_with_values_and_notes)
 {
     const char *out = retrace_gives(0, "cheevos", "7-User.txt", "boss", "--explain", "1", "--at", "fight").out;

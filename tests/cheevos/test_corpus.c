@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <stdlib.h>
 
-enum { LEADING_ARGUMENTS = 5, MOST_FIELDS = 5, VECTOR_FOLDERS = 20 };
+enum { LEADING_ARGUMENTS = 6, MOST_FIELDS = 5, VECTOR_FOLDERS = 20 };
 
 static const char *game_path(const char *name)
 {
@@ -27,7 +27,8 @@ static void assert_table(const char *set, const char *table, const char *expecte
     /* Not GLOB_DOOFFS: AddressSanitizer reads the slots that it leaves empty as strings. */
     glob_t scenarios;
     cr_assert_eq(glob(test_format("%s/*", game_path("scenarios")), 0, NULL, &scenarios), 0);
-    const char *leading[LEADING_ARGUMENTS] = {build_path("retrace"), "cheevos", "--tsv", table, game_path(set)};
+    const char *leading[LEADING_ARGUMENTS] = {build_path("retrace"), "cheevos", "--assume-zero", "--tsv", table,
+                                              game_path(set)};
     const char **words = calloc(LEADING_ARGUMENTS + scenarios.gl_pathc + 1, sizeof *words);
     cr_assert_not_null(words);
     memcpy(words, leading, sizeof leading);
@@ -76,10 +77,10 @@ Test(corpus, random_triggers_with_their_hit_counts)
 {
     for (int i = 1; i <= VECTOR_FOLDERS; i++) {
         const char *folder = shared_path_or_skip(test_format("achievements/vectors/%02d", i));
-        assert_same_lines(
-            retrace_gives(0, "cheevos", test_format("%s/set.txt", folder), folder, "--tsv", "achievements", "--hits")
-                .out,
-            test_format("%s/expected.tsv", folder));
+        assert_same_lines(retrace_gives(0, "cheevos", test_format("%s/set.txt", folder), folder, "--tsv",
+                                        "achievements", "--hits", "--assume-zero")
+                              .out,
+                          test_format("%s/expected.tsv", folder));
     }
 }
 

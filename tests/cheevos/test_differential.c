@@ -43,9 +43,10 @@ static void compare_with(const player *other, generator from)
         rtr_evaluator *evaluator;
         rtr_set *set = generate_set(&from, texts);
         film_shoot(&from.seed, &played);
-        assert_ok(
-            rtr_evaluator_open(set, &(rtr_evaluator_desc){.achievements = true, .leaderboards = true, .presence = true},
-                               &evaluator, &test_error));
+        assert_ok(rtr_evaluator_open(
+            set,
+            &(rtr_evaluator_desc){.achievements = true, .leaderboards = true, .presence = true, .assume_zero = true},
+            &evaluator, &test_error));
         /* The second run shows that the first leaves nothing behind. */
         for (size_t run = 0; run <= round % 2; run++)
             assert_ok(rtr_evaluator_run(evaluator, played.trace, NULL, &test_error));
@@ -84,7 +85,7 @@ Test(differential, the_older_language_agrees_with_librcheevos)
 static void assert_hits_as_if_stopped(const rtr_set *set, rtr_run *run, rtr_trace *trace, rtr_slice slice)
 {
     rtr_evaluator *evaluator;
-    uint32_t wanted[MOST_CONDITIONS];
+    int64_t wanted[MOST_CONDITIONS];
     assert_ok(rtr_evaluator_open(set, &(rtr_evaluator_desc){.achievements = true}, &evaluator, &test_error));
     assert_ok(rtr_evaluator_run(evaluator, trace, &slice, &test_error));
     rtr_evaluator_hits(evaluator, 0, wanted);
@@ -108,6 +109,7 @@ Test(differential, hits_at_any_frame_are_those_of_a_run_that_ends_there)
         text.size = 0;
         generate_logic(&from, ASSET_ACHIEVEMENT);
         film_shoot(&from.seed, &played);
+        rtr_trace_assume_zero(played.trace);
         rtr_set *set = set_of_logic(ASSET_ACHIEVEMENT, (const char *)text.data);
         assert_ok(rtr_run_open(set, RTR_LONE_ID, played.trace, NULL, &run, &test_error));
         for (size_t look = 0; look < 8; look++)

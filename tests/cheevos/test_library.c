@@ -62,11 +62,14 @@ Test(library, a_slice_starts_afresh)
     rtr_assert_triggers_at(run, 134);
 }
 
-Test(library, unrecorded_addresses_read_as_zero_and_are_listed)
+Test(library, unrecorded_addresses_read_as_zero_on_request_and_are_listed)
 {
     rtr_set_free(set);
     rtr_assert_ok(rtr_set_from_trigger("0xH99=0_0xH10=1", &set, rtr_test_error));
-    rtr_assert_ok(rtr_run_open(set, RTR_LONE_ID, trace, NULL, &run, rtr_test_error));
+    assert_fails(rtr_run_open(set, RTR_LONE_ID, trace, NULL, &run, &test_error), "0x0099");
+    cr_assert_eq(test_error.code, RTR_ERROR_UNRECORDED);
+    rtr_assert_ok(
+        rtr_run_open_with(set, RTR_LONE_ID, trace, &(rtr_run_desc){.assume_zero = true}, &run, rtr_test_error));
     rtr_assert_triggers_at(run, 110);
     uint32_t address;
     cr_assert(rtr_run_unrecorded_at(run, 0, &address) && address == 0x99 && !rtr_run_unrecorded_at(run, 1, &address));

@@ -31,7 +31,7 @@ static rtr_trace *busy_trace(void)
 static bool evaluate(rtr_set *set)
 {
     rtr_evaluator *evaluator = NULL;
-    bool ok = rtr_evaluator_open(set, &(rtr_evaluator_desc){true, true, true, NULL}, &evaluator, &fuzz_error) &&
+    bool ok = rtr_evaluator_open(set, &(rtr_evaluator_desc){true, true, .presence = true}, &evaluator, &fuzz_error) &&
               rtr_evaluator_run(evaluator, busy_trace(), NULL, &fuzz_error);
     rtr_evaluator_close(evaluator);
     rtr_set_free(set);

@@ -1,5 +1,6 @@
 #include "tools/viewer/achievements.h"
 
+#include "cheevos/report/report.h"
 #include "tools/cli/cli.h"
 #include "tools/viewer/request.h"
 #include "tools/viewer/sets.h"
@@ -88,10 +89,10 @@ const rtr_timeline *view_cheevos_timeline(const view_cheevos *cheevos, const cha
 static json_t *achievement_json(const rtr_timeline *timeline)
 {
     const rtr_achievement *achievement = timeline->achievement;
-    return json_pack("{s:I, s:o, s:o, s:o, s:o}", "id", (json_int_t)achievement->asset.id, "title",
+    return json_pack("{s:I, s:o, s:o, s:o*, s:o, s:o}", "id", (json_int_t)achievement->asset.id, "title",
                      view_text(achievement->asset.title), "description", view_text(achievement->asset.description),
-                     "triggered_frame", timeline->triggered ? view_integer(timeline->triggered_frame) : json_null(),
-                     "measured_target",
+                     "unknown", rtr_unknown_trigger_json(timeline), "triggered_frame",
+                     timeline->triggered ? view_integer(timeline->triggered_frame) : json_null(), "measured_target",
                      achievement->trigger.measures ? json_integer(achievement->trigger.measured_target) : json_null());
 }
 
@@ -136,15 +137,24 @@ static json_t *condition_json(const rtr_achievement *achievement, const rtr_cond
 static bool same_status(const rtr_condition_status *a, const rtr_condition_status *b)
 {
     return a->is_true == b->is_true && a->verdict == b->verdict && a->hits == b->hits && a->left.bits == b->left.bits &&
-           a->right.bits == b->right.bits;
+           a->right.bits == b->right.bits && a->unknown.left == b->unknown.left &&
+           a->unknown.right == b->unknown.right && a->unknown.truth == b->unknown.truth &&
+           a->unknown.hits == b->unknown.hits;
+}
+
+static json_t *number_if_known(rtr_number number, bool is_unknown)
+{
+    return is_unknown ? json_string("unknown") : view_number_json(number);
 }
 
 static json_t *status_json(const rtr_condition_status *status)
 {
-    static const char *const verdicts[] = {"skipped", "unmet", "met"};
-    return json_pack("{s:b, s:s, s:I, s:o, s:o}", "true", status->is_true, "verdict", verdicts[status->verdict], "hits",
-                     (json_int_t)status->hits, "left", view_number_json(status->left), "right",
-                     view_number_json(status->right));
+    static const char *const verdicts[] = {"skipped", "unmet", "met", "unknown"};
+    json_t *truth = status->unknown.truth ? json_string("unknown") : json_boolean(status->is_true);
+    return json_pack("{s:o, s:s, s:o, s:o, s:o}", "true", truth, "verdict", verdicts[status->verdict], "hits",
+                     number_if_known((rtr_number){.bits = status->hits}, status->unknown.hits), "left",
+                     number_if_known(status->left, status->unknown.left), "right",
+                     number_if_known(status->right, status->unknown.right));
 }
 
 static bool add_histories(rtr_run *run, rtr_slice frames, json_t *conditions, rtr_error *error)
@@ -177,7 +187,9 @@ bool view_conditions_json(view_entry *entry, const char *id, rtr_slice frames, j
     const rtr_achievement *achievement = timeline->achievement;
     if (cheevos->run && rtr_run_timeline(cheevos->run)->achievement != achievement)
         view_cheevos_release_trace(cheevos);
-    if (!cheevos->run && !rtr_run_open(cheevos->set, achievement->asset.id, entry->trace, NULL, &cheevos->run, error))
+    rtr_run_desc whole = {.allows_unknown = true};
+    if (!cheevos->run &&
+        !rtr_run_open_with(cheevos->set, achievement->asset.id, entry->trace, &whole, &cheevos->run, error))
         return false;
     *conditions = json_array();
     for (size_t i = 0; i < achievement->trigger.conditions.count; i++)

@@ -69,11 +69,14 @@ static bool parse_track(view_request *request, view_entry *entry, const char *na
     return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
 }
 
-static bool copy_span(const rtr_series *all, uint64_t from, uint64_t to, rtr_series *span, rtr_error *error)
+/* `unknown` stands in for every unknown value. */
+static bool copy_span(const rtr_series *all, uint64_t from, uint64_t to, int64_t unknown, rtr_series *span,
+                      rtr_error *error)
 {
     span->count = 0;
     for (size_t i = rtr_series_find(all, from); i < all->count && all->times[i] <= to; i++)
-        if (!rtr_series_add(span, RTR_MAX(from, all->times[i]), all->values[i]))
+        if (!rtr_series_add(span, RTR_MAX(from, all->times[i]),
+                            rtr_is_unknown(all->values[i]) ? unknown : all->values[i]))
             return rtr_fail_memory(error);
     return true;
 }
@@ -82,7 +85,8 @@ static bool copy_span(const rtr_series *all, uint64_t from, uint64_t to, rtr_ser
 static bool load(const track *value, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
 {
     if (value->results)
-        return copy_span(value->results, from, to, series, error);
+        return copy_span(value->results, from, to,
+                         value->kind == TRACK_STATE ? RTR_STATE_UNKNOWN : RTR_MEASURED_UNKNOWN, series, error);
     if (!rtr_value_load(value->trace, &value->recorded, from, to, series, error))
         return false;
     if (!value->has_logic_size)
@@ -143,11 +147,11 @@ static void add_values(view_request *request, view_entry *entry, rtr_slice frame
 static bool add_presence(view_request *request, const view_entry *entry, rtr_slice frames, rtr_series *series)
 {
     const rtr_results *results = rtr_evaluator_results(entry->cheevos->evaluator);
-    if (!copy_span(&results->presence, frames.from, frames.to, series, &request->error))
+    if (!copy_span(&results->presence, frames.from, frames.to, rtr_unknown_value(0, 0), series, &request->error))
         return false;
     for (size_t i = 0; i < series->count; i++)
         view_history_add(json_object_get(request->json, "presence"), series->times[i],
-                         view_text((const char *)results->texts.data + series->values[i]));
+                         view_text(rtr_presence_text(results, series->values[i])));
     return true;
 }
 

@@ -1,11 +1,11 @@
 /* Assertions about achievements, leaderboards and rich presence. */
+#include "cheevos/report/explain.h"
 #include "tools/checks/assertions/check.h"
-#include "tools/cli/achievements/explain.h"
-#include "tools/cli/achievements/report.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_EVENTS_SHOWN = 8 };
 
@@ -21,7 +21,6 @@ static bool open_achievement(checker *check)
     rtr_run_close(check->achievement);
     if (!rtr_run_open(set, wanted->asset.id, check->trace, &check->run, &check->achievement, &check->error))
         return false;
-    cli_warn_of_misses(rtr_run_misses(check->achievement), check->trace, check->warnings);
     if (!rtr_run_triggered(check->achievement, NULL))
         return true;
     return RTR_ARRAY_PUSH(check->result->triggered, wanted->asset.id) || rtr_fail_memory(&check->error);
@@ -61,7 +60,7 @@ static bool check_trigger(checker *check)
     if (triggered && frame <= due)
         return true;
     rtr_buffer_printf(failure, "at frame %" PRIu64 " it was held back by\n", due);
-    return cli_put_obstacles(check->test->setup.set, check->achievement, due, failure, &check->error);
+    return rtr_explain_obstacles(check->test->setup.set, check->achievement, due, failure, &check->error);
 }
 
 static bool is_state(const checker *check, int64_t value)
@@ -163,7 +162,6 @@ static bool warn_of_misses(checker *check, const rtr_asset *reader)
         if (misses.items[i].reader == reader)
             misses.items[kept++] = misses.items[i];
     misses.count = kept;
-    cli_warn_of_misses(&misses, check->trace, check->warnings);
     free(misses.items);
     return ok;
 }
@@ -262,7 +260,7 @@ bool check_leaderboard(checker *check)
 
 static const char *presence_text(const checker *check, int64_t start)
 {
-    return (const char *)rtr_evaluator_results(check->evaluator)->texts.data + start;
+    return rtr_presence_text(rtr_evaluator_results(check->evaluator), start);
 }
 
 static bool is_presence(const checker *check, int64_t start)

@@ -1,15 +1,16 @@
-#include "tools/cli/achievements/explain.h"
-#include "tools/cli/achievements/report.h"
-#include "tools/cli/jobs.h"
+#include "cheevos/report/explain.h"
+#include "cheevos/report/report.h"
+#include "tools/cli/cli.h"
+#include "trace/base/jobs.h"
+#include "trace/base/os/streams.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 enum { TSV_KEY = CLI_OWN_KEY, HITS_KEY, EXPLAIN_KEY, AGAINST_KEY, WITH_KEY };
 
 typedef struct options {
-    cli_table table;
+    rtr_table table;
     bool hits;
     const char *explain;
     const char *against;
@@ -18,35 +19,36 @@ typedef struct options {
 
 /* What one trace gave, held until those before it have been printed. */
 typedef struct outcome {
-    bool done;
     bool failed;
     rtr_buffer text;
     rtr_buffer message; /* its warning or error */
-    json_t *json;
-    size_t moves;
+    json_t *documents;  /* its own, or its moves */
+    json_t *unknown_moves;
 } outcome;
+
+typedef struct worker worker;
 
 typedef struct batch {
     cli_call *call;
     const options *options;
     rtr_set *set;
     rtr_set *old_set;
+    worker *workers;
     outcome *outcomes;
     size_t count;
 
-    pthread_mutex_t printing; /* guards the rest, and `done` */
-    size_t printed;
+    /* Of the traces that have been printed. */
     json_t *documents;
-    size_t moves;
+    json_t *unknown_moves;
     bool failed;
 } batch;
 
-typedef struct worker {
+struct worker {
     batch *batch;
     rtr_evaluator *evaluator;
     rtr_evaluator *old_evaluator;
     rtr_misses misses;
-} worker;
+};
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
@@ -54,10 +56,10 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     options *own = state->input;
     switch (key) {
     case TSV_KEY:
-        own->table = CLI_TABLE_NONE;
+        own->table = RTR_TABLE_NONE;
         for (size_t i = 0; i < RTR_COUNT(tables); i++)
             if (strcmp(argument, tables[i]) == 0)
-                own->table = (cli_table)(CLI_TABLE_ACHIEVEMENTS + i);
+                own->table = (rtr_table)(RTR_TABLE_ACHIEVEMENTS + i);
         if (!own->table)
             argp_error(state, "--tsv takes achievements, leaderboards or presence, not '%s'", argument);
         return 0;
@@ -77,25 +79,39 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     }
 }
 
+static void warn_of_unknown(const worker *self, const rtr_report *report, const char *trace_name, rtr_buffer *message)
+{
+    const batch *all = self->batch;
+    rtr_buffer_printf(message, "%s never recorded these addresses, so some results are unknown:", trace_name);
+    size_t opening = message->size;
+    rtr_report_put_misses(report, &self->misses, !all->options->table && !all->call->json, message);
+    if (message->size == opening)
+        message->size = 0;
+    else
+        rtr_buffer_printf(message, "; --assume-zero reads them as 0");
+}
+
 static bool describe(worker *self, const char *trace_name, outcome *result, rtr_error *error)
 {
     const batch *all = self->batch;
-    char *name = cli_scenario_name(trace_name);
+    char *name = rtr_scenario_name(trace_name);
     if (!name)
         return rtr_fail_memory(error);
-    cli_scenario scenario = {name, self->evaluator, all->options->hits};
-    cli_put_misses(trace_name, &self->misses, &result->message);
+    rtr_report report = {name, self->evaluator, all->options->hits};
     if (all->old_set) {
-        result->json = json_array();
-        result->moves =
-            cli_put_moves(&scenario, rtr_evaluator_results(self->old_evaluator), &result->text, result->json);
+        result->documents = json_array();
+        result->unknown_moves = json_array();
+        rtr_report_put_moves(&report, rtr_evaluator_results(self->old_evaluator), &result->text, result->documents,
+                             result->unknown_moves);
     } else if (all->call->json) {
-        result->json = json_pack("[o]", cli_scenario_json(&scenario, &self->misses));
+        result->documents = json_pack("[o]", rtr_report_json(&report, &self->misses));
     } else if (all->options->table) {
-        cli_put_table(&scenario, all->options->table, &result->text);
+        rtr_report_put_table(&report, all->options->table, &result->text);
     } else {
-        cli_put_summary(&scenario, &result->text);
+        rtr_report_put_summary(&report, &result->text);
     }
+    if (!all->old_set && self->misses.count)
+        warn_of_unknown(self, &report, trace_name, &result->message);
     free(name);
     return rtr_buffer_check(&result->text, error);
 }
@@ -118,62 +134,78 @@ static bool evaluate(worker *self, const char *trace_name, outcome *result, rtr_
     return ok;
 }
 
-static void print_finished(batch *all, outcome *finished)
+static void print_outcome(void *user, size_t index)
 {
-    pthread_mutex_lock(&all->printing);
-    finished->done = true;
-    for (outcome *next; all->printed < all->count && (next = &all->outcomes[all->printed])->done; all->printed++) {
-        if (next->failed)
-            fprintf(stderr, "retrace: %s\n", next->message.failed ? "out of memory" : (const char *)next->message.data);
-        else if (next->message.size && !next->message.failed)
-            cli_warnings.report(cli_warnings.user, (const char *)next->message.data);
-        if (!next->failed && next->text.size && !all->call->json)
-            fwrite(next->text.data, 1, next->text.size, stdout);
-        json_array_extend(all->documents, next->json);
-        all->failed |= next->failed;
-        all->moves += next->moves;
-        json_decref(next->json);
-        rtr_buffer_free(&next->text);
-        rtr_buffer_free(&next->message);
-    }
-    pthread_mutex_unlock(&all->printing);
+    batch *all = user;
+    outcome *result = &all->outcomes[index];
+    const char *message = result->message.failed ? "out of memory" : (const char *)result->message.data;
+    if (result->failed)
+        fprintf(stderr, "retrace: %s\n", message);
+    else if (result->message.size)
+        cli_warnings.report(cli_warnings.user, message);
+    if (!result->failed && result->text.size && !all->call->json)
+        fwrite(result->text.data, 1, result->text.size, stdout);
+    json_array_extend(all->documents, result->documents);
+    json_array_extend(all->unknown_moves, result->unknown_moves);
+    all->failed |= result->failed;
+    json_decref(result->documents);
+    json_decref(result->unknown_moves);
+    rtr_buffer_free(&result->text);
+    rtr_buffer_free(&result->message);
 }
 
-static void evaluate_and_print(void *workers, size_t thread, size_t index)
+static void run_trace(void *user, size_t thread, size_t index)
 {
-    worker *self = (worker *)workers + thread;
-    batch *all = self->batch;
+    batch *all = user;
     outcome *result = &all->outcomes[index];
     rtr_error error;
-    result->failed = !evaluate(self, all->call->operands[1 + index], result, &error);
+    result->failed = !evaluate(&all->workers[thread], all->call->operands[1 + index], result, &error);
     if (result->failed) {
         result->message.size = 0;
         rtr_buffer_printf(&result->message, "%s", error.message);
     }
-    print_finished(all, result);
 }
 
 static rtr_evaluator_desc what_to_run(const options *own)
 {
     bool everything = !own->table && !own->against;
-    return (rtr_evaluator_desc){.achievements = !own->table || own->table == CLI_TABLE_ACHIEVEMENTS,
-                                .leaderboards = everything || own->table == CLI_TABLE_LEADERBOARDS,
-                                .presence = everything || own->table == CLI_TABLE_PRESENCE};
+    return (rtr_evaluator_desc){.achievements = !own->table || own->table == RTR_TABLE_ACHIEVEMENTS,
+                                .leaderboards = everything || own->table == RTR_TABLE_LEADERBOARDS,
+                                .presence = everything || own->table == RTR_TABLE_PRESENCE};
 }
 
-static void run_workers(batch *all, worker *workers, size_t count)
+static bool print_moves(const batch *all, rtr_error *error)
+{
+    size_t moved = json_array_size(all->documents);
+    size_t unknown = json_array_size(all->unknown_moves);
+    if (all->call->json) {
+        cli_print_json(json_pack("{sO sO*}", "moved", all->documents, "unknown", unknown ? all->unknown_moves : NULL));
+    } else {
+        printf("%zu trigger frame%s moved in %zu trace%s", moved, moved == 1 ? "" : "s", all->count,
+               all->count == 1 ? "" : "s");
+        printf(unknown ? ", %zu unknown\n" : "\n", unknown);
+    }
+    if (!unknown)
+        return true;
+    return rtr_fail(error, RTR_ERROR_UNRECORDED,
+                    "cannot tell whether %zu trigger frame%s moved: that rests on memory that was never recorded",
+                    unknown, unknown == 1 ? "" : "s");
+}
+
+static bool run_workers(batch *all, size_t count, rtr_error *error)
 {
     /* Larger than the default, to make fewer system calls. */
     static char output[1 << 16];
-    setvbuf(stdout, output, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof output);
+    setvbuf(stdout, output, rtr_stream_is_terminal(stdout) ? _IOLBF : _IOFBF, sizeof output);
     if (all->options->table)
-        fputs(cli_table_header(all->options->table, all->options->hits), stdout);
-    cli_run_jobs(count, all->count, evaluate_and_print, workers);
+        fputs(rtr_table_header(all->options->table, all->options->hits), stdout);
+    if (!rtr_run_jobs_in_order(count, all->count, run_trace, print_outcome, all, error))
+        return false;
+    if (all->old_set)
+        return print_moves(all, error);
     if (all->call->json)
-        cli_print_json(json_pack("{sO}", all->old_set ? "moved" : "traces", all->documents));
-    else if (all->old_set)
-        printf("%zu trigger frame%s moved in %zu trace%s\n", all->moves, all->moves == 1 ? "" : "s", all->count,
-               all->count == 1 ? "" : "s");
+        cli_print_json(json_pack("{sO}", "traces", all->documents));
+    return true;
 }
 
 static bool run_batch(batch *all, rtr_error *error)
@@ -181,17 +213,17 @@ static bool run_batch(batch *all, rtr_error *error)
     rtr_evaluator_desc desc = what_to_run(all->options);
     all->count = (size_t)all->call->operand_count - 1;
     size_t worker_count = RTR_MIN(all->call->jobs, all->count);
-    worker *workers = calloc(worker_count, sizeof *workers);
+    worker *workers = all->workers = calloc(worker_count, sizeof *workers);
     all->outcomes = calloc(all->count, sizeof *all->outcomes);
     all->documents = json_array();
-    bool ok = (workers && all->outcomes && all->documents) || rtr_fail_memory(error);
+    all->unknown_moves = json_array();
+    bool ok = (workers && all->outcomes && all->documents && all->unknown_moves) || rtr_fail_memory(error);
     for (size_t i = 0; ok && i < worker_count; i++) {
         workers[i].batch = all;
         ok = rtr_evaluator_open(all->set, &desc, &workers[i].evaluator, error) &&
              (!all->old_set || rtr_evaluator_open(all->old_set, &desc, &workers[i].old_evaluator, error));
     }
-    if (ok)
-        run_workers(all, workers, worker_count);
+    ok = ok && run_workers(all, worker_count, error);
     for (size_t i = 0; workers && i < worker_count; i++) {
         rtr_evaluator_close(workers[i].evaluator);
         rtr_evaluator_close(workers[i].old_evaluator);
@@ -199,7 +231,6 @@ static bool run_batch(batch *all, rtr_error *error)
     }
     free(workers);
     free(all->outcomes);
-    json_decref(all->documents);
     return ok;
 }
 
@@ -213,33 +244,77 @@ static bool check_usage(const cli_call *call, options *own, rtr_error *error)
     if (call->at && !own->explain)
         return rtr_fail(error, RTR_ERROR_INVALID, "--at goes with --explain; --from and --to choose a slice");
     if (own->hits && !own->table && !own->explain && !own->against && !call->json)
-        own->table = CLI_TABLE_ACHIEVEMENTS;
+        own->table = RTR_TABLE_ACHIEVEMENTS;
     return true;
+}
+
+static void print_problems(batch *all, const rtr_set *set)
+{
+    for (size_t i = 0; set && i < set->problems.count; i++) {
+        fprintf(stderr, "retrace: %s\n", set->problems.items[i]);
+        all->failed = true;
+    }
 }
 
 static bool load_sets(batch *all, rtr_error *error)
 {
     const options *own = all->options;
-    bool ok = rtr_set_open(all->call->operands[0], &all->set, error) &&
-              (own->explain ? rtr_set_add_notes_beside(all->set, cli_warnings, error)
-                            : !what_to_run(own).presence || rtr_set_add_presence_beside(all->set, error));
-    for (size_t i = 0; ok && i < own->overlays.count; i++)
-        ok = rtr_set_add_file(all->set, own->overlays.items[i], error);
-    if (!ok || (own->against && !rtr_set_open(own->against, &all->old_set, error)))
+    if (!rtr_set_open(all->call->operands[0], &all->set, error))
         return false;
-    all->failed |= !cli_report_problems(all->set);
-    all->failed |= all->old_set && !cli_report_problems(all->old_set);
-    return own->table != CLI_TABLE_PRESENCE || all->set->presence.displays.count ||
-           rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run; add one with --with",
-                    all->set->name);
+    if (own->explain && !rtr_set_add_notes_beside(all->set, cli_warnings, error))
+        return false;
+    if (!own->explain && what_to_run(own).presence && !rtr_set_add_presence_beside(all->set, error))
+        return false;
+    for (size_t i = 0; i < own->overlays.count; i++)
+        if (!rtr_set_add_file(all->set, own->overlays.items[i], error))
+            return false;
+    if (own->against && !rtr_set_open(own->against, &all->old_set, error))
+        return false;
+    print_problems(all, all->set);
+    print_problems(all, all->old_set);
+    if (own->table == RTR_TABLE_PRESENCE && !all->set->presence.displays.count)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND,
+                        "%s has no rich presence script that can be run; add one with --with", all->set->name);
+    return true;
 }
 
-static bool explain(batch *all)
+static bool print_explanation(cli_call *call, const rtr_set *set, rtr_run *run, uint64_t frame)
 {
+    json_t *json;
+    if (call->json) {
+        if (!rtr_explain_json(set, run, frame, &json, &call->error))
+            return false;
+        cli_print_json(json);
+        return true;
+    }
+    rtr_buffer text = {0};
+    bool ok = rtr_explain_text(set, run, frame, &text, &call->error);
+    if (ok)
+        fwrite(text.data, 1, text.size, stdout);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
+/* At --at, or else on the frame that triggers or may, or else on the last. */
+static bool explain(cli_call *call, const rtr_set *set, const char *achievement)
+{
+    size_t index;
     rtr_trace *trace;
-    if (!cli_open_trace(all->call, all->call->operands[1], &trace, &all->call->error))
+    if (!rtr_set_resolve_achievement(set, achievement, &index, &call->error) ||
+        !cli_open_trace(call, call->operands[1], &trace, &call->error))
         return false;
-    bool ok = cli_explain(all->call, all->set, all->options->explain, trace);
+    uint64_t frame;
+    rtr_run *run = NULL;
+    bool ok = cli_frame(call, trace, &frame) &&
+              rtr_run_open_with(set, set->achievements.items[index].asset.id, trace,
+                                &(rtr_run_desc){.allows_unknown = true}, &run, &call->error);
+    if (ok) {
+        const rtr_timeline *timeline = rtr_run_timeline(run);
+        if (!call->at && (timeline->triggered || timeline->trigger_is_unknown))
+            frame = timeline->triggered_frame;
+        ok = print_explanation(call, set, run, frame);
+    }
+    rtr_run_close(run);
     rtr_trace_close(trace);
     return ok;
 }
@@ -250,15 +325,19 @@ static int run(int argc, char **argv)
 {
     options own = {0};
     cli_call call = cli_parse(&cli_cheevos_command, argc, argv, &own);
-    batch all = {.call = &call, .options = &own, .printing = PTHREAD_MUTEX_INITIALIZER};
-    bool ok =
-        check_usage(&call, &own, &call.error) && load_sets(&all, &call.error) &&
-        (own.explain ? explain(&all) : run_batch(&all, &call.error)) &&
-        (!all.failed || rtr_fail(&call.error, RTR_ERROR_INVALID, "what could not be read is left out of the results"));
+    batch all = {.call = &call, .options = &own};
+    bool ok = check_usage(&call, &own, &call.error) && load_sets(&all, &call.error);
+    if (ok)
+        ok = own.explain ? explain(&call, all.set, own.explain) : run_batch(&all, &call.error);
+    if (ok && all.failed)
+        ok = rtr_fail(&call.error, RTR_ERROR_INVALID, "what could not be read is left out of the results");
+    int status = all.old_set && json_array_size(all.documents) ? CLI_DIFFERENT : CLI_OK;
+    json_decref(all.documents);
+    json_decref(all.unknown_moves);
     rtr_set_free(all.set);
     rtr_set_free(all.old_set);
     free(own.overlays.items);
-    return cli_finish(&call, !ok ? CLI_BAD : all.moves ? CLI_DIFFERENT : CLI_OK);
+    return cli_finish(&call, ok ? status : CLI_BAD);
 }
 
 const cli_command cli_cheevos_command = {
@@ -269,7 +348,7 @@ const cli_command cli_cheevos_command = {
             "<id>-Rich.txt and <id>-Notes.json are found beside it.",
     .least_operands = 2,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_JOBS,
+    .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_JOBS | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
             {"tsv", TSV_KEY, "TABLE", 0, "Print a table: achievements, leaderboards or presence", 0},

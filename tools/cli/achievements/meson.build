@@ -1,3 +1,3 @@
 cli_sources += files(
-  'cheevos.c', 'explain.c', 'playtest.c', 'report.c', 'tables.c', 'test.c',
+  'cheevos.c', 'playtest.c', 'test.c',
 )

@@ -1,6 +1,8 @@
 #include "tools/checks/assertions/suite.h"
-#include "tools/cli/achievements/report.h"
+#include "tools/cli/cli.h"
+
 #include "trace/base/text.h"
+#include <string.h>
 
 enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY };
 
@@ -124,8 +126,13 @@ static void print_totals(const test_suite *suite, const test_results *results, b
 static int report(cli_call *call, const test_options *own, const test_results *results)
 {
     bool sets_are_sound = true;
-    for (size_t i = 0; i < results->sets.count; i++)
-        sets_are_sound &= cli_report_problems(results->sets.items[i].set);
+    for (size_t i = 0; i < results->sets.count; i++) {
+        const char *problem;
+        for (size_t each = 0; (problem = rtr_set_problem_at(results->sets.items[i].set, each)); each++) {
+            fprintf(stderr, "retrace: %s\n", problem);
+            sets_are_sound = false;
+        }
+    }
     print_totals(&own->suite, results, call->json);
     if (own->junit && !test_results_write_junit(results, own->junit, &call->error))
         return CLI_BAD;

@@ -1,5 +1,6 @@
 /* A trigger, run over a whole trace or stepped through memory that JavaScript supplies a frame at a time. */
 #include "cheevos/run.h"
+#include "cheevos/stepper.h"
 #include "tools/node/addon/addon.h"
 
 #include <stdlib.h>

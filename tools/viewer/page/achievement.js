@@ -17,25 +17,28 @@ let badges = [];
 export const resultValues = () =>
     chosenAchievement() ? [`state:${session.achievement}`, `measured:${session.achievement}`] : [];
 
+/** @param {import('./api.js').Achievement | undefined} achievement */
+function makeOutcome(achievement) {
+    const frame = achievement?.triggered_frame ?? achievement?.unknown?.from_frame;
+    if (frame === undefined) return make('span', { className: 'dim' }, ' never triggers');
+    const label = achievement?.unknown
+        ? `may trigger at ${frame}: ${addressText(achievement.unknown.address)} was never recorded`
+        : `triggers at ${frame}`;
+    return make('button', { className: 'plain', onclick: () => seek(frame) }, label);
+}
+
 const buildChoice = whenChanged(() => {
     const { achievements, problems } = session.sides[0].info.set;
     byId('achievement').hidden = !achievements.length && !problems.length;
     setText(byId('set-problems'), problems.join('\n'));
     choice.replaceChildren(
-        ...achievements.map(({ id, title, triggered_frame: frame }) => {
-            const label = `${frame === null ? '' : '✓ '}${title} (${id})`;
+        ...achievements.map(({ id, title, triggered_frame: frame, unknown }) => {
+            const label = `${unknown ? '? ' : ''}${frame === null ? '' : '✓ '}${title} (${id})`;
             return new Option(label, String(id), false, id === session.achievement);
         }),
     );
     badges = session.sides.map(() => make('span', { className: 'badge' }));
-    const outcomes = session.sides.flatMap((side, index) => {
-        const frame = chosenAchievement(side)?.triggered_frame ?? null;
-        const outcome =
-            frame === null
-                ? make('span', { className: 'dim' }, ' never triggers')
-                : make('button', { className: 'plain', onclick: () => seek(frame) }, `triggers at ${frame}`);
-        return [badges[index], ' ', outcome, ' '];
-    });
+    const outcomes = session.sides.flatMap((side, i) => [badges[i], ' ', makeOutcome(chosenAchievement(side)), ' ']);
     const description = make('span', { className: 'dim' }, chosenAchievement()?.description ?? '');
     byId('achievement-summary').replaceChildren(...(chosenAchievement() ? [description, make('br'), ...outcomes] : []));
 });
@@ -111,7 +114,7 @@ onPaint(() => {
     const outcomes = sides.map(({ name, info }) => [
         name,
         info.set.version,
-        info.set.achievements.map((each) => each.triggered_frame),
+        info.set.achievements.map((each) => [each.triggered_frame, each.unknown]),
     ]);
     buildChoice(outcomes, session.achievement);
     conditions = sides.map((side) => side.framesAt(session.frame)).find(Boolean)?.conditions ?? conditions;

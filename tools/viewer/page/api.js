@@ -6,13 +6,13 @@
  *     error?: string }} Summary
  * @typedef {{ address: number, bytes: number, size: string, label: string, text: string }} Note
  * @typedef {{ id: number, title: string, description: string, triggered_frame: number | null,
- *     measured_target: number | null }} Achievement
+ *     measured_target: number | null, unknown?: { address: number, from_frame: number } }} Achievement
  * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column
  * @typedef {{ revision: string, version: string, state: string, first_frame: number, last_frame: number,
  *     properties: Record<string, string>, markers: Record<string, number>, columns: Column[], notes: Note[],
  *     set: { version: string, problems: string[], achievements: Achievement[] } }} Info
  * @typedef {{ kind: string, size?: string, address?: number, value?: Reading }} Operand
- * @typedef {{ true: boolean, verdict: string, hits: number, left: Reading, right: Reading }} Status
+ * @typedef {{ true: boolean | 'unknown', verdict: string, hits: Reading, left: Reading, right: Reading }} Status
  * @typedef {{ text: string, group: number, flag: string, left: Operand, operator: string, right: Operand | null,
  *     target: number, computes: boolean, history: [number, Status][] }} Condition
  * @typedef {{ values: Record<string, [number, Reading][]>, errors: Record<string, string>,

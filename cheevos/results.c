@@ -1,0 +1,75 @@
+#include "cheevos/results.h"
+
+#include "trace/read/inspect.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void rtr_timeline_clear(rtr_timeline *timeline)
+{
+    timeline->triggered = timeline->trigger_is_unknown = false;
+    timeline->stored.count = timeline->reported.count = timeline->measured.count = 0;
+}
+
+/* It has triggered by the last of the frames, and cannot have before the first. */
+static bool must_trigger_within(const rtr_timeline *timeline, rtr_slice frames)
+{
+    return rtr_result_at(&timeline->stored, frames.to) == RTR_STATE_TRIGGERED &&
+           timeline->triggered_frame >= frames.from;
+}
+
+rtr_answer rtr_timeline_is_ever(const rtr_timeline *timeline, rtr_state state, rtr_slice frames, uint32_t *address)
+{
+    const rtr_series *states = &timeline->reported;
+    rtr_answer answer = RTR_ANSWER_NO;
+    for (size_t i = rtr_series_find(states, frames.from); i < states->count && states->times[i] <= frames.to; i++) {
+        if (states->values[i] == state)
+            return RTR_ANSWER_YES;
+        if (answer == RTR_ANSWER_NO && rtr_may_be_state(states->values[i], state)) {
+            answer = RTR_ANSWER_UNKNOWN;
+            *address = rtr_unknown_address(states->values[i]);
+        }
+    }
+    if (answer == RTR_ANSWER_UNKNOWN && state == RTR_STATE_TRIGGERED && must_trigger_within(timeline, frames))
+        return RTR_ANSWER_YES;
+    return answer;
+}
+
+const char *rtr_board_event_name(rtr_board_event_kind kind)
+{
+    static const char *const names[] = {"started", "canceled", "submitted"};
+    return (size_t)kind < RTR_COUNT(names) ? names[kind] : "unknown";
+}
+
+void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text)
+{
+    if (event->value_is_unknown)
+        rtr_buffer_printf(text, "?");
+    else
+        rtr_value_format_put_signed(event->board->format, event->value, text);
+}
+
+bool rtr_results_keep_presence(rtr_results *results, uint64_t frame, size_t start)
+{
+    if (results->texts.failed)
+        return false;
+    rtr_series *changes = &results->presence;
+    const char *texts = (const char *)results->texts.data;
+    bool has_text = changes->count && !rtr_is_unknown(changes->values[changes->count - 1]);
+    if (!has_text || strcmp(texts + changes->values[changes->count - 1], texts + start) != 0)
+        return rtr_series_add(changes, frame, (int64_t)start);
+    results->texts.size = start;
+    return true;
+}
+
+bool rtr_fail_unknown(rtr_error *error, const rtr_trace *trace, uint32_t address, const char *what, ...)
+{
+    char question[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, what);
+    vsnprintf(question, sizeof question, what, arguments);
+    va_end(arguments);
+    return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: cannot tell %s: address 0x%04x was never recorded",
+                    rtr_trace_name(trace), question, address);
+}
