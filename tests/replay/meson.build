@@ -4,6 +4,6 @@ foreach name, flags : {'toy': [], 'buggy_toy': ['-DTOY_BUG_FRAME=1500']}
                              include_directories: libretro_header, build_by_default: false)
 endforeach
 
-suites += {'replay': {'sources': files('test_games.c', 'test_hunting.c', 'test_movies.c', 'test_replay.c',
-                                       'test_repro.c', 'test_survival.c', 'toy.c', 'zip_file.c'),
+suites += {'replay': {'sources': files('test_games.c', 'test_hunting.c', 'test_losses.c', 'test_movies.c',
+                                       'test_replay.c', 'test_repro.c', 'test_survival.c', 'toy.c', 'zip_file.c'),
                       'depends': toy_cores}}

@@ -1,2 +1,2 @@
-suites += {'trace': {'sources': files('model.c', 'test_diff.c', 'test_file.c', 'test_following.c', 'test_model.c',
-                                      'test_store.c')}}
+suites += {'trace': {'sources': files('model.c', 'test_diff.c', 'test_file.c', 'test_following.c', 'test_mishaps.c',
+                                      'test_model.c', 'test_store.c')}}

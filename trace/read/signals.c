@@ -21,7 +21,7 @@ static bool decode(rtr_trace *trace, const rtr_chunk *chunk, rtr_column column, 
 
 static bool check_signal(const rtr_trace *trace, rtr_column column, rtr_error *error)
 {
-    return (column < trace->header.columns.count && rtr_trace_column_kind(trace, column) == RTR_COLUMN_SIGNAL) ||
+    return rtr_trace_column_kind(trace, column) == RTR_COLUMN_SIGNAL ||
            rtr_fail(error, RTR_ERROR_INVALID, "%s: column %u is not a signal", trace->name, column);
 }
 

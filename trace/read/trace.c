@@ -164,12 +164,12 @@ size_t rtr_trace_column_count(const rtr_trace *trace)
 
 const char *rtr_trace_column_name(const rtr_trace *trace, rtr_column column)
 {
-    return trace->header.columns.items[column].name;
+    return column < trace->header.columns.count ? trace->header.columns.items[column].name : NULL;
 }
 
 rtr_column_kind rtr_trace_column_kind(const rtr_trace *trace, rtr_column column)
 {
-    return trace->header.columns.items[column].kind;
+    return column < trace->header.columns.count ? trace->header.columns.items[column].kind : RTR_COLUMN_NONE;
 }
 
 bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr_column *column)

@@ -27,6 +27,7 @@ typedef enum rtr_column_kind {
     RTR_COLUMN_SIGNAL, /* an integer, 0 until it is first set */
     RTR_COLUMN_MEMORY, /* bytes at addresses */
     RTR_COLUMN_EVENT,  /* timed text or bytes, any number in a frame */
+    RTR_COLUMN_NONE,   /* there is no such column */
 } rtr_column_kind;
 
 /* Opens a .rtr file. One that is still being recorded, or was interrupted, shows the frames saved so far. */
@@ -62,6 +63,7 @@ RTR_API bool rtr_trace_find_marker(const rtr_trace *trace, const char *name, uin
 RTR_API bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error);
 
 RTR_API size_t rtr_trace_column_count(const rtr_trace *trace);
+/* NULL past the last column. */
 RTR_API const char *rtr_trace_column_name(const rtr_trace *trace, rtr_column column);
 RTR_API rtr_column_kind rtr_trace_column_kind(const rtr_trace *trace, rtr_column column);
 RTR_API bool rtr_trace_find_column(const rtr_trace *trace, const char *name, rtr_column *column);
