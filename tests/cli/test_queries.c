@@ -62,7 +62,7 @@ Test(queries, get_reads_every_size)
                   "0x10:bit1", "0x14:f32", "$16:s8", "pad.0");
     assert_prints("8\n", "get", "a.rtr", "--at", "25", "pad.0");
     assert_prints("2\n", "get", "a.rtr", "--at", "hit", "0x12");
-    assert_contains(retrace_gives(0, "get", "a.rtr", "0x999").err, "0x0999 was never recorded");
+    assert_contains(retrace_gives(2, "get", "a.rtr", "0x999").err, "0x0999 was never recorded");
 }
 
 Test(queries, a_consoles_own_addresses_name_the_same_bytes)
@@ -71,13 +71,14 @@ Test(queries, a_consoles_own_addresses_name_the_same_bytes)
     static uint8_t ewram[256 << 10] = {[0x10] = 8, 9};
     rtr_writer *writer;
     assert_ok(rtr_writer_create(scratch_path("gba.rtr"), 0, &writer, &test_error));
+    rtr_writer_set_console(writer, "gba");
     rtr_writer_add_memory(writer, "iwram", 0, iwram, sizeof iwram);
     rtr_writer_add_memory(writer, "ewram", 0x8000, ewram, sizeof ewram);
     assert_ok(rtr_writer_end_frame(writer, &test_error) && rtr_writer_finish(writer, &test_error));
     assert_prints("7\n8\n8\n", "get", "gba.rtr", "0x03000010", "0x02000010", "0x8010");
     assert_prints("\10\11", "dump", "gba.rtr", "--at", "0", "--range", "0x02000010-0x02000011");
-    assert_contains(retrace_gives(0, "get", "gba.rtr", "0x03008000").err, "never recorded");
-    assert_contains(retrace_gives(0, "get", "a.rtr", "0x08000010").err, "never recorded");
+    assert_contains(retrace_gives(2, "get", "gba.rtr", "0x03008000").err, "never recorded");
+    assert_contains(retrace_gives(2, "get", "a.rtr", "0x08000010").err, "never recorded");
 }
 
 Test(queries, dump_gives_raw_bytes)
@@ -104,7 +105,7 @@ Test(queries, bad_usage_gives_2_and_the_cause)
     assert_contains(retrace_gives(2, "get", "a.rtr", "--at", "miss", "0").err, "its markers are: hit");
     assert_contains(retrace_gives(2, "get", "a.rtr", "0:u12").err, "'u12' is not a size");
     assert_contains(retrace_gives(2, "info", "absent.rtr").err, "absent.rtr");
-    assert_contains(retrace_gives(2, "search", "a.rtr", "--rose", "5").err, "--rose takes A..B");
+    assert_contains(retrace_gives(2, "search", "a.rtr", "--rose", "5").err, "'5' is not A..B");
     assert_contains(retrace_gives(2, "diff", "a.rtr", "a.rtr", "--only", "rom").err, "a column 'rom'");
     assert_contains(retrace_gives(2, "export", "a.rtr", "--format", "xml").err, "csv");
     assert_contains(retrace_gives(2, "frobnicate").err, "no command 'frobnicate'");

@@ -40,6 +40,9 @@ bool fuzz_use_trace(rtr_trace *trace)
         if (column < MOST_COLUMNS)
             walk(trace, column);
     }
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    for (const rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++)
+        rtr_trace_read_memory(trace, rtr_trace_last_frame(trace), area->address - 2, &(uint64_t){0}, 8, &fuzz_error);
     /* Against itself a frame later, so that the chunks' hashes differ. */
     rtr_diff diff;
     rtr_diff_run(trace, trace, &(rtr_diff_desc){.shift = 1, .range_limit = 4}, &diff, &fuzz_error);

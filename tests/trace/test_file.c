@@ -45,11 +45,11 @@ Test(file, a_newer_version_is_refused_by_name)
 {
     size_t size;
     uint8_t *bytes = saved_model(5, &size);
-    bytes[8] = 2;
+    bytes[8] = 99;
     uint64_t checksum = rtr_hash(bytes, 36);
     for (int i = 0; i < 4; i++)
         bytes[36 + i] = (uint8_t)(checksum >> 8 * i);
-    assert_fails(is_sound(scratch_path("new.rtr"), bytes, size), "format version 2");
+    assert_fails(is_sound(scratch_path("new.rtr"), bytes, size), "format version 99");
     cr_assert_eq(test_error.code, RTR_ERROR_VERSION);
 }
 

@@ -63,6 +63,9 @@ Test(model, reads_at_any_frame_and_address)
     uint64_t seed = 11;
     model run = model_make(seed, 20000);
     rtr_trace *trace = model_trace(&run);
+    assert_fails(rtr_trace_read_memory(trace, run.first, MODEL_HOLE - 4, &(uint64_t){0}, 5, &test_error),
+                 "never recorded");
+    rtr_trace_assume_zero(trace);
     for (int i = 0; i < 1500; i++) {
         size_t index = random_below(&seed, run.count);
         uint32_t address = model_address(random_below(&seed, MODEL_BYTES)) - 4;

@@ -27,6 +27,46 @@ rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace)
     return (rtr_trace_kind){"full", "a run from power-on, with game memory"};
 }
 
+rtr_area_tally rtr_trace_tally(const rtr_trace *trace, const rtr_area *area)
+{
+    rtr_area_tally tally = {0};
+    for (uint64_t address = area->address, size; address < rtr_area_end(area); address += size) {
+        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, address);
+        size = RTR_MIN(place.size, rtr_area_end(area) - address);
+        tally.recorded += place.kind == RTR_PLACE_RECORDED ? size : 0;
+        tally.unknown += place.kind == RTR_PLACE_UNKNOWN ? size : 0;
+    }
+    return tally;
+}
+
+static json_t *area_json(const rtr_trace *trace, const rtr_area *area)
+{
+    json_t *json = json_pack("{s:s, s:s, s:I, s:I}", "name", area->name, "kind", rtr_area_kind_name(area->kind),
+                             "address", (json_int_t)area->address, "size", (json_int_t)area->size);
+    if (rtr_area_is_alias(area))
+        json_object_set_new(json, "source", json_integer(area->source));
+    if (!rtr_area_is_recordable(area))
+        return json;
+    rtr_area_tally tally = rtr_trace_tally(trace, area);
+    json_object_set_new(json, "recorded", json_integer((json_int_t)tally.recorded));
+    json_object_set_new(json, "unknown", json_integer((json_int_t)tally.unknown));
+    return json;
+}
+
+static json_t *map_json(const rtr_trace *trace)
+{
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    json_t *areas = json_array();
+    json_t *buttons = json_object();
+    for (size_t i = 0; i < map->areas.count; i++)
+        json_array_append_new(areas, area_json(trace, &map->areas.items[i]));
+    for (unsigned bit = 0; bit < RTR_BUTTON_COUNT; bit++)
+        if (*map->buttons.names[bit])
+            json_object_set_new(buttons, map->buttons.names[bit], json_integer(1 << bit));
+    return json_pack("{s:s?, s:s, s:o, s:o}", "console", rtr_trace_console(trace), "title", map->title, "areas", areas,
+                     "buttons", buttons);
+}
+
 json_t *rtr_markers_json(const rtr_trace *trace)
 {
     json_t *markers = json_object();
@@ -59,8 +99,8 @@ json_t *rtr_summary_json(const rtr_trace *trace)
                             json_string(header->properties.items[i].value));
     for (rtr_column i = 0; i < header->columns.count; i++)
         json_array_append_new(columns, column_json(trace, i));
-    return json_pack("{s:s, s:I, s:I, s:s, s:o, s:o, s:o}", "kind", rtr_trace_kind_of(trace).name, "first_frame",
+    return json_pack("{s:s, s:I, s:I, s:s, s:o, s:o, s:o, s:o}", "kind", rtr_trace_kind_of(trace).name, "first_frame",
                      (json_int_t)header->first_frame, "last_frame", (json_int_t)rtr_trace_last_frame(trace), "state",
                      rtr_trace_state_name(rtr_trace_get_state(trace)), "properties", properties, "markers",
-                     rtr_markers_json(trace), "columns", columns);
+                     rtr_markers_json(trace), "columns", columns, "map", map_json(trace));
 }

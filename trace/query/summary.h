@@ -16,6 +16,14 @@ rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace);
 const char *rtr_trace_state_name(rtr_trace_state state);
 const char *rtr_column_kind_name(rtr_column_kind kind);
 
+/* How many of an area's bytes were recorded, and how many the trace cannot tell. The rest read as 0. */
+typedef struct rtr_area_tally {
+    uint64_t recorded;
+    uint64_t unknown;
+} rtr_area_tally;
+
+rtr_area_tally rtr_trace_tally(const rtr_trace *trace, const rtr_area *area);
+
 json_t *rtr_markers_json(const rtr_trace *trace);
 json_t *rtr_summary_json(const rtr_trace *trace);
 

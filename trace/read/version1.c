@@ -45,6 +45,9 @@ static const clue cores[] = {
     {0},
 };
 
+/* Columns that the release wrote for one console alone. */
+static const clue columns[] = {{"iwram", "gba"}, {"hram", "gb"}, {"scratchpad", "ps1"}, {0}};
+
 static bool core_is(const rtr_trace *trace, const char *beginning)
 {
     const char *core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
@@ -73,6 +76,15 @@ static const rtr_console_map *console_of_scenario(rtr_trace *trace)
     return console;
 }
 
+static bool has_column_of(rtr_trace *trace, const char *name, const rtr_console_map *console)
+{
+    const rtr_column_info *column = column_named(trace, name);
+    for (const rtr_area *area = console->areas; column && area < console->areas + console->area_count; area++)
+        if (strcmp(area->name, name) == 0)
+            return column->size == area->size && rtr_column_address(column, 0) == area->address;
+    return false;
+}
+
 static const rtr_console_map *find_console(rtr_trace *trace)
 {
     const char *content = rtr_trace_property(trace, RTR_KEY_CONTENT_NAME);
@@ -84,7 +96,10 @@ static const rtr_console_map *find_console(rtr_trace *trace)
     for (const clue *known = cores; known->text; known++)
         if (core_is(trace, known->text))
             return rtr_console_map_find(known->console);
-    return column_named(trace, "playtest.meta") ? console_of_scenario(trace) : NULL;
+    for (const clue *known = columns; known->text; known++)
+        if (has_column_of(trace, known->text, rtr_console_map_find(known->console)))
+            return rtr_console_map_find(known->console);
+    return console_of_scenario(trace);
 }
 
 /* Replay and diff pass over the column, and over its check values in a stripped trace. */
@@ -185,15 +200,19 @@ static bool mend_mgba(rtr_trace *trace, bool is_game_boy, rtr_error *error)
 bool rtr_trace_map_version1(rtr_trace *trace, rtr_error *error)
 {
     rtr_map *map = &trace->header.map;
-    map->areas.count = 0;
+    free(map->areas.items);
+    *map = (rtr_map){0};
     const rtr_console_map *console = find_console(trace);
     if (console && !rtr_map_of_console(map, console, error))
         return false;
     bool is_game_boy = strcmp(map->console, "gb") == 0 || strcmp(map->console, "gbc") == 0;
-    /* A file named .gb may be a Color game, so its banks are not known to be absent. */
-    for (size_t i = 0; is_game_boy && i < map->areas.count; i++)
-        if (strcmp(map->areas.items[i].name, "ram.banks") == 0)
-            map->areas.items[i].kind = RTR_AREA_RAM;
+    for (rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++) {
+        /* A file named .gb may be a Color game, so its banks are not known to be absent. */
+        if (is_game_boy && strcmp(area->name, "ram.banks") == 0)
+            area->kind = RTR_AREA_RAM;
+        if (core_is(trace, "psp") && strcmp(area->name, "ram.extra") == 0 && !column_named(trace, "ram.extra"))
+            area->kind = RTR_AREA_NOTHING;
+    }
     if (strcmp(map->console, "fds") == 0)
         return distrust(trace, "cart_ram", "format 1 has the disk's image here", error);
     return !core_is(trace, "mgba") || mend_mgba(trace, is_game_boy, error);

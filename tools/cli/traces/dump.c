@@ -22,11 +22,11 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static bool dump(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range range)
+static bool write_bytes(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range range)
 {
     static uint8_t bytes[STEP];
     rtr_output output;
-    if (!rtr_trace_require_memory(trace, range.address, range.size, &call->error) || !cli_open_output(call, &output))
+    if (!cli_open_output(call, &output))
         return false;
     bool ok = true;
     for (uint32_t done = 0, size; ok && done < range.size && !ferror(output.stream); done += size) {
@@ -38,15 +38,29 @@ static bool dump(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range ran
     return cli_close_output(call, &output, ok);
 }
 
+static bool dump(cli_call *call, rtr_trace *trace, const char *range_text)
+{
+    uint64_t frame;
+    rtr_range range;
+    if (!cli_frame(call, trace, &frame) || !rtr_range_parse(trace, range_text, &range, &call->error))
+        return false;
+    if (rtr_trace_require_memory(trace, range.address, range.size, &call->error))
+        return write_bytes(call, trace, frame, range);
+    /* A column of scattered ranges is still written, padded so that offsets match addresses. The failure stands. */
+    if (rtr_trace_find_column(trace, range_text, &(rtr_column){0}) && rtr_trace_covers(trace, range.address, 1)) {
+        rtr_trace_assume_zero(trace);
+        if (write_bytes(call, trace, frame, range))
+            rtr_fail_in(&call->error, "the gaps in '%s' were written as 0", range_text);
+    }
+    return false;
+}
+
 static int run(int argc, char **argv)
 {
     const char *range_text = NULL;
     cli_call call = cli_parse(&cli_dump_command, argc, argv, &range_text);
     rtr_trace *trace = NULL;
-    uint64_t frame;
-    rtr_range range;
-    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && cli_frame(&call, trace, &frame) &&
-              rtr_range_parse(trace, range_text, &range, &call.error) && dump(&call, trace, frame, range);
+    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && dump(&call, trace, range_text);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }

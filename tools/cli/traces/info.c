@@ -42,6 +42,55 @@ static void print_column(const rtr_trace *trace, rtr_column column)
     putchar('\n');
 }
 
+static void print_coverage(const rtr_trace *trace, const rtr_area *area)
+{
+    rtr_area_tally tally = rtr_trace_tally(trace, area);
+    if (tally.recorded == area->size)
+        puts("recorded");
+    else if (tally.unknown == area->size)
+        puts("NOT RECORDED");
+    else if (!tally.recorded && !tally.unknown)
+        puts("absent, and reads as 0");
+    else
+        printf("%" PRIu64 " bytes recorded, %" PRIu64 " unknown\n", tally.recorded, tally.unknown);
+}
+
+static void print_area(const rtr_trace *trace, const rtr_area *area)
+{
+    char addresses[32];
+    snprintf(addresses, sizeof addresses, "0x%04x-0x%04" PRIx64, area->address, rtr_area_end(area) - 1);
+    printf("  %-21s %-11s ", addresses, rtr_area_kind_name(area->kind));
+    if (area->kind == RTR_AREA_MISSING) {
+        puts(area->name);
+        return;
+    }
+    printf("%-16s ", area->name);
+    if (rtr_area_is_recordable(area))
+        print_coverage(trace, area);
+    else if (rtr_area_is_alias(area))
+        printf("the bytes at 0x%04x\n", area->source);
+    else
+        puts(area->kind == RTR_AREA_NOTHING ? "reads as 0" : "never recorded");
+}
+
+static void print_map(const rtr_trace *trace)
+{
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    if (map->areas.count)
+        printf("\naddress map: %s\n", *map->title ? map->title : "an unknown console");
+    for (size_t i = 0; i < map->areas.count; i++)
+        print_area(trace, &map->areas.items[i]);
+    bool has_buttons = false;
+    for (size_t bit = 0; bit < RTR_BUTTON_COUNT; bit++) {
+        if (!*map->buttons.names[bit])
+            continue;
+        printf("%s %s", has_buttons ? "" : "\nbuttons:", map->buttons.names[bit]);
+        has_buttons = true;
+    }
+    if (has_buttons)
+        putchar('\n');
+}
+
 static void print_info(const rtr_trace *trace)
 {
     const rtr_header *header = rtr_trace_header(trace);
@@ -62,6 +111,7 @@ static void print_info(const rtr_trace *trace)
     printf("\n%-22s %-6s %10s\n", "columns", "kind", "bytes");
     for (rtr_column i = 0; i < header->columns.count; i++)
         print_column(trace, i);
+    print_map(trace);
 }
 
 static int run(int argc, char **argv)
@@ -80,7 +130,7 @@ static int run(int argc, char **argv)
 
 const cli_command cli_info_command = {
     .name = "info",
-    .summary = "Show a trace's frames, properties, markers and columns",
+    .summary = "Show a trace's frames, properties, markers, columns and address map",
     .operands = "TRACE",
     .least_operands = 1,
     .most_operands = 1,

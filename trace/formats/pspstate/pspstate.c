@@ -87,6 +87,8 @@ static void add_memories(rtr_writer *writer, const rtr_buffer sections[SECTION_C
     if (ram->size > BASE_RAM_SIZE)
         rtr_writer_add_memory(writer, "ram.extra", BASE_RAM_SIZE, ram->data + BASE_RAM_SIZE,
                               RTR_MIN(ram->size - BASE_RAM_SIZE, BASE_RAM_SIZE));
+    else
+        rtr_writer_add_area(writer, &(rtr_area){"ram.extra", RTR_AREA_NOTHING, BASE_RAM_SIZE, .size = BASE_RAM_SIZE});
     rtr_writer_add_memory(writer, "vram", 0x04000000, sections[VRAM].data, sections[VRAM].size);
     rtr_writer_add_memory(writer, "scratchpad", 0x40010000, sections[SCRATCHPAD].data, sections[SCRATCHPAD].size);
 }
