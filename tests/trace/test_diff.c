@@ -190,7 +190,9 @@ Test(diff, memory_is_compared_by_address_whatever_the_layout)
     assert_ok(rtr_diff_run(whole, part, &(rtr_diff_desc){.range_limit = 9}, &diff, &test_error));
     cr_assert(diff.differs && diff.first_frame == 77 && diff.range_count == 1);
     cr_assert_eq(diff.ranges.items[0].range.address, 1500);
-    cr_assert(diff.only_in_a.count == 1 && diff.only_in_b.count == 0);
+    cr_assert_eq(diff.gaps.count, 2);
+    cr_assert(diff.gaps.items[0].cause == RTR_GAP_ONLY_IN_A && diff.gaps.items[0].last == 1489);
+    cr_assert(diff.gaps.items[1].first == 1510 && diff.gaps.items[1].last == 2999);
     rtr_diff_free(&diff);
     rtr_trace_close(whole);
     rtr_trace_close(part);

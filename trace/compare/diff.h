@@ -4,10 +4,13 @@
  *     rtr_diff_run(a, b, &(rtr_diff_desc){0}, &diff, error);
  *     if (diff.differs)
  *         printf("%" PRIu64 "\n", diff.first_frame);
+ *     else if (rtr_diff_require_verdict(&diff, error))
+ *         puts("the same");
  *     rtr_diff_free(&diff);
  *
- * Memory is compared by address, whatever its columns are called, and the rest by name. What only one trace has is
- * left out. Frames are A's throughout. Two CPU logs are compared by row alone, and `shift` then counts rows.
+ * Memory is compared by address, whatever its columns are called, and the rest by name. What was neither compared nor
+ * left out is a gap: traces with a gap and no difference are not known to be the same. Frames are A's throughout. Two
+ * CPU logs are compared by row alone, and `shift` then counts rows.
  */
 #ifndef RTR_TRACE_COMPARE_DIFF_H
 #define RTR_TRACE_COMPARE_DIFF_H
@@ -16,7 +19,7 @@
 #include "trace/model/bus.h"
 #include "trace/model/header.h"
 
-enum { RTR_DIFF_TEXT = 96 };
+enum { RTR_DIFF_TEXT = 96, RTR_GAP_TEXT = 320 };
 
 /* Names are shell patterns, such as "pad.*". */
 typedef struct rtr_diff_selection {
@@ -33,6 +36,7 @@ typedef struct rtr_diff_desc {
     uint64_t to;
     rtr_diff_selection only; /* everything, when it is empty */
     rtr_diff_selection ignored;
+    bool common_only; /* leaves out the columns, addresses and frames that only one trace has */
     size_t range_limit; /* how many of the earliest address ranges to keep */
     rtr_cpulog_rules log_rules;
 } rtr_diff_desc;
@@ -48,6 +52,7 @@ typedef struct rtr_divergence {
 
 typedef struct rtr_column_divergence {
     rtr_divergence where;
+    bool by_check; /* one trace is stripped, so `a` and `b` are check values, and there is no address */
     char a_text[RTR_DIFF_TEXT]; /* the first event that differs, made printable */
     char b_text[RTR_DIFF_TEXT];
 } rtr_column_divergence;
@@ -60,7 +65,36 @@ typedef struct rtr_bus_divergence {
     rtr_bus_cycle cycles[2];
 } rtr_bus_divergence;
 
+typedef enum rtr_gap_kind {
+    RTR_GAP_COLUMN,
+    RTR_GAP_ADDRESSES,
+    RTR_GAP_FIRST_FRAMES,
+    RTR_GAP_LAST_FRAMES,
+    RTR_GAP_LINES, /* at the end of a log */
+    RTR_GAP_EVERYTHING,
+} rtr_gap_kind;
+
+typedef enum rtr_gap_cause {
+    RTR_GAP_ONLY_IN_A,
+    RTR_GAP_ONLY_IN_B,
+    RTR_GAP_IN_NEITHER,
+    RTR_GAP_UNRESTORED,    /* it differs, as it may after a savestate that does not carry it */
+    RTR_GAP_CHECKED_WHOLE, /* its check value differs, perhaps only in addresses that were left out */
+    RTR_GAP_UNPAIRED,
+    RTR_GAP_INCOMPARABLE,
+    RTR_GAP_NOTHING_SHARED,
+} rtr_gap_cause;
+
+typedef struct rtr_diff_gap {
+    rtr_gap_kind kind;
+    rtr_gap_cause cause;
+    const char *column; /* NULL unless it lies in one */
+    uint64_t first;     /* addresses, or the frames or lines of the trace that has them */
+    uint64_t last;
+} rtr_diff_gap;
+
 typedef struct rtr_diff {
+    const rtr_trace *traces[2]; /* borrowed, as are the names in the gaps */
     bool differs;
     uint64_t first_frame;
 
@@ -80,14 +114,19 @@ typedef struct rtr_diff {
     bool of_logs;
     rtr_cpulog_comparison log;
 
-    size_t compared_columns;         /* and pieces of memory; 0 when nothing was compared */
-    RTR_ARRAY(rtr_column) only_in_a; /* wholly or, for memory, in part */
-    RTR_ARRAY(rtr_column) only_in_b;
+    size_t compared_columns; /* and pieces of memory */
+    RTR_ARRAY(rtr_diff_gap) gaps;
 } rtr_diff;
 
 /* Release the result with rtr_diff_free, after a failure too. */
 bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error);
 void rtr_diff_free(rtr_diff *diff);
-bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
+/* Fails with RTR_ERROR_UNRECORDED, naming the first gap, when there are gaps and no difference. */
+bool rtr_diff_require_verdict(const rtr_diff *diff, rtr_error *error);
+/* Such as "0x0800-0x0fff", and "only in a.rtr". */
+void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT]);
+void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char reason[RTR_GAP_TEXT]);
+/* A column's name also stands for its check values. */
+bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
 
 #endif

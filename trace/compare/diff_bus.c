@@ -3,10 +3,11 @@
 #include "trace/read/bus_history.h"
 
 typedef struct bus_pair {
-    const rtr_comparison *comparison;
+    rtr_comparison *comparison;
     rtr_bus_history histories[2];
     uint64_t starts[2];
     uint64_t count;
+    bool uneven; /* one has cycles left over */
 } bus_pair;
 
 /* For each field that differs, how far from the starts it first or last does. */
@@ -75,8 +76,7 @@ static bool scan(bus_pair *pair, int direction, findings *found)
     return true;
 }
 
-/* Cycles are paired from the start of the first frame in which both buses run, for as long as both have them. A
- * difference in their number is the frame signal's to report. */
+/* Cycles are paired from the start of the first frame in which both buses run, for as long as both have them. */
 static void align(bus_pair *pair)
 {
     const rtr_diff *diff = pair->comparison->diff;
@@ -87,11 +87,13 @@ static void align(bus_pair *pair)
         from = RTR_MAX(from, (int64_t)frame);
     }
     pair->count = (uint64_t)from <= diff->to ? UINT64_MAX : 0;
-    for (int side = 0; pair->count && side < 2; side++) {
+    for (int side = 0; (uint64_t)from <= diff->to && side < 2; side++) {
         const rtr_clock *clock = &pair->histories[side].clock;
         uint64_t shift = rtr_comparison_shift(pair->comparison, side);
         uint64_t start = pair->starts[side] = rtr_clock_frame_start(clock, (uint64_t)from + shift);
-        pair->count = RTR_MIN(pair->count, RTR_MAX(rtr_clock_frame_end(clock, diff->to + shift), start) - start);
+        uint64_t count = RTR_MAX(rtr_clock_frame_end(clock, diff->to + shift), start) - start;
+        pair->uneven = side && count != pair->count;
+        pair->count = RTR_MIN(pair->count, count);
     }
 }
 
@@ -125,17 +127,22 @@ static bool compare_buses(bus_pair *pair)
         rtr_column column = pair->histories[0].stream + (rtr_column)field;
         if (rtr_diff_selects(comparison->desc, rtr_trace_column_name(comparison->traces[0], column))) {
             selected |= field_bits[field];
-            comparison->diff->compared_columns++;
         }
     }
     align(pair);
+    comparison->diff->compared_columns += selected && pair->count;
     findings first = {.sought = selected};
     bool ok = scan(pair, 1, &first);
     rtr_bus_cycle differing = selected & ~first.sought;
     findings last = {.sought = differing};
     ok = ok && scan(pair, -1, &last);
-    for (size_t field = 0; ok && field < RTR_BUS_FIELD_COUNT; field++)
-        ok = !(differing & field_bits[field]) || add_field(pair, field, &first, &last);
+    for (size_t field = 0; ok && field < RTR_BUS_FIELD_COUNT; field++) {
+        const char *name = rtr_trace_column_name(comparison->traces[0], pair->histories[0].stream + (rtr_column)field);
+        if (differing & field_bits[field])
+            ok = add_field(pair, field, &first, &last);
+        else if (pair->uneven && selected & field_bits[field] && !differing)
+            ok = rtr_diff_add_column_gap(pair->comparison, name, RTR_GAP_UNPAIRED);
+    }
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "trace/compare/diff_walk.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* Rows are paired by place, which is their distance from each log's start. */
 typedef struct log_pair {
@@ -107,6 +108,23 @@ static bool keep_context(log_pair *pair)
     return rows_at(pair, pair->result->agreed, pair->result->parting);
 }
 
+/* A shift leaves as many rows over as it is long. */
+static bool note_leftover(log_pair *pair, int side)
+{
+    rtr_comparison *comparison = pair->comparison;
+    rtr_cpulog *log = &pair->logs[side];
+    uint64_t first = pair->starts[side] + pair->count;
+    if (log->clock.end_tick - first <= (uint64_t)llabs(comparison->desc->shift))
+        return true;
+    rtr_cpulog_row ends[2];
+    if (!rtr_cpulog_row_at(log, first, &ends[0], comparison->error) ||
+        !rtr_cpulog_row_at(log, log->clock.end_tick - 1, &ends[1], comparison->error))
+        return false;
+    return rtr_diff_add_gap(comparison, (rtr_diff_gap){RTR_GAP_LINES, rtr_gap_only_in(side), NULL,
+                                                       (uint64_t)ends[0].values[RTR_CPULOG_LINE],
+                                                       (uint64_t)ends[1].values[RTR_CPULOG_LINE]});
+}
+
 static bool compare_logs(log_pair *pair)
 {
     const rtr_diff_desc *desc = pair->comparison->desc;
@@ -119,9 +137,6 @@ static bool compare_logs(log_pair *pair)
     if (!align(pair) || !compare_rows(pair, compared))
         return false;
     const rtr_clock *clock = &logs[0].clock;
-    diff->of_logs = true;
-    diff->log.fields[0] = logs[0].fields;
-    diff->log.fields[1] = logs[1].fields;
     diff->from = clock->first_frame;
     diff->to = clock->last_frame;
     diff->compared_columns = (size_t)__builtin_popcount(compared);
@@ -129,7 +144,9 @@ static bool compare_logs(log_pair *pair)
         !desc->shift && clock->end_tick - clock->first_tick != logs[1].clock.end_tick - logs[1].clock.first_tick;
     diff->differs = diff->log.differing_count || diff->ends_differ;
     diff->first_frame = rtr_clock_frame_of(clock, pair->starts[0] + diff->log.agreed);
-    return !diff->differs || keep_context(pair);
+    if (diff->differs)
+        return keep_context(pair);
+    return note_leftover(pair, 0) && note_leftover(pair, 1);
 }
 
 bool rtr_diff_logs(rtr_comparison *comparison)

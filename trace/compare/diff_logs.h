@@ -22,7 +22,6 @@ typedef struct rtr_field_divergence {
 typedef struct rtr_cpulog_comparison {
     uint64_t agreed; /* the pairs before the first that differs */
     int64_t cycle_offset;
-    unsigned fields[2];        /* a bit for each that the log has */
     rtr_cpulog_row parting[2]; /* the first pair that differs. Where a log has ended instead, its row has no fields. */
     RTR_ARRAY(rtr_cpulog_row) before;
     rtr_field_divergence differing[RTR_CPULOG_FIELD_COUNT]; /* earliest first */

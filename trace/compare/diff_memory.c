@@ -207,6 +207,20 @@ static bool add_byte(memory_diff *work, rtr_column column, uint32_t address, con
     return ok;
 }
 
+static bool selects_byte(const rtr_diff_desc *desc, bool named, uint32_t address)
+{
+    return (named || rtr_diff_selection_meets(&desc->only, address, 1)) &&
+           !rtr_diff_selection_meets(&desc->ignored, address, 1);
+}
+
+static bool selects_any(const rtr_diff_desc *desc, bool named, uint32_t first, uint32_t size)
+{
+    for (uint32_t i = 0; i < size; i++)
+        if (selects_byte(desc, named, first + i))
+            return true;
+    return false;
+}
+
 /* Compares from the address to the end of the first group or extent that ends, and moves the address there. */
 static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2], uint64_t *address)
 {
@@ -216,6 +230,7 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
     uint32_t size = RTR_MAX_GROUP;
     rtr_walk walk = {0};
     bool left_out = false;
+    bool doubted = false;
     bool named = !desc->only.name_count && !desc->only.range_count;
     for (int i = 0; i < 2; i++) {
         const rtr_column_info *info = &comparison->traces[i]->header.columns.items[extents[i]->column];
@@ -224,11 +239,14 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
         walk.groups[i] = (extents[i]->offset + inside) / info->group_size;
         work->sides[i].offset = (extents[i]->offset + inside) % info->group_size;
         size = RTR_MIN(size, RTR_MIN(extents[i]->size - inside, info->group_size - work->sides[i].offset));
-        left_out |= info->flags & comparison->ignored_flags || rtr_diff_selection_names(&desc->ignored, info->name);
+        left_out |= info->flags & RTR_COLUMN_ASIDE || rtr_diff_selection_names(&desc->ignored, info->name);
+        doubted |= info->flags & comparison->doubted_flags;
         named |= rtr_diff_selection_names(&desc->only, info->name);
     }
     *address += size;
     if (left_out || (!named && !rtr_diff_selection_meets(&desc->only, first, size)))
+        return true;
+    if (!selects_any(desc, named, first, size))
         return true;
     comparison->diff->compared_columns++;
     const rtr_header *headers[2] = {&comparison->traces[0]->header, &comparison->traces[1]->header};
@@ -242,11 +260,14 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
         if (!compare_span(work, &walk, size))
             return false;
     } while (rtr_walk_next(comparison, &walk));
-    for (uint32_t i = 0; i < size; i++)
-        if (work->bytes[i].parted && (named || rtr_diff_selection_meets(&desc->only, first + i, 1)) &&
-            !rtr_diff_selection_meets(&desc->ignored, first + i, 1) &&
-            !add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
+    for (uint32_t i = 0; i < size; i++) {
+        if (!work->bytes[i].parted || !selects_byte(desc, named, first + i))
+            continue;
+        if (doubted)
+            return rtr_diff_add_column_gap(comparison, headers[0]->columns.items[walk.columns[0]].name, RTR_GAP_UNRESTORED);
+        if (!add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
             return rtr_fail_memory(comparison->error);
+    }
     return true;
 }
 

@@ -8,7 +8,7 @@
 typedef struct rtr_comparison {
     rtr_trace *traces[2];
     const rtr_diff_desc *desc;
-    unsigned ignored_flags;
+    unsigned doubted_flags; /* a difference in such a column proves nothing */
     rtr_diff *diff;
     rtr_error *error;
 } rtr_comparison;
@@ -33,10 +33,36 @@ static inline uint64_t rtr_comparison_shift(const rtr_comparison *comparison, in
     return side ? (uint64_t)comparison->desc->shift : 0;
 }
 
-bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
+static inline rtr_gap_cause rtr_gap_only_in(int side)
+{
+    return side ? RTR_GAP_ONLY_IN_B : RTR_GAP_ONLY_IN_A;
+}
+
+bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
+/* Whether `only` has this very name, and not just a pattern for it. */
+bool rtr_diff_asks_for(const rtr_diff_desc *desc, const char *column_name);
 bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
+bool rtr_diff_find_counterpart(const rtr_trace *other, const rtr_column_info *info, rtr_column *column);
+bool rtr_diff_is_clock(const rtr_trace *trace, const char *name);
+
+/* Gives "ram" for "ram.check", and false for a name that is not of check values. */
+bool rtr_diff_checked_name(const char *name, char checked[RTR_MAX_NAME + 1]);
+/* Whether the other trace has check values in place of this side's column, and the other way round. */
+bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info);
+bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, const rtr_column_info *info);
+
+bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found, bool *parted);
+bool rtr_diff_columns(rtr_comparison *comparison);
 bool rtr_diff_memory(rtr_comparison *comparison);
+bool rtr_diff_checks(rtr_comparison *comparison, int side);
 bool rtr_diff_bus(rtr_comparison *comparison);
 bool rtr_diff_logs(rtr_comparison *comparison);
+
+bool rtr_diff_add_gap(rtr_comparison *comparison, rtr_diff_gap gap);
+bool rtr_diff_add_column_gap(rtr_comparison *comparison, const char *column, rtr_gap_cause cause);
+/* Those that show in the two lists of columns. */
+bool rtr_diff_find_gaps(rtr_comparison *comparison);
+/* Chunks with equal hashes were passed over unread, so they may yet be damaged. */
+bool rtr_diff_check_chunks(rtr_comparison *comparison, int side);
 
 #endif

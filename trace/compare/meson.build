@@ -1,1 +1,2 @@
-library_sources += files('diff.c', 'diff_bus.c', 'diff_logs.c', 'diff_memory.c', 'verifier.c')
+library_sources += files('diff.c', 'diff_bus.c', 'diff_checks.c', 'diff_columns.c', 'diff_gaps.c', 'diff_logs.c',
+                         'diff_memory.c', 'verifier.c')

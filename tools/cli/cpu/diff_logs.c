@@ -1,6 +1,7 @@
 #include "tools/cli/cpu/diff.h"
 
 #include "tools/cli/cpu/show.h"
+#include "tools/cli/traces/diff.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -30,7 +31,7 @@ static void print_verdict(rtr_trace *const traces[2], const rtr_diff *diff)
                rtr_trace_name(traces[!longer]), log->agreed, rtr_trace_name(traces[longer]),
                line_of(&log->parting[longer]));
     } else {
-        printf("no difference in %" PRIu64 " instructions\n", log->agreed);
+        printf("%s %" PRIu64 " instructions\n", diff->gaps.count ? CLI_DIFF_UNSURE : "no difference in", log->agreed);
     }
 }
 
@@ -62,14 +63,6 @@ static void print_field(const rtr_field_divergence *where)
     putchar('\n');
 }
 
-static void print_one_sided(const rtr_trace *trace, unsigned fields)
-{
-    for (unsigned left = fields; left; left &= left - 1)
-        printf("%s%s", left == fields ? "not compared: " : ", ", rtr_cpulog_column_name((size_t)__builtin_ctz(left)));
-    if (fields)
-        printf(", only in %s\n", rtr_trace_name(trace));
-}
-
 void cli_print_log_diff(rtr_trace *const traces[2], const rtr_diff *diff)
 {
     const rtr_cpulog_comparison *log = &diff->log;
@@ -85,8 +78,6 @@ void cli_print_log_diff(rtr_trace *const traces[2], const rtr_diff *diff)
         print_field(&log->differing[i]);
     if (log->cycle_offset)
         printf("B's cycles were taken to be %" PRId64 " ahead\n", log->cycle_offset);
-    for (int side = 0; side < 2; side++)
-        print_one_sided(traces[side], log->fields[side] & ~log->fields[!side]);
 }
 
 static json_t *row_or_null(const rtr_cpulog_row *row)

@@ -15,7 +15,7 @@
 extern const cli_command cli_diff_command;
 
 enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_FORCE, KEY_CONTENT_B, KEY_CORE_B };
-enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET };
+enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct selection {
@@ -37,6 +37,7 @@ typedef struct diff_options {
 static const struct argp_option options[] = {
     {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff)", 0},
     {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
+    {"common", KEY_COMMON, NULL, 0, "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift", 0},
     {"shift", KEY_SHIFT, "N", 0,
      "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
@@ -78,6 +79,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     diff_options *own = state->input;
     if (key == KEY_IGNORE || key == KEY_ONLY)
         add_words(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+    else if (key == KEY_COMMON)
+        own->desc.common_only = true;
     else if (key == KEY_SHIFT)
         own->desc.shift = signed_number(state, "--shift", argument);
     else if (key == KEY_LIMIT)
@@ -194,25 +197,33 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     return ok;
 }
 
+static bool report(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff)
+{
+    json_t *json = call->json ? cli_diff_json(traces, diff) : NULL;
+    if (json && diff->of_logs)
+        cli_add_log_diff(diff, json);
+    else if (diff->of_logs)
+        cli_print_log_diff(traces, diff);
+    else if (!json)
+        cli_print_diff(traces, &own->desc, diff);
+    bool ok = cli_report_bus_diff(traces, diff, own->desc.log_rules.context, json, &call->error);
+    if (json)
+        cli_add_gaps(diff, json);
+    else
+        cli_print_gaps(diff, own->desc.range_limit);
+    ok = ok && (!own->png || write_png(call, traces, own, diff, json));
+    if (json)
+        cli_print_json(json);
+    return ok;
+}
+
 static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own)
 {
     rtr_diff diff = {0};
-    bool ok = describe(call, traces, own) && rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) &&
-              (diff.compared_columns ||
-               rtr_fail(&call->error, RTR_ERROR_INVALID, "%s and %s have no column or address in common to compare",
-                        rtr_trace_name(traces[0]), rtr_trace_name(traces[1])));
-    json_t *report = ok && call->json ? cli_diff_json(traces, &diff) : NULL;
-    if (report && diff.of_logs)
-        cli_add_log_diff(&diff, report);
-    else if (ok && diff.of_logs)
-        cli_print_log_diff(traces, &diff);
-    else if (ok && !report)
-        cli_print_diff(traces, &own->desc, &diff);
-    ok = ok && cli_report_bus_diff(traces, &diff, own->desc.log_rules.context, report, &call->error);
-    ok = ok && (!own->png || write_png(call, traces, own, &diff, report));
-    if (report)
-        cli_print_json(report);
-    int status = !ok ? CLI_BAD : diff.differs ? CLI_DIFFERENT : CLI_OK;
+    int status = CLI_BAD;
+    if (describe(call, traces, own) && rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) &&
+        report(call, traces, own, &diff) && rtr_diff_require_verdict(&diff, &call->error))
+        status = diff.differs ? CLI_DIFFERENT : CLI_OK;
     rtr_diff_free(&diff);
     return status;
 }
@@ -239,7 +250,7 @@ const cli_command cli_diff_command = {
     .summary = "Find where two traces part",
     .operands = "A B",
     .help = "It gives the first frame that differs, then each column's and address range's, and whether they heal. "
-            "Frames are A's, and values are A's against B's. The status is 1 when the traces differ.",
+            "Frames are A's, and values are A's against B's. The status is 1 when the traces differ, and 2 when they do not but something could not be compared.",
     .least_operands = 2,
     .most_operands = 2,
     .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,

@@ -5,6 +5,12 @@
 #include "tools/cli/cli.h"
 #include "trace/compare/diff.h"
 
+#define CLI_DIFF_UNSURE "cannot tell: not all was compared; the rest is equal in"
+
+/* What was not compared, and the flags that leave it out. */
+void cli_print_gaps(const rtr_diff *diff, size_t limit);
+void cli_add_gaps(const rtr_diff *diff, json_t *report);
+
 void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const rtr_diff *diff);
 json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff);
 

@@ -23,8 +23,12 @@ static const char *shot_label(const rtr_trace *trace, uint64_t frame)
 
 static void print_verdict(const rtr_trace *a, const rtr_diff *diff)
 {
+    if (!diff->differs && !diff->compared_columns) {
+        puts("cannot tell: nothing was compared");
+        return;
+    }
     if (!diff->differs) {
-        printf("no difference in frames %" PRIu64 " to %" PRIu64 "\n", diff->from, diff->to);
+        printf("%s frames %" PRIu64 " to %" PRIu64 "\n", diff->gaps.count ? CLI_DIFF_UNSURE : "no difference in", diff->from, diff->to);
         return;
     }
     const rtr_marker *marker = marker_before(a, diff->first_frame);
@@ -49,7 +53,9 @@ static void print_column(const rtr_trace *a, const rtr_diff *diff, const rtr_col
     const rtr_divergence *where = &column->where;
     rtr_column_kind kind = rtr_trace_column_kind(a, where->column);
     printf("  %-16s frame %" PRIu64 ": ", rtr_trace_column_name(a, where->column), where->first_frame);
-    if (kind == RTR_COLUMN_EVENT)
+    if (column->by_check)
+        fputs("it does not match the check value in the stripped trace", stdout);
+    else if (kind == RTR_COLUMN_EVENT)
         printf("%s against %s", column->a_text, column->b_text);
     else if (kind == RTR_COLUMN_SIGNAL)
         printf("%" PRId64 " against %" PRId64, where->a, where->b);
@@ -66,15 +72,6 @@ static void print_range(const rtr_diff *diff, const rtr_divergence *where)
              where->range.address + where->range.size - 1);
     printf("  %-16s frame %" PRIu64 ": %" PRId64 " against %" PRId64, name, where->first_frame, where->a, where->b);
     print_healing(diff, where);
-}
-
-static void print_one_sided(const rtr_trace *trace, const rtr_column *columns, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        printf("%s%s%s", i ? ", " : "not compared, or not whole: ", rtr_trace_column_name(trace, columns[i]),
-               rtr_trace_column_kind(trace, columns[i]) == RTR_COLUMN_MEMORY ? " (some addresses)" : "");
-    if (count)
-        printf(", only in %s\n", rtr_trace_name(trace));
 }
 
 static void print_origins(rtr_trace *const traces[2])
@@ -115,8 +112,6 @@ void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const
         const char *label = shot_label(a, diff->shots.items[i]);
         printf("  %-16s frame %" PRIu64 "\n", label ? label : "(no marker)", diff->shots.items[i]);
     }
-    print_one_sided(a, diff->only_in_a.items, diff->only_in_a.count);
-    print_one_sided(traces[1], diff->only_in_b.items, diff->only_in_b.count);
     print_origins(traces);
 }
 
@@ -127,20 +122,12 @@ static json_t *frame_or_null(bool known, uint64_t frame)
 
 static json_t *divergence_json(const rtr_trace *a, const rtr_diff *diff, const rtr_divergence *where)
 {
-    bool memory = rtr_trace_column_kind(a, where->column) == RTR_COLUMN_MEMORY;
+    bool memory = where->range.size;
     return json_pack(
         "{s:s, s:I, s:o, s:o*, s:o*, s:I, s:I}", "column", rtr_trace_column_name(a, where->column), "first_frame",
         (json_int_t)where->first_frame, "heals_at", frame_or_null(where->last_frame < diff->to, where->last_frame + 1),
         "address", memory ? json_integer(where->range.address) : NULL, "bytes",
         memory ? json_integer(where->range.size) : NULL, "a", (json_int_t)where->a, "b", (json_int_t)where->b);
-}
-
-static json_t *names_json(const rtr_trace *trace, const rtr_column *columns, size_t count)
-{
-    json_t *names = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(names, json_string(rtr_trace_column_name(trace, columns[i])));
-    return names;
 }
 
 json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff)
@@ -152,7 +139,9 @@ json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff)
     for (size_t i = 0; i < diff->columns.count; i++) {
         const rtr_column_divergence *column = &diff->columns.items[i];
         json_t *entry = divergence_json(a, diff, &column->where);
-        if (rtr_trace_column_kind(a, column->where.column) == RTR_COLUMN_EVENT) {
+        if (column->by_check) {
+            json_object_set_new(entry, "by_check", json_true());
+        } else if (rtr_trace_column_kind(a, column->where.column) == RTR_COLUMN_EVENT) {
             json_object_set_new(entry, "a", json_string(column->a_text));
             json_object_set_new(entry, "b", json_string(column->b_text));
         }
@@ -164,11 +153,9 @@ json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff)
         json_array_append_new(shots, json_pack("{s:s?, s:I}", "label", shot_label(a, diff->shots.items[i]), "frame",
                                                (json_int_t)diff->shots.items[i]));
     bool overlap = diff->from <= diff->to;
-    return json_pack("{s:o, s:o, s:o, s:b, s:b, s:o, s:o, s:I, s:o, s:o, s:o}", "first_frame",
+    return json_pack("{s:o, s:o, s:o, s:b, s:b, s:o, s:o, s:I, s:o}", "first_frame",
                      frame_or_null(diff->differs, diff->first_frame), "from", frame_or_null(overlap, diff->from), "to",
                      frame_or_null(overlap, diff->to), "starts_differ", diff->starts_differ, "ends_differ",
                      diff->ends_differ, "columns", columns, "ranges", ranges, "range_count",
-                     (json_int_t)diff->range_count, "shots", shots, "only_in_a",
-                     names_json(a, diff->only_in_a.items, diff->only_in_a.count), "only_in_b",
-                     names_json(traces[1], diff->only_in_b.items, diff->only_in_b.count));
+                     (json_int_t)diff->range_count, "shots", shots);
 }

@@ -18,7 +18,7 @@
  * @typedef {{ values: Record<string, [number, Reading][]>, errors: Record<string, string>,
  *     presence: [number, string][], conditions: Condition[] }} Frames
  * @typedef {{ from: number, step: number, buckets: ([least: number, most: number, bits: number] | null)[] }} Plot
- * @typedef {{ first_frame: number | null, comparable: boolean, range_count: number,
+ * @typedef {{ first_frame: number | null, comparable: boolean, cannot_tell: string | null, range_count: number,
  *     columns: { name: string, first_frame: number }[],
  *     ranges: { address: number, size: number, first_frame: number }[] }} Difference
  * @typedef {Record<string, string | number | string[] | undefined>} Query

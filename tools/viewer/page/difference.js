@@ -14,8 +14,9 @@ function makePlace(label, frame, value) {
 }
 
 /** @param {import('./api.js').Difference} difference */
-function summarize({ comparable, first_frame: frame, columns, range_count: ranges }) {
+function summarize({ comparable, cannot_tell: doubt, first_frame: frame, columns, range_count: ranges }) {
     if (!comparable) return 'These traces have no frames or no columns in common.';
+    if (doubt) return `No difference was found, but retrace ${doubt}.`;
     if (frame === null) return 'The traces are equal.';
     if (!columns.length) return `They are equal until one ends, before frame ${frame}.`;
     const extent = `${plural(columns.length, 'column')} and ${plural(ranges, 'address range')}`;

@@ -97,7 +97,8 @@ typedef struct rtr_change {
 RTR_API bool rtr_trace_read_history(rtr_trace *trace, const char *value, uint64_t from, uint64_t to,
                                     rtr_change **changes, size_t *count, rtr_error *error);
 
-/* The first frame on which the traces part, in the columns and addresses that both have, or by one's ending first. */
+/* The first frame on which the traces part, or on which one has ended. With no difference, it fails with
+ * RTR_ERROR_UNRECORDED if anything could not be compared, such as a column that only one trace has. */
 RTR_API bool rtr_trace_diff(rtr_trace *a, rtr_trace *b, bool *differs, uint64_t *first_frame, rtr_error *error);
 
 typedef enum rtr_step {
