@@ -37,11 +37,20 @@ Test(cpulog, each_dialect)
         {"$C123: 4C B3 EB JMP $EBB3", "C123 4C EBB3 - - - - - - - -"},
         {"C123:  A9 10     LDA #$10       A:01  X:02  Y:03  SP:FB  P:A5  NvTbdIzC  Cy:77  PPU-Cy:21",
          "C123 A9 10 1 2 3 A5 FB 77 - 21"},
+        {"A:01 X:02 Y:03 S:FB NvUbdIzC   $C123: C9 01    CMP #$01", "C123 C9 1 1 2 3 A5 FB - - -"},
+        {"$C123: 60  RTS (from $C000) -------- A:01 X:02 Y:03 S:FB N.-..I.C", "C123 60 0 1 2 3 85 FB - - -"},
+        {"C123  A1 80  LDA ($80, X) @ 80 = 0200 = 5A  A=01,X=02,Y=03", "C123 A1 80 1 2 3 - - - - -"},
+        {"C123  JSR sound::play ; loop: again  A:01", "C123 - - 1 - - - - - - -"},
+        {"C123  0A  ASL A  A:01", "C123 A 0 1 - - - - - - -"},
+        {"C123  8 LDA #$01  A:01", "C123 - - 1 - - - - 8 - -"},
+        {"C123  10 CMP #$01  A:01", "C123 - - 1 - - - - 10 - -"},
+        {"C123  12 8D 00 20 STA $2000  A:01", "C123 8D 2000 1 - - - - 12 - -"},
+        {"C123  10 05 BPL $C12A  A:01", "C123 10 5 1 - - - - - - -"},
         {"PC:C123 A:01 X:02 Y:03 P:A5 SP:01FB", "C123 - - 1 2 3 A5 FB - - -"},
     };
     for (size_t i = 0; i < RTR_COUNT(cases); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(cases[i][0], &row, &test_error), RTR_CPULOG_INSTRUCTION, "%s", cases[i][0]);
+        cr_assert_eq(rtr_cpulog_parse(cases[i][0], NULL, &row, &test_error), RTR_CPULOG_INSTRUCTION, "%s", cases[i][0]);
         cr_assert_str_eq(describe(&row), cases[i][1], "%s gave %s", cases[i][0], describe(&row));
     }
 }
@@ -60,7 +69,7 @@ Test(cpulog, headings_and_remarks_are_not_instructions)
     };
     for (size_t i = 0; i < RTR_COUNT(lines); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(lines[i], &row, &test_error), RTR_CPULOG_OTHER, "%s", lines[i]);
+        cr_assert_eq(rtr_cpulog_parse(lines[i], NULL, &row, &test_error), RTR_CPULOG_OTHER, "%s", lines[i]);
     }
 }
 
@@ -107,8 +116,37 @@ Test(cpulog, a_bad_line_is_named)
     assert_fails(try_import("8000 A:01 X:02\n8001 A:0G X:02\n", &trace), "cpu.log:2: 'A:0G'");
     assert_fails(try_import("8000 A:01 X:02\n8001 A:01\n", &trace), "cpu.log:2: the line lacks cpu.x, unlike line 1");
     assert_fails(try_import("8000 A:01 X:02\n8001\n8002 A:01 X:02\n", &trace), "cpu.log:2: the line lacks cpu.a");
-    assert_fails(try_import("8000 A:01 X:02 Y:03\n80G1 A:01 X:02 Y:03\n", &trace), "cpu.log:2: the line has registers");
+    assert_fails(try_import("8000 A:01 X:02 Y:03\n80G1 A:01 X:02 Y:03\n", &trace), "cpu.log:2: '80G1'");
     assert_fails(try_import("nothing here\n", &trace), "no line holds an instruction");
+}
+
+Test(cpulog, a_field_that_is_not_understood_is_an_error)
+{
+    static const char *const cases[][2] = {
+        {"A:11 F:80 B:00 SP:01F0 PC:0150", "'F:80' is not a field"},
+        {"8000 EA NOP A:00 IRQ=1", "'IRQ=1' is not a field"},
+        {"8000 EA NOP Q:00 A:00", "'Q:00' is not a field"},
+        {"8000 A9 01 LDA #$01 [A:00 X:00]", "'[A:00' is not a field"},
+        {"8000 A9 01 LDA #$01 00 00 00 FD", "'00' is not a field"},
+        {"8000 A9 01 LDA #$01 A = 00", "'A' is not a field"},
+        {"8000 A9 01 LDA #$01 A:00 1200", "'1200' is not a field"},
+        {"8000 A9 01 LDA #$01 A:00 halted", "'halted' is not a field"},
+        {"8000 A:00,B:00", "'B:00' is not a field"},
+        {"8000 A:00 SP:DFF0", "'SP:DFF0' does not have the value"},
+        {"8000 A:00 P: X:00", "'P:' does not have the value"},
+        {"8000 A:00 A:01", "'A:01' contradicts"},
+        {"8000 A:00 P:24 NvTbdIzc", "'NvTbdIzc' contradicts"},
+    };
+    rtr_trace *trace;
+    for (size_t i = 0; i < RTR_COUNT(cases); i++)
+        assert_fails(try_import(test_format("Log Start\n%s\n", cases[i][0]), &trace),
+                     test_format("cpu.log:2: %s", cases[i][1]));
+    assert_fails(try_import("8000 A:01 X:02\n8001 Q:01 A:01 X:02", &trace), "cpu.log:2: 'Q:01'");
+}
+
+Test(cpulog, a_bare_cycle_count_stays_one_where_it_could_be_an_opcode)
+{
+    cr_assert_str_eq(last_row("8000  16 NOP A:00\n8001  18 CLC A:00\n"), "8001 - - 0 - - - - 18 - - line 2");
 }
 
 Test(cpulog, a_long_log_is_compared_across_chunks)

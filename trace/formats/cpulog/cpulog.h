@@ -11,10 +11,12 @@ typedef enum rtr_cpulog_line {
     RTR_CPULOG_OTHER, /* a heading, a label or a remark */
     RTR_CPULOG_INSTRUCTION,
     RTR_CPULOG_BAD,
+    RTR_CPULOG_CUT_SHORT, /* bad too, but only as a line would be that lost its end */
 } rtr_cpulog_line;
 
-/* Finds the fields by their labels, in any order. */
-rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_row *row, rtr_error *error);
+/* Finds the fields by their labels, in any order. Every word must be a known field or part of the disassembly.
+ * `first` is the log's first instruction, or NULL for that one itself. */
+rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, rtr_cpulog_row *row, rtr_error *error);
 
 /* Whether an instruction is among the file's first lines. */
 bool rtr_cpulog_accepts(const char *path);

@@ -13,9 +13,7 @@ typedef struct importer {
     rtr_writer *writer;
     rtr_warnings warnings;
     rtr_lines lines;
-    unsigned fields; /* those of the first instruction */
-    size_t first_line;
-    bool ppu_unsure;
+    rtr_cpulog_row first; /* has no fields until an instruction has been read */
     bool dot_first;
     rtr_column stream;
     rtr_column clock;
@@ -36,8 +34,7 @@ bool rtr_cpulog_accepts(const char *path)
     bool found = false;
     while (!found && rtr_lines_next(&lines)) {
         rtr_cpulog_row row;
-        found = rtr_cpulog_parse(lines.text, &row, &ignored) != RTR_CPULOG_OTHER &&
-                rtr_cpulog_has(row.fields, RTR_CPULOG_PC) &&
+        found = rtr_cpulog_parse(lines.text, NULL, &row, &ignored) != RTR_CPULOG_OTHER &&
                 (rtr_cpulog_has(row.fields, RTR_CPULOG_A) || rtr_cpulog_has(row.fields, RTR_CPULOG_OPCODE));
     }
     rtr_lines_close(&lines, &ignored);
@@ -52,9 +49,7 @@ static void add_columns(importer *import, const rtr_cpulog_row *first)
     for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
         if (rtr_cpulog_has(fields, field))
             names[count++] = rtr_cpulog_column_name(field);
-    import->fields = fields;
-    import->ppu_unsure = first->ppu_unsure;
-    import->first_line = import->lines.number;
+    import->first = *first;
     import->stream = rtr_writer_add_stream(import->writer, RTR_CPULOG_CLOCK, names, count);
     import->clock = rtr_writer_add_signal(import->writer, RTR_CPULOG_CLOCK);
 }
@@ -63,7 +58,7 @@ static void add_columns(importer *import, const rtr_cpulog_row *first)
  * are the last fields before the line's number. */
 static void order_ppu_pairs(importer *import)
 {
-    size_t width = (size_t)__builtin_popcount(import->fields);
+    size_t width = (size_t)__builtin_popcount(import->first.fields);
     int64_t *values = import->values.items;
     if (!import->sent) {
         int64_t votes = 0;
@@ -81,7 +76,7 @@ static void order_ppu_pairs(importer *import)
 /* A log has no frames that all dialects agree on, so each chunk is one. That keeps the writer's memory bounded. */
 static bool send_rows(importer *import, rtr_error *error)
 {
-    if (import->ppu_unsure)
+    if (import->first.ppu_unsure)
         order_ppu_pairs(import);
     rtr_writer_put_rows(import->writer, import->stream, import->sent, import->values.items, import->held);
     import->sent += import->held;
@@ -93,7 +88,7 @@ static bool send_rows(importer *import, rtr_error *error)
 static bool add_row(importer *import, const rtr_cpulog_row *row, rtr_error *error)
 {
     for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
-        if (rtr_cpulog_has(import->fields, field) && !RTR_ARRAY_PUSH(import->values, row->values[field]))
+        if (rtr_cpulog_has(import->first.fields, field) && !RTR_ARRAY_PUSH(import->values, row->values[field]))
             return rtr_fail_memory(error);
     return ++import->held < RTR_CPULOG_CHUNK_ROWS || send_rows(import, error);
 }
@@ -102,27 +97,28 @@ static bool read_line(importer *import, rtr_error *error)
 {
     rtr_cpulog_row row;
     rtr_error cause;
-    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, &row, &cause);
+    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, import->first.fields ? &import->first : NULL, &row, &cause);
     if (kind == RTR_CPULOG_OTHER)
         return true;
     row.values[RTR_CPULOG_LINE] = (int64_t)import->lines.number;
     row.fields |= 1U << RTR_CPULOG_LINE;
-    unsigned missing = import->fields & ~row.fields;
+    unsigned missing = import->first.fields & ~row.fields;
     /* An emulator that crashed leaves half a line. */
-    if ((kind == RTR_CPULOG_BAD || missing) && import->fields && !import->lines.terminated) {
+    bool looks_cut = kind == RTR_CPULOG_CUT_SHORT || (kind == RTR_CPULOG_INSTRUCTION && missing);
+    if (looks_cut && import->first.fields && !import->lines.terminated) {
         rtr_warn(import->warnings, "%s:%zu: the last line is cut short, and is left out", import->lines.name,
                  import->lines.number);
         return true;
     }
-    if (kind == RTR_CPULOG_BAD)
+    if (kind != RTR_CPULOG_INSTRUCTION)
         return rtr_lines_fail(&import->lines, error, "%s", cause.message);
-    if (!import->fields)
+    if (!import->first.fields)
         add_columns(import, &row);
-    unsigned odd = import->fields ^ row.fields;
+    unsigned odd = import->first.fields ^ row.fields;
     if (odd)
         return rtr_lines_fail(&import->lines, error, "the line %s %s, unlike line %zu", missing ? "lacks" : "has",
                               rtr_cpulog_column_name((size_t)__builtin_ctz(missing ? missing : odd)),
-                              import->first_line);
+                              (size_t)import->first.values[RTR_CPULOG_LINE]);
     if (!import->lines.terminated)
         rtr_warn(import->warnings, "%s:%zu: the last line has no line end, so its last value may be cut short",
                  import->lines.name, import->lines.number);
@@ -138,7 +134,7 @@ bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnin
     while (ok && rtr_lines_next(&import.lines))
         ok = read_line(&import, error);
     ok = rtr_lines_close(&import.lines, error) && ok;
-    if (ok && !import.fields)
+    if (ok && !import.first.fields)
         ok = rtr_fail(error, RTR_ERROR_FOREIGN, "%s: no line holds an instruction of a 6502 log", path);
     ok = ok && (!import.held || send_rows(&import, error));
     free(import.values.items);

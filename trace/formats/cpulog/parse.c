@@ -1,13 +1,15 @@
 #include "trace/formats/cpulog/cpulog.h"
 
-#include "trace/base/error.h"
+#include "trace/model/m6502/disassemble.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_BYTES = 3, MOST_DECIMAL_DIGITS = 18, SHOWN_LENGTH = 24 };
+enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_DECIMAL_DIGITS = 18, MNEMONIC_LENGTH = 3, SHOWN_LENGTH = 24 };
+enum { FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
 
-typedef enum value_kind { BYTE, STACK, FLAGS, ADDRESS, CODE, DECIMAL, CYC, PPU } value_kind;
+/* A PLACE says where in the log or the video the line is. It is no state of the machine, and is not kept. */
+typedef enum value_kind { BYTE, STACK, FLAGS, ADDRESS, CODE, DECIMAL, CYC, PPU, PLACE } value_kind;
 
 static const struct label {
     const char *name;
@@ -23,15 +25,26 @@ static const struct label {
     {"PPU", PPU, RTR_CPULOG_SCANLINE},   {"SL", DECIMAL, RTR_CPULOG_SCANLINE},
     {"V", DECIMAL, RTR_CPULOG_SCANLINE}, {"H", DECIMAL, RTR_CPULOG_DOT},
     {"DOT", DECIMAL, RTR_CPULOG_DOT},    {"PPU-Cy", DECIMAL, RTR_CPULOG_DOT},
+    {"Fr", .kind = PLACE}, {"FC", .kind = PLACE}, {"FRAME", .kind = PLACE}, {"LINE", .kind = PLACE},
 };
+
+/* Where the next word stands in relation to the disassembly, which is free text and is not kept. */
+typedef enum stage { BEFORE_TEXT, AT_OPERAND, IN_TEXT, AFTER_TEXT } stage;
 
 typedef struct parser {
     const char *next;
+    const rtr_cpulog_row *first;
     rtr_cpulog_row *row;
+    stage stage;
     int64_t cyc; /* whose meaning depends on the rest of the line */
     bool has_cyc;
     bool has_sl;
-    bool past_start; /* a word has come that no address follows */
+    bool past_start;   /* a word has come that no address follows */
+    bool has_mnemonic;
+    bool contradicted; /* a field was given two values */
+    const char *bad_word;
+    const char *bad_cause;
+    bool has_bad_label;
 } parser;
 
 static bool is_digit(char c)
@@ -59,6 +72,18 @@ static const char *skip_blanks(const char *text)
     while (is_blank(*text))
         text++;
     return text;
+}
+
+static const char *end_of_word(const char *text)
+{
+    while (!ends_word(*text))
+        text++;
+    return text;
+}
+
+static bool has(const parser *line, rtr_cpulog_field field)
+{
+    return rtr_cpulog_has(line->row->fields, field);
 }
 
 /* Exactly that many digits. */
@@ -92,8 +117,9 @@ static bool take_decimal(const char **text, int64_t *value)
 static bool take_flag_letters(const char **text, int64_t *value)
 {
     static const char by_bit[] = "CZIDBUVN";
+    const char *start = *text;
     *value = 0;
-    for (; !ends_word(**text); ++*text) {
+    for (; !ends_word(**text) && **text != ','; ++*text) {
         char c = **text;
         char capital = (char)(c & ~' ');
         const char *found = is_letter(c) ? strchr(by_bit, capital == 'T' ? 'U' : capital) : NULL;
@@ -102,32 +128,107 @@ static bool take_flag_letters(const char **text, int64_t *value)
         if (found && c == capital)
             *value |= 1 << (found - by_bit);
     }
-    return true;
+    return *text > start;
 }
 
 static void set(parser *line, rtr_cpulog_field field, int64_t value)
 {
+    line->contradicted |= has(line, field) && line->row->values[field] != value;
     line->row->values[field] = value;
     line->row->fields |= 1U << field;
 }
 
-static void take_code(parser *line)
+/* BizHawk has P twice, and its letters need not show the two bits that are not flags. */
+static void set_flags(parser *line, int64_t value)
+{
+    if (has(line, RTR_CPULOG_P))
+        line->contradicted |= ((line->row->values[RTR_CPULOG_P] ^ value) & REAL_FLAGS) != 0;
+    else
+        set(line, RTR_CPULOG_P, value);
+}
+
+/* The flags without a label, each in its place: nvUbdIzc. BizHawk may add a ninth letter, for the RDY pin. */
+static bool take_bare_flags(parser *line)
+{
+    static const char *const spellings[FLAG_COUNT] = {"nN", "vV", "uUtTrR", "bB", "dD", "iI", "zZ", "cC"};
+    const char *word = line->next;
+    const char *end = end_of_word(word);
+    bool has_rdy = end - word == FLAG_COUNT + 1 && (word[FLAG_COUNT] | ' ') == 'r';
+    if ((end - word != FLAG_COUNT && !has_rdy) || strspn(word, "-") == FLAG_COUNT)
+        return false;
+    int64_t value = 0;
+    for (int i = 0; i < FLAG_COUNT; i++) {
+        if (word[i] != '.' && word[i] != '-' && !strchr(spellings[i], word[i]))
+            return false;
+        value = value << 1 | (word[i] >= 'A' && word[i] <= 'Z');
+    }
+    set_flags(line, value);
+    line->next = end;
+    return true;
+}
+
+static bool take_byte(const char **text, int64_t *value)
+{
+    const char *next = skip_blanks(*text);
+    next += *next == '$';
+    if (!take_hex(&next, BYTE_DIGITS, value) || !ends_word(*next))
+        return false;
+    *text = next;
+    return true;
+}
+
+static bool take_code(parser *line)
 {
     int64_t code = 0;
     int count = 0;
-    for (; count < MOST_BYTES; count++) {
-        const char *next = skip_blanks(line->next);
-        int64_t byte;
-        next += *next == '$';
-        if (!take_hex(&next, BYTE_DIGITS, &byte) || !ends_word(*next))
-            break;
+    for (int64_t byte; count < RTR_M6502_MOST_BYTES && take_byte(&line->next, &byte); count++)
         code |= byte << 8 * count;
-        line->next = next;
-    }
     if (count) {
         set(line, RTR_CPULOG_OPCODE, code & UINT8_MAX);
         set(line, RTR_CPULOG_OPERAND, code >> 8);
     }
+    return count;
+}
+
+static bool is_mnemonic(const char *word)
+{
+    word += *word == '*';
+    return is_letter(word[0]) && is_letter(word[1]) && is_letter(word[2]) && ends_word(word[MNEMONIC_LENGTH]);
+}
+
+/* Two decimal digits may be either. They are no opcode if a mnemonic follows that this opcode does not have. */
+static bool is_cycle_count(const char *word)
+{
+    int64_t opcode;
+    int64_t operand;
+    if (!take_byte(&word, &opcode))
+        return true;
+    while (take_byte(&word, &operand))
+        continue;
+    word = skip_blanks(word);
+    if (*word == '*' || !is_mnemonic(word))
+        return false;
+    char text[RTR_M6502_TEXT_SIZE];
+    rtr_m6502_disassemble(0, (const uint8_t[RTR_M6502_MOST_BYTES]){(uint8_t)opcode}, text);
+    return strncasecmp(word, text, MNEMONIC_LENGTH) != 0;
+}
+
+/* A layout of Mesen's has the cycle count right after the address, with no label. The first instruction settles it. */
+static void take_bare_cycle(parser *line)
+{
+    const char *word = skip_blanks(line->next);
+    const char *end = word;
+    int64_t value;
+    if (line->first && !line->first->cycle_is_bare)
+        return;
+    if (!is_digit(*word) || !take_decimal(&end, &value) || !ends_word(*end))
+        return;
+    bool is_padded = *word == '0' && end - word > 1;
+    if (!line->first && (is_padded || !is_cycle_count(word)))
+        return;
+    set(line, RTR_CPULOG_CYCLE, value);
+    line->row->cycle_is_bare = true;
+    line->next = end;
 }
 
 /* C000, C000: or $C000:, and with a bank in front, $07:C000:. The instruction's bytes may follow. */
@@ -142,6 +243,7 @@ static bool take_address(parser *line)
         return false;
     set(line, RTR_CPULOG_PC, value);
     line->next = next + (*next == ':');
+    take_bare_cycle(line);
     take_code(line);
     return true;
 }
@@ -164,42 +266,66 @@ static bool take_counter(parser *line)
     return true;
 }
 
-static bool take_value(parser *line, const struct label *label)
+static bool take_ppu_pair(parser *line)
+{
+    int64_t scanline;
+    int64_t dot;
+    if (!take_decimal(&line->next, &scanline) || *line->next != ',')
+        return false;
+    line->next++;
+    if (!take_decimal(&line->next, &dot))
+        return false;
+    set(line, RTR_CPULOG_SCANLINE, scanline);
+    set(line, RTR_CPULOG_DOT, dot);
+    line->row->ppu_unsure = true;
+    return true;
+}
+
+static bool take_count(parser *line, const struct label *label)
 {
     int64_t value;
-    int64_t second;
-    bool ok;
-    if (label->kind == CODE) {
-        take_code(line);
-        return true;
-    }
-    if (label->kind == PPU) {
-        ok = take_decimal(&line->next, &value) && *line->next == ',';
-        line->next += ok;
-        if (!ok || !take_decimal(&line->next, &second))
-            return false;
-        set(line, RTR_CPULOG_DOT, second);
-        line->row->ppu_unsure = true;
-    } else if (label->kind == DECIMAL || label->kind == CYC) {
-        if (!take_decimal(&line->next, &value))
-            return false;
-    } else {
-        line->next += *line->next == '$';
-        ok = take_hex(&line->next, label->kind == ADDRESS ? ADDRESS_DIGITS : BYTE_DIGITS, &value) ||
-             (label->kind == STACK && take_hex(&line->next, ADDRESS_DIGITS, &value)) ||
-             (label->kind == FLAGS && take_flag_letters(&line->next, &value));
-        if (!ok)
-            return false;
-        value &= label->kind == ADDRESS ? UINT16_MAX : UINT8_MAX;
-    }
-    line->has_sl |= label->field == RTR_CPULOG_SCANLINE && label->kind == DECIMAL;
+    if (!take_decimal(&line->next, &value))
+        return false;
+    line->has_sl |= label->field == RTR_CPULOG_SCANLINE;
     if (label->kind == CYC) {
         line->cyc = value;
         line->has_cyc = true;
-    } else {
+    } else if (label->kind == DECIMAL) {
         set(line, label->field, value);
     }
-    return ends_word(*line->next) || *line->next == ',';
+    return true;
+}
+
+static bool take_register(parser *line, const struct label *label)
+{
+    int64_t value;
+    line->next += *line->next == '$';
+    bool ok = take_hex(&line->next, label->kind == ADDRESS ? ADDRESS_DIGITS : BYTE_DIGITS, &value);
+    if (!ok && label->kind == STACK)
+        ok = take_hex(&line->next, ADDRESS_DIGITS, &value) && value < STACK_PAGE_END;
+    if (!ok && label->kind == FLAGS)
+        ok = take_flag_letters(&line->next, &value);
+    if (ok && label->kind == FLAGS)
+        set_flags(line, value);
+    else if (ok)
+        set(line, label->field, label->kind == STACK ? value & UINT8_MAX : value);
+    return ok;
+}
+
+static bool take_value(parser *line, const struct label *label)
+{
+    switch (label->kind) {
+    case CODE:
+        return take_code(line);
+    case PPU:
+        return take_ppu_pair(line);
+    case DECIMAL:
+    case CYC:
+    case PLACE:
+        return take_count(line, label);
+    default:
+        return take_register(line, label);
+    }
 }
 
 static bool spells(const char *text, size_t length, const char *name)
@@ -210,60 +336,144 @@ static bool spells(const char *text, size_t length, const char *name)
     return same == length && !name[same];
 }
 
+static const struct label *find_label(const char *name, size_t length)
+{
+    for (const struct label *label = labels; label < labels + RTR_COUNT(labels); label++)
+        if (spells(name, length, label->name))
+            return label;
+    return NULL;
+}
+
+/* The first ':' or '=' of a word, or its end. */
+static const char *find_separator(const char *word, const char *end)
+{
+    while (word < end && *word != ':' && *word != '=')
+        word++;
+    return word;
+}
+
 /* Moves past the word's label, if it has one. FCEUX leaves no blank between a long disassembly and "A:". */
 static const struct label *take_label(parser *line, const char *end)
 {
-    const char *colon = line->next;
-    while (colon < end && *colon != ':')
-        colon++;
-    if (colon == end)
+    const char *separator = find_separator(line->next, end);
+    if (separator == end || separator == line->next)
         return NULL;
-    size_t length = (size_t)(colon - line->next);
-    const struct label *found = NULL;
-    for (const struct label *label = labels; label < labels + RTR_COUNT(labels) && !found; label++)
-        if (spells(line->next, length, label->name))
-            found = label;
-    if (!found && length && colon[-1] == 'A' && strncmp(end, " X:", 3) == 0)
+    const struct label *found = find_label(line->next, (size_t)(separator - line->next));
+    if (!found && separator[-1] == 'A' && strncmp(end, " X:", strlen(" X:")) == 0)
         found = &labels[0];
     if (found)
-        line->next = colon + 1;
+        line->next = separator + 1;
     return found;
 }
 
-rtr_cpulog_line rtr_cpulog_parse(const char *text, rtr_cpulog_row *row, rtr_error *error)
+/* NAME:VALUE or NAME=VALUE, unlike "$07:C123", "$10=FF" and "scope::name" in a disassembly. */
+static bool looks_labelled(const char *word, const char *end)
+{
+    const char *separator = find_separator(word, end);
+    const char *name = separator;
+    while (name > word && (is_letter(name[-1]) || is_digit(name[-1]) || name[-1] == '_'))
+        name--;
+    return end - separator > 1 && separator[1] != ':' && is_letter(*name) && (name == word || name[-1] != '$');
+}
+
+static bool looks_numeric(const char *word, const char *end)
+{
+    word += *word == '$';
+    size_t length = (size_t)(end - word);
+    return length && strspn(word, "0123456789ABCDEFabcdef") == length &&
+           (length == BYTE_DIGITS || strcspn(word, "0123456789") < length);
+}
+
+/* Whether a word that is no known field can be passed over without losing anything about the CPU. */
+static bool pass_text(parser *line, const char *word, const char *end)
+{
+    size_t length = (size_t)(end - word);
+    if (looks_labelled(word, end) || !has(line, RTR_CPULOG_PC))
+        return false;
+    if (strncmp(word, "CPU Cycle:", strlen("CPU Cycle:")) == 0 || strspn(word, "-|") == length)
+        return true;
+    stage here = *word == ';' ? IN_TEXT : line->stage;
+    if (here == AFTER_TEXT)
+        return false;
+    if (here == AT_OPERAND) {
+        line->stage = end[-1] == ',' ? AT_OPERAND : IN_TEXT;
+        return true;
+    }
+    if (looks_numeric(word, end) || find_label(word, length))
+        return false;
+    line->has_mnemonic |= here == BEFORE_TEXT && is_mnemonic(word);
+    /* A value follows "=" and "@", as in "LDA $10,X @ 12 = FF". */
+    line->stage = here == BEFORE_TEXT || strchr("=@,", end[-1]) ? AT_OPERAND : IN_TEXT;
+    return true;
+}
+
+static void reject(parser *line, const char *word, const char *cause)
+{
+    if (line->bad_word)
+        return;
+    line->bad_word = word;
+    line->bad_cause = cause;
+}
+
+static void take_field(parser *line)
+{
+    const char *word = line->next;
+    const char *end = end_of_word(word);
+    const struct label *label = take_label(line, end);
+    if (label) {
+        bool whole = take_value(line, label) && (ends_word(*line->next) || *line->next == ',');
+        if (!whole)
+            reject(line, word, "does not have the value that its label calls for");
+        line->has_bad_label |= !whole;
+        line->next = whole ? line->next + (*line->next == ',') : end_of_word(line->next);
+    } else if (!take_bare_flags(line)) {
+        if (!pass_text(line, word, end))
+            reject(line, word, "is not a field of a 6502 log that retrace knows");
+        line->has_bad_label |= looks_labelled(word, end);
+        /* An address comes first, or after the registers: one in the middle of a remark is not an instruction's. */
+        line->past_start |= !has(line, RTR_CPULOG_A);
+        line->next = end;
+        return;
+    }
+    if (line->stage != BEFORE_TEXT)
+        line->stage = AFTER_TEXT;
+    if (line->contradicted)
+        reject(line, word, "contradicts an earlier field of its line");
+}
+
+static bool is_remark(const parser *line, const char *text)
+{
+    unsigned registers = 1U << RTR_CPULOG_A | 1U << RTR_CPULOG_X | 1U << RTR_CPULOG_Y | 1U << RTR_CPULOG_S;
+    if (!has(line, RTR_CPULOG_PC))
+        return __builtin_popcount(line->row->fields & registers) < 2;
+    /* BizHawk's heading, "6502: PC, ...", and a label such as "Face:" look like an address with nothing more. */
+    return line->row->fields == 1U << RTR_CPULOG_PC && !line->has_bad_label && !line->has_mnemonic && strchr(text, ':');
+}
+
+rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, rtr_cpulog_row *row, rtr_error *error)
 {
     *row = (rtr_cpulog_row){0};
-    parser line = {.next = text, .row = row};
-    const char *bad_word = NULL;
+    parser line = {.next = text, .first = first, .row = row};
     while (*(line.next = skip_blanks(line.next))) {
-        bool awaits_address = !rtr_cpulog_has(row->fields, RTR_CPULOG_PC) && !line.past_start;
-        if (awaits_address && (take_counter(&line) || take_address(&line)))
-            continue;
-        const char *word = line.next;
-        const char *end = word;
-        while (!ends_word(*end))
-            end++;
-        const struct label *label = take_label(&line, end);
-        if (label && !take_value(&line, label) && !bad_word)
-            bad_word = word;
-        /* An address comes first, or after the registers: one in the middle of a remark is not an instruction's. */
-        line.past_start |= !label && !rtr_cpulog_has(row->fields, RTR_CPULOG_A);
-        line.next = RTR_MAX(line.next, end);
+        bool awaits_address = !has(&line, RTR_CPULOG_PC) && !line.past_start;
+        if (!awaits_address || (!take_counter(&line) && !take_address(&line)))
+            take_field(&line);
     }
     /* Beside a scanline, CYC is the dot, unless the dot has a label of its own. */
     if (line.has_cyc)
-        set(&line, line.has_sl && !rtr_cpulog_has(row->fields, RTR_CPULOG_DOT) ? RTR_CPULOG_DOT : RTR_CPULOG_CYCLE,
-            line.cyc);
-    bool has_pc = rtr_cpulog_has(row->fields, RTR_CPULOG_PC);
-    unsigned registers = 1U << RTR_CPULOG_A | 1U << RTR_CPULOG_X | 1U << RTR_CPULOG_Y;
-    /* BizHawk's heading, "6502: PC, ...", and a label such as "Face:" look like an address with nothing more. */
-    bool is_heading = row->fields == 1U << RTR_CPULOG_PC && !bad_word && strchr(text, ':');
-    if (is_heading || (!has_pc && (row->fields & registers) != registers))
+        set(&line, line.has_sl && !has(&line, RTR_CPULOG_DOT) ? RTR_CPULOG_DOT : RTR_CPULOG_CYCLE, line.cyc);
+    if (line.contradicted)
+        reject(&line, "CYC", "contradicts another field of its line");
+    if (is_remark(&line, text))
         return RTR_CPULOG_OTHER;
-    if (bad_word)
-        rtr_fail(error, RTR_ERROR_INVALID, "'%.*s' does not have the value that its label calls for",
-                 (int)RTR_MIN(strcspn(bad_word, " \t"), SHOWN_LENGTH), bad_word);
-    else if (!has_pc)
+    if (!line.bad_word && has(&line, RTR_CPULOG_PC))
+        return RTR_CPULOG_INSTRUCTION;
+    if (!line.bad_word) {
         rtr_fail(error, RTR_ERROR_INVALID, "the line has registers but no address of an instruction");
-    return bad_word || !has_pc ? RTR_CPULOG_BAD : RTR_CPULOG_INSTRUCTION;
+        return RTR_CPULOG_CUT_SHORT;
+    }
+    const char *end = end_of_word(line.bad_word);
+    rtr_fail(error, RTR_ERROR_INVALID, "'%.*s' %s", (int)RTR_MIN(end - line.bad_word, SHOWN_LENGTH), line.bad_word,
+             line.bad_cause);
+    return *skip_blanks(end) && !strchr(":,", end[-1]) ? RTR_CPULOG_BAD : RTR_CPULOG_CUT_SHORT;
 }
