@@ -1,12 +1,9 @@
 /* BizHawk's .bk2: a zip of a header and an input log, whose key names the columns. */
 #include "replay/movies/formats.h"
-#include "trace/base/file.h"
 #include "trace/base/text.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unzip.h>
 
 enum { MOST_COLUMNS = 256, LONGEST_NAME = 64, STICK_CENTRE = 128 };
 
@@ -46,9 +43,17 @@ static const struct {
     {"Triangle", RTR_BUTTON_TRIANGLE},
     {"□", RTR_BUTTON_SQUARE},
     {"△", RTR_BUTTON_TRIANGLE},
+    {"Left Stick, Button", RTR_BUTTON_L3},
+    {"Right Stick, Button", RTR_BUTTON_R3},
 };
 
-static const char *const stick_names[RTR_AXIS_COUNT] = {"LStick X", "LStick Y", "RStick X", "RStick Y"};
+/* As BizHawk's Octoshock and Nymashock cores call them. */
+static const char *const stick_names[RTR_AXIS_COUNT][2] = {
+    {"LStick X", "Left Stick Left / Right"},
+    {"LStick Y", "Left Stick Up / Down"},
+    {"RStick X", "Right Stick Left / Right"},
+    {"RStick Y", "Right Stick Up / Down"},
+};
 
 typedef enum role { ROLE_OTHER, ROLE_BUTTON, ROLE_STICK, ROLE_RESET, ROLE_POWER } role;
 
@@ -62,13 +67,15 @@ typedef struct column {
 
 typedef struct bk2 {
     rtr_movie *movie;
-    unzFile zip;
+    rtr_archive *archive;
     char platform[LONGEST_NAME];
     char core[LONGEST_NAME];
     char version[LONGEST_NAME];
     const char *start; /* what it starts from, unless that is power-on */
     column columns[MOST_COLUMNS];
     size_t count;
+    size_t named_count; /* those that the key itself has */
+    bool has_wide_sticks;
 } bk2;
 
 static bool is_true(const char *value)
@@ -76,17 +83,23 @@ static bool is_true(const char *value)
     return strcasecmp(value, "true") == 0 || strcmp(value, "1") == 0;
 }
 
+static void keep(char kept[LONGEST_NAME], const char *value)
+{
+    if (rtr_text_is_utf8(value, strlen(value)) && strlen(value) < LONGEST_NAME)
+        snprintf(kept, LONGEST_NAME, "%s", value);
+}
+
 static bool read_setting(bk2 *in, char *line, rtr_error *error)
 {
     (void)error;
     char *value;
     const char *key = rtr_movie_split_line(line, &value);
-    char *kept = strcmp(key, "Platform") == 0     ? in->platform
-                 : strcmp(key, "Core") == 0       ? in->core
-                 : strcmp(key, "emuVersion") == 0 ? in->version
-                                                  : NULL;
-    if (kept && rtr_text_is_utf8(value, strlen(value)) && strlen(value) < LONGEST_NAME)
-        snprintf(kept, LONGEST_NAME, "%s", value);
+    if (strcmp(key, "Platform") == 0)
+        keep(in->platform, value);
+    if (strcmp(key, "Core") == 0)
+        keep(in->core, value);
+    if (strcmp(key, "emuVersion") == 0)
+        keep(in->version, value);
     if (strcmp(key, "SHA1") == 0 || strcmp(key, "MD5") == 0)
         rtr_movie_set_hex_hash(in->movie, strchr(value, ':') ? strchr(value, ':') + 1 : value);
     if (strcmp(key, "PAL") == 0)
@@ -109,14 +122,22 @@ static void find_role(const bk2 *in, column *made)
         name += strlen("D-Pad ");
     if (strcmp(name, "X") == 0 && strcmp(in->platform, "PSX") == 0)
         name = "Cross";
-    made->role = strcmp(name, "Reset") == 0 ? ROLE_RESET : strcmp(name, "Power") == 0 ? ROLE_POWER : ROLE_OTHER;
-    for (unsigned i = 0; made->port < RTR_PORT_COUNT && i < RTR_COUNT(button_names); i++) {
+    if (strcmp(name, "Reset") == 0)
+        made->role = ROLE_RESET;
+    if (strcmp(name, "Power") == 0)
+        made->role = ROLE_POWER;
+    if (made->port >= RTR_PORT_COUNT)
+        return;
+    for (unsigned i = 0; i < RTR_COUNT(button_names); i++) {
         if (strcmp(name, button_names[i].name) == 0) {
             made->role = ROLE_BUTTON;
             made->detail = button_names[i].button;
-        } else if (i < RTR_AXIS_COUNT && strcmp(name, stick_names[i]) == 0) {
+        }
+    }
+    for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++) {
+        if (strcmp(name, stick_names[axis][0]) == 0 || strcmp(name, stick_names[axis][1]) == 0) {
             made->role = ROLE_STICK;
-            made->detail = i;
+            made->detail = axis;
         }
     }
 }
@@ -139,6 +160,7 @@ static bool add_columns(bk2 *in, const char *key, rtr_error *error)
 
 static bool complete_key(bk2 *in, rtr_error *error)
 {
+    in->named_count = in->count;
     if (strcmp(in->platform, "NES") != 0)
         return in->count || rtr_fail(error, RTR_ERROR_INVALID, "no LogKey line names the columns");
     return (in->count || add_columns(in, NES_CONSOLE NES_PAD("P1"), error)) &&
@@ -159,24 +181,50 @@ static long take_cell(const char **next, bool *is_axis)
     return *is_axis ? position : *cell != '.';
 }
 
+/* Nymashock's sticks had 16 bits at first, which shows in their resting at 32768 on the first frame. */
+static bool has_wide_sticks(const bk2 *in, const char *next)
+{
+    for (size_t i = 0; i < in->count && *(next += strspn(next, "|")); i++) {
+        bool is_axis;
+        if (take_cell(&next, &is_axis) > UINT8_MAX && in->columns[i].role == ROLE_STICK)
+            return true;
+    }
+    return false;
+}
+
+static bool set_stick(const bk2 *in, const column *stick, long value, rtr_input *input, rtr_error *error)
+{
+    long most = in->has_wide_sticks ? UINT16_MAX : UINT8_MAX;
+    if (value < 0 || value > most)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s is %ld, which is not from 0 to %ld", stick->name, value, most);
+    input->ports[stick->port].axes[stick->detail] = (int8_t)((in->has_wide_sticks ? value >> 8 : value) - STICK_CENTRE);
+    return true;
+}
+
 static bool read_row(bk2 *in, const char *next, rtr_error *error)
 {
     rtr_input input = {0};
     bool power_cycle = false;
     if (next[strlen(next) - 1] != '|')
         return rtr_fail(error, RTR_ERROR_INVALID, "the frame is cut short");
-    for (column *at = in->columns; *(next += strspn(next, "|")); at++) {
+    if (!in->movie->frames)
+        in->has_wide_sticks = has_wide_sticks(in, next);
+    column *at = in->columns;
+    for (; *(next += strspn(next, "|")); at++) {
         bool is_axis;
         long value = take_cell(&next, &is_axis);
         if (at == in->columns + in->count)
             return rtr_fail(error, RTR_ERROR_INVALID, "the frame has more than the key's %zu columns", in->count);
         if (is_axis && !in->movie->frames)
             at->rest = value;
-        if (at->role == ROLE_STICK && is_axis && value >= 0 && value <= UINT8_MAX)
-            input.ports[at->port].axes[at->detail] = (int8_t)(value - STICK_CENTRE);
-        else if (value == at->rest)
+        if (at->role == ROLE_STICK && is_axis) {
+            if (!set_stick(in, at, value, &input, error))
+                return false;
             continue;
-        else if (at->role == ROLE_BUTTON)
+        }
+        if (value == at->rest)
+            continue;
+        if (at->role == ROLE_BUTTON)
             input.ports[at->port].buttons |= (uint16_t)at->detail;
         else if (at->role == ROLE_RESET)
             input.switches = RTR_SWITCH_RESET;
@@ -185,6 +233,8 @@ static bool read_row(bk2 *in, const char *next, rtr_error *error)
         else
             return rtr_movie_refuse_input(in->movie, at->name, error);
     }
+    if (at < in->columns + in->named_count)
+        return rtr_fail(error, RTR_ERROR_INVALID, "the frame has fewer than the key's %zu columns", in->named_count);
     return rtr_movie_add_frame(in->movie, input, power_cycle, error);
 }
 
@@ -194,6 +244,8 @@ static bool read_log_line(bk2 *in, char *line, rtr_error *error)
     line = rtr_text_trim(line);
     if (*line == '|')
         return (in->movie->frames || complete_key(in, error)) && read_row(in, line, error);
+    if (in->movie->frames && strchr(line, '|'))
+        return rtr_fail(error, RTR_ERROR_INVALID, "a frame must begin with '|'");
     if (in->count)
         return true;
     if (strncmp(line, prefix, strlen(prefix)) == 0)
@@ -202,46 +254,13 @@ static bool read_log_line(bk2 *in, char *line, rtr_error *error)
     return !strchr(line, '|') || (add_columns(in, NES_CONSOLE, error) && add_columns(in, line, error));
 }
 
-/* Members go by their names without the extension. The one found becomes the zip's current member. */
-static bool find_member(const bk2 *in, const char *stem, unz_file_info64 *info)
-{
-    for (int status = unzGoToFirstFile(in->zip); status == UNZ_OK; status = unzGoToNextFile(in->zip)) {
-        char path[PATH_MAX] = "";
-        if (unzGetCurrentFileInfo64(in->zip, info, path, sizeof path - 1, NULL, 0, NULL, 0) != UNZ_OK)
-            return false;
-        const char *name = rtr_path_name(path);
-        if (strcspn(name, ".") == strlen(stem) && strncasecmp(name, stem, strlen(stem)) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool unzip(const bk2 *in, const char *stem, rtr_buffer *text, rtr_error *error)
-{
-    enum { ENCRYPTED = 1 };
-    unz_file_info64 info;
-    if (!find_member(in, stem, &info))
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "the zip has no such member");
-    if (info.flag & ENCRYPTED || (info.compression_method && info.compression_method != Z_DEFLATED))
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "it is encrypted, or packed with a method other than Deflate");
-    if (info.uncompressed_size > RTR_MAX_MOVIE)
-        return rtr_fail(error, RTR_ERROR_LIMIT, "it is larger than the limit of %d MiB", RTR_MAX_MOVIE >> 20);
-    int size = (int)info.uncompressed_size;
-    if (!rtr_buffer_room(text, (size_t)size + 1))
-        return rtr_fail_memory(error);
-    bool whole =
-        unzOpenCurrentFile(in->zip) == UNZ_OK && unzReadCurrentFile(in->zip, text->data, (unsigned)size) == size;
-    text->size = (size_t)size;
-    return (unzCloseCurrentFile(in->zip) == UNZ_OK && whole) ||
-           rtr_fail(error, RTR_ERROR_DAMAGED,
-                    "damaged: it does not unpack to the size and checksum that the zip gives");
-}
-
 static bool read_member(bk2 *in, const char *stem, bool (*read_line)(bk2 *, char *, rtr_error *), rtr_error *error)
 {
+    if (!rtr_archive_find(in->archive, stem))
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "it has no member '%s.txt', as a BizHawk movie does", stem);
     rtr_buffer text = {0};
     rtr_lines lines;
-    bool opened = (unzip(in, stem, &text, error) || rtr_fail_in(error, "%s", stem)) &&
+    bool opened = (rtr_archive_read(in->archive, RTR_MAX_MOVIE, &text, error) || rtr_fail_in(error, "%s", stem)) &&
                   rtr_lines_open_bytes(stem, text.data, text.size, &lines, error);
     bool ok = opened;
     while (ok && rtr_lines_next(&lines))
@@ -257,8 +276,7 @@ static bool check_header(bk2 *in, rtr_error *error)
     const char *number = in->version + strcspn(in->version, "0123456789");
     snprintf(movie->emulator, sizeof movie->emulator, "BizHawk%s%s%s%s%s", *number ? " " : "", number,
              *in->core ? " (" : "", in->core, *in->core ? ")" : "");
-    unz_file_info64 info;
-    if (!in->start && (find_member(in, "Core", &info) || find_member(in, "CoreText", &info)))
+    if (!in->start && (rtr_archive_find(in->archive, "Core") || rtr_archive_find(in->archive, "CoreText")))
         in->start = "a savestate";
     if (in->start)
         return rtr_movie_refuse_start(movie, in->start, error);
@@ -273,24 +291,9 @@ static bool check_header(bk2 *in, rtr_error *error)
                     in->platform);
 }
 
-static void *open_bytes(void *opaque, const void *reader, int mode)
+bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error)
 {
-    (void)opaque;
-    (void)mode;
-    const rtr_reader *file = reader;
-    return rtr_stream_of_bytes(file->next, file->left);
-}
-
-bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
-{
-    zlib_filefunc64_def stream;
-    fill_fopen64_filefunc(&stream);
-    stream.zopen64_file = open_bytes;
-    bk2 in = {.movie = movie, .zip = unzOpen2_64(&file, &stream)};
-    bool ok =
-        (in.zip || rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: its list of members is missing or malformed")) &&
-        read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
-        read_member(&in, "Input Log", read_log_line, error);
-    unzClose(in.zip);
-    return ok || rtr_fail_in(error, "%s", movie->name);
+    bk2 in = {.movie = movie, .archive = archive};
+    return read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
+           read_member(&in, "Input Log", read_log_line, error);
 }

@@ -124,6 +124,18 @@ static bool read_text_row(fm2 *in, char *line, rtr_error *error)
     return add_row(in, next, error);
 }
 
+/* A frame that was passed over would put all the later ones out of step. */
+static bool read_text_line(fm2 *in, char *line, rtr_error *error)
+{
+    line += strspn(line, " \t");
+    if (*line == '|')
+        return read_text_row(in, line, error);
+    char *value;
+    if (strchr(rtr_movie_split_line(line, &value), '|'))
+        return rtr_fail(error, RTR_ERROR_INVALID, "a frame must begin with '|'");
+    return true;
+}
+
 static bool read_binary_rows(fm2 *in, rtr_reader file, rtr_error *error)
 {
     while (file.left && in->rows < in->length) {
@@ -150,8 +162,7 @@ static bool read_lines(fm2 *in, rtr_reader text, bool is_header, rtr_error *erro
         return false;
     bool ok = true;
     while (ok && rtr_lines_next(&lines)) {
-        ok = is_header ? read_setting(in, lines.text, error)
-                       : *lines.text != '|' || read_text_row(in, lines.text, error);
+        ok = is_header ? read_setting(in, lines.text, error) : read_text_line(in, lines.text, error);
         if (!ok)
             rtr_fail_in(error, "%s:%zu", lines.name, lines.number);
     }

@@ -2,11 +2,12 @@
 #ifndef RTR_REPLAY_MOVIES_FORMATS_H
 #define RTR_REPLAY_MOVIES_FORMATS_H
 
+#include "replay/movies/archive.h"
 #include "replay/movies/movie.h"
 #include "trace/base/reader.h"
 
 bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
-bool rtr_bk2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
+bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error);
 bool rtr_bsv_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
 
 /* The errors of these have no place yet. */

@@ -13,22 +13,75 @@ static bool begins_with(const void *bytes, size_t size, const char *start)
     return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
 }
 
+static bool read_unzipped(rtr_reader file, rtr_movie *movie, rtr_error *error)
+{
+    if (!file.left)
+        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: the file is empty", movie->name);
+    if (begins_with(file.next, file.left, "BSV1") || begins_with(file.next, file.left, "1VSB"))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: a RetroArch movie this old holds answers without their questions, which only the same "
+                        "core build can follow",
+                        movie->name);
+    if (begins_with(file.next, file.left, "2VSB"))
+        return rtr_bsv_read(file, movie, error);
+    return rtr_fm2_read(file, movie, error);
+}
+
+/* macOS adds a hidden namesake for each file that it zips. */
+static bool is_movie_member(const char *path)
+{
+    static const char *const extensions[] = {"fm2", "bk2", "replay", "bsv"};
+    for (size_t i = 0; *rtr_path_name(path) != '.' && i < RTR_COUNT(extensions); i++)
+        if (rtr_path_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
+static bool unpack_only_movie(rtr_archive *archive, rtr_buffer *inner, rtr_error *error)
+{
+    bool found = false;
+    while (rtr_archive_next(archive)) {
+        if (!is_movie_member(archive->path))
+            continue;
+        if (found)
+            return rtr_fail(error, RTR_ERROR_INVALID, "the zip holds more than one movie; unpack the one to play");
+        if (!rtr_archive_read(archive, RTR_MAX_MOVIE, inner, error))
+            return false;
+        found = true;
+    }
+    return found || rtr_fail(error, RTR_ERROR_FOREIGN, "the zip is no BizHawk movie, and holds no .fm2, .bk2 or .replay");
+}
+
+/* A .bk2 is a zip. Any other zip is a wrapping, as TASVideos gives its movies, whose movie goes into `inner`. */
+static bool read_zip(rtr_reader file, rtr_buffer *inner, rtr_movie *movie, rtr_error *error)
+{
+    rtr_archive archive;
+    bool ok = rtr_archive_open(file, &archive, error);
+    if (ok && inner && !rtr_archive_find(&archive, "Header") && !rtr_archive_find(&archive, "Input Log"))
+        ok = unpack_only_movie(&archive, inner, error);
+    else if (ok)
+        ok = rtr_bk2_read(&archive, movie, error);
+    rtr_archive_close(&archive);
+    return ok || rtr_fail_in(error, "%s", movie->name);
+}
+
+static bool read_any(rtr_reader file, rtr_buffer *inner, rtr_movie *movie, rtr_error *error)
+{
+    if (begins_with(file.next, file.left, "PK"))
+        return read_zip(file, inner, movie, error);
+    return read_unzipped(file, movie, error);
+}
+
 bool rtr_movie_parse(const char *name, const void *bytes, size_t size, rtr_warnings warnings, rtr_movie *movie,
                      rtr_error *error)
 {
     *movie = (rtr_movie){.name = name, .warnings = warnings};
-    if (!size)
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: the file is empty", name);
-    if (begins_with(bytes, size, "BSV1") || begins_with(bytes, size, "1VSB"))
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                        "%s: a RetroArch movie this old holds answers without their questions, which only the same "
-                        "core build can follow",
-                        name);
-    rtr_reader file = rtr_reader_of(bytes, size);
-    return (begins_with(bytes, size, "PK")     ? rtr_bk2_read(file, movie, error)
-            : begins_with(bytes, size, "2VSB") ? rtr_bsv_read(file, movie, error)
-                                               : rtr_fm2_read(file, movie, error)) &&
-           (movie->frames || rtr_fail(error, RTR_ERROR_INVALID, "%s: the movie has no frames", name));
+    rtr_buffer inner = {0};
+    bool ok = read_any(rtr_reader_of(bytes, size), &inner, movie, error);
+    if (ok && inner.data)
+        ok = read_any(rtr_reader_of(inner.data, inner.size), NULL, movie, error);
+    rtr_buffer_free(&inner);
+    return ok && (movie->frames || rtr_fail(error, RTR_ERROR_INVALID, "%s: the movie has no frames", name));
 }
 
 bool rtr_movie_read(const char *path, rtr_warnings warnings, rtr_movie *movie, rtr_error *error)
@@ -79,7 +132,7 @@ bool rtr_movie_add_frame(rtr_movie *movie, rtr_input input, bool power_cycle, rt
 bool rtr_movie_refuse_input(const rtr_movie *movie, const char *what, rtr_error *error)
 {
     return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                    "frame %" PRIu64 " uses %s; retrace plays only two pads and the reset button", movie->frames, what);
+                    "frame %" PRIu64 " uses %s, which retrace cannot play: it has the buttons and sticks of two pads, and reset", movie->frames, what);
 }
 
 bool rtr_movie_refuse_start(const rtr_movie *movie, const char *what, rtr_error *error)

@@ -86,6 +86,7 @@ Test(movies, what_an_fm2_cannot_do_here_is_named)
         {FM2 "|4|........|||\n", "disk"},
         {FM2 "|0|R.......|||\n|2|........|||\n", "the power switch"},
         {FM2 "|0|........|||\n|0|R...", "run.fm2:7: the frame is cut short"},
+        {FM2 "|0|........|||\n0|R.......|||\n", "run.fm2:7: a frame must begin with"},
         {FM2, "no frames"},
         {"wait 30\n", "not a movie"},
     };
@@ -107,6 +108,41 @@ Test(movies, bk2_columns_go_by_the_key)
     assert_inputs(make_bk2("Platform PSX\nSHA1 12345678\n",
                            "LogKey:#Disc Select|Reset|#P1 LStick X|P1 X|P1 □|\n|    1,.|    0,X□|\n", NULL),
                   "hold CROSS+SQUARE+LX=-128 1\n");
+}
+
+Test(movies, nymashocks_sticks_in_8_and_16_bits)
+{
+    static const char key[] = "LogKey:#P1 Left Stick Up / Down|P1 Left Stick Left / Right|P1 Right Stick Up / Down|"
+                              "P1 Right Stick Left / Right|P1 Left Stick, Button|P1 Analog|\n";
+    static const char script[] = "wait 1\nhold L3+LX=127+LY=-128+RY=2 1\n";
+    assert_inputs(make_bk2("Platform PSX\n", test_format("%s|128,128,128,128,..|\n|0,255,130,128,L.|\n", key), NULL), script);
+    assert_inputs(make_bk2("Platform PSX\n",
+                           test_format("%s|32768,32768,32768,32768,..|\n|0,65535,33280,32768,L.|\n", key), NULL), script);
+    static const char *const refused[][2] = {
+        {"|128,128,128,128,..|\n|300,128,128,128,..|\n", "Input Log:3: P1 Left Stick Up / Down is 300"},
+        {"|128,128,128,128,.A|\n", "frame 0 uses P1 Analog"},
+        {"|128,128,128,128,.|\n", "fewer than the key's 6 columns"},
+    };
+    for (size_t i = 0; i < RTR_COUNT(refused); i++)
+        assert_contains(play_movie(2, make_bk2("Platform PSX\n", test_format("%s%s", key, refused[i][0]), NULL)).err, refused[i][1]);
+}
+
+Test(movies, a_zip_of_one_movie_is_that_movie)
+{
+    static const char fm2[] = FM2 "|0|R.......|||\n";
+    size_t size;
+    const char *bk2 = file_contents(make_bk2(NES_HEADER, NES_KEY "|..|U.......|\n", NULL), &size);
+    const zip_member members[] = {
+        {"readme.txt", "x", 1}, {"__MACOSX/._run.fm2", "x", 1}, {"tas/Run.FM2", fm2, strlen(fm2)}, {"run.bk2", bk2, size}};
+    const char *zip = scratch_path("run.zip");
+    cr_assert(write_zip(zip, members, 3, true));
+    assert_inputs(zip, "hold RIGHT 1\n");
+    cr_assert(write_zip(zip, members + 3, 1, true));
+    assert_inputs(zip, "hold UP 1\n");
+    cr_assert(write_zip(zip, members, 4, true));
+    assert_contains(play_movie(2, zip).err, "run.zip: the zip holds more than one movie");
+    cr_assert(write_zip(zip, members, 2, true));
+    assert_contains(play_movie(2, zip).err, "holds no .fm2");
 }
 
 Test(movies, what_a_bk2_cannot_do_here_is_named)
