@@ -36,7 +36,7 @@ typedef struct rtr_diff_desc {
     uint64_t to;
     rtr_diff_selection only; /* everything, when it is empty */
     rtr_diff_selection ignored;
-    bool common_only; /* leaves out the columns, addresses and frames that only one trace has */
+    bool ignores_extra[2]; /* leaves out the columns, addresses and frames that only A has, or only B */
     size_t range_limit; /* how many of the earliest address ranges to keep */
     rtr_cpulog_rules log_rules;
 } rtr_diff_desc;

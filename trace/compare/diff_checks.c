@@ -21,13 +21,14 @@ static bool find_check(const rtr_trace *trace, const rtr_column_info *info, rtr_
 {
     char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
     snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
-    return rtr_diff_find_counterpart(trace, &(rtr_column_info){.name = name, .kind = RTR_COLUMN_SIGNAL}, check);
+    return rtr_diff_find_counterpart(trace, &(rtr_column_info){.name = name, .kind = RTR_COLUMN_SIGNAL}, check) &&
+ !(trace->header.columns.items[*check].flags & RTR_COLUMN_ASIDE);
 }
 
 bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info)
 {
     rtr_column check;
-    return info->kind != RTR_COLUMN_SIGNAL && find_check(comparison->traces[!side], info, &check) &&
+    return info->kind != RTR_COLUMN_SIGNAL && !(info->flags & RTR_COLUMN_ASIDE) && find_check(comparison->traces[!side], info, &check) &&
            !find_check(comparison->traces[side], info, &check);
 }
 

@@ -10,7 +10,7 @@
 bool rtr_diff_add_gap(rtr_comparison *comparison, rtr_diff_gap gap)
 {
     rtr_diff *diff = comparison->diff;
-    if (comparison->desc->common_only && gap.cause <= RTR_GAP_ONLY_IN_B)
+    if (gap.cause <= RTR_GAP_ONLY_IN_B && comparison->desc->ignores_extra[gap.cause == RTR_GAP_ONLY_IN_B])
         return true;
     rtr_diff_gap *last = diff->gaps.count ? &diff->gaps.items[diff->gaps.count - 1] : NULL;
     if (last && last->kind == gap.kind && last->cause == gap.cause && last->column == gap.column) {
@@ -89,6 +89,21 @@ static const rtr_column_info *memory_at(const rtr_trace *trace, uint64_t address
     return &trace->header.columns.items[extent->column];
 }
 
+/* Where neither trace has a column, there may be no memory, or a mirror of what was asked for by its own address. */
+static bool needs_no_column(const rtr_comparison *comparison, uint64_t address, uint64_t *end)
+{
+    bool needs_none = true;
+    for (int side = 0; side < 2; side++) {
+        rtr_place place = rtr_trace_locate(comparison->traces[side], RTR_SPACE_ALL, address);
+        uint64_t source_end = place.address + place.size;
+        if (place.kind == RTR_PLACE_RECORDED)
+            needs_none &= selection_holds(&comparison->desc->only, place.address, &source_end);
+        needs_none &= place.kind != RTR_PLACE_UNKNOWN;
+        *end = RTR_MIN(*end, address + (source_end - place.address));
+    }
+    return needs_none;
+}
+
 /* Judges the addresses from this one up to `end`, which it chooses so that they are all alike. */
 static bool find_address_gap(rtr_comparison *comparison, uint64_t address, uint64_t *end)
 {
@@ -99,9 +114,11 @@ static bool find_address_gap(rtr_comparison *comparison, uint64_t address, uint6
     bool asked = selection_holds(&desc->only, address, end);
     if (selection_holds(&desc->ignored, address, end) || (a && b))
         return true;
+    if (!a && !b && (!asked || needs_no_column(comparison, address, end)))
+        return true;
     rtr_diff_gap gap = {RTR_GAP_ADDRESSES, RTR_GAP_IN_NEITHER, .first = address, .last = *end - 1};
     if (!a && !b)
-        return !asked || rtr_diff_add_gap(comparison, gap);
+        return rtr_diff_add_gap(comparison, gap);
     int side = b != NULL;
     const rtr_column_info *info = side ? b : a;
     if (info->flags & RTR_COLUMN_ASIDE || rtr_diff_selection_names(&desc->ignored, info->name) ||

@@ -195,10 +195,12 @@ static void put_divergence(checker *check, const rtr_column_divergence *column)
     const rtr_divergence *where = &column->where;
     rtr_column_kind kind = rtr_trace_column_kind(check->trace, where->column);
     rtr_buffer_printf(&check->failure, "  %s", rtr_trace_column_name(check->trace, where->column));
-    if (kind == RTR_COLUMN_MEMORY)
+    if (where->range.size)
         rtr_buffer_printf(&check->failure, " 0x%04x", where->range.address);
     rtr_buffer_printf(&check->failure, " at frame %" PRIu64 ": expected ", where->first_frame);
-    if (kind == RTR_COLUMN_EVENT)
+    if (column->by_check)
+        rtr_buffer_printf(&check->failure, "another check value\n");
+    else if (kind == RTR_COLUMN_EVENT)
         rtr_buffer_printf(&check->failure, "%s, but found %s\n", column->b_text, column->a_text);
     else
         rtr_buffer_printf(&check->failure, "%" PRId64 ", but found %" PRId64 "\n", where->b, where->a);
@@ -225,16 +227,14 @@ static bool compare_run(checker *check)
     rtr_trace *golden;
     rtr_diff diff;
     rtr_diff_desc desc = {.has_span = check->test->setup.slice_from, .from = check->run.from, .to = check->run.to};
+    /* The golden trace says what is expected, so the run may have more. */
+    desc.ignores_extra[0] = true;
     if (!rtr_named_open(check->suite->store, check->claim->text, check->warnings, &golden, &check->error))
         return false;
     bool ok = rtr_diff_run(check->trace, golden, &desc, &diff, &check->error);
     if (ok && diff.differs)
         put_difference(check, golden, &diff);
-    else if (ok && !diff.compared_columns && !diff.of_logs)
-        rtr_buffer_printf(&check->failure, "expected the same run, but the two have no column in common\n");
-    for (size_t i = 0; ok && i < diff.only_in_b.count; i++)
-        rtr_buffer_printf(&check->failure, "the run lacks all or part of the column '%s'\n",
-                          rtr_trace_column_name(golden, diff.only_in_b.items[i]));
+    ok = ok && rtr_diff_require_verdict(&diff, &check->error);
     rtr_diff_free(&diff);
     rtr_trace_close(golden);
     return ok;

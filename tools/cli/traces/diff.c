@@ -80,7 +80,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     if (key == KEY_IGNORE || key == KEY_ONLY)
         add_words(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
     else if (key == KEY_COMMON)
-        own->desc.common_only = true;
+        own->desc.ignores_extra[0] = own->desc.ignores_extra[1] = true;
     else if (key == KEY_SHIFT)
         own->desc.shift = signed_number(state, "--shift", argument);
     else if (key == KEY_LIMIT)
