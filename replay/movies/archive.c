@@ -18,7 +18,8 @@ bool rtr_archive_open(rtr_reader file, rtr_archive *archive, rtr_error *error)
     fill_fopen64_filefunc(&stream);
     stream.zopen64_file = open_bytes;
     *archive = (rtr_archive){.zip = unzOpen2_64(&file, &stream)};
-    return archive->zip || rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: its list of members is missing or malformed");
+    return archive->zip ||
+           rtr_fail(error, RTR_ERROR_DAMAGED, "damaged zip: its list of members is missing or malformed");
 }
 
 void rtr_archive_close(rtr_archive *archive)
@@ -30,7 +31,8 @@ bool rtr_archive_next(rtr_archive *archive)
 {
     int status = archive->begun ? unzGoToNextFile(archive->zip) : unzGoToFirstFile(archive->zip);
     if (status == UNZ_OK)
-        status = unzGetCurrentFileInfo64(archive->zip, &archive->info, archive->path, sizeof archive->path - 1, NULL, 0, NULL, 0);
+        status = unzGetCurrentFileInfo64(archive->zip, &archive->info, archive->path, sizeof archive->path - 1, NULL, 0,
+                                         NULL, 0);
     archive->begun = status == UNZ_OK;
     return archive->begun;
 }
@@ -62,5 +64,6 @@ bool rtr_archive_read(rtr_archive *archive, size_t limit, rtr_buffer *contents, 
     contents->size = (size_t)size;
     if (unzCloseCurrentFile(archive->zip) == UNZ_OK && whole)
         return true;
-    return rtr_fail(error, RTR_ERROR_DAMAGED, "damaged: it does not unpack to the size and checksum that the zip gives");
+    return rtr_fail(error, RTR_ERROR_DAMAGED,
+                    "damaged: it does not unpack to the size and checksum that the zip gives");
 }

@@ -74,7 +74,6 @@ typedef struct bk2 {
     const char *start; /* what it starts from, unless that is power-on */
     column columns[MOST_COLUMNS];
     size_t count;
-    size_t named_count; /* those that the key itself has */
     bool has_wide_sticks;
 } bk2;
 
@@ -160,7 +159,6 @@ static bool add_columns(bk2 *in, const char *key, rtr_error *error)
 
 static bool complete_key(bk2 *in, rtr_error *error)
 {
-    in->named_count = in->count;
     if (strcmp(in->platform, "NES") != 0)
         return in->count || rtr_fail(error, RTR_ERROR_INVALID, "no LogKey line names the columns");
     return (in->count || add_columns(in, NES_CONSOLE NES_PAD("P1"), error)) &&
@@ -233,8 +231,9 @@ static bool read_row(bk2 *in, const char *next, rtr_error *error)
         else
             return rtr_movie_refuse_input(in->movie, at->name, error);
     }
-    if (at < in->columns + in->named_count)
-        return rtr_fail(error, RTR_ERROR_INVALID, "the frame has fewer than the key's %zu columns", in->named_count);
+    /* Real movies leave out a whole pad that is idle, but never a part of one. */
+    if (at < in->columns + in->count && (at == in->columns || at->port == at[-1].port))
+        return rtr_fail(error, RTR_ERROR_INVALID, "the frame ends before its column '%s'", at->name);
     return rtr_movie_add_frame(in->movie, input, power_cycle, error);
 }
 

@@ -49,7 +49,8 @@ static bool unpack_only_movie(rtr_archive *archive, rtr_buffer *inner, rtr_error
             return false;
         found = true;
     }
-    return found || rtr_fail(error, RTR_ERROR_FOREIGN, "the zip is no BizHawk movie, and holds no .fm2, .bk2 or .replay");
+    return found ||
+           rtr_fail(error, RTR_ERROR_FOREIGN, "the zip is no BizHawk movie, and holds no .fm2, .bk2 or .replay");
 }
 
 /* A .bk2 is a zip. Any other zip is a wrapping, as TASVideos gives its movies, whose movie goes into `inner`. */
@@ -132,7 +133,9 @@ bool rtr_movie_add_frame(rtr_movie *movie, rtr_input input, bool power_cycle, rt
 bool rtr_movie_refuse_input(const rtr_movie *movie, const char *what, rtr_error *error)
 {
     return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                    "frame %" PRIu64 " uses %s, which retrace cannot play: it has the buttons and sticks of two pads, and reset", movie->frames, what);
+                    "frame %" PRIu64
+                    " uses %s, which retrace cannot play: it has the buttons and sticks of two pads, and reset",
+                    movie->frames, what);
 }
 
 bool rtr_movie_refuse_start(const rtr_movie *movie, const char *what, rtr_error *error)

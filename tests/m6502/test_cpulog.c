@@ -126,7 +126,7 @@ Test(cpulog, a_field_that_is_not_understood_is_an_error)
         {"A:11 F:80 B:00 SP:01F0 PC:0150", "'F:80' is not a field"},
         {"8000 EA NOP A:00 IRQ=1", "'IRQ=1' is not a field"},
         {"8000 EA NOP Q:00 A:00", "'Q:00' is not a field"},
-        {"8000 A9 01 LDA #$01 [A:00 X:00]", "'[A:00' is not a field"},
+        {"8000 A9 01 LDA #$01 [A:00]", "'[A:00]' is not a field"},
         {"8000 A9 01 LDA #$01 00 00 00 FD", "'00' is not a field"},
         {"8000 A9 01 LDA #$01 A = 00", "'A' is not a field"},
         {"8000 A9 01 LDA #$01 A:00 1200", "'1200' is not a field"},

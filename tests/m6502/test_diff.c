@@ -55,7 +55,7 @@ Test(bus_diff, a_branch_and_a_replay_equal_their_source)
 {
     record_late("a.rtr", 7);
     retrace_gives(0, "record", "late.bin", "--from", "a.rtr", "--at", "20", "--frames", "30", "--bus", "-o", "b.rtr");
-    json_t *report = parse_json(retrace_gives(0, "diff", "a.rtr", "b.rtr", "--to", "45", "--json").out);
+    json_t *report = parse_json(retrace_gives(0, "diff", "a.rtr", "b.rtr", "--from", "20", "--to", "45", "--json").out);
     cr_assert(json_is_null(json_object_get(report, "first_cycle")));
     cr_assert_str_empty(retrace_gives(0, "replay", "a.rtr").err);
     retrace_gives(0, "replay", "a.rtr", "-o", "c.rtr");
@@ -81,7 +81,7 @@ Test(log_diff, compares_dialects_by_field)
     assert_contains(out, "line 1 (B's 2): $24 against $04; bits 4 and 5 are not flags, and --p-mask cf");
     assert_contains(
         out, "7 against 0; --cycle-offset -7 allows for that\n  cpu.x            line 3 (B's 4): $01 against $F1\n");
-    assert_contains(out, "not compared: cpu.opcode, cpu.operand, ppu.scanline, ppu.dot, only in ours.log\n");
+    assert_contains(out, "not compared\n  cpu.opcode       only in ours.log\n");
     assert_contains(retrace_gives(1, "diff", "ours.log", "theirs.log", "--p-mask", "cf", "--cycle-offset", "-7").out,
                     "first divergence at line 3 (B's 4), after 2 equal instructions\n    8000  A9 01");
     json_t *report = parse_json(

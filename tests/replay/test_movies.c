@@ -115,16 +115,19 @@ Test(movies, nymashocks_sticks_in_8_and_16_bits)
     static const char key[] = "LogKey:#P1 Left Stick Up / Down|P1 Left Stick Left / Right|P1 Right Stick Up / Down|"
                               "P1 Right Stick Left / Right|P1 Left Stick, Button|P1 Analog|\n";
     static const char script[] = "wait 1\nhold L3+LX=127+LY=-128+RY=2 1\n";
-    assert_inputs(make_bk2("Platform PSX\n", test_format("%s|128,128,128,128,..|\n|0,255,130,128,L.|\n", key), NULL), script);
+    assert_inputs(make_bk2("Platform PSX\n", test_format("%s|128,128,128,128,..|\n|0,255,130,128,L.|\n", key), NULL),
+                  script);
     assert_inputs(make_bk2("Platform PSX\n",
-                           test_format("%s|32768,32768,32768,32768,..|\n|0,65535,33280,32768,L.|\n", key), NULL), script);
+                           test_format("%s|32768,32768,32768,32768,..|\n|0,65535,33280,32768,L.|\n", key), NULL),
+                  script);
     static const char *const refused[][2] = {
         {"|128,128,128,128,..|\n|300,128,128,128,..|\n", "Input Log:3: P1 Left Stick Up / Down is 300"},
         {"|128,128,128,128,.A|\n", "frame 0 uses P1 Analog"},
-        {"|128,128,128,128,.|\n", "fewer than the key's 6 columns"},
+        {"|128,128,128,128,.|\n", "ends before its column 'P1 Analog'"},
     };
     for (size_t i = 0; i < RTR_COUNT(refused); i++)
-        assert_contains(play_movie(2, make_bk2("Platform PSX\n", test_format("%s%s", key, refused[i][0]), NULL)).err, refused[i][1]);
+        assert_contains(play_movie(2, make_bk2("Platform PSX\n", test_format("%s%s", key, refused[i][0]), NULL)).err,
+                        refused[i][1]);
 }
 
 Test(movies, a_zip_of_one_movie_is_that_movie)
@@ -132,8 +135,10 @@ Test(movies, a_zip_of_one_movie_is_that_movie)
     static const char fm2[] = FM2 "|0|R.......|||\n";
     size_t size;
     const char *bk2 = file_contents(make_bk2(NES_HEADER, NES_KEY "|..|U.......|\n", NULL), &size);
-    const zip_member members[] = {
-        {"readme.txt", "x", 1}, {"__MACOSX/._run.fm2", "x", 1}, {"tas/Run.FM2", fm2, strlen(fm2)}, {"run.bk2", bk2, size}};
+    const zip_member members[] = {{"readme.txt", "x", 1},
+                                  {"__MACOSX/._run.fm2", "x", 1},
+                                  {"tas/Run.FM2", fm2, strlen(fm2)},
+                                  {"run.bk2", bk2, size}};
     const char *zip = scratch_path("run.zip");
     cr_assert(write_zip(zip, members, 3, true));
     assert_inputs(zip, "hold RIGHT 1\n");

@@ -34,7 +34,8 @@ static json_t *diff_json(const rtr_trace *trace, const rtr_diff *diff)
     }
     rtr_error unsure;
     bool has_verdict = rtr_diff_require_verdict(diff, &unsure);
-    return json_pack("{s:o, s:o, s:b, s:o, s:o, s:o}", "cannot_tell", has_verdict ? json_null() : view_text(unsure.message), "first_frame",
+    return json_pack("{s:o, s:o, s:b, s:o, s:o, s:o}", "cannot_tell",
+                     has_verdict ? json_null() : view_text(unsure.message), "first_frame",
                      diff->differs ? view_integer(diff->first_frame) : json_null(), "comparable",
                      diff->from <= diff->to && diff->compared_columns, "columns", columns, "ranges", ranges,
                      "range_count", view_integer(diff->range_count));

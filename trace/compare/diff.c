@@ -27,7 +27,8 @@ static bool has_pattern_for(const rtr_diff_selection *selection, const char *nam
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name)
 {
     char checked[RTR_MAX_NAME + 1];
-    return has_pattern_for(selection, name) || (rtr_diff_checked_name(name, checked) && has_pattern_for(selection, checked));
+    return has_pattern_for(selection, name) ||
+           (rtr_diff_checked_name(name, checked) && has_pattern_for(selection, checked));
 }
 
 bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name)
@@ -85,8 +86,8 @@ static bool note_leftover(rtr_comparison *comparison, int side, rtr_gap_kind kin
     if (last - first < llabs(comparison->desc->shift))
         return true;
     uint64_t shift = rtr_comparison_shift(comparison, side);
-    return rtr_diff_add_gap(comparison,
-                            (rtr_diff_gap){kind, rtr_gap_only_in(side), NULL, (uint64_t)first + shift, (uint64_t)last + shift});
+    return rtr_diff_add_gap(
+        comparison, (rtr_diff_gap){kind, rtr_gap_only_in(side), NULL, (uint64_t)first + shift, (uint64_t)last + shift});
 }
 
 static bool compare_spans(rtr_comparison *comparison)

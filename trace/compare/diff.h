@@ -37,7 +37,7 @@ typedef struct rtr_diff_desc {
     rtr_diff_selection only; /* everything, when it is empty */
     rtr_diff_selection ignored;
     bool ignores_extra[2]; /* leaves out the columns, addresses and frames that only A has, or only B */
-    size_t range_limit; /* how many of the earliest address ranges to keep */
+    size_t range_limit;    /* how many of the earliest address ranges to keep */
     rtr_cpulog_rules log_rules;
 } rtr_diff_desc;
 
@@ -52,7 +52,7 @@ typedef struct rtr_divergence {
 
 typedef struct rtr_column_divergence {
     rtr_divergence where;
-    bool by_check; /* one trace is stripped, so `a` and `b` are check values, and there is no address */
+    bool by_check;              /* one trace is stripped, so `a` and `b` are check values, and there is no address */
     char a_text[RTR_DIFF_TEXT]; /* the first event that differs, made printable */
     char b_text[RTR_DIFF_TEXT];
 } rtr_column_divergence;
@@ -128,5 +128,6 @@ void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT]);
 void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char reason[RTR_GAP_TEXT]);
 /* A column's name also stands for its check values. */
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
+bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
 
 #endif

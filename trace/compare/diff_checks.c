@@ -22,14 +22,14 @@ static bool find_check(const rtr_trace *trace, const rtr_column_info *info, rtr_
     char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
     snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
     return rtr_diff_find_counterpart(trace, &(rtr_column_info){.name = name, .kind = RTR_COLUMN_SIGNAL}, check) &&
- !(trace->header.columns.items[*check].flags & RTR_COLUMN_ASIDE);
+           !(trace->header.columns.items[*check].flags & RTR_COLUMN_ASIDE);
 }
 
 bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info)
 {
     rtr_column check;
-    return info->kind != RTR_COLUMN_SIGNAL && !(info->flags & RTR_COLUMN_ASIDE) && find_check(comparison->traces[!side], info, &check) &&
-           !find_check(comparison->traces[side], info, &check);
+    return info->kind != RTR_COLUMN_SIGNAL && !(info->flags & RTR_COLUMN_ASIDE) &&
+           find_check(comparison->traces[!side], info, &check) && !find_check(comparison->traces[side], info, &check);
 }
 
 bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, const rtr_column_info *info)
@@ -57,7 +57,8 @@ static bool is_wanted(const rtr_comparison *comparison, int side, rtr_column col
     if (!rtr_diff_is_checked(comparison, side, info) || !find_check(comparison->traces[!side], info, &check))
         return false;
     const char *name = rtr_trace_column_name(comparison->traces[!side], check);
-    return rtr_diff_selects(desc, name) || (meets(&desc->only, info) && !rtr_diff_selection_names(&desc->ignored, name));
+    return rtr_diff_selects(desc, name) ||
+           (meets(&desc->only, info) && !rtr_diff_selection_names(&desc->ignored, name));
 }
 
 static bool strip(const rtr_comparison *comparison, int side, const rtr_copy_mode *modes, rtr_trace **stripped)

@@ -145,7 +145,8 @@ static bool follow(column_pair *pair, bool (*compare)(column_pair *))
     return ok;
 }
 
-bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found, bool *parted)
+bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found,
+                      bool *parted)
 {
     column_pair pair = {.comparison = comparison, .walk = {.columns = {columns[0], columns[1]}}};
     bool ok = follow(&pair, compare_signals);

@@ -59,7 +59,8 @@ static bool find_column_gap(rtr_comparison *comparison, int side, const rtr_colu
             return true;
         return rtr_diff_add_column_gap(comparison, info->name, rtr_gap_only_in(side));
     }
-    bool is_passed_over = (is_aside && strcmp(info->name, RTR_NAME_SCREENSHOT) != 0) || is_unknown_stream(comparison, info);
+    bool is_passed_over =
+        (is_aside && strcmp(info->name, RTR_NAME_SCREENSHOT) != 0) || is_unknown_stream(comparison, info);
     return side || !is_passed_over || rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_INCOMPARABLE);
 }
 

@@ -264,7 +264,8 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
         if (!work->bytes[i].parted || !selects_byte(desc, named, first + i))
             continue;
         if (doubted)
-            return rtr_diff_add_column_gap(comparison, headers[0]->columns.items[walk.columns[0]].name, RTR_GAP_UNRESTORED);
+            return rtr_diff_add_column_gap(comparison, headers[0]->columns.items[walk.columns[0]].name,
+                                           RTR_GAP_UNRESTORED);
         if (!add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
             return rtr_fail_memory(comparison->error);
     }

@@ -41,7 +41,6 @@ static inline rtr_gap_cause rtr_gap_only_in(int side)
 bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
 /* Whether `only` has this very name, and not just a pattern for it. */
 bool rtr_diff_asks_for(const rtr_diff_desc *desc, const char *column_name);
-bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
 bool rtr_diff_find_counterpart(const rtr_trace *other, const rtr_column_info *info, rtr_column *column);
 bool rtr_diff_is_clock(const rtr_trace *trace, const char *name);
 
@@ -51,7 +50,8 @@ bool rtr_diff_checked_name(const char *name, char checked[RTR_MAX_NAME + 1]);
 bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 
-bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found, bool *parted);
+bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found,
+                      bool *parted);
 bool rtr_diff_columns(rtr_comparison *comparison);
 bool rtr_diff_memory(rtr_comparison *comparison);
 bool rtr_diff_checks(rtr_comparison *comparison, int side);

@@ -25,7 +25,7 @@ typedef enum rtr_cpulog_field {
 typedef struct rtr_cpulog_row {
     unsigned fields; /* a bit for each that is known */
     int64_t values[RTR_CPULOG_FIELD_COUNT];
-    bool ppu_unsure; /* the scanline and dot came as an unlabelled pair, which some logs have the other way round */
+    bool ppu_unsure;    /* the scanline and dot came as an unlabelled pair, which some logs have the other way round */
     bool cycle_is_bare; /* it follows the address, with no label */
 } rtr_cpulog_row;
 

@@ -3,9 +3,10 @@
 #include "tools/cli/cli.h"
 #include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
-#include "trace/base/os/patterns.h"
 #include "trace/model/names.h"
 #include "trace/query/value.h"
+#include "trace/read/bus_history.h"
+#include "trace/read/inspect.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -37,7 +38,9 @@ typedef struct diff_options {
 static const struct argp_option options[] = {
     {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff)", 0},
     {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
-    {"common", KEY_COMMON, NULL, 0, "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift", 0},
+    {"common", KEY_COMMON, NULL, 0,
+     "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift",
+     0},
     {"shift", KEY_SHIFT, "N", 0,
      "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
@@ -109,16 +112,22 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 static bool names_a_column(rtr_trace *const traces[2], const char *pattern)
 {
     for (int side = 0; side < 2; side++)
-        for (rtr_column i = 0; i < rtr_trace_column_count(traces[side]); i++) {
-            const char *name = rtr_trace_column_name(traces[side], i);
-            if (strcmp(pattern, name) == 0 || rtr_matches(pattern, name, 0))
+        for (rtr_column i = 0; i < rtr_trace_column_count(traces[side]); i++)
+            if (rtr_diff_selection_names(&(rtr_diff_selection){&pattern, .name_count = 1},
+                                         rtr_trace_column_name(traces[side], i)))
                 return true;
-        }
     return false;
 }
 
+static bool has_any_of(const rtr_trace *trace, rtr_range range)
+{
+    const rtr_extent *extent = rtr_trace_extent_from(trace, range.address);
+    return rtr_trace_has_bus(trace) || (extent && extent->address < (uint64_t)range.address + range.size);
+}
+
 /* A word that is neither is refused, since a misspelt --only would otherwise report no difference. */
-static bool resolve(rtr_trace *const traces[2], selection *chosen, rtr_diff_selection *resolved, rtr_error *error)
+static bool resolve(rtr_trace *const traces[2], selection *chosen, const rtr_diff_selection *only,
+                    rtr_diff_selection *resolved, rtr_error *error)
 {
     for (size_t i = 0; i < chosen->words.count; i++) {
         const char *word = chosen->words.items[i];
@@ -129,6 +138,9 @@ static bool resolve(rtr_trace *const traces[2], selection *chosen, rtr_diff_sele
                             word);
         if (!named && !rtr_range_parse(traces[0], word, &range, error))
             return false;
+        if (!named && !has_any_of(traces[0], range) && !has_any_of(traces[1], range) &&
+            !rtr_diff_selection_meets(only, range.address, range.size))
+            return rtr_fail(error, RTR_ERROR_NOT_FOUND, "neither trace has any memory at %s", word);
         if (!(named ? RTR_ARRAY_PUSH(chosen->names, word) : RTR_ARRAY_PUSH(chosen->ranges, range)))
             return rtr_fail_memory(error);
     }
@@ -152,8 +164,8 @@ static bool describe(cli_call *call, rtr_trace *const traces[2], diff_options *o
         return false;
     desc->from = call->from ? desc->from : 0;
     desc->to = call->to ? desc->to : RTR_MAX_TIME;
-    return resolve(traces, &own->only, &desc->only, &call->error) &&
-           resolve(traces, &own->ignored, &desc->ignored, &call->error);
+    return resolve(traces, &own->only, &desc->only, &desc->only, &call->error) &&
+           resolve(traces, &own->ignored, &desc->only, &desc->ignored, &call->error);
 }
 
 /* The first frame whose picture differs, or for traces that cannot be replayed, the first screenshot that does. */
@@ -250,7 +262,8 @@ const cli_command cli_diff_command = {
     .summary = "Find where two traces part",
     .operands = "A B",
     .help = "It gives the first frame that differs, then each column's and address range's, and whether they heal. "
-            "Frames are A's, and values are A's against B's. The status is 1 when the traces differ, and 2 when they do not but something could not be compared.",
+            "Frames are A's, and values are A's against B's. The status is 1 when the traces differ, and 2 when they "
+            "do not but something could not be compared.",
     .least_operands = 2,
     .most_operands = 2,
     .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,

@@ -85,8 +85,8 @@ void cli_add_gaps(const rtr_diff *diff, json_t *report)
         rtr_diff_name_gap(gap, name);
         rtr_diff_explain_gap(diff, gap, reason);
         spell_flag(diff, gap, flag);
-        json_array_append_new(gaps, json_pack("{so so s:s?}", "what", rtr_json_string(name), "why", rtr_json_string(reason),
-                                              "leave_out", *flag ? flag : NULL));
+        json_array_append_new(gaps, json_pack("{so so s:s?}", "what", rtr_json_string(name), "why",
+                                              rtr_json_string(reason), "leave_out", *flag ? flag : NULL));
     }
     const char *verdict = diff->gaps.count ? "cannot tell" : "same";
     json_object_set_new(report, "verdict", json_string(diff->differs ? "different" : verdict));

@@ -28,7 +28,8 @@ static void print_verdict(const rtr_trace *a, const rtr_diff *diff)
         return;
     }
     if (!diff->differs) {
-        printf("%s frames %" PRIu64 " to %" PRIu64 "\n", diff->gaps.count ? CLI_DIFF_UNSURE : "no difference in", diff->from, diff->to);
+        printf("%s frames %" PRIu64 " to %" PRIu64 "\n", diff->gaps.count ? CLI_DIFF_UNSURE : "no difference in",
+               diff->from, diff->to);
         return;
     }
     const rtr_marker *marker = marker_before(a, diff->first_frame);

@@ -97,7 +97,8 @@ static bool read_line(importer *import, rtr_error *error)
 {
     rtr_cpulog_row row;
     rtr_error cause;
-    rtr_cpulog_line kind = rtr_cpulog_parse(import->lines.text, import->first.fields ? &import->first : NULL, &row, &cause);
+    rtr_cpulog_line kind =
+        rtr_cpulog_parse(import->lines.text, import->first.fields ? &import->first : NULL, &row, &cause);
     if (kind == RTR_CPULOG_OTHER)
         return true;
     row.values[RTR_CPULOG_LINE] = (int64_t)import->lines.number;

@@ -16,16 +16,28 @@ static const struct label {
     value_kind kind;
     rtr_cpulog_field field;
 } labels[] = {
-    {"A", BYTE, RTR_CPULOG_A},           {"X", BYTE, RTR_CPULOG_X},
-    {"Y", BYTE, RTR_CPULOG_Y},           {"P", FLAGS, RTR_CPULOG_P},
-    {"SP", STACK, RTR_CPULOG_S},         {"S", STACK, RTR_CPULOG_S},
-    {"PC", ADDRESS, RTR_CPULOG_PC},      {"BC", CODE, RTR_CPULOG_OPCODE},
-    {"CYC", CYC, RTR_CPULOG_CYCLE},      {"Cycle", DECIMAL, RTR_CPULOG_CYCLE},
-    {"Cy", DECIMAL, RTR_CPULOG_CYCLE},   {"CPUC", DECIMAL, RTR_CPULOG_CYCLE},
-    {"PPU", PPU, RTR_CPULOG_SCANLINE},   {"SL", DECIMAL, RTR_CPULOG_SCANLINE},
-    {"V", DECIMAL, RTR_CPULOG_SCANLINE}, {"H", DECIMAL, RTR_CPULOG_DOT},
-    {"DOT", DECIMAL, RTR_CPULOG_DOT},    {"PPU-Cy", DECIMAL, RTR_CPULOG_DOT},
-    {"Fr", .kind = PLACE}, {"FC", .kind = PLACE}, {"FRAME", .kind = PLACE}, {"LINE", .kind = PLACE},
+    {"A", BYTE, RTR_CPULOG_A},
+    {"X", BYTE, RTR_CPULOG_X},
+    {"Y", BYTE, RTR_CPULOG_Y},
+    {"P", FLAGS, RTR_CPULOG_P},
+    {"SP", STACK, RTR_CPULOG_S},
+    {"S", STACK, RTR_CPULOG_S},
+    {"PC", ADDRESS, RTR_CPULOG_PC},
+    {"BC", CODE, RTR_CPULOG_OPCODE},
+    {"CYC", CYC, RTR_CPULOG_CYCLE},
+    {"Cycle", DECIMAL, RTR_CPULOG_CYCLE},
+    {"Cy", DECIMAL, RTR_CPULOG_CYCLE},
+    {"CPUC", DECIMAL, RTR_CPULOG_CYCLE},
+    {"PPU", PPU, RTR_CPULOG_SCANLINE},
+    {"SL", DECIMAL, RTR_CPULOG_SCANLINE},
+    {"V", DECIMAL, RTR_CPULOG_SCANLINE},
+    {"H", DECIMAL, RTR_CPULOG_DOT},
+    {"DOT", DECIMAL, RTR_CPULOG_DOT},
+    {"PPU-Cy", DECIMAL, RTR_CPULOG_DOT},
+    {"Fr", .kind = PLACE},
+    {"FC", .kind = PLACE},
+    {"FRAME", .kind = PLACE},
+    {"LINE", .kind = PLACE},
 };
 
 /* Where the next word stands in relation to the disassembly, which is free text and is not kept. */
@@ -39,7 +51,7 @@ typedef struct parser {
     int64_t cyc; /* whose meaning depends on the rest of the line */
     bool has_cyc;
     bool has_sl;
-    bool past_start;   /* a word has come that no address follows */
+    bool past_start; /* a word has come that no address follows */
     bool has_mnemonic;
     bool contradicted; /* a field was given two values */
     const char *bad_word;
