@@ -391,11 +391,6 @@ static const rtr_area tic80[] = {
     {"ram.high", RTR_AREA_RAM, 0x14404, 0x3bfc, 0x14404},
 };
 
-static const rtr_area wasm4[] = {
-    {"ram", RTR_AREA_RAM, 0, 0x10000, 0},
-    {"disk", RTR_AREA_SAVE, 0x10000, 0x400, 0x80000000},
-};
-
 #define AREAS(areas) areas, RTR_COUNT(areas)
 
 static const rtr_console_map consoles[] = {
@@ -456,7 +451,7 @@ static const rtr_console_map consoles[] = {
     {"arduboy", "Arduboy", 71, 16, AREAS(arduboy), NULL},
     {"uzebox", "Uzebox", 80, 16, AREAS(uzebox), NULL},
     {"tic80", "TIC-80", 65, 17, AREAS(tic80), NULL},
-    {"wasm4", "WASM-4", 72, 16, AREAS(wasm4), NULL},
+    {"wasm4", "WASM-4", 72, 16, AREAS(ram_64k), NULL},
     {"6502", "6502 board", 0, 16, AREAS(ram_64k), NULL},
 };
 
