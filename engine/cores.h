@@ -9,8 +9,6 @@
 
 /* A path has a slash or a library's extension. A name may be the start of the file's name, as "bsnes" is. */
 bool rtr_core_is_path(const char *name_or_path);
-/* False outside a core. Inside, the microseconds since 1970 that the guest sees. */
-bool rtr_host_pinned_time(int64_t *microseconds);
 
 /* The rtr_button for libretro's button id, or 0. */
 static inline uint16_t rtr_libretro_button(unsigned id)

@@ -11,7 +11,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     KEYFRAME_INTERVAL = 1024,
@@ -42,13 +41,13 @@ struct rtr_session {
 
 static bool identify_content(rtr_session *session, const char *path, const char *known_hash, rtr_error *error)
 {
-    struct stat status;
     if (!known_hash)
         return rtr_file_sha256(path, session->content_hash, &session->content_size, error);
     snprintf(session->content_hash, sizeof session->content_hash, "%s", known_hash);
-    if (stat(path, &status) != 0)
+    rtr_file_status status = rtr_file_status_of(path);
+    if (status.kind == RTR_FILE_MISSING)
         return rtr_fail_errno(error, "%s", path);
-    session->content_size = (uint64_t)status.st_size;
+    session->content_size = status.size;
     return true;
 }
 

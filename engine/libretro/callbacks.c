@@ -1,5 +1,6 @@
 /* What a core calls. This file holds the library's only globals. */
 #include "engine/libretro/host.h"
+#include "trace/base/os/pinned_time.h"
 #include "trace/base/os/streams.h"
 
 #include <stdarg.h>
@@ -11,7 +12,6 @@
 enum { MICROSECONDS = 1000000, AXIS_SCALE = 256 };
 
 static rtr_host *_Atomic current;
-static _Thread_local bool inside_core;
 
 bool rtr_host_claim(rtr_host *host, rtr_error *error)
 {
@@ -25,29 +25,27 @@ void rtr_host_release(void)
     current = NULL;
 }
 
+static int64_t frame_time(void)
+{
+    const rtr_machine *machine = &current->machine;
+    uint64_t rate = machine->frame_rate;
+    uint64_t scaled = machine->frame * RTR_FRAME_RATE_SECONDS;
+    int64_t microseconds = (int64_t)START_SECONDS * MICROSECONDS;
+    if (rate)
+        microseconds += (int64_t)((scaled / rate % INT32_MAX) * MICROSECONDS + scaled % rate * MICROSECONDS / rate);
+    return microseconds;
+}
+
 void rtr_host_enter(void)
 {
     rtr_stdout_mute();
-    inside_core = true;
+    rtr_time_pin(frame_time);
 }
 
 void rtr_host_leave(void)
 {
-    inside_core = false;
+    rtr_time_pin(NULL);
     rtr_stdout_unmute();
-}
-
-bool rtr_host_pinned_time(int64_t *microseconds)
-{
-    if (!inside_core)
-        return false;
-    const rtr_machine *machine = &current->machine;
-    uint64_t rate = machine->frame_rate;
-    uint64_t scaled = machine->frame * RTR_FRAME_RATE_SECONDS;
-    *microseconds = (int64_t)START_SECONDS * MICROSECONDS;
-    if (rate)
-        *microseconds += (int64_t)((scaled / rate % INT32_MAX) * MICROSECONDS + scaled % rate * MICROSECONDS / rate);
-    return true;
 }
 
 RTR_PRINTF(2) static void log_message(enum retro_log_level level, const char *format, ...)

@@ -33,12 +33,12 @@ uint32_t rtr_psx_disc_edc(const uint8_t *bytes, size_t size)
 static bool read_sector(const disc_image *disc, uint32_t number, void *data, rtr_error *error)
 {
     uint8_t raw[RAW_SECTOR_SIZE];
-    if (fseeko(disc->file, (off_t)number * RAW_SECTOR_SIZE, SEEK_SET) != 0 ||
-        fread(raw, sizeof raw, 1, disc->file) != 1)
-        return ferror(disc->file)
-                   ? rtr_fail_errno(error, "%s", disc->path)
-                   : rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc image is cut short: it ends before sector %u",
-                              disc->path, number);
+    size_t size = sizeof raw;
+    if (!rtr_stream_read_at(disc->file, (uint64_t)number * RAW_SECTOR_SIZE, raw, &size))
+        return rtr_fail_errno(error, "%s", disc->path);
+    if (size < sizeof raw)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc image is cut short: it ends before sector %u",
+                        disc->path, number);
     if (raw[MODE_BYTE] != 1 && raw[MODE_BYTE] != 2)
         return rtr_fail(error, RTR_ERROR_DAMAGED,
                         "%s: sector %u of the disc is not a data sector; the image must hold raw 2,352-byte sectors",

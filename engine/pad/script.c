@@ -63,7 +63,9 @@ static bool review_label(review *pass, const rtr_pad_command *command, uint32_t 
         return rtr_fail(error, RTR_ERROR_INVALID, "%s:%u: the label is not UTF-8; save the script as UTF-8", pass->name,
                         line);
     if (strspn(label, "0123456789") == size)
-        rtr_warn(next_remark(pass), "%s:%u: '%s' is the label here and not a delay, and --at will take it for a frame",
+        rtr_warn(next_remark(pass),
+                 "%s:%u: '%s' is the label here and not a delay, and wherever a marker is asked for, it will be taken "
+                 "for a frame",
                  pass->name, line, label);
     if (repeated && !strstr(label, RTR_ROUTE_ROUND_MARK))
         rtr_warn(next_remark(pass),

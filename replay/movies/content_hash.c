@@ -80,8 +80,7 @@ bool rtr_movie_check_content(const rtr_movie *movie, const char *content, rtr_er
     char digits[2 * RTR_MOVIE_LONGEST_HASH + 1];
     for (size_t i = 0; i < movie->hash_size; i++)
         snprintf(digits + 2 * i, 3, "%02x", movie->hash[i]);
-    return rtr_fail(error, RTR_ERROR_INVALID,
-                    "%s: not the ROM that %s was made with on %s, whose %s hash is %s; --other-content plays it anyway",
+    return rtr_fail(error, RTR_ERROR_OTHER_CONTENT, "%s: not the ROM that %s was made with on %s, whose %s hash is %s",
                     content, movie->name, movie->emulator,
                     movie->hash_size == CRC_SIZE            ? "CRC32"
                     : movie->hash_size == MD5_DIGEST_LENGTH ? "MD5"

@@ -175,9 +175,10 @@ bool rtr_movie_check_machine(const rtr_movie *movie, rtr_machine *machine, rtr_e
                                                        memcmp(own.data, given->data, STATE_SIGNATURE) == 0));
     rtr_buffer_free(&own);
     return alike ||
-           (saved && rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                              "%s: it starts from a savestate of another core%s; --core must name the one that made it",
-                              movie->name, begins_with(given->data, given->size, "FCS") ? " (FCEUmm)" : ""));
+           (saved &&
+            rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                     "%s: it starts from a savestate of another core%s, and plays only on the one that made it",
+                     movie->name, begins_with(given->data, given->size, "FCS") ? " (FCEUmm)" : ""));
 }
 
 bool rtr_movie_to_script(const rtr_movie *movie, int64_t offset, rtr_script **script, rtr_error *error)

@@ -151,6 +151,8 @@ static const char *advice(const cli_call *call)
         return "; --assume-zero reads it as 0";
     if (call->error.code == RTR_ERROR_NO_CONTENT)
         return "; name it with --content";
+    if (call->error.code == RTR_ERROR_NO_BUS)
+        return "; record it with --bus";
     if (call->error.code == RTR_ERROR_NO_CORE)
         return "; install one, or give its name or path with --core";
     if (call->error.code == RTR_ERROR_NO_FIRMWARE)

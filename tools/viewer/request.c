@@ -1,6 +1,5 @@
 #include "tools/viewer/request.h"
 
-#include "tools/cli/cli.h"
 #include "trace/base/text.h"
 
 #include <inttypes.h>
@@ -49,7 +48,7 @@ bool view_need_frame(view_request *request, const char *key, const view_entry *e
 
 json_t *view_text(const char *text)
 {
-    return cli_json_text(text, text ? strlen(text) : 0);
+    return rtr_json_text(text, text ? strlen(text) : 0);
 }
 
 json_t *view_integer(uint64_t number)

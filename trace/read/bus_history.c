@@ -22,8 +22,7 @@ bool rtr_bus_history_open(rtr_trace *trace, rtr_bus_history *history, rtr_error 
 {
     *history = (rtr_bus_history){.trace = trace};
     if (!find_stream(trace, &history->stream))
-        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: has no bus cycles; record it with --bus",
-                        rtr_trace_name(trace));
+        return rtr_fail(error, RTR_ERROR_NO_BUS, "%s: has no bus cycles", rtr_trace_name(trace));
     return rtr_clock_load(trace, history->stream, &history->clock, error);
 }
 

@@ -33,6 +33,7 @@ typedef enum rtr_error_code {
     RTR_ERROR_OTHER_STATE,   /* a savestate belongs to another build of the content, though it may fit this one */
     RTR_ERROR_NO_CORE,       /* no core is installed, or known, for the content */
     RTR_ERROR_NO_FIRMWARE,   /* a console's BIOS cannot be found */
+    RTR_ERROR_NO_BUS,        /* the answer needs bus cycles, and the trace was recorded without them */
 } rtr_error_code;
 
 typedef struct rtr_error {

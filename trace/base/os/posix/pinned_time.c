@@ -1,19 +1,24 @@
-/* Cores take the date from libc, and a clock cartridge carries it into guest memory. A program that exports these
- * functions answers a core with the frame's own time, in UTC, and everyone else with the truth. */
-#include "engine/cores.h"
+#include "trace/base/os/pinned_time.h"
 
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
 
 enum { MICROSECONDS = 1000000 };
 
+static _Thread_local int64_t (*pinned)(void);
+
+void rtr_time_pin(int64_t (*microseconds)(void))
+{
+    pinned = microseconds;
+}
+
 static int64_t now(void)
 {
-    int64_t pinned;
-    if (rtr_host_pinned_time(&pinned))
-        return pinned;
+    if (pinned)
+        return pinned();
     struct timespec real;
     clock_gettime(CLOCK_REALTIME, &real);
     return (int64_t)real.tv_sec * MICROSECONDS + real.tv_nsec / 1000;
@@ -22,8 +27,7 @@ static int64_t now(void)
 /* False inside a core. Outside, gives libc's own function. */
 static bool find_real(const char *name, void *function)
 {
-    int64_t pinned;
-    void *real = rtr_host_pinned_time(&pinned) ? NULL : dlsym(RTLD_NEXT, name);
+    void *real = pinned ? NULL : dlsym(RTLD_NEXT, name);
     memcpy(function, &real, sizeof real);
     return real != NULL;
 }

@@ -1,0 +1,12 @@
+/* Cores take the date from the C library, and a clock cartridge carries it into guest memory. Our programs stand in for
+ * those functions, to answer a core with its frame's own time, in UTC, and everyone else with the truth. The installed
+ * library does not. */
+#ifndef RTR_TRACE_BASE_OS_PINNED_TIME_H
+#define RTR_TRACE_BASE_OS_PINNED_TIME_H
+
+#include <stdint.h>
+
+/* This thread's date now comes from the function, in microseconds since 1970. NULL gives it the true date again. */
+void rtr_time_pin(int64_t (*microseconds)(void));
+
+#endif
