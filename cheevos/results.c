@@ -2,6 +2,7 @@
 
 #include "trace/read/inspect.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -61,6 +62,16 @@ bool rtr_results_keep_presence(rtr_results *results, uint64_t frame, size_t star
         return rtr_series_add(changes, frame, (int64_t)start);
     results->texts.size = start;
     return true;
+}
+
+bool rtr_results_have_frame(const rtr_results *results, const rtr_trace *trace, uint64_t frame, rtr_error *error)
+{
+    rtr_slice frames = results->frames;
+    if (frame >= frames.from && frame <= frames.to)
+        return true;
+    return rtr_fail(error, RTR_ERROR_INVALID,
+                    "%s: frame %" PRIu64 " is outside the run, which has frames %" PRIu64 " to %" PRIu64,
+                    rtr_trace_name(trace), frame, frames.from, frames.to);
 }
 
 bool rtr_fail_unknown(rtr_error *error, const rtr_trace *trace, uint32_t address, const char *what, ...)

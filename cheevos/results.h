@@ -76,6 +76,8 @@ static inline const char *rtr_results_presence(const rtr_results *results, size_
 /* Shows the last of the texts, which begins at `start`, from the frame on. False when memory has run out. */
 bool rtr_results_keep_presence(rtr_results *results, uint64_t frame, size_t start);
 
+/* Fails for a frame outside the run. */
+bool rtr_results_have_frame(const rtr_results *results, const rtr_trace *trace, uint64_t frame, rtr_error *error);
 /* Fails with RTR_ERROR_UNRECORDED: "TRACE: cannot tell WHAT: address 0x1234 was never recorded". */
 RTR_PRINTF(4) bool rtr_fail_unknown(rtr_error *error, const rtr_trace *trace, uint32_t address, const char *what, ...);
 

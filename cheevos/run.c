@@ -1,7 +1,5 @@
 #include "cheevos/run.h"
 
-#include "trace/read/inspect.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,9 +51,9 @@ bool rtr_run_open_with(const rtr_set *set, uint32_t id, rtr_trace *trace, const 
                        rtr_error *error)
 {
     *run = NULL;
-    const rtr_achievement *achievement = rtr_set_find(set, id);
-    if (!achievement)
-        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no achievement %u", set->name, id);
+    const rtr_achievement *achievement;
+    if (!rtr_set_require(set, id, &achievement, error))
+        return false;
     rtr_run *made = calloc(1, sizeof *made);
     if (!made)
         return rtr_fail_memory(error);
@@ -127,11 +125,7 @@ uint32_t rtr_run_measured_target(const rtr_run *run)
 
 static bool has_frame(const rtr_run *run, uint64_t frame, rtr_error *error)
 {
-    rtr_slice frames = frames_of(run);
-    return (frame >= frames.from && frame <= frames.to) ||
-           rtr_fail(error, RTR_ERROR_INVALID,
-                    "%s: frame %" PRIu64 " is outside the run, which has frames %" PRIu64 " to %" PRIu64,
-                    rtr_trace_name(run->trace), frame, frames.from, frames.to);
+    return rtr_results_have_frame(rtr_evaluator_results(run->evaluator), run->trace, frame, error);
 }
 
 static bool require_known(const rtr_run *run, uint64_t frame, int64_t value, const char *what, rtr_error *error)
@@ -173,6 +167,15 @@ rtr_answer rtr_run_is_ever(const rtr_run *run, rtr_state state, rtr_error *error
         rtr_fail_unknown(error, run->trace, address, "whether achievement %u is ever %s", id_of(run),
                          rtr_state_name(state));
     return answer;
+}
+
+bool rtr_run_require_state(const rtr_run *run, rtr_state state, rtr_error *error)
+{
+    const rtr_series *states = &run->timeline->reported;
+    for (size_t i = 0; i < states->count; i++)
+        if (rtr_is_unknown(states->values[i]) && rtr_may_be_state(states->values[i], state))
+            return require_known(run, states->times[i], states->values[i], "state", error);
+    return true;
 }
 
 bool rtr_run_frames_in_state(const rtr_run *run, rtr_state state, uint64_t from, rtr_slice *frames)

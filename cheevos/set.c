@@ -177,6 +177,20 @@ const char *rtr_set_problem_at(const rtr_set *set, size_t index)
     return index < set->problems.count ? set->problems.items[index] : NULL;
 }
 
+bool rtr_set_require(const rtr_set *set, uint32_t id, const rtr_achievement **achievement, rtr_error *error)
+{
+    *achievement = rtr_set_find(set, id);
+    return *achievement || rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no achievement %u", set->name, id);
+}
+
+const char *rtr_set_leaderboard_at(const rtr_set *set, size_t index, uint32_t *id)
+{
+    if (index >= set->leaderboards.count)
+        return NULL;
+    *id = set->leaderboards.items[index].asset.id;
+    return set->leaderboards.items[index].asset.title;
+}
+
 const char *rtr_set_achievement_at(const rtr_set *set, size_t index, uint32_t *id)
 {
     if (index >= set->achievements.count)

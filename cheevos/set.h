@@ -48,8 +48,6 @@ struct rtr_set {
 
 /* A path, or else a trigger, or a leaderboard that begins "STA:". */
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error);
-/* Lays another file over the set: equal ids, notes on one address, and the presence script are replaced. */
-bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error);
 /* These take <id>-Rich.txt (unless the set has a script) and <id>-Notes.json from beside the set's file, if they are
  * there. The set's own notes stay on top, and a file of notes that cannot be read is only a warning. */
 bool rtr_set_add_presence_beside(rtr_set *set, rtr_error *error);
@@ -57,6 +55,7 @@ bool rtr_set_add_notes_beside(rtr_set *set, rtr_warnings warnings, rtr_error *er
 
 /* NULL when there is none. */
 const rtr_achievement *rtr_set_find(const rtr_set *set, uint32_t id);
+bool rtr_set_require(const rtr_set *set, uint32_t id, const rtr_achievement **achievement, rtr_error *error);
 /* By id or by title. */
 bool rtr_set_resolve_achievement(const rtr_set *set, const char *name, size_t *index, rtr_error *error);
 bool rtr_set_resolve_leaderboard(const rtr_set *set, const char *name, size_t *index, rtr_error *error);

@@ -98,12 +98,52 @@ test('mistakes in a test are errors', () => {
     const scenario = ways.text();
     assert.throws(() => scenario.marker('toString'), /has no marker 'toString'; it has cheat, win/);
     assert.throws(() => scenario.valueAt(100, 0x21), /no column of the scenario 'boss' starts at 0x0021/);
-    assert.throws(() => scenario.valueAt(100, 0x10, 'u16'), /did not record 0x0010:u16/);
+    assert.throws(() => scenario.valueAt(100, 0x10, 'u16'), /0x0011/);
     assert.throws(() => scenario.valueAt(100, -1), /expected a 32-bit address/);
     assert.throws(() => runAchievement(trigger, scenario).stateAt(undefined), /frame undefined is outside/);
     assert.throws(() => runAchievement(trigger, {}), /expected a Scenario/);
     assert.throws(() => new Scenario({ columns: [], rows: [] }), /at least one row/);
     assert.deepEqual(runAchievement('0x 0010=1_0xH0040=1', scenario).unrecorded, [0x11, 0x40]);
+});
+
+const unknown = { code: 'RETRACE_UNRECORDED', message: /0x0040.*assumeZero/ };
+
+test('an answer that rests on an unrecorded byte throws, and the others do not', () => {
+    const result = runAchievement('0xH0010=1_M:0xH0040=0', ways.text());
+    const questions = [
+        () => result.triggered,
+        () => result.triggeredFrame,
+        () => result.triggeredIndex,
+        () => result.states,
+        () => result.stateAt(103),
+        () => result.measuredAt(100),
+        () => result.wasEver('triggered'),
+        () => result.framesInState('active'),
+        () => JSON.stringify(result),
+    ];
+    for (const question of questions) assert.throws(question, unknown);
+    assert.deepEqual([result.stateAt(102), result.wasEver('active'), result.wasEver('paused')], ['active', true, false]);
+    assert.deepEqual([result.framesInState('paused'), result.unrecorded], [[], [0x40]]);
+    assert.equal(runAchievement('0xH0010=7_0xH0040=0', ways.text()).triggered, false);
+    assert.throws(() => result.wasEver('pasued'), /expected inactive, waiting/);
+
+    const sooner = runAchievement('S0xH0010=1_0xH0040=0S0x 0020=502', ways.text());
+    assert.equal(sooner.triggered, true);
+    assert.throws(() => sooner.triggeredFrame, unknown);
+});
+
+test('assumeZero reads it as 0, for a run or for a scenario', (context) => {
+    const logic = '0xH0010=1_0xH0040=0';
+    const zero = { assumeZero: true };
+    const strict = ways.text();
+    const lenient = loadScenario(join(folderOf(context, files), 'boss'), zero);
+    assert.equal(runAchievement(logic, strict, zero).triggeredFrame, 103);
+    assert.throws(() => runAchievement(logic, strict).triggered, unknown);
+    assert.equal(runAchievement(logic, lenient.slice(101)).triggeredFrame, 103);
+    assert.throws(() => runAchievement(logic, lenient, { assumeZero: false }).triggered, unknown);
+    assert.throws(() => runTrigger(logic, strict.frames), unknown);
+    assert.equal(runTrigger(logic, strict.frames, zero).triggeredFrame, 3);
+    assert.equal(runTrigger(logic, lenient.frames).triggeredFrame, 3);
 });
 
 test('bad files are named with the place of the mistake', (context) => {

@@ -11,8 +11,16 @@ export type Logic = string | { conditions: readonly Group[] } | readonly Group[]
 
 /** Gives 1 to 4 bytes as a little-endian number. */
 export type Peek = (address: number, size: number) => number;
-/** One frame's memory. Bytes that are missing read as 0. */
+/** One frame's memory. Bytes that are missing read as 0, except in a scenario's `frames`, where reading one throws. */
 export type Memory = Peek | ArrayLike<number> | Map<number, number> | Record<number, number>;
+
+export interface Options {
+    /**
+     * Bytes that were never recorded read as 0, as in playtest. Otherwise an answer that rests on one is an error that
+     * names the address, with the `code` RETRACE_UNRECORDED.
+     */
+    assumeZero?: boolean;
+}
 
 export interface Column {
     address: number;
@@ -41,7 +49,9 @@ export interface Meta {
 
 /** Recorded memory over a range of frames, both ends included. */
 export class Scenario {
-    constructor(recording: Recording & { meta?: Meta });
+    constructor(recording: Recording & Options & { meta?: Meta });
+    /** The default for all that runs on it. */
+    readonly assumeZero: boolean;
     readonly meta: Meta;
     readonly name: string;
     readonly description: string;
@@ -98,7 +108,7 @@ export function achievementToTriggerDefinition(logic: Logic): string;
 
 /** Steps one trigger through frames that count from 0. */
 export class TriggerRunner {
-    constructor(logic: Logic);
+    constructor(logic: Logic, options?: Options);
     readonly definition: string;
     readonly trigger: Trigger;
     /** The last frame that ran; -1 before the first. */
@@ -112,10 +122,14 @@ export class TriggerRunner {
 }
 
 /** Stops at the frame that triggers. */
-export function runTrigger(logic: Logic, frames: Iterable<Memory>): { triggeredFrame: number | null; states: State[] };
+export function runTrigger(
+    logic: Logic,
+    frames: Iterable<Memory>,
+    options?: Options,
+): { triggeredFrame: number | null; states: State[] };
 
 /** Spreads values over their bytes, little-endian. A bare number is one byte. */
 export function bytesFromValues(
     values: Record<number, number | { value: number; size?: number }>,
 ): Record<number, number>;
-export function createPeek(memory: Memory): Peek;
+export function createPeek(memory: Memory, options?: Options): Peek;

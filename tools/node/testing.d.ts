@@ -1,11 +1,11 @@
-import type { Logic, Scenario, State, When } from './index.js';
+import type { Logic, Options, Scenario, State, When } from './index.js';
 
 /** Opens a scenario folder, its recording.txt or a .rtr file. The path may be a `file:` URL. */
-export function loadScenario(path: string | URL): Scenario;
+export function loadScenario(path: string | URL, options?: Options): Scenario;
 /** For `test.skipIf(!hasScenario(path))`, when a test comes before its recording. */
 export function hasScenario(path: string | URL): boolean;
 
-/** Frames are the scenario's own numbers. One outside it is an error. */
+/** Frames are the scenario's own numbers. One outside it is an error, and so is an answer that is unknown. */
 export interface ScenarioResult {
     readonly scenario: Scenario;
     readonly definition: string;
@@ -15,7 +15,7 @@ export interface ScenarioResult {
     readonly triggeredIndex: number | null;
     /** 0 without a Measured condition. */
     readonly measuredTarget: number;
-    /** Addresses that the logic read and the scenario never recorded. They read as 0. */
+    /** Addresses that the logic read and the scenario never recorded, whether or not anything rests on them. */
     readonly unrecorded: number[];
     /** One for each frame. */
     readonly states: State[];
@@ -28,4 +28,4 @@ export interface ScenarioResult {
 }
 
 /** The achievement starts `waiting`, as in an emulator, so it cannot trigger on the first frame. */
-export function runAchievement(logic: Logic, scenario: Scenario): ScenarioResult;
+export function runAchievement(logic: Logic, scenario: Scenario, options?: Options): ScenarioResult;

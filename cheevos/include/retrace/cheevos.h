@@ -22,9 +22,13 @@
 
 typedef struct rtr_set rtr_set;
 typedef struct rtr_run rtr_run;
+typedef struct rtr_set_run rtr_set_run;
+typedef struct rtr_live rtr_live;
 
 /* Reads <id>-User.txt, <id>.json or <id>-Rich.txt. An entry with a mistake is left out and listed as a problem. */
 RTR_API bool rtr_set_load(const char *path, rtr_set **set, rtr_error *error);
+/* Lays another such file over the set: equal ids and the presence script are replaced. */
+RTR_API bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error);
 /* A set of one achievement, whose id is RTR_LONE_ID. */
 RTR_API bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error);
 RTR_API void rtr_set_free(rtr_set *set);
@@ -34,6 +38,7 @@ enum { RTR_LONE_ID = 1 };
 /* Each of these gives NULL past the last. A problem reads "FILE:LINE:COLUMN: cause". */
 RTR_API const char *rtr_set_problem_at(const rtr_set *set, size_t index);
 RTR_API const char *rtr_set_achievement_at(const rtr_set *set, size_t index, uint32_t *id); /* the title */
+RTR_API const char *rtr_set_leaderboard_at(const rtr_set *set, size_t index, uint32_t *id); /* likewise */
 
 /* Frames, both ends included. */
 typedef struct rtr_slice {
@@ -89,6 +94,8 @@ typedef enum rtr_answer { RTR_ANSWER_NO, RTR_ANSWER_YES, RTR_ANSWER_UNKNOWN } rt
 
 /* Whether that is the reported state on any frame. RTR_ANSWER_UNKNOWN comes with an error that names the address. */
 RTR_API rtr_answer rtr_run_is_ever(const rtr_run *run, rtr_state state, rtr_error *error);
+/* Fails if a frame may or may not have the state. */
+RTR_API bool rtr_run_require_state(const rtr_run *run, rtr_state state, rtr_error *error);
 /* These two count only the frames that certainly have the state, and RTR_STATE_UNKNOWN finds the others. The first
  * gives the first stretch from a frame on, or false when there is none. */
 RTR_API bool rtr_run_frames_in_state(const rtr_run *run, rtr_state state, uint64_t from, rtr_slice *frames);
@@ -103,6 +110,14 @@ RTR_API bool rtr_run_condition_at(rtr_run *run, uint64_t frame, size_t condition
 /* Addresses that it reads and the trace never recorded, whether or not anything rests on them; false past the last. */
 RTR_API bool rtr_run_unrecorded_at(const rtr_run *run, size_t index, uint32_t *address);
 
+/* Runs the set's leaderboards and rich presence, which start afresh on the slice; NULL is the whole trace. It borrows
+ * the set and the trace. */
+RTR_API bool rtr_set_run_open(const rtr_set *set, rtr_trace *trace, const rtr_slice *slice, rtr_set_run **run,
+                              rtr_error *error);
+RTR_API void rtr_set_run_close(rtr_set_run *run);
+/* The text belongs to the run. */
+RTR_API bool rtr_set_run_presence_at(const rtr_set_run *run, uint64_t frame, const char **text, rtr_error *error);
+
 typedef enum rtr_board_event_kind {
     RTR_BOARD_STARTED,
     RTR_BOARD_CANCELED,
@@ -111,5 +126,39 @@ typedef enum rtr_board_event_kind {
 } rtr_board_event_kind;
 
 RTR_API const char *rtr_board_event_name(rtr_board_event_kind kind);
+
+typedef struct rtr_leaderboard_event {
+    uint64_t frame;
+    uint32_t id;
+    rtr_board_event_kind kind;
+    int32_t value;
+    const char *formatted; /* as the leaderboard shows the value; it lasts until the next event is asked for */
+} rtr_leaderboard_event;
+
+/* By frame, then id. An event whose kind or value is unknown is filled in, and fails with RTR_ERROR_UNRECORDED. */
+RTR_API size_t rtr_set_run_event_count(const rtr_set_run *run);
+RTR_API bool rtr_set_run_event_at(rtr_set_run *run, size_t index, rtr_leaderboard_event *event, rtr_error *error);
+
+/* An achievement without a trace, run a frame at a time on memory that the caller supplies. It borrows the set. */
+RTR_API bool rtr_live_open(const rtr_set *set, uint32_t id, rtr_live **live, rtr_error *error);
+RTR_API void rtr_live_close(rtr_live *live);
+
+/* Gives 1 to 4 bytes as a little-endian value. False fails the frame, which then counts no hits. */
+typedef bool rtr_peek(void *user, uint32_t address, size_t size, uint32_t *value);
+RTR_API bool rtr_live_step(rtr_live *live, rtr_peek *peek, void *user, rtr_state *reported, rtr_error *error);
+/* Back to waiting, with no hits. Deltas and priors stay. */
+RTR_API void rtr_live_reset(rtr_live *live);
+
+typedef struct rtr_live_status {
+    rtr_state state; /* the stored one */
+    uint32_t measured;
+    uint32_t measured_target;
+    bool measured_as_percent;
+    bool has_hits;
+} rtr_live_status;
+
+RTR_API rtr_live_status rtr_live_get_status(const rtr_live *live);
+/* Group 0 is the core, and conditions count from 0 in their group. False when there is no such condition. */
+RTR_API bool rtr_live_hits(const rtr_live *live, size_t group, size_t condition, uint32_t *hits);
 
 #endif

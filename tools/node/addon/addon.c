@@ -19,16 +19,16 @@ uint64_t addon_integer(napi_env env, napi_value value)
     return (uint64_t)integer;
 }
 
-bool addon_text(napi_env env, napi_value value, char **text, rtr_error *error)
+char *addon_text(napi_env env, napi_value value)
 {
     size_t length = 0;
     napi_get_value_string_utf8(env, value, NULL, 0, &length);
-    *text = calloc(length + 1, 1);
-    if (!*text)
-        return rtr_fail_memory(error);
-    if (napi_get_value_string_utf8(env, value, *text, length + 1, NULL) != napi_ok || strlen(*text) != length)
-        return rtr_fail(error, RTR_ERROR_INVALID, "expected a string with no NUL character in it");
-    return true;
+    char *text = calloc(length + 1, 1);
+    if (text && napi_get_value_string_utf8(env, value, text, length + 1, NULL) == napi_ok && strlen(text) == length)
+        return text;
+    napi_throw_error(env, NULL, text ? "expected a string with no NUL character in it" : "out of memory");
+    free(text);
+    return NULL;
 }
 
 void *addon_unwrap(napi_env env, napi_value object)
@@ -38,67 +38,68 @@ void *addon_unwrap(napi_env env, napi_value object)
     return inside;
 }
 
-static napi_value convert(napi_env env, json_t *json)
+napi_value addon_number(napi_env env, double number)
 {
     napi_value value = NULL;
-    if (json_is_object(json)) {
-        const char *key;
-        json_t *member;
-        napi_create_object(env, &value);
-        json_object_foreach(json, key, member)
-        {
-            napi_set_named_property(env, value, key, convert(env, member));
-        }
-    } else if (json_is_array(json)) {
-        napi_create_array(env, &value);
-        for (uint32_t i = 0; i < json_array_size(json); i++)
-            napi_set_element(env, value, i, convert(env, json_array_get(json, i)));
-    } else if (json_is_string(json)) {
-        napi_create_string_utf8(env, json_string_value(json), json_string_length(json), &value);
-    } else if (json_is_number(json)) {
-        napi_create_double(env, json_number_value(json), &value);
-    } else if (json_is_boolean(json)) {
-        napi_get_boolean(env, json_is_true(json), &value);
-    } else {
+    napi_create_double(env, number, &value);
+    return value;
+}
+
+napi_value addon_boolean(napi_env env, bool truth)
+{
+    napi_value value = NULL;
+    napi_get_boolean(env, truth, &value);
+    return value;
+}
+
+napi_value addon_string(napi_env env, const char *text)
+{
+    napi_value value = NULL;
+    if (text)
+        napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value);
+    else
         napi_get_null(env, &value);
-    }
     return value;
 }
 
-napi_value addon_from_json(napi_env env, json_t *json)
-{
-    napi_value value = convert(env, json);
-    json_decref(json);
-    return value;
-}
-
-static double *add_numbers(napi_env env, napi_value object, const char *key, size_t count)
-{
-    napi_value buffer;
-    napi_value array;
-    void *numbers;
-    bool ok = napi_create_arraybuffer(env, count * sizeof(double), &numbers, &buffer) == napi_ok &&
-              napi_create_typedarray(env, napi_float64_array, count, buffer, 0, &array) == napi_ok &&
-              napi_set_named_property(env, object, key, array) == napi_ok;
-    return ok ? numbers : NULL;
-}
-
-napi_value addon_from_series(napi_env env, const rtr_series *series)
+napi_value addon_object(napi_env env)
 {
     napi_value object = NULL;
     napi_create_object(env, &object);
-    double *times = add_numbers(env, object, "times", series->count);
-    double *values = add_numbers(env, object, "values", series->count);
-    for (size_t i = 0; times && values && i < series->count; i++) {
-        times[i] = (double)series->times[i];
-        values[i] = (double)series->values[i];
-    }
     return object;
+}
+
+napi_value addon_array(napi_env env)
+{
+    napi_value array = NULL;
+    napi_create_array(env, &array);
+    return array;
+}
+
+void addon_push(napi_env env, napi_value array, napi_value element)
+{
+    uint32_t length = 0;
+    napi_get_array_length(env, array, &length);
+    napi_set_element(env, array, length, element);
+}
+
+napi_value addon_pair(napi_env env, napi_value first, napi_value second)
+{
+    napi_value pair = addon_array(env);
+    addon_push(env, pair, first);
+    addon_push(env, pair, second);
+    return pair;
+}
+
+napi_value addon_set(napi_env env, napi_value object, const char *key, napi_value value)
+{
+    napi_set_named_property(env, object, key, value);
+    return value;
 }
 
 napi_value addon_throw(napi_env env, const rtr_error *error)
 {
-    napi_throw_error(env, NULL, error->message);
+    napi_throw_error(env, error->code == RTR_ERROR_UNRECORDED ? "RETRACE_UNRECORDED" : NULL, error->message);
     return NULL;
 }
 
@@ -109,12 +110,18 @@ NAPI_MODULE_INIT()
         {.utf8name = "buildTrace", .method = addon_build_trace},
         {.utf8name = "history", .method = addon_history},
         {.utf8name = "parseRecording", .method = addon_parse_recording},
-        {.utf8name = "run", .method = addon_run},
         {.utf8name = "parseTrigger", .method = addon_parse_trigger},
         {.utf8name = "evaluate", .method = addon_evaluate},
         {.utf8name = "reset", .method = addon_reset},
         {.utf8name = "status", .method = addon_status},
+        {.utf8name = "hits", .method = addon_hits},
+        {.utf8name = "run", .method = addon_run},
+        {.utf8name = "triggeredFrame", .method = addon_triggered_frame},
+        {.utf8name = "stateAt", .method = addon_state_at},
+        {.utf8name = "measuredAt", .method = addon_measured_at},
+        {.utf8name = "wasEver", .method = addon_was_ever},
+        {.utf8name = "framesInState", .method = addon_frames_in_state},
     };
-    napi_define_properties(env, exports, RTR_COUNT(functions), functions);
+    napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
     return exports;
 }

@@ -1,11 +1,9 @@
-/* The engine as Node sees it. Only tools/node/src calls these, and src/engine.js gives their types. */
+/* The engine as Node sees it, on the installed headers alone. Only tools/node/src calls these, and src/engine.js gives
+ * their types. */
 #ifndef RTR_TOOLS_NODE_ADDON_ADDON_H
 #define RTR_TOOLS_NODE_ADDON_ADDON_H
 
-#include "trace/base/buffer.h"
-#include "trace/model/series.h"
-
-#include <jansson.h>
+#include <retrace/cheevos.h>
 
 #define NAPI_VERSION 8
 #include <node_api.h>
@@ -17,13 +15,22 @@ napi_value addon_history(napi_env env, napi_callback_info call);
 napi_value addon_parse_recording(napi_env env, napi_callback_info call);
 
 /* triggers.c */
-napi_value addon_run(napi_env env, napi_callback_info call);
 napi_value addon_parse_trigger(napi_env env, napi_callback_info call);
 napi_value addon_evaluate(napi_env env, napi_callback_info call);
 napi_value addon_reset(napi_env env, napi_callback_info call);
 napi_value addon_status(napi_env env, napi_callback_info call);
+napi_value addon_hits(napi_env env, napi_callback_info call);
+const rtr_set *addon_set_of(napi_env env, napi_value object);
 
-enum { ADDON_MOST_ARGUMENTS = 4 };
+/* runs.c */
+napi_value addon_run(napi_env env, napi_callback_info call);
+napi_value addon_triggered_frame(napi_env env, napi_callback_info call);
+napi_value addon_state_at(napi_env env, napi_callback_info call);
+napi_value addon_measured_at(napi_env env, napi_callback_info call);
+napi_value addon_was_ever(napi_env env, napi_callback_info call);
+napi_value addon_frames_in_state(napi_env env, napi_callback_info call);
+
+enum { ADDON_MOST_ARGUMENTS = 5 };
 
 typedef struct addon_arguments {
     napi_value at[ADDON_MOST_ARGUMENTS];
@@ -31,15 +38,22 @@ typedef struct addon_arguments {
 
 addon_arguments addon_take_arguments(napi_env env, napi_callback_info call);
 uint64_t addon_integer(napi_env env, napi_value value);
-/* The caller frees the text. */
-bool addon_text(napi_env env, napi_value value, char **text, rtr_error *error);
+/* The caller frees it. NULL after throwing. */
+char *addon_text(napi_env env, napi_value value);
 /* What napi_wrap put into an object. */
 void *addon_unwrap(napi_env env, napi_value object);
 
-/* Releases the JSON. */
-napi_value addon_from_json(napi_env env, json_t *json);
-/* {times, values}, each a Float64Array. */
-napi_value addon_from_series(napi_env env, const rtr_series *series);
+napi_value addon_number(napi_env env, double number);
+napi_value addon_boolean(napi_env env, bool truth);
+/* NULL gives null. */
+napi_value addon_string(napi_env env, const char *text);
+napi_value addon_object(napi_env env);
+napi_value addon_array(napi_env env);
+napi_value addon_pair(napi_env env, napi_value first, napi_value second);
+void addon_push(napi_env env, napi_value array, napi_value element);
+/* Gives the value. */
+napi_value addon_set(napi_env env, napi_value object, const char *key, napi_value value);
+
 /* Gives NULL, for the caller to return. */
 napi_value addon_throw(napi_env env, const rtr_error *error);
 

@@ -5,29 +5,29 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /**
- * @import { Meta, Peek, State } from '../index.js'
- * @typedef {{ times: Float64Array, values: Float64Array }} Series Each value holds from its time on.
- * @typedef {Series & { recorded: boolean }} History
+ * @import { Peek, State } from '../index.js'
+ * @typedef {{ times: number[], values: number[], recorded: boolean }} History Each value holds from its time on.
  * @typedef {[address: number, bytes: number]} Range
  * @typedef {{ firstFrame: number, lastFrame: number }} Trace
- * @typedef {{ ranges: Range[], markers: [string, number][], meta: Meta | null, warnings: string[] }} Description
+ * @typedef {{ ranges: Range[], markers: [string, number][], meta: string | null, warnings: string[] }} Description
  * @typedef {{ measuredTarget: number, measuredAsPercent: boolean }} Parsed
- * @typedef {object} Run
- * @property {number | null} triggeredFrame
- * @property {Series} states Indexes into stateNames.
- * @property {State[]} stateNames
- * @property {Series} measured
- * @property {number[]} unrecorded
+ * @typedef {{ unrecorded: number[] }} Run
  * @typedef {object} Engine
  * @property {(path: string) => Trace & Description} openTrace
- * @property {(addresses: Uint32Array, frames: Float64Array, bytes: Uint8Array) => Trace} buildTrace
+ * @property {(addresses: Uint32Array, frames: BigUint64Array, bytes: Uint8Array) => Trace} buildTrace
  * @property {(trace: Trace, address: number, bytes: number) => History} history
  * @property {(text: string) => { ranges: Range[], rows: number[][], warnings: string[] }} parseRecording
  * @property {(definition: string) => Parsed} parseTrigger
- * @property {(trigger: Parsed, trace: Trace, from: number, to: number) => Run} run
  * @property {(trigger: Parsed, peek: Peek) => State} evaluate
  * @property {(trigger: Parsed) => void} reset
- * @property {(trigger: Parsed) => { state: State, measured: number, hasHits: boolean, hits: number[][] }} status
+ * @property {(trigger: Parsed) => { state: State, measured: number, hasHits: boolean }} status
+ * @property {(trigger: Parsed, group: number, condition: number) => number | undefined} hits
+ * @property {(trigger: Parsed, trace: Trace, from: number, to: number, assumeZero: boolean) => Run} run
+ * @property {(run: Run) => number | null} triggeredFrame
+ * @property {(run: Run, frame: number) => State} stateAt
+ * @property {(run: Run, frame: number) => number} measuredAt
+ * @property {(run: Run, state: State) => boolean} wasEver
+ * @property {(run: Run, state: State) => { from: number, to: number }[]} framesInState
  */
 
 function findModule() {
@@ -48,13 +48,38 @@ function findModule() {
 /** @type {Engine} */
 export const engine = createRequire(import.meta.url)(findModule());
 
+const UNRECORDED = 'RETRACE_UNRECORDED';
+
+/** @param {unknown} error */
+export const isUnrecorded = (error) => /** @type {{ code?: string }} */ (error)?.code === UNRECORDED;
+
+/** @param {string} message */
+export const unrecordedError = (message) => Object.assign(new Error(message), { code: UNRECORDED });
+
+/**
+ * Adds the way out to an error about unrecorded memory.
+ * @template T
+ * @param {() => T} question
+ */
+export function advising(question) {
+    try {
+        return question();
+    } catch (error) {
+        if (!isUnrecorded(error)) throw error;
+        throw unrecordedError(`${/** @type {Error} */ (error).message}; { assumeZero: true } reads it as 0`);
+    }
+}
+
+/** @param {number} address */
+export const hex = (address) => `0x${address.toString(16).padStart(4, '0')}`;
+
 /** @param {string[]} warnings */
 export function passOn(warnings) {
     for (const message of warnings) process.emitWarning(message, 'RetraceWarning');
 }
 
 /**
- * @param {Series} series
+ * @param {History} history
  * @param {number} time
  */
 export function valueIn({ times, values }, time) {

@@ -39,7 +39,7 @@ function metaBeside(file) {
 export const hasScenario = (place) => findFile(pathOf(place)) !== undefined;
 
 /** @type {typeof testing.loadScenario} */
-export const loadScenario = (place) => {
+export const loadScenario = (place, { assumeZero } = {}) => {
     const file = findFile(pathOf(place));
     if (!file) throw new Error(`${pathOf(place)}: expected a folder with a ${RECORDING}, or a .rtr file`);
     const trace = engine.openTrace(file);
@@ -47,10 +47,10 @@ export const loadScenario = (place) => {
     const meta =
         basename(file) === RECORDING
             ? { name: basename(dirname(file)), ...metaBeside(file) }
-            : { name: basename(file, '.rtr'), ...trace.meta, markers: {} };
+            : { name: basename(file, '.rtr'), ...JSON.parse(trace.meta ?? '{}'), markers: {} };
     // The trace's markers come last, because they follow its frame numbers past a loaded state.
     const written = Object.entries(meta.markers ?? {}).filter(([, frame]) => Number.isInteger(frame));
     meta.markers = Object.fromEntries([...written, ...trace.markers]);
     const view = { source: new Source(trace), from: trace.firstFrame, to: trace.lastFrame };
-    return new Scenario({ meta, columns: columnsOf(trace.ranges), view });
+    return new Scenario({ meta, columns: columnsOf(trace.ranges), view, assumeZero });
 };

@@ -92,5 +92,5 @@ export function traceOf({ columns, rows }) {
         if (large >= 0) throw new RangeError(`${values[large]} does not fit its ${columns[large].size} column`);
         for (const { column, shift } of owners.values()) bytes[next++] = values[column] >>> shift;
     }
-    return engine.buildTrace(Uint32Array.from(owners.keys()), Float64Array.from(lastOfFrame.keys()), bytes);
+    return engine.buildTrace(Uint32Array.from(owners.keys()), BigUint64Array.from(lastOfFrame.keys(), BigInt), bytes);
 }

@@ -1,5 +1,5 @@
 // One achievement over one scenario.
-import { engine, valueIn } from './engine.js';
+import { advising, engine } from './engine.js';
 import { sourceOf } from './scenario.js';
 import { achievementToTriggerDefinition, parse } from './trigger.js';
 
@@ -17,17 +17,35 @@ class ScenarioResult {
     /**
      * @param {string} definition
      * @param {api.Scenario} scenario
+     * @param {api.Options} options
      */
-    constructor(definition, scenario) {
+    constructor(definition, scenario, options) {
         const trigger = parse(definition);
-        this.#run = engine.run(trigger, sourceOf(scenario).trace, scenario.firstFrame, scenario.lastFrame);
+        const { trace } = sourceOf(scenario);
+        const assumeZero = Boolean(options.assumeZero ?? scenario.assumeZero);
+        this.#run = engine.run(trigger, trace, scenario.firstFrame, scenario.lastFrame, assumeZero);
         this.scenario = scenario;
         this.definition = definition;
-        this.triggeredFrame = this.#run.triggeredFrame;
-        this.triggered = this.triggeredFrame !== null;
-        this.triggeredIndex = this.triggeredFrame === null ? null : scenario.indexOfFrame(this.triggeredFrame);
         this.measuredTarget = trigger.measuredTarget;
         this.unrecorded = this.#run.unrecorded;
+        // As own properties, so that spreading or printing a result shows them.
+        for (const name of ['triggered', 'triggeredFrame', 'triggeredIndex']) {
+            const getter = Object.getOwnPropertyDescriptor(ScenarioResult.prototype, name);
+            Object.defineProperty(this, name, { ...getter, enumerable: true });
+        }
+    }
+
+    get triggered() {
+        return this.wasEver('triggered');
+    }
+
+    get triggeredFrame() {
+        return advising(() => engine.triggeredFrame(this.#run));
+    }
+
+    get triggeredIndex() {
+        const frame = this.triggeredFrame;
+        return frame === null ? null : this.scenario.indexOfFrame(frame);
     }
 
     get states() {
@@ -42,27 +60,25 @@ class ScenarioResult {
 
     /** @param {api.When} when */
     stateAt(when) {
-        return this.#run.stateNames[valueIn(this.#run.states, this.#frameOf(when))];
+        return advising(() => engine.stateAt(this.#run, this.#frameOf(when)));
     }
 
     /** @param {api.When} when */
     measuredAt(when) {
-        return valueIn(this.#run.measured, this.#frameOf(when));
+        return advising(() => engine.measuredAt(this.#run, this.#frameOf(when)));
     }
 
     /** @param {api.State} state */
     framesInState(state) {
-        const { times, values } = this.#run.states;
-        const end = this.scenario.lastFrame + 1;
-        const stretches = Array.from(times, (from, i) => ({ from, to: (times[i + 1] ?? end) - 1 }));
-        return stretches.filter((_, i) => this.#run.stateNames[values[i]] === state);
+        return advising(() => engine.framesInState(this.#run, state));
     }
 
     /** @param {api.State} state */
     wasEver(state) {
-        return this.#run.states.values.includes(this.#run.stateNames.indexOf(state));
+        return advising(() => engine.wasEver(this.#run, state));
     }
 }
 
 /** @type {typeof testing.runAchievement} */
-export const runAchievement = (logic, scenario) => new ScenarioResult(achievementToTriggerDefinition(logic), scenario);
+export const runAchievement = (logic, scenario, options = {}) =>
+    new ScenarioResult(achievementToTriggerDefinition(logic), scenario, options);

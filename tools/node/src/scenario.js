@@ -1,5 +1,5 @@
-import { engine, valueIn } from './engine.js';
-import { bytesFromValues } from './memory.js';
+import { engine, hex, unrecordedError, valueIn } from './engine.js';
+import { bytesFromValues, createPeek, recordedFrames } from './memory.js';
 import { bytesOf, checkAddress, traceOf } from './recording.js';
 
 /**
@@ -46,9 +46,6 @@ export function sourceOf(scenario) {
     return source;
 }
 
-/** @param {number} address */
-const hex = (address) => `0x${address.toString(16).padStart(4, '0')}`;
-
 /** @implements {api.Scenario} */
 export class Scenario {
     /** @type {api.Row[] | undefined} */
@@ -60,12 +57,13 @@ export class Scenario {
     /** @type {Map<number, api.Size>} */
     #sizes;
 
-    /** @param {{ meta?: api.Meta, columns: api.Column[], rows?: api.Row[], view?: View }} parts */
-    constructor({ meta = {}, columns, rows = [], view }) {
+    /** @param {{ meta?: api.Meta, columns: api.Column[], rows?: api.Row[], view?: View } & api.Options} parts */
+    constructor({ meta = {}, columns, rows = [], view, assumeZero = false }) {
         const source = view?.source ?? new Source(traceOf({ columns, rows }));
         sources.set(this, source);
         this.meta = meta;
         this.columns = columns;
+        this.assumeZero = assumeZero;
         this.firstFrame = view?.from ?? source.trace.firstFrame;
         this.lastFrame = view?.to ?? source.trace.lastFrame;
         this.length = this.lastFrame - this.firstFrame + 1;
@@ -125,7 +123,7 @@ export class Scenario {
         const bytes = size ? bytesOf(size) : 1;
         checkAddress(address, bytes);
         const history = sourceOf(this).history(address, bytes);
-        if (!history.recorded) throw new Error(`${this.#title} did not record ${hex(address)}:${size ?? 'u8'}`);
+        if (!history.recorded) throw unrecordedError(`${this.#title} did not record ${hex(address)}:${size ?? 'u8'}`);
         if (!size) throw new Error(`no column of ${this.#title} starts at ${hex(address)}; give a size, such as 'u8'`);
         return valueIn(history, this.frameNumberAt(this.indexOfFrame(when)));
     }
@@ -139,7 +137,7 @@ export class Scenario {
         const [first, last] = [from, to].map((when) => this.frameNumberAt(this.indexOfFrame(when)));
         if (last < first) throw new RangeError(`the slice from frame ${first} to ${last} runs backwards`);
         const view = { source: sourceOf(this), from: first, to: last };
-        return new Scenario({ meta: this.meta, columns: this.columns, view });
+        return new Scenario({ meta: this.meta, columns: this.columns, view, assumeZero: this.assumeZero });
     }
 
     /** @returns {api.Row[]} */
@@ -169,7 +167,9 @@ export class Scenario {
                 address,
                 { value: values[i], size: bytesOf(size) },
             ]);
-            return bytesFromValues(Object.fromEntries(cells));
+            const bytes = bytesFromValues(Object.fromEntries(cells));
+            if (!this.assumeZero) recordedFrames.add(bytes);
+            return bytes;
         }));
     }
 
@@ -178,7 +178,10 @@ export class Scenario {
      * @returns {api.Peek}
      */
     #peekAt(frame) {
-        return (address, bytes) => valueIn(sourceOf(this).history(address, bytes), frame);
+        /** @type {api.Peek} */
+        const peek = (address, bytes) => valueIn(sourceOf(this).history(address, bytes), frame);
+        recordedFrames.add(peek);
+        return createPeek(peek, this);
     }
 
     /**

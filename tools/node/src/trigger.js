@@ -1,5 +1,5 @@
 // Triggers, stepped a frame at a time.
-import { engine } from './engine.js';
+import { advising, engine } from './engine.js';
 import { createPeek } from './memory.js';
 
 /** @import * as api from '../index.js' */
@@ -69,12 +69,12 @@ class Trigger {
      * @param {number} condition
      */
     getHitCount(group, condition) {
-        return engine.status(this.#parsed).hits[group]?.[condition];
+        return engine.hits(this.#parsed, group, condition);
     }
 
     /** @param {api.Peek} peek */
     evaluate(peek) {
-        return engine.evaluate(this.#parsed, createPeek(peek));
+        return advising(() => engine.evaluate(this.#parsed, createPeek(peek)));
     }
 
     reset() {
@@ -89,9 +89,14 @@ export const parseTrigger = (definition) => new Trigger(definition);
 export class TriggerRunner {
     /** @type {api.State[]} */
     states = [];
+    #options;
 
-    /** @param {api.Logic} logic */
-    constructor(logic) {
+    /**
+     * @param {api.Logic} logic
+     * @param {api.Options} [options]
+     */
+    constructor(logic, options) {
+        this.#options = options;
         this.definition = achievementToTriggerDefinition(logic);
         this.trigger = parseTrigger(this.definition);
         /** @type {number | null} */
@@ -112,7 +117,7 @@ export class TriggerRunner {
 
     /** @param {api.Memory} memory */
     tick(memory) {
-        const state = this.trigger.evaluate(createPeek(memory));
+        const state = this.trigger.evaluate(createPeek(memory, this.#options));
         this.states.push(state);
         if (state === 'triggered') this.triggeredFrame ??= this.frame;
         return state;
@@ -126,8 +131,8 @@ export class TriggerRunner {
 }
 
 /** @type {typeof api.runTrigger} */
-export const runTrigger = (logic, frames) => {
-    const runner = new TriggerRunner(logic);
+export const runTrigger = (logic, frames, options) => {
+    const runner = new TriggerRunner(logic, options);
     for (const memory of frames) {
         runner.tick(memory);
         if (runner.triggeredFrame !== null) break;

@@ -258,14 +258,3 @@ bool rtr_playtest_import(const char *path, rtr_writer *writer, rtr_warnings warn
     rtr_buffer_free(&in.meta);
     return ok;
 }
-
-bool rtr_playtest_open(const char *path, rtr_warnings warnings, rtr_trace **trace, rtr_error *error)
-{
-    rtr_writer *writer;
-    if (!rtr_writer_create_memory(path, RTR_EFFORT_QUICK, &writer, error))
-        return false;
-    if (rtr_playtest_import(path, writer, warnings, error))
-        return rtr_writer_finish_memory(writer, trace, error);
-    rtr_writer_abandon(writer);
-    return false;
-}

@@ -19,8 +19,6 @@
 bool rtr_playtest_accepts(const char *path);
 /* Ends every frame. A folder is taken whole; a recording.txt takes only the markers of the meta.json beside it. */
 bool rtr_playtest_import(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error);
-/* The same, into a trace in memory. */
-bool rtr_playtest_open(const char *path, rtr_warnings warnings, rtr_trace **trace, rtr_error *error);
 
 /* Columns of 1, 2 or 4 bytes. With none, they are those of the imported recording, or else all of memory. */
 typedef struct rtr_watchlist {
