@@ -1,5 +1,7 @@
 /* The address map that a trace of format version 1 is given. These have the columns that its release wrote. */
 #include "tests/support/support.h"
+#include "trace/formats/csv.h"
+#include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/write/emit.h"
@@ -69,6 +71,26 @@ Test(version1, a_disks_image_is_not_taken_for_ram)
     assert_right(trace, 0x1800);
     assert_unknown(trace, 0x6000, "the disk's image");
     cr_assert(rtr_trace_header(trace)->columns.items[saves].flags & RTR_COLUMN_ASIDE);
+    rtr_trace_close(trace);
+}
+
+Test(version1, exports_leave_out_the_wrong_bytes_and_keep_the_console)
+{
+    rtr_writer *writer = begin("fceumm", "game.fds");
+    rtr_writer_add_memory(writer, "ram", 0, memory, 1);
+    rtr_writer_add_memory(writer, "cart_ram", 0x6000, memory, 1);
+    rtr_trace *trace = reopen_without_map(writer);
+    FILE *csv = fopen(scratch_path("all.csv"), "w");
+    assert_ok(rtr_csv_write(trace, &(rtr_csv_desc){0}, csv, &test_error));
+    fclose(csv);
+    cr_assert_str_eq(file_contents(scratch_path("all.csv"), NULL), "frame,column,address,value,text\n0,ram,0,42,\n");
+
+    rtr_trace *scenario;
+    assert_ok(rtr_playtest_write_scenario(trace, (rtr_watchlist){0}, scratch_path("scenario"), false, &test_error));
+    assert_ok(rtr_playtest_open(scratch_path("scenario"), (rtr_warnings){0}, &scenario, &test_error));
+    assert_right(scenario, 0x800);
+    assert_unknown(scenario, 0x6000, "0x6000");
+    rtr_trace_close(scenario);
     rtr_trace_close(trace);
 }
 

@@ -148,8 +148,12 @@ static bool put_memory(csv_export *csv, const follower *one, uint64_t frame)
         uint32_t offset = offsets ? offsets[i] : i;
         if (!offsets && !bytes[offset])
             continue;
+        /* A column may hold bytes that the address map disowns. */
+        uint32_t address = rtr_column_address(info, offset);
+        if (!rtr_trace_covers(csv->trace, address, 1))
+            continue;
         begin_change(csv, frame, info->name);
-        fprintf(csv->out, ",%u,%u,\n", rtr_column_address(info, offset), bytes[offset]);
+        fprintf(csv->out, ",%u,%u,\n", address, bytes[offset]);
     }
     return true;
 }

@@ -71,16 +71,7 @@ const rtr_extent *rtr_trace_extent_at(const rtr_trace *trace, size_t index)
 
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address)
 {
-    const rtr_extent *extents = trace->extents.items;
-    size_t low = 0;
-    for (size_t high = trace->extents.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if ((uint64_t)extents[middle].address + extents[middle].size <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < trace->extents.count ? &extents[low] : NULL;
+    return rtr_find_extent(trace, address);
 }
 
 /* An address that lies in no area of the map. The answer is the same up to `end`, which this may lower. */
@@ -99,15 +90,10 @@ static rtr_place_kind beyond_areas(const rtr_map *map, rtr_space space, uint32_t
 /* Follows no mirror, and gives an unknown place for one. */
 static rtr_place locate_directly(const rtr_trace *trace, rtr_space space, uint32_t address)
 {
+    const rtr_extent *extent = rtr_find_extent(trace, address);
+    if (extent && extent->address <= address)
+        return rtr_place_in_extent(extent, address);
     rtr_place place = {.kind = RTR_PLACE_UNKNOWN, .address = address};
-    const rtr_extent *extent = rtr_trace_extent_from(trace, address);
-    if (extent && extent->address <= address) {
-        place.kind = RTR_PLACE_RECORDED;
-        place.size = extent->size - (address - extent->address);
-        place.column = extent->column;
-        place.offset = extent->offset + (address - extent->address);
-        return place;
-    }
     uint64_t end;
     place.area = rtr_map_area_at(&trace->header.map, address, &end);
     if (!place.area)

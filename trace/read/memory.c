@@ -93,7 +93,7 @@ bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, v
     if (!rtr_trace_has_frame(trace, frame, error))
         return false;
     for (size_t done = 0, step; done < size; done += step) {
-        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, (uint64_t)address + done);
+        rtr_place place = rtr_locate_for_read(trace, RTR_SPACE_ALL, (uint64_t)address + done);
         uint8_t *next = (uint8_t *)bytes + done;
         step = (size_t)RTR_MIN(place.size, size - done);
         if (place.kind == RTR_PLACE_UNKNOWN)
@@ -246,7 +246,7 @@ static bool load_value(rtr_trace *trace, rtr_space space, uint32_t address, size
     if (!start_series(series, from, error))
         return false;
     for (uint32_t done = 0, step; done < size; done += step) {
-        rtr_place place = rtr_trace_locate(trace, space, (uint64_t)address + done);
+        rtr_place place = rtr_locate_for_read(trace, space, (uint64_t)address + done);
         step = (uint32_t)RTR_MIN(place.size, size - done);
         if (place.kind == RTR_PLACE_UNKNOWN && space == RTR_SPACE_ALL)
             return rtr_trace_fail_unrecorded(trace, (uint64_t)address + done, error);

@@ -35,6 +35,36 @@ struct rtr_trace {
     RTR_ARRAY(const rtr_chunk *) blocks; /* by hash */
 };
 
+/* These three are inline because every read begins with them, and calls would add a fifth to a short one. */
+static inline const rtr_extent *rtr_find_extent(const rtr_trace *trace, uint64_t address)
+{
+    const rtr_extent *extents = trace->extents.items;
+    size_t low = 0;
+    for (size_t high = trace->extents.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if ((uint64_t)extents[middle].address + extents[middle].size <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < trace->extents.count ? &extents[low] : NULL;
+}
+
+static inline rtr_place rtr_place_in_extent(const rtr_extent *extent, uint32_t address)
+{
+    uint32_t inside = address - extent->address;
+    return (rtr_place){RTR_PLACE_RECORDED,      address, extent->size - inside, extent->column,
+                       extent->offset + inside, NULL};
+}
+
+static inline rtr_place rtr_locate_for_read(const rtr_trace *trace, rtr_space space, uint64_t address)
+{
+    const rtr_extent *extent = rtr_find_extent(trace, address);
+    if (extent && extent->address <= address)
+        return rtr_place_in_extent(extent, (uint32_t)address);
+    return rtr_trace_locate(trace, space, address);
+}
+
 /* Takes the header, chunks and source (which may be NULL), even when it fails. */
 bool rtr_trace_assemble(const char *name, rtr_header *header, rtr_chunk_list *chunks, rtr_source *source,
                         rtr_trace **trace, rtr_error *error);

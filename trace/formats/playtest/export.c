@@ -32,19 +32,16 @@ typedef struct exporter {
 
 static bool add_memory_columns(const rtr_trace *trace, rtr_playtest_columns *columns, rtr_error *error)
 {
-    const rtr_header *header = rtr_trace_header(trace);
-    for (const rtr_column_info *info = header->columns.items; info != RTR_ARRAY_END(header->columns); info++) {
-        for (size_t i = 0; i < info->ranges.count; i++) {
-            rtr_range range = info->ranges.items[i];
-            uint32_t step = range.size == 2 || range.size == 4 ? range.size : 1;
-            if (columns->count + range.size / step > MOST_COLUMNS)
-                return rtr_fail(error, RTR_ERROR_LIMIT,
-                                "%s has too much memory for a recording; name the addresses, such as 0x359c:u16",
-                                rtr_trace_name(trace));
-            for (uint32_t done = 0; done < range.size; done += step)
-                if (!RTR_ARRAY_PUSH(*columns, (rtr_range){range.address + done, step}))
-                    return rtr_fail_memory(error);
-        }
+    rtr_range range;
+    for (size_t i = 0; rtr_trace_range_at(trace, i, &range.address, &range.size); i++) {
+        uint32_t step = range.size == 2 || range.size == 4 ? range.size : 1;
+        if (columns->count + range.size / step > MOST_COLUMNS)
+            return rtr_fail(error, RTR_ERROR_LIMIT,
+                            "%s has too much memory for a recording; name the addresses, such as 0x359c:u16",
+                            rtr_trace_name(trace));
+        for (uint32_t done = 0; done < range.size; done += step)
+            if (!RTR_ARRAY_PUSH(*columns, (rtr_range){range.address + done, step}))
+                return rtr_fail_memory(error);
     }
     return true;
 }
@@ -323,9 +320,9 @@ static bool describe(const rtr_trace *trace, rtr_watchlist watchlist, const char
                                         "size", json_sprintf("u%u", 8 * columns.items[i].size), "label", ""));
     free(columns.items);
     const char *game = rtr_trace_property(trace, RTR_KEY_CONTENT_NAME);
-    *meta = json_pack("{so? ss ss sI s{} so}", "name", json_string(rtr_path_name(folder)), "description", "", "game",
-                      game ? game : "", "firstFrame", (json_int_t)rtr_trace_first_frame(trace), "markers", "addresses",
-                      addresses);
+    *meta = json_pack("{so? ss ss ss* sI s{} so}", "name", json_string(rtr_path_name(folder)), "description", "",
+                      "game", game ? game : "", "console", rtr_trace_console(trace), "firstFrame",
+                      (json_int_t)rtr_trace_first_frame(trace), "markers", "addresses", addresses);
     return ok && (*meta || rtr_fail_memory(error));
 }
 
