@@ -2,8 +2,8 @@
 #include "tests/trace/model.h"
 #include "trace/base/file.h"
 #include "trace/base/jobs.h"
+#include "trace/store/tables.h"
 
-#include <retrace/store.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -107,6 +107,58 @@ Test(mishaps, a_read_only_store_is_read_and_refuses_changes)
     rtr_store_close(store);
     assert_ok(whole);
     assert_contains(refusal.message, "Permission denied");
+}
+
+static bool read_meanwhile(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    (void)transaction;
+    (void)error;
+    return reads_whole(user);
+}
+
+Test(mishaps, a_writer_that_is_stopped_holds_up_no_reader)
+{
+    rtr_store *store = make_store();
+    assert_ok(rtr_store_write(store, read_meanwhile, (char[]){"a"}, &test_error));
+    rtr_store_close(store);
+}
+
+typedef struct slow_read {
+    rtr_store *reader;
+    rtr_store *writer;
+    rtr_thread *thread;
+    _Atomic int writes;
+} slow_read;
+
+static void write_often(void *user)
+{
+    slow_read *self = user;
+    rtr_error error;
+    while (self->writes < 6 && rtr_store_edit_marker(self->writer, "a", &(rtr_marker_edit){.name = "m", .may_move = true}, &error))
+        self->writes++;
+}
+
+static bool dawdle(rtr_transaction *transaction, void *user, rtr_error *error)
+{
+    (void)transaction;
+    slow_read *self = user;
+    if (!rtr_thread_start(write_often, self, &self->thread, error))
+        return false;
+    while (!self->writes)
+        usleep(1000);
+    usleep(300000);
+    return self->writes == 1 || rtr_fail(error, RTR_ERROR_INVALID, "%d writes overtook a reader", self->writes);
+}
+
+Test(mishaps, a_writer_reuses_no_page_under_a_slow_reader)
+{
+    slow_read self = {.reader = make_store()};
+    assert_ok(rtr_store_open(scratch_path("store"), false, &self.writer, &test_error));
+    assert_ok(rtr_store_read(self.reader, dawdle, &self, &test_error));
+    rtr_thread_join(self.thread);
+    cr_assert_eq(self.writes, 6);
+    rtr_store_close(self.reader);
+    rtr_store_close(self.writer);
 }
 
 static void crash_recording(const char *name, uint64_t seed)

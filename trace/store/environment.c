@@ -1,8 +1,10 @@
 /* Opening a store, and running transactions on it.
  *
  * LMDB's own locks are off. Its table of readers goes by process number, which two containers can have in common, and
- * lies in a mapped file, which a read-only or full disk cannot give. What lmdb.h asks for in their place is kept with
- * one lock on the data file: a writer has it alone, and readers share it. */
+ * lies in a mapped file, which a read-only or full disk cannot give. In their place lmdb.h asks for one writer at a
+ * time, and for no reader of an old transaction while it writes. So a reader shares one of two locks, for odd and even
+ * transactions, and a writer first waits for those on the one before the latest. A reader never waits for a writer's
+ * work, which may be stopped in a debugger. */
 #include "trace/base/file.h"
 #include "trace/base/os/streams.h"
 #include "trace/file/rtr_file.h"
@@ -19,20 +21,22 @@ enum {
     TOUCHED_LIMIT = 1 << 20,
     PAGES_A_READ = 16 << 10,
     HEADER_PAGES = 2,
+    SMALLEST_PAGE = 4096,
     FREE_PAGES_TABLE = 0, /* LMDB's own: each row is a count, and that many page numbers */
 };
 
 /* Past any file's end, because some systems refuse to read a locked byte. */
-#define TRANSACTION_LOCK ((uint64_t)1 << 62)
+#define WRITER_LOCK ((uint64_t)1 << 62)
+#define READERS_LOCK(transaction_id) (WRITER_LOCK + 1 + (transaction_id) % 2)
 
 static const char *const table_names[RTR_TABLE_COUNT] = {"meta", "entries", "index", "journal", "chunks", "uses"};
 
-static bool fail_lmdb(const rtr_store *store, int status, rtr_error *error)
+static bool fail_lmdb(const rtr_store *store, int status, bool writing, rtr_error *error)
 {
     if (status < 0)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged: %s", store->data_path, mdb_strerror(status));
     /* LMDB gives EIO for a write that stopped short, whatever the cause. */
-    if (status == EIO && !store->write_refusal.code && !rtr_shared_file_check_room(store->data, error))
+    if (status == EIO && writing && !rtr_shared_file_check_room(store->data, error))
         return false;
     errno = status;
     return rtr_fail_errno(error, "%s", store->path);
@@ -61,22 +65,6 @@ static void count_free_pages(void *user)
     }
 }
 
-/* LMDB never writes a page that was freed by the transaction that made it, so a sound file may lack its last ones. */
-static bool lacks_only_free_pages(rtr_store *store, size_t pages_present, size_t pages_needed)
-{
-    MDB_txn *handle;
-    if (mdb_txn_begin(store->environment, NULL, MDB_RDONLY, &handle) != 0)
-        return false;
-    page_count free_pages = {.first = pages_present};
-    bool counted = false;
-    if (mdb_cursor_open(handle, FREE_PAGES_TABLE, &free_pages.cursor) == 0) {
-        counted = rtr_try_mapped_read(count_free_pages, &free_pages);
-        mdb_cursor_close(free_pages.cursor);
-    }
-    mdb_txn_abort(handle);
-    return counted && pages_present + free_pages.count == pages_needed;
-}
-
 static bool fail_cut_short(const rtr_store *store, uint64_t size, rtr_error *error)
 {
     return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: damaged: the file is cut short, after %" PRIu64 " bytes",
@@ -92,27 +80,48 @@ static int remap(rtr_store *store, size_t factor)
 }
 
 /* LMDB trusts its file's length, and reading a map past the end would kill the process. */
-static bool check_length(rtr_store *store, rtr_error *error)
+static bool read_header(rtr_store *store, MDB_envinfo *header, rtr_error *error)
+{
+    uint64_t size;
+    if (!rtr_shared_file_size(store->data, &size, error))
+        return false;
+    if (size / store->page_size < HEADER_PAGES)
+        return fail_cut_short(store, size, error);
+    mdb_env_info(store->environment, header);
+    return true;
+}
+
+/* LMDB never writes a page that was freed by the transaction that made it, so a sound file may lack its last ones. */
+static bool lacks_only_free_pages(rtr_store *store, const MDB_envinfo *header, size_t pages_present)
+{
+    MDB_txn *handle;
+    if (remap(store, 1) != 0 || mdb_txn_begin(store->environment, NULL, MDB_RDONLY, &handle) != 0)
+        return false;
+    /* A writer that has just finished made this check itself. */
+    bool sound = mdb_txn_id(handle) != header->me_last_txnid;
+    page_count free_pages = {.first = pages_present};
+    if (!sound && mdb_cursor_open(handle, FREE_PAGES_TABLE, &free_pages.cursor) == 0) {
+        sound = rtr_try_mapped_read(count_free_pages, &free_pages) &&
+                pages_present + free_pages.count == header->me_last_pgno + 1;
+        mdb_cursor_close(free_pages.cursor);
+    }
+    mdb_txn_abort(handle);
+    return sound;
+}
+
+static bool check_length(rtr_store *store, const MDB_envinfo *header, rtr_error *error)
 {
     uint64_t size;
     if (!rtr_shared_file_size(store->data, &size, error))
         return false;
     size_t pages = (size_t)(size / store->page_size);
-    if (pages < HEADER_PAGES)
-        return fail_cut_short(store, size, error);
-    MDB_envinfo info;
-    mdb_env_info(store->environment, &info);
-    if (pages > info.me_last_pgno)
+    if (pages > header->me_last_pgno)
         return true;
-    if (size % store->page_size || remap(store, 1) != 0 || !lacks_only_free_pages(store, pages, info.me_last_pgno + 1))
-        return fail_cut_short(store, size, error);
-    return true;
+    return (size % store->page_size == 0 && lacks_only_free_pages(store, header, pages)) || fail_cut_short(store, size, error);
 }
 
 static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, void *user, rtr_error *error)
 {
-    if (!check_length(store, error))
-        return false;
     rtr_transaction transaction = {.store = store, .status = store->touched > TOUCHED_LIMIT ? remap(store, 1) : 0};
     bool ok = false;
     while (!transaction.status) {
@@ -129,24 +138,34 @@ static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, v
         transaction.status = remap(store, 2);
     }
     store->touched += PAGES_A_READ;
-    return transaction.status ? fail_lmdb(store, transaction.status, error) : ok;
+    return transaction.status ? fail_lmdb(store, transaction.status, flags != MDB_RDONLY, error) : ok;
 }
 
-static bool run(rtr_store *store, unsigned flags, rtr_store_work *work, void *user, rtr_error *error)
+/* On success it holds the readers' lock of the header's transaction. */
+static bool join_readers(rtr_store *store, MDB_envinfo *header, rtr_error *error)
 {
-    rtr_mutex_lock(&store->mutex);
-    bool ok = rtr_shared_file_lock(store->data, TRANSACTION_LOCK, flags != MDB_RDONLY, error);
-    if (ok) {
-        ok = run_locked(store, flags, work, user, error);
-        rtr_shared_file_unlock(store->data, TRANSACTION_LOCK);
+    if (!read_header(store, header, error))
+        return false;
+    for (;;) {
+        size_t id = header->me_last_txnid;
+        if (!rtr_shared_file_lock(store->data, READERS_LOCK(id), false, error))
+            return false;
+        mdb_env_info(store->environment, header);
+        if (header->me_last_txnid == id)
+            return true;
+        rtr_shared_file_unlock(store->data, READERS_LOCK(id));
     }
-    rtr_mutex_unlock(&store->mutex);
-    return ok;
 }
 
 bool rtr_store_read(rtr_store *store, rtr_store_work *work, void *user, rtr_error *error)
 {
-    return run(store, MDB_RDONLY, work, user, error);
+    MDB_envinfo header = {0};
+    rtr_mutex_lock(&store->mutex);
+    bool ok = join_readers(store, &header, error) && check_length(store, &header, error) &&
+              run_locked(store, MDB_RDONLY, work, user, error);
+    rtr_shared_file_unlock(store->data, READERS_LOCK(header.me_last_txnid));
+    rtr_mutex_unlock(&store->mutex);
+    return ok;
 }
 
 bool rtr_store_check_writable(const rtr_store *store, rtr_error *error)
@@ -163,9 +182,26 @@ bool rtr_store_check_writable(const rtr_store *store, rtr_error *error)
            rtr_fail(error, RTR_ERROR_SYSTEM, "%s: an older retrace or another program has the store open", store->path);
 }
 
+static bool wait_for_old_readers(rtr_store *store, const MDB_envinfo *header, rtr_error *error)
+{
+    uint64_t lock = READERS_LOCK(header->me_last_txnid - 1);
+    bool ok = rtr_shared_file_lock(store->data, lock, true, error);
+    rtr_shared_file_unlock(store->data, lock);
+    return ok;
+}
+
 bool rtr_store_write(rtr_store *store, rtr_store_work *work, void *user, rtr_error *error)
 {
-    return rtr_store_check_writable(store, error) && run(store, 0, work, user, error);
+    if (!rtr_store_check_writable(store, error))
+        return false;
+    MDB_envinfo header = {0};
+    rtr_mutex_lock(&store->mutex);
+    bool ok = rtr_shared_file_lock(store->data, WRITER_LOCK, true, error) && read_header(store, &header, error) &&
+              check_length(store, &header, error) && wait_for_old_readers(store, &header, error) &&
+              run_locked(store, 0, work, user, error);
+    rtr_shared_file_unlock(store->data, WRITER_LOCK);
+    rtr_mutex_unlock(&store->mutex);
+    return ok;
 }
 
 static bool open_tables(rtr_transaction *transaction, void *create, rtr_error *error)
@@ -208,25 +244,15 @@ static bool open_environment(rtr_store *store, bool create, rtr_error *error)
         return fail_cut_short(store, size, error);
     int status = open_lmdb(store);
     if (status) {
-        fail_lmdb(store, status, error);
+        fail_lmdb(store, status, !size, error);
         /* Half a header would stand in the way of the next try. */
         if (!size)
             rtr_shared_file_resize(store->data, 0, &(rtr_error){0});
         return false;
     }
     MDB_stat sizes;
-    MDB_envinfo info;
     mdb_env_stat(store->environment, &sizes);
-    mdb_env_info(store->environment, &info);
     store->page_size = sizes.ms_psize;
-    if (info.me_last_txnid)
-        return run_locked(store, MDB_RDONLY, open_tables, NULL, error);
-    if (!create)
-        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no store is here", store->path);
-    if (!run_locked(store, 0, open_tables, store, error))
-        return false;
-    rtr_folder_sync_entry(store->data_path);
-    rtr_folder_sync_entry(store->path);
     return true;
 }
 
@@ -241,13 +267,33 @@ static bool open_data(rtr_store *store, bool create, rtr_error *error)
            rtr_shared_file_open(store->data_path, RTR_ACCESS_READ, &store->data, error);
 }
 
-static bool open_store(rtr_store *store, bool create, rtr_error *error)
+/* Whoever finds the file empty writes its header, and others wait for that. */
+static bool open_in_turn(rtr_store *store, bool create, rtr_error *error)
 {
-    if (!open_data(store, create, error) || !rtr_shared_file_lock(store->data, TRANSACTION_LOCK, create, error))
+    uint64_t size;
+    if (!rtr_shared_file_size(store->data, &size, error))
+        return false;
+    if (size < (uint64_t)HEADER_PAGES * SMALLEST_PAGE && !rtr_shared_file_lock(store->data, WRITER_LOCK, create, error))
         return false;
     bool ok = open_environment(store, create, error);
-    rtr_shared_file_unlock(store->data, TRANSACTION_LOCK);
+    rtr_shared_file_unlock(store->data, WRITER_LOCK);
     return ok;
+}
+
+static bool open_store(rtr_store *store, bool create, rtr_error *error)
+{
+    MDB_envinfo header = {0};
+    if (!open_data(store, create, error) || !open_in_turn(store, create, error) || !read_header(store, &header, error))
+        return false;
+    if (header.me_last_txnid)
+        return rtr_store_read(store, open_tables, NULL, error);
+    if (!create)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no store is here", store->path);
+    if (!rtr_store_write(store, open_tables, store, error))
+        return false;
+    rtr_folder_sync_entry(store->data_path);
+    rtr_folder_sync_entry(store->path);
+    return true;
 }
 
 bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error *error)

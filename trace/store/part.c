@@ -142,13 +142,13 @@ void rtr_part_remove(const rtr_store *part)
 
 static bool check_no_frames(const char *folder, rtr_error *error)
 {
-    char *data = rtr_format("%s/" RTR_DATA_FILE, folder);
-    if (!data)
-        return rtr_fail_memory(error);
-    bool has_data = rtr_file_exists(data);
-    free(data);
-    return !has_data ||
-           rtr_fail(error, RTR_ERROR_EXISTS, "%s: it holds the frames of an interrupted recording", folder);
+    rtr_store *part = NULL;
+    rtr_store_listing *listing = NULL;
+    bool listed = rtr_store_open(folder, false, &part, error) && rtr_store_list(part, &listing, error);
+    bool is_empty = listed ? !rtr_store_listing_at(listing, 0) : error->code == RTR_ERROR_NOT_FOUND;
+    rtr_store_listing_free(listing);
+    rtr_store_close(part);
+    return is_empty || rtr_fail(error, RTR_ERROR_EXISTS, "%s: it holds the frames of an interrupted recording", folder);
 }
 
 bool rtr_part_check_free(const char *path, bool replace, rtr_error *error)
