@@ -1,6 +1,8 @@
 #include "trace/store/recorder.h"
 
 #include "trace/base/os/clock.h"
+#include "trace/base/os/crash.h"
+#include "trace/base/os/threads.h"
 #include "trace/store/entry.h"
 #include "trace/write/packer.h"
 
@@ -8,13 +10,13 @@
 #include <string.h>
 #include <zstd.h>
 
-#define SAVE_PERIOD_SECONDS 0.25
-
 enum {
     /* A thread that has this much waiting for it holds back the one before, which bounds memory. */
     QUEUE_LIMIT = 8 << 20,
     JOURNAL_LEVEL = -1,
 };
+
+static const double SAVE_PERIOD_SECONDS = 0.25;
 
 typedef struct batch {
     rtr_buffer journal;
@@ -38,6 +40,7 @@ typedef struct recorder {
     bool closing;
     bool sealing;
     bool all_saved;
+    bool behind; /* some frame is not yet on the disk; see trace/base/os/crash.h */
     rtr_error failure;
 
     /* The saving thread's. */
@@ -114,6 +117,15 @@ static bool save_batch(recorder *self, rtr_error *error)
     return true;
 }
 
+static void set_behind(recorder *self, bool behind)
+{
+    if (behind && !self->behind)
+        rtr_unsaved_add();
+    if (!behind && self->behind)
+        rtr_unsaved_remove();
+    self->behind = behind;
+}
+
 /* Called, and returns, with the mutex held. */
 static void save_and_pass_on(recorder *self)
 {
@@ -130,6 +142,7 @@ static void save_and_pass_on(recorder *self)
     rtr_buffer_put(&self->unpacked, self->saving.journal.data, self->saving.journal.size);
     self->saving.journal.size = 0;
     self->began = true;
+    set_behind(self, self->unsaved.edits.frame_count && !self->failure.code);
     rtr_condvar_wake_all(&self->changed);
 }
 
@@ -147,6 +160,7 @@ static void run_saver(void *user)
             continue;
     }
     self->all_saved = true;
+    set_behind(self, false);
     rtr_condvar_wake_all(&self->changed);
     rtr_mutex_unlock(&self->mutex);
 }
@@ -206,6 +220,12 @@ static void run_packer(void *user)
     rtr_buffer_free(&journal);
 }
 
+static bool start_threads(recorder *self, rtr_error *error)
+{
+    return rtr_thread_start(run_saver, self, &self->saver, error) &&
+           rtr_thread_start(run_packer, self, &self->packer, error);
+}
+
 static bool take(rtr_sink *sink, const rtr_header *header, const rtr_buffer *journal, rtr_error *error)
 {
     recorder *self = (recorder *)sink;
@@ -219,9 +239,9 @@ static bool take(rtr_sink *sink, const rtr_header *header, const rtr_buffer *jou
         bool ok = rtr_buffer_check(&self->unsaved.journal, failure);
         if (ok && self->saver)
             rtr_header_merge(&self->unsaved.edits, header, failure);
-        else if (ok && rtr_header_copy(header, &self->header, failure) &&
-                 rtr_thread_start(run_saver, self, &self->saver, failure))
-            rtr_thread_start(run_packer, self, &self->packer, failure);
+        else if (ok && rtr_header_copy(header, &self->header, failure))
+            start_threads(self, failure);
+        set_behind(self, self->saver != NULL);
         if (self->unsaved.journal.size >= QUEUE_LIMIT / 2)
             rtr_condvar_wake_all(&self->changed);
     }
