@@ -134,7 +134,8 @@ static void write_often(void *user)
 {
     slow_read *self = user;
     rtr_error error;
-    while (self->writes < 6 && rtr_store_edit_marker(self->writer, "a", &(rtr_marker_edit){.name = "m", .may_move = true}, &error))
+    while (self->writes < 6 &&
+           rtr_store_edit_marker(self->writer, "a", &(rtr_marker_edit){.name = "m", .may_move = true}, &error))
         self->writes++;
 }
 

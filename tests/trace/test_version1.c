@@ -1,6 +1,7 @@
 /* The address map that a trace of format version 1 is given. These have the columns that its release wrote. */
 #include "tests/support/support.h"
 #include "trace/formats/csv.h"
+#include "trace/formats/open.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -87,7 +88,7 @@ Test(version1, exports_leave_out_the_wrong_bytes_and_keep_the_console)
 
     rtr_trace *scenario;
     assert_ok(rtr_playtest_write_scenario(trace, (rtr_watchlist){0}, scratch_path("scenario"), false, &test_error));
-    assert_ok(rtr_playtest_open(scratch_path("scenario"), (rtr_warnings){0}, &scenario, &test_error));
+    assert_ok(rtr_named_open(NULL, scratch_path("scenario"), (rtr_warnings){0}, &scenario, &test_error));
     assert_right(scenario, 0x800);
     assert_unknown(scenario, 0x6000, "0x6000");
     rtr_trace_close(scenario);

@@ -117,7 +117,8 @@ static bool check_length(rtr_store *store, const MDB_envinfo *header, rtr_error 
     size_t pages = (size_t)(size / store->page_size);
     if (pages > header->me_last_pgno)
         return true;
-    return (size % store->page_size == 0 && lacks_only_free_pages(store, header, pages)) || fail_cut_short(store, size, error);
+    return (size % store->page_size == 0 && lacks_only_free_pages(store, header, pages)) ||
+           fail_cut_short(store, size, error);
 }
 
 static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, void *user, rtr_error *error)
