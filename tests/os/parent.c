@@ -36,6 +36,9 @@ static bool act(rtr_work *work, rtr_error *error)
         abort();
     if (strcmp(action, "exit") == 0)
         _exit(0);
+    if (strcmp(action, "wait") == 0 && rtr_file_write("ids", true, "", 0, error))
+        while (rtr_file_exists("ids"))
+            rtr_sleep(0.01);
     for (int i = 0; strcmp(action, "slow") == 0 && i < 30; i++) {
         rtr_worker_report_progress();
         rtr_sleep(0.1);

@@ -94,6 +94,18 @@ Test(child, no_signal_leaves_a_process_or_a_file)
     }
 }
 
+Test(child, time_for_which_the_parent_was_stopped_is_not_held_against_a_child)
+{
+    pid_t parent = start_program((const char *[]){PARENT, "2", "wait", NULL});
+    assert_soon_zero(count_missing_ids);
+    kill(parent, SIGSTOP);
+    rtr_sleep(2.5);
+    kill(parent, SIGCONT);
+    rtr_sleep(0.1);
+    remove(scratch_path("ids"));
+    assert_contains(wait_program(parent).out, "succeeded");
+}
+
 Test(child, an_outside_program_reads_the_request_and_prints_the_reply)
 {
     rtr_child_result result;

@@ -21,12 +21,15 @@ enum { MOST_READS = 32 };
 /* A child's end is not an event that poll can wait for, though its pipes closing is a good sign of it. */
 static const double CHECK_SECONDS = 0.02;
 static const double CHECK_SECONDS_WHEN_ENDING = 0.0002;
+/* While we are stopped, or wait for a pager, a child may be waiting for us. That time is not held against it. */
+static const double LONGEST_COUNTED_GAP = 0.25;
 
 struct rtr_child {
     rtr_child_desc desc;
     pid_t process; /* 0 once it has ended */
     double started;
-    double last_progress;
+    double last_attended;
+    double stuck_seconds; /* since the last question or sign of progress */
 
     /* We keep the read end of `questions` too, so that writing to a dead child raises no SIGPIPE. */
     int questions[2];
@@ -154,12 +157,14 @@ static void queue(rtr_child *child, const void *bytes, size_t size)
 
 bool rtr_child_start(const rtr_child_desc *desc, rtr_child **started, rtr_error *error)
 {
-    rtr_child *child = malloc(sizeof *child);
     *started = NULL;
+    if (desc->worker && !rtr_posix_has_workers())
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "this program has no workers");
+    rtr_child *child = malloc(sizeof *child);
     if (!child)
         return rtr_fail_memory(error);
     *child = (rtr_child){.desc = *desc, .questions = {-1, -1}, .answers = {-1, -1}, .output = {-1, -1}};
-    child->started = child->last_progress = rtr_now();
+    child->started = child->last_attended = rtr_now();
     queue(child, desc->request, desc->request_size);
     if (!open_pipe(child->questions, WRITE_END) || !open_pipe(child->answers, READ_END) ||
         !open_pipe(child->output, READ_END) || !spawn(child)) {
@@ -213,7 +218,7 @@ static void take_message(rtr_child *child, uint64_t kind, const uint8_t *bytes, 
     if (kind == RTR_MESSAGE_DATA) {
         deliver(child, bytes, size);
     } else if (kind == RTR_MESSAGE_PROGRESS) {
-        child->last_progress = rtr_now();
+        child->stuck_seconds = 0;
     } else if (kind == RTR_MESSAGE_WARNING) {
         rtr_warn(child->desc.warnings, "%.*s", (int)size, (const char *)bytes);
         rtr_words_add(&result->warnings, strndup((const char *)bytes, size), &(rtr_error){0});
@@ -280,8 +285,7 @@ static void collect(rtr_child *child)
         rtr_posix_pass_interrupts(0);
     kill(-child->process, SIGKILL);
     kill(child->process, SIGKILL);
-    while (waitid(P_PID, (id_t)child->process, &(siginfo_t){0}, WEXITED | WNOWAIT) != 0 && errno == EINTR)
-        continue;
+    (void)TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->process, &(siginfo_t){0}, WEXITED | WNOWAIT));
     rtr_cleaner_forget_child(child->process);
     int status = 0;
     waitpid(child->process, &status, 0);
@@ -337,6 +341,9 @@ static bool is_out_of_memory(const rtr_child *child)
 static void attend_to(rtr_child *child)
 {
     const rtr_child_desc *desc = &child->desc;
+    double now = rtr_now();
+    child->stuck_seconds += RTR_MIN(now - child->last_attended, LONGEST_COUNTED_GAP);
+    child->last_attended = now;
     bool ended = has_ended(child);
     send_some(child);
     receive_some(child);
@@ -350,7 +357,7 @@ static void attend_to(rtr_child *child)
         judge_ending(child);
     } else if (rtr_posix_interrupted()) {
         rtr_fail(stop(child, RTR_CHILD_INTERRUPTED), RTR_ERROR_SYSTEM, "was interrupted");
-    } else if (desc->seconds > 0 && rtr_now() - child->last_progress > desc->seconds) {
+    } else if (desc->seconds > 0 && child->stuck_seconds > desc->seconds) {
         rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish in %g second%s", desc->seconds,
                  desc->seconds == 1 ? "" : "s");
     }
@@ -381,7 +388,7 @@ bool rtr_child_ask(rtr_child *child, const void *question, size_t size, rtr_buff
     if (!child->desc.worker)
         rtr_buffer_put_byte(&child->unsent, '\n');
     child->awaited = answer;
-    child->last_progress = rtr_now();
+    child->stuck_seconds = 0;
     struct pollfd watched[PIPE_COUNT];
     while (child->process && child->awaited)
         wait_for_any(&child, 1, watched);

@@ -25,7 +25,7 @@ enum { PATIENCE_MILLISECONDS = 1000 };
 
 /* Of a child or of a path. */
 typedef struct notice {
-    bool forget;
+    int forget;
     pid_t owner;
     pid_t child;
     char path[PATH_MAX];
@@ -37,6 +37,7 @@ static bool enabled;
 static pthread_once_t started = PTHREAD_ONCE_INIT;
 static atomic_int notices = -1;
 static atomic_int lifeline = -1;
+static atomic_bool dying;
 static pid_t cleaner;
 
 static void kill_child(pid_t child)
@@ -75,7 +76,7 @@ static void clear_away(notice_list *list, pid_t owner)
 static bool receive_notice(notice_list *list)
 {
     notice next = {0};
-    if (recv(NOTICES, &next, sizeof next - 1, 0) <= 0)
+    if (recv(NOTICES, &next, sizeof next, 0) <= 0)
         return false;
     if (!next.forget) {
         (void)RTR_ARRAY_PUSH(*list, next);
@@ -148,10 +149,36 @@ static void start_cleaner(void)
     close(sockets[0]);
 }
 
+static void finish(void)
+{
+    int line = atomic_exchange(&lifeline, -1);
+    if (line < 0)
+        return;
+    close(atomic_exchange(&notices, -1));
+    close(line);
+    (void)TEMP_FAILURE_RETRY(waitpid(cleaner, NULL, 0));
+    /* The children that it killed would otherwise linger as zombies where nothing collects orphans. */
+    for (int waited = 0; waited < PATIENCE_MILLISECONDS;) {
+        pid_t collected = waitpid(-1, NULL, WNOHANG);
+        if (collected < 0)
+            break;
+        if (collected == 0) {
+            rtr_sleep(0.001);
+            waited++;
+        }
+    }
+}
+
+void rtr_cleaner_finish_now(void)
+{
+    dying = true;
+    finish();
+}
+
 void rtr_cleaner_enable(void)
 {
     enabled = true;
-    atexit(rtr_cleaner_finish);
+    atexit(finish);
 }
 
 void rtr_cleaner_join(int descriptor)
@@ -166,20 +193,25 @@ int rtr_cleaner_descriptor(void)
     return notices;
 }
 
+/* While one thread waits for the cleaner, another must neither start anything new nor report a killed child as a crash.
+ */
+static void halt_if_dying(pid_t new_child)
+{
+    if (dying && new_child)
+        kill_child(new_child);
+    while (dying)
+        pause();
+}
+
 static void send_notice(bool forget, pid_t child, const char *path)
 {
     int descriptor = rtr_cleaner_descriptor();
-    size_t length = strlen(path);
-    if (descriptor < 0 || length >= PATH_MAX - 1)
-        return;
-    notice sent;
-    memset(&sent, 0, offsetof(notice, path));
-    sent.forget = forget;
-    sent.owner = getpid();
-    sent.child = child;
-    memcpy(sent.path, path, length + 1);
-    while (send(descriptor, &sent, offsetof(notice, path) + length, MSG_NOSIGNAL) < 0 && errno == EINTR)
-        continue;
+    size_t length = strnlen(path, PATH_MAX - 1);
+    notice sent = {.forget = forget, .owner = getpid(), .child = child};
+    memcpy(sent.path, path, length);
+    if (descriptor >= 0 && !path[length])
+        (void)TEMP_FAILURE_RETRY(send(descriptor, &sent, offsetof(notice, path) + length, MSG_NOSIGNAL));
+    halt_if_dying(forget ? 0 : child);
 }
 
 void rtr_cleaner_add_path(const char *path)
@@ -200,25 +232,4 @@ void rtr_cleaner_add_child(pid_t child)
 void rtr_cleaner_forget_child(pid_t child)
 {
     send_notice(true, child, "");
-}
-
-void rtr_cleaner_finish(void)
-{
-    int line = atomic_exchange(&lifeline, -1);
-    if (line < 0)
-        return;
-    close(atomic_exchange(&notices, -1));
-    close(line);
-    while (waitpid(cleaner, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    /* The children that it killed would otherwise linger as zombies where nothing collects orphans. */
-    for (int waited = 0; waited < PATIENCE_MILLISECONDS;) {
-        pid_t collected = waitpid(-1, NULL, WNOHANG);
-        if (collected < 0)
-            break;
-        if (collected == 0) {
-            rtr_sleep(0.001);
-            waited++;
-        }
-    }
 }

@@ -40,9 +40,11 @@ void rtr_cleaner_forget_path(const char *path);
 void rtr_cleaner_add_child(pid_t child);
 /* Also clears away what the child left. */
 void rtr_cleaner_forget_child(pid_t child);
-/* Returns when all is cleared away. A signal handler may call it. */
-void rtr_cleaner_finish(void);
+/* For a program that is about to die of a signal, whose handler may call it. Returns when all is cleared away. */
+void rtr_cleaner_finish_now(void);
 
+/* Whether starting this program again would reach rtr_program_start. */
+bool rtr_posix_has_workers(void);
 /* Whether an interruption has been caught. Unlike rtr_interrupted, asking does not count as a sign of life. */
 bool rtr_posix_interrupted(void);
 /* Interruptions go to this child in place of us; 0 takes them back. */

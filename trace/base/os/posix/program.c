@@ -10,19 +10,21 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 10, SIGNALLED_STATUS = 128 };
+enum { PATIENCE_SECONDS = 10, SIGNALLED_STATUS = 128, WANTED_DESCRIPTORS = 8192 };
 
 static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGALRM};
 
+static bool started;
 static atomic_bool catching;
 static atomic_bool interrupted;
 static atomic_int foreground_child;
 
 void rtr_program_end_by_signal(int number)
 {
-    rtr_cleaner_finish();
+    rtr_cleaner_finish_now();
     signal(number, SIG_DFL);
     sigset_t only;
     sigemptyset(&only);
@@ -62,11 +64,28 @@ static bool is_ignored(int number)
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
+/* Each child takes four descriptors, so the usual 1,024 would not serve a machine with hundreds of processors. */
+static void allow_many_children(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= WANTED_DESCRIPTORS)
+        return;
+    limit.rlim_cur = RTR_MIN(limit.rlim_max, WANTED_DESCRIPTORS);
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+bool rtr_posix_has_workers(void)
+{
+    return started;
+}
+
 void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
 {
     if (argc == 2 && strcmp(argv[1], RTR_POSIX_CLEANER_FLAG) == 0)
         rtr_cleaner_main();
+    started = true;
     rtr_streams_reserve();
+    allow_many_children();
     rtr_inputs_protect();
     /* A file size limit then fails a write as a full disk does. */
     signal(SIGXFSZ, SIG_IGN);
