@@ -6,7 +6,7 @@
 
 enum { FRAMES = 20, MOST_RAM = 64 << 10 };
 
-static uint8_t byte_of(uint64_t frame, uint32_t offset)
+static unsigned byte_of(uint64_t frame, uint32_t offset)
 {
     return (uint8_t)(offset * 7 + (offset >> 8) + frame * (offset % 3));
 }
@@ -25,7 +25,7 @@ static rtr_trace *record(const char *console, size_t size, const rtr_area *extra
     rtr_writer_add_memory(writer, "ram", 0, ram, size);
     for (uint64_t frame = 0; frame < FRAMES; frame++) {
         for (uint32_t i = 0; i < size; i++)
-            ram[i] = byte_of(frame, i);
+            ram[i] = (uint8_t)byte_of(frame, i);
         assert_ok(rtr_writer_end_frame(writer, &test_error));
     }
     assert_ok(rtr_writer_finish(writer, &test_error) && rtr_trace_open(scratch_path("t.rtr"), &trace, &test_error));

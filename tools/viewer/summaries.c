@@ -3,10 +3,10 @@
 #include "tools/viewer/request.h"
 #include "trace/base/hash.h"
 #include "trace/base/os/clock.h"
-#include "trace/base/text.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
 #include "trace/query/summary.h"
+#include "trace/query/value.h"
 
 #include <string.h>
 
@@ -92,16 +92,16 @@ static void add_labels(rtr_trace *trace, const rtr_notes *notes, json_t *list)
         const char *address_text;
         const char *size = "u8";
         const char *label = "";
-        uint64_t address;
-        uint64_t bits;
+        uint32_t address;
+        rtr_value_size parsed;
         if (json_unpack(json_array_get(columns, i), "{s:s, s?s, s?s}", "address", &address_text, "size", &size, "label",
                         &label) != 0 ||
-            !rtr_text_to_u64(address_text, &address) || address > UINT32_MAX || size[0] != 'u' ||
-            !rtr_text_to_u64(size + 1, &bits) || (bits != 8 && bits != 16 && bits != 32))
+            !rtr_address_parse(address_text, strlen(address_text), &address) ||
+            !rtr_value_size_parse(size, &parsed, &(rtr_error){0}))
             continue;
-        const rtr_note *note = rtr_notes_find(notes, (uint32_t)address);
+        const rtr_note *note = rtr_notes_find(notes, address);
         if (!note || note->address != address)
-            json_array_append_new(list, note_json((uint32_t)address, (uint32_t)bits / 8, size, label, label));
+            json_array_append_new(list, note_json(address, parsed.bytes, size, label, label));
     }
     json_decref(meta);
 }

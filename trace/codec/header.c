@@ -7,7 +7,8 @@ enum { COLUMN_NAME, COLUMN_KIND, COLUMN_FLAGS, COLUMN_CLOCK, COLUMN_GROUP_SIZE =
 static void encode_column(msgpack_packer *packer, const rtr_column_info *column)
 {
     bool memory = column->kind == RTR_COLUMN_MEMORY;
-    msgpack_pack_array(packer, memory ? COLUMN_RANGES + 1 : column->clock ? COLUMN_CLOCK + 1 : COLUMN_FLAGS + 1);
+    size_t last_field = column->clock ? COLUMN_CLOCK : COLUMN_FLAGS;
+    msgpack_pack_array(packer, 1 + (memory ? COLUMN_RANGES : last_field));
     rtr_pack_text(packer, column->name);
     msgpack_pack_uint64(packer, column->kind);
     msgpack_pack_uint64(packer, column->flags);

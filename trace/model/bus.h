@@ -68,7 +68,9 @@ static inline int64_t rtr_bus_value(rtr_bus_cycle cycle, rtr_bus_field field)
 /* "read", "write" or "fetch". */
 static inline const char *rtr_bus_kind(rtr_bus_cycle cycle)
 {
-    return cycle & RTR_BUS_WRITE ? "write" : cycle & RTR_BUS_FETCH ? "fetch" : "read";
+    if (cycle & RTR_BUS_WRITE)
+        return "write";
+    return cycle & RTR_BUS_FETCH ? "fetch" : "read";
 }
 
 #endif

@@ -170,14 +170,14 @@ static bool search_range(search *work, rtr_range range, rtr_error *error)
 }
 
 /* One column, or all of them for NULL. Mirrors would only list each match again. */
-static bool search_recorded(search *work, const rtr_column *column, rtr_error *error)
+static bool search_recorded(search *work, const char *column, rtr_error *error)
 {
-    for (size_t i = 0; i < rtr_trace_range_count(work->trace); i++) {
-        const rtr_extent *extent = rtr_trace_extent_at(work->trace, i);
-        if ((!column || extent->column == *column) &&
-            !search_span(work, extent->address, (uint64_t)extent->address + extent->size, error))
+    rtr_range range;
+    const char *name;
+    for (size_t i = 0; (name = rtr_trace_range_at(work->trace, i, &range.address, &range.size)); i++)
+        if ((!column || strcmp(name, column) == 0) &&
+            !search_span(work, range.address, (uint64_t)range.address + range.size, error))
             return false;
-    }
     return true;
 }
 
@@ -206,8 +206,7 @@ bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result
         return search_recorded(&work, NULL, error) && (result->count || confirm_no_match(&work, error));
     if (!rtr_range_parse(trace, desc->range, &range, error))
         return false;
-    rtr_column column;
-    if (rtr_trace_find_column(trace, desc->range, &column) && rtr_trace_covers(trace, range.address, 1))
-        return search_recorded(&work, &column, error);
+    if (rtr_trace_find_column(trace, desc->range, &(rtr_column){0}) && rtr_trace_covers(trace, range.address, 1))
+        return search_recorded(&work, desc->range, error);
     return search_range(&work, range, error);
 }

@@ -37,8 +37,6 @@ typedef struct rtr_extent {
     uint32_t offset; /* among the column's bytes */
 } rtr_extent;
 
-/* By rising address; there are rtr_trace_range_count of them. */
-const rtr_extent *rtr_trace_extent_at(const rtr_trace *trace, size_t index);
 /* The first extent that ends after the address, or NULL. */
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address);
 

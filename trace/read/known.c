@@ -15,16 +15,17 @@ static int compare_extents(const void *a, const void *b)
 static bool add_extents(rtr_trace *trace, rtr_extent whole)
 {
     uint64_t end = (uint64_t)whole.address + whole.size;
+    bool is_kept = false;
     for (uint64_t next = whole.address, stop; next < end; next = stop) {
         const rtr_area *area = rtr_map_area_at(&trace->header.map, (uint32_t)next, &stop);
-        if (area && area->kind == RTR_AREA_MISSING)
+        bool continues = is_kept;
+        is_kept = !area || area->kind != RTR_AREA_MISSING;
+        if (!is_kept)
             continue;
         uint32_t size = (uint32_t)(RTR_MIN(stop, end) - next);
-        bool continues = next > whole.address && trace->extents.count;
-        rtr_extent *last = continues ? &trace->extents.items[trace->extents.count - 1] : NULL;
         rtr_extent part = {(uint32_t)next, size, whole.column, (uint32_t)(whole.offset + next - whole.address)};
-        if (last && last->column == part.column && (uint64_t)last->address + last->size == next)
-            last->size += size;
+        if (continues)
+            trace->extents.items[trace->extents.count - 1].size += size;
         else if (!RTR_ARRAY_PUSH(trace->extents, part))
             return false;
     }
@@ -62,11 +63,6 @@ const char *rtr_trace_range_at(const rtr_trace *trace, size_t index, uint32_t *a
     *address = extent->address;
     *size = extent->size;
     return rtr_trace_column_name(trace, extent->column);
-}
-
-const rtr_extent *rtr_trace_extent_at(const rtr_trace *trace, size_t index)
-{
-    return &trace->extents.items[index];
 }
 
 const rtr_extent *rtr_trace_extent_from(const rtr_trace *trace, uint64_t address)

@@ -38,8 +38,8 @@ bool rtr_playhead_open(rtr_trace *trace, rtr_column memory, uint64_t frame, rtr_
         return rtr_fail_memory(error);
     *made = (rtr_playhead){
         .trace = trace, .column = memory, .info = info, .bytes = malloc(info->size + 1), .window_last = frame};
-    if (made->bytes ? !rtr_trace_read_column(trace, memory, frame, 0, made->bytes, info->size, error)
-                    : !rtr_fail_memory(error)) {
+    bool ok = made->bytes || rtr_fail_memory(error);
+    if (!ok || !rtr_trace_read_column(trace, memory, frame, 0, made->bytes, info->size, error)) {
         rtr_playhead_close(made);
         return false;
     }
@@ -144,10 +144,9 @@ bool rtr_playhead_next_frame(rtr_playhead *playhead, uint64_t *frame, rtr_error 
     while (playhead->next == playhead->changes.count && playhead->window_last != UINT64_MAX)
         if (!load_window(playhead, error))
             return false;
-    *frame = playhead->next == playhead->changes.count
-                 ? UINT64_MAX
-                 : playhead->window_last - playhead->window_last % RTR_SPAN_FRAMES +
-                       playhead->changes.items[playhead->next].frame;
+    uint64_t span = playhead->window_last - playhead->window_last % RTR_SPAN_FRAMES;
+    bool has_change = playhead->next < playhead->changes.count;
+    *frame = has_change ? span + playhead->changes.items[playhead->next].frame : UINT64_MAX;
     return true;
 }
 

@@ -69,11 +69,14 @@ static bool print_history(cli_call *call, rtr_trace *trace)
         return false;
     history shown = {.call = call, .time_name = value.clock ? value.clock : "frame"};
     rtr_lookahead ahead = {0};
-    bool ok = rtr_value_times(trace, &value, &from, &to, &call->error) &&
-              rtr_value_open_cursor(trace, &value, &ahead.cursor, &call->error) &&
-              rtr_lookahead_start(&ahead, from, &call->error) &&
-              (value.kind == RTR_COLUMN_EVENT ? print_events(&shown, &ahead, to, &call->error)
-                                              : print_values(&shown, &ahead, value.size, from, to, &call->error));
+    if (!rtr_value_times(trace, &value, &from, &to, &call->error) ||
+        !rtr_value_open_cursor(trace, &value, &ahead.cursor, &call->error))
+        return false;
+    bool ok = rtr_lookahead_start(&ahead, from, &call->error);
+    if (ok && value.kind == RTR_COLUMN_EVENT)
+        ok = print_events(&shown, &ahead, to, &call->error);
+    else if (ok)
+        ok = print_values(&shown, &ahead, value.size, from, to, &call->error);
     if (ok && call->json)
         puts(shown.count ? "\n]" : "[]");
     rtr_cursor_close(ahead.cursor);
