@@ -130,19 +130,19 @@ Test(diff, ignores_and_selects_columns_ranges_and_frames)
     b.frames[10].memory[5] ^= 1;
     b.frames[20].signals[2] ^= 1;
     b.frames[30].memory[6] ^= 1;
-    const char *ram = "ram";
-    const char *signals = "s?";
-    rtr_range fifth = {model_address(5), 1};
-    rtr_range sixth = {model_address(6), 1};
+    char ram[] = "ram";
+    char signals[] = "s?";
+    char *words[] = {ram, signals, (char *)test_format("%u", model_address(5)),
+                     (char *)test_format("%u", model_address(6))};
     const struct {
         rtr_diff_desc desc;
         long first;
     } cases[] = {
         {{0}, 10},
-        {{.ignored = {.names = &ram, .name_count = 1}}, 20},
-        {{.ignored = {&signals, 1, &fifth, 1}}, 30},
-        {{.only = {.names = &signals, .name_count = 1}}, 20},
-        {{.only = {.ranges = &sixth, .range_count = 1}}, 30},
+        {{.ignored.words = {&words[0], .count = 1}}, 20},
+        {{.ignored.words = {&words[1], .count = 2}}, 30},
+        {{.only.words = {&words[1], .count = 1}}, 20},
+        {{.only.words = {&words[3], .count = 1}}, 30},
         {{.has_span = true, .from = 11, .to = 25}, 20},
         {{.has_span = true, .from = 31, .to = 299}, NEVER},
     };

@@ -1,42 +1,9 @@
 #include "trace/compare/diff.h"
 
-#include "trace/base/os/patterns.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/model/names.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size)
-{
-    for (size_t i = 0; i < selection->range_count; i++)
-        if (address - selection->ranges[i].address < selection->ranges[i].size ||
-            selection->ranges[i].address - address < size)
-            return true;
-    return false;
-}
-
-static bool has_pattern_for(const rtr_diff_selection *selection, const char *name)
-{
-    for (size_t i = 0; i < selection->name_count; i++)
-        if (strcmp(selection->names[i], name) == 0 || rtr_matches(selection->names[i], name, 0))
-            return true;
-    return false;
-}
-
-bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name)
-{
-    char checked[RTR_MAX_NAME + 1];
-    return has_pattern_for(selection, name) ||
-           (rtr_diff_checked_name(name, checked) && has_pattern_for(selection, checked));
-}
-
-bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name)
-{
-    return ((!desc->only.name_count && !desc->only.range_count) ||
-            rtr_diff_selection_names(&desc->only, column_name)) &&
-           !rtr_diff_selection_names(&desc->ignored, column_name);
-}
 
 static bool equal_chunks(const rtr_comparison *comparison, const rtr_walk *walk)
 {
@@ -163,19 +130,30 @@ static bool give_up(rtr_comparison *comparison)
     return rtr_diff_add_gap(comparison, (rtr_diff_gap){RTR_GAP_EVERYTHING, .cause = RTR_GAP_NOTHING_SHARED});
 }
 
-bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error)
+static bool compare(rtr_comparison *comparison)
 {
-    *diff = (rtr_diff){.traces = {a, b}, .of_logs = rtr_trace_has_cpulog(a) && rtr_trace_has_cpulog(b)};
-    rtr_comparison comparison = {{a, b}, desc, .diff = diff, .error = error};
-    bool compared = diff->of_logs ? rtr_diff_logs(&comparison) : compare_runs(&comparison);
+    rtr_diff *diff = comparison->diff;
+    bool compared = diff->of_logs ? rtr_diff_logs(comparison) : compare_runs(comparison);
     if (!compared)
         return false;
     bool one_has_no_frames = diff->from > diff->to && diff->differs;
-    if (!diff->compared_columns && !one_has_no_frames && !give_up(&comparison))
+    if (!diff->compared_columns && !one_has_no_frames && !give_up(comparison))
         return false;
-    if (!rtr_diff_find_gaps(&comparison))
+    if (!rtr_diff_find_gaps(comparison))
         return false;
-    return diff->differs || (rtr_diff_check_chunks(&comparison, 0) && rtr_diff_check_chunks(&comparison, 1));
+    return diff->differs || (rtr_diff_check_chunks(comparison, 0) && rtr_diff_check_chunks(comparison, 1));
+}
+
+bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error)
+{
+    *diff = (rtr_diff){.traces = {a, b}, .of_logs = rtr_trace_has_cpulog(a) && rtr_trace_has_cpulog(b)};
+    rtr_diff_desc resolved = *desc;
+    rtr_comparison comparison = {{a, b}, &resolved, .diff = diff, .error = error};
+    bool ok = rtr_diff_resolve(&comparison, &resolved.only) && rtr_diff_resolve(&comparison, &resolved.ignored) &&
+              compare(&comparison);
+    free(resolved.only.ranges.items);
+    free(resolved.ignored.ranges.items);
+    return ok;
 }
 
 void rtr_diff_free(rtr_diff *diff)

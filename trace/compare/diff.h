@@ -15,18 +15,16 @@
 #ifndef RTR_TRACE_COMPARE_DIFF_H
 #define RTR_TRACE_COMPARE_DIFF_H
 
+#include "trace/base/words.h"
 #include "trace/compare/diff_logs.h"
 #include "trace/model/bus.h"
 #include "trace/model/header.h"
 
 enum { RTR_DIFF_TEXT = 96, RTR_GAP_TEXT = 320 };
 
-/* Names are shell patterns, such as "pad.*". */
 typedef struct rtr_diff_selection {
-    const char *const *names;
-    size_t name_count;
-    const rtr_range *ranges;
-    size_t range_count;
+    rtr_words words;             /* borrowed: columns, as shell patterns such as "pad.*", and ranges of addresses */
+    RTR_ARRAY(rtr_range) ranges; /* the caller leaves these empty */
 } rtr_diff_selection;
 
 typedef struct rtr_diff_desc {
@@ -126,8 +124,5 @@ bool rtr_diff_require_verdict(const rtr_diff *diff, rtr_error *error);
 /* Such as "0x0800-0x0fff", and "only in a.rtr". */
 void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT]);
 void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char reason[RTR_GAP_TEXT]);
-/* A column's name also stands for its check values. */
-bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
-bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
 
 #endif

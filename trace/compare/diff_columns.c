@@ -117,7 +117,7 @@ static bool compare_shots(column_pair *pair)
         bool in_both = next_stop(pair, 0) == next_stop(pair, 1);
         if (in_both && !same_event(pair) && !compare_pixels(pair, frame))
             return false;
-        if (!in_both && rtr_diff_asks_for(pair->comparison->desc, RTR_NAME_SCREENSHOT) &&
+        if (!in_both && rtr_words_have(&pair->comparison->desc->only.words, RTR_NAME_SCREENSHOT) &&
             !rtr_diff_add_column_gap(pair->comparison, RTR_NAME_SCREENSHOT, RTR_GAP_UNPAIRED))
             return false;
         for (int i = 0; i < 2; i++)

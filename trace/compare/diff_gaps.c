@@ -29,14 +29,6 @@ bool rtr_diff_add_column_gap(rtr_comparison *comparison, const char *column, rtr
     return rtr_diff_add_gap(comparison, (rtr_diff_gap){RTR_GAP_COLUMN, cause, .column = column});
 }
 
-bool rtr_diff_asks_for(const rtr_diff_desc *desc, const char *column_name)
-{
-    for (size_t i = 0; i < desc->only.name_count; i++)
-        if (strcmp(desc->only.names[i], column_name) == 0)
-            return true;
-    return false;
-}
-
 /* Only the streams of a bus and of a log have a way to be compared. */
 static bool is_unknown_stream(const rtr_comparison *comparison, const rtr_column_info *info)
 {
@@ -51,7 +43,7 @@ static bool find_column_gap(rtr_comparison *comparison, int side, const rtr_colu
     bool is_aside = info->flags & RTR_COLUMN_ASIDE || strcmp(info->name, rtr_cpulog_column_name(RTR_CPULOG_LINE)) == 0;
     /* A clock comes and goes with its stream, which is the one to be named. */
     if ((is_aside || rtr_diff_is_clock(comparison->traces[side], info->name)) &&
-        !rtr_diff_asks_for(comparison->desc, info->name))
+        !rtr_words_have(&comparison->desc->only.words, info->name))
         return true;
     rtr_column counterpart;
     if (!rtr_diff_find_counterpart(other, info, &counterpart)) {
@@ -77,8 +69,8 @@ static bool holds(rtr_range range, uint64_t address, uint64_t *end)
 static bool selection_holds(const rtr_diff_selection *selection, uint64_t address, uint64_t *end)
 {
     bool held = false;
-    for (size_t i = 0; i < selection->range_count; i++)
-        held |= holds(selection->ranges[i], address, end);
+    for (size_t i = 0; i < selection->ranges.count; i++)
+        held |= holds(selection->ranges.items[i], address, end);
     return held;
 }
 
@@ -154,7 +146,7 @@ static bool reads_chunk(const rtr_comparison *comparison, int side, const rtr_ch
     /* A stream's first column holds the chunks of them all. */
     if (info->clock)
         return true;
-    bool by_address = info->kind == RTR_COLUMN_MEMORY && desc->only.range_count;
+    bool by_address = info->kind == RTR_COLUMN_MEMORY && desc->only.ranges.count;
     if (rtr_diff_selection_names(&desc->ignored, info->name) || (!by_address && !rtr_diff_selects(desc, info->name)))
         return false;
     if (!desc->has_span)

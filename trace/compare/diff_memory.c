@@ -231,7 +231,7 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
     rtr_walk walk = {0};
     bool left_out = false;
     bool doubted = false;
-    bool named = !desc->only.name_count && !desc->only.range_count;
+    bool named = !desc->only.words.count;
     for (int i = 0; i < 2; i++) {
         const rtr_column_info *info = &comparison->traces[i]->header.columns.items[extents[i]->column];
         uint32_t inside = first - extents[i]->address;

@@ -39,8 +39,11 @@ static inline rtr_gap_cause rtr_gap_only_in(int side)
 }
 
 bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
-/* Whether `only` has this very name, and not just a pattern for it. */
-bool rtr_diff_asks_for(const rtr_diff_desc *desc, const char *column_name);
+/* A column's name also stands for its check values. */
+bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
+bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
+/* Fills in the ranges. A word that matches nothing is refused, since it is most likely misspelt. */
+bool rtr_diff_resolve(const rtr_comparison *comparison, rtr_diff_selection *selection);
 bool rtr_diff_find_counterpart(const rtr_trace *other, const rtr_column_info *info, rtr_column *column);
 bool rtr_diff_is_clock(const rtr_trace *trace, const char *name);
 

@@ -12,11 +12,6 @@
 
 #define DISTANCE_KEY "max-distance="
 
-static bool read_scenario(const rtr_import_desc *desc, rtr_writer *writer, rtr_error *error)
-{
-    return rtr_playtest_import(desc->path, writer, desc->warnings, error);
-}
-
 static bool save_scenario_markers(const char *path, rtr_trace *trace, rtr_error *error)
 {
     if (rtr_file_is_folder(path))
@@ -51,30 +46,25 @@ static bool read_regtest(const rtr_import_desc *desc, rtr_writer *writer, rtr_er
     return rtr_regtest_read(&run, writer, error);
 }
 
-static bool read_cpulog(const rtr_import_desc *desc, rtr_writer *writer, rtr_error *error)
-{
-    return rtr_cpulog_import(desc->path, writer, desc->warnings, error);
-}
-
 static bool is_pspstate(const char *path)
 {
     return rtr_path_has_extension(path, "pspstate");
 }
 
-static bool read_pspstate(const rtr_import_desc *desc, rtr_writer *writer, rtr_error *error)
+static bool read_pspstate(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error)
 {
-    if (!rtr_pspstate_read(desc->path, writer, error))
+    if (!rtr_pspstate_read(path, writer, error))
         return false;
-    rtr_warn(desc->warnings, "%s: %s", desc->path, RTR_PSPSTATE_NOTE);
+    rtr_warn(warnings, "%s: %s", path, RTR_PSPSTATE_NOTE);
     return true;
 }
 
 /* The first that accepts a path reads it. */
 static const rtr_importer importers[] = {
-    {"a playtest scenario", .accepts = rtr_playtest_accepts, .read = read_scenario,
+    {"a playtest scenario", .accepts = rtr_playtest_accepts, .read = rtr_playtest_import,
      .save_markers = save_scenario_markers},
-    {"a DuckStation regtest run", .takes_settings = true, .accepts = rtr_regtest_accepts, .read = read_regtest},
-    {"a 6502 log", .takes_pipes = true, .accepts = rtr_cpulog_accepts, .read = read_cpulog},
+    {"a DuckStation regtest run", .accepts = rtr_regtest_accepts, .read_with_settings = read_regtest},
+    {"a 6502 log", .takes_pipes = true, .accepts = rtr_cpulog_accepts, .read = rtr_cpulog_import},
     {"a psp-js .pspstate", .accepts = is_pspstate, .read = read_pspstate},
 };
 
@@ -105,13 +95,15 @@ bool rtr_import(const rtr_import_desc *desc, rtr_trace **trace, rtr_error *error
     const rtr_importer *importer = rtr_importer_find(desc->path);
     if (!importer)
         return fail_foreign(desc->path, error);
-    if (desc->settings.count && !importer->takes_settings)
+    if (desc->settings.count && !importer->read_with_settings)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: %s has no setting '%s'", desc->path, importer->description,
                         desc->settings.items[0]);
     rtr_writer *writer;
     if (!rtr_writer_create_memory(desc->path, desc->effort, &writer, error))
         return false;
-    if (importer->read(desc, writer, error))
+    bool ok = importer->read ? importer->read(desc->path, writer, desc->warnings, error)
+                             : importer->read_with_settings(desc, writer, error);
+    if (ok)
         return rtr_writer_finish_memory(writer, trace, error);
     rtr_writer_abandon(writer);
     return false;

@@ -15,11 +15,11 @@ typedef struct rtr_import_desc {
 typedef struct rtr_importer {
     const char *description; /* with its article */
     bool takes_pipes;        /* which cannot be looked into first, so only one importer can */
-    bool takes_settings;
     /* A quick look at a file or folder. */
     bool (*accepts)(const char *path);
-    /* Ends every frame, and leaves finishing to the caller. */
-    bool (*read)(const rtr_import_desc *desc, rtr_writer *writer, rtr_error *error);
+    /* It has one of these two, which end every frame and leave finishing to the caller. */
+    bool (*read)(const char *path, rtr_writer *writer, rtr_warnings warnings, rtr_error *error);
+    bool (*read_with_settings)(const rtr_import_desc *desc, rtr_writer *writer, rtr_error *error);
     /* Optional: writes the markers of a trace that was read from the path back to it. */
     bool (*save_markers)(const char *path, rtr_trace *trace, rtr_error *error);
 } rtr_importer;

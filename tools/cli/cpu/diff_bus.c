@@ -1,6 +1,5 @@
-#include "tools/cli/cpu/diff.h"
-
 #include "tools/cli/cpu/show.h"
+#include "tools/cli/traces/diff.h"
 #include "trace/read/bus_history.h"
 
 #include <inttypes.h>

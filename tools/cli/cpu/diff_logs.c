@@ -1,5 +1,3 @@
-#include "tools/cli/cpu/diff.h"
-
 #include "tools/cli/cpu/show.h"
 #include "tools/cli/traces/diff.h"
 #include "trace/read/inspect.h"
@@ -18,7 +16,7 @@ static void print_lines(const rtr_cpulog_row rows[2])
         printf(" (B's %" PRId64 ")", line_of(&rows[1]));
 }
 
-static void print_verdict(rtr_trace *const traces[2], const rtr_diff *diff)
+static void print_verdict(const rtr_diff *diff)
 {
     const rtr_cpulog_comparison *log = &diff->log;
     if (log->differing_count) {
@@ -28,7 +26,7 @@ static void print_verdict(rtr_trace *const traces[2], const rtr_diff *diff)
     } else if (diff->differs) {
         int longer = log->parting[1].fields != 0;
         printf("%s ends after %" PRIu64 " equal instructions; %s goes on at line %" PRId64 "\n",
-               rtr_trace_name(traces[!longer]), log->agreed, rtr_trace_name(traces[longer]),
+               rtr_trace_name(diff->traces[!longer]), log->agreed, rtr_trace_name(diff->traces[longer]),
                line_of(&log->parting[longer]));
     } else {
         printf("%s %" PRIu64 " instructions\n", diff->gaps.count ? CLI_DIFF_UNSURE : "no difference in", log->agreed);
@@ -63,15 +61,15 @@ static void print_field(const rtr_field_divergence *where)
     putchar('\n');
 }
 
-void cli_print_log_diff(rtr_trace *const traces[2], const rtr_diff *diff)
+void cli_print_log_diff(const rtr_diff *diff)
 {
     const rtr_cpulog_comparison *log = &diff->log;
-    print_verdict(traces, diff);
+    print_verdict(diff);
     for (size_t i = 0; i < log->before.count; i++)
-        cli_print_row("    ", &log->before.items[i]);
+        cli_print_listed("    ", &(rtr_listed){.row = log->before.items[i]});
     for (int side = 0; side < 2; side++)
         if (log->parting[side].fields)
-            cli_print_row(side ? "  B " : "  A ", &log->parting[side]);
+            cli_print_listed(side ? "  B " : "  A ", &(rtr_listed){.row = log->parting[side]});
     if (log->differing_count)
         puts("fields");
     for (size_t i = 0; i < log->differing_count; i++)

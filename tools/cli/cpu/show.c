@@ -55,12 +55,6 @@ static void print_fields(const char *margin, const rtr_cpulog_row *row)
             printf(formats[field], row->values[field]);
 }
 
-void cli_print_row(const char *margin, const rtr_cpulog_row *row)
-{
-    print_fields(margin, row);
-    putchar('\n');
-}
-
 json_t *cli_row_json(const rtr_cpulog_row *row)
 {
     json_t *object = json_object();

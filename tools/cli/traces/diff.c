@@ -1,12 +1,7 @@
 #include "tools/cli/traces/diff.h"
 
-#include "tools/cli/cli.h"
-#include "tools/cli/cpu/diff.h"
 #include "tools/cli/machines.h"
 #include "trace/model/names.h"
-#include "trace/query/value.h"
-#include "trace/read/bus_history.h"
-#include "trace/read/inspect.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -15,22 +10,13 @@
 
 extern const cli_command cli_diff_command;
 
-enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_FORCE, KEY_CONTENT_B, KEY_CORE_B };
+enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_CONTENT_B, KEY_CORE_B };
 enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
-typedef struct selection {
-    rtr_words words;
-    RTR_ARRAY(const char *) names;
-    RTR_ARRAY(rtr_range) ranges;
-} selection;
-
 typedef struct diff_options {
     rtr_diff_desc desc;
-    selection ignored;
-    selection only;
     const char *png;
-    bool force;
     const char *content_b;
     const char *core_b;
 } diff_options;
@@ -45,7 +31,6 @@ static const struct argp_option options[] = {
      "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
     {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
-    {"force", KEY_FORCE, NULL, 0, "Replace that file if it exists", 0},
     {"content-b", KEY_CONTENT_B, "FILE", 0, "For --png: B's content, if it is not A's", 0},
     {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For --png: B's core, if it is not A's", 0},
     {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
@@ -54,7 +39,7 @@ static const struct argp_option options[] = {
     {0},
 };
 
-static void add_words(struct argp_state *state, selection *chosen, char *list)
+static void add_words(struct argp_state *state, rtr_diff_selection *chosen, char *list)
 {
     for (char *word; (word = strsep(&list, ","));)
         if (!RTR_ARRAY_PUSH(chosen->words, word))
@@ -81,7 +66,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 {
     diff_options *own = state->input;
     if (key == KEY_IGNORE || key == KEY_ONLY)
-        add_words(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+        add_words(state, key == KEY_ONLY ? &own->desc.only : &own->desc.ignored, argument);
     else if (key == KEY_COMMON)
         own->desc.ignores_extra[0] = own->desc.ignores_extra[1] = true;
     else if (key == KEY_SHIFT)
@@ -90,8 +75,6 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->desc.range_limit = (size_t)cli_number(state, "--limit", argument, 0, UINT32_MAX);
     else if (key == KEY_PNG)
         own->png = argument;
-    else if (key == KEY_FORCE)
-        own->force = true;
     else if (key == KEY_CONTENT_B)
         own->content_b = argument;
     else if (key == KEY_CORE_B)
@@ -109,63 +92,15 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static bool names_a_column(rtr_trace *const traces[2], const char *pattern)
+/* B may have frames beyond A's, so an end that was not given stays open. */
+static bool choose_span(cli_call *call, const rtr_trace *a, rtr_diff_desc *desc)
 {
-    for (int side = 0; side < 2; side++)
-        for (rtr_column i = 0; i < rtr_trace_column_count(traces[side]); i++)
-            if (rtr_diff_selection_names(&(rtr_diff_selection){&pattern, .name_count = 1},
-                                         rtr_trace_column_name(traces[side], i)))
-                return true;
-    return false;
-}
-
-static bool has_any_of(const rtr_trace *trace, rtr_range range)
-{
-    const rtr_extent *extent = rtr_trace_extent_from(trace, range.address);
-    return rtr_trace_has_bus(trace) || (extent && extent->address < (uint64_t)range.address + range.size);
-}
-
-/* A word that is neither is refused, since a misspelt --only would otherwise report no difference. */
-static bool resolve(rtr_trace *const traces[2], selection *chosen, const rtr_diff_selection *only,
-                    rtr_diff_selection *resolved, rtr_error *error)
-{
-    for (size_t i = 0; i < chosen->words.count; i++) {
-        const char *word = chosen->words.items[i];
-        rtr_range range;
-        bool named = names_a_column(traces, word);
-        if (!named && !isdigit((unsigned char)*word) && *word != '$')
-            return rtr_fail(error, RTR_ERROR_NOT_FOUND, "neither trace has a column '%s'; `retrace info` lists them",
-                            word);
-        if (!named && !rtr_range_parse(traces[0], word, &range, error))
-            return false;
-        if (!named && !has_any_of(traces[0], range) && !has_any_of(traces[1], range) &&
-            !rtr_diff_selection_meets(only, range.address, range.size))
-            return rtr_fail(error, RTR_ERROR_NOT_FOUND, "neither trace has any memory at %s", word);
-        if (!(named ? RTR_ARRAY_PUSH(chosen->names, word) : RTR_ARRAY_PUSH(chosen->ranges, range)))
-            return rtr_fail_memory(error);
-    }
-    *resolved =
-        (rtr_diff_selection){chosen->names.items, chosen->names.count, chosen->ranges.items, chosen->ranges.count};
-    return true;
-}
-
-static void free_selection(selection *chosen)
-{
-    free(chosen->words.items);
-    free(chosen->names.items);
-    free(chosen->ranges.items);
-}
-
-static bool describe(cli_call *call, rtr_trace *const traces[2], diff_options *own)
-{
-    rtr_diff_desc *desc = &own->desc;
     desc->has_span = call->from || call->to;
-    if (!cli_span(call, traces[0], &desc->from, &desc->to))
+    if (!cli_span(call, a, &desc->from, &desc->to))
         return false;
     desc->from = call->from ? desc->from : 0;
     desc->to = call->to ? desc->to : RTR_MAX_TIME;
-    return resolve(traces, &own->only, &desc->only, &desc->only, &call->error) &&
-           resolve(traces, &own->ignored, &desc->only, &desc->ignored, &call->error);
+    return true;
 }
 
 /* The first frame whose picture differs, or for traces that cannot be replayed, the first screenshot that does. */
@@ -199,7 +134,7 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     call->core = own->core_b ? own->core_b : call->core;
     ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)own->desc.shift, &images[1]) &&
          rtr_image_side_by_side(&images[0], &images[1], &images[2], &call->error) &&
-         rtr_image_save(&images[2], own->png, own->force, &call->error);
+         rtr_image_save(&images[2], own->png, call->force, &call->error);
     if (ok && report)
         json_object_set_new(report, "png_frame", json_integer((json_int_t)frame));
     else if (ok)
@@ -215,7 +150,7 @@ static bool report(cli_call *call, rtr_trace *const traces[2], const diff_option
     if (json && diff->of_logs)
         cli_add_log_diff(diff, json);
     else if (diff->of_logs)
-        cli_print_log_diff(traces, diff);
+        cli_print_log_diff(diff);
     else if (!json)
         cli_print_diff(traces, &own->desc, diff);
     bool ok = cli_report_bus_diff(traces, diff, own->desc.log_rules.context, json, &call->error);
@@ -233,8 +168,9 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
 {
     rtr_diff diff = {0};
     int status = CLI_BAD;
-    if (describe(call, traces, own) && rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) &&
-        report(call, traces, own, &diff) && rtr_diff_require_verdict(&diff, &call->error))
+    if (choose_span(call, traces[0], &own->desc) &&
+        rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) && report(call, traces, own, &diff) &&
+        rtr_diff_require_verdict(&diff, &call->error))
         status = diff.differs ? CLI_DIFFERENT : CLI_OK;
     rtr_diff_free(&diff);
     return status;
@@ -252,8 +188,8 @@ static int run(int argc, char **argv)
     int status = opened ? compare(&call, traces, &own) : CLI_BAD;
     rtr_trace_close(traces[0]);
     rtr_trace_close(traces[1]);
-    free_selection(&own.only);
-    free_selection(&own.ignored);
+    free(own.desc.only.words.items);
+    free(own.desc.ignored.words.items);
     return cli_finish(&call, status);
 }
 
@@ -266,7 +202,7 @@ const cli_command cli_diff_command = {
             "do not but something could not be compared.",
     .least_operands = 2,
     .most_operands = 2,
-    .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
+    .shared = CLI_JSON | CLI_FORCE | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
     .options = options,
     .parse = parse,
     .run = run,

@@ -1,4 +1,4 @@
-/* The two reports of `retrace diff`. */
+/* The reports of `retrace diff`, for people and as JSON. */
 #ifndef RTR_TOOLS_CLI_TRACES_DIFF_H
 #define RTR_TOOLS_CLI_TRACES_DIFF_H
 
@@ -13,5 +13,10 @@ void cli_add_gaps(const rtr_diff *diff, json_t *report);
 
 void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const rtr_diff *diff);
 json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff);
+void cli_print_log_diff(const rtr_diff *diff);
+void cli_add_log_diff(const rtr_diff *diff, json_t *report);
+/* Adds to the JSON report, or prints when that is NULL. `context` instructions precede the one that differs. */
+bool cli_report_bus_diff(rtr_trace *const traces[2], const rtr_diff *diff, uint64_t context, json_t *report,
+                         rtr_error *error);
 
 #endif
