@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { demoFolder, needsPrograms, retrace } from '../support/support.js';
+import { promisify } from 'node:util';
+import { demoFolder, needsPrograms, program, retrace } from '../support/support.js';
 import { serve } from './support.js';
 
 const needsViewer = needsPrograms('retrace-view', 'ca65');
@@ -41,6 +43,24 @@ test('it listens on loopback, and answers only its own page', needsViewer, async
     assert.doesNotMatch(retrace(folder, 'info', 'bricks.rtr').stdout, /mine/);
     assert.ok((await statusOf(address, mark, { Host: host, Origin: origin }, 'POST')) < 300);
     assert.match(retrace(folder, 'info', 'bricks.rtr').stdout, /mine/);
+});
+
+test('marks from the page and from commands at once all survive', needsViewer, async (context) => {
+    const cwd = demoFolder(context);
+    retrace(cwd, 'import', 'bricks.rtr', '-o', 'kept');
+    retrace(cwd, 'export', 'bricks.rtr', '--format', 'recording', '0', '-o', 'scene/');
+    const address = await serve(context, cwd);
+    const { origin, host } = new URL(address);
+    const frames = [1, 2, 3, 4, 5, 6, 7, 8];
+    for (const [name, shown] of Object.entries({ 'bricks.rtr': 'bricks.rtr', scene: 'scene', kept: 'store:kept' })) {
+        const fromCommands = frames.map((frame) => promisify(execFile)(program, ['mark', name, `new${frame}`], { cwd }));
+        for (const frame of frames) {
+            const mark = `/api/marker?trace=${shown}&name=newer${frame}&frame=${frame}`;
+            assert.ok((await statusOf(address, mark, { Host: host, Origin: origin }, 'POST')) < 300, mark);
+        }
+        await Promise.all(fromCommands);
+        assert.equal(retrace(cwd, 'mark', name).stdout.match(/\tnew/g).length, 2 * frames.length, name);
+    }
 });
 
 test('nothing outside the given paths is served', needsViewer, async (context) => {

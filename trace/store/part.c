@@ -57,7 +57,7 @@ static bool open_if_holds(const char *folder, uint64_t token, rtr_store **part, 
     return ok;
 }
 
-/* Links are followed. A folder that cannot be listed has none. */
+/* Those of the file that a link leads to. A folder that cannot be listed has none. */
 static rtr_words list_neighbours(const char *path, const char *pattern)
 {
     rtr_words paths = {0};
@@ -80,7 +80,7 @@ bool rtr_part_find(const char *path, uint64_t token, rtr_store **part, rtr_error
     /* The first release wrote no token, which reads as 0 and could be any recording's. */
     rtr_words others = found || !token ? (rtr_words){0} : list_neighbours(path, "*" RTR_PART_SUFFIX);
     for (size_t i = 0; !found && i < others.count; i++)
-        found = open_if_holds(others.items[i], token, part, &(rtr_error){0});
+        found = !rtr_file_is_link(others.items[i]) && open_if_holds(others.items[i], token, part, &(rtr_error){0});
     rtr_words_free(&others);
     if (found)
         return true;
