@@ -1,6 +1,7 @@
 /* The three outcomes of diff, on traces that lack one thing or another. */
 #include "tests/support/support.h"
 
+#include <retrace/diff.h>
 #include <retrace/writer.h>
 #include <stdlib.h>
 
@@ -141,6 +142,46 @@ Test(diff_verdicts, damage_in_a_chunk_that_is_passed_over)
         cr_assert_eq(run_retrace("diff", "a.rtr", "b.rtr").status, run_retrace("check", "b.rtr").status ? 2 : 0,
                      "byte %zu", at);
     }
+}
+
+Test(diff_verdicts, the_library_gives_the_same_details)
+{
+    write_game("b.rtr", (game){.has_score = true, .goes_wrong = true});
+    rtr_trace *a;
+    rtr_trace *b;
+    rtr_diff_report *report;
+    uint64_t frame;
+    bool differs;
+    assert_ok(rtr_trace_open(scratch_path("a.rtr"), &a, &test_error));
+    assert_ok(rtr_trace_open(scratch_path("b.rtr"), &b, &test_error));
+    assert_ok(rtr_diff_open(a, b, NULL, &report, &test_error));
+    cr_assert_eq(rtr_diff_verdict_of(report), RTR_DIFF_DIFFERENT);
+    cr_assert(rtr_diff_first_frame(report, &frame) && frame == 50);
+    const rtr_difference *found = rtr_diff_range_at(report, 0);
+    cr_assert(found->address == 0x12 && found->size == 1 && found->a == 0 && found->b == 1);
+    cr_assert(found->heals && found->last_frame == 50);
+    cr_assert_str_eq(rtr_diff_column_at(report, 0)->column, "ram");
+    cr_assert(!rtr_diff_range_at(report, 1) && !rtr_diff_column_at(report, 1));
+    rtr_diff_close(report);
+
+    assert_ok(rtr_diff_open(a, b, &(rtr_diff_options){.to = "49"}, &report, &test_error));
+    cr_assert_eq(rtr_diff_verdict_of(report), RTR_DIFF_CANNOT_TELL);
+    cr_assert_str_eq(rtr_diff_not_compared_at(report, 0)->what, "score");
+    cr_assert_null(rtr_diff_not_compared_at(report, 1));
+    rtr_diff_close(report);
+
+    assert_ok(rtr_diff_open(a, b, &(rtr_diff_options){.ignore = "sc*,0x12"}, &report, &test_error));
+    cr_assert_eq(rtr_diff_verdict_of(report), RTR_DIFF_SAME);
+    rtr_diff_close(report);
+    assert_fails(rtr_diff_open(a, b, &(rtr_diff_options){.only = "rom"}, &report, &test_error), "a column 'rom'");
+    rtr_trace_close(b);
+
+    write_game("c.rtr", (game){.has_score = true});
+    assert_ok(rtr_trace_open(scratch_path("c.rtr"), &b, &test_error));
+    assert_fails(rtr_trace_diff(a, b, &differs, &frame, &test_error), "not compared: score");
+    cr_assert_eq(test_error.code, RTR_ERROR_UNRECORDED);
+    rtr_trace_close(a);
+    rtr_trace_close(b);
 }
 
 static void record_counter(const char *output, uint8_t address)
