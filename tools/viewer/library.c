@@ -141,6 +141,8 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
         entry->trace = NULL;
         return false;
     }
+    if (library->assumes_zero)
+        rtr_trace_assume_zero(entry->trace);
     uint64_t contents = hash_contents(entry->trace);
     uint64_t last_frame = rtr_trace_last_frame(entry->trace);
     if (contents != entry->contents && !(entry->growing && last_frame >= entry->last_frame))

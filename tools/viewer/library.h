@@ -42,6 +42,7 @@ typedef struct view_entry {
 typedef struct view_library {
     const char *store; /* its folder */
     rtr_warnings warnings;
+    bool assumes_zero;
     RTR_ARRAY(view_root) roots;
     rtr_words set_files;
     rtr_words named; /* the traces that were given one by one */

@@ -75,10 +75,12 @@ bool view_get_traces(view_request *request)
     return true;
 }
 
-static json_t *note_json(uint32_t address, uint32_t bytes, const char *size, const char *label, const char *text)
+static json_t *note_json(const rtr_trace *trace, uint32_t address, uint32_t bytes, const char *size, const char *label,
+                         const char *text)
 {
-    return json_pack("{s:I, s:I, s:s, s:o, s:o}", "address", (json_int_t)address, "bytes", (json_int_t)bytes, "size",
-                     size, "label", view_text(label), "text", view_text(text));
+    return json_pack("{s:I, s:I, s:s, s:o, s:o, s:b}", "address", (json_int_t)address, "bytes", (json_int_t)bytes,
+                     "size", size, "label", view_text(label), "text", view_text(text), "recorded",
+                     rtr_trace_knows(trace, address, 1, &(uint32_t){0}));
 }
 
 /* A scenario's meta.json labels its columns, which serves where there is no note. */
@@ -101,7 +103,7 @@ static void add_labels(rtr_trace *trace, const rtr_notes *notes, json_t *list)
             continue;
         const rtr_note *note = rtr_notes_find(notes, address);
         if (!note || note->address != address)
-            json_array_append_new(list, note_json(address, parsed.bytes, size, label, label));
+            json_array_append_new(list, note_json(trace, address, parsed.bytes, size, label, label));
     }
     json_decref(meta);
 }
@@ -112,7 +114,7 @@ static json_t *notes_json(rtr_trace *trace, const rtr_notes *notes)
     for (size_t i = 0; i < notes->count; i++) {
         const rtr_note *note = &notes->items[i];
         json_array_append_new(
-            list, note_json(note->address, note->bytes, view_size_name(note->size), note->label, note->text));
+            list, note_json(trace, note->address, note->bytes, view_size_name(note->size), note->label, note->text));
     }
     add_labels(trace, notes, list);
     return list;

@@ -4,7 +4,7 @@
  * @typedef {import('./format.js').Reading} Reading
  * @typedef {{ name: string, state?: string, first_frame?: number, last_frame?: number, frame_rate?: string,
  *     error?: string }} Summary
- * @typedef {{ address: number, bytes: number, size: string, label: string, text: string }} Note
+ * @typedef {{ address: number, bytes: number, size: string, label: string, text: string, recorded: boolean }} Note
  * @typedef {{ id: number, title: string, description: string, triggered_frame: number | null,
  *     measured_target: number | null, unknown?: { address: number, from_frame: number } }} Achievement
  * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column

@@ -29,12 +29,6 @@ export class Side {
         return frame >= this.info.first_frame && frame <= this.info.last_frame;
     }
 
-    /** @param {number} address */
-    covers(address) {
-        const ranges = this.info.columns.flatMap((column) => column.ranges ?? []);
-        return ranges.some((range) => address >= range.address && address < range.address + range.size);
-    }
-
     /** The innermost note that covers the address. @param {number | undefined} address */
     noteAt(address = -1) {
         const covering = this.info.notes.filter(

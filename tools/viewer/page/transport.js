@@ -67,7 +67,7 @@ const keys = {
             markedFrames().find((frame) => frame > session.frame),
             'There is no later marker.',
         ),
-    t: () => goTo(chosenAchievement()?.triggered_frame, 'This trace has no frame on which the achievement certainly triggers.'),
+    t: () => goTo(chosenAchievement()?.triggered_frame, 'The achievement has no certain trigger in this trace.'),
     d: () => goTo(session.difference?.first_frame, 'There is no difference to go to.'),
     m: () => byId('marker-name').focus(),
     w: () => byId('watch').focus(),

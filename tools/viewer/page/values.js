@@ -7,7 +7,8 @@ import { onPaint, repaint, session, update, watch } from './session.js';
 const MOST_NOTES_SHOWN = 400;
 
 const field = fieldById('watch');
-/** @type {{ name: string, element: HTMLElement, cells: HTMLElement[], hex: HTMLElement }[]} */
+/** @type {{ name: string, element: HTMLElement, cells: HTMLElement[], hex: HTMLElement, remark: HTMLElement,
+ *     label: string }[]} */
 let rows = [];
 
 function listNames() {
@@ -15,7 +16,7 @@ function listNames() {
     const words = field.value.trim().toLowerCase();
     const noted = side.info.notes
         .filter(({ address, text }) => `${addressText(address)} ${text}`.toLowerCase().includes(words))
-        .filter(({ address }) => side.covers(address))
+        .filter(({ recorded }) => recorded)
         .slice(0, MOST_NOTES_SHOWN)
         .map(({ address, size }) => `${addressText(address)}:${size}`);
     return [...new Set([...session.watches, ...noted])];
@@ -38,7 +39,8 @@ function makeRow(name) {
     };
     const cells = session.sides.map(() => make('td', { className: 'number' }));
     const hex = make('td', { className: 'number dim', hidden: cells.length > 1 });
-    const unrecorded = address !== undefined && !session.sides[0].covers(address);
+    const label = note?.label ?? '';
+    const remark = make('td', { className: 'note', title: note?.text ?? '' });
     const element = make(
         'tr',
         { onclick: () => update({ selected: name }) },
@@ -46,10 +48,10 @@ function makeRow(name) {
         make('td', { className: 'code' }, name),
         ...cells,
         hex,
-        make('td', { className: 'note', title: note?.text ?? '' }, unrecorded ? 'not recorded' : (note?.label ?? '')),
+        remark,
     );
     element.dataset.name = name;
-    return { name, element, cells, hex };
+    return { name, element, cells, hex, remark, label };
 }
 
 const build = whenChanged(() => {
@@ -58,7 +60,7 @@ const build = whenChanged(() => {
 });
 
 /** @param {(typeof rows)[0]} row */
-function paintRow({ name, element, cells, hex }) {
+function paintRow({ name, element, cells, hex, remark, label }) {
     const readings = session.sides.map((side, index) => {
         const frames = side.framesAt(session.frame);
         const [since, value] = entryAt(frames?.values[name], session.frame) ?? [];
@@ -69,8 +71,10 @@ function paintRow({ name, element, cells, hex }) {
         return value;
     });
     setText(hex, hexText(readings[0]));
+    const failures = cells.map((cell) => cell.title).filter(Boolean);
+    setText(remark, failures.length === cells.length ? failures[0] : label);
     element.classList.toggle('selected', name === session.selected);
-    element.classList.toggle('differs', readings.length > 1 && readings[0] !== readings[1]);
+    element.classList.toggle('differs', !failures.length && readings.length > 1 && readings[0] !== readings[1]);
 }
 
 export const shownValues = () => rows.map(({ name }) => name);
