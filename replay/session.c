@@ -12,11 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    KEYFRAME_INTERVAL = 1024,
-    /* Check values are noise, which does not compress: any wider, and they would outweigh a small game's memory. */
-    CHECK_MASK = 0xffff,
-};
+enum { KEYFRAME_INTERVAL = 1024 };
 
 struct rtr_session {
     rtr_machine *machine;
@@ -125,8 +121,8 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     for (size_t i = 0; i < machine->region_count; i++)
         rtr_writer_add_region(writer, &machine->regions[i]);
     session->pads = rtr_pad_columns_add(writer);
-    session->picture = flagged(writer, rtr_writer_add_signal(writer, RTR_NAME_PICTURE), machine->picture_flags);
-    session->audio = flagged(writer, rtr_writer_add_signal(writer, RTR_NAME_AUDIO), machine->audio_flags);
+    session->picture = rtr_writer_add_check(writer, RTR_NAME_PICTURE, machine->picture_flags);
+    session->audio = rtr_writer_add_check(writer, RTR_NAME_AUDIO, machine->audio_flags);
     session->screenshot = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), RTR_COLUMN_ASIDE);
     session->keyframe = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), RTR_COLUMN_ASIDE);
     session->load = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD), RTR_COLUMN_ASIDE);
@@ -224,7 +220,7 @@ static void emit_stop(rtr_session *session)
 
 int64_t rtr_session_picture_check(const rtr_picture *picture)
 {
-    return (int64_t)(rtr_picture_hash(picture) & CHECK_MASK);
+    return (int64_t)(rtr_picture_hash(picture) & RTR_CHECK_MASK);
 }
 
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
@@ -248,12 +244,11 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
 
     rtr_pad_columns_set(&session->pads, writer, &move->input);
     size_t sound_size = machine->audio.pair_count * 2 * sizeof(int16_t);
-    rtr_writer_set(writer, session->audio,
-                   sound_size ? (int64_t)(rtr_hash(machine->audio.samples, sound_size) & CHECK_MASK) : 0);
+    rtr_writer_set_check(writer, session->audio, sound_size ? rtr_hash(machine->audio.samples, sound_size) : 0);
     /* A core that has just loaded a state may repeat a picture that we never saw; the check value then holds. */
     rtr_picture picture = machine->type->picture(machine);
     if (picture.width)
-        rtr_writer_set(writer, session->picture, rtr_session_picture_check(&picture));
+        rtr_writer_set_check(writer, session->picture, rtr_picture_hash(&picture));
     if (move->shot && !emit_shot(session, move->shot, &picture, error))
         return false;
     emit_periodic_keyframe(session);
@@ -310,7 +305,7 @@ bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *er
     for (rtr_column column = 0; column < live->columns.count; column++) {
         const rtr_column_info *info = &live->columns.items[column];
         rtr_column recorded;
-        if (info->clock || column == session->keyframe || column == session->load ||
+        if (info->clock || (info->flags & RTR_COLUMN_ASIDE && column != session->screenshot) ||
             !rtr_trace_find_column(trace, info->name, &recorded) ||
             rtr_trace_column_kind(trace, recorded) != info->kind)
             continue;

@@ -1,2 +1,2 @@
 library_sources += files('diff.c', 'diff_bus.c', 'diff_checks.c', 'diff_columns.c', 'diff_gaps.c', 'diff_logs.c',
-                         'diff_memory.c', 'diff_report.c', 'diff_selection.c', 'verifier.c')
+                         'diff_memory.c', 'diff_report.c', 'diff_selection.c', 'running.c', 'verifier.c')

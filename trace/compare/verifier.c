@@ -1,9 +1,11 @@
 #include "trace/compare/verifier.h"
 
+#include "trace/compare/running.h"
 #include "trace/model/memory_check.h"
-#include "trace/read/lookahead.h"
+#include "trace/model/names.h"
 #include "trace/read/playhead.h"
 #include "trace/read/source.h"
+#include "trace/write/copy.h"
 #include "trace/write/journal.h"
 #include "trace/write/scan.h"
 #include "trace/write/sink.h"
@@ -11,33 +13,52 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct pairing {
-    const rtr_column_info *info; /* the trace's; NULL for a column that is not compared */
-    rtr_column recorded;
-    rtr_playhead *playhead;
+typedef enum comparison {
+    NOT_COMPARED,
+    MEMORY,
+    SIGNAL,
+    EVENTS,
+    /* The trace has only a check value of what the writer has in full. */
+    CHECKED_MEMORY,
+    CHECKED_EVENTS,
+} comparison;
+
+/* Addresses that both a column of the trace and one of the writer hold. */
+typedef struct overlap {
+    uint32_t address;
     uint32_t size;
-    bool suspect;           /* memory that has to be compared in full */
-    rtr_memory_check check; /* for memory of which the trace has only a check value */
+    uint32_t recorded_offset;
+    rtr_column live;
+    uint32_t live_offset;
+} overlap;
+
+typedef struct pairing {
+    comparison how;
+    rtr_column live; /* memory has overlaps instead */
+
+    RTR_ARRAY(overlap) overlaps;
+    rtr_playhead *playhead;
+    bool suspect; /* memory that has to be compared in full */
+
     rtr_lookahead ahead;
     rtr_mismatch events;
     bool events_differ;
+
+    rtr_memory_check memory_check;
+    uint64_t events_hash;
+    rtr_running_reader running;
+    rtr_recent_hashes recent;
 } pairing;
 
 struct rtr_verifier {
     rtr_trace *trace;
     const rtr_writer *writer;
     bool started;
+    bool has_gap;
+    bool compares_output; /* and not just the inputs, which come from the trace itself */
     size_t count;
-    pairing pairs[]; /* by the writer's column */
+    pairing pairs[]; /* by the trace's column */
 };
-
-static bool same_layout(const rtr_column_info *a, const rtr_column_info *b)
-{
-    if (a->ranges.count == 1 && b->ranges.count == 1)
-        return a->ranges.items[0].address == b->ranges.items[0].address;
-    return a->ranges.count == b->ranges.count &&
-           (!a->ranges.count || memcmp(a->ranges.items, b->ranges.items, a->ranges.count * sizeof(rtr_range)) == 0);
-}
 
 /* Such a signal comes and goes with its stream, which a run emits only on request. */
 static bool is_clock(const rtr_header *header, const char *name)
@@ -48,47 +69,100 @@ static bool is_clock(const rtr_header *header, const char *name)
     return false;
 }
 
-static bool find_checked_memory(const rtr_header *live, const rtr_column_info *check, rtr_column *column)
+static bool add_overlaps(pairing *pair, rtr_range recorded, uint32_t recorded_offset, const rtr_header *live)
 {
-    for (*column = 0; check->kind == RTR_COLUMN_SIGNAL && *column < live->columns.count; ++*column) {
+    for (rtr_column column = 0; column < live->columns.count; column++) {
+        const rtr_column_info *info = &live->columns.items[column];
+        uint32_t live_offset = 0;
+        for (size_t i = 0; i < info->ranges.count; live_offset += info->ranges.items[i++].size) {
+            rtr_range range = info->ranges.items[i];
+            uint32_t first = RTR_MAX(range.address, recorded.address);
+            uint64_t end = RTR_MIN((uint64_t)range.address + range.size, (uint64_t)recorded.address + recorded.size);
+            overlap both = {first, (uint32_t)(end - first), recorded_offset + first - recorded.address, column,
+                            live_offset + first - range.address};
+            if (first < end && !RTR_ARRAY_PUSH(pair->overlaps, both))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool pair_memory(rtr_verifier *verifier, const rtr_column_info *info, pairing *pair, rtr_warnings warnings)
+{
+    uint32_t offset = 0;
+    for (size_t i = 0; i < info->ranges.count; offset += info->ranges.items[i++].size)
+        if (!add_overlaps(pair, info->ranges.items[i], offset, rtr_writer_header(verifier->writer)))
+            return false;
+    uint32_t missing = info->size;
+    for (size_t i = 0; i < pair->overlaps.count; i++)
+        missing -= pair->overlaps.items[i].size;
+    if (missing) {
+        verifier->has_gap = true;
+        rtr_warn(warnings, "%s: this core does not show %u of the %u bytes of '%s', so they are not checked",
+                 verifier->trace->name, missing, info->size, info->name);
+    }
+    if (pair->overlaps.count) {
+        pair->how = MEMORY;
+        verifier->compares_output = true;
+    }
+    return true;
+}
+
+static comparison find_partner(const rtr_header *live, const rtr_column_info *recorded, rtr_column *column)
+{
+    for (*column = 0; *column < live->columns.count; ++*column) {
         const rtr_column_info *info = &live->columns.items[*column];
         size_t length = strlen(info->name);
-        if (info->kind == RTR_COLUMN_MEMORY && strncmp(check->name, info->name, length) == 0 &&
-            strcmp(check->name + length, RTR_CHECK_SUFFIX) == 0)
-            return true;
+        if (info->clock || strncmp(recorded->name, info->name, length) != 0)
+            continue;
+        const char *suffix = recorded->name + length;
+        if (!*suffix && info->kind == recorded->kind)
+            return info->kind == RTR_COLUMN_SIGNAL ? SIGNAL : EVENTS;
+        if (strcmp(suffix, RTR_CHECK_SUFFIX) == 0 && recorded->kind == RTR_COLUMN_SIGNAL &&
+            info->kind != RTR_COLUMN_SIGNAL)
+            return info->kind == RTR_COLUMN_MEMORY ? CHECKED_MEMORY : CHECKED_EVENTS;
     }
-    return false;
+    return NOT_COMPARED;
+}
+
+/* False when memory runs out. */
+static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pairing *pair, rtr_warnings warnings)
+{
+    if (info->kind == RTR_COLUMN_MEMORY)
+        return pair_memory(verifier, info, pair, warnings);
+    const rtr_header *live = rtr_writer_header(verifier->writer);
+    pair->how = find_partner(live, info, &pair->live);
+    if (pair->how == NOT_COMPARED) {
+        if (is_clock(&verifier->trace->header, info->name))
+            return true;
+        verifier->has_gap = true;
+        rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", verifier->trace->name,
+                 info->name);
+        return true;
+    }
+    verifier->compares_output |= pair->how == CHECKED_MEMORY || strcmp(info->name, RTR_NAME_PICTURE) == 0 ||
+                                 strcmp(info->name, RTR_NAME_AUDIO) == 0;
+    if (pair->how != CHECKED_MEMORY)
+        return true;
+    pair->memory_check.bytes = calloc(live->columns.items[pair->live].size + 1, 1);
+    return pair->memory_check.bytes != NULL;
 }
 
 bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error)
 {
-    const rtr_header *live = rtr_writer_header(writer);
-    rtr_verifier *made = calloc(1, sizeof *made + live->columns.count * sizeof(pairing));
+    size_t count = trace->header.columns.count;
+    rtr_verifier *made = calloc(1, sizeof *made + count * sizeof(pairing));
     if (!made)
         return rtr_fail_memory(error);
     made->trace = trace;
     made->writer = writer;
-    made->count = live->columns.count;
-    for (rtr_column recorded = 0; recorded < trace->header.columns.count; recorded++) {
-        const rtr_column_info *info = &trace->header.columns.items[recorded];
-        rtr_column column;
-        if (info->clock || info->flags & ignored_flags)
-            continue;
-        if (rtr_header_find_column(live, info->name, &column) && live->columns.items[column].kind == info->kind &&
-            !live->columns.items[column].clock && same_layout(info, &live->columns.items[column])) {
-            free(made->pairs[column].check.bytes);
-            made->pairs[column] = (pairing){
-                .info = info, .recorded = recorded, .size = RTR_MIN(info->size, live->columns.items[column].size)};
-        } else if (find_checked_memory(live, info, &column) && !made->pairs[column].info) {
-            uint32_t size = live->columns.items[column].size;
-            made->pairs[column] = (pairing){.info = info, .recorded = recorded, .size = size};
-            if (!(made->pairs[column].check.bytes = calloc(size + 1, 1))) {
-                rtr_verifier_close(made);
-                return rtr_fail_memory(error);
-            }
-        } else if (!is_clock(&trace->header, info->name)) {
-            rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", trace->name, info->name);
+    made->count = count;
+    for (size_t i = 0; i < count; i++) {
+        const rtr_column_info *info = &trace->header.columns.items[i];
+        if (!info->clock && !(info->flags & ignored_flags) && !pair_column(made, info, &made->pairs[i], warnings)) {
+            rtr_verifier_close(made);
+            return rtr_fail_memory(error);
         }
     }
     *verifier = made;
@@ -98,48 +172,92 @@ bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned igno
 void rtr_verifier_close(rtr_verifier *verifier)
 {
     for (size_t i = 0; verifier && i < verifier->count; i++) {
-        rtr_playhead_close(verifier->pairs[i].playhead);
-        rtr_cursor_close(verifier->pairs[i].ahead.cursor);
-        free(verifier->pairs[i].check.bytes);
+        pairing *pair = &verifier->pairs[i];
+        free(pair->overlaps.items);
+        rtr_playhead_close(pair->playhead);
+        rtr_cursor_close(pair->ahead.cursor);
+        free(pair->memory_check.bytes);
+        rtr_running_reader_close(&pair->running);
     }
     free(verifier);
 }
 
-static bool follow_trace(rtr_verifier *verifier, rtr_column column, uint64_t frame, rtr_error *error)
+void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier)
+{
+    for (size_t i = 0; i < verifier->count; i++)
+        verifier->pairs[i].recent = earlier->pairs[i].recent;
+}
+
+bool rtr_verifier_require_all(const rtr_verifier *verifier, rtr_error *error)
+{
+    if (verifier->has_gap)
+        return rtr_fail(error, RTR_ERROR_UNRECORDED,
+                        "%s: cannot tell whether it replays: this core lacks part of what was recorded",
+                        verifier->trace->name);
+    return verifier->compares_output ||
+           rtr_fail(error, RTR_ERROR_UNRECORDED,
+                    "%s: cannot tell whether it replays: it has no memory, picture or sound to compare",
+                    verifier->trace->name);
+}
+
+static bool start(rtr_verifier *verifier, rtr_column column, uint64_t frame, rtr_error *error)
 {
     pairing *pair = &verifier->pairs[column];
-    pair->events_differ = false;
-    pair->events.expected = pair->events.actual = 0;
-    pair->suspect = !verifier->started;
-    for (uint32_t i = 0; pair->check.bytes && !verifier->started && i < pair->size; i++)
-        rtr_memory_check_put(&pair->check, i, rtr_writer_memory(verifier->writer, column)[i]);
-    if (pair->info->kind != RTR_COLUMN_MEMORY)
-        return verifier->started || rtr_lookahead_open(&pair->ahead, verifier->trace, pair->recorded, frame, error);
-    if (!verifier->started)
-        return rtr_playhead_open(verifier->trace, pair->recorded, frame, &pair->playhead, error);
+    rtr_trace *trace = verifier->trace;
+    if (pair->how == MEMORY) {
+        pair->suspect = true;
+        return rtr_playhead_open(trace, column, frame, &pair->playhead, error);
+    }
+    if (pair->how == CHECKED_MEMORY) {
+        const uint8_t *bytes = rtr_writer_memory(verifier->writer, pair->live);
+        uint32_t size = rtr_writer_header(verifier->writer)->columns.items[pair->live].size;
+        for (uint32_t i = 0; i < size; i++)
+            rtr_memory_check_put(&pair->memory_check, i, bytes[i]);
+    }
+    return rtr_lookahead_open(&pair->ahead, trace, column, frame, error) &&
+           rtr_running_reader_open(&pair->running, trace, trace->header.columns.items[column].name, frame, error);
+}
+
+/* Looks at the bytes that changed in the trace. */
+static bool follow_memory(const rtr_verifier *verifier, pairing *pair, uint64_t frame, rtr_error *error)
+{
     const uint32_t *offsets;
     size_t count;
     if (!rtr_playhead_advance(pair->playhead, frame, &offsets, &count, error))
         return false;
-    const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
-    const uint8_t *actual = rtr_writer_memory(verifier->writer, column);
-    for (size_t i = 0; i < count; i++)
-        pair->suspect |= offsets[i] < pair->size && expected[offsets[i]] != actual[offsets[i]];
+    bool suspect = false;
+    for (size_t piece = 0; piece < pair->overlaps.count; piece++) {
+        overlap both = pair->overlaps.items[piece];
+        const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
+        const uint8_t *actual = rtr_writer_memory(verifier->writer, both.live) + both.live_offset;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t place = offsets[i] - both.recorded_offset;
+            suspect |= place < both.size && expected[place] != actual[place];
+        }
+    }
+    pair->suspect = suspect;
     return true;
 }
 
+/* Looks at the bytes that changed in the writer. */
 static void check_rows(pairing *pair, const rtr_record *record)
 {
-    const uint8_t *expected = pair->playhead ? rtr_playhead_bytes(pair->playhead) : NULL;
-    rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
     uint64_t offset;
     uint8_t value;
-    while (rtr_scan_next(&scan, &offset, &value)) {
-        if (expected)
-            pair->suspect |= offset < pair->size && expected[offset] != value;
-        else
-            rtr_memory_check_put(&pair->check, (uint32_t)offset, value);
+    for (size_t piece = 0; piece < pair->overlaps.count; piece++) {
+        overlap both = pair->overlaps.items[piece];
+        const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
+        rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
+        while (both.live == record->column && rtr_scan_next(&scan, &offset, &value)) {
+            uint64_t place = offset - both.live_offset;
+            pair->suspect |= place < both.size && expected[place] != value;
+        }
     }
+    if (pair->how != CHECKED_MEMORY || pair->live != record->column)
+        return;
+    rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
+    while (rtr_scan_next(&scan, &offset, &value))
+        rtr_memory_check_put(&pair->memory_check, (uint32_t)offset, value);
 }
 
 /* Holds the trace's next event of this frame against the writer's. Either may be absent. */
@@ -160,65 +278,148 @@ static bool check_event(pairing *pair, uint64_t frame, const rtr_record *record,
     return !recorded || rtr_lookahead_pass(&pair->ahead, error);
 }
 
-static void report(rtr_desync *desync, const pairing *pair, rtr_mismatch mismatch)
+static bool check_record(pairing *pair, uint64_t frame, const rtr_record *record, rtr_error *error)
 {
-    mismatch.column = pair->recorded;
+    if (record->kind == RTR_RECORD_MEMORY)
+        check_rows(pair, record);
+    if (record->kind != RTR_RECORD_EVENT || record->column != pair->live)
+        return true;
+    if (pair->how == CHECKED_EVENTS)
+        pair->events_hash = rtr_copy_hash_event(pair->events_hash, record->body, (size_t)record->first);
+    return pair->how != EVENTS || check_event(pair, frame, record, error);
+}
+
+static void report(rtr_desync *desync, rtr_mismatch mismatch)
+{
     if (desync->count < RTR_DESYNC_DETAILS)
         desync->details[desync->count] = mismatch;
     desync->count++;
 }
 
-static bool conclude(rtr_verifier *verifier, rtr_column column, rtr_desync *desync, rtr_error *error)
+static void conclude_memory(const rtr_verifier *verifier, rtr_column column, rtr_desync *desync)
 {
-    pairing *pair = &verifier->pairs[column];
-    if (pair->info->kind == RTR_COLUMN_MEMORY) {
-        const uint8_t *expected = rtr_playhead_bytes(pair->playhead);
-        const uint8_t *actual = rtr_writer_memory(verifier->writer, column);
-        for (uint32_t i = pair->suspect && memcmp(expected, actual, pair->size) != 0 ? 0 : pair->size; i < pair->size;
-             i++)
+    const pairing *pair = &verifier->pairs[column];
+    for (size_t piece = 0; pair->suspect && piece < pair->overlaps.count; piece++) {
+        overlap both = pair->overlaps.items[piece];
+        const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
+        const uint8_t *actual = rtr_writer_memory(verifier->writer, both.live) + both.live_offset;
+        if (memcmp(expected, actual, both.size) == 0)
+            continue;
+        for (uint32_t i = 0; i < both.size; i++)
             if (expected[i] != actual[i])
-                report(desync, pair,
-                       (rtr_mismatch){
-                           .address = rtr_column_address(pair->info, i), .expected = expected[i], .actual = actual[i]});
-        return true;
+                report(desync, (rtr_mismatch){.column = column,
+                                              .address = both.address + i,
+                                              .expected = expected[i],
+                                              .actual = actual[i]});
     }
-    if (pair->info->kind == RTR_COLUMN_SIGNAL) {
-        int64_t actual =
-            pair->check.bytes ? rtr_memory_check_value(&pair->check) : rtr_writer_signal(verifier->writer, column);
-        if (!rtr_lookahead_reach(&pair->ahead, desync->frame, error))
-            return false;
-        if (pair->ahead.value != actual)
-            report(desync, pair, (rtr_mismatch){.expected = pair->ahead.value, .actual = actual});
-        return true;
-    }
+}
+
+static bool conclude_events(pairing *pair, rtr_column column, rtr_desync *desync, rtr_error *error)
+{
     while (rtr_lookahead_time(&pair->ahead) == desync->frame)
         if (!check_event(pair, desync->frame, NULL, error))
             return false;
+    pair->events.column = column;
     if (pair->events_differ)
-        report(desync, pair, pair->events);
+        report(desync, pair->events);
+    pair->events_differ = false;
+    pair->events.expected = pair->events.actual = 0;
+    return true;
+}
+
+/* False for a signal that is no check value, and for a picture that the core has not shown since it was restored. */
+static bool find_live_hash(const rtr_verifier *verifier, const pairing *pair, uint64_t *hash)
+{
+    if (pair->how == SIGNAL)
+        return rtr_writer_check_hash(verifier->writer, pair->live, hash);
+    *hash = pair->how == CHECKED_MEMORY ? rtr_memory_check_hash(&pair->memory_check) : pair->events_hash;
+    return true;
+}
+
+static bool conclude_signal(rtr_verifier *verifier, rtr_column column, rtr_desync *desync, rtr_error *error)
+{
+    pairing *pair = &verifier->pairs[column];
+    int64_t actual = rtr_writer_signal(verifier->writer, pair->live);
+    uint64_t hash;
+    if (find_live_hash(verifier, pair, &hash)) {
+        actual = (int64_t)(hash & RTR_CHECK_MASK);
+        if (desync->frame >= pair->recent.next)
+            rtr_recent_hashes_put(&pair->recent, desync->frame, hash);
+    }
+    pair->events_hash = 0;
+    if (!rtr_lookahead_reach(&pair->ahead, desync->frame, error))
+        return false;
+    if (pair->ahead.value != actual)
+        report(desync, (rtr_mismatch){.column = column, .expected = pair->ahead.value, .actual = actual});
+    return true;
+}
+
+static bool conclude(rtr_verifier *verifier, rtr_column column, rtr_desync *desync, rtr_error *error)
+{
+    switch (verifier->pairs[column].how) {
+    case NOT_COMPARED:
+        return true;
+    case MEMORY:
+        conclude_memory(verifier, column, desync);
+        return true;
+    case EVENTS:
+        return conclude_events(&verifier->pairs[column], column, desync, error);
+    default:
+        return conclude_signal(verifier, column, desync, error);
+    }
+}
+
+/* What a running hash finds lies in the past, so it takes the place of any later mismatch. */
+static void report_running(rtr_desync *desync, rtr_column column, const rtr_running_hash *recorded,
+                           rtr_running_hash live)
+{
+    rtr_mismatch mismatch = {.column = column, .of_running_hash = true};
+    rtr_running_hash_format(recorded, mismatch.expected_text, RTR_DESYNC_TEXT);
+    rtr_running_hash_format(&live, mismatch.actual_text, RTR_DESYNC_TEXT);
+    rtr_running_hash_locate(&live, recorded->value);
+    if (desync->count && live.last >= desync->last_frame)
+        return;
+    *desync = (rtr_desync){.frame = live.first, .last_frame = live.last};
+    report(desync, mismatch);
+}
+
+static bool check_running(pairing *pair, rtr_column column, uint64_t frame, rtr_desync *desync, rtr_error *error)
+{
+    while (pair->running.more && pair->running.next.last <= frame) {
+        rtr_running_hash live = pair->running.next;
+        if (rtr_running_hash_compute(&live, &pair->recent) && live.value != pair->running.next.value)
+            report_running(desync, column, &pair->running.next, live);
+        if (!rtr_running_reader_pass(&pair->running, error))
+            return false;
+    }
     return true;
 }
 
 bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *error)
 {
-    desync->frame = rtr_writer_frame(verifier->writer) - 1;
+    uint64_t frame = rtr_writer_frame(verifier->writer) - 1;
+    desync->frame = desync->last_frame = frame;
     desync->count = 0;
-    for (rtr_column column = 0; column < verifier->count; column++)
-        if (verifier->pairs[column].info && !follow_trace(verifier, column, desync->frame, error))
+    for (rtr_column column = 0; column < verifier->count; column++) {
+        pairing *pair = &verifier->pairs[column];
+        if (!verifier->started && pair->how != NOT_COMPARED && !start(verifier, column, frame, error))
             return false;
+        if (verifier->started && pair->how == MEMORY && !follow_memory(verifier, pair, frame, error))
+            return false;
+    }
     verifier->started = true;
 
     const rtr_buffer *journal = rtr_writer_last_journal(verifier->writer);
     rtr_reader reader = rtr_reader_of(journal->data, journal->size);
-    for (rtr_record record; rtr_journal_next(&reader, &record);) {
-        if (record.kind == RTR_RECORD_MEMORY && verifier->pairs[record.column].info)
-            check_rows(&verifier->pairs[record.column], &record);
-        if (record.kind == RTR_RECORD_EVENT && verifier->pairs[record.column].info &&
-            !check_event(&verifier->pairs[record.column], desync->frame, &record, error))
-            return false;
-    }
+    for (rtr_record record; rtr_journal_next(&reader, &record);)
+        for (size_t i = 0; record.kind != RTR_RECORD_SIGNAL && i < verifier->count; i++)
+            if (!check_record(&verifier->pairs[i], frame, &record, error))
+                return false;
     for (rtr_column column = 0; column < verifier->count; column++)
-        if (verifier->pairs[column].info && !conclude(verifier, column, desync, error))
+        if (!conclude(verifier, column, desync, error))
+            return false;
+    for (rtr_column column = 0; column < verifier->count; column++)
+        if (!check_running(&verifier->pairs[column], column, frame, desync, error))
             return false;
     return true;
 }

@@ -13,22 +13,29 @@ typedef struct rtr_mismatch {
     uint32_t address;  /* of a memory byte */
     int64_t expected;  /* for events, how many the frame has */
     int64_t actual;
+    bool of_running_hash; /* the check values agree, and the texts give the running hashes that do not */
     char expected_text[RTR_DESYNC_TEXT]; /* for events, the first that differs, made printable */
     char actual_text[RTR_DESYNC_TEXT];
 } rtr_mismatch;
 
 typedef struct rtr_desync {
     uint64_t frame;
+    uint64_t last_frame; /* later than `frame` when a running hash shows only that it lies between the two */
     size_t count; /* of bytes, signals and event columns; only the first RTR_DESYNC_DETAILS have details */
     rtr_mismatch details[RTR_DESYNC_DETAILS];
 } rtr_desync;
 
 typedef struct rtr_verifier rtr_verifier;
 
-/* Compares the columns that both have, except streams and those with any of the flags. It borrows both. */
+/* Compares the trace's columns, except streams and those with any of the flags: memory by address, and the rest by
+ * name. It warns of what the writer lacks, and borrows both. */
 bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error);
 void rtr_verifier_close(rtr_verifier *verifier);
+/* For a run that moves to another writer: takes over the frames that the running hashes have yet to cover. */
+void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier);
+/* Fails when finding no desync would prove too little, because the writer lacks something or nothing is compared. */
+bool rtr_verifier_require_all(const rtr_verifier *verifier, rtr_error *error);
 /* Call it after each frame ends, with no frame left out. `desync->count` is 0 when the frame matches. */
 bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *error);
 

@@ -25,6 +25,12 @@ static inline void rtr_memory_check_put(rtr_memory_check *check, uint32_t offset
     check->bytes[offset] = value;
 }
 
+/* The whole sum, turned so that its low 16 bits are the check value. */
+static inline uint64_t rtr_memory_check_hash(const rtr_memory_check *check)
+{
+    return check->sum << 16 | check->sum >> 48;
+}
+
 static inline int64_t rtr_memory_check_value(const rtr_memory_check *check)
 {
     return (int64_t)(check->sum >> 48);

@@ -1,6 +1,8 @@
 #include "trace/write/copy.h"
 
 #include "trace/base/file.h"
+#include "trace/base/hash.h"
+#include "trace/codec/events.h"
 #include "trace/model/memory_check.h"
 #include "trace/read/inspect.h"
 #include "trace/read/playhead.h"
@@ -19,31 +21,37 @@ typedef struct column_copy {
 static bool open_check(column_copy *copy, rtr_writer *writer, rtr_error *error)
 {
     char *name = rtr_format("%s" RTR_CHECK_SUFFIX, copy->info->name);
-    copy->check.bytes = calloc(copy->info->size + 1, 1);
-    bool ok = (name && copy->check.bytes) || rtr_fail_memory(error);
-    if (ok)
-        copy->made = rtr_writer_add_signal(writer, name);
-    for (uint32_t i = 0; ok && i < copy->info->size; i++)
-        rtr_memory_check_put(&copy->check, i, rtr_playhead_bytes(copy->playhead)[i]);
+    if (!name)
+        return rtr_fail_memory(error);
+    copy->made = rtr_writer_add_check(writer, name, 0);
     free(name);
-    return ok;
+    if (!copy->playhead)
+        return true;
+    copy->check.bytes = calloc(copy->info->size + 1, 1);
+    if (!copy->check.bytes)
+        return rtr_fail_memory(error);
+    for (uint32_t i = 0; i < copy->info->size; i++)
+        rtr_memory_check_put(&copy->check, i, rtr_playhead_bytes(copy->playhead)[i]);
+    return true;
 }
 
 static bool open_column(rtr_trace *trace, rtr_column column, uint64_t frame, column_copy *copy, rtr_writer *writer,
                         rtr_error *error)
 {
     const rtr_column_info *info = copy->info;
-    if (info->kind != RTR_COLUMN_MEMORY) {
-        copy->made =
-            (info->kind == RTR_COLUMN_SIGNAL ? rtr_writer_add_signal : rtr_writer_add_events)(writer, info->name);
-        return rtr_lookahead_open(&copy->ahead, trace, column, frame, error);
-    }
-    if (!rtr_playhead_open(trace, column, frame, &copy->playhead, error))
+    bool opened = info->kind == RTR_COLUMN_MEMORY ? rtr_playhead_open(trace, column, frame, &copy->playhead, error)
+                                                  : rtr_lookahead_open(&copy->ahead, trace, column, frame, error);
+    if (!opened)
         return false;
     if (copy->mode == RTR_COPY_CHECK)
         return open_check(copy, writer, error);
-    copy->made = rtr_writer_add_ranges(writer, info->name, info->ranges.items, info->ranges.count,
-                                       rtr_playhead_bytes(copy->playhead));
+    if (info->kind == RTR_COLUMN_MEMORY)
+        copy->made = rtr_writer_add_ranges(writer, info->name, info->ranges.items, info->ranges.count,
+                                           rtr_playhead_bytes(copy->playhead));
+    else if (info->kind == RTR_COLUMN_SIGNAL)
+        copy->made = rtr_writer_add_signal(writer, info->name);
+    else
+        copy->made = rtr_writer_add_events(writer, info->name);
     return true;
 }
 
@@ -53,10 +61,29 @@ static bool copy_memory(column_copy *copy, uint64_t frame, bool first, rtr_write
     size_t count = 0;
     if (!first && !rtr_playhead_advance(copy->playhead, frame, &offsets, &count, error))
         return false;
-    for (size_t i = 0; copy->check.bytes && i < count; i++)
+    if (copy->mode != RTR_COPY_CHECK)
+        return true;
+    for (size_t i = 0; i < count; i++)
         rtr_memory_check_put(&copy->check, offsets[i], rtr_playhead_bytes(copy->playhead)[offsets[i]]);
-    if (copy->check.bytes)
-        rtr_writer_set(writer, copy->made, rtr_memory_check_value(&copy->check));
+    rtr_writer_set_check(writer, copy->made, rtr_memory_check_hash(&copy->check));
+    return true;
+}
+
+uint64_t rtr_copy_hash_event(uint64_t hash, const uint8_t *body, size_t size)
+{
+    return rtr_hash_more(hash + size, body, rtr_event_body_size(size));
+}
+
+static bool check_events(column_copy *copy, uint64_t frame, rtr_writer *writer, rtr_error *error)
+{
+    uint64_t hash = 0;
+    while (rtr_lookahead_time(&copy->ahead) == frame) {
+        const rtr_cursor *cursor = copy->ahead.cursor;
+        hash = rtr_copy_hash_event(hash, rtr_cursor_event_body(cursor), (size_t)rtr_cursor_value(cursor));
+        if (!rtr_lookahead_pass(&copy->ahead, error))
+            return false;
+    }
+    rtr_writer_set_check(writer, copy->made, hash);
     return true;
 }
 
@@ -76,6 +103,8 @@ bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column
 
 static bool copy_stops(column_copy *copy, uint64_t frame, rtr_writer *writer, rtr_error *error)
 {
+    if (copy->mode == RTR_COPY_CHECK)
+        return check_events(copy, frame, writer, error);
     if (copy->info->kind == RTR_COLUMN_EVENT)
         return rtr_copy_events(&copy->ahead, writer, copy->made, error);
     if (!rtr_lookahead_reach(&copy->ahead, frame, error))
@@ -99,7 +128,8 @@ static bool copy_frames(column_copy *copies, size_t count, const rtr_copy_desc *
             uint64_t own = rtr_lookahead_time(&copy->ahead);
             if (copy->playhead && !rtr_playhead_next_frame(copy->playhead, &own, error))
                 return false;
-            next = RTR_MIN(next, own);
+            /* A running hash takes in every frame. */
+            next = RTR_MIN(next, copy->mode == RTR_COPY_CHECK ? frame + 1 : own);
         }
         if (!rtr_writer_end_frame(writer, error))
             return false;

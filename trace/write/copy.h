@@ -8,7 +8,7 @@
 typedef enum rtr_copy_mode {
     RTR_COPY_WHOLE,
     RTR_COPY_NOTHING,
-    RTR_COPY_CHECK, /* for memory: a signal of check values in place of the bytes */
+    RTR_COPY_CHECK, /* for memory or events: a signal of check values in their place */
 } rtr_copy_mode;
 
 typedef struct rtr_copy_desc {
@@ -22,5 +22,7 @@ typedef struct rtr_copy_desc {
 bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *writer, rtr_error *error);
 /* Emits the events of the writer's frame in progress, and passes them. */
 bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column, rtr_error *error);
+/* A frame's check value for events comes from 0, by taking in the stored body and the size of each event. */
+uint64_t rtr_copy_hash_event(uint64_t hash, const uint8_t *body, size_t size);
 
 #endif

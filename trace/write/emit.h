@@ -3,6 +3,7 @@
 #define RTR_TRACE_WRITE_EMIT_H
 
 #include "trace/model/header.h"
+#include "trace/write/running_hash.h"
 
 #include <retrace/writer.h>
 
@@ -42,6 +43,13 @@ void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags);
 void rtr_writer_set_map(rtr_writer *writer, const rtr_map *map);
 void rtr_writer_add_area(rtr_writer *writer, const rtr_area *area);
 
+/* A signal of check values, which is given a hash for each frame. The writer keeps its running hashes as well. */
+rtr_column rtr_writer_add_check(rtr_writer *writer, const char *name, unsigned flags);
+/* The hash holds until the next. After a plain rtr_writer_set there is none. */
+void rtr_writer_set_check(rtr_writer *writer, rtr_column check, uint64_t hash);
+/* Ends a running hash on every frame, for a trace whose size does not matter. */
+void rtr_writer_hash_each_frame(rtr_writer *writer);
+
 /* The number of the frame in progress. */
 uint64_t rtr_writer_frame(const rtr_writer *writer);
 /* Moves on to a later frame at no cost: nothing changed in those between. Before the first frame has ended, it
@@ -54,6 +62,9 @@ const rtr_header *rtr_writer_header(const rtr_writer *writer);
 const rtr_buffer *rtr_writer_last_journal(const rtr_writer *writer);
 const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column);
 int64_t rtr_writer_signal(const rtr_writer *writer, rtr_column column);
+/* Both are false for a column that has no hash. The running hash is of the span so far. */
+bool rtr_writer_check_hash(const rtr_writer *writer, rtr_column column, uint64_t *hash);
+bool rtr_writer_running_hash(const rtr_writer *writer, rtr_column column, rtr_running_hash *hash);
 
 /* Signals timed by a clock of their own, such as "cycle". Returns the stream's first column; the others follow it.
  * By convention a frame signal with the clock's name holds the ticks gone by at the end of each frame.

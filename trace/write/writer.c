@@ -8,12 +8,23 @@
 #include "trace/write/sink.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define NO_COLUMN UINT32_MAX
 
+typedef struct check_state {
+    rtr_column running;
+    bool has_hash;
+    uint64_t hash;
+    rtr_recent_hashes recent;
+    uint64_t span_first;
+    bool span_is_open;
+} check_state;
+
 typedef struct column_state {
+    check_state *check;
     const uint8_t *memory;
     uint8_t *dirty;
     uint8_t *shadow;
@@ -30,6 +41,7 @@ struct rtr_writer {
     RTR_ARRAY(column_state) columns;
     rtr_scan *scan;
     uint64_t frame;
+    bool hashes_each_frame;
     rtr_buffer events; /* of the frame in progress */
     rtr_buffer chunks; /* kept apart, because they are wanted even if that frame never ends */
     rtr_buffer journal;
@@ -65,6 +77,7 @@ void rtr_writer_abandon(rtr_writer *writer)
     if (writer->sink)
         writer->sink->close(writer->sink);
     for (size_t i = 0; i < writer->columns.count; i++) {
+        free(writer->columns.items[i].check);
         free(writer->columns.items[i].shadow);
         free(writer->columns.items[i].blocks.slots);
     }
@@ -150,6 +163,29 @@ rtr_column rtr_writer_add_stream(rtr_writer *writer, const char *clock, const ch
     return failed(writer) ? NO_COLUMN : first;
 }
 
+rtr_column rtr_writer_add_check(rtr_writer *writer, const char *name, unsigned flags)
+{
+    char running_name[RTR_RUNNING_TEXT];
+    snprintf(running_name, sizeof running_name, "%s" RTR_RUNNING_SUFFIX, name);
+    rtr_column column = rtr_writer_add_signal(writer, name);
+    rtr_column running = rtr_writer_add_events(writer, running_name);
+    if (failed(writer) || writer->columns.items[column].check)
+        return column;
+    rtr_writer_flag(writer, column, flags);
+    rtr_writer_flag(writer, running, RTR_COLUMN_ASIDE);
+    check_state *check = writer->columns.items[column].check = calloc(1, sizeof *check);
+    if (check)
+        *check = (check_state){.running = running, .has_hash = true};
+    else
+        rtr_fail_memory(&writer->failure);
+    return column;
+}
+
+void rtr_writer_hash_each_frame(rtr_writer *writer)
+{
+    writer->hashes_each_frame = true;
+}
+
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags)
 {
     if (column < writer->columns.count)
@@ -233,8 +269,21 @@ static column_state *use_column(rtr_writer *writer, rtr_column column, rtr_colum
 void rtr_writer_set(rtr_writer *writer, rtr_column signal, int64_t value)
 {
     column_state *state = use_column(writer, signal, RTR_COLUMN_SIGNAL, false);
-    if (state)
-        state->value = value;
+    if (!state)
+        return;
+    state->value = value;
+    if (state->check)
+        state->check->has_hash = false;
+}
+
+void rtr_writer_set_check(rtr_writer *writer, rtr_column check, uint64_t hash)
+{
+    column_state *state = use_column(writer, check, RTR_COLUMN_SIGNAL, false);
+    if (!state || !state->check)
+        return;
+    state->value = (int64_t)(hash & RTR_CHECK_MASK);
+    state->check->hash = hash;
+    state->check->has_hash = true;
 }
 
 /* Journals the blocks that are new to the column, and leaves the hashes of them all in the scratch buffer. */
@@ -324,9 +373,42 @@ static void scan_memory(rtr_writer *writer, column_state *state, size_t size)
         memset(state->dirty, 0, pages);
 }
 
+static void extend_running_hash(rtr_writer *writer, rtr_column column)
+{
+    check_state *check = writer->columns.items[column].check;
+    if (!check->span_is_open || check->recent.next != writer->frame)
+        check->span_first = writer->frame;
+    rtr_recent_hashes_put(&check->recent, writer->frame, check->hash);
+    check->span_is_open = writer->frame % RTR_RUNNING_SPAN && !writer->hashes_each_frame;
+    rtr_running_hash hash;
+    if (check->span_is_open || !rtr_writer_running_hash(writer, column, &hash))
+        return;
+    uint8_t event[RTR_RUNNING_EVENT_SIZE];
+    rtr_running_hash_encode(&hash, event);
+    rtr_writer_emit(writer, check->running, event, sizeof event);
+}
+
+/* The last frame has ended before anyone knows that it is the last, so these cannot be events. */
+static void end_running_hashes(rtr_writer *writer)
+{
+    for (rtr_column column = 0; column < writer->columns.count; column++) {
+        const check_state *check = writer->columns.items[column].check;
+        rtr_running_hash hash;
+        if (!check || !check->span_is_open || !rtr_writer_running_hash(writer, column, &hash))
+            continue;
+        char key[RTR_RUNNING_TEXT];
+        char text[RTR_RUNNING_TEXT];
+        rtr_running_edge_key(writer->header.columns.items[column].name, RTR_RUNNING_LAST, key);
+        rtr_running_hash_format(&hash, text, sizeof text);
+        rtr_writer_set_property(writer, key, text);
+    }
+}
+
 static void journal_column(rtr_writer *writer, rtr_column column)
 {
     column_state *state = &writer->columns.items[column];
+    if (state->check && state->check->has_hash)
+        extend_running_hash(writer, column);
     if (state->value != state->recorded_value) {
         rtr_journal_put(&writer->journal,
                         &(rtr_record){.kind = RTR_RECORD_SIGNAL, .column = column, .first = rtr_zigzag(state->value)});
@@ -388,6 +470,7 @@ bool rtr_writer_finish_memory(rtr_writer *writer, rtr_trace **trace, rtr_error *
 {
     if (!writer->header.frame_count && !failed(writer))
         rtr_fail(&writer->failure, RTR_ERROR_INVALID, "there is no frame to save");
+    end_running_hashes(writer);
     writer->journal.size = 0;
     bool ok = hand_over(writer, error);
     /* After a failure the frames that did end are still worth sealing; the first error is the one to report. */
@@ -421,4 +504,22 @@ const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column)
 int64_t rtr_writer_signal(const rtr_writer *writer, rtr_column column)
 {
     return writer->columns.items[column].recorded_value;
+}
+
+bool rtr_writer_check_hash(const rtr_writer *writer, rtr_column column, uint64_t *hash)
+{
+    const check_state *check = writer->columns.items[column].check;
+    if (!check || !check->has_hash)
+        return false;
+    *hash = check->hash;
+    return true;
+}
+
+bool rtr_writer_running_hash(const rtr_writer *writer, rtr_column column, rtr_running_hash *hash)
+{
+    const check_state *check = writer->columns.items[column].check;
+    if (!check || !check->recent.next)
+        return false;
+    *hash = (rtr_running_hash){.first = check->span_first, .last = check->recent.next - 1};
+    return rtr_running_hash_compute(hash, &check->recent);
 }
