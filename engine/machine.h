@@ -58,6 +58,7 @@ typedef struct rtr_machine {
     size_t region_count;
     uint32_t frame_rate; /* frames in RTR_FRAME_RATE_SECONDS */
     float aspect;        /* the screen's width over its height, or 0 for square pixels */
+    bool runs_from_rom;  /* so its savestates hold no code, and may fit another build of the content */
     bool has_sticks[RTR_PORT_COUNT];
     unsigned picture_flags; /* rtr_column_flags of the two check values */
     unsigned audio_flags;

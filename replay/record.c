@@ -29,7 +29,8 @@ static bool start_machine(rtr_recording *recording, rtr_error *error)
     const rtr_record_desc *desc = &recording->desc;
     if (!desc->origin)
         return rtr_session_open(&desc->machine, NULL, &recording->session, error);
-    rtr_replay_desc replay = {.machine = desc->machine, .other_content = desc->other_content};
+    rtr_replay_desc replay = {
+        .machine = desc->machine, .other_content = desc->other_content, .other_savestates = desc->other_savestates};
     if (!rtr_replay_open(desc->origin, &replay, &recording->replay, error) ||
         !rtr_replay_seek(recording->replay, desc->origin_frame, NULL, error))
         return false;

@@ -16,9 +16,10 @@ typedef struct rtr_record_desc {
     const char *script; /* the path of a pad script, or NULL */
     const char *movie;  /* the path of a movie, in place of a script */
     int64_t movie_offset;
-    uint64_t frames;    /* with 0, until the inputs end, or without inputs until the program does */
-    bool other_content; /* allow content other than the movie's or the origin's */
-    rtr_trace *origin;  /* branch from this trace; NULL starts at power-on */
+    uint64_t frames;       /* with 0, until the inputs end, or without inputs until the program does */
+    bool other_content;    /* allow content other than the movie's or the origin's */
+    bool other_savestates; /* as in rtr_replay_desc */
+    rtr_trace *origin;     /* branch from this trace; NULL starts at power-on */
     uint64_t origin_frame;
     rtr_progress progress;
 } rtr_record_desc;

@@ -1,10 +1,8 @@
 #include "replay/replay.h"
 
-#include "engine/cores.h"
 #include "engine/pad/columns.h"
-#include "replay/content.h"
 #include "replay/restore.h"
-#include "trace/base/file.h"
+#include "replay/setup.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/lookahead.h"
@@ -12,18 +10,16 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define NO_KEYFRAME UINT64_MAX
 
 struct rtr_replay {
     rtr_trace *trace;
-    rtr_machine_desc desc; /* kept, because a machine that has refused a state must be opened again */
-    RTR_ARRAY(rtr_option) options;
-    rtr_words strings;
-    char *content;
-    char *found_system_dir;
-    char content_hash[RTR_SHA256_TEXT];
+    rtr_setup setup;
+    rtr_warnings warnings;
+    rtr_progress progress;
+    uint64_t frames_run;
+    bool other_savestates;
     bool from_power_on;
     rtr_pad_reader *pads;
 
@@ -40,114 +36,22 @@ struct rtr_replay {
     size_t next_marker;
     rtr_desync desync;
     rtr_buffer state;
+
+    uint64_t short_cut; /* the keyframe that a seek chose for this run, or NO_KEYFRAME */
+    uint64_t bad_from;  /* the keyframes from here up to `bad_end` have been found wanting */
+    uint64_t bad_end;
+    bool parts_from_start; /* so later desyncs need no confirming */
 };
 
-static const char *keep_string(rtr_replay *replay, const char *text, bool *ok)
+bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error)
 {
-    char *copy = text ? strdup(text) : NULL;
-    if (text && (!copy || !RTR_ARRAY_PUSH(replay->strings, copy))) {
-        free(copy);
-        *ok = false;
-        return NULL;
-    }
-    return copy;
-}
-
-static bool describe_machine(rtr_replay *replay, const rtr_machine_desc *given, rtr_error *error)
-{
-    const rtr_header *header = rtr_trace_header(replay->trace);
-    const char *recorded_core = rtr_header_property(header, RTR_KEY_CORE_NAME);
-    if (!given->core && rtr_core_is_path(recorded_core))
-        return rtr_fail(error, RTR_ERROR_INVALID, "%s: its core's name is a path, which a trace may not supply",
-                        rtr_trace_name(replay->trace));
-    bool ok = true;
-    size_t prefix = strlen(RTR_KEY_OPTION_PREFIX);
-    for (size_t i = 0; ok && i < header->properties.count; i++) {
-        rtr_property property = header->properties.items[i];
-        if (strncmp(property.key, RTR_KEY_OPTION_PREFIX, prefix) == 0)
-            ok = RTR_ARRAY_PUSH(replay->options, (rtr_option){property.key + prefix, property.value});
-    }
-    replay->desc = *given;
-    replay->desc.recorded_option_count = replay->options.count;
-    for (size_t i = 0; ok && i < given->option_count; i++) {
-        rtr_option option = {.key = keep_string(replay, given->options[i].key, &ok)};
-        option.value = keep_string(replay, given->options[i].value, &ok);
-        ok = ok && RTR_ARRAY_PUSH(replay->options, option);
-    }
-    replay->desc.options = replay->options.items;
-    replay->desc.option_count = replay->options.count;
-    replay->desc.content = replay->content;
-    replay->desc.core = keep_string(replay, given->core ? given->core : recorded_core, &ok);
-    if (!given->system_dir)
-        replay->found_system_dir = rtr_content_system_dir(rtr_header_property(header, RTR_KEY_CONTENT_HASH));
-    replay->desc.system_dir =
-        keep_string(replay, given->system_dir ? given->system_dir : replay->found_system_dir, &ok);
-    return ok || rtr_fail_memory(error);
-}
-
-static bool check_content(rtr_replay *replay, const rtr_replay_desc *desc, rtr_error *error)
-{
-    const char *recorded = rtr_trace_property(replay->trace, RTR_KEY_CONTENT_HASH);
-    const char *name = rtr_trace_property(replay->trace, RTR_KEY_CONTENT_NAME);
-    if (!desc->machine.content) {
-        snprintf(replay->content_hash, sizeof replay->content_hash, "%s", recorded);
-        return rtr_content_find(replay->trace, &replay->content, error);
-    }
-    replay->content = strdup(desc->machine.content);
-    if (!replay->content)
-        return rtr_fail_memory(error);
-    uint64_t size;
-    if (!rtr_file_sha256(replay->content, replay->content_hash, &size, error))
-        return false;
-    return desc->other_content || strcmp(recorded, replay->content_hash) == 0 ||
-           rtr_fail(error, RTR_ERROR_OTHER_CONTENT,
-                    "%s: not the content that %s was recorded with: its SHA-256 hash is %s, and that of %s was %s",
-                    replay->content, rtr_trace_name(replay->trace), replay->content_hash, name ? name : "the original",
-                    recorded);
-}
-
-static const char *or_blank(const char *text)
-{
-    return text ? text : "";
-}
-
-static void report_other_build(const rtr_replay *replay)
-{
-    static const char *const keys[] = {RTR_KEY_CORE_NAME, RTR_KEY_CORE_VERSION, RTR_KEY_CORE_HASH};
-    const rtr_header *live = rtr_writer_header(rtr_session_writer(replay->session));
-    const char *was[RTR_COUNT(keys)];
-    const char *is[RTR_COUNT(keys)];
-    bool same = true;
-    for (size_t i = 0; i < RTR_COUNT(keys); i++) {
-        was[i] = or_blank(rtr_trace_property(replay->trace, keys[i]));
-        is[i] = or_blank(rtr_header_property(live, keys[i]));
-        same &= strcmp(was[i], is[i]) == 0;
-    }
-    if (!same)
-        rtr_warn(replay->desc.warnings, "another core build: %s was recorded with %s %s %.12s, and this is %s %s %.12s",
-                 rtr_trace_name(replay->trace), was[0], was[1], was[2], is[0], is[1], is[2]);
-}
-
-static void report_other_media(const rtr_replay *replay)
-{
-    const rtr_header *live = rtr_writer_header(rtr_session_writer(replay->session));
-    size_t prefix = strlen(RTR_KEY_MEDIA_PREFIX);
-    for (size_t i = 0; i < live->properties.count; i++) {
-        rtr_property property = live->properties.items[i];
-        const char *was = rtr_trace_property(replay->trace, property.key);
-        if (strncmp(property.key, RTR_KEY_MEDIA_PREFIX, prefix) == 0 && was && strcmp(was, property.value) != 0)
-            rtr_warn(replay->desc.warnings, "another %s: %s was recorded with hash %.16s, and this one has %.16s",
-                     property.key + prefix, rtr_trace_name(replay->trace), was, property.value);
-    }
-}
-
-static bool power_on(rtr_replay *replay, rtr_error *error)
-{
-    bool ok = rtr_session_close(replay->session, error);
+    bool closed = rtr_session_close(replay->session, error);
     replay->session = NULL;
-    replay->begun = replay->restored = replay->recording = false;
-    replay->fresh = ok && rtr_session_open(&replay->desc, replay->content_hash, &replay->session, error) &&
-                    rtr_session_attach(replay->session, NULL, rtr_trace_first_frame(replay->trace), error);
+    replay->fresh = replay->begun = replay->restored = replay->recording = false;
+    replay->short_cut = NO_KEYFRAME;
+    if (!closed || !rtr_session_open(&replay->setup.machine, replay->setup.content_hash, &replay->session, error))
+        return false;
+    replay->fresh = rtr_session_attach(replay->session, NULL, rtr_trace_first_frame(replay->trace), error);
     return replay->fresh;
 }
 
@@ -158,21 +62,50 @@ bool rtr_replay_check_trace(const rtr_trace *trace, rtr_error *error)
                     rtr_trace_name(trace));
 }
 
+bool rtr_replay_find_savestate(rtr_trace *trace, uint64_t last, uint64_t *frame, rtr_error *error)
+{
+    *frame = rtr_trace_first_frame(trace);
+    return rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME) ||
+           rtr_trace_find_event(trace, RTR_NAME_LOAD, last, frame, error);
+}
+
+/* A state that holds the old program would run that, and the new one would seem to replay perfectly. */
+static bool check_savestates(const rtr_replay *replay, rtr_error *error)
+{
+    uint64_t frame;
+    if (!replay->setup.other_program)
+        return true;
+    if (!rtr_replay_find_savestate(replay->trace, rtr_trace_last_frame(replay->trace), &frame, error))
+        return false;
+    bool holds_code = !rtr_session_machine(replay->session)->runs_from_rom;
+    if (frame == UINT64_MAX || (replay->other_savestates && !holds_code))
+        return true;
+    return rtr_fail(error, holds_code ? RTR_ERROR_UNSUPPORTED : RTR_ERROR_OTHER_STATE,
+                    "%s: frame %" PRIu64 " needs a savestate, which belongs to the recorded build and not to %s%s",
+                    rtr_trace_name(replay->trace), frame, replay->setup.machine.content,
+                    holds_code ? "; it may hold that build's code, so use a trace that starts at power-on" : "");
+}
+
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error)
 {
     rtr_replay *made = calloc(1, sizeof *made);
     if (!made)
         return rtr_fail_memory(error);
     made->trace = trace;
+    made->warnings = desc->machine.warnings;
+    made->progress = desc->progress;
+    made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-    if (!rtr_replay_check_trace(trace, error) || !check_content(made, desc, error) ||
-        !describe_machine(made, &desc->machine, error) || !rtr_pad_reader_open(trace, &made->pads, error) ||
-        !power_on(made, error)) {
+    bool ok = rtr_setup_make(trace, desc, &made->setup, error) && rtr_pad_reader_open(trace, &made->pads, error) &&
+              rtr_replay_rewind(made, error);
+    if (ok)
+        rtr_setup_compare(&made->setup, trace, rtr_writer_header(rtr_session_writer(made->session)));
+    if (!ok || !check_savestates(made, error)) {
         rtr_replay_close(made, &(rtr_error){0});
         return false;
     }
-    report_other_build(made);
-    report_other_media(made);
+    /* Opening the machine again would only repeat itself. */
+    made->setup.machine.warnings = (rtr_warnings){0};
     *replay = made;
     return true;
 }
@@ -194,10 +127,7 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     bool ok = rtr_session_close(replay->session, error);
     if (replay->pads)
         rtr_pad_reader_close(replay->pads);
-    rtr_words_free(&replay->strings);
-    free(replay->content);
-    free(replay->found_system_dir);
-    free(replay->options.items);
+    rtr_setup_free(&replay->setup);
     rtr_buffer_free(&replay->state);
     free(replay);
     return ok;
@@ -219,7 +149,7 @@ static bool attach(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_e
     replay->recording = writer != NULL;
     replay->next_marker = 0;
     unsigned ignored = RTR_COLUMN_ASIDE | (replay->restored ? RTR_COLUMN_UNRESTORED : 0);
-    rtr_warnings warnings = replay->has_verified ? (rtr_warnings){0} : replay->desc.warnings;
+    rtr_warnings warnings = replay->has_verified ? (rtr_warnings){0} : replay->warnings;
     replay->has_verified = true;
     return rtr_session_attach(replay->session, writer, frame, error) &&
            rtr_verifier_open(replay->trace, rtr_session_writer(replay->session), ignored, warnings, &replay->verifier,
@@ -260,16 +190,22 @@ static bool take_over(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rt
 
 static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
 {
+    const char *name = rtr_trace_name(replay->trace);
     uint64_t found;
-    if (!rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error) ||
-        (!replay->fresh && !replay->begun && !power_on(replay, error)))
+    if (!rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error))
+        return false;
+    if (found != frame)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no keyframe at frame %" PRIu64, name, frame);
+    /* A machine that has refused a state must be opened again. */
+    if (!replay->fresh && !replay->begun && !rtr_replay_rewind(replay, error))
         return false;
     replay->fresh = replay->begun = false;
     replay->restored = true;
+    replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
-    return (rtr_session_load_keyframe(replay->session, replay->trace, frame, &replay->state, error) ||
-            rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, rtr_trace_name(replay->trace), frame)) &&
-           take_over(replay, writer, frame, error);
+    if (!rtr_session_load_keyframe(replay->session, replay->trace, frame, &replay->state, error))
+        return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, name, frame);
+    return take_over(replay, writer, frame, error);
 }
 
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error)
@@ -284,7 +220,7 @@ static bool go_to_start(rtr_replay *replay, rtr_writer *writer, rtr_error *error
     replay->desync.count = 0;
     if (!replay->from_power_on)
         return load_keyframe(replay, first, writer, error);
-    return (replay->fresh || power_on(replay, error)) && attach(replay, writer, first, error);
+    return (replay->fresh || rtr_replay_rewind(replay, error)) && attach(replay, writer, first, error);
 }
 
 bool rtr_replay_record(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
@@ -298,14 +234,16 @@ bool rtr_replay_at_end(const rtr_replay *replay)
     return replay->begun && rtr_session_next_frame(replay->session) > rtr_trace_last_frame(replay->trace);
 }
 
-bool rtr_replay_step(rtr_replay *replay, rtr_error *error)
+static bool report_progress(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
-    if (!replay->begun) {
-        if (!go_to_start(replay, replay->first_writer, error))
-            return false;
-        if (!replay->from_power_on)
-            return true;
-    }
+    uint64_t done = ++replay->frames_run;
+    uint64_t total = done + rtr_trace_last_frame(replay->trace) - frame;
+    return !replay->progress.report || replay->progress.report(replay->progress.user, done, total) ||
+           rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted after frame %" PRIu64, frame);
+}
+
+static bool run_frame(rtr_replay *replay, rtr_error *error)
+{
     uint64_t frame = rtr_session_next_frame(replay->session);
     rtr_move move = {0};
     if (!rtr_trace_has_frame(replay->trace, frame, error) ||
@@ -319,7 +257,7 @@ bool rtr_replay_step(rtr_replay *replay, rtr_error *error)
         !rtr_cursor_event(replay->loads.cursor, &move.state, &move.state_size, error))
         return false;
     return rtr_session_step(replay->session, &move, error) && rtr_lookahead_reach(&replay->loads, frame, error) &&
-           verify(replay, error);
+           verify(replay, error) && report_progress(replay, frame, error);
 }
 
 /* Strictly before the frame, because a core shows no picture until it has run one. The first frame is left to
@@ -330,12 +268,13 @@ static uint64_t keyframe_before(const rtr_replay *replay, uint64_t frame)
     rtr_column column;
     rtr_cursor *cursor = NULL;
     rtr_error error;
-    if (!rtr_trace_find_column(replay->trace, RTR_NAME_KEYFRAME, &column) ||
+    if (replay->setup.other_program || replay->setup.other_firmware ||
+        !rtr_trace_find_column(replay->trace, RTR_NAME_KEYFRAME, &column) ||
         !rtr_cursor_open(replay->trace, column, &cursor, &error))
         return NO_KEYFRAME;
     rtr_step step = RTR_STEP_END;
     while (frame > first && (step = rtr_cursor_seek(cursor, frame - 1, &error)) == RTR_STEP_FAILED) {
-        rtr_warn(replay->desc.warnings, "%s; trying earlier keyframes", error.message);
+        rtr_warn(replay->warnings, "%s; trying earlier keyframes", error.message);
         const rtr_chunk *damaged = rtr_trace_chunk_at(replay->trace, column, RTR_GROUP_EVENTS, frame - 1);
         frame = damaged ? damaged->first : first;
     }
@@ -344,22 +283,105 @@ static uint64_t keyframe_before(const rtr_replay *replay, uint64_t frame)
     return found;
 }
 
+static uint64_t good_keyframe_before(const rtr_replay *replay, uint64_t frame)
+{
+    uint64_t keyframe = keyframe_before(replay, frame);
+    if (keyframe >= replay->bad_from && keyframe < replay->bad_end)
+        return keyframe_before(replay, replay->bad_from);
+    return keyframe;
+}
+
+static bool run_through(rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    while (rtr_session_next_frame(replay->session) <= frame)
+        if (!run_frame(replay, error))
+            return false;
+    return true;
+}
+
+/* The keyframe before is a cheap way to clear the run, once. Only the trace's own start can convict it, since what one
+ * savestate leaves out the others leave out too. */
+static bool run_again(rtr_replay *replay, uint64_t suspect, uint64_t frame, rtr_error *error)
+{
+    uint64_t earlier = replay->bad_end ? NO_KEYFRAME : keyframe_before(replay, suspect);
+    if (earlier != NO_KEYFRAME) {
+        if (!rtr_replay_rewind(replay, error))
+            return false;
+        bool loaded = load_keyframe(replay, earlier, NULL, error);
+        if (loaded && !run_through(replay, frame, error))
+            return false;
+        if (loaded && !replay->desync.count) {
+            replay->short_cut = earlier;
+            return true;
+        }
+    }
+    return rtr_replay_rewind(replay, error) && go_to_start(replay, NULL, error) && run_through(replay, frame, error);
+}
+
+/* Leaves the machine at the same frame, with a desync only if it is not the keyframe's doing. */
+static bool confirm_desync(rtr_replay *replay, rtr_error *error)
+{
+    uint64_t suspect = replay->short_cut;
+    uint64_t parted = replay->desync.frame;
+    if (!run_again(replay, suspect, rtr_session_next_frame(replay->session) - 1, error))
+        return false;
+    if (replay->desync.count) {
+        replay->parts_from_start = true;
+        return true;
+    }
+    replay->bad_from = replay->short_cut == NO_KEYFRAME ? 0 : suspect;
+    replay->bad_end = RTR_MAX(replay->bad_end, suspect + 1);
+    rtr_warn(replay->warnings,
+             "%s: the keyframe at frame %" PRIu64 " was passed over: the savestate is incomplete, since the run parts "
+             "from the recording at frame %" PRIu64 " after it, but not from an earlier start",
+             rtr_trace_name(replay->trace), suspect, parted);
+    return true;
+}
+
+bool rtr_replay_step(rtr_replay *replay, rtr_error *error)
+{
+    if (!replay->begun) {
+        if (!go_to_start(replay, replay->first_writer, error))
+            return false;
+        if (!replay->from_power_on)
+            return true;
+    }
+    if (!run_frame(replay, error))
+        return false;
+    bool doubtful = replay->desync.count && replay->short_cut != NO_KEYFRAME && !replay->parts_from_start;
+    return !doubtful || confirm_desync(replay, error);
+}
+
+/* A run that has desynced starts again, unless no keyframe could set it right. */
+static bool can_run_on(const rtr_replay *replay, uint64_t keyframe, uint64_t frame)
+{
+    if (!replay->begun)
+        return false;
+    uint64_t next = rtr_session_next_frame(replay->session);
+    if (keyframe == NO_KEYFRAME)
+        return next <= frame + 1;
+    return !replay->desync.count && next > keyframe && next <= frame + 1;
+}
+
 static bool restore_near(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
-    for (uint64_t keyframe = keyframe_before(replay, frame);; keyframe = keyframe_before(replay, keyframe)) {
-        uint64_t next = replay->begun && !replay->desync.count ? rtr_session_next_frame(replay->session) : UINT64_MAX;
-        if (next <= frame + 1 && (keyframe == NO_KEYFRAME || next > keyframe))
+    for (uint64_t keyframe = good_keyframe_before(replay, frame);; keyframe = good_keyframe_before(replay, keyframe)) {
+        if (can_run_on(replay, keyframe, frame))
             return true;
         if (keyframe == NO_KEYFRAME)
             return go_to_start(replay, NULL, error);
         bool loaded = load_keyframe(replay, keyframe, NULL, error);
-        if (loaded && !replay->desync.count)
+        if (loaded && !replay->desync.count) {
+            replay->short_cut = keyframe;
             return true;
+        }
         if (loaded)
             rtr_fail(error, RTR_ERROR_DAMAGED,
                      "%s: the keyframe at frame %" PRIu64 " does not give the recorded memory",
                      rtr_trace_name(replay->trace), keyframe);
-        rtr_warn(replay->desc.warnings, "%s; trying an earlier one", error->message);
+        rtr_warn(replay->warnings, "%s; trying an earlier one", error->message);
+        if (!rtr_replay_rewind(replay, error))
+            return false;
     }
 }
 
@@ -377,7 +399,24 @@ bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr
 
 bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
 {
-    return take_over(replay, writer, rtr_session_next_frame(replay->session) - 1, error);
+    rtr_verifier *earlier = replay->verifier;
+    replay->verifier = NULL;
+    replay->short_cut = NO_KEYFRAME;
+    bool ok = take_over(replay, writer, rtr_session_next_frame(replay->session) - 1, error);
+    if (ok)
+        rtr_verifier_continue(replay->verifier, earlier);
+    rtr_verifier_close(earlier);
+    return ok;
+}
+
+bool rtr_replay_is_restored(const rtr_replay *replay)
+{
+    return replay->restored;
+}
+
+bool rtr_replay_require_all(const rtr_replay *replay, rtr_error *error)
+{
+    return rtr_verifier_require_all(replay->verifier, error);
 }
 
 const rtr_desync *rtr_replay_desync(const rtr_replay *replay)

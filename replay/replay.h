@@ -7,6 +7,9 @@
  *     rtr_replay_close(replay, error);
  *
  * A desync is a result and not a failure: the calls succeed, and rtr_replay_desync describes the first one.
+ *
+ * Keyframes are a short cut, and never the cause of a verdict. With other content they are not used. After a desync
+ * the replay runs again from an earlier start, and if all is well from there it warns of the keyframe and goes on.
  */
 #ifndef RTR_REPLAY_REPLAY_H
 #define RTR_REPLAY_REPLAY_H
@@ -19,11 +22,15 @@ typedef struct rtr_replay rtr_replay;
 typedef struct rtr_replay_desc {
     /* Without content or a core, the trace's own are looked for. Options override the recorded ones. */
     rtr_machine_desc machine;
-    bool other_content; /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
+    bool other_content;    /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
+    bool other_savestates; /* let other content load the savestates that the trace needs, if they hold no code */
+    rtr_progress progress; /* stopping it is a failure */
 } rtr_replay_desc;
 
 /* Fails for a trace that no machine of ours recorded, such as an import. */
 bool rtr_replay_check_trace(const rtr_trace *trace, rtr_error *error);
+/* A frame up to `last` that cannot be replayed without one of the trace's savestates, or UINT64_MAX. */
+bool rtr_replay_find_savestate(rtr_trace *trace, uint64_t last, uint64_t *frame, rtr_error *error);
 /* The trace is borrowed. The machine starts before the trace's first frame. */
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error);
 /* Frees the replay even when it fails. */
@@ -32,8 +39,10 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
 /* Brings the machine to its state at the frame, forwards or backwards, from the nearest good keyframe. With a writer,
  * which is borrowed and has no frames yet, that state becomes its first frame and later frames are recorded to it. */
 bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
-/* Loads the keyframe at this very frame, and tries no other if it is bad. */
+/* Loads the keyframe at this very frame, and neither tries another nor confirms a desync. */
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error);
+/* Powers the machine on afresh. It remembers which keyframes are bad. */
+bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error);
 /* The second half of a seek with a writer, for a caller that wants to look first. */
 bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error);
 /* Records the whole replay, from the trace's first frame. Call it instead of seeking. */
@@ -43,7 +52,12 @@ bool rtr_replay_at_end(const rtr_replay *replay);
 
 /* NULL while every frame has matched. */
 const rtr_desync *rtr_replay_desync(const rtr_replay *replay);
-/* The replay's own session. Stepping it directly branches off: the replay can then only be closed. */
+/* Whether it came to this frame by way of a savestate. */
+bool rtr_replay_is_restored(const rtr_replay *replay);
+/* Fails when the lack of a desync proves too little: see rtr_verifier_require_all. */
+bool rtr_replay_require_all(const rtr_replay *replay, rtr_error *error);
+/* The replay's own session, until its next step or seek. Stepping it directly branches off: the replay can then only be
+ * closed. */
 rtr_session *rtr_replay_session(rtr_replay *replay);
 
 #endif

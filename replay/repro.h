@@ -1,17 +1,14 @@
-/* Bug repros that are small and safe to share. Each writes to a writer with no frames yet, and leaves it unfinished. */
+/* Bug repros that are small and safe to share. Each is made in memory, and the caller closes it. */
 #ifndef RTR_REPLAY_REPRO_H
 #define RTR_REPLAY_REPRO_H
 
-#include "trace/base/buffer.h"
+#include "replay/replay.h"
 
-#include <retrace/writer.h>
-
-/* The latest frame at or before this one from which a cut replays without a new savestate. */
-bool rtr_repro_find_start(rtr_trace *trace, uint64_t frame, uint64_t *start, rtr_error *error);
-/* The state is the machine's at `from`, and is NULL when that frame is such a start. */
-bool rtr_repro_cut(rtr_trace *trace, uint64_t from, uint64_t to, const rtr_buffer *state, rtr_writer *writer,
+/* Keeps these frames behind a new savestate, and proves the result by replaying it. Where the content or the core is
+ * missing, it warns, and begins at the keyframe before `from`. */
+bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from, uint64_t to, rtr_trace **cut,
                    rtr_error *error);
-/* Keeps the inputs and markers up to the frame, and check values in place of memory, pictures and sound. */
-bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_error *error);
+/* Keeps the inputs and markers up to the frame, and check values in place of memory and all that was put out. */
+bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_trace **stripped, rtr_error *error);
 
 #endif

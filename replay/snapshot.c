@@ -8,6 +8,9 @@
 static bool read_stored(rtr_trace *trace, const rtr_replay_desc *desc, const char *column, uint64_t frame,
                         rtr_buffer *bytes)
 {
+    /* What is stored came from the recorded build. */
+    if (desc->other_content && desc->machine.content)
+        return false;
     uint64_t found;
     rtr_error error;
     if (rtr_trace_read_event(trace, column, frame, &found, bytes, &error))

@@ -55,6 +55,23 @@ Test(psp_programs, files_stay_inside_their_mounts_and_writes_in_the_overlay)
     retrace_gives(0, "replay", "run.rtr", "--at", "3");
 }
 
+Test(psp_programs, a_stripped_trace_checks_host_files_and_output_and_names_no_folder)
+{
+    retrace_gives(0, "record", set_up_files(), "--option", "host0=.", "-o", "run.rtr");
+    retrace_gives(0, "strip", "run.rtr", "-o", "bare.rtr");
+    cr_assert_null(strstr(retrace_gives(0, "info", "bare.rtr", "--json").out, "game/"));
+    retrace_gives(0, "replay", "bare.rtr");
+
+    scratch_text("game/data/Note.txt", "FROM host");
+    const char *out = retrace_gives(1, "replay", "bare.rtr").out;
+    assert_contains(out, "psp.host.check");
+    assert_contains(out, "stdout.check");
+
+    scratch_text("game/data/Note.txt", "from host");
+    cr_assert_eq(rename(scratch_path("game"), scratch_path("moved")), 0);
+    assert_contains(retrace_gives(2, "replay", "bare.rtr", "--content", "moved/files.elf").err, "'program'");
+}
+
 Test(psp_programs, a_changed_host_file_is_named_by_the_replay)
 {
     retrace_gives(0, "record", set_up_files(), "-o", "run.rtr");
@@ -68,7 +85,7 @@ Test(psp_programs, a_fault_names_the_address_and_the_thread)
                                          "jump to the bad address 0x00001230", "0x00001230 by sceRtcGetCurrentTick"};
     for (size_t i = 0; i < RTR_COUNT(faults); i++) {
         const char *program = psp_guest("faults", test_format("%c.elf", "rwjk"[i]));
-        assert_contains(retrace_gives(0, "record", program, "-o", "run.rtr", "--force").err, faults[i]);
+        assert_contains(retrace_gives(1, "record", program, "-o", "run.rtr", "--force").err, faults[i]);
         const char *reason =
             json_string_value(json_object_get(json_object_get(diagnosis_of("run.rtr"), "stop"), "reason"));
         assert_contains(reason, "(pc 0x");
@@ -96,7 +113,7 @@ Test(psp_programs, output_can_be_asserted)
         {"output never contains after", "output never contains fore"},
         {"output matches same.txt", "output matches longer.txt"},
     };
-    retrace_gives(0, "record", psp_guest("faults", "r.elf"), "-o", "run.rtr");
+    retrace_gives(1, "record", psp_guest("faults", "r.elf"), "-o", "run.rtr");
     scratch_text("same.txt", "before\r\n");
     scratch_text("longer.txt", "before\nafter\n");
     for (size_t i = 0; i < RTR_COUNT(claims); i++)

@@ -78,6 +78,21 @@ Test(replay, the_wrong_content_is_refused_by_hash_and_the_right_one_found)
     assert_contains(retrace_gives(2, "replay", "run.rtr").err, "--content");
 }
 
+Test(replay, a_core_that_lacks_recorded_memory_cannot_pass)
+{
+    run_result result = retrace_gives(2, "replay", "run.rtr", "--option", "toy_fault=short");
+    assert_contains(result.err, "32 of the 64 bytes");
+    assert_contains(result.err, "cannot tell");
+    retrace_gives(1, "replay", "run.rtr", "--option", "toy_fault=short", "--core", BUGGY_TOY);
+}
+
+Test(replay, a_fault_fails_the_recording_and_keeps_it)
+{
+    scratch_file("jam.6502", "\2", 1);
+    assert_contains(retrace_gives(1, "record", "jam.6502", "--frames", "9", "-o", "jam.rtr").err, "faulted");
+    retrace_gives(0, "replay", "jam.rtr");
+}
+
 Test(replay, a_branch_goes_on_from_the_restored_frame)
 {
     scratch_text("back.pad", "hold LEFT 3\nwait 2000\n");

@@ -39,7 +39,7 @@ Test(repro, a_stripped_trace_has_no_memory_and_still_checks_every_frame)
     {
         const char *name = json_string_value(json_object_get(column, "name"));
         cr_assert(strcmp(json_string_value(json_object_get(column, "kind")), "signal") == 0 ||
-                      strcmp(name, "stop") == 0,
+                      strcmp(name, "stop") == 0 || strstr(name, ".running"),
                   "%s", name);
     }
     cr_assert_str_empty(retrace_gives(0, "replay", "bare.rtr", "--at", "3000").err);

@@ -30,7 +30,7 @@ static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
 {
-    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow"}, {0}};
+    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short"}, {0}};
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
 }
@@ -98,12 +98,26 @@ static bool is_pressed(unsigned button)
     return read_input(0, RETRO_DEVICE_JOYPAD, 0, button);
 }
 
+/* $TOY_SPECK gives 15 bits to each of two pixels, on frame $TOY_SPECK_FRAME alone. */
+static void draw_speck(uint16_t pixels[2])
+{
+    const char *speck = getenv("TOY_SPECK");
+    const char *frame = getenv("TOY_SPECK_FRAME");
+    if (!speck || !frame || strtoul(frame, NULL, 10) != ram.frame)
+        return;
+    unsigned long bits = strtoul(speck, NULL, 10);
+    pixels[0] = (uint16_t)(bits >> 15);
+    pixels[1] = bits & 0x7fff;
+}
+
 void retro_run(void)
 {
     if (ram.frame == FAULT_FRAME && strcmp(fault, "crash") == 0)
         abort();
     if (ram.frame == FAULT_FRAME && strcmp(fault, "exit") == 0)
         exit(0);
+    while (ram.frame == FAULT_FRAME && strcmp(fault, "hang") == 0)
+        pause();
     if (strcmp(fault, "slow") == 0)
         usleep(100);
     if (ram.frame >= FORGETFUL_FROM && strcmp(fault, "forgetful") == 0)
@@ -112,8 +126,9 @@ void retro_run(void)
     ram.position = (uint8_t)(ram.position + direction * ram.speed + (ram.frame == TOY_BUG_FRAME));
     ram.seconds = (uint32_t)time(NULL);
     ram.noise[ram.frame % sizeof ram.noise] = (uint8_t)(ram.frame * ram.frame * 2654435761U >> 19);
-    ram.frame++;
     uint16_t pixels[SIDE * SIDE] = {0};
+    draw_speck(pixels + (size_t)SIDE * SIDE - 2);
+    ram.frame++;
     pixels[ram.position] = 0x7fff;
     show(pixels, SIDE, SIDE, SIDE * sizeof *pixels);
     static const int16_t click[2 * SAMPLES_PER_FRAME] = {INT16_MAX, INT16_MAX};
@@ -142,5 +157,7 @@ void *retro_get_memory_data(unsigned id)
 
 size_t retro_get_memory_size(unsigned id)
 {
-    return id == RETRO_MEMORY_SYSTEM_RAM ? sizeof ram : 0;
+    if (id != RETRO_MEMORY_SYSTEM_RAM)
+        return 0;
+    return fault && strcmp(fault, "short") == 0 ? sizeof ram / 2 : sizeof ram;
 }

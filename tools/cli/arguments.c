@@ -32,6 +32,9 @@ static const struct {
     {CLI_CONTENT,
      FIELD(other_content),
      {"other-content", .doc = "Allow content with another hash, such as a rebuilt ROM"}},
+    {CLI_CONTENT,
+     FIELD(other_savestates),
+     {"other-savestates", .doc = "With --other-content, let a rebuilt cartridge load the trace's savestates"}},
     {CLI_ASSUME_ZERO, FIELD(assume_zero), {"assume-zero", .doc = "Read memory that was not recorded as 0"}},
     {CLI_JOBS, 0, {"jobs", 'j', "N", .doc = "Run this many at once (default: the number of processors)"}},
 #undef FIELD

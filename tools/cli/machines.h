@@ -2,6 +2,7 @@
 #ifndef RTR_TOOLS_CLI_MACHINES_H
 #define RTR_TOOLS_CLI_MACHINES_H
 
+#include "replay/check.h"
 #include "replay/snapshot.h"
 #include "tools/cli/cli.h"
 
@@ -12,9 +13,10 @@ bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay);
 /* The text for people, on standard output, and the same as JSON. */
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync);
 json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync);
-/* The result of `replay`; the desync may be NULL. */
-void cli_report_replay(const cli_call *call, const rtr_trace *trace, uint64_t first, uint64_t last,
-                       const rtr_desync *desync);
+/* The names of the columns that a run from a savestate leaves uncompared. */
+json_t *cli_unrestored_json(const rtr_trace *trace);
+/* Prints the result of `replay`, and gives its status. */
+int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result);
 /* The picture at a frame: its screenshot if it has one, else by replay. */
 bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image *image);
 

@@ -37,7 +37,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static bool watch(cli_call *call, rtr_trace **trace, player_watched *watched)
+static bool watch(cli_call *call, rtr_trace **trace, rtr_check_result *watched)
 {
     rtr_error *error = &call->error;
     if (call->output)
@@ -56,13 +56,10 @@ static int run_watch(int argc, char **argv)
     cli_call call = cli_parse(&cli_replay_command, argc, argv, &window);
     cli_guard_against_crash(&call);
     rtr_trace *trace = NULL;
-    player_watched watched = {0};
+    rtr_check_result watched = {0};
     int status = CLI_BAD;
-    if (watch(&call, &trace, &watched)) {
-        const rtr_desync *desync = watched.desync.count ? &watched.desync : NULL;
-        cli_report_replay(&call, trace, watched.since, watched.frame, desync);
-        status = desync ? CLI_DIFFERENT : CLI_OK;
-    }
+    if (watch(&call, &trace, &watched))
+        status = cli_report_replay(&call, trace, &watched);
     rtr_trace_close(trace);
     return cli_finish(&call, status);
 }

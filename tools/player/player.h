@@ -9,7 +9,7 @@
 #ifndef RTR_TOOLS_PLAYER_PLAYER_H
 #define RTR_TOOLS_PLAYER_PLAYER_H
 
-#include "replay/replay.h"
+#include "replay/check.h"
 #include "tools/player/controls.h"
 #include "tools/player/screen.h"
 #include "tools/player/sound.h"
@@ -46,14 +46,9 @@ bool player_present(player_state *player, rtr_machine *machine, uint64_t frame, 
 /* In the title, for a few seconds. */
 RTR_PRINTF(2) void player_note(player_state *player, const char *format, ...);
 
-typedef struct player_watched {
-    uint64_t since; /* where the last jump landed: every frame from there on has been checked */
-    uint64_t frame;
-    rtr_desync desync; /* the first, which a jump would make the replay forget */
-} player_watched;
-
-/* `replay --window`, from this frame on. */
-bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first, player_watched *watched,
+/* `replay --window`, from this frame on. The result's frames are those since the last jump, and its desync is the first
+ * that was seen. */
+bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first, rtr_check_result *watched,
                   rtr_error *error);
 
 #endif

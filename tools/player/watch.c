@@ -13,37 +13,37 @@ typedef struct watch_state {
     rtr_trace *trace;
     rtr_replay *replay;
     rtr_pad_reader *pads;
-    player_watched seen;
+    rtr_check_result seen;
 } watch_state;
 
 static bool present(watch_state *watch, rtr_error *error)
 {
     rtr_session *session = rtr_replay_session(watch->replay);
-    watch->seen.frame = rtr_session_next_frame(session) - 1;
+    watch->seen.last = rtr_session_next_frame(session) - 1;
     uint64_t marked;
     const char *name;
-    for (size_t i = 0; (name = rtr_trace_marker_at(watch->trace, i, &marked)) && marked <= watch->seen.frame; i++)
-        if (marked == watch->seen.frame)
+    for (size_t i = 0; (name = rtr_trace_marker_at(watch->trace, i, &marked)) && marked <= watch->seen.last; i++)
+        if (marked == watch->seen.last)
             player_note(&watch->player, "%s", name);
     if (rtr_replay_desync(watch->replay) && !watch->seen.desync.count) {
         watch->seen.desync = *rtr_replay_desync(watch->replay);
         player_note(&watch->player, "desync at frame %" PRIu64, watch->seen.desync.frame);
     }
     rtr_input input;
-    return rtr_pad_reader_at(watch->pads, watch->seen.frame, &input, error) &&
-           player_present(&watch->player, rtr_session_machine(session), watch->seen.frame, &input, error);
+    return rtr_pad_reader_at(watch->pads, watch->seen.last, &input, error) &&
+           player_present(&watch->player, rtr_session_machine(session), watch->seen.last, &input, error);
 }
 
 static bool jump(watch_state *watch, uint64_t frame, rtr_error *error)
 {
-    watch->seen.since =
+    watch->seen.first =
         RTR_MIN(RTR_MAX(frame, rtr_trace_first_frame(watch->trace)), rtr_trace_last_frame(watch->trace));
-    return rtr_replay_seek(watch->replay, watch->seen.since, NULL, error) && present(watch, error);
+    return rtr_replay_seek(watch->replay, watch->seen.first, NULL, error) && present(watch, error);
 }
 
 static uint64_t frames_back(const watch_state *watch, uint64_t count)
 {
-    return watch->seen.frame - RTR_MIN(count, watch->seen.frame);
+    return watch->seen.last - RTR_MIN(count, watch->seen.last);
 }
 
 /* While it runs, a marker that has only just gone by is passed over, or no key press could get behind it. */
@@ -61,7 +61,7 @@ static bool jump_to_next_marker(watch_state *watch, rtr_error *error)
 {
     uint64_t marked;
     for (size_t i = 0; rtr_trace_marker_at(watch->trace, i, &marked); i++)
-        if (marked > watch->seen.frame)
+        if (marked > watch->seen.last)
             return jump(watch, marked, error);
     player_note(&watch->player, "no later marker");
     return true;
@@ -80,7 +80,7 @@ static bool obey(watch_state *watch, player_action action, rtr_error *error)
     case PLAYER_JUMP_BACK:
         return jump(watch, frames_back(watch, JUMP_FRAMES), error);
     case PLAYER_JUMP_ON:
-        return jump(watch, watch->seen.frame + JUMP_FRAMES, error);
+        return jump(watch, watch->seen.last + JUMP_FRAMES, error);
     case PLAYER_PREVIOUS_MARKER:
         return jump(watch, previous_marker(watch), error);
     case PLAYER_NEXT_MARKER:
@@ -104,13 +104,15 @@ static bool run_window(watch_state *watch, uint64_t first, rtr_error *error)
     return ok;
 }
 
-bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first, player_watched *watched,
+bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first, rtr_check_result *watched,
                   rtr_error *error)
 {
     watch_state watch = {.player.warnings = desc->machine.warnings, .trace = trace};
     bool ok = rtr_replay_open(trace, desc, &watch.replay, error) && rtr_pad_reader_open(trace, &watch.pads, error) &&
               player_open(&watch.player, rtr_path_name(rtr_trace_name(trace)), error) &&
-              run_window(&watch, first, error);
+              run_window(&watch, first, error) &&
+              (watch.seen.desync.count || rtr_replay_require_all(watch.replay, error));
+    watch.seen.restored = ok && rtr_replay_is_restored(watch.replay);
     player_close(&watch.player);
     rtr_pad_reader_close(watch.pads);
     rtr_error later;

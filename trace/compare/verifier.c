@@ -1,6 +1,7 @@
 #include "trace/compare/verifier.h"
 
 #include "trace/compare/running.h"
+#include "trace/model/bus.h"
 #include "trace/model/memory_check.h"
 #include "trace/model/names.h"
 #include "trace/read/playhead.h"
@@ -59,15 +60,6 @@ struct rtr_verifier {
     size_t count;
     pairing pairs[]; /* by the trace's column */
 };
-
-/* Such a signal comes and goes with its stream, which a run emits only on request. */
-static bool is_clock(const rtr_header *header, const char *name)
-{
-    for (size_t i = 0; i < header->columns.count; i++)
-        if (header->columns.items[i].clock && strcmp(header->columns.items[i].clock, name) == 0)
-            return true;
-    return false;
-}
 
 static bool add_overlaps(pairing *pair, rtr_range recorded, uint32_t recorded_offset, const rtr_header *live)
 {
@@ -133,7 +125,8 @@ static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pai
     const rtr_header *live = rtr_writer_header(verifier->writer);
     pair->how = find_partner(live, info, &pair->live);
     if (pair->how == NOT_COMPARED) {
-        if (is_clock(&verifier->trace->header, info->name))
+        /* This signal comes and goes with the bus's stream, which a run emits only on request. */
+        if (strcmp(info->name, RTR_BUS_CLOCK) == 0)
             return true;
         verifier->has_gap = true;
         rtr_warn(warnings, "%s: this core has no column like '%s', so it is not checked", verifier->trace->name,

@@ -13,7 +13,7 @@ typedef struct rtr_mismatch {
     uint32_t address;  /* of a memory byte */
     int64_t expected;  /* for events, how many the frame has */
     int64_t actual;
-    bool of_running_hash; /* the check values agree, and the texts give the running hashes that do not */
+    bool of_running_hash;                /* the check values agree, and the texts give the running hashes that do not */
     char expected_text[RTR_DESYNC_TEXT]; /* for events, the first that differs, made printable */
     char actual_text[RTR_DESYNC_TEXT];
 } rtr_mismatch;
@@ -21,7 +21,7 @@ typedef struct rtr_mismatch {
 typedef struct rtr_desync {
     uint64_t frame;
     uint64_t last_frame; /* later than `frame` when a running hash shows only that it lies between the two */
-    size_t count; /* of bytes, signals and event columns; only the first RTR_DESYNC_DETAILS have details */
+    size_t count;        /* of bytes, signals and event columns; only the first RTR_DESYNC_DETAILS have details */
     rtr_mismatch details[RTR_DESYNC_DETAILS];
 } rtr_desync;
 

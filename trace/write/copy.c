@@ -154,7 +154,9 @@ bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *wri
     for (rtr_column column = 0; ok && column < header->columns.count; column++) {
         column_copy *copy = &copies[column];
         copy->info = &header->columns.items[column];
-        copy->mode = copy->info->clock ? RTR_COPY_NOTHING : desc->modes[column];
+        copy->mode = desc->modes ? desc->modes[column] : RTR_COPY_WHOLE;
+        if (copy->info->clock)
+            copy->mode = RTR_COPY_NOTHING;
         if (copy->mode == RTR_COPY_NOTHING)
             continue;
         ok = open_column(trace, column, desc->from, copy, writer, error);

@@ -14,7 +14,7 @@ typedef enum rtr_copy_mode {
 typedef struct rtr_copy_desc {
     uint64_t from;
     uint64_t to;
-    const rtr_copy_mode *modes; /* one for each column */
+    const rtr_copy_mode *modes; /* one for each column; NULL copies them all whole */
 } rtr_copy_desc;
 
 /* Copies the properties, the span's markers and the columns that are timed in frames, to a writer with no frames yet.

@@ -1,17 +1,23 @@
 #include "tools/cli/machines.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync)
 {
-    printf("desync at frame %" PRIu64 "\n", desync->frame);
+    printf("desync at frame %" PRIu64, desync->frame);
+    if (desync->last_frame > desync->frame)
+        printf(", or as late as %" PRIu64, desync->last_frame);
+    putchar('\n');
     for (size_t i = 0; i < RTR_MIN(desync->count, (size_t)RTR_DESYNC_DETAILS); i++) {
         const rtr_mismatch *mismatch = &desync->details[i];
         rtr_column_kind kind = rtr_trace_column_kind(trace, mismatch->column);
         printf("  %s", rtr_trace_column_name(trace, mismatch->column));
         if (kind == RTR_COLUMN_MEMORY)
             printf(" 0x%04x", mismatch->address);
-        if (kind == RTR_COLUMN_EVENT)
+        if (mismatch->of_running_hash)
+            printf(" (running hash)");
+        if (kind == RTR_COLUMN_EVENT || mismatch->of_running_hash)
             printf(": expected %s, actual %s\n", mismatch->expected_text, mismatch->actual_text);
         else
             printf(": expected %" PRId64 ", actual %" PRId64 "\n", mismatch->expected, mismatch->actual);
@@ -28,13 +34,23 @@ json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync)
     for (size_t i = 0; i < RTR_MIN(desync->count, (size_t)RTR_DESYNC_DETAILS); i++) {
         const rtr_mismatch *mismatch = &desync->details[i];
         rtr_column_kind kind = rtr_trace_column_kind(trace, mismatch->column);
-        bool events = kind == RTR_COLUMN_EVENT;
+        bool as_text = kind == RTR_COLUMN_EVENT || mismatch->of_running_hash;
         json_array_append_new(
             list, json_pack("{s:s, s:o*, s:o, s:o}", "column", rtr_trace_column_name(trace, mismatch->column),
                             "address", kind == RTR_COLUMN_MEMORY ? json_integer(mismatch->address) : NULL, "expected",
-                            events ? json_string(mismatch->expected_text) : json_integer(mismatch->expected), "actual",
-                            events ? json_string(mismatch->actual_text) : json_integer(mismatch->actual)));
+                            as_text ? json_string(mismatch->expected_text) : json_integer(mismatch->expected), "actual",
+                            as_text ? json_string(mismatch->actual_text) : json_integer(mismatch->actual)));
     }
-    return json_pack("{s:I, s:I, s:o}", "frame", (json_int_t)desync->frame, "count", (json_int_t)desync->count,
-                     "mismatches", list);
+    return json_pack("{s:I, s:I, s:I, s:o}", "frame", (json_int_t)desync->frame, "last_frame",
+                     (json_int_t)desync->last_frame, "count", (json_int_t)desync->count, "mismatches", list);
+}
+
+json_t *cli_unrestored_json(const rtr_trace *trace)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    json_t *names = json_array();
+    for (size_t i = 0; i < header->columns.count; i++)
+        if (header->columns.items[i].flags & RTR_COLUMN_UNRESTORED)
+            json_array_append_new(names, json_string(header->columns.items[i].name));
+    return names;
 }

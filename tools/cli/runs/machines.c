@@ -9,7 +9,8 @@ rtr_replay_desc cli_replay_desc(const cli_call *call)
                                 .option_count = call->options.count,
                                 .bus = call->bus,
                                 .warnings = cli_warnings};
-    return (rtr_replay_desc){.machine = machine, .other_content = call->other_content};
+    return (rtr_replay_desc){
+        .machine = machine, .other_content = call->other_content, .other_savestates = call->other_savestates};
 }
 
 bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay)

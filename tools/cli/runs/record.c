@@ -34,6 +34,8 @@ error_t cli_record_parse(int key, char *argument, struct argp_state *state)
         own->bus = true;
     else if (key == CLI_KEY_OTHER_CONTENT)
         own->other_content = true;
+    else if (key == CLI_KEY_OTHER_SAVESTATES)
+        own->other_savestates = true;
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -49,7 +51,8 @@ static bool describe(cli_call *call, const cli_record_options *own, rtr_record_d
                               .movie = own->movie,
                               .movie_offset = own->offset,
                               .frames = own->frames,
-                              .other_content = own->other_content};
+                              .other_content = own->other_content,
+                              .other_savestates = own->other_savestates};
     if (own->movie && own->script)
         return rtr_fail(error, RTR_ERROR_INVALID, "give --script or --movie, not both");
     if (own->offset && !own->movie)
@@ -70,7 +73,9 @@ static int judge_origin(const cli_call *call, const rtr_recording *recording)
         rtr_warn(cli_warnings, "this content parts from %s at frame %" PRIu64, name, desync->frame);
         return CLI_OK;
     }
-    cli_report_replay(call, desc->origin, rtr_trace_first_frame(desc->origin), desc->origin_frame, desync);
+    rtr_check_result result = {
+        .first = rtr_trace_first_frame(desc->origin), .last = desc->origin_frame, .desync = *desync};
+    cli_report_replay(call, desc->origin, &result);
     fprintf(stderr, "retrace: %s does not replay as far as frame %" PRIu64 ", so nothing was recorded\n", name,
             desc->origin_frame);
     return CLI_DIFFERENT;
@@ -129,7 +134,7 @@ static int drive(cli_call *call, rtr_recording *recording, rtr_writer *writer, c
     if (!ok)
         return CLI_BAD;
     report(call, recording->desc.origin_frame, &ending);
-    return CLI_OK;
+    return ending.status == RTR_MACHINE_FAULTED ? CLI_DIFFERENT : CLI_OK;
 }
 
 int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver)
@@ -172,7 +177,8 @@ const cli_command cli_record_command = {
     .operands = "CONTENT -o TRACE",
     .help =
         "It runs until the frame limit, else the end of the script or movie, else the program's exit. Ctrl-C ends the "
-        "recording cleanly. With --from, the first frame is the restored one, and the script starts on the next.",
+        "recording cleanly. With --from, the first frame is the restored one, and the script starts on the next. "
+        "If the machine faults, the trace is kept and the status is 1.",
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,

@@ -13,6 +13,7 @@ enum {
     CLI_KEY_FROM,
     CLI_KEY_BUS,
     CLI_KEY_OTHER_CONTENT,
+    CLI_KEY_OTHER_SAVESTATES,
     CLI_RECORD_OWN_KEY
 };
 
@@ -24,6 +25,7 @@ enum {
     {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
     {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
     {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from or --movie, allow content with another hash", 0}, \
+    {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, 0, "With --from, let a rebuilt cartridge load savestates", 0}, \
     {"bus", CLI_KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0}
 /* clang-format on */
 
@@ -35,6 +37,7 @@ typedef struct cli_record_options {
     const char *from;
     bool bus;
     bool other_content;
+    bool other_savestates;
 } cli_record_options;
 
 /* state->input is a cli_record_options, or begins with one. */

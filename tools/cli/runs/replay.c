@@ -16,54 +16,37 @@ static bool has_stream(const rtr_trace *trace)
     return false;
 }
 
-/* A replay that is being recorded goes on past a desync, so that `diff` can show what became of it. */
-static bool run_to_end(cli_call *call, rtr_replay *replay, uint64_t first, uint64_t last, rtr_writer *writer)
+int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result)
 {
-    rtr_progress progress = cli_progress("replaying frame");
-    bool ok = call->at ? rtr_replay_seek(replay, first, writer, &call->error)
-                       : rtr_replay_record(replay, writer, &call->error);
-    while (ok && !rtr_replay_at_end(replay) && (writer || !rtr_replay_desync(replay))) {
-        ok = rtr_replay_step(replay, &call->error);
-        uint64_t next = ok ? rtr_session_next_frame(rtr_replay_session(replay)) : 0;
-        if (ok && !progress.report(progress.user, next - first, last - first + 1))
-            ok = rtr_fail(&call->error, RTR_ERROR_SYSTEM, "interrupted after frame %" PRIu64, next - 1);
-    }
-    cli_progress_end();
-    return ok;
-}
-
-void cli_report_replay(const cli_call *call, const rtr_trace *trace, uint64_t first, uint64_t last,
-                       const rtr_desync *desync)
-{
+    const rtr_desync *desync = result->desync.count ? &result->desync : NULL;
     if (call->json)
-        cli_print_json(json_pack("{s:b, s:I, s:I, s:o}", "ok", !desync, "from", (json_int_t)first, "to",
-                                 (json_int_t)last, "desync", cli_desync_json(trace, desync)));
+        cli_print_json(json_pack("{s:b, s:I, s:I, s:o, s:o}", "ok", !desync, "from", (json_int_t)result->first, "to",
+                                 (json_int_t)result->last, "desync", cli_desync_json(trace, desync), "not_compared",
+                                 result->restored ? cli_unrestored_json(trace) : json_array()));
     else if (desync)
         cli_print_desync(trace, desync);
     else
-        printf("frames %" PRIu64 " to %" PRIu64 " replay as recorded\n", first, last);
+        printf("frames %" PRIu64 " to %" PRIu64 " replay as recorded\n", result->first, result->last);
+    return desync ? CLI_DIFFERENT : CLI_OK;
 }
 
 static int replay_trace(cli_call *call, rtr_trace *trace)
 {
-    uint64_t first = rtr_trace_first_frame(trace);
+    rtr_check_plan plan = {.start = call->at ? RTR_CHECK_FROM_FRAME : RTR_CHECK_FROM_START};
     rtr_writer *writer = NULL;
-    rtr_replay *replay = NULL;
+    if (!cli_frame(call, trace, &plan.frame) || (call->output && !cli_create_writer(call, &writer)))
+        return CLI_BAD;
     call->bus = call->output && has_stream(trace);
-    if ((call->at && !cli_frame(call, trace, &first)) || (call->output && !cli_create_writer(call, &writer)) ||
-        !cli_open_replay(call, trace, &replay)) {
+    rtr_replay_desc desc = cli_replay_desc(call);
+    desc.progress = cli_progress("replaying frame");
+    rtr_check_result result;
+    bool ok = rtr_check_replay(trace, &desc, &plan, writer, &result, &call->error);
+    cli_progress_end();
+    if (writer && rtr_writer_header(writer)->frame_count)
+        ok &= rtr_writer_finish(writer, ok ? &call->error : &(rtr_error){0});
+    else
         rtr_writer_abandon(writer);
-        return CLI_BAD;
-    }
-    bool ok = run_to_end(call, replay, first, rtr_trace_last_frame(trace), writer);
-    rtr_desync desync = rtr_replay_desync(replay) ? *rtr_replay_desync(replay) : (rtr_desync){0};
-    rtr_error later;
-    ok &= rtr_replay_close(replay, ok ? &call->error : &later);
-    ok &= !writer || rtr_writer_finish(writer, ok ? &call->error : &later);
-    if (!ok)
-        return CLI_BAD;
-    cli_report_replay(call, trace, first, rtr_trace_last_frame(trace), desync.count ? &desync : NULL);
-    return desync.count ? CLI_DIFFERENT : CLI_OK;
+    return ok ? cli_report_replay(call, trace, &result) : CLI_BAD;
 }
 
 static error_t parse(int key, char *argument, struct argp_state *state)

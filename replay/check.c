@@ -1,0 +1,60 @@
+#include "replay/check.h"
+
+#include "trace/read/inspect.h"
+
+static uint64_t next_frame(rtr_replay *replay)
+{
+    return rtr_session_next_frame(rtr_replay_session(replay));
+}
+
+static bool run_on(rtr_replay *replay, bool past_desync, rtr_check_result *result, rtr_error *error)
+{
+    while (!rtr_replay_at_end(replay) && next_frame(replay) <= result->last &&
+           (past_desync || !rtr_replay_desync(replay)))
+        if (!rtr_replay_step(replay, error))
+            return false;
+    if (rtr_replay_desync(replay) && !result->desync.count)
+        result->desync = *rtr_replay_desync(replay);
+    result->restored = rtr_replay_is_restored(replay);
+    return true;
+}
+
+/* Frames that are written cannot be taken back if the keyframe proves bad, so a rehearsal settles where to start. */
+static bool branch_at(rtr_replay *replay, rtr_writer *writer, rtr_check_result *result, rtr_error *error)
+{
+    if (rtr_replay_is_restored(replay) && !(run_on(replay, false, result, error) && rtr_replay_rewind(replay, error)))
+        return false;
+    return rtr_replay_seek(replay, result->first, writer, error);
+}
+
+static bool begin(rtr_replay *replay, const rtr_check_plan *plan, rtr_writer *writer, rtr_check_result *result,
+                  rtr_error *error)
+{
+    if (plan->start == RTR_CHECK_FROM_KEYFRAME)
+        return rtr_replay_restore(replay, plan->frame, error);
+    if (plan->start == RTR_CHECK_FROM_FRAME)
+        return rtr_replay_seek(replay, plan->frame, NULL, error) &&
+               (!writer || branch_at(replay, writer, result, error));
+    if (plan->audit_interval) {
+        rtr_session_set_keyframe_interval(rtr_replay_session(replay), plan->audit_interval);
+        rtr_writer_hash_each_frame(writer);
+    }
+    return rtr_replay_record(replay, writer, error);
+}
+
+bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_check_plan *plan, rtr_writer *writer,
+                      rtr_check_result *result, rtr_error *error)
+{
+    *result = (rtr_check_result){.first = plan->frame, .last = rtr_trace_last_frame(trace)};
+    if (plan->start == RTR_CHECK_FROM_START)
+        result->first = rtr_trace_first_frame(trace);
+    if (plan->frame_limit)
+        result->last = RTR_MIN(result->last, result->first + plan->frame_limit);
+    rtr_replay *replay;
+    if (!rtr_replay_open(trace, desc, &replay, error))
+        return false;
+    bool ok = begin(replay, plan, writer, result, error) && run_on(replay, writer != NULL, result, error) &&
+              (result->desync.count || rtr_replay_require_all(replay, error));
+    ok &= rtr_replay_close(replay, ok ? error : &(rtr_error){0});
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* The machine that a trace asks for, and how the one at hand differs from it. */
+#ifndef RTR_REPLAY_SETUP_H
+#define RTR_REPLAY_SETUP_H
+
+#include "replay/replay.h"
+#include "trace/base/file.h"
+
+/* It owns all that the description points to, so that the machine can be opened again. */
+typedef struct rtr_setup {
+    rtr_machine_desc machine;
+    char content_hash[RTR_SHA256_TEXT];
+    /* The content or a disc is not the recorded one, so the trace's savestates are of another program. */
+    bool other_program;
+    bool other_firmware;
+
+    RTR_ARRAY(rtr_option) options;
+    rtr_words strings;
+    bool out_of_memory;
+} rtr_setup;
+
+/* Fills in a zeroed setup, which needs freeing even after a failure. It borrows from the trace. */
+bool rtr_setup_make(const rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error);
+/* Warns of another core build, disc or firmware, going by the properties that the opened machine has set. */
+void rtr_setup_compare(rtr_setup *setup, const rtr_trace *trace, const rtr_header *live);
+void rtr_setup_free(rtr_setup *setup);
+
+#endif

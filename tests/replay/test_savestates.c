@@ -1,0 +1,84 @@
+/* Savestates that are of another build, or leave something out, must not decide a verdict. */
+#include "tests/replay/toy.h"
+
+#include <unistd.h>
+
+/* INC $10, JMP $0600; and the same with DEC. */
+static void record_counter(void)
+{
+    scratch_file("up.6502", "\xe6\x10\x4c\x00\x06", 5);
+    scratch_file("down.6502", "\xc6\x10\x4c\x00\x06", 5);
+    retrace_gives(0, "record", "up.6502", "--option", "cycles=24", "--frames", "1200", "-o", "up.rtr");
+}
+
+TestSuite(other_build, .init = record_counter);
+
+#define REBUILT "--content", "down.6502", "--other-content"
+
+Test(other_build, a_replay_from_the_middle_begins_at_power_on)
+{
+    assert_contains(retrace_gives(1, "replay", "up.rtr", "--at", "1100", REBUILT).out, "desync at frame 0");
+    retrace_gives(2, "export", "up.rtr", "--format", "state", "--at", "1024", REBUILT);
+    retrace_gives(2, "export", "up.rtr", "--format", "png", "--at", "1100", REBUILT);
+}
+
+Test(other_build, a_branch_runs_the_new_program)
+{
+    retrace_gives(0, "record", "down.6502", "--from", "up.rtr", "--at", "1100", "--other-content", "--frames", "5",
+                  "-o", "branch.rtr");
+    retrace_gives(0, "record", "down.6502", "--option", "cycles=24", "--frames", "1200", "-o", "down.rtr");
+    const char *expected = retrace_gives(0, "get", "down.rtr", "--at", "1105", "0x10", "0x600").out;
+    assert_prints(expected, "get", "branch.rtr", "--at", "1105", "0x10", "0x600");
+    retrace_gives(0, "replay", "branch.rtr");
+}
+
+Test(other_build, a_cut_is_refused_where_its_savestate_holds_code)
+{
+    retrace_gives(0, "cut", "up.rtr", "--from", "500", "-o", "cut.rtr");
+    assert_contains(retrace_gives(2, "replay", "cut.rtr", REBUILT).err, "power-on");
+    retrace_gives(2, "replay", "cut.rtr", REBUILT, "--other-savestates");
+    retrace_gives(2, "audit", "cut.rtr", REBUILT);
+    retrace_gives(2, "record", "down.6502", "--from", "cut.rtr", "--other-content", "--frames", "5", "-o", "b.rtr");
+    retrace_gives(0, "replay", "cut.rtr", "--content", "up.6502", "--other-content");
+    assert_contains(retrace_gives(2, "cut", "up.rtr", "--from", "1100", REBUILT, "-o", "b.rtr").err, "savestate");
+}
+
+/* From frame 2000 on, this core's states lack something. */
+static void record_forgetful(void)
+{
+    prepare_toy();
+    retrace_gives(0, "record", "game.toy", "--core", "toy", "--option", "toy_fault=forgetful", "--frames", "4200", "-o",
+                  "run.rtr");
+}
+
+TestSuite(bad_keyframe, .init = record_forgetful);
+
+Test(bad_keyframe, it_is_passed_over_with_a_word)
+{
+    static const char *const starts[] = {"2100", "4100"};
+    for (size_t i = 0; i < RTR_COUNT(starts); i++) {
+        assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", starts[i]).err, "passed over");
+        retrace_gives(0, "export", "run.rtr", "--format", "png", "--at", starts[i]);
+        retrace_gives(0, "replay", "run.rtr", "--at", starts[i], "-o", "again.rtr", "--force");
+        const char *expected = retrace_gives(0, "get", "run.rtr", "--at", "4199", "0x0a").out;
+        assert_prints(expected, "get", "again.rtr", "--at", "4199", "0x0a");
+    }
+}
+
+Test(bad_keyframe, a_true_desync_is_named_where_it_begins)
+{
+    run_result result = retrace_gives(1, "replay", "run.rtr", "--at", "3100", "--core", BUGGY_TOY);
+    assert_contains(result.out, "desync at frame 1500");
+    cr_assert_null(strstr(result.err, "passed over"));
+}
+
+Test(bad_keyframe, no_cut_is_made_that_would_not_replay)
+{
+    static const char *const starts[] = {"2048", "2100"};
+    for (size_t i = 0; i < RTR_COUNT(starts); i++) {
+        assert_contains(retrace_gives(2, "cut", "run.rtr", "--from", starts[i], "-o", "cut.rtr").err, "incomplete");
+        cr_assert_neq(access(scratch_path("cut.rtr"), F_OK), 0);
+    }
+    retrace_gives(0, "cut", "run.rtr", "--from", "1900", "-o", "cut.rtr");
+    retrace_gives(0, "replay", "cut.rtr");
+}
