@@ -1,10 +1,10 @@
 /* <id>-User.txt, as RAIntegration and RATools write it. */
 #include "cheevos/entries.h"
 #include "trace/base/file.h"
+#include "trace/base/os/patterns.h"
 #include "trace/base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,7 +154,7 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
         in.next = rtr_text_trim(lines.text);
         in.open_quote = NULL;
         /* A file made by hand may have no title. */
-        if (header_lines == 1 && fnmatch("?(L)+([0-9]):?(\")*0x*", in.next, FNM_EXTMATCH) == 0)
+        if (header_lines == 1 && rtr_matches("?(L)+([0-9]):?(\")*0x*", in.next, RTR_MATCH_GROUPS))
             header_lines++;
         if (header_lines < HEADER_LINES) {
             header_lines += header_lines || *in.next;

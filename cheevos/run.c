@@ -92,11 +92,6 @@ static rtr_slice frames_of(const rtr_run *run)
     return rtr_evaluator_results(run->evaluator)->frames;
 }
 
-const rtr_misses *rtr_run_misses(const rtr_run *run)
-{
-    return &run->misses;
-}
-
 static uint32_t id_of(const rtr_run *run)
 {
     return run->timeline->achievement->asset.id;

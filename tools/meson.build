@@ -1,3 +1,4 @@
+subdir('author')
 subdir('checks')
 subdir('cli')
 subdir('node')

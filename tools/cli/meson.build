@@ -1,4 +1,4 @@
-cli_sources = checks_sources + files('arguments.c', 'jobs.c', 'locations.c', 'output.c', 'program.c', 'spawn.c')
+cli_sources = checks_sources + files('arguments.c', 'jobs.c', 'locations.c', 'output.c', 'program.c')
 cli_dependencies = []
 
 subdir('runs')

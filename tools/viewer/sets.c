@@ -1,7 +1,7 @@
 #include "tools/viewer/sets.h"
 
 #include "cheevos/entries.h"
-#include "tools/cli/author/set_module.h"
+#include "tools/author/set_module.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ typedef struct game_name {
 bool view_names_set_file(const char *path)
 {
     const char *ending = strrchr(path, '-');
-    return rtr_path_has_extension(path, "json") || cli_names_set_module(path) ||
+    return rtr_path_has_extension(path, "json") || author_names_set_module(path) ||
            (ending && (strcasecmp(ending, "-User.txt") == 0 || strcasecmp(ending, "-Rich.txt") == 0));
 }
 
@@ -43,7 +43,7 @@ static bool add_module(view_library *library, rtr_set *set, const char *path, rt
     if (stamp != library->module_stamp || !stamp) {
         library->module_stamp = 0;
         rtr_buffer_free(&library->module_text);
-        if (!cli_print_set_module(path, &library->module_text, error))
+        if (!author_print_set_module(path, &library->module_text, error))
             return false;
         if (!library->module_text.size)
             return rtr_fail(error, RTR_ERROR_INVALID, "%s: its default export is not an AchievementSet", path);
@@ -54,7 +54,7 @@ static bool add_module(view_library *library, rtr_set *set, const char *path, rt
 
 static bool add_file(view_library *library, rtr_set *set, const char *path, rtr_error *error)
 {
-    return cli_names_set_module(path) ? add_module(library, set, path, error) : rtr_set_add_file(set, path, error);
+    return author_names_set_module(path) ? add_module(library, set, path, error) : rtr_set_add_file(set, path, error);
 }
 
 bool view_check_set_files(view_library *library, rtr_error *error)
@@ -150,7 +150,7 @@ static bool add_companions(const char *path, rtr_words *files, rtr_error *error)
     char *folder = rtr_path_folder(path);
     if (!folder)
         return rtr_fail_memory(error);
-    game_name game = cli_names_set_module(path) ? only_game_in(folder) : game_of(rtr_path_name(path));
+    game_name game = author_names_set_module(path) ? only_game_in(folder) : game_of(rtr_path_name(path));
     bool ok = add_game(NULL, folder, game.text, COMPANION_COUNT, files, error);
     free(folder);
     return ok;
@@ -168,7 +168,7 @@ bool view_find_set_files(const view_library *library, const view_entry *entry, r
         ok = rtr_words_add(files, strdup(given->items[i]), error);
     *stamp = files->count;
     for (size_t i = 0; ok && i < files->count; i++)
-        *stamp = cli_names_set_module(files->items[i]) ? mix_module(*stamp, files->items[i])
-                                                       : view_mix_file(*stamp, files->items[i], "");
+        *stamp = author_names_set_module(files->items[i]) ? mix_module(*stamp, files->items[i])
+                                                          : view_mix_file(*stamp, files->items[i], "");
     return ok;
 }

@@ -1,29 +1,28 @@
 /* A scenario's meta.json keeps the labels that its addresses had when it was recorded. */
-#include "tools/cli/author/game_folder.h"
-#include "tools/cli/author/watchlist.h"
-#include "trace/base/json.h"
+#include "tools/author/author.h"
 #include "trace/base/text.h"
 #include "trace/formats/playtest/playtest.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Scenarios may be sorted into folders. The limit ends a loop of links. */
 enum { DEEPEST_SCENARIO = 4 };
 
-static bool relabel(json_t *entry, const cli_watchlist *list)
+static bool relabel(json_t *entry, const author_watchlist *list)
 {
     const char *place = json_string_value(json_object_get(entry, "address"));
     const char *old = json_string_value(json_object_get(entry, "label"));
     uint64_t address;
-    const cli_watch *watch = place && rtr_text_to_u64(place, &address) ? cli_watchlist_find(list, address) : NULL;
-    char *label = watch && watch->address == address ? cli_watch_label(watch) : NULL;
+    const author_watch *watch = place && rtr_text_to_u64(place, &address) ? author_watchlist_find(list, address) : NULL;
+    char *label = watch && watch->address == address ? author_watch_label(watch) : NULL;
     bool changed =
         label && (!old || strcmp(old, label) != 0) && json_object_set_new(entry, "label", json_string(label)) == 0;
     free(label);
     return changed;
 }
 
-static bool refresh_file(const char *path, const cli_watchlist *list, size_t *count, rtr_error *error)
+static bool refresh_file(const char *path, const author_watchlist *list, size_t *count, rtr_error *error)
 {
     json_t *meta;
     if (!rtr_json_read(path, &meta, error))
@@ -45,7 +44,7 @@ static bool refresh_file(const char *path, const cli_watchlist *list, size_t *co
 }
 
 /* A marker may be set at the same moment. */
-static bool refresh_scenario(const char *meta_path, const cli_watchlist *list, size_t *count, rtr_error *error)
+static bool refresh_scenario(const char *meta_path, const author_watchlist *list, size_t *count, rtr_error *error)
 {
     char *folder = rtr_path_folder(meta_path);
     rtr_shared_file *held = NULL;
@@ -57,9 +56,8 @@ static bool refresh_scenario(const char *meta_path, const cli_watchlist *list, s
     return ok;
 }
 
-size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
+void author_refresh_labels(author_job *job, const char *scenarios)
 {
-    size_t count = 0;
     rtr_error error;
     rtr_words paths = {0};
     bool ok = rtr_folder_list(scenarios, "*", &paths, &error);
@@ -68,12 +66,11 @@ size_t cli_refresh_labels(const char *scenarios, const cli_watchlist *list)
             const char *path = paths.items[next];
             if (strcmp(rtr_path_name(path), RTR_PLAYTEST_META) != 0)
                 ok = rtr_folder_list(path, "!(" RTR_PLAYTEST_SHOTS "|.*)", &paths, &error);
-            else if (!refresh_scenario(path, list, &count, &error))
-                rtr_warn(cli_warnings, "%s; its labels are left as they were", error.message);
+            else if (!refresh_scenario(path, &job->list, &job->relabelled, &error))
+                rtr_warn(job->warnings, "%s; its labels are left as they were", error.message);
         }
     }
     if (!ok)
-        rtr_warn(cli_warnings, "%s; some labels are left as they were", error.message);
+        rtr_warn(job->warnings, "%s; some labels are left as they were", error.message);
     rtr_words_free(&paths);
-    return count;
 }

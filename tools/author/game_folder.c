@@ -1,33 +1,36 @@
-#include "tools/cli/author/game_folder.h"
+/* Finding the notes and the set. */
+#include "tools/author/author.h"
+#include "trace/base/os/patterns.h"
 
-#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_MODULE = 64 << 20 };
 
 static bool is_tooling(const char *module)
 {
-    return fnmatch("*.@(test|spec|config).*", rtr_path_name(module), FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+    return rtr_matches("*.@(test|spec|config).*", rtr_path_name(module), RTR_MATCH_ANY_CASE | RTR_MATCH_GROUPS);
 }
 
-const char *cli_trim_folder(char *folder)
+const char *author_trim_folder(char *folder)
 {
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
         folder[length - 1] = 0;
     return folder;
 }
 
-bool cli_find_notes(const char *folder, char **path, rtr_error *error)
+bool author_find_notes(author_job *job, rtr_error *error)
 {
+    const char *folder = job->folder;
     static const char *const by_preference[] = {"notes.json", "*-Notes.json", "*-User.txt"};
     rtr_words found = {0};
     bool ok = true;
     for (size_t i = 0; ok && !found.count && i < RTR_COUNT(by_preference); i++)
         ok = rtr_folder_list(folder, by_preference[i], &found, error);
     if (ok && found.count == 1)
-        ok = (*path = strdup(found.items[0])) || rtr_fail_memory(error);
+        ok = (job->notes_path = strdup(found.items[0])) || rtr_fail_memory(error);
     else if (ok && found.count)
-        ok = rtr_fail(error, RTR_ERROR_INVALID, "%s: both %s and %s hold code notes; choose one with --notes", folder,
+        ok = rtr_fail(error, RTR_ERROR_EXISTS, "%s: both %s and %s hold code notes", folder,
                       rtr_path_name(found.items[0]), rtr_path_name(found.items[1]));
     else if (ok)
         ok = rtr_fail(error, RTR_ERROR_NOT_FOUND,
@@ -57,16 +60,16 @@ static bool add_set_modules(const char *folder, rtr_words *paths, rtr_error *err
     return ok;
 }
 
-bool cli_find_set_files(const char *folder, const char *notes_path, rtr_words *paths, rtr_error *error)
+bool author_find_set_files(author_job *job, rtr_error *error)
 {
     static const char *const endings[] = {".json", "-Rich.txt", "-User.txt"};
-    const char *name = rtr_path_name(notes_path);
+    const char *name = rtr_path_name(job->notes_path);
     int digits = (int)strspn(name, "0123456789");
     bool ok = true;
     for (size_t i = 0; ok && i < RTR_COUNT(endings); i++) {
         char *pattern = digits ? rtr_format("%.*s%s", digits, name, endings[i]) : rtr_format("+([0-9])%s", endings[i]);
-        ok = pattern ? rtr_folder_list(folder, pattern, paths, error) : rtr_fail_memory(error);
+        ok = pattern ? rtr_folder_list(job->folder, pattern, &job->set_paths, error) : rtr_fail_memory(error);
         free(pattern);
     }
-    return ok && add_set_modules(folder, paths, error);
+    return ok && add_set_modules(job->folder, &job->set_paths, error);
 }

@@ -1,12 +1,12 @@
-#include "tools/cli/author/source_text.h"
+#include "tools/author/source_text.h"
 
-void cli_put_lines(rtr_buffer *text, const char *const *lines)
+void author_put_lines(rtr_buffer *text, const char *const *lines)
 {
     for (; **lines; lines++)
         rtr_buffer_printf(text, "%s", *lines);
 }
 
-void cli_put_lua_text(rtr_buffer *out, const char *text)
+void author_put_lua_text(rtr_buffer *out, const char *text)
 {
     rtr_buffer_put_byte(out, '"');
     for (const unsigned char *next = (const unsigned char *)text; *next; next++)

@@ -1,15 +1,16 @@
-#include "tools/cli/author/watchlist.h"
+#include "tools/author/watchlist.h"
 
-#include "tools/cli/author/game_folder.h"
-#include "tools/cli/author/source_text.h"
+#include "tools/author/author.h"
+#include "tools/author/source_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { WIDEST = 4 };
 
 #define ADDRESS_END ((uint64_t)UINT32_MAX + 1)
 
-static size_t count_up_to(const cli_watchlist *list, uint64_t address)
+static size_t count_up_to(const author_watchlist *list, uint64_t address)
 {
     size_t low = 0;
     for (size_t high = list->count; low < high;) {
@@ -22,7 +23,7 @@ static size_t count_up_to(const cli_watchlist *list, uint64_t address)
     return low;
 }
 
-const cli_watch *cli_watchlist_find(const cli_watchlist *list, uint64_t address)
+const author_watch *author_watchlist_find(const author_watchlist *list, uint64_t address)
 {
     for (size_t i = count_up_to(list, address); i-- && address - list->items[i].address < WIDEST;)
         if (address - list->items[i].address < list->items[i].bytes)
@@ -30,7 +31,7 @@ const cli_watch *cli_watchlist_find(const cli_watchlist *list, uint64_t address)
     return NULL;
 }
 
-static bool insert(cli_watchlist *list, cli_watch watch)
+static bool insert(author_watchlist *list, author_watch watch)
 {
     size_t index = count_up_to(list, watch.address);
     if (!RTR_ARRAY_RESERVE(*list, list->count + 1))
@@ -42,20 +43,20 @@ static bool insert(cli_watchlist *list, cli_watch watch)
 
 /* Gives the widest columns that fit, aligned within their note, to those of the bytes that have a note and no column
  * yet. */
-static bool fill(cli_watchlist *list, const rtr_notes *notes, uint32_t from, uint32_t bytes)
+static bool fill(author_watchlist *list, const rtr_notes *notes, uint32_t from, uint32_t bytes)
 {
     uint64_t end = RTR_MIN((uint64_t)from + bytes, ADDRESS_END);
     for (uint64_t address = from; address < end; address++) {
-        const rtr_note *note = cli_watchlist_find(list, address) ? NULL : rtr_notes_find(notes, (uint32_t)address);
+        const rtr_note *note = author_watchlist_find(list, address) ? NULL : rtr_notes_find(notes, (uint32_t)address);
         if (!note)
             continue;
         uint32_t width = 1;
-        while (width < WIDEST && address + width < end && !cli_watchlist_find(list, address + width) &&
+        while (width < WIDEST && address + width < end && !author_watchlist_find(list, address + width) &&
                rtr_notes_find(notes, (uint32_t)(address + width)) == note)
             width++;
         while (width == 3 || (address - note->address) % width)
             width--;
-        if (!insert(list, (cli_watch){(uint32_t)address, width, note}))
+        if (!insert(list, (author_watch){(uint32_t)address, width, note}))
             return false;
     }
     return true;
@@ -69,14 +70,14 @@ static uint32_t first_column_bytes(const rtr_note *note)
     return bytes <= WIDEST && (uint64_t)note->address + bytes <= ADDRESS_END ? bytes : 0;
 }
 
-bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t longest, cli_watchlist *list,
-                        rtr_error *error)
+bool author_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t longest, author_watchlist *list,
+                           rtr_error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < notes->count; i++) {
         const rtr_note *note = &notes->items[i];
         uint32_t bytes = first_column_bytes(note);
-        ok = !bytes || insert(list, (cli_watch){note->address, bytes, note});
+        ok = !bytes || insert(list, (author_watch){note->address, bytes, note});
     }
     for (size_t i = 0; ok && i < notes->count; i++)
         ok = fill(list, notes, notes->items[i].address, RTR_MIN(notes->items[i].bytes, longest));
@@ -85,7 +86,7 @@ bool cli_watchlist_make(const rtr_notes *notes, const rtr_reads *reads, uint32_t
     return ok || rtr_fail_memory(error);
 }
 
-char *cli_watch_label(const cli_watch *watch)
+char *author_watch_label(const author_watch *watch)
 {
     uint32_t offset = watch->address - watch->note->address;
     const char *label = watch->note->label;
@@ -94,17 +95,17 @@ char *cli_watch_label(const cli_watch *watch)
     return offset ? rtr_format("%.*s +0x%x", length, label, offset) : strdup(label);
 }
 
-bool cli_watchlist_to_lua(const cli_watchlist *list, const char *source_name, rtr_buffer *lua, rtr_error *error)
+bool author_watchlist_to_lua(const author_watchlist *list, const char *source_name, rtr_buffer *lua, rtr_error *error)
 {
-    rtr_buffer_printf(lua, CLI_WATCHLIST_OPENING "retrace sync from %.*s\nreturn {\n",
+    rtr_buffer_printf(lua, AUTHOR_WATCHLIST_OPENING "retrace sync from %.*s\nreturn {\n",
                       (int)strcspn(source_name, "\r\n"), source_name);
     for (size_t i = 0; i < list->count; i++) {
-        const cli_watch *watch = &list->items[i];
-        char *label = cli_watch_label(watch);
+        const author_watch *watch = &list->items[i];
+        char *label = author_watch_label(watch);
         if (!label)
             return rtr_fail_memory(error);
         rtr_buffer_printf(lua, "    { address = 0x%04x, size = \"u%u\", label = ", watch->address, 8 * watch->bytes);
-        cli_put_lua_text(lua, label);
+        author_put_lua_text(lua, label);
         rtr_buffer_printf(lua, " },\n");
         free(label);
     }
