@@ -35,6 +35,7 @@ typedef struct author_job {
     char *lua_path;
     rtr_set *set;
     bool set_is_whole;
+    rtr_words modules_not_run; /* they look like a set, but nothing named them */
     author_watchlist list;
     bool was_current;
     size_t relabelled;

@@ -40,23 +40,44 @@ bool author_find_notes(author_job *job, rtr_error *error)
     return ok;
 }
 
-/* Running a module is left to those that look like a set, not a test or a tool's settings. */
-static bool add_set_modules(const char *folder, rtr_words *paths, rtr_error *error)
+/* The folder may be a link, or be typed as ".", so both of its names count. */
+static bool is_named_after(const char *module, const char *folder)
 {
-    size_t kept = paths->count;
-    bool ok = rtr_folder_list(folder, "*.?(m)js", paths, error);
-    for (size_t i = kept; i < paths->count; i++) {
-        rtr_buffer source = {0};
-        rtr_error unreadable;
-        char *path = paths->items[i];
-        if (!is_tooling(path) && rtr_file_read(path, LARGEST_MODULE, &source, &unreadable) &&
-            strstr((const char *)source.data, "AchievementSet"))
-            paths->items[kept++] = path;
-        else
-            free(path);
-        rtr_buffer_free(&source);
-    }
-    paths->count = kept;
+    const char *name = rtr_path_name(module);
+    size_t length = (size_t)(strrchr(name, '.') - name);
+    char *real = rtr_path_real(folder);
+    const char *names[] = {rtr_path_name(folder), rtr_path_name(real ? real : folder)};
+    bool found = false;
+    for (size_t i = 0; i < RTR_COUNT(names); i++)
+        found |= strlen(names[i]) == length && strncmp(names[i], name, length) == 0;
+    free(real);
+    return found;
+}
+
+static bool looks_like_set(const char *module)
+{
+    rtr_buffer source = {0};
+    rtr_error unreadable;
+    bool found = !is_tooling(module) && rtr_file_read(module, LARGEST_MODULE, &source, &unreadable) &&
+                 strstr((const char *)source.data, "AchievementSet");
+    rtr_buffer_free(&source);
+    return found;
+}
+
+/* A script can do anything, so the only one to be run unasked is the one with the folder's name. */
+static bool add_set_module(author_job *job, rtr_error *error)
+{
+    rtr_words modules = {0};
+    bool ok = rtr_folder_list(job->folder, "*.?(m)js", &modules, error);
+    size_t named = 0;
+    while (named < modules.count && !is_named_after(modules.items[named], job->folder))
+        named++;
+    if (ok && named < modules.count)
+        ok = rtr_words_add(&job->set_paths, strdup(modules.items[named]), error);
+    for (size_t i = 0; ok && named == modules.count && i < modules.count; i++)
+        if (looks_like_set(modules.items[i]))
+            ok = rtr_words_add(&job->modules_not_run, strdup(modules.items[i]), error);
+    rtr_words_free(&modules);
     return ok;
 }
 
@@ -71,5 +92,5 @@ bool author_find_set_files(author_job *job, rtr_error *error)
         ok = pattern ? rtr_folder_list(job->folder, pattern, &job->set_paths, error) : rtr_fail_memory(error);
         free(pattern);
     }
-    return ok && add_set_modules(job->folder, &job->set_paths, error);
+    return ok && add_set_module(job, error);
 }

@@ -33,8 +33,10 @@ static bool refresh_file(const char *path, const author_watchlist *list, size_t 
         changed |= relabel(json_array_get(addresses, i), list);
     rtr_output output;
     bool ok = !changed || rtr_output_open(path, RTR_REPLACE_EDITED, &output, error);
-    if (ok && changed) {
-        json_dumpf(meta, output.stream, JSON_INDENT(2));
+    if (ok && changed && json_dumpf(meta, output.stream, JSON_INDENT(2)) != 0) {
+        ok = rtr_fail_errno(error, "%s", path);
+        rtr_output_abandon(&output);
+    } else if (ok && changed) {
         fputc('\n', output.stream);
         ok = rtr_output_commit(&output, error);
         *count += ok;

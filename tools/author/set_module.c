@@ -20,6 +20,8 @@ static bool take_reply(const char *path, const rtr_child_result *node, rtr_buffe
 {
     const char *mark = node->reply.size ? memchr(node->reply.data, 0, node->reply.size) : NULL;
     const char *reply = mark ? mark + 1 : "";
+    if (node->outcome == RTR_CHILD_SUCCEEDED && !*reply)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: its default export is not an AchievementSet", path);
     if (node->outcome == RTR_CHILD_SUCCEEDED) {
         rtr_buffer_printf(text, "%s", reply);
         return rtr_buffer_check(text, error);
@@ -54,8 +56,7 @@ bool author_add_set_file(rtr_set *set, const char *path, rtr_error *error)
     if (!author_names_set_module(path))
         return rtr_set_add_file(set, path, error);
     rtr_buffer text = {0};
-    bool ok =
-        author_print_set_module(path, &text, error) && (!text.size || rtr_set_read_local(set, path, &text, error));
+    bool ok = author_print_set_module(path, &text, error) && rtr_set_read_local(set, path, &text, error);
     rtr_buffer_free(&text);
     return ok;
 }

@@ -95,10 +95,9 @@ char *author_watch_label(const author_watch *watch)
     return offset ? rtr_format("%.*s +0x%x", length, label, offset) : strdup(label);
 }
 
-bool author_watchlist_to_lua(const author_watchlist *list, const char *source_name, rtr_buffer *lua, rtr_error *error)
+bool author_watchlist_to_lua(const author_watchlist *list, rtr_buffer *lua, rtr_error *error)
 {
-    rtr_buffer_printf(lua, AUTHOR_WATCHLIST_OPENING "retrace sync from %.*s\nreturn {\n",
-                      (int)strcspn(source_name, "\r\n"), source_name);
+    rtr_buffer_printf(lua, "return {\n");
     for (size_t i = 0; i < list->count; i++) {
         const author_watch *watch = &list->items[i];
         char *label = author_watch_label(watch);

@@ -45,8 +45,6 @@ static bool add_module(view_library *library, rtr_set *set, const char *path, rt
         rtr_buffer_free(&library->module_text);
         if (!author_print_set_module(path, &library->module_text, error))
             return false;
-        if (!library->module_text.size)
-            return rtr_fail(error, RTR_ERROR_INVALID, "%s: its default export is not an AchievementSet", path);
         library->module_stamp = stamp;
     }
     return rtr_set_read_local(set, path, &library->module_text, error);

@@ -101,10 +101,18 @@ static void print_report(const author_job *job)
         puts("No set was found to check the notes against; --set names one.");
 }
 
-static int report(const author_job *job, bool as_json)
+static int report(const author_job *job, cli_call *call)
 {
     warn_of_long_notes(job);
-    if (as_json)
+    for (size_t i = 0; i < job->modules_not_run.count; i++)
+        rtr_warn(cli_warnings,
+                 "%s is not named after its folder, so it was not run; if it is the set, give it to --set",
+                 job->modules_not_run.items[i]);
+    if (job->only_checks && job->modules_not_run.count && !job->set->achievements.count) {
+        rtr_fail(&call->error, RTR_ERROR_NOT_FOUND, "%s: no achievements were checked", job->folder);
+        return CLI_BAD;
+    }
+    if (call->json)
         cli_print_json(json_pack("{sI sI sb sI sb sO sO}", "notes", (json_int_t)job->set->notes.count, "columns",
                                  (json_int_t)job->list.count, "was_current", job->was_current, "relabelled",
                                  (json_int_t)job->relabelled, "set_checked", job->set_is_whole && has_logic(job->set),
@@ -120,7 +128,7 @@ static int run(int argc, char **argv)
     author_job job = {.longest = USUAL_LONGEST, .warnings = cli_warnings};
     cli_call call = cli_parse(&cli_sync_command, argc, argv, &job);
     job.folder = author_trim_folder(call.operands[0]);
-    int status = author_sync(&job, &call.error) ? report(&job, call.json) : CLI_BAD;
+    int status = author_sync(&job, &call.error) ? report(&job, &call) : CLI_BAD;
     if (!job.notes_path && call.error.code == RTR_ERROR_EXISTS)
         rtr_fail_in(&call.error, "choose the notes with --notes");
     author_job_free(&job);
@@ -133,7 +141,8 @@ const cli_command cli_sync_command = {
     .operands = "DIR",
     .help = "Writes DIR/watchlist.lua from <id>-Notes.json, brings the labels in DIR/scenarios up to date, and lists "
             "the addresses that the set reads and no note covers. The set is DIR's <id>.json, <id>-User.txt, "
-            "<id>-Rich.txt and cruncheevos module, which is run with node.",
+            "<id>-Rich.txt and the cruncheevos module with DIR's own name, such as my-game/my-game.js, which is run "
+            "with node.",
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON,
