@@ -62,8 +62,8 @@ internal = declare_dependency(link_with: [libmachines, libretrace.get_static_lib
 internal_headers = internal.partial_dependency(includes: true, compile_args: true)
 
 subdir('tools')
-cli = declare_dependency(link_with: static_library('cli', cli_sources, dependencies: [internal_headers, cli_dependencies]),
-                         dependencies: [internal, cli_dependencies])
+libtools = static_library('tools', author_sources, checks_sources, cli_sources, dependencies: internal_headers)
+cli = declare_dependency(link_with: libtools, dependencies: internal)
 # These commands are programs of their own, so that their libraries add nothing to the start of every other command.
 sibling_programs = []
 if sdl.found()

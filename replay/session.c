@@ -203,7 +203,7 @@ static bool emit_shot(rtr_session *session, const char *label, const rtr_picture
         return true;
     }
     session->scratch.size = 0;
-    if (!rtr_picture_to_png(picture, &session->scratch, error))
+    if (!rtr_picture_to_png(picture, false, &session->scratch, error))
         return false;
     rtr_writer_emit(session->writer, session->screenshot, session->scratch.data, session->scratch.size);
     return true;

@@ -139,7 +139,7 @@ void psp_report_screenshot(psp_machine *psp)
     /* A frame has one picture, so the last that is asked for stands. */
     rtr_error error;
     state->gathered[SCREENSHOT].size = 0;
-    if (!rtr_picture_to_png(&picture, &state->gathered[SCREENSHOT], &error))
+    if (!rtr_picture_to_png(&picture, false, &state->gathered[SCREENSHOT], &error))
         psp_host_failure(psp, &error);
 }
 

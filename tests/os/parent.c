@@ -1,5 +1,6 @@
 /* parent SECONDS ACTION...: runs a worker for each action, two at a time, and prints how each ended. */
 #include "trace/base/file.h"
+#include "trace/base/jobs.h"
 #include "trace/base/os/clock.h"
 #include "trace/base/os/program.h"
 #include "trace/base/os/temporary.h"
@@ -49,28 +50,36 @@ static bool act(rtr_work *work, rtr_error *error)
 
 static const rtr_worker actor = {"act", act};
 
-static bool print_ending(void *user, size_t index, rtr_child_result *result)
+static char **actions;
+static double seconds;
+static rtr_child_result results[MOST_ACTIONS];
+
+static void run_action(void *user, size_t thread, size_t index)
+{
+    (void)user, (void)thread;
+    static uint8_t request[LARGE];
+    rtr_child_desc desc = {.worker = &actor,
+                           .arguments = (const char *[]){actions[index], NULL},
+                           .request = request,
+                           .request_size = sizeof request,
+                           .seconds = seconds};
+    rtr_child_run(&desc, &results[index]);
+}
+
+static void print_ending(void *user, size_t index)
 {
     (void)user;
+    rtr_child_result *result = &results[index];
     printf("%zu: %s, %zu warning, %zu bytes, %s\n", index, result->output.size ? (char *)result->output.data : "",
            result->warnings.count, result->reply.size, result->outcome ? result->error.message : "succeeded");
-    return true;
+    rtr_child_result_free(result);
 }
 
 int main(int argc, char **argv)
 {
     rtr_program_start(argc, argv, (const rtr_worker *const[]){&actor, NULL});
-    static uint8_t request[LARGE];
-    const char *arguments[MOST_ACTIONS][2] = {0};
-    rtr_child_desc descs[MOST_ACTIONS];
+    seconds = strtod(argv[1], NULL);
+    actions = argv + 2;
     size_t count = RTR_MIN((size_t)argc - 2, (size_t)MOST_ACTIONS);
-    for (size_t i = 0; i < count; i++) {
-        arguments[i][0] = argv[i + 2];
-        descs[i] = (rtr_child_desc){.worker = &actor,
-                                    .arguments = arguments[i],
-                                    .request = request,
-                                    .request_size = sizeof request,
-                                    .seconds = strtod(argv[1], NULL)};
-    }
-    return !rtr_children_run(descs, count, 2, print_ending, NULL, &(rtr_error){0});
+    return !rtr_run_jobs_in_order(2, count, run_action, print_ending, NULL, &(rtr_error){0});
 }

@@ -94,6 +94,19 @@ Test(child, no_signal_leaves_a_process_or_a_file)
     }
 }
 
+/* One of the two is run from another thread than the one that takes the signal, and more are waiting. */
+Test(child, nothing_is_started_after_a_signal)
+{
+    setenv("TMPDIR", scratch_path(""), 1);
+    pid_t parent = start_program((const char *[]){PARENT, "0", "wait", "wait", "hang", "hang", NULL});
+    assert_soon_zero(count_missing_ids);
+    kill(parent, SIGTERM);
+    run_result run = wait_program(parent);
+    cr_assert_eq(run.status, 128 + SIGTERM);
+    cr_assert_str_empty(file_contents(scratch_path("ids"), NULL));
+    cr_assert_eq(count_litter(), 0);
+}
+
 Test(child, time_for_which_the_parent_was_stopped_is_not_held_against_a_child)
 {
     pid_t parent = start_program((const char *[]){PARENT, "2", "wait", NULL});

@@ -1,5 +1,4 @@
-cli_sources = checks_sources + files('arguments.c', 'jobs.c', 'locations.c', 'output.c', 'program.c')
-cli_dependencies = []
+cli_sources = files('arguments.c', 'locations.c', 'output.c', 'program.c')
 
 subdir('runs')
 subdir('traces')

@@ -1,6 +1,5 @@
 #include "tools/viewer/picture_cache.h"
 
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,22 +82,6 @@ bool view_cache_keep(view_picture_cache *cache, uint64_t frame, view_outcome out
     return ZSTD_isError(kept.size) ? rtr_fail_memory(error) : put(cache, kept, rows + size, error);
 }
 
-/* It only crosses the loopback, so speed counts for more than size. */
-static bool write_quick_png(const rtr_image *image, rtr_buffer *out, rtr_error *error)
-{
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = PNG_FORMAT_RGB,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png); /* NOLINT(bugprone-branch-clone): libpng's macro */
-    uint8_t *room = rtr_buffer_room(out, size);
-    if (!room || !png_image_write_to_memory(&png, room, &size, 0, image->rgb, 0, NULL))
-        return rtr_fail_memory(error);
-    out->size += size;
-    return true;
-}
-
 bool view_cache_write_png(view_picture_cache *cache, const view_cached_picture *kept, rtr_buffer *out, rtr_error *error)
 {
     if (kept->outcome == VIEW_FAILED) {
@@ -111,8 +94,6 @@ bool view_cache_write_png(view_picture_cache *cache, const view_cached_picture *
     if (!pixels || ZSTD_decompress(pixels, size, kept->bytes, kept->size) != size)
         return rtr_fail_memory(error);
     picture.pixels = pixels;
-    rtr_image image = {0};
-    bool ok = rtr_image_from_picture(&picture, &image, error) && write_quick_png(&image, out, error);
-    free(image.rgb);
-    return ok;
+    /* It only crosses the loopback, so speed counts for more than size. */
+    return rtr_picture_to_png(&picture, true, out, error);
 }

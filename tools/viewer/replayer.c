@@ -223,6 +223,14 @@ static bool answer_questions(replayer *self, rtr_error *error)
     return ok;
 }
 
+/* Confirming a desync runs many frames in one step, which is no hang. */
+static bool report_progress(void *user, uint64_t done, uint64_t total)
+{
+    (void)user, (void)done, (void)total;
+    rtr_worker_report_progress();
+    return true;
+}
+
 static const char *unless_empty(const char *text)
 {
     return *text ? text : NULL;
@@ -246,6 +254,7 @@ static bool run_replayer(rtr_work *work, rtr_error *error)
                                            .options = options.items,
                                            .option_count = options.count,
                                            .warnings = work->warnings};
+    self.desc.progress = (rtr_progress){report_progress, NULL};
     open_replay(&self);
     return answer_questions(&self, error);
 }

@@ -93,10 +93,13 @@ bool rtr_image_from_png(const void *png, size_t size, rtr_image *image, rtr_erro
     return ok;
 }
 
-bool rtr_image_to_png(const rtr_image *image, rtr_buffer *png, rtr_error *error)
+static bool write_png(const rtr_image *image, uint32_t flags, rtr_buffer *png, rtr_error *error)
 {
-    png_image writing = {
-        .version = PNG_IMAGE_VERSION, .width = image->width, .height = image->height, .format = PNG_FORMAT_RGB};
+    png_image writing = {.version = PNG_IMAGE_VERSION,
+                         .width = image->width,
+                         .height = image->height,
+                         .format = PNG_FORMAT_RGB,
+                         .flags = flags};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(writing); /* NOLINT(bugprone-branch-clone): libpng's macro */
     uint8_t *room = rtr_buffer_room(png, size);
     if (!room)
@@ -107,10 +110,16 @@ bool rtr_image_to_png(const rtr_image *image, rtr_buffer *png, rtr_error *error)
     return true;
 }
 
-bool rtr_picture_to_png(const rtr_picture *picture, rtr_buffer *png, rtr_error *error)
+bool rtr_image_to_png(const rtr_image *image, rtr_buffer *png, rtr_error *error)
+{
+    return write_png(image, 0, png, error);
+}
+
+bool rtr_picture_to_png(const rtr_picture *picture, bool quickly, rtr_buffer *png, rtr_error *error)
 {
     rtr_image image = {0};
-    bool ok = rtr_image_from_picture(picture, &image, error) && rtr_image_to_png(&image, png, error);
+    bool ok = rtr_image_from_picture(picture, &image, error) &&
+              write_png(&image, quickly ? PNG_IMAGE_FLAG_FAST : 0, png, error);
     free(image.rgb);
     return ok;
 }

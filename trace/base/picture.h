@@ -36,7 +36,8 @@ bool rtr_image_from_picture(const rtr_picture *picture, rtr_image *image, rtr_er
 bool rtr_image_from_png(const void *png, size_t size, rtr_image *image, rtr_error *error);
 /* These two append to the buffer. */
 bool rtr_image_to_png(const rtr_image *image, rtr_buffer *png, rtr_error *error);
-bool rtr_picture_to_png(const rtr_picture *picture, rtr_buffer *png, rtr_error *error);
+/* A quick one is larger. */
+bool rtr_picture_to_png(const rtr_picture *picture, bool quickly, rtr_buffer *png, rtr_error *error);
 bool rtr_image_save(const rtr_image *image, const char *path, rtr_replace replace, rtr_error *error);
 
 /* Counts over the larger width and height: a pixel that only one image has is different. */

@@ -1,1 +1,1 @@
-cli_sources += author_sources + files('init.c', 'sync.c')
+cli_sources += files('init.c', 'sync.c')

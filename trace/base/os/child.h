@@ -71,15 +71,10 @@ typedef struct rtr_child_result {
     double seconds;
 } rtr_child_result;
 
-/* True if it succeeded. Free the result either way. */
+/* True if it succeeded. Free the result either way. For several at once, call it from the threads of
+ * rtr_run_jobs_in_order (trace/base/jobs.h). */
 bool rtr_child_run(const rtr_child_desc *desc, rtr_child_result *result);
 void rtr_child_result_free(rtr_child_result *result);
-
-/* Is told of each child in the order of the list. The result is freed afterwards. False ends the other children. */
-typedef bool rtr_child_ended(void *user, size_t index, rtr_child_result *result);
-/* Runs up to `at_once` at a time. False if `ended` gave false, which sets no error, or after an interruption. */
-bool rtr_children_run(const rtr_child_desc *descs, size_t count, size_t at_once, rtr_child_ended *ended, void *user,
-                      rtr_error *error);
 
 /* A child that stays for many questions. The time limit is for each answer. To an outside program a message is a line,
  * without its end. One thread at a time may use a child. */

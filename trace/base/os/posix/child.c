@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
-enum { PIPE_COUNT = 3, READ_STEP = 65536, KEPT_OUTPUT = 1 << 20 };
+enum { READ_STEP = 65536, KEPT_OUTPUT = 1 << 20 };
 /* Enough reads to empty a pipe, but a bound where something keeps filling it. */
 enum { MOST_READS = 32 };
 
@@ -363,23 +363,17 @@ static void attend_to(rtr_child *child)
     }
 }
 
-/* Waits until something may have happened to one of them, and attends to each. `watched` is room to work in. */
-static void wait_for_any(rtr_child *const *children, size_t count, struct pollfd *watched)
+/* Returns when something may have happened. */
+static void wait_for(rtr_child *child)
 {
-    double seconds = CHECK_SECONDS;
-    for (size_t i = 0; i < count; i++) {
-        const rtr_child *child = children[i];
-        bool has_to_send = child->unsent.size || child->asks_no_more;
-        watched[i * PIPE_COUNT] = (struct pollfd){has_to_send ? child->questions[WRITE_END] : -1, POLLOUT, 0};
-        watched[i * PIPE_COUNT + 1] = (struct pollfd){child->answers[READ_END], POLLIN, 0};
-        watched[i * PIPE_COUNT + 2] = (struct pollfd){child->output[READ_END], POLLIN, 0};
-        if (child->answers[READ_END] < 0)
-            seconds = CHECK_SECONDS_WHEN_ENDING;
-    }
-    struct timespec timeout = rtr_posix_timespec(seconds);
-    ppoll(watched, count * PIPE_COUNT, &timeout, NULL);
-    for (size_t i = 0; i < count; i++)
-        attend_to(children[i]);
+    bool has_to_send = child->unsent.size || child->asks_no_more;
+    struct pollfd watched[] = {{has_to_send ? child->questions[WRITE_END] : -1, POLLOUT, 0},
+                               {child->answers[READ_END], POLLIN, 0},
+                               {child->output[READ_END], POLLIN, 0}};
+    struct timespec timeout =
+        rtr_posix_timespec(child->answers[READ_END] < 0 ? CHECK_SECONDS_WHEN_ENDING : CHECK_SECONDS);
+    ppoll(watched, RTR_COUNT(watched), &timeout, NULL);
+    attend_to(child);
 }
 
 bool rtr_child_ask(rtr_child *child, const void *question, size_t size, rtr_buffer *answer)
@@ -389,9 +383,8 @@ bool rtr_child_ask(rtr_child *child, const void *question, size_t size, rtr_buff
         rtr_buffer_put_byte(&child->unsent, '\n');
     child->awaited = answer;
     child->stuck_seconds = 0;
-    struct pollfd watched[PIPE_COUNT];
     while (child->process && child->awaited)
-        wait_for_any(&child, 1, watched);
+        wait_for(child);
     bool answered = !child->awaited && !answer->failed;
     child->awaited = NULL;
     return answered;
@@ -424,92 +417,15 @@ void rtr_child_result_free(rtr_child_result *result)
     rtr_words_free(&result->warnings);
 }
 
-/* NULL if it could not be started, which the result then says. */
-static rtr_child *start_for_one_reply(const rtr_child_desc *desc, rtr_child_result *result)
+bool rtr_child_run(const rtr_child_desc *desc, rtr_child_result *result)
 {
     rtr_child *child;
     *result = (rtr_child_result){.outcome = RTR_CHILD_FAILED};
-    if (rtr_child_start(desc, &child, &result->error) && child)
-        child->asks_no_more = true;
-    return child;
-}
-
-bool rtr_child_run(const rtr_child_desc *desc, rtr_child_result *result)
-{
-    rtr_child *child = start_for_one_reply(desc, result);
-    struct pollfd watched[PIPE_COUNT];
-    while (child && child->process)
-        wait_for_any(&child, 1, watched);
+    if (!rtr_child_start(desc, &child, &result->error) || !child)
+        return false;
+    child->asks_no_more = true;
+    while (child->process)
+        wait_for(child);
     rtr_child_end(child, result);
     return result->outcome == RTR_CHILD_SUCCEEDED;
-}
-
-typedef struct pool {
-    rtr_child_result *results; /* of every child */
-    rtr_child **running;       /* in the order of the list */
-    size_t *indexes;           /* of those that run */
-    size_t running_count;
-    struct pollfd *watched;
-} pool;
-
-static void start_in_pool(pool *all, const rtr_child_desc *desc, size_t index)
-{
-    rtr_child *child = start_for_one_reply(desc, &all->results[index]);
-    if (!child)
-        return;
-    all->running[all->running_count] = child;
-    all->indexes[all->running_count++] = index;
-}
-
-static void wait_in_pool(pool *all)
-{
-    wait_for_any(all->running, all->running_count, all->watched);
-    size_t kept = 0;
-    for (size_t i = 0; i < all->running_count; i++) {
-        if (all->running[i]->process) {
-            all->running[kept] = all->running[i];
-            all->indexes[kept++] = all->indexes[i];
-        } else {
-            rtr_child_end(all->running[i], &all->results[all->indexes[i]]);
-        }
-    }
-    all->running_count = kept;
-}
-
-bool rtr_children_run(const rtr_child_desc *descs, size_t count, size_t at_once, rtr_child_ended *ended, void *user,
-                      rtr_error *error)
-{
-    at_once = RTR_MAX(at_once, 1);
-    pool all = {.results = calloc(count + 1, sizeof *all.results),
-                .running = calloc(at_once, sizeof(rtr_child *)),
-                .indexes = calloc(at_once, sizeof *all.indexes),
-                .watched = calloc(at_once * PIPE_COUNT, sizeof *all.watched)};
-    bool ok = all.results && all.running && all.indexes && all.watched;
-    if (!ok)
-        rtr_fail_memory(error);
-    size_t started = 0;
-    size_t told = 0;
-    while (ok && told < count) {
-        size_t first_unfinished = all.running_count ? all.indexes[0] : started;
-        if (rtr_posix_interrupted()) {
-            ok = rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted");
-        } else if (told < first_unfinished) {
-            ok = ended(user, told, &all.results[told]);
-            rtr_child_result_free(&all.results[told++]);
-        } else if (started < count && all.running_count < at_once) {
-            start_in_pool(&all, &descs[started], started);
-            started++;
-        } else {
-            wait_in_pool(&all);
-        }
-    }
-    for (size_t i = 0; i < all.running_count; i++)
-        rtr_child_end(all.running[i], NULL);
-    while (told < started)
-        rtr_child_result_free(&all.results[told++]);
-    free(all.results);
-    free(all.running);
-    free(all.indexes);
-    free(all.watched);
-    return ok;
 }
