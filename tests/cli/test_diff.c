@@ -199,7 +199,7 @@ Test(diff_verdicts, memory_is_held_against_a_stripped_traces_checks)
     retrace_gives(0, "strip", "bad.rtr", "-o", "bad.s.rtr");
     assert_same("good.rtr good.s.rtr");
     assert_same("good.s.rtr good.rtr --from 7 --only 0x10");
-    assert_contains(retrace_gives(1, "diff", "good.rtr", "bad.s.rtr").out, "does not match the check value");
+    assert_contains(retrace_gives(1, "diff", "good.rtr", "bad.s.rtr").out, "frame 0: the check values differ");
     retrace_gives(1, "diff", "bad.s.rtr", "good.rtr");
     retrace_gives(1, "diff", "bad.s.rtr", "good.s.rtr");
     assert_same("bad.s.rtr good.s.rtr --ignore ram");

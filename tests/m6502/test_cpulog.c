@@ -42,6 +42,9 @@ Test(cpulog, each_dialect)
         {"C123  A1 80  LDA ($80, X) @ 80 = 0200 = 5A  A=01,X=02,Y=03", "C123 A1 80 1 2 3 - - - - -"},
         {"C123  JSR sound::play ; loop: again  A:01", "C123 - - 1 - - - - - - -"},
         {"C123  0A  ASL A  A:01", "C123 A 0 1 - - - - - - -"},
+        {"f1  A:01 X:02 Y:03 S:FB P:NvUbdIzC  $C123: AD 02 20 LDA $2002 PPU_STATUS = #$10",
+         "C123 AD 2002 1 2 3 A5 FB - - -"},
+        {"C123  54321 JMP ($0012) [$8000] = $60  A:01 V:4  H:21 ", "C123 - - 1 - - - - 54321 4 21"},
         {"C123  8 LDA #$01  A:01", "C123 - - 1 - - - - 8 - -"},
         {"C123  10 CMP #$01  A:01", "C123 - - 1 - - - - 10 - -"},
         {"C123  12 8D 00 20 STA $2000  A:01", "C123 8D 2000 1 - - - - 12 - -"},
@@ -117,6 +120,11 @@ Test(cpulog, a_bad_line_is_named)
     assert_fails(try_import("8000 A:01 X:02\n8001 A:01\n", &trace), "cpu.log:2: the line lacks cpu.x, unlike line 1");
     assert_fails(try_import("8000 A:01 X:02\n8001\n8002 A:01 X:02\n", &trace), "cpu.log:2: the line lacks cpu.a");
     assert_fails(try_import("8000 A:01 X:02 Y:03\n80G1 A:01 X:02 Y:03\n", &trace), "cpu.log:2: '80G1'");
+    assert_fails(try_import("8000 A:01\r8001 A:02\r\n", &trace), "cpu.log: its lines end in CR alone");
+    assert_fails(try_import("\xff\xfe"
+                            "8",
+                            &trace),
+                 "cpu.log: this is UTF-16 text");
     assert_fails(try_import("nothing here\n", &trace), "no line holds an instruction");
 }
 
@@ -131,9 +139,13 @@ Test(cpulog, a_field_that_is_not_understood_is_an_error)
         {"8000 A9 01 LDA #$01 A = 00", "'A' is not a field"},
         {"8000 A9 01 LDA #$01 A:00 1200", "'1200' is not a field"},
         {"8000 A9 01 LDA #$01 A:00 halted", "'halted' is not a field"},
+        {"8000\xc2\xa0"
+         "A:00\xc2\xa0X:00",
+         "the line has no-break spaces"},
+        {"8000;A:00;X:00", "'8000;A:00;X:00' is not a field"},
         {"8000 A:00,B:00", "'B:00' is not a field"},
         {"8000 A:00 SP:DFF0", "'SP:DFF0' does not have the value"},
-        {"8000 A:00 P: X:00", "'P:' does not have the value"},
+        {"8000 A:00 P: 24", "'24' is not a field"},
         {"8000 A:00 A:01", "'A:01' contradicts"},
         {"8000 A:00 P:24 NvTbdIzc", "'NvTbdIzc' contradicts"},
     };
@@ -147,6 +159,11 @@ Test(cpulog, a_field_that_is_not_understood_is_an_error)
 Test(cpulog, a_bare_cycle_count_stays_one_where_it_could_be_an_opcode)
 {
     cr_assert_str_eq(last_row("8000  16 NOP A:00\n8001  18 CLC A:00\n"), "8001 - - 0 - - - - 18 - - line 2");
+}
+
+Test(cpulog, flag_letters_stay_letters_where_they_could_be_hexadecimal)
+{
+    cr_assert_str_eq(last_row("8000 A:00 P:I\n8001 A:00 P:\n8002 A:00 P:DC\n"), "8002 - - 0 - - 9 - - - - line 3");
 }
 
 Test(cpulog, a_long_log_is_compared_across_chunks)

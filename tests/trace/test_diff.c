@@ -1,5 +1,7 @@
 #include "tests/trace/model.h"
 #include "trace/compare/diff.h"
+#include "trace/model/memory_check.h"
+#include "trace/write/copy.h"
 
 #include <stdlib.h>
 
@@ -196,4 +198,52 @@ Test(diff, memory_is_compared_by_address_whatever_the_layout)
     rtr_diff_free(&diff);
     rtr_trace_close(whole);
     rtr_trace_close(part);
+}
+
+static rtr_trace *blip_trace(const uint8_t blip[3])
+{
+    uint8_t memory[3] = {0};
+    rtr_writer *writer;
+    rtr_trace *trace;
+    assert_ok(rtr_writer_create_memory("blip", RTR_EFFORT_QUICK, &writer, &test_error));
+    rtr_writer_add_memory(writer, "ram", 0, memory, sizeof memory);
+    for (uint64_t frame = 0; frame < 200; frame++) {
+        memcpy(memory, frame == 77 ? blip : (const uint8_t[3]){0}, sizeof memory);
+        assert_ok(rtr_writer_end_frame(writer, &test_error));
+    }
+    assert_ok(rtr_writer_finish_memory(writer, &trace, &test_error));
+    return trace;
+}
+
+Test(diff, a_frame_whose_check_value_is_equal_by_chance_is_found)
+{
+    uint8_t blip[3] = {0};
+    uint8_t bytes[3] = {0};
+    rtr_memory_check check = {.bytes = bytes};
+    for (uint32_t guess = 1; !check.sum || rtr_memory_check_value(&check); guess++) {
+        for (uint32_t i = 0; i < sizeof blip; i++) {
+            blip[i] = (uint8_t)(guess >> 8 * i);
+            rtr_memory_check_put(&check, i, blip[i]);
+        }
+    }
+    rtr_trace *quiet = blip_trace((const uint8_t[3]){0});
+    rtr_trace *odd = blip_trace(blip);
+    rtr_writer *writer;
+    rtr_trace *stripped;
+    assert_ok(rtr_writer_create_memory("stripped", RTR_EFFORT_QUICK, &writer, &test_error));
+    assert_ok(
+        rtr_trace_copy(quiet, &(rtr_copy_desc){0, 199, (const rtr_copy_mode[]){RTR_COPY_CHECK}}, writer, &test_error));
+    assert_ok(rtr_writer_finish_memory(writer, &stripped, &test_error));
+    static const uint64_t ends[] = {76, 77, 199};
+    for (size_t i = 0; i < RTR_COUNT(ends); i++) {
+        rtr_diff diff;
+        assert_ok(rtr_diff_run(odd, stripped, &(rtr_diff_desc){.has_span = true, .to = ends[i]}, &diff, &test_error));
+        cr_assert(!diff.differs || diff.first_frame == 77, "up to frame %d", (int)ends[i]);
+        cr_assert_eq(diff.differs, ends[i] >= 77);
+        cr_assert_eq(diff.gaps.count, 0);
+        rtr_diff_free(&diff);
+    }
+    rtr_trace_close(quiet);
+    rtr_trace_close(odd);
+    rtr_trace_close(stripped);
 }

@@ -77,7 +77,7 @@ bool rtr_lines_next(rtr_lines *lines)
         length--;
     lines->text[length] = 0;
     lines->length = length;
-    if (lines->number == 1 && !lines->terminated && strchr(lines->text, '\r'))
+    if (lines->number == 1 && strchr(lines->text, '\r'))
         return fail_line_ends(lines->name, &lines->failure);
     return true;
 }

@@ -50,7 +50,7 @@ typedef struct rtr_divergence {
 
 typedef struct rtr_column_divergence {
     rtr_divergence where;
-    bool by_check;              /* one trace is stripped, so `a` and `b` are check values, and there is no address */
+    bool by_check;              /* only a check value or running hash shows it, so there are no values and no address */
     char a_text[RTR_DIFF_TEXT]; /* the first event that differs, made printable */
     char b_text[RTR_DIFF_TEXT];
 } rtr_column_divergence;

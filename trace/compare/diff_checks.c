@@ -4,6 +4,7 @@
 #include "trace/model/memory_check.h"
 #include "trace/write/copy.h"
 #include "trace/write/emit.h"
+#include "trace/write/running_hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,9 +65,12 @@ static bool is_wanted(const rtr_comparison *comparison, int side, rtr_column col
 static bool strip(const rtr_comparison *comparison, int side, const rtr_copy_mode *modes, rtr_trace **stripped)
 {
     rtr_trace *whole = comparison->traces[side];
-    rtr_copy_desc desc = {.from = rtr_trace_first_frame(whole),
-                          .to = comparison->diff->to + rtr_comparison_shift(comparison, side),
-                          .modes = modes};
+    /* A running hash counts only if it ends where the other trace's does, which may be after the frames compared. */
+    uint64_t to = comparison->diff->to + rtr_comparison_shift(comparison, side);
+    uint64_t end = RTR_MIN(rtr_trace_last_frame(whole), rtr_trace_last_frame(comparison->traces[!side]));
+    if (!comparison->desc->shift)
+        to = RTR_MIN(to + RTR_RUNNING_SPAN, end);
+    rtr_copy_desc desc = {.from = rtr_trace_first_frame(whole), .to = to, .modes = modes};
     rtr_writer *writer;
     if (!rtr_writer_create_memory(whole->name, RTR_EFFORT_QUICK, &writer, comparison->error))
         return false;

@@ -1,6 +1,7 @@
 /* Comparing the signals and events of the same name. */
 #include "trace/base/picture.h"
 #include "trace/compare/diff_walk.h"
+#include "trace/compare/running.h"
 #include "trace/model/names.h"
 #include "trace/read/lookahead.h"
 
@@ -145,11 +146,34 @@ static bool follow(column_pair *pair, bool (*compare)(column_pair *))
     return ok;
 }
 
+/* A check value has 16 bits, so it may be equal by chance on the frame where the runs first part. Running hashes
+ * cover fixed spans of frames, which no longer line up after a shift. */
+static bool compare_running_hashes(column_pair *pair)
+{
+    const rtr_comparison *comparison = pair->comparison;
+    rtr_divergence *where = &pair->found.where;
+    if (comparison->desc->shift)
+        return true;
+    const char *name = rtr_trace_column_name(comparison->traces[0], pair->walk.columns[0]);
+    uint64_t to = pair->parted ? where->first_frame : comparison->diff->to;
+    rtr_running_difference hidden;
+    if (!rtr_running_compare(comparison->traces[0], comparison->traces[1], name, comparison->diff->from, to, &hidden,
+                             comparison->error))
+        return false;
+    if (!hidden.differs || (pair->parted && hidden.last == to))
+        return true;
+    uint64_t last = pair->parted ? where->last_frame : hidden.last;
+    *where = (rtr_divergence){.column = pair->walk.columns[0], .first_frame = hidden.first, .last_frame = last};
+    pair->found.by_check = true;
+    pair->parted = true;
+    return true;
+}
+
 bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found,
                       bool *parted)
 {
     column_pair pair = {.comparison = comparison, .walk = {.columns = {columns[0], columns[1]}}};
-    bool ok = follow(&pair, compare_signals);
+    bool ok = follow(&pair, compare_signals) && compare_running_hashes(&pair);
     comparison->diff->compared_columns++;
     *found = pair.found;
     *parted = pair.parted;

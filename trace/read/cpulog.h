@@ -27,6 +27,7 @@ typedef struct rtr_cpulog_row {
     int64_t values[RTR_CPULOG_FIELD_COUNT];
     bool ppu_unsure;    /* the scanline and dot came as an unlabelled pair, which some logs have the other way round */
     bool cycle_is_bare; /* it follows the address, with no label */
+    bool flags_are_letters;
 } rtr_cpulog_row;
 
 static inline bool rtr_cpulog_has(unsigned fields, size_t field)

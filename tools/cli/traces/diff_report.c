@@ -55,7 +55,7 @@ static void print_column(const rtr_trace *a, const rtr_diff *diff, const rtr_col
     rtr_column_kind kind = rtr_trace_column_kind(a, where->column);
     printf("  %-16s frame %" PRIu64 ": ", rtr_trace_column_name(a, where->column), where->first_frame);
     if (column->by_check)
-        fputs("it does not match the check value in the stripped trace", stdout);
+        fputs("the check values differ", stdout);
     else if (kind == RTR_COLUMN_EVENT)
         printf("%s against %s", column->a_text, column->b_text);
     else if (kind == RTR_COLUMN_SIGNAL)

@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_DECIMAL_DIGITS = 18, MNEMONIC_LENGTH = 3, SHOWN_LENGTH = 24 };
 enum { FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
 
@@ -129,7 +131,6 @@ static bool take_decimal(const char **text, int64_t *value)
 static bool take_flag_letters(const char **text, int64_t *value)
 {
     static const char by_bit[] = "CZIDBUVN";
-    const char *start = *text;
     *value = 0;
     for (; !ends_word(**text) && **text != ','; ++*text) {
         char c = **text;
@@ -140,7 +141,7 @@ static bool take_flag_letters(const char **text, int64_t *value)
         if (found && c == capital)
             *value |= 1 << (found - by_bit);
     }
-    return *text > start;
+    return true;
 }
 
 static void set(parser *line, rtr_cpulog_field field, int64_t value)
@@ -312,11 +313,15 @@ static bool take_register(parser *line, const struct label *label)
 {
     int64_t value;
     line->next += *line->next == '$';
-    bool ok = take_hex(&line->next, label->kind == ADDRESS ? ADDRESS_DIGITS : BYTE_DIGITS, &value);
+    /* Where only the flags that are set have a letter, "DC" is two of them. */
+    bool wants_letters = label->kind == FLAGS && line->first && line->first->flags_are_letters;
+    bool ok = !wants_letters && take_hex(&line->next, label->kind == ADDRESS ? ADDRESS_DIGITS : BYTE_DIGITS, &value);
     if (!ok && label->kind == STACK)
         ok = take_hex(&line->next, ADDRESS_DIGITS, &value) && value < STACK_PAGE_END;
-    if (!ok && label->kind == FLAGS)
+    if (!ok && label->kind == FLAGS) {
+        line->row->flags_are_letters = true;
         ok = take_flag_letters(&line->next, &value);
+    }
     if (ok && label->kind == FLAGS)
         set_flags(line, value);
     else if (ok)
@@ -453,11 +458,18 @@ static void take_field(parser *line)
         reject(line, word, "contradicts an earlier field of its line");
 }
 
+/* Anywhere in a line, so that an instruction too garbled to split into words is not taken for a remark. */
+static bool mentions(const char *text, const char *label)
+{
+    const char *found = strstr(text, label);
+    return found && isxdigit((unsigned char)found[strlen(label)]);
+}
+
 static bool is_remark(const parser *line, const char *text)
 {
     unsigned registers = 1U << RTR_CPULOG_A | 1U << RTR_CPULOG_X | 1U << RTR_CPULOG_Y | 1U << RTR_CPULOG_S;
     if (!has(line, RTR_CPULOG_PC))
-        return __builtin_popcount(line->row->fields & registers) < 2;
+        return __builtin_popcount(line->row->fields & registers) < 2 && !(mentions(text, "A:") && mentions(text, "X:"));
     /* BizHawk's heading, "6502: PC, ...", and a label such as "Face:" look like an address with nothing more. */
     return line->row->fields == 1U << RTR_CPULOG_PC && !line->has_bad_label && !line->has_mnemonic && strchr(text, ':');
 }
@@ -480,6 +492,11 @@ rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, 
         return RTR_CPULOG_OTHER;
     if (!line.bad_word && has(&line, RTR_CPULOG_PC))
         return RTR_CPULOG_INSTRUCTION;
+    if (strstr(text, NO_BREAK_SPACE)) {
+        rtr_fail(error, RTR_ERROR_INVALID,
+                 "the line has no-break spaces, as text from a web page does; use plain ones");
+        return RTR_CPULOG_BAD;
+    }
     if (!line.bad_word) {
         rtr_fail(error, RTR_ERROR_INVALID, "the line has registers but no address of an instruction");
         return RTR_CPULOG_CUT_SHORT;
