@@ -1,5 +1,5 @@
 suites += {'cheevos': {
-  'sources': files('film.c', 'generate.c', 'model.c', 'peer.c', 'scenario.c', 'test_assertions.c', 'test_commands.c',
+  'sources': files('film.c', 'generate.c', 'model.c', 'peer.c', 'scenario.c', 'test_commands.c',
                    'test_corpus.c', 'test_differential.c', 'test_library.c', 'test_playtest.c', 'test_soundness.c',
                    'test_unknown.c'),
   'dependencies': rcheevos,

@@ -100,7 +100,7 @@ Test(corpus, the_authors_own_assertions_pass)
                                            {"was_ever", "is ever %2$s%1$.0s"}};
     rtr_buffer text = {0};
     size_t count = 0;
-    rtr_buffer_printf(&text, "set \"%s\"\n", game_path("5260-User.txt"));
+    rtr_buffer_printf(&text, "set \"%s\"\nassume zero\n", game_path("5260-User.txt"));
     char *fields[MOST_FIELDS];
     for (char *rest = rows_of(game_path("assertions.tsv")); (rest = take_row(rest, fields)); count++) {
         size_t form = 0;

@@ -1,14 +1,14 @@
-fuzz_targets = static_library('fuzz_targets', 'files.c', 'machines.c', 'queries.c', 'texts.c', 'traces.c',
+fuzz_targets = static_library('fuzz_targets', 'assertions.c', 'files.c', 'machines.c', 'queries.c', 'texts.c', 'traces.c',
                               '../replay/zip_file.c', build_by_default: false,
                               c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
-                              dependencies: internal_headers)
+                              dependencies: [internal_headers, checks])
 write_seeds = executable('write_seeds', 'write_seeds.c', '../psp/cso.c', link_with: fuzz_targets,
                          dependencies: internal, build_by_default: false)
 suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_dependency(link_with: fuzz_targets),
                     'depends': write_seeds}}
 
 fuzzers = [write_seeds, psp_guests]
-foreach name : ['traces', 'recordings', 'logs', 'queries', 'sets', 'notes', 'scripts', 'movies', 'savestates', 'executables',
+foreach name : ['traces', 'recordings', 'logs', 'queries', 'sets', 'notes', 'assertions', 'scripts', 'movies', 'savestates', 'executables',
                 'discs']
   # Declared in every build, so that clang-tidy knows how to read them.
   fuzzers += executable('fuzz_' + name, 'main.c', c_args: '-DFUZZ_TARGET=fuzz_' + name, link_with: fuzz_targets,

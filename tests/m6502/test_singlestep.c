@@ -48,8 +48,8 @@ Test(singlestep, reads_folders_and_zstd_and_filters)
     size_t size = ZSTD_compress(packed, sizeof packed, text, strlen(text), 1);
     scratch_file("e6.json.zst", packed, size);
     scratch_text("more.json", text);
-    cr_assert_str_eq(retrace_gives(0, "singlestep", ".", "--opcode", "a9,E6").out, "2 passed, 0 failed\n");
-    assert_contains(retrace_gives(2, "singlestep", ".", "--opcode", "a9").err, "no cases with these opcodes");
+    cr_assert_str_eq(retrace_gives(0, "singlestep", ".", "--opcode", "E6").out, "2 passed, 0 failed\n");
+    assert_contains(retrace_gives(2, "singlestep", ".", "--opcode", "a9,e6").err, "no cases with the opcode a9");
     assert_contains(retrace_gives(2, "singlestep", ".", "--opcode", "100").err, "hexadecimal bytes");
     scratch_file("e6.json.zst", packed, size - 4);
     assert_contains(retrace_gives(2, "singlestep", ".").err, "e6.json.zst: the zstd data is cut short");
@@ -57,6 +57,9 @@ Test(singlestep, reads_folders_and_zstd_and_filters)
 
 Test(singlestep, names_bad_input)
 {
+    scratch_text("good.json", inc_case(160, 128, 127));
+    scratch_text("none.json", "[]");
+    assert_contains(retrace_gives(2, "singlestep", ".").err, "none.json: it holds no cases");
     scratch_text("cut.json", "[\n{\"name\":");
     assert_contains(retrace_gives(2, "singlestep", "cut.json").err, "cut.json:2:");
     scratch_text("wide.json", test_format("[%s, %s]", inc_case(160, 128, 127), inc_case(256, 128, 127)));

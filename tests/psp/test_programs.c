@@ -111,6 +111,7 @@ Test(psp_programs, output_can_be_asserted)
         {"output is \"before\\n\"", "output is bef"},
         {"output contains fore", "output contains after"},
         {"output never contains after", "output never contains fore"},
+        {"output contains \"re\\r\\n\"", "output never contains \"re\\r\\n\""},
         {"output matches same.txt", "output matches longer.txt"},
     };
     retrace_gives(1, "record", psp_guest("faults", "r.elf"), "-o", "run.rtr");
@@ -118,13 +119,17 @@ Test(psp_programs, output_can_be_asserted)
     scratch_text("longer.txt", "before\nafter\n");
     for (size_t i = 0; i < RTR_COUNT(claims); i++)
         for (int fails = 0; fails < 2; fails++)
-            retrace_gives(fails, "test", scratch_text("a.rtest", test_format("test it\n%s\n", claims[i][fails])),
+            retrace_gives(fails, "test",
+                          scratch_text("a.rtest", test_format("test it\nmachine faults\n%s\n", claims[i][fails])),
                           "--trace", "run.rtr");
 }
 
 Test(psp_programs, diagnose_explains_a_sleep_and_a_spin)
 {
     retrace_gives(0, "record", psp_guest("faults", "s.elf"), "--frames", "3000", "-o", "asleep.rtr");
+    retrace_gives(0, "strip", "asleep.rtr", "-o", "stripped.rtr");
+    assert_contains(retrace_gives(2, "diagnose", "stripped.rtr").err, "is stripped");
+    assert_contains(retrace_gives(2, "report", "asleep.rtr", "--against", "stripped.rtr").err, "is stripped");
     const char *report = retrace_gives(0, "diagnose", "asleep.rtr").out;
     assert_contains(report, "'culprit' in sceKernelWaitThreadEnd");
     assert_contains(report, "a wake-up in sceKernelSleepThread");
@@ -198,4 +203,9 @@ Test(psp_programs, autotest_shows_the_first_difference_and_limits_a_test)
     assert_contains(report, "FAIL x\n  still running after 30 frames");
     assert_contains(report, "\n1 passed, 2 failed\n");
     assert_contains(retrace_gives(0, "autotest", ".", "--filter", "rig").out, "1 passed, 0 failed");
+    scratch_text("unbuilt.expected", "hello\n");
+    assert_contains(retrace_gives(0, "autotest", ".", "--filter", "rig").err, "unbuilt.prx");
+    const char *notes = scratch_text("right.rtr", "the user's notes");
+    assert_contains(retrace_gives(1, "autotest", "right.prx", "--keep", ".").out, "right.rtr");
+    cr_assert_str_eq(file_contents(notes, NULL), "the user's notes");
 }

@@ -196,6 +196,9 @@ bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findi
     rtr_column column;
     if (!rtr_trace_find_column(trace, PSP_COLUMN_INSTRUCTIONS, &column))
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: not a recording of retrace's PSP", rtr_trace_name(trace));
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+        return rtr_fail(error, RTR_ERROR_UNRECORDED,
+                        "%s is stripped, so it has no calls or threads until it is replayed", rtr_trace_name(trace));
     uint64_t first = rtr_trace_first_frame(trace);
     survey run = {trace, frame, NULL, error};
     run.findings = json_pack("{s:o, s:o, s:I, s:I, s:I, s:n, s:n, s:n, s:[]}", "content",

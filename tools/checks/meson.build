@@ -1,7 +1,10 @@
 checks_sources = files(
-  'assertions/check.c', 'assertions/check_run.c', 'assertions/check_set.c', 'assertions/file.c', 'assertions/forms.c',
-  'assertions/junit.c', 'assertions/suite.c', 'assertions/worker.c',
+  'assertions/check.c', 'assertions/check_machine.c', 'assertions/check_output.c', 'assertions/check_picture.c',
+  'assertions/check_run.c', 'assertions/check_set.c', 'assertions/check_value.c', 'assertions/file.c',
+  'assertions/forms.c', 'assertions/junit.c', 'assertions/series.c', 'assertions/settings.c', 'assertions/suite.c',
+  'assertions/worker.c',
   'autotest/cases.c', 'autotest/run.c', 'autotest/verdict.c', 'diagnosis.c', 'lines.c',
   'shots/comparison.c', 'shots/folder.c', 'shots/markers.c', 'shots/pages.c',
   'singlestep/files.c', 'singlestep/judge.c', 'singlestep/suite.c',
 )
+checks = declare_dependency(link_with: static_library('checks', checks_sources, dependencies: internal_headers))

@@ -81,20 +81,35 @@ bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, 
     return ok;
 }
 
-/* Links to folders are not followed, since they could lead in a circle. */
-bool rtr_folder_walk(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error)
+typedef struct walked_folder {
+    rtr_file_status status;
+    const struct walked_folder *outer;
+} walked_folder;
+
+static bool walk(const char *folder, const walked_folder *outer, const char *pattern, rtr_words *paths,
+                 rtr_error *error)
 {
+    walked_folder here = {rtr_file_status_of(folder), outer};
+    /* A link may lead in a circle. */
+    for (; outer; outer = outer->outer)
+        if (outer->status.device == here.status.device && outer->status.number == here.status.number)
+            return true;
     rtr_words entries = {0};
     bool ok = rtr_folder_list(folder, "!(node_modules)", &entries, error);
     for (size_t i = 0; ok && i < entries.count; i++) {
         const char *path = entries.items[i];
-        if (rtr_file_is_folder(path) && !rtr_file_is_link(path))
-            ok = rtr_folder_walk(path, pattern, paths, error);
+        if (rtr_file_is_folder(path))
+            ok = walk(path, &here, pattern, paths, error);
         else if (rtr_matches(pattern, rtr_path_name(path), RTR_MATCH_ANY_CASE))
             ok = rtr_words_add(paths, strdup(path), error);
     }
     rtr_words_free(&entries);
     return ok;
+}
+
+bool rtr_folder_walk(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error)
+{
+    return walk(folder, NULL, pattern, paths, error);
 }
 
 bool rtr_folder_make(const char *path, rtr_error *error)

@@ -18,7 +18,7 @@ bool rtr_file_is_pipe(const char *path);
 /* Adds, in order, the paths of a folder's entries whose names match a shell pattern in any case. A folder that is not
  * there has none. */
 bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error);
-/* The same for the files under a folder at any depth, but not in node_modules. */
+/* The same for the files under a folder at any depth and through links, but not in node_modules. */
 bool rtr_folder_walk(const char *folder, const char *pattern, rtr_words *paths, rtr_error *error);
 /* Makes the folder and any that it lies in. */
 bool rtr_folder_make(const char *path, rtr_error *error);

@@ -85,6 +85,8 @@ static bool write_front(const rtr_header *header, const rtr_chunk *chunks, size_
 
 bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error)
 {
+    if (trace->state != RTR_TRACE_SEALED && !rtr_trace_note_unfinished(trace, error))
+        return false;
     size_t count = trace->chunks.count;
     rtr_chunk *chunks = calloc(count + 1, sizeof *chunks);
     if (!chunks)

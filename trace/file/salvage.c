@@ -118,7 +118,11 @@ static bool end_at(salvage *work, uint64_t end_frame, rtr_error *error)
                                                        : chunk->last >= end_frame)
             chunk->size = 0;
     }
-    header->frame_count = RTR_MIN(header->frame_count, end_frame - header->first_frame);
+    if (end_frame - header->first_frame < header->frame_count) {
+        header->frame_count = end_frame - header->first_frame;
+        if (!rtr_trace_note_unfinished(work->trace, error))
+            return false;
+    }
     while (header->markers.count && header->markers.items[header->markers.count - 1].frame >= end_frame)
         free(header->markers.items[--header->markers.count].name);
     return remove_marked(work->trace, error);

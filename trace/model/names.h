@@ -25,7 +25,8 @@
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
 #define RTR_KEY_MOVIE_EMULATOR "movie.emulator"
 #define RTR_KEY_START "start"
-#define RTR_KEY_KIND "kind" /* set when the trace is less than the run it came from */
+#define RTR_KEY_KIND "kind"             /* set when the trace is less than the run it came from */
+#define RTR_KEY_UNFINISHED "unfinished" /* the last frame, where a crash or damage ended it and not its recorder */
 
 #define RTR_START_POWER_ON "power-on"
 #define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */

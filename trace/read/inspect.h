@@ -10,6 +10,11 @@
 
 /* The path or store name that it was opened by, for messages. */
 const char *rtr_trace_name(const rtr_trace *trace);
+/* Whether the run may have gone on after the last frame: it is being recorded, or was cut short by a crash or damage.
+ */
+bool rtr_trace_is_unfinished(const rtr_trace *trace);
+/* Keeps that in a property, so that it still shows once the trace is sealed. */
+bool rtr_trace_note_unfinished(rtr_trace *trace, rtr_error *error);
 const rtr_header *rtr_trace_header(const rtr_trace *trace);
 bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *value);
 /* For changing markers and properties before rtr_trace_save. */

@@ -1,5 +1,7 @@
 /* An open trace's header and its index of chunks. */
+#include "trace/base/text.h"
 #include "trace/codec/signals.h"
+#include "trace/model/names.h"
 #include "trace/read/source.h"
 
 #include <inttypes.h>
@@ -89,6 +91,21 @@ void rtr_trace_close(rtr_trace *trace)
 const char *rtr_trace_name(const rtr_trace *trace)
 {
     return trace->name;
+}
+
+bool rtr_trace_is_unfinished(const rtr_trace *trace)
+{
+    const char *noted = rtr_trace_property(trace, RTR_KEY_UNFINISHED);
+    uint64_t frame;
+    return trace->state != RTR_TRACE_SEALED ||
+           (noted && rtr_text_to_u64(noted, &frame) && frame == rtr_trace_last_frame(trace));
+}
+
+bool rtr_trace_note_unfinished(rtr_trace *trace, rtr_error *error)
+{
+    char frame[sizeof "18446744073709551615"];
+    snprintf(frame, sizeof frame, "%" PRIu64, rtr_trace_last_frame(trace));
+    return rtr_header_set_property(&trace->header, RTR_KEY_UNFINISHED, frame, error);
 }
 
 rtr_trace_state rtr_trace_get_state(const rtr_trace *trace)

@@ -121,6 +121,8 @@ static bool hold_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_chunk_list 
 
 bool rtr_store_put_trace(rtr_store *store, const char *name, bool replace, rtr_trace *trace, rtr_error *error)
 {
+    if (trace->state != RTR_TRACE_SEALED && !rtr_trace_note_unfinished(trace, error))
+        return false;
     /* Everything is read first: the trace may come from this store. */
     request asked = {.name = name, .replace = replace, .header = &trace->header};
     bool ok = true;

@@ -2,11 +2,13 @@
 #ifndef RTR_TOOLS_CHECKS_ASSERTIONS_CHECK_H
 #define RTR_TOOLS_CHECKS_ASSERTIONS_CHECK_H
 
+#include "replay/session.h"
 #include "tools/checks/assertions/suite.h"
-#include "tools/cli/cli.h"
-#include "trace/query/value.h"
+#include "trace/query/scalar.h"
 
-/* These fill in a result that has only its test. */
+enum { LARGEST_FILE = 256 << 20 };
+
+/* These fill in a result that has only its test and place. */
 void test_run(const test_suite *suite, test_result *result);
 void test_run_in_worker(const test_suite *suite, test_result *result);
 
@@ -21,7 +23,14 @@ typedef struct checker {
     test_result *result;
     rtr_warnings warnings;
     rtr_trace *trace;
-    rtr_slice run; /* the test's slice */
+    rtr_slice run;       /* the test's slice */
+    bool end_is_unknown; /* the run went on, or may have, after its last recorded frame */
+
+    rtr_machine_status status; /* in which the machine ended */
+    uint64_t stop_frame;
+    rtr_buffer stop_text;
+    bool stops_early; /* before it had run what the test asked for */
+    bool is_broken;   /* it ended in a way that fails the test */
 
     rtr_run *achievement;     /* the last one asked about */
     rtr_evaluator *evaluator; /* of the whole set, once it is needed */
@@ -30,32 +39,51 @@ typedef struct checker {
     const claim *claim;
     rtr_slice frames;
     rtr_value_size size; /* of its value */
-    rtr_buffer failure;  /* left empty when it holds */
+    rtr_scalar value;
+    rtr_buffer failure; /* left empty when it holds */
     rtr_error error;
 } checker;
 
-/* Each is false, with the checker's error set, only when the claim cannot be checked. */
+/* Each is false, with the checker's error set, only when the claim cannot be checked. The code RTR_ERROR_UNRECORDED
+ * then means "cannot tell". */
 bool check_achievement(checker *check);
 bool check_no_other(checker *check);
 bool check_leaderboard(checker *check);
 bool check_presence(checker *check);
 bool check_value(checker *check);
+bool check_stop(checker *check);
 bool check_output(checker *check);
 bool check_screenshot(checker *check);
 bool check_golden(checker *check);
 
+/* Opens or records the trace, and reads how its machine ended. */
+bool check_open_trace(checker *check);
+/* Fails the test if the machine ended in a way that no assertion speaks of. */
+void check_ending(checker *check);
 rtr_machine_desc check_machine_desc(const checker *check);
+rtr_progress check_progress(const checker *check);
+/* After the comparison with a claim's file: whether to write that file now. If so, the failure is forgotten. */
+bool check_takes_update(checker *check, bool compared);
+/* Fails as "cannot tell", naming the address. */
+bool check_fail_unknown(checker *check, uint32_t address);
 
-/* How to test and show the values of a series. */
+/* How to test and show the values of a series. Only a set's results can be unknown: see cheevos/unknown/value.h. */
 typedef struct series_test {
-    bool (*holds)(const checker *check, int64_t value);
+    rtr_answer (*holds)(const checker *check, int64_t value);
     void (*put)(const checker *check, int64_t value, rtr_buffer *text);
 } series_test;
 
+static inline rtr_answer answer_of(bool holds)
+{
+    return holds ? RTR_ANSWER_YES : RTR_ANSWER_NO;
+}
+
 /* Holds the series to the claim's scope over its frames. On failure it says what happened, and when. */
-void check_series(checker *check, const rtr_series *series, series_test test);
+bool check_series(checker *check, const rtr_series *series, series_test test);
 /* "frame 12", or "frames 12 to 20", with the name of a marker that is there. */
 void put_frames(const checker *check, rtr_slice frames, rtr_buffer *text);
 void put_quoted(const char *text, size_t length, rtr_buffer *out);
+/* "expected it to VERB in frames 12 to 20", as the claim has it. */
+void put_expectation(checker *check, const char *verb);
 
 #endif

@@ -1,10 +1,8 @@
 /* Assertions about achievements, leaderboards and rich presence. */
 #include "cheevos/report/explain.h"
 #include "tools/checks/assertions/check.h"
-#include "trace/read/inspect.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_EVENTS_SHOWN = 8 };
@@ -19,64 +17,63 @@ static bool open_achievement(checker *check)
     if (check->achievement && rtr_run_timeline(check->achievement)->achievement == wanted)
         return true;
     rtr_run_close(check->achievement);
-    if (!rtr_run_open(set, wanted->asset.id, check->trace, &check->run, &check->achievement, &check->error))
+    check->achievement = NULL;
+    rtr_run_desc desc = {.slice = &check->run, .allows_unknown = true};
+    if (!rtr_run_open_with(set, wanted->asset.id, check->trace, &desc, &check->achievement, &check->error))
         return false;
     if (!rtr_run_triggered(check->achievement, NULL))
         return true;
     return RTR_ARRAY_PUSH(check->result->triggered, wanted->asset.id) || rtr_fail_memory(&check->error);
 }
 
-static bool is_within(rtr_slice frames, uint64_t frame)
-{
-    return frame >= frames.from && frame <= frames.to;
-}
-
-static void put_expectation(checker *check, const char *verb)
-{
-    rtr_buffer_printf(&check->failure, "expected it %s %s %s ", check->claim->scope == SCOPE_NEVER ? "not to" : "to",
-                      verb, check->frames.from == check->frames.to ? "at" : "in");
-    put_frames(check, check->frames, &check->failure);
-}
-
-static bool check_trigger(checker *check)
+static bool check_trigger(checker *check, const rtr_timeline *timeline)
 {
     rtr_buffer *failure = &check->failure;
-    uint64_t frame = 0;
-    uint64_t due = check->frames.to;
-    bool triggered = rtr_run_triggered(check->achievement, &frame);
+    uint32_t address;
+    rtr_answer answer = rtr_timeline_is_ever(timeline, RTR_STATE_TRIGGERED, check->frames, &address);
     bool wanted = check->claim->scope == SCOPE_EVER;
-    if ((triggered && is_within(check->frames, frame)) == wanted)
+    if (answer == RTR_ANSWER_UNKNOWN)
+        return check_fail_unknown(check, address);
+    if (answer == answer_of(wanted))
         return true;
     put_expectation(check, "trigger");
-    rtr_buffer_printf(failure, triggered ? ", but it triggered at " : ", but it never triggered");
-    if (triggered)
+    uint64_t frame = timeline->triggered_frame;
+    uint64_t due = check->frames.to;
+    if (timeline->triggered) {
+        rtr_buffer_printf(failure, ", but it triggered at ");
         put_frames(check, (rtr_slice){frame, frame}, failure);
-    if (triggered && wanted) {
+    } else if (timeline->trigger_is_unknown) {
+        rtr_buffer_printf(failure, wanted ? ", but it did not" : ", but it did");
+    } else {
+        rtr_buffer_printf(failure, ", but it never triggered");
+    }
+    if (timeline->triggered && wanted) {
         uint64_t gap = frame > due ? frame - due : check->frames.from - frame;
         rtr_buffer_printf(failure, ", %" PRIu64 " frame%s %s", gap, gap == 1 ? "" : "s",
                           frame > due ? "late" : "early");
     }
     rtr_buffer_printf(failure, "\n");
-    if (triggered && frame <= due)
+    if (!wanted || (timeline->triggered && frame <= due))
         return true;
     rtr_buffer_printf(failure, "at frame %" PRIu64 " it was held back by\n", due);
     return rtr_explain_obstacles(check->test->setup.set, check->achievement, due, failure, &check->error);
 }
 
-static bool is_state(const checker *check, int64_t value)
+static rtr_answer is_state(const checker *check, int64_t value)
 {
-    return value == check->claim->detail;
+    bool may_be = rtr_may_be_state(value, (rtr_state)check->claim->detail);
+    return may_be && rtr_is_unknown(value) ? RTR_ANSWER_UNKNOWN : answer_of(may_be);
 }
 
 static void put_state(const checker *check, int64_t value, rtr_buffer *text)
 {
     (void)check;
-    rtr_buffer_printf(text, "%s", rtr_state_name((rtr_state)value));
+    rtr_buffer_printf(text, "%s", rtr_is_unknown(value) ? "in another state" : rtr_state_name((rtr_state)value));
 }
 
-static bool is_number(const checker *check, int64_t value)
+static rtr_answer is_number(const checker *check, int64_t value)
 {
-    return value == check->claim->number;
+    return rtr_is_unknown(value) ? RTR_ANSWER_UNKNOWN : answer_of(value == check->claim->number);
 }
 
 static void put_measured(const checker *check, int64_t value, rtr_buffer *text)
@@ -89,14 +86,14 @@ static void put_measured(const checker *check, int64_t value, rtr_buffer *text)
 
 static bool check_measured(checker *check, const rtr_timeline *timeline)
 {
-    int64_t wanted = check->claim->second_number;
+    uint32_t wanted = check->claim->second_number;
     uint32_t target = rtr_run_measured_target(check->achievement);
     if (!timeline->achievement->trigger.measures)
         rtr_buffer_printf(&check->failure, "expected a measured value, but it has no Measured condition\n");
     else if (wanted && wanted != target)
-        rtr_buffer_printf(&check->failure, "expected the target %" PRId64 ", but it is %u\n", wanted, target);
+        rtr_buffer_printf(&check->failure, "expected the target %u, but it is %u\n", wanted, target);
     else
-        check_series(check, &timeline->measured, (series_test){is_number, put_measured});
+        return check_series(check, &timeline->measured, (series_test){is_number, put_measured});
     return true;
 }
 
@@ -104,19 +101,22 @@ static bool check_condition(checker *check)
 {
     const claim *own = check->claim;
     size_t count = rtr_run_condition_count(check->achievement);
-    bool is_true;
-    uint32_t hits;
-    if ((uint64_t)own->second_number > count)
+    if (own->second_number > count)
         return rtr_fail(&check->error, RTR_ERROR_INVALID, "it has only %zu conditions", count);
-    if (!rtr_run_condition_at(check->achievement, check->frames.to, (size_t)own->second_number - 1, &is_true, &hits,
-                              &check->error))
+    bool counts = own->kind == CLAIM_HITS;
+    bool is_true = false;
+    uint32_t hits = 0;
+    if (!rtr_run_condition_at(check->achievement, check->frames.to, own->second_number - 1, counts ? NULL : &is_true,
+                              counts ? &hits : NULL, &check->error))
         return false;
-    if (own->kind == CLAIM_HITS ? hits == own->number : is_true == own->detail)
+    if (counts ? hits == own->number : is_true == own->detail)
         return true;
     rtr_buffer_printf(&check->failure, "expected this to hold at ");
     put_frames(check, check->frames, &check->failure);
-    rtr_buffer_printf(&check->failure, ", but it is %s, with %u hit%s\n", is_true ? "true" : "false", hits,
-                      hits == 1 ? "" : "s");
+    if (counts)
+        rtr_buffer_printf(&check->failure, ", but it has %u hit%s\n", hits, hits == 1 ? "" : "s");
+    else
+        rtr_buffer_printf(&check->failure, ", but it is %s\n", is_true ? "true" : "false");
     return true;
 }
 
@@ -127,16 +127,15 @@ bool check_achievement(checker *check)
     const rtr_timeline *timeline = rtr_run_timeline(check->achievement);
     switch (check->claim->kind) {
     case CLAIM_TRIGGERS:
-        return check_trigger(check);
+        return check_trigger(check, timeline);
     case CLAIM_MEASURES:
         return check_measured(check, timeline);
     case CLAIM_TRUTH:
     case CLAIM_HITS:
         return check_condition(check);
     default:
-        check_series(check, check->claim->kind == CLAIM_STATE ? &timeline->reported : &timeline->stored,
-                     (series_test){is_state, put_state});
-        return true;
+        return check_series(check, check->claim->kind == CLAIM_STATE ? &timeline->reported : &timeline->stored,
+                            (series_test){is_state, put_state});
     }
 }
 
@@ -150,20 +149,6 @@ static const rtr_results *run_set(checker *check)
         check->evaluator = NULL;
     }
     return check->evaluator ? rtr_evaluator_results(check->evaluator) : NULL;
-}
-
-/* The reader is NULL for rich presence. */
-static bool warn_of_misses(checker *check, const rtr_asset *reader)
-{
-    rtr_misses misses = {0};
-    bool ok = rtr_evaluator_list_misses(check->evaluator, &misses, &check->error);
-    size_t kept = 0;
-    for (size_t i = 0; i < misses.count; i++)
-        if (misses.items[i].reader == reader)
-            misses.items[kept++] = misses.items[i];
-    misses.count = kept;
-    free(misses.items);
-    return ok;
 }
 
 static bool is_said_to_trigger(const test_case *test, size_t achievement)
@@ -181,20 +166,33 @@ static bool is_said_to_trigger(const test_case *test, size_t achievement)
 
 bool check_no_other(checker *check)
 {
+    const rtr_set *set = check->test->setup.set;
+    if (!set->achievements.count)
+        return rtr_fail(&check->error, RTR_ERROR_INVALID, "%s has no achievements, so this checks nothing", set->name);
     const rtr_results *results = run_set(check);
-    for (size_t i = 0; results && i < results->achievement_count; i++) {
+    if (!results)
+        return false;
+    bool is_certain = true;
+    if (set->problems.count)
+        is_certain = rtr_fail(&check->error, RTR_ERROR_INVALID, "%s has entries that could not be read", set->name);
+    for (size_t i = 0; i < results->achievement_count; i++) {
         const rtr_timeline *timeline = &results->achievements[i];
-        if (!timeline->triggered || is_said_to_trigger(check->test, i))
+        const rtr_asset *asset = &timeline->achievement->asset;
+        uint32_t address;
+        rtr_answer answer = rtr_timeline_is_ever(timeline, RTR_STATE_TRIGGERED, check->run, &address);
+        if (answer == RTR_ANSWER_NO || is_said_to_trigger(check->test, i))
             continue;
-        rtr_buffer_printf(&check->failure, "%u %s also triggered, at ", timeline->achievement->asset.id,
-                          timeline->achievement->asset.title);
-        put_frames(check, (rtr_slice){timeline->triggered_frame, timeline->triggered_frame}, &check->failure);
-        rtr_buffer_printf(&check->failure, "\n");
+        if (answer == RTR_ANSWER_YES) {
+            rtr_buffer_printf(&check->failure, "%u %s also triggered, %s ", asset->id, asset->title,
+                              timeline->triggered ? "at" : "no earlier than");
+            put_frames(check, (rtr_slice){timeline->triggered_frame, timeline->triggered_frame}, &check->failure);
+            rtr_buffer_printf(&check->failure, "\n");
+        } else if (is_certain) {
+            check_fail_unknown(check, address);
+            is_certain = rtr_fail_in(&check->error, "achievement %u may trigger", asset->id);
+        }
     }
-    for (size_t i = 0; results && i < results->achievement_count; i++)
-        if (!is_said_to_trigger(check->test, i) && !warn_of_misses(check, &results->achievements[i].achievement->asset))
-            return false;
-    return results;
+    return is_certain || check->failure.size;
 }
 
 /* As the raw number, or as its leaderboard shows it. */
@@ -216,14 +214,14 @@ static void put_events(checker *check, const rtr_results *results, const rtr_lea
     size_t shown = 0;
     for (size_t i = 0; i < results->events.count && shown <= MOST_EVENTS_SHOWN; i++) {
         const rtr_board_event *event = &results->events.items[i];
-        if (event->board != board)
+        if (event->board != board || event->kind == RTR_BOARD_UNKNOWN)
             continue;
         if (shown++ == MOST_EVENTS_SHOWN) {
             rtr_buffer_printf(failure, ", and so on");
             continue;
         }
         rtr_buffer_printf(failure, "%s %s ", shown > 1 ? ", then" : ", but it", rtr_board_event_name(event->kind));
-        if (event->kind == RTR_BOARD_SUBMITTED) {
+        if (event->kind == RTR_BOARD_SUBMITTED && !event->value_is_unknown) {
             rtr_buffer_printf(failure, "%d (", event->value);
             rtr_board_event_put_value(event, failure);
             rtr_buffer_printf(failure, ") ");
@@ -231,7 +229,23 @@ static void put_events(checker *check, const rtr_results *results, const rtr_lea
         rtr_buffer_printf(failure, "at ");
         put_frames(check, (rtr_slice){event->frame, event->frame}, failure);
     }
-    rtr_buffer_printf(failure, shown ? "\n" : ", but it never started\n");
+    rtr_buffer_printf(failure, shown ? "\n" : ", but it was not seen to start\n");
+}
+
+static rtr_answer is_claimed_event(const checker *check, const rtr_board_event *event)
+{
+    const claim *own = check->claim;
+    bool is_unknown = event->kind == RTR_BOARD_UNKNOWN;
+    uint64_t last_frame = is_unknown ? event->last_frame : event->frame;
+    if (last_frame < check->frames.from || event->frame > check->frames.to)
+        return RTR_ANSWER_NO;
+    if (is_unknown)
+        return event->possible & RTR_OPTION(own->detail) ? RTR_ANSWER_UNKNOWN : RTR_ANSWER_NO;
+    if ((int)event->kind != own->detail)
+        return RTR_ANSWER_NO;
+    if (!own->text)
+        return RTR_ANSWER_YES;
+    return event->value_is_unknown ? RTR_ANSWER_UNKNOWN : answer_of(has_value(event, own->text));
 }
 
 bool check_leaderboard(checker *check)
@@ -240,38 +254,42 @@ bool check_leaderboard(checker *check)
     const claim *own = check->claim;
     const rtr_set *set = check->test->setup.set;
     size_t index;
-    const rtr_results *results =
-        rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error) ? run_set(check) : NULL;
+    if (!rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error))
+        return false;
+    const rtr_results *results = run_set(check);
     if (!results)
         return false;
     const rtr_leaderboard *board = &set->leaderboards.items[index];
+    const rtr_board_event *unknown = NULL;
     bool found = false;
-    for (size_t i = 0; i < results->events.count; i++) {
-        const rtr_board_event *event = &results->events.items[i];
-        found |= event->board == board && (int)event->kind == own->detail && is_within(check->frames, event->frame) &&
-                 (!own->text || has_value(event, own->text));
+    for (const rtr_board_event *event = results->events.items; event != RTR_ARRAY_END(results->events); event++) {
+        rtr_answer answer = event->board == board ? is_claimed_event(check, event) : RTR_ANSWER_NO;
+        found |= answer == RTR_ANSWER_YES;
+        if (answer == RTR_ANSWER_UNKNOWN && !unknown)
+            unknown = event;
     }
+    if (unknown && !found)
+        return check_fail_unknown(check, unknown->unknown_address);
     if (found != (own->scope == SCOPE_EVER)) {
         put_expectation(check, own->text ? "submit this" : verbs[own->detail]);
         put_events(check, results, board);
     }
-    return warn_of_misses(check, &board->asset);
+    return true;
 }
 
-static const char *presence_text(const checker *check, int64_t start)
+static rtr_answer is_presence(const checker *check, int64_t start)
 {
-    return rtr_presence_text(rtr_evaluator_results(check->evaluator), start);
-}
-
-static bool is_presence(const checker *check, int64_t start)
-{
-    const char *text = presence_text(check, start);
-    return check->claim->detail ? strstr(text, check->claim->text) != NULL : strcmp(text, check->claim->text) == 0;
+    if (rtr_is_unknown(start))
+        return RTR_ANSWER_UNKNOWN;
+    const char *text = rtr_presence_text(rtr_evaluator_results(check->evaluator), start);
+    const char *wanted = check->claim->text;
+    return answer_of(check->claim->detail ? strstr(text, wanted) != NULL : strcmp(text, wanted) == 0);
 }
 
 static void put_presence(const checker *check, int64_t start, rtr_buffer *text)
 {
-    put_quoted(presence_text(check, start), strlen(presence_text(check, start)), text);
+    const char *shown = rtr_presence_text(rtr_evaluator_results(check->evaluator), start);
+    put_quoted(shown, strlen(shown), text);
 }
 
 bool check_presence(checker *check)
@@ -282,6 +300,5 @@ bool check_presence(checker *check)
     if (!results->presence.count)
         return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run",
                         check->test->setup.set->name);
-    check_series(check, &results->presence, (series_test){is_presence, put_presence});
-    return warn_of_misses(check, NULL);
+    return check_series(check, &results->presence, (series_test){is_presence, put_presence});
 }

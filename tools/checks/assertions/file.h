@@ -19,10 +19,12 @@ typedef enum claim_kind {
     CLAIM_LEADERBOARD,
     CLAIM_PRESENCE,
     CLAIM_VALUE,
+    CLAIM_STOP,
     CLAIM_OUTPUT,
     CLAIM_OUTPUT_FILE,
     CLAIM_SCREENSHOT,
     CLAIM_GOLDEN,
+    CLAIM_KIND_COUNT
 } claim_kind;
 
 /* On which of its frames a claim must hold. */
@@ -30,6 +32,7 @@ typedef enum claim_scope {
     SCOPE_ALWAYS, /* without `at` or `from`, that is the last frame */
     SCOPE_EVER,   /* these two take the whole run without `at` or `from` */
     SCOPE_NEVER,
+    SCOPE_SPAN,  /* as those, but it is about its frames taken together */
     SCOPE_FRAME, /* as SCOPE_ALWAYS, but it takes no span */
     SCOPE_RUN,   /* it takes no frames at all */
 } claim_scope;
@@ -43,11 +46,10 @@ typedef struct claim {
     const char *from; /* both NULL when no frames are named */
     const char *to;
     const char *subject;
-    const char *text; /* or a path; NULL when the form has none */
-    int64_t number;
-    long double value;     /* wide enough for any 64-bit integer */
-    int64_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
-    int detail;            /* an rtr_state, rtr_operator or rtr_board_event_kind, a truth, or "contains" */
+    const char *text; /* or a path, or a value as written; NULL when the form has none */
+    uint32_t number;
+    uint32_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
+    int detail; /* an rtr_state, rtr_board_event_kind or rtr_machine_status, rtr_order bits, a truth, or "contains" */
 } claim;
 
 enum { MOST_OPTIONS = 32 };
@@ -55,6 +57,7 @@ enum { MOST_OPTIONS = 32 };
 /* Where a test's trace comes from. Paths are ready to open. */
 typedef struct setup {
     const rtr_set *set;
+    const char *set_path;
     const char *trace;
     const char *content;
     const char *script;
@@ -65,6 +68,7 @@ typedef struct setup {
     size_t option_count;
     const char *slice_from;
     const char *slice_to;
+    bool assume_zero;
 } setup;
 
 typedef struct test_file test_file;
@@ -75,7 +79,6 @@ typedef struct test_case {
     size_t line;
     setup setup;
     RTR_ARRAY(claim) claims;
-    bool records_afresh; /* it has a script or a number of frames of its own */
 } test_case;
 
 /* Sets are shared by all the files that name them. */
@@ -103,12 +106,14 @@ void test_file_free(test_file *file);
 bool test_claims(const test_case *test, claim_kind kind);
 void known_sets_free(known_sets *sets);
 
-typedef struct word {
-    const char *text;
-    bool quoted; /* so never a keyword */
-} word;
+static inline bool claim_needs_set(const claim *own)
+{
+    return own->kind <= CLAIM_PRESENCE;
+}
 
-/* Fills in all but the claim's line and source. Its `text` is left as written. */
-bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *error);
+static inline bool claim_names_file(const claim *own)
+{
+    return own->kind >= CLAIM_OUTPUT_FILE;
+}
 
 #endif

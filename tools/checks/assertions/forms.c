@@ -1,11 +1,11 @@
 /* The forms that an assertion can take. */
 #include "cheevos/run.h"
-#include "tools/checks/assertions/file.h"
+#include "tools/checks/assertions/parser.h"
 #include "trace/base/text.h"
+#include "trace/query/scalar.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct form {
@@ -46,10 +46,12 @@ static const form forms[] = {
     {"column NAME COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
     {"column NAME ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
     {"column NAME never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
-    {"output is TEXT", CLAIM_OUTPUT, SCOPE_EVER, false},
+    {"machine faults", CLAIM_STOP, SCOPE_EVER, RTR_MACHINE_FAULTED},
+    {"machine exits", CLAIM_STOP, SCOPE_EVER, RTR_MACHINE_EXITED},
+    {"output is TEXT", CLAIM_OUTPUT, SCOPE_SPAN, false},
     {"output contains TEXT", CLAIM_OUTPUT, SCOPE_EVER, true},
     {"output never contains TEXT", CLAIM_OUTPUT, SCOPE_NEVER, true},
-    {"output matches FILE", CLAIM_OUTPUT_FILE, SCOPE_EVER, false},
+    {"output matches FILE", CLAIM_OUTPUT_FILE, SCOPE_SPAN, false},
     {"screenshot matches FILE", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
     {"screenshot matches FILE within N pixels", CLAIM_SCREENSHOT, SCOPE_FRAME, 0},
     {"run matches FILE", CLAIM_GOLDEN, SCOPE_RUN, 0},
@@ -79,35 +81,33 @@ static bool fits(const char *pattern, const word *words, size_t count)
     return !count && !*pattern;
 }
 
-static bool parse_number(const char *text, int64_t *number, rtr_error *error)
+static bool parse_number(const char *text, uint32_t least, uint32_t *number, rtr_error *error)
 {
-    uint64_t size;
-    if (!rtr_text_to_u64(text + (*text == '-'), &size))
-        return rtr_fail(error, RTR_ERROR_INVALID, "expected a whole number, not '%s'", text);
-    *number = (int64_t)(*text == '-' ? 0 - size : size);
+    uint64_t wide;
+    if (!rtr_text_to_u64(text, &wide) || wide < least || wide > UINT32_MAX)
+        return rtr_fail(error, RTR_ERROR_INVALID, "expected a whole number from %u to %u, not '%s'", least, UINT32_MAX,
+                        text);
+    *number = (uint32_t)wide;
     return true;
 }
 
-static bool parse_value(const char *text, long double *value, rtr_error *error)
+static bool parse_comparison(const char *text, int *orders, rtr_error *error)
 {
-    uint64_t whole;
-    char *end;
-    *value = strtold(text, &end);
-    if (rtr_text_to_u64(text, &whole))
-        *value = whole;
-    else if (end == text || *end || !isfinite(*value))
-        return rtr_fail(error, RTR_ERROR_INVALID, "expected a number, not '%s'", text);
-    return true;
-}
-
-static bool parse_comparison(const char *text, int *op, rtr_error *error)
-{
-    for (*op = RTR_OP_EQUAL; *op <= RTR_OP_AT_LEAST; ++*op)
-        if (strcmp(text, rtr_comparison_sign((rtr_operator)*op)) == 0)
+    static const struct {
+        const char *sign;
+        int orders;
+    } comparisons[] = {
+        {"=", RTR_EQUAL},   {"==", RTR_EQUAL},
+        {"is", RTR_EQUAL},  {"!=", RTR_LESS | RTR_GREATER | RTR_UNORDERED},
+        {"<", RTR_LESS},    {"<=", RTR_LESS | RTR_EQUAL},
+        {">", RTR_GREATER}, {">=", RTR_GREATER | RTR_EQUAL},
+    };
+    for (size_t i = 0; i < RTR_COUNT(comparisons); i++) {
+        *orders = comparisons[i].orders;
+        if (strcmp(text, comparisons[i].sign) == 0)
             return true;
-    *op = RTR_OP_EQUAL;
-    return strcmp(text, "==") == 0 || strcmp(text, "is") == 0 ||
-           rtr_fail(error, RTR_ERROR_INVALID, "expected =, !=, <, <=, > or >=, not '%s'", text);
+    }
+    return rtr_fail(error, RTR_ERROR_INVALID, "expected =, !=, <, <=, > or >=, not '%s'", text);
 }
 
 static bool fill_in(const char *placeholder, const char *text, claim *parsed, rtr_error *error)
@@ -115,23 +115,19 @@ static bool fill_in(const char *placeholder, const char *text, claim *parsed, rt
     char name[sizeof "COMPARISON"];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(placeholder, " "), placeholder);
     word part = {.text = name};
-    if (is(part, "VALUE"))
-        return parse_value(text, &parsed->value, error);
     if (is(part, "N"))
-        return parse_number(text, &parsed->number, error);
+        return parse_number(text, 0, &parsed->number, error);
     if (is(part, "NUMBER") || is(part, "TARGET"))
-        return parse_number(text, &parsed->second_number, error) &&
-               (parsed->second_number > 0 ||
-                rtr_fail(error, RTR_ERROR_INVALID, "expected a number from 1 up, not %s", text));
+        return parse_number(text, 1, &parsed->second_number, error);
     if (is(part, "COMPARISON"))
         return parse_comparison(text, &parsed->detail, error);
     if (is(part, "STATE")) {
         rtr_state state;
-        if (!rtr_state_named(text, &state))
+        if (!rtr_state_named(text, &state) || state == RTR_STATE_UNKNOWN)
             return rtr_fail(error, RTR_ERROR_INVALID,
                             "expected waiting, active, paused, reset, primed, triggered or inactive, not '%s'", text);
         parsed->detail = (int)state;
-    } else if (is(part, "TEXT") || is(part, "FILE")) {
+    } else if (is(part, "TEXT") || is(part, "FILE") || is(part, "VALUE")) {
         parsed->text = text;
     } else {
         parsed->subject = text;
@@ -152,7 +148,8 @@ static bool refuse(word first, rtr_error *error)
         rtr_fail(
             error, RTR_ERROR_INVALID,
             "'%s' begins no kind of line: expected test, set, trace, content, script, frames, core, option, "
-            "system-dir, slice, achievement, nothing, leaderboard, presence, memory, column, output, screenshot or run",
+            "system-dir, slice, assume, achievement, nothing, leaderboard, presence, memory, column, machine, output, "
+            "screenshot or run",
             first.text);
     rtr_buffer_free(&known);
     return false;
@@ -181,5 +178,7 @@ bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *erro
     for (const char *part = found->pattern; *part; part = next_part(part), words++)
         if (isupper((unsigned char)*part) && !fill_in(part, words->text, parsed, error))
             return false;
+    if (strstr(found->pattern, "contains") && !*parsed->text)
+        return rtr_fail(error, RTR_ERROR_INVALID, "every text contains the empty one, so this checks nothing");
     return true;
 }

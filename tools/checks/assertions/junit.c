@@ -34,18 +34,18 @@ static void put_totals(FILE *out, const test_result *tests, size_t count)
         seconds += tests[i].seconds;
     }
     fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n", count, verdicts[TEST_FAILED],
-            verdicts[TEST_ERROR], seconds);
+            verdicts[TEST_UNKNOWN] + verdicts[TEST_ERROR], seconds);
 }
 
 static void put_case(FILE *out, const test_result *done)
 {
-    const char *path = done->test->file->path;
-    const char *element = done->verdict == TEST_ERROR ? "error" : "failure";
+    const char *path = done->path;
+    const char *element = done->verdict == TEST_FAILED ? "failure" : "error";
     fputs("    <testcase", out);
-    put_attribute(out, "name", done->test->name);
+    put_attribute(out, "name", done->name);
     put_attribute(out, "classname", path);
     put_attribute(out, "file", path);
-    fprintf(out, " line=\"%zu\" time=\"%.3f\">", done->test->line, done->seconds);
+    fprintf(out, " line=\"%zu\" time=\"%.3f\">", done->line, done->seconds);
     for (size_t i = 0; i < done->failures.count; i++) {
         const char *message = done->failures.items[i].message;
         if (!i) {
@@ -53,8 +53,10 @@ static void put_case(FILE *out, const test_result *done)
             put_attribute(out, "message", message);
             fputc('>', out);
         }
-        put_escaped(out, path, strlen(path));
-        fprintf(out, ":%zu: ", done->failures.items[i].line);
+        if (done->failures.items[i].line) {
+            put_escaped(out, path, strlen(path));
+            fprintf(out, ":%zu: ", done->failures.items[i].line);
+        }
         put_escaped(out, message, strlen(message));
         fputc('\n', out);
     }
@@ -63,21 +65,21 @@ static void put_case(FILE *out, const test_result *done)
     fputs("</testcase>\n", out);
 }
 
-bool test_results_write_junit(const test_results *results, const char *path, rtr_error *error)
+bool test_results_write_junit(const test_results *results, const char *path, rtr_replace replace, rtr_error *error)
 {
     const test_result *tests = results->tests.items;
     size_t count = results->tests.count;
     rtr_output output;
-    if (!rtr_output_open(path, true, &output, error))
+    if (!rtr_output_open(path, replace, &output, error))
         return false;
     FILE *out = output.stream;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"retrace\"", out);
     put_totals(out, tests, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && tests[end].test->file == tests[first].test->file)
+        while (end < count && tests[end].path == tests[first].path)
             end++;
         fputs("  <testsuite", out);
-        put_attribute(out, "name", tests[first].test->file->path);
+        put_attribute(out, "name", tests[first].path);
         put_totals(out, tests + first, end - first);
         for (size_t i = first; i < end; i++)
             put_case(out, &tests[i]);

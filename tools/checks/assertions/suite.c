@@ -3,10 +3,9 @@
 #include "trace/base/jobs.h"
 #include "trace/base/os/clock.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { LARGEST_FILE = 256 << 20 };
 
 typedef struct suite_run {
     const test_suite *suite;
@@ -26,16 +25,21 @@ static bool add_path(const char *path, rtr_words *paths, rtr_error *error)
            rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s holds no ." ASSERTION_EXTENSION " files", path);
 }
 
-/* A file that cannot be read stands as one test that has already ended in an error. */
-static bool add_unreadable(test_results *results, test_file *file, rtr_error *error)
+/* What is wrong outside any test stands as one that has already ended in an error, so that every report shows it. */
+static bool add_error(test_results *results, const char *path, const char *name, const char *message, rtr_error *error)
 {
-    if (!file->tests.count && !RTR_ARRAY_PUSH(file->tests, (test_case){0}))
+    if (!RTR_ARRAY_PUSH(results->tests, (test_result){.path = path, .name = name}))
         return rtr_fail_memory(error);
-    test_case *test = file->tests.items;
-    *test = (test_case){.file = file, .name = "(reading the file)", .claims = test->claims};
-    if (!RTR_ARRAY_PUSH(results->tests, (test_result){.test = test}))
-        return rtr_fail_memory(error);
-    test_result_fail(&results->tests.items[results->tests.count - 1], TEST_ERROR, 0, error->message);
+    test_result_fail(&results->tests.items[results->tests.count - 1], TEST_ERROR, 0, message);
+    return true;
+}
+
+static bool add_set_problems(test_results *results, const rtr_set *set, rtr_error *error)
+{
+    if (set->problems.count && !add_error(results, set->name, "(reading the set)", set->problems.items[0], error))
+        return false;
+    for (size_t i = 1; i < set->problems.count; i++)
+        test_result_fail(&results->tests.items[results->tests.count - 1], TEST_ERROR, 0, set->problems.items[i]);
     return true;
 }
 
@@ -44,12 +48,13 @@ static bool add_tests(suite_run *run, test_file *file, rtr_error *error)
     const test_suite *suite = run->suite;
     if (!rtr_file_read(file->path, LARGEST_FILE, &file->text, error) ||
         !test_file_parse(file, &run->results->sets, suite->warnings, error))
-        return add_unreadable(run->results, file, error);
+        return add_error(run->results, file->path, "(reading the file)", error->message, error);
     for (const test_case *test = file->tests.items; test != RTR_ARRAY_END(file->tests); test++) {
         if (suite->only && !strstr(test->name, suite->only))
             continue;
         uint64_t shard = run->chosen++ % RTR_MAX(suite->shard_count, 1);
-        if (shard == suite->shard && !RTR_ARRAY_PUSH(run->results->tests, (test_result){.test = test}))
+        test_result added = {.test = test, .path = file->path, .name = test->name, .line = test->line};
+        if (shard == suite->shard && !RTR_ARRAY_PUSH(run->results->tests, added))
             return rtr_fail_memory(error);
     }
     return true;
@@ -71,8 +76,16 @@ static bool list_tests(suite_run *run, rtr_error *error)
         if (!add_tests(run, file, error))
             return false;
     }
-    return run->chosen || results->tests.count ||
-           rtr_fail(error, RTR_ERROR_NOT_FOUND, "no test has '%s' in its name", suite->only);
+    if (!results->tests.count && !run->chosen)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "no test has '%s' in its name", suite->only);
+    if (!results->tests.count)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND,
+                        "shard %" PRIu64 " would run nothing: there are more shards than the %" PRIu64 " tests",
+                        suite->shard + 1, run->chosen);
+    for (size_t i = 0; i < results->sets.count; i++)
+        if (!add_set_problems(results, results->sets.items[i].set, error))
+            return false;
+    return true;
 }
 
 static void run_test(void *shared, size_t thread, size_t index)
@@ -80,11 +93,11 @@ static void run_test(void *shared, size_t thread, size_t index)
     (void)thread;
     const suite_run *run = shared;
     test_result *result = &run->results->tests.items[index];
-    if (result->verdict == TEST_ERROR)
+    if (!result->test)
         return;
     double start = rtr_now();
     bool records = !run->suite->trace && !result->test->setup.trace;
-    if (records || test_claims(result->test, CLAIM_SCREENSHOT))
+    if (records || run->suite->seconds || test_claims(result->test, CLAIM_SCREENSHOT))
         test_run_in_worker(run->suite, result);
     else
         test_run(run->suite, result);
@@ -103,14 +116,19 @@ static void tell(void *shared, size_t index)
 bool test_suite_run(const test_suite *suite, test_results *results, rtr_error *error)
 {
     suite_run run = {.suite = suite, .results = results};
-    return list_tests(&run, error) &&
-           rtr_run_jobs_in_order(suite->jobs, results->tests.count, run_test, tell, &run, error);
+    if (list_tests(&run, error) &&
+        rtr_run_jobs_in_order(suite->jobs, results->tests.count, run_test, tell, &run, error))
+        return true;
+    while (results->tests.count)
+        test_result_free(&results->tests.items[--results->tests.count]);
+    add_error(results, suite->paths[0], "(finding the tests)", error->message, error);
+    return false;
 }
 
 bool test_results_saw_trigger(const test_results *results, const rtr_set *set, uint32_t id)
 {
     for (const test_result *each = results->tests.items; each != RTR_ARRAY_END(results->tests); each++)
-        for (size_t i = 0; each->test->setup.set == set && i < each->triggered.count; i++)
+        for (size_t i = 0; i < each->triggered.count && each->test->setup.set == set; i++)
             if (each->triggered.items[i] == id)
                 return true;
     return false;

@@ -12,10 +12,19 @@
 #define RTR_TOOLS_CHECKS_ASSERTIONS_SUITE_H
 
 #include "tools/checks/assertions/file.h"
+#include "trace/base/guard.h"
 #include "trace/base/os/child.h"
 
-/* From best to worst. An error is a test that could not be carried out. */
-typedef enum test_verdict { TEST_PASSED, TEST_FAILED, TEST_ERROR, TEST_VERDICT_COUNT } test_verdict;
+/* From best to worst. */
+typedef enum test_verdict {
+    TEST_PASSED,
+    TEST_FAILED,
+    TEST_UNKNOWN, /* cannot tell: the answer rests on something that was not recorded */
+    TEST_ERROR,   /* it could not be carried out */
+    TEST_VERDICT_COUNT
+} test_verdict;
+
+enum { TEST_DEFAULT_SECONDS = 60 };
 
 typedef struct test_failure {
     test_verdict verdict;
@@ -24,12 +33,16 @@ typedef struct test_failure {
 } test_failure;
 
 typedef struct test_result {
-    const test_case *test;
+    const test_case *test; /* NULL where a file, a set or the suite itself is at fault */
+    const char *path;
+    const char *name;
+    size_t line;
     test_verdict verdict; /* the worst of its failures' */
     RTR_ARRAY(test_failure) failures;
     RTR_ARRAY(uint32_t) triggered; /* of the achievements that it asked about */
     rtr_words warnings;
     double seconds;
+    bool timed_out;
 } test_result;
 
 typedef struct test_suite {
@@ -39,8 +52,16 @@ typedef struct test_suite {
     uint64_t shard;   /* from 0: it runs every `shard_count`th test from this one, or all if that is 0 */
     uint64_t shard_count;
     const char *trace; /* in place of each test's own run, or NULL */
+    /* What that trace was recorded with, in place of each test's own, for its screenshots. Each may be NULL. */
+    const char *trace_content;
+    const char *trace_core;
+    const char *trace_system_dir;
     const char *store; /* NULL for the default */
     bool update;       /* write the files that assertions compare with, where they differ */
+    bool assume_zero;
+    /* For each test. With 0, one that runs a machine may be stuck for TEST_DEFAULT_SECONDS, or take that long in all
+     * if its run has no set length. */
+    unsigned seconds;
     unsigned jobs;
     rtr_warnings warnings;                       /* about files; a test's own are in its result */
     void (*finished)(const test_result *result); /* told of each in order; may be NULL */
@@ -56,10 +77,10 @@ typedef struct test_results {
 
 extern const rtr_worker test_worker;
 
-/* Fills in zeroed results, which need freeing even after a failure. */
+/* Fills in zeroed results, which need freeing even after a failure. They then hold it as an error. */
 bool test_suite_run(const test_suite *suite, test_results *results, rtr_error *error);
 void test_results_free(test_results *results);
 bool test_results_saw_trigger(const test_results *results, const rtr_set *set, uint32_t id);
-bool test_results_write_junit(const test_results *results, const char *path, rtr_error *error);
+bool test_results_write_junit(const test_results *results, const char *path, rtr_replace replace, rtr_error *error);
 
 #endif

@@ -1,12 +1,51 @@
-/* A test's way to a worker and back. The request is its file's text, so that the worker runs what was read here. */
+/* A test's way to a worker and back. The request ends with its file's text, so that the worker runs what was read here.
+ */
 #include "tools/checks/assertions/check.h"
 #include "trace/base/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { ARGUMENT_PATH, ARGUMENT_LINE, ARGUMENT_STORE, ARGUMENT_TRACE, ARGUMENT_UPDATE, ARGUMENT_COUNT };
-enum { LAST_WORDS = 600 };
+enum { LAST_WORDS = 600, TEXT_COUNT = 6 };
+
+static void put_text(rtr_buffer *message, const char *text)
+{
+    rtr_buffer_put(message, text, strlen(text) + 1);
+}
+
+static const char *read_text(rtr_reader *message)
+{
+    return (const char *)rtr_read_bytes(message, strlen((const char *)message->next) + 1);
+}
+
+/* The part of a suite that one test needs. An empty text stands for NULL. */
+static void put_request(const test_suite *suite, const test_case *test, rtr_buffer *request)
+{
+    const char *texts[TEXT_COUNT] = {test->file->path,     suite->store,      suite->trace,
+                                     suite->trace_content, suite->trace_core, suite->trace_system_dir};
+    for (size_t i = 0; i < TEXT_COUNT; i++)
+        put_text(request, texts[i] ? texts[i] : "");
+    rtr_buffer_put_varint(request, test->line);
+    rtr_buffer_put_varint(request, suite->seconds);
+    rtr_buffer_put_byte(request, suite->update);
+    rtr_buffer_put_byte(request, suite->assume_zero);
+    rtr_buffer_put(request, test->file->text.data, test->file->text.size);
+}
+
+static void read_request(rtr_reader request, test_suite *suite, test_file *file)
+{
+    const char **texts[TEXT_COUNT] = {&file->path,           &suite->store,      &suite->trace,
+                                      &suite->trace_content, &suite->trace_core, &suite->trace_system_dir};
+    for (size_t i = 0; i < TEXT_COUNT; i++) {
+        const char *text = read_text(&request);
+        *texts[i] = *text ? text : NULL;
+    }
+    file->only_line = rtr_read_varint(&request);
+    suite->seconds = (unsigned)rtr_read_varint(&request);
+    suite->update = rtr_read_byte(&request);
+    suite->assume_zero = rtr_read_byte(&request);
+    file->text = (rtr_buffer){.data = (uint8_t *)request.next, .size = request.left};
+    file->has_other_trace = suite->trace;
+}
 
 static void put_result(const test_result *result, rtr_buffer *reply)
 {
@@ -17,7 +56,7 @@ static void put_result(const test_result *result, rtr_buffer *reply)
     for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++) {
         rtr_buffer_put_varint(reply, each->verdict);
         rtr_buffer_put_varint(reply, each->line);
-        rtr_buffer_put(reply, each->message, strlen(each->message) + 1);
+        put_text(reply, each->message);
     }
 }
 
@@ -30,24 +69,15 @@ static void read_result(rtr_reader reply, test_result *result)
     while (reply.left) {
         test_verdict verdict = (test_verdict)rtr_read_varint(&reply);
         size_t line = rtr_read_varint(&reply);
-        const char *message = (const char *)reply.next;
-        rtr_read_bytes(&reply, strlen(message) + 1);
-        test_result_fail(result, verdict, line, message);
+        test_result_fail(result, verdict, line, read_text(&reply));
     }
 }
 
 static bool work_on_test(rtr_work *work, rtr_error *error)
 {
-    char **arguments = work->arguments;
-    if (work->argument_count != ARGUMENT_COUNT)
-        return rtr_fail(error, RTR_ERROR_INVALID, "expected %d arguments", ARGUMENT_COUNT);
-    test_suite suite = {.store = *arguments[ARGUMENT_STORE] ? arguments[ARGUMENT_STORE] : NULL,
-                        .trace = *arguments[ARGUMENT_TRACE] ? arguments[ARGUMENT_TRACE] : NULL,
-                        .update = *arguments[ARGUMENT_UPDATE]};
-    test_file file = {.path = arguments[ARGUMENT_PATH],
-                      .text = work->request,
-                      .has_other_trace = suite.trace,
-                      .only_line = strtoul(arguments[ARGUMENT_LINE], NULL, 10)};
+    test_suite suite = {0};
+    test_file file = {0};
+    read_request(rtr_reader_of(work->request.data, work->request.size), &suite, &file);
     known_sets sets = {0};
     bool ok = test_file_parse(&file, &sets, (rtr_warnings){0}, error);
     test_result result = {.test = file.tests.items};
@@ -69,6 +99,7 @@ static void fail_as_child(const rtr_child_result *child, test_result *result)
     size_t shown = RTR_MIN(child->output.size, LAST_WORDS);
     rtr_buffer text = {0};
     rtr_buffer_printf(&text, "%s%s", child->outcome == RTR_CHILD_FAILED ? "" : "the test ", child->error.message);
+    result->timed_out = child->outcome == RTR_CHILD_TIMED_OUT;
     if (shown)
         rtr_buffer_printf(&text, ", after printing:\n%s", child->output.data + child->output.size - shown);
     test_result_fail(result, TEST_ERROR, result->test->line, text.failed ? child->error.message : (char *)text.data);
@@ -77,16 +108,17 @@ static void fail_as_child(const rtr_child_result *child, test_result *result)
 
 void test_run_in_worker(const test_suite *suite, test_result *result)
 {
-    const test_file *file = result->test->file;
-    char line[sizeof "18446744073709551615"];
-    snprintf(line, sizeof line, "%zu", result->test->line);
-    const char *arguments[ARGUMENT_COUNT + 1] = {[ARGUMENT_PATH] = file->path,
-                                                 [ARGUMENT_LINE] = line,
-                                                 [ARGUMENT_STORE] = suite->store ? suite->store : "",
-                                                 [ARGUMENT_TRACE] = suite->trace ? suite->trace : "",
-                                                 [ARGUMENT_UPDATE] = suite->update ? "update" : ""};
-    rtr_child_desc desc = {
-        .worker = &test_worker, .arguments = arguments, .request = file->text.data, .request_size = file->text.size};
+    rtr_buffer request = {0};
+    put_request(suite, result->test, &request);
+    if (request.failed) {
+        test_result_fail(result, TEST_ERROR, result->line, "out of memory");
+        rtr_buffer_free(&request);
+        return;
+    }
+    rtr_child_desc desc = {.worker = &test_worker,
+                           .request = request.data,
+                           .request_size = request.size,
+                           .seconds = suite->seconds ? suite->seconds : TEST_DEFAULT_SECONDS};
     rtr_child_result child;
     if (rtr_child_run(&desc, &child))
         read_result(rtr_reader_of(child.reply.data, child.reply.size), result);
@@ -95,4 +127,5 @@ void test_run_in_worker(const test_suite *suite, test_result *result)
     result->warnings = child.warnings;
     child.warnings = (rtr_words){0};
     rtr_child_result_free(&child);
+    rtr_buffer_free(&request);
 }

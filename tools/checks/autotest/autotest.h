@@ -36,9 +36,11 @@ typedef struct autotest_suite {
     const char *list;   /* a file that names the tests to run, one a line */
     const char *host0;
     const char *keep; /* a folder for each test's trace, and for pictures that differ */
+    bool replace;     /* even files there that are neither */
     uint64_t frames;  /* the two limits of each test */
     uint64_t seconds;
     unsigned jobs;
+    rtr_warnings warnings;                       /* of tests that were not built */
     void (*finished)(const autotest_case *test); /* told of each in order; may be NULL */
 } autotest_suite;
 

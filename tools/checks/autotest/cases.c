@@ -58,13 +58,22 @@ static bool add_program(autotest_cases *cases, const char *program, size_t name_
     return rtr_fail_memory(error);
 }
 
-static bool add_folder(autotest_cases *cases, const char *folder, rtr_error *error)
+/* pspautotests itself has results without a program, so those cannot be errors. */
+static bool add_folder(autotest_cases *cases, const char *folder, rtr_warnings warnings, rtr_error *error)
 {
     rtr_words paths = {0};
-    bool ok = rtr_folder_walk(folder, "*.prx", &paths, error);
-    for (size_t i = 0; ok && i < paths.count; i++)
-        if (has_expected_output(paths.items[i]))
-            ok = add_program(cases, paths.items[i], strlen(folder) + 1, error);
+    bool ok = rtr_folder_walk(folder, "*.expected", &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        const char *expected = paths.items[i];
+        char *program = rtr_format("%.*s.prx", (int)(strlen(expected) - strlen(".expected")), expected);
+        if (!program)
+            ok = rtr_fail_memory(error);
+        else if (rtr_file_exists(program) || rtr_file_is_link(program))
+            ok = add_program(cases, program, strlen(folder) + 1, error);
+        else
+            rtr_warn(warnings, "not run: there is no %s", program);
+        free(program);
+    }
     rtr_words_free(&paths);
     return ok;
 }
@@ -86,13 +95,13 @@ static bool add_file(autotest_cases *cases, const char *path, rtr_error *error)
     return ok;
 }
 
-static bool add_path(autotest_cases *cases, const char *path, rtr_error *error)
+static bool add_path(autotest_cases *cases, const char *path, rtr_warnings warnings, rtr_error *error)
 {
     char *real = rtr_path_real(path);
     if (!real)
         return rtr_fail_errno(error, "%s", path);
     size_t before = cases->count;
-    bool ok = rtr_file_is_folder(real) ? add_folder(cases, real, error) : add_file(cases, path, error);
+    bool ok = rtr_file_is_folder(real) ? add_folder(cases, real, warnings, error) : add_file(cases, path, error);
     free(real);
     return ok && (cases->count > before ||
                   rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: no .prx file there has a .expected file beside it", path));
@@ -144,8 +153,10 @@ static bool keep_chosen(autotest_cases *cases, const rtr_words *names, const cha
 
 bool autotest_find(const autotest_suite *suite, autotest_cases *cases, rtr_error *error)
 {
+    /* A list names what has to be there. */
+    rtr_warnings warnings = suite->list ? (rtr_warnings){0} : suite->warnings;
     for (size_t i = 0; i < suite->path_count; i++)
-        if (!add_path(cases, suite->paths[i], error))
+        if (!add_path(cases, suite->paths[i], warnings, error))
             return false;
     rtr_words names = {0};
     bool ok = !suite->list || read_list(cases, suite->list, &names, error);

@@ -62,15 +62,16 @@ static bool record(const autotest_suite *suite, autotest_case *test, rtr_trace *
     return verdict->problem || rtr_fail_memory(error);
 }
 
-static bool keep_files(const char *folder, const char *name, rtr_trace *trace, const rtr_image *panels,
+static bool keep_files(const autotest_suite *suite, const char *name, rtr_trace *trace, const rtr_image *panels,
                        rtr_error *error)
 {
-    char *trace_path = rtr_format("%s/%s.rtr", folder, name);
-    char *picture_path = rtr_format("%s/%s.png", folder, name);
+    char *trace_path = rtr_format("%s/%s.rtr", suite->keep, name);
+    char *picture_path = rtr_format("%s/%s.png", suite->keep, name);
     char *parent = trace_path ? rtr_path_folder(trace_path) : NULL;
     bool ok = ((picture_path && parent) || rtr_fail_memory(error)) && rtr_folder_make(parent, error) &&
-              rtr_trace_save(trace, trace_path, true, error) &&
-              (!panels->rgb || rtr_image_save(panels, picture_path, true, error));
+              rtr_trace_save(trace, trace_path, suite->replace ? RTR_REPLACE_ANY : RTR_REPLACE_TRACE, error) &&
+              (!panels->rgb ||
+               rtr_image_save(panels, picture_path, suite->replace ? RTR_REPLACE_ANY : RTR_REPLACE_PICTURE, error));
     free(trace_path);
     free(picture_path);
     free(parent);
@@ -87,7 +88,7 @@ static void run_case(void *shared, size_t thread, size_t index)
     rtr_error error;
     bool ok = record(run->suite, test, &trace, &error) && autotest_judge(trace, test->stem, verdict, &error);
     if (trace && run->suite->keep)
-        ok &= keep_files(run->suite->keep, test->name, trace, &verdict->panels, &error);
+        ok &= keep_files(run->suite, test->name, trace, &verdict->panels, &error);
     if (!ok && !verdict->problem)
         verdict->problem = strdup(error.message);
     verdict->passed = ok && !verdict->different_lines && !verdict->different_pixels && !verdict->problem;

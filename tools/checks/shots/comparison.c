@@ -49,6 +49,9 @@ static shot_pair *pair_for(shot_comparison *comparison, json_t *places, const ch
 static bool add_side(shot_comparison *comparison, unsigned side, json_t *places, rtr_error *error)
 {
     rtr_trace *trace = comparison->traces[side];
+    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+        return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s is stripped, so it has no screenshots until it is replayed",
+                        rtr_trace_name(trace));
     rtr_column distances;
     bool imported = rtr_trace_find_column(trace, RTR_NAME_CAPTURE_DISTANCE, &distances);
     shot_markers markers = {0};

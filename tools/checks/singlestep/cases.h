@@ -54,6 +54,7 @@ typedef struct step_file {
     const char *path;
     size_t passed;
     size_t failed;
+    bool opcodes[STEP_OPCODES]; /* that were run */
     step_cases failures;
     rtr_error error;
 } step_file;

@@ -115,5 +115,7 @@ bool step_read_cases(const char *path, step_cases *cases, rtr_error *error)
     for (size_t i = 0; ok && i < json_array_size(root); i++)
         ok = add_case(json_array_get(root, i), cases, error);
     json_decref(root);
+    if (ok && !cases->count)
+        ok = rtr_fail(error, RTR_ERROR_INVALID, "it holds no cases");
     return ok || rtr_fail_in(error, "%s", path);
 }

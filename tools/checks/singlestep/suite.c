@@ -44,6 +44,7 @@ static void run_cases(const step_suite *suite, step_file *file, step_cases *case
     if (!step_run_cases(cases->items, count, &file->error))
         return;
     for (size_t i = 0; i < count; i++) {
+        file->opcodes[step_opcode(&cases->items[i])] = true;
         if (step_passed(&cases->items[i]))
             file->passed++;
         else if (file->failed++ <= suite->most_kept && !RTR_ARRAY_PUSH(file->failures, cases->items[i]))
@@ -60,6 +61,14 @@ static void run_file(void *shared, size_t thread, size_t index)
     if (step_read_cases(file->path, &cases, &file->error))
         run_cases(run->suite, file, &cases);
     free(cases.items);
+}
+
+static bool was_run(const step_results *results, size_t opcode)
+{
+    for (size_t i = 0; i < results->paths.count; i++)
+        if (results->files[i].opcodes[opcode])
+            return true;
+    return false;
 }
 
 bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *error)
@@ -82,10 +91,10 @@ bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *e
         results->passed += file->passed;
         results->failed += file->failed;
     }
-    if (results->passed || results->failed)
-        return true;
-    return rtr_fail(error, RTR_ERROR_NOT_FOUND, "there are no cases%s to run",
-                    suite->opcodes ? " with these opcodes" : "");
+    for (size_t opcode = 0; suite->opcodes && opcode < STEP_OPCODES; opcode++)
+        if (suite->opcodes[opcode] && !was_run(results, opcode))
+            return rtr_fail(error, RTR_ERROR_NOT_FOUND, "there are no cases with the opcode %02zx", opcode);
+    return true;
 }
 
 void step_results_free(step_results *results)

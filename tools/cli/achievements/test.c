@@ -1,10 +1,10 @@
 #include "tools/checks/assertions/suite.h"
 #include "tools/cli/cli.h"
-
 #include "trace/base/text.h"
+
 #include <string.h>
 
-enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY };
+enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY, TIMEOUT_KEY };
 
 extern const cli_command cli_test_command;
 
@@ -36,16 +36,18 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->suite.only = argument;
     else if (key == TRACE_KEY)
         own->suite.trace = argument;
+    else if (key == TIMEOUT_KEY)
+        own->suite.seconds = (unsigned)cli_number(state, "--timeout", argument, 1, INT32_MAX);
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
-static void print_failure(FILE *out, const test_case *test, const test_failure *failure)
+static void print_failure(FILE *out, const char *path, const test_failure *failure)
 {
     fputs("      ", out);
     if (failure->line)
-        fprintf(out, "%s:%zu: ", test->file->path, failure->line);
+        fprintf(out, "%s:%zu: ", path, failure->line);
     for (const char *next = failure->message; *next; next++)
         fprintf(out, *next == '\n' ? "%c        " : "%c", *next);
     fputc('\n', out);
@@ -55,18 +57,20 @@ static void print_errors(const test_result *result)
 {
     for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
         if (each->verdict != TEST_FAILED)
-            print_failure(stderr, result->test, each);
+            print_failure(stderr, result->path, each);
+    if (result->timed_out)
+        fputs("        --timeout SECONDS changes the limit\n", stderr);
     for (size_t i = 0; i < result->warnings.count; i++)
         rtr_warn(cli_warnings, "%s", result->warnings.items[i]);
 }
 
 static void print_result(const test_result *result)
 {
-    static const char *const marks[TEST_VERDICT_COUNT] = {"ok", "FAIL", "ERROR"};
-    printf("%-5s %s: %s\n", marks[result->verdict], result->test->file->path, result->test->name);
+    static const char *const marks[TEST_VERDICT_COUNT] = {"ok", "FAIL", "ERROR", "ERROR"};
+    printf("%-5s %s: %s\n", marks[result->verdict], result->path, result->name);
     for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
         if (each->verdict == TEST_FAILED)
-            print_failure(stdout, result->test, each);
+            print_failure(stdout, result->path, each);
     fflush(stdout);
     print_errors(result);
 }
@@ -95,51 +99,53 @@ static json_t *list_untriggered(const test_suite *suite, const test_results *res
 
 static json_t *result_json(const test_result *result)
 {
-    static const char *const names[TEST_VERDICT_COUNT] = {"passed", "failed", "error"};
-    const test_case *test = result->test;
+    static const char *const names[TEST_VERDICT_COUNT] = {"passed", "failed", "error", "error"};
     json_t *failures = json_array();
     for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++)
         json_array_append_new(failures,
-                              json_pack("{sI so sb}", "line", (json_int_t)each->line, "message",
-                                        rtr_json_string(each->message), "is_error", each->verdict != TEST_FAILED));
-    return json_pack("{so so sI ss so}", "file", rtr_json_string(test->file->path), "name", rtr_json_string(test->name),
-                     "line", (json_int_t)test->line, "status", names[result->verdict], "failures", failures);
+                              json_pack("{sI so sb sb}", "line", (json_int_t)each->line, "message",
+                                        rtr_json_string(each->message), "is_error", each->verdict != TEST_FAILED,
+                                        "cannot_tell", each->verdict == TEST_UNKNOWN));
+    return json_pack("{so so sI ss so}", "file", rtr_json_string(result->path), "name", rtr_json_string(result->name),
+                     "line", (json_int_t)result->line, "status", names[result->verdict], "failures", failures);
 }
 
 static void print_totals(const test_suite *suite, const test_results *results, bool json)
 {
     size_t passed = results->verdicts[TEST_PASSED];
     size_t failed = results->tests.count - passed;
+    size_t unknown = results->verdicts[TEST_UNKNOWN];
     json_t *untriggered = list_untriggered(suite, results, !json);
     if (!json) {
-        printf("%s%zu passed, %zu failed\n", json_array_size(untriggered) ? "\n" : "", passed, failed);
+        printf("%s%zu passed, %zu failed", json_array_size(untriggered) ? "\n" : "", passed, failed);
+        printf(unknown ? " (cannot tell: %zu)\n" : "\n", unknown);
         json_decref(untriggered);
         return;
     }
     json_t *tests = json_array();
     for (size_t i = 0; i < results->tests.count; i++)
         json_array_append_new(tests, result_json(&results->tests.items[i]));
-    cli_print_json(json_pack("{sI sI so so}", "passed", (json_int_t)passed, "failed", (json_int_t)failed, "tests",
-                             tests, "never_triggered", untriggered));
+    cli_print_json(json_pack("{sI sI sI so so}", "passed", (json_int_t)passed, "failed", (json_int_t)failed,
+                             "cannot_tell", (json_int_t)unknown, "tests", tests, "never_triggered", untriggered));
 }
 
-static int report(cli_call *call, const test_options *own, const test_results *results)
+static int run_suite(cli_call *call, const test_options *own, test_results *results)
 {
-    bool sets_are_sound = true;
-    for (size_t i = 0; i < results->sets.count; i++) {
-        const char *problem;
-        for (size_t each = 0; (problem = rtr_set_problem_at(results->sets.items[i].set, each)); each++) {
-            fprintf(stderr, "retrace: %s\n", problem);
-            sets_are_sound = false;
-        }
-    }
-    print_totals(&own->suite, results, call->json);
-    if (own->junit && !test_results_write_junit(results, own->junit, &call->error))
+    rtr_replace replace = call->force ? RTR_REPLACE_ANY : RTR_REPLACE_JUNIT;
+    if (own->junit && !rtr_output_check(own->junit, replace, &call->error))
         return CLI_BAD;
-    if (sets_are_sound && !results->verdicts[TEST_ERROR])
+    bool ran = test_suite_run(&own->suite, results, &call->error);
+    if (ran)
+        print_totals(&own->suite, results, call->json);
+    /* Even if nothing ran, so that no earlier report stands in for this one. */
+    if (own->junit && !test_results_write_junit(results, own->junit, replace, &call->error))
+        return CLI_BAD;
+    if (!ran)
+        return CLI_BAD;
+    if (!results->verdicts[TEST_ERROR] && !results->verdicts[TEST_UNKNOWN])
         return results->verdicts[TEST_FAILED] ? CLI_DIFFERENT : CLI_OK;
-    rtr_fail(&call->error, RTR_ERROR_INVALID,
-             sets_are_sound ? "some tests could not be carried out" : "a set has entries that could not be read");
+    rtr_fail(&call->error, RTR_ERROR_INVALID, "some tests %s",
+             results->verdicts[TEST_ERROR] ? "could not be carried out" : "rest on what was not recorded");
     return CLI_BAD;
 }
 
@@ -150,10 +156,11 @@ static int run(int argc, char **argv)
     own.suite.paths = call.operands;
     own.suite.path_count = (size_t)call.operand_count;
     own.suite.store = call.store_path;
+    own.suite.assume_zero = call.assume_zero;
     own.suite.jobs = call.jobs;
     own.suite.finished = call.json ? print_errors : print_result;
     test_results results = {0};
-    int status = test_suite_run(&own.suite, &results, &call.error) ? report(&call, &own, &results) : CLI_BAD;
+    int status = run_suite(&call, &own, &results);
     test_results_free(&results);
     return cli_finish(&call, status);
 }
@@ -171,13 +178,14 @@ const cli_command cli_test_command = {
             "docs/assertions.md has the whole language.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_JSON | CLI_JOBS,
+    .shared = CLI_JSON | CLI_JOBS | CLI_FORCE | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
             {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},
             {"shard", SHARD_KEY, "K/N", 0, "Run every Nth test, from the Kth", 0},
             {"only", ONLY_KEY, "TEXT", 0, "Run the tests with this in their name", 0},
             {"trace", TRACE_KEY, "TRACE", 0, "Run the tests on this trace, in place of their own", 0},
+            {"timeout", TIMEOUT_KEY, "SECONDS", 0, "Stop a test after this long (default: when stuck for 60)", 0},
             {"update", UPDATE_KEY, NULL, 0, "Write the screenshots, output files and golden traces that differ", 0},
             {0},
         },

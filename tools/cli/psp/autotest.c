@@ -97,6 +97,8 @@ static int run_command(int argc, char **argv)
     cli_call call = cli_parse(&cli_autotest_command, argc, argv, &suite);
     suite.paths = call.operands;
     suite.path_count = (size_t)call.operand_count;
+    suite.replace = call.force;
+    suite.warnings = cli_warnings;
     suite.jobs = call.jobs;
     suite.finished = call.json ? NULL : print_result;
     autotest_cases cases = {0};
@@ -115,7 +117,7 @@ const cli_command cli_autotest_command = {
         "is one.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_JSON | CLI_JOBS,
+    .shared = CLI_JSON | CLI_JOBS | CLI_FORCE,
     .options = options,
     .parse = parse,
     .run = run_command,

@@ -26,7 +26,7 @@ static const struct {
     {"memory 0x12:u16 >= 500 from start to end", "memory 0x12:u16 = 600 at 130", "700"},
     {"memory 0x10 never = 3", "memory 0x10 ever > 2", "140"},
     {"slice 120 to end\nachievement 3 triggers at 134", "slice 130 to end\nachievement 3 triggers", "never"},
-    {"run matches boss", "run matches recording.txt", "120"},
+    {"run matches boss.rtr", "run matches recording.txt", "120"},
 };
 
 TestSuite(assertions, .init = write_scenario);
@@ -39,6 +39,7 @@ static const char *boss_test(const char *lines)
 Test(assertions, each_form_can_pass_and_can_fail)
 {
     scratch_text("recording.txt", "frame,0x10:u8,0x12:u16\n100,0x10=0,0x12=500\n110,0x10=1\n150\n");
+    retrace_gives(0, "import", "boss", "-o", "boss.rtr");
     for (size_t i = 0; i < RTR_COUNT(forms); i++) {
         retrace_gives(0, "test", boss_test(forms[i].holds));
         const char *out = retrace_gives(1, "test", boss_test(forms[i].fails)).out;
