@@ -80,10 +80,8 @@ bool rtr_movie_check_content(const rtr_movie *movie, const char *content, rtr_er
     char digits[2 * RTR_MOVIE_LONGEST_HASH + 1];
     for (size_t i = 0; i < movie->hash_size; i++)
         snprintf(digits + 2 * i, 3, "%02x", movie->hash[i]);
+    static const char *const kinds[] = {
+        [CRC_SIZE] = "CRC32", [MD5_DIGEST_LENGTH] = "MD5", [SHA1_DIGEST_LENGTH] = "SHA-1"};
     return rtr_fail(error, RTR_ERROR_OTHER_CONTENT, "%s: not the ROM that %s was made with on %s, whose %s hash is %s",
-                    content, movie->name, movie->emulator,
-                    movie->hash_size == CRC_SIZE            ? "CRC32"
-                    : movie->hash_size == MD5_DIGEST_LENGTH ? "MD5"
-                                                            : "SHA-1",
-                    digits);
+                    content, movie->name, movie->emulator, kinds[movie->hash_size], digits);
 }

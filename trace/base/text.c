@@ -104,25 +104,16 @@ bool rtr_lines_close(rtr_lines *lines, rtr_error *error)
     return !lines->failure.code;
 }
 
-bool rtr_text_accept(const char *name, rtr_buffer *text, rtr_error *error)
-{
-    if (!rtr_buffer_room(text, 1))
-        return rtr_fail_memory(error);
-    text->data[text->size] = 0;
-    if (!check_mark(name, (char *)text->data, text->size, error))
-        return false;
-    if (memchr(text->data, 0, text->size))
-        return rtr_fail(error, RTR_ERROR_FOREIGN, "%s: " NOT_TEXT, name);
-    text->size = drop_byte_order_mark((char *)text->data, text->size);
-    return true;
-}
-
 bool rtr_text_read(const char *path, size_t limit, rtr_buffer *text, rtr_error *error)
 {
-    if (rtr_file_read(path, limit, text, error) && rtr_text_accept(path, text, error))
-        return true;
-    rtr_buffer_free(text);
-    return false;
+    bool ok = rtr_file_read(path, limit, text, error) && check_mark(path, (char *)text->data, text->size, error);
+    if (ok && memchr(text->data, 0, text->size))
+        ok = rtr_fail(error, RTR_ERROR_FOREIGN, "%s: " NOT_TEXT, path);
+    if (ok)
+        text->size = drop_byte_order_mark((char *)text->data, text->size);
+    else
+        rtr_buffer_free(text);
+    return ok;
 }
 
 bool rtr_text_is_utf8(const char *text, size_t length)

@@ -40,10 +40,7 @@ bool rtr_lines_close(rtr_lines *lines, rtr_error *error);
 
 /* A whole text file without its byte-order mark, NUL-terminated, for parsers that do not go by lines. */
 bool rtr_text_read(const char *path, size_t limit, rtr_buffer *text, rtr_error *error);
-/* The same for bytes that were read some other way, such as from an archive. */
-bool rtr_text_accept(const char *name, rtr_buffer *text, rtr_error *error);
-/* For a file that no reader recognised: fails with the cause if it is empty, or is text saved in a way not read here.
- */
+/* For a file that no reader recognised: fails with the cause if it is empty, UTF-16, or has CR line ends. */
 bool rtr_text_check_start(const char *path, rtr_error *error);
 bool rtr_text_is_utf8(const char *text, size_t length);
 /* Cuts blanks from both ends, in place. */

@@ -50,6 +50,7 @@ typedef struct rtr_divergence {
 
 typedef struct rtr_column_divergence {
     rtr_divergence where;
+    bool parted;                /* always, in a result */
     bool by_check;              /* only a check value or running hash shows it, so there are no values and no address */
     char a_text[RTR_DIFF_TEXT]; /* the first event that differs, made printable */
     char b_text[RTR_DIFF_TEXT];

@@ -114,7 +114,7 @@ static bool add_field(const bus_pair *pair, size_t field, const findings *first,
                                          where.first_frame,
                                          {pair->starts[0] + place, pair->starts[1] + place},
                                          {first->cycles[field][0], first->cycles[field][1]}};
-    return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){.where = where}) ||
+    return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){where, .parted = true}) ||
            rtr_fail_memory(pair->comparison->error);
 }
 

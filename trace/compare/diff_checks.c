@@ -90,10 +90,9 @@ static bool compare_check(rtr_comparison *comparison, int side, rtr_column colum
     if (!find_check(of_checks.traces[0], info, &checks[0]) || !find_check(of_checks.traces[1], info, &checks[1]))
         return rtr_diff_add_column_gap(comparison, info->name, rtr_gap_only_in(side));
     rtr_column_divergence found;
-    bool parted;
-    if (!rtr_diff_signals(&of_checks, checks, &found, &parted))
+    if (!rtr_diff_pair(&of_checks, checks, &found))
         return false;
-    if (!parted)
+    if (!found.parted)
         return true;
     if (info->flags & comparison->doubted_flags)
         return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_UNRESTORED);

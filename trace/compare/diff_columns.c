@@ -13,7 +13,6 @@ typedef struct column_pair {
     rtr_comparison *comparison;
     rtr_walk walk;
     rtr_lookahead sides[2];
-    bool parted;
     rtr_column_divergence found;
 } column_pair;
 
@@ -31,10 +30,10 @@ static uint64_t next_stop_of_either(const column_pair *pair)
 
 static void note_parting(column_pair *pair, uint64_t first, uint64_t last, int64_t a, int64_t b)
 {
-    if (!pair->parted)
+    if (!pair->found.parted)
         pair->found.where = (rtr_divergence){.column = pair->walk.columns[0], .first_frame = first, .a = a, .b = b};
     pair->found.where.last_frame = last;
-    pair->parted = true;
+    pair->found.parted = true;
 }
 
 static bool compare_signals(column_pair *pair)
@@ -70,7 +69,7 @@ static bool compare_frame_of_events(column_pair *pair, uint64_t frame)
         differs |= first_to_differ;
         for (int i = 0; i < 2; i++) {
             const rtr_cursor *cursor = pair->sides[i].cursor;
-            if (first_to_differ && !pair->parted)
+            if (first_to_differ && !pair->found.parted)
                 rtr_event_describe(has[i] ? rtr_cursor_event_body(cursor) : NULL,
                                    has[i] ? (size_t)rtr_cursor_value(cursor) : 0,
                                    i ? pair->found.b_text : pair->found.a_text, RTR_DIFF_TEXT);
@@ -155,28 +154,27 @@ static bool compare_running_hashes(column_pair *pair)
     if (comparison->desc->shift)
         return true;
     const char *name = rtr_trace_column_name(comparison->traces[0], pair->walk.columns[0]);
-    uint64_t to = pair->parted ? where->first_frame : comparison->diff->to;
+    uint64_t to = pair->found.parted ? where->first_frame : comparison->diff->to;
     rtr_running_difference hidden;
     if (!rtr_running_compare(comparison->traces[0], comparison->traces[1], name, comparison->diff->from, to, &hidden,
                              comparison->error))
         return false;
-    if (!hidden.differs || (pair->parted && hidden.last == to))
+    if (!hidden.differs || (pair->found.parted && hidden.last == to))
         return true;
-    uint64_t last = pair->parted ? where->last_frame : hidden.last;
+    uint64_t last = pair->found.parted ? where->last_frame : hidden.last;
     *where = (rtr_divergence){.column = pair->walk.columns[0], .first_frame = hidden.first, .last_frame = last};
     pair->found.by_check = true;
-    pair->parted = true;
+    pair->found.parted = true;
     return true;
 }
 
-bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found,
-                      bool *parted)
+bool rtr_diff_pair(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found)
 {
     column_pair pair = {.comparison = comparison, .walk = {.columns = {columns[0], columns[1]}}};
-    bool ok = follow(&pair, compare_signals) && compare_running_hashes(&pair);
+    bool is_signal = rtr_trace_column_kind(comparison->traces[0], columns[0]) == RTR_COLUMN_SIGNAL;
+    bool ok = follow(&pair, is_signal ? compare_signals : compare_events) && compare_running_hashes(&pair);
     comparison->diff->compared_columns++;
     *found = pair.found;
-    *parted = pair.parted;
     return ok;
 }
 
@@ -221,15 +219,9 @@ static bool compare_column(rtr_comparison *comparison, const rtr_column columns[
     /* Each run's bus counts cycles from its own start. Comparing the cycles themselves shows any that one run lacks. */
     if (flags & RTR_COLUMN_ASIDE || (doubted && strcmp(info->name, RTR_BUS_CLOCK) == 0))
         return true;
-    if (info->kind == RTR_COLUMN_SIGNAL) {
-        if (!rtr_diff_signals(comparison, columns, &pair.found, &pair.parted))
-            return false;
-    } else {
-        comparison->diff->compared_columns++;
-        if (!follow(&pair, compare_events))
-            return false;
-    }
-    if (!pair.parted)
+    if (!rtr_diff_pair(comparison, columns, &pair.found))
+        return false;
+    if (!pair.found.parted)
         return true;
     if (doubted)
         return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_UNRESTORED);

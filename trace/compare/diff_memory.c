@@ -182,7 +182,7 @@ static bool close_range(memory_diff *work)
     while (index < diff->columns.count && diff->columns.items[index].where.column != range.column)
         index++;
     if (index == diff->columns.count)
-        return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){.where = range}) &&
+        return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){range, .parted = true}) &&
                RTR_ARRAY_PUSH(diff->ranges, range);
     rtr_divergence *column = &diff->columns.items[index].where;
     rtr_divergence joined = range.first_frame < column->first_frame ? range : *column;

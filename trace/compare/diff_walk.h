@@ -53,8 +53,8 @@ bool rtr_diff_checked_name(const char *name, char checked[RTR_MAX_NAME + 1]);
 bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 
-bool rtr_diff_signals(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found,
-                      bool *parted);
+/* A signal or event column of each trace. */
+bool rtr_diff_pair(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found);
 bool rtr_diff_columns(rtr_comparison *comparison);
 bool rtr_diff_memory(rtr_comparison *comparison);
 bool rtr_diff_checks(rtr_comparison *comparison, int side);

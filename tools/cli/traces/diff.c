@@ -146,13 +146,13 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
 
 static bool report(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff)
 {
-    json_t *json = call->json ? cli_diff_json(traces, diff) : NULL;
+    json_t *json = call->json ? cli_diff_json(diff) : NULL;
     if (json && diff->of_logs)
         cli_add_log_diff(diff, json);
     else if (diff->of_logs)
         cli_print_log_diff(diff);
     else if (!json)
-        cli_print_diff(traces, &own->desc, diff);
+        cli_print_diff(diff);
     bool ok = cli_report_bus_diff(traces, diff, own->desc.log_rules.context, json, &call->error);
     if (json)
         cli_add_gaps(diff, json);

@@ -11,8 +11,8 @@
 void cli_print_gaps(const rtr_diff *diff, size_t limit);
 void cli_add_gaps(const rtr_diff *diff, json_t *report);
 
-void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const rtr_diff *diff);
-json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff);
+void cli_print_diff(const rtr_diff *diff);
+json_t *cli_diff_json(const rtr_diff *diff);
 void cli_print_log_diff(const rtr_diff *diff);
 void cli_add_log_diff(const rtr_diff *diff, json_t *report);
 /* Adds to the JSON report, or prints when that is NULL. `context` instructions precede the one that differs. */

@@ -75,7 +75,7 @@ static void print_range(const rtr_diff *diff, const rtr_divergence *where)
     print_healing(diff, where);
 }
 
-static void print_origins(rtr_trace *const traces[2])
+static void print_origins(const rtr_trace *const traces[2])
 {
     static const char *const keys[] = {RTR_KEY_CONTENT_HASH, RTR_KEY_CORE_NAME, RTR_KEY_CORE_HASH};
     const rtr_header *header = rtr_trace_header(traces[0]);
@@ -90,13 +90,13 @@ static void print_origins(rtr_trace *const traces[2])
     }
 }
 
-void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const rtr_diff *diff)
+void cli_print_diff(const rtr_diff *diff)
 {
-    const rtr_trace *a = traces[0];
+    const rtr_trace *a = diff->traces[0];
     print_verdict(a, diff);
     for (int i = 0; (diff->starts_differ || diff->ends_differ) && i < 2; i++)
-        printf("  %s has frames %" PRIu64 " to %" PRIu64 "\n", rtr_trace_name(traces[i]),
-               rtr_trace_first_frame(traces[i]), rtr_trace_last_frame(traces[i]));
+        printf("  %s has frames %" PRIu64 " to %" PRIu64 "\n", rtr_trace_name(diff->traces[i]),
+               rtr_trace_first_frame(diff->traces[i]), rtr_trace_last_frame(diff->traces[i]));
     if (diff->columns.count)
         puts("columns");
     for (size_t i = 0; i < diff->columns.count; i++)
@@ -105,7 +105,7 @@ void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const
         puts("addresses");
     for (size_t i = 0; i < diff->ranges.count; i++)
         print_range(diff, &diff->ranges.items[i]);
-    if (desc->range_limit && diff->range_count > diff->ranges.count)
+    if (diff->ranges.count && diff->range_count > diff->ranges.count)
         printf("  and %zu more; --limit shows them\n", diff->range_count - diff->ranges.count);
     if (diff->shots.count)
         puts("shots that differ");
@@ -113,7 +113,7 @@ void cli_print_diff(rtr_trace *const traces[2], const rtr_diff_desc *desc, const
         const char *label = shot_label(a, diff->shots.items[i]);
         printf("  %-16s frame %" PRIu64 "\n", label ? label : "(no marker)", diff->shots.items[i]);
     }
-    print_origins(traces);
+    print_origins(diff->traces);
 }
 
 static json_t *frame_or_null(bool known, uint64_t frame)
@@ -131,9 +131,9 @@ static json_t *divergence_json(const rtr_trace *a, const rtr_diff *diff, const r
         memory ? json_integer(where->range.size) : NULL, "a", (json_int_t)where->a, "b", (json_int_t)where->b);
 }
 
-json_t *cli_diff_json(rtr_trace *const traces[2], const rtr_diff *diff)
+json_t *cli_diff_json(const rtr_diff *diff)
 {
-    const rtr_trace *a = traces[0];
+    const rtr_trace *a = diff->traces[0];
     json_t *columns = json_array();
     json_t *ranges = json_array();
     json_t *shots = json_array();

@@ -135,7 +135,8 @@ static bool take_flag_letters(const char **text, int64_t *value)
     for (; !ends_word(**text) && **text != ','; ++*text) {
         char c = **text;
         char capital = (char)(c & ~' ');
-        const char *found = is_letter(c) ? strchr(by_bit, capital == 'T' ? 'U' : capital) : NULL;
+        int spelling = capital == 'T' ? 'U' : capital;
+        const char *found = is_letter(c) ? strchr(by_bit, spelling) : NULL;
         if (!found && c != '-' && c != '.')
             return false;
         if (found && c == capital)

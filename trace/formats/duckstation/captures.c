@@ -21,7 +21,7 @@ static int compare_captures(const void *a, const void *b)
 {
     const rtr_capture *left = a;
     const rtr_capture *right = b;
-    return left->frame == right->frame ? strcmp(left->path, right->path) : left->frame < right->frame ? -1 : 1;
+    return left->frame == right->frame ? strcmp(left->path, right->path) : RTR_COMPARE(left->frame, right->frame);
 }
 
 typedef struct ancestor {

@@ -298,10 +298,10 @@ bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_e
     if (!check_markers(trace, folder, error))
         return false;
     char *path = rtr_format("%s/" RTR_PLAYTEST_META, folder);
-    json_t *meta = NULL;
-    bool ok = path ? (rtr_file_exists(path) ? rtr_json_read(path, &meta, error)
-                                            : (meta = json_object()) || rtr_fail_memory(error))
-                   : rtr_fail_memory(error);
+    if (!path)
+        return rtr_fail_memory(error);
+    json_t *meta = rtr_file_exists(path) ? NULL : json_object();
+    bool ok = meta || rtr_json_read(path, &meta, error);
     ok = ok && write_meta(trace, meta, &(rtr_buffer){0}, path, RTR_REPLACE_EDITED, error);
     json_decref(meta);
     free(path);
