@@ -53,12 +53,12 @@ test('marks from the page and from commands at once all survive', needsViewer, a
     const { origin, host } = new URL(address);
     const frames = [1, 2, 3, 4, 5, 6, 7, 8];
     for (const [name, shown] of Object.entries({ 'bricks.rtr': 'bricks.rtr', scene: 'scene', kept: 'store:kept' })) {
-        const fromCommands = frames.map((frame) => promisify(execFile)(program, ['mark', name, `new${frame}`], { cwd }));
+        const commands = frames.map((frame) => promisify(execFile)(program, ['mark', name, `new${frame}`], { cwd }));
         for (const frame of frames) {
             const mark = `/api/marker?trace=${shown}&name=newer${frame}&frame=${frame}`;
             assert.ok((await statusOf(address, mark, { Host: host, Origin: origin }, 'POST')) < 300, mark);
         }
-        await Promise.all(fromCommands);
+        await Promise.all(commands);
         assert.equal(retrace(cwd, 'mark', name).stdout.match(/\tnew/g).length, 2 * frames.length, name);
     }
 });
