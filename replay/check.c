@@ -2,6 +2,8 @@
 
 #include "trace/read/inspect.h"
 
+#include <inttypes.h>
+
 static uint64_t next_frame(rtr_replay *replay)
 {
     return rtr_session_next_frame(rtr_replay_session(replay));
@@ -53,8 +55,33 @@ bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_c
     rtr_replay *replay;
     if (!rtr_replay_open(trace, desc, &replay, error))
         return false;
-    bool ok = begin(replay, plan, writer, result, error) && run_on(replay, writer != NULL, result, error) &&
-              (result->desync.count || rtr_replay_require_all(replay, error));
+    bool ok = begin(replay, plan, writer, result, error) && run_on(replay, writer != NULL, result, error);
+    result->is_incomplete = ok && !result->desync.count && !rtr_replay_require_all(replay, error);
+    ok &= !result->is_incomplete;
     ok &= rtr_replay_close(replay, ok ? error : &(rtr_error){0});
     return ok;
+}
+
+void rtr_desync_describe(const rtr_trace *trace, const rtr_desync *desync, rtr_buffer *text)
+{
+    rtr_buffer_printf(text, "desync at frame %" PRIu64, desync->frame);
+    if (desync->last_frame > desync->frame)
+        rtr_buffer_printf(text, ", or as late as %" PRIu64, desync->last_frame);
+    rtr_buffer_printf(text, "\n");
+    for (size_t i = 0; i < RTR_MIN(desync->count, (size_t)RTR_DESYNC_DETAILS); i++) {
+        const rtr_mismatch *mismatch = &desync->details[i];
+        rtr_column_kind kind = rtr_trace_column_kind(trace, mismatch->column);
+        rtr_buffer_printf(text, "  %s", rtr_trace_column_name(trace, mismatch->column));
+        if (kind == RTR_COLUMN_MEMORY)
+            rtr_buffer_printf(text, " 0x%04x", mismatch->address);
+        if (mismatch->of_running_hash)
+            rtr_buffer_printf(text, " (running hash)");
+        if (kind == RTR_COLUMN_EVENT || mismatch->of_running_hash)
+            rtr_buffer_printf(text, ": expected %s, actual %s\n", mismatch->expected_text, mismatch->actual_text);
+        else
+            rtr_buffer_printf(text, ": expected %" PRId64 ", actual %" PRId64 "\n", mismatch->expected,
+                              mismatch->actual);
+    }
+    if (desync->count > RTR_DESYNC_DETAILS)
+        rtr_buffer_printf(text, "  and %zu more\n", desync->count - RTR_DESYNC_DETAILS);
 }

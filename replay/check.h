@@ -21,13 +21,16 @@ typedef struct rtr_check_plan {
 typedef struct rtr_check_result {
     uint64_t first;
     uint64_t last;
-    bool restored;     /* it began at a savestate, so what savestates do not carry was not compared */
-    rtr_desync desync; /* its count is 0 when every frame matched */
+    bool restored;      /* it began at a savestate, so what savestates do not carry was not compared */
+    bool is_incomplete; /* nothing differed, but not everything could be compared */
+    rtr_desync desync;  /* its count is 0 when every frame matched */
 } rtr_check_result;
 
-/* A writer is optional, is left unfinished, and gets the run to its end even after a desync. When nothing differed but
- * not everything could be compared, the call fails with RTR_ERROR_UNRECORDED, and the result is still filled in. */
+/* A writer is optional, is left unfinished, and gets the run to its end even after a desync. An incomplete result is a
+ * failure, with RTR_ERROR_UNRECORDED. */
 bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_check_plan *plan, rtr_writer *writer,
                       rtr_check_result *result, rtr_error *error);
+/* Appends lines of text for people. */
+void rtr_desync_describe(const rtr_trace *trace, const rtr_desync *desync, rtr_buffer *text);
 
 #endif

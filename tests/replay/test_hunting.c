@@ -2,6 +2,10 @@
 #include "tests/replay/toy.h"
 #include "trace/base/file.h"
 
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 TestSuite(hunting, .init = record_toy);
 
 static const char *text_of(run_result result, const char *key)
@@ -32,6 +36,12 @@ Test(hunting, an_audit_names_the_frame_and_address_that_a_state_forgets)
     assert_contains(out, "3 of 6 restores");
 }
 
+Test(hunting, a_core_that_saving_disturbs_does_not_pass_an_audit)
+{
+    assert_contains(retrace_gives(2, "audit", "run.rtr", "--option", "toy_fault=jumpy", "--every", "500").err,
+                    "saving disturbs");
+}
+
 Test(hunting, bisect_finds_the_first_bad_core_and_skips_a_broken_one)
 {
     copy_core(TOY, "1.so");
@@ -46,7 +56,57 @@ Test(hunting, bisect_finds_the_first_bad_core_and_skips_a_broken_one)
     assert_contains(retrace_gives(1, "bisect", "run.rtr", "2.so", "3.so", "5.so").out, "or perhaps 3.so");
     assert_contains(retrace_gives(0, "bisect", "run.rtr", "1.so", "2.so", "4.so").out, "no build fails");
     retrace_gives(2, "bisect", "run.rtr", "3.so");
+    assert_contains(retrace_gives(2, "bisect", "run.rtr", "1.so", "3.so").err, "cannot tell");
+    assert_contains(retrace_gives(1, "bisect", "run.rtr", "5.so", "6.so").out, "none before it is good");
     assert_contains(retrace_gives(2, "bisect", "run.rtr", "1.so", "9.so").err, "9.so");
+}
+
+static void assert_no_temporary_folder(void)
+{
+    rtr_words left = {0};
+    assert_ok(rtr_folder_list(scratch_path("."), "retrace-*", &left, &test_error));
+    cr_assert_eq(left.count, 0, "%s", left.items[0]);
+}
+
+Test(hunting, bisect_calls_a_build_that_crashes_exits_or_hangs_bad)
+{
+    static const char *const faults[][2] = {{"crash", "crashed"}, {"exit", "exited"}, {"hang", "did not finish"}};
+    setenv("TMPDIR", scratch_path("."), true);
+    scratch_text("any.rtest", "test it walks\ntrace run.rtr\nmemory 8 = 20 at moved\n");
+    for (size_t i = 0; i < RTR_COUNT(faults); i++) {
+        const char *option = test_format("toy_fault=%s", faults[i][0]);
+        const char *seconds = strcmp(faults[i][0], "hang") == 0 ? "1" : "100";
+        assert_contains(retrace_gives(1, "bisect", "run.rtr", TOY, "--option", option, "--timeout", seconds).out,
+                        faults[i][1]);
+        retrace_gives(1, "bisect", "run.rtr", TOY, "--option", option, "--timeout", seconds, "--test", "any.rtest");
+    }
+    assert_no_temporary_folder();
+}
+
+Test(hunting, a_bisection_that_is_ended_leaves_nothing)
+{
+    setenv("TMPDIR", scratch_path("."), true);
+    scratch_text("any.rtest", "test it walks\ntrace run.rtr\nmemory 8 = 20 at moved\n");
+    pid_t process = start_retrace("bisect", "run.rtr", TOY, "--option", "toy_fault=hang", "--test", "any.rtest");
+    for (rtr_words made = {0}; !made.count; usleep(1000))
+        assert_ok(rtr_folder_list(scratch_path("."), "retrace-bisect-*", &made, &test_error));
+    kill(process, SIGTERM);
+    assert_contains(expect_status(wait_program(process), 2, __FILE__, __LINE__).err, "interrupted");
+    assert_no_temporary_folder();
+}
+
+Test(hunting, bisect_passes_no_build_that_it_could_not_judge)
+{
+    retrace_gives(2, "bisect", "run.rtr", TOY, "--option", "toy_fault=short");
+    retrace_gives(0, "cut", "run.rtr", "--from", "50", "-o", "cut.rtr");
+    scratch_text("3.toy", "\3");
+    assert_contains(retrace_gives(2, "bisect", "cut.rtr", "game.toy", "3.toy").err, "savestate");
+    retrace_gives(2, "bisect", "cut.rtr", "game.toy", "3.toy", "--other-savestates");
+    retrace_gives(1, "bisect", "cut.rtr", TOY, BUGGY_TOY);
+    retrace_gives(0, "cut", "run.rtr", "--from", "50", "--to", "50", "-o", "state.rtr");
+    assert_contains(retrace_gives(2, "bisect", "state.rtr", BUGGY_TOY).err, "no frame");
+    scratch_text("any.rtest", "test it walks\ntrace run.rtr\nmemory 8 = 20 at moved\n");
+    retrace_gives(2, "bisect", "run.rtr", TOY, "--test", "any.rtest", "--only", "runs");
 }
 
 /* The toy's content is its walking speed. */

@@ -30,7 +30,8 @@ static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
 {
-    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short"}, {0}};
+    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short|jumpy"},
+                                              {0}};
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
 }
@@ -142,6 +143,8 @@ size_t retro_serialize_size(void)
 
 bool retro_serialize(void *data, size_t size)
 {
+    if (strcmp(fault, "jumpy") == 0)
+        ram.echo++;
     return size == sizeof ram && memcpy(data, &ram, size);
 }
 

@@ -163,7 +163,7 @@ static const char *advice(const cli_call *call)
     if (call->error.code == RTR_ERROR_OTHER_CONTENT)
         return "; --other-content allows a rebuilt one";
     if (call->error.code == RTR_ERROR_OTHER_STATE)
-        return "; if the builds keep their data at the same addresses, --other-savestates loads it all the same";
+        return "; for a cartridge whose builds keep their data at the same addresses, --other-savestates allows it";
     return "";
 }
 

@@ -97,8 +97,6 @@ void cli_warn_and_list(void *list, const char *message);
 /* TRACE as docs/commands.md defines it: a file, a folder that an importer knows, or a name in the store. It may be
  * called from several threads at once. */
 bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, rtr_error *error);
-/* The same, read into memory and with the store closed, for a command that forks: LMDB's handles do not survive it. */
-bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace);
 /* A writer to -o, which is required: a .rtr file or a name in the store. */
 bool cli_create_writer(cli_call *call, rtr_writer **writer);
 /* A finished trace to -o. */

@@ -12,11 +12,6 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
     return true;
 }
 
-bool cli_open_detached(cli_call *call, const char *trace_name, rtr_trace **trace)
-{
-    return cli_open_trace(call, trace_name, trace, &call->error) && rtr_trace_detach(*trace, &call->error);
-}
-
 static bool need_output(cli_call *call)
 {
     return call->output ||

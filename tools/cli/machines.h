@@ -6,9 +6,8 @@
 #include "replay/snapshot.h"
 #include "tools/cli/cli.h"
 
-/* From --content, --other-content, --core, --option and --system-dir. */
+/* From --content, --other-content, --other-savestates, --core, --option and --system-dir. */
 rtr_replay_desc cli_replay_desc(const cli_call *call);
-bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay);
 
 /* The text for people, on standard output, and the same as JSON. */
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync);

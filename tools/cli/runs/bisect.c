@@ -1,232 +1,159 @@
-/* Each build is tried by running this program again, so that a core that crashes takes nothing with it. */
-#include "tools/cli/machines.h"
-#include "trace/base/os/program.h"
+#include "replay/bisect.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "tools/checks/assertions/suite.h"
+#include "tools/cli/machines.h"
+#include "trace/base/json.h"
+#include "trace/base/os/program.h"
 
 extern const cli_command cli_bisect_command;
 
-enum { KEY_TEST = CLI_OWN_KEY, KEY_ONLY };
-
-typedef enum verdict { UNTRIED, GOOD, BAD, SKIPPED } verdict;
+enum { KEY_TEST = CLI_OWN_KEY, KEY_ONLY, KEY_TIMEOUT };
 
 static const char *const verdict_names[] = {"untried", "good", "bad", "skipped"};
 
-typedef struct bisection {
-    const char *test;
-    const char *only;
-    cli_call *call;
-    char **builds;
-    int count;
-    verdict *verdicts;
-    char *folder; /* for the replay that the assertions read, and the output of each run */
-    char *replayed;
-    char *log;
-    rtr_buffer evidence; /* the output of the earliest bad build so far */
-} bisection;
-
-typedef RTR_ARRAY(const char *) command_line;
+typedef struct bisect_options {
+    char *test;
+    test_suite suite;
+} bisect_options;
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
-    bisection *own = state->input;
+    bisect_options *own = state->input;
     if (key == KEY_TEST)
         own->test = argument;
     else if (key == KEY_ONLY)
-        own->only = argument;
+        own->suite.only = argument;
+    else if (key == KEY_TIMEOUT)
+        own->suite.seconds = (unsigned)cli_number(state, "--timeout", argument, 1, INT32_MAX);
+    else if (key == ARGP_KEY_END && own->suite.only && !own->test)
+        argp_error(state, "--only needs --test");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
-static bool add_option(command_line *line, const char *name, const char *value)
+static void describe_failures(const test_result *result, rtr_buffer *text)
 {
-    return !value || (RTR_ARRAY_PUSH(*line, name) && RTR_ARRAY_PUSH(*line, value));
+    rtr_buffer_printf(text, "%-5s %s: %s\n", result->verdict == TEST_FAILED ? "FAIL" : "ERROR", result->path,
+                      result->name);
+    for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++) {
+        rtr_buffer_printf(text, "      ");
+        if (each->line)
+            rtr_buffer_printf(text, "%s:%zu: ", result->path, each->line);
+        rtr_buffer_printf(text, "%s\n", each->message);
+    }
 }
 
-/* Ends the line with the operand, runs it, and frees it. */
-static bool run_self(bisection *own, command_line *line, const char *operand, int *status)
+static bool judge_by_assertions(void *user, const char *replayed, const rtr_machine_desc *build, rtr_trial *trial,
+                                rtr_error *error)
 {
-    rtr_error *error = &own->call->error;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, own->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child;
-    bool ok = (add_option(line, "--store", own->call->store_path) && add_option(line, "--", operand) &&
-               RTR_ARRAY_PUSH(*line, NULL)) ||
-              rtr_fail_memory(error);
-    ok = ok && (!(errno = posix_spawn(&child, "/proc/self/exe", &actions, NULL, (char **)line->items, environ)) ||
-                rtr_fail_errno(error, "cannot run retrace again"));
-    while (ok && waitpid(child, status, 0) < 0 && errno == EINTR)
-        continue;
-    *status = ok && WIFEXITED(*status) ? WEXITSTATUS(*status) : CLI_BAD;
-    posix_spawn_file_actions_destroy(&actions);
-    free(line->items);
-    return ok && (!rtr_interrupted() || rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted"));
-}
-
-static bool replay_on(bisection *own, const char *build, int *status)
-{
-    const cli_call *call = own->call;
-    bool is_core = rtr_path_has_extension(build, "so");
-    command_line line = {0};
-    bool ok = add_option(&line, "retrace", "replay") && add_option(&line, "--core", is_core ? build : call->core) &&
-              add_option(&line, "--content", is_core ? call->content : build) &&
-              add_option(&line, "--system-dir", call->system_dir) &&
-              ((is_core && !call->other_content) || RTR_ARRAY_PUSH(line, "--other-content")) &&
-              (!own->test || (add_option(&line, "-o", own->replayed) && RTR_ARRAY_PUSH(line, "--force")));
-    rtr_words pairs = {0};
-    for (size_t i = 0; ok && i < call->options.count; i++)
-        ok = RTR_ARRAY_PUSH(pairs, rtr_format("%s=%s", call->options.items[i].key, call->options.items[i].value)) &&
-             pairs.items[i] && add_option(&line, "--option", pairs.items[i]);
-    if (!ok)
-        free(line.items);
-    ok = ok ? run_self(own, &line, call->operands[0], status) : rtr_fail_memory(&own->call->error);
-    rtr_words_free(&pairs);
+    test_suite suite = *(const test_suite *)user;
+    suite.trace = replayed;
+    suite.trace_content = build->content;
+    suite.trace_core = build->core;
+    suite.trace_system_dir = build->system_dir;
+    test_results results = {0};
+    bool ok = test_suite_run(&suite, &results, error);
+    for (size_t i = 0; i < results.tests.count; i++)
+        if (results.tests.items[i].verdict != TEST_PASSED)
+            describe_failures(&results.tests.items[i], &trial->evidence);
+    size_t passed = results.verdicts[TEST_PASSED];
+    if (results.verdicts[TEST_FAILED])
+        trial->verdict = RTR_BUILD_BAD;
+    else
+        trial->verdict = passed && passed == results.tests.count ? RTR_BUILD_GOOD : RTR_BUILD_SKIPPED;
+    test_results_free(&results);
     return ok;
 }
 
-/* An assertion on a screenshot replays, and so has to find the build. */
-static bool put_on_path(const char *build)
+static void explain_skip(void *user, const char *build, const rtr_trial *trial)
 {
-    const char *variable = rtr_path_has_extension(build, "so") ? "RETRACE_CORE_PATH" : "RETRACE_CONTENT_PATH";
-    const char *others = getenv(variable);
-    char *folder = rtr_path_folder(build);
-    char *path = folder ? rtr_format("%s%s%s", folder, others ? ":" : "", others ? others : "") : NULL;
-    bool ok = path && setenv(variable, path, true) == 0;
-    free(path);
-    free(folder);
-    return ok;
+    (void)user;
+    if (trial->verdict == RTR_BUILD_SKIPPED)
+        fprintf(stderr, "retrace: %s: %.*s", build, (int)trial->evidence.size, trial->evidence.data);
 }
 
-static bool run_assertions(bisection *own, const char *build, int *status)
+static void print_trial(void *user, const char *build, const rtr_trial *trial)
 {
-    command_line line = {0};
-    if (put_on_path(build) && add_option(&line, "retrace", "test") && add_option(&line, "--trace", own->replayed) &&
-        add_option(&line, "--only", own->only))
-        return run_self(own, &line, own->test, status);
-    free(line.items);
-    return rtr_fail_memory(&own->call->error);
-}
-
-static bool try_build(bisection *own, int index)
-{
-    int status;
-    rtr_buffer output = {0};
-    if (!replay_on(own, own->builds[index], &status) ||
-        (own->test && status != CLI_BAD && !run_assertions(own, own->builds[index], &status)) ||
-        !rtr_file_read(own->log, SIZE_MAX / 2, &output, &own->call->error))
-        return false;
-    verdict found = own->verdicts[index] = status == CLI_OK ? GOOD : status == CLI_DIFFERENT ? BAD : SKIPPED;
-    if (!own->call->json)
-        printf("%-7s %s\n", verdict_names[found], own->builds[index]);
+    printf("%-7s %s\n", verdict_names[trial->verdict], build);
     fflush(stdout);
-    if (found == SKIPPED)
-        fwrite(output.data, 1, output.size, stderr);
-    rtr_buffer_free(found == BAD ? &own->evidence : &output);
-    if (found == BAD)
-        own->evidence = output;
-    return true;
+    explain_skip(user, build, trial);
 }
 
-/* The untried build nearest the middle of those strictly between the two, or -1. */
-static int choose_between(const bisection *own, int good, int bad)
+static void print_json(char *const *builds, const rtr_bisection *bisection)
 {
-    int best = -1;
-    for (int i = good + 1; i < bad; i++)
-        if (own->verdicts[i] == UNTRIED && (best < 0 || abs(2 * i - good - bad) < abs(2 * best - good - bad)))
-            best = i;
-    return best;
-}
-
-static int report(bisection *own, int good, int bad)
-{
-    if (good < 0 && bad == own->count) {
-        rtr_fail(&own->call->error, RTR_ERROR_INVALID, "none of the builds could be tried");
-        return CLI_BAD;
+    json_t *list = json_array();
+    for (size_t i = 0; i < bisection->count; i++)
+        json_array_append_new(list, json_pack("{s:o, s:s}", "build", rtr_json_string(builds[i]), "verdict",
+                                              verdict_names[bisection->trials[i].verdict]));
+    const char *first_bad = NULL;
+    json_t *output = json_null();
+    if (bisection->first_bad < bisection->count) {
+        const rtr_buffer *evidence = &bisection->trials[bisection->first_bad].evidence;
+        first_bad = builds[bisection->first_bad];
+        output = rtr_json_text((const char *)evidence->data, evidence->size);
     }
-    bool found = bad < own->count;
-    if (own->call->json) {
-        json_t *builds = json_array();
-        for (int i = 0; i < own->count; i++)
-            json_array_append_new(builds, json_pack("{s:o, s:s}", "build", cli_json_string(own->builds[i]), "verdict",
-                                                    verdict_names[own->verdicts[i]]));
-        cli_print_json(
-            json_pack("{s:o, s:o, s:o}", "first_bad", found ? cli_json_string(own->builds[bad]) : json_null(), "output",
-                      found ? cli_json_text((const char *)own->evidence.data, own->evidence.size) : json_null(),
-                      "builds", builds));
-    } else if (found) {
-        printf("\nthe first bad build is %s\n", own->builds[bad]);
-        for (int i = good + 1; i < bad; i++)
-            printf("or perhaps %s, which could not be tried\n", own->builds[i]);
-        fwrite(own->evidence.data, 1, own->evidence.size, stdout);
-    } else {
-        printf("\nno build fails: the last that could be tried is %s\n", own->builds[good]);
+    cli_print_json(
+        json_pack("{s:o, s:o, s:o}", "first_bad", rtr_json_string(first_bad), "output", output, "builds", list));
+}
+
+static void print_first_bad(char *const *builds, const rtr_bisection *bisection)
+{
+    printf("\nthe first bad build is %s\n", builds[bisection->first_bad]);
+    for (size_t i = bisection->suspect; i < bisection->first_bad; i++)
+        printf("or perhaps %s, which could not be tried\n", builds[i]);
+    if (!bisection->suspect)
+        puts("none before it is good, so the cause may be older, or lie outside these builds");
+    const rtr_buffer *evidence = &bisection->trials[bisection->first_bad].evidence;
+    fwrite(evidence->data, 1, evidence->size, stdout);
+}
+
+static int report(cli_call *call, char *const *builds, const rtr_bisection *bisection)
+{
+    if (call->json)
+        print_json(builds, bisection);
+    if (bisection->first_bad < bisection->count) {
+        if (!call->json)
+            print_first_bad(builds, bisection);
+        return CLI_DIFFERENT;
     }
-    return found ? CLI_DIFFERENT : CLI_OK;
-}
-
-static int search(bisection *own)
-{
-    int good = -1;
-    int bad = own->count;
-    for (int next; (next = choose_between(own, good, bad)) >= 0;) {
-        if (!try_build(own, next))
-            return CLI_BAD;
-        good = own->verdicts[next] == GOOD ? next : good;
-        bad = own->verdicts[next] == BAD ? next : bad;
+    if (bisection->suspect == bisection->count) {
+        if (!call->json)
+            printf("\nno build fails, going by the newest, %s\n", builds[bisection->count - 1]);
+        return CLI_OK;
     }
-    return report(own, good, bad);
-}
-
-static bool check_operands(bisection *own)
-{
-    cli_call *call = own->call;
-    rtr_trace *trace = NULL;
-    bool ok = cli_open_trace(call, call->operands[0], &trace, &call->error) &&
-              rtr_replay_check_trace(trace, &call->error) &&
-              (!own->test || access(own->test, R_OK) == 0 || rtr_fail_errno(&call->error, "%s", own->test));
-    rtr_trace_close(trace);
-    for (int i = 0; ok && i < own->count; i++)
-        ok = access(own->builds[i], R_OK) == 0 || rtr_fail_errno(&call->error, "%s", own->builds[i]);
-    return ok;
-}
-
-static bool make_room(bisection *own)
-{
-    own->folder = rtr_format("%s/retrace-bisect-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
-    if (!own->folder || !mkdtemp(own->folder))
-        return rtr_fail_errno(&own->call->error, "cannot make a temporary folder");
-    own->replayed = rtr_format("%s/replayed.rtr", own->folder);
-    own->log = rtr_format("%s/output", own->folder);
-    own->verdicts = calloc((size_t)own->count, sizeof *own->verdicts);
-    return (own->replayed && own->log && own->verdicts) || rtr_fail_memory(&own->call->error);
+    if (bisection->suspect)
+        rtr_fail(&call->error, RTR_ERROR_INVALID, "cannot tell: %s is good, but no newer build could be tried",
+                 builds[bisection->suspect - 1]);
+    else
+        rtr_fail(&call->error, RTR_ERROR_INVALID, "none of the builds could be tried");
+    return CLI_BAD;
 }
 
 static int run(int argc, char **argv)
 {
-    bisection own = {0};
+    bisect_options own = {.suite = {.paths = &own.test, .path_count = 1, .jobs = 1, .warnings = cli_warnings}};
     cli_call call = cli_parse(&cli_bisect_command, argc, argv, &own);
-    own.call = &call;
-    own.builds = call.operands + 1;
-    own.count = call.operand_count - 1;
-    /* For its handlers, by which Ctrl-C leaves nothing behind. */
-    cli_progress("");
-    int status = check_operands(&own) && make_room(&own) ? search(&own) : CLI_BAD;
-    char *made[] = {own.replayed, own.log, own.folder};
-    for (size_t i = 0; i < RTR_COUNT(made); i++) {
-        if (made[i])
-            remove(made[i]);
-        free(made[i]);
-    }
-    free(own.verdicts);
-    rtr_buffer_free(&own.evidence);
+    own.suite.store = call.store_path;
+    own.suite.assume_zero = call.assume_zero;
+    rtr_bisect_desc desc = {.place = {call.operands[0], call.store_path},
+                            .replay = cli_replay_desc(&call),
+                            .builds = call.operands + 1,
+                            .build_count = (size_t)call.operand_count - 1,
+                            .seconds = own.suite.seconds,
+                            .judge = own.test ? judge_by_assertions : NULL,
+                            .tried = call.json ? explain_skip : print_trial,
+                            .user = &own.suite};
+    rtr_trace *trace;
+    if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
+        return cli_finish(&call, CLI_BAD);
+    rtr_interrupts_catch();
+    rtr_bisection bisection;
+    int status = CLI_BAD;
+    if (rtr_bisect_run(trace, &desc, &bisection, &call.error))
+        status = report(&call, desc.builds, &bisection);
+    rtr_bisection_free(&bisection);
+    rtr_trace_close(trace);
     return cli_finish(&call, status);
 }
 
@@ -234,15 +161,18 @@ const cli_command cli_bisect_command = {
     .name = "bisect",
     .summary = "Find the first build on which a recording or an assertion fails",
     .operands = "TRACE BUILD...",
-    .help = "List the builds from oldest to newest. One that ends in .so is a libretro core, and any other is a build "
-            "of the game. A build that cannot be run is skipped. The status is 1 when a bad build is found.",
+    .help =
+        "List the builds from oldest to newest. One that ends in .so is a libretro core, and any other is a build "
+        "of the game. A build that crashes or hangs is bad, and one that cannot be loaded is skipped. The status is "
+        "1 when a bad build is found, and 2 when none is but the newest was skipped.",
     .least_operands = 2,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_JSON | CLI_MACHINE | CLI_CONTENT,
+    .shared = CLI_JSON | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
             {"test", KEY_TEST, "FILE", 0, "Judge each replay by these assertions, and not by whether it desyncs", 0},
             {"only", KEY_ONLY, "TEXT", 0, "With --test, use the tests with this in their name", 0},
+            {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Call a build bad after this long (default: when stuck for 30)", 0},
             {0},
         },
     .parse = parse,

@@ -1,29 +1,12 @@
 #include "tools/cli/machines.h"
 #include "trace/read/inspect.h"
 
-#include <inttypes.h>
-
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync)
 {
-    printf("desync at frame %" PRIu64, desync->frame);
-    if (desync->last_frame > desync->frame)
-        printf(", or as late as %" PRIu64, desync->last_frame);
-    putchar('\n');
-    for (size_t i = 0; i < RTR_MIN(desync->count, (size_t)RTR_DESYNC_DETAILS); i++) {
-        const rtr_mismatch *mismatch = &desync->details[i];
-        rtr_column_kind kind = rtr_trace_column_kind(trace, mismatch->column);
-        printf("  %s", rtr_trace_column_name(trace, mismatch->column));
-        if (kind == RTR_COLUMN_MEMORY)
-            printf(" 0x%04x", mismatch->address);
-        if (mismatch->of_running_hash)
-            printf(" (running hash)");
-        if (kind == RTR_COLUMN_EVENT || mismatch->of_running_hash)
-            printf(": expected %s, actual %s\n", mismatch->expected_text, mismatch->actual_text);
-        else
-            printf(": expected %" PRId64 ", actual %" PRId64 "\n", mismatch->expected, mismatch->actual);
-    }
-    if (desync->count > RTR_DESYNC_DETAILS)
-        printf("  and %zu more\n", desync->count - RTR_DESYNC_DETAILS);
+    rtr_buffer text = {0};
+    rtr_desync_describe(trace, desync, &text);
+    fwrite(text.data, 1, text.size, stdout);
+    rtr_buffer_free(&text);
 }
 
 json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync)

@@ -13,12 +13,6 @@ rtr_replay_desc cli_replay_desc(const cli_call *call)
         .machine = machine, .other_content = call->other_content, .other_savestates = call->other_savestates};
 }
 
-bool cli_open_replay(cli_call *call, rtr_trace *trace, rtr_replay **replay)
-{
-    rtr_replay_desc desc = cli_replay_desc(call);
-    return rtr_replay_open(trace, &desc, replay, &call->error);
-}
-
 bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image *image)
 {
     rtr_replay_desc desc = cli_replay_desc(call);
