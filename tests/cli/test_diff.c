@@ -225,5 +225,7 @@ Test(diff_verdicts, logs_with_other_fields_or_lines_left_over)
     assert_cannot_tell("a.log b.log", "cpu.x", "--ignore cpu.x");
     scratch_text("b.log", "7FFF A:00 X:01\n8000 A:00 X:01\n8001 A:01 X:01\n8002 A:01 X:01\n8003 A:01 X:01\n");
     assert_cannot_tell("a.log b.log --shift 1", "lines 4 to 5", "--common");
+    scratch_text("b.log", "8000 A:00 X:01\n8001 A:01 X:01\n8002 A:0");
+    assert_cannot_tell("a.log b.log", "half of line 3", "--common");
     assert_contains(retrace_gives(2, "diff", "a.log", "a.rtr").err, "no column or address in common");
 }

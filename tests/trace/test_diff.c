@@ -1,7 +1,9 @@
 #include "tests/trace/model.h"
 #include "trace/compare/diff.h"
 #include "trace/model/memory_check.h"
+#include "trace/model/names.h"
 #include "trace/write/copy.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
 
@@ -246,4 +248,41 @@ Test(diff, a_frame_whose_check_value_is_equal_by_chance_is_found)
     rtr_trace_close(quiet);
     rtr_trace_close(odd);
     rtr_trace_close(stripped);
+}
+
+/* One frame of a signal and a byte that savestates do not carry. */
+static rtr_trace *unrestored_trace(const char *start, uint8_t value)
+{
+    rtr_writer *writer;
+    rtr_trace *trace;
+    assert_ok(rtr_writer_create_memory(start, RTR_EFFORT_QUICK, &writer, &test_error));
+    rtr_writer_set_property(writer, RTR_KEY_START, start);
+    rtr_column audio = rtr_writer_add_signal(writer, "audio");
+    rtr_writer_flag(writer, audio, RTR_COLUMN_UNRESTORED);
+    rtr_writer_flag(writer, rtr_writer_add_memory(writer, "save", 0, &value, 1), RTR_COLUMN_UNRESTORED);
+    rtr_writer_set(writer, audio, value);
+    assert_ok(rtr_writer_end_frame(writer, &test_error));
+    assert_ok(rtr_writer_finish_memory(writer, &trace, &test_error));
+    return trace;
+}
+
+Test(diff, what_a_savestate_does_not_carry_is_no_difference_and_no_match)
+{
+    static const struct {
+        const char *start;
+        uint8_t value;
+        bool differs;
+        size_t gaps;
+    } cases[] = {
+        {RTR_START_POWER_ON, 2, true, 0}, {RTR_START_KEYFRAME, 2, false, 2}, {RTR_START_KEYFRAME, 1, false, 0}};
+    rtr_trace *a = unrestored_trace(RTR_START_POWER_ON, 1);
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        rtr_trace *b = unrestored_trace(cases[i].start, cases[i].value);
+        rtr_diff diff;
+        assert_ok(rtr_diff_run(a, b, &(rtr_diff_desc){0}, &diff, &test_error));
+        cr_assert(diff.differs == cases[i].differs && diff.gaps.count == cases[i].gaps, "case %zu", i);
+        rtr_diff_free(&diff);
+        rtr_trace_close(b);
+    }
+    rtr_trace_close(a);
 }

@@ -69,7 +69,8 @@ typedef enum rtr_gap_kind {
     RTR_GAP_ADDRESSES,
     RTR_GAP_FIRST_FRAMES,
     RTR_GAP_LAST_FRAMES,
-    RTR_GAP_LINES, /* at the end of a log */
+    RTR_GAP_LINES,    /* at the end of a log */
+    RTR_GAP_CUT_LINE, /* half of a last line, such as a crash leaves */
     RTR_GAP_EVERYTHING,
 } rtr_gap_kind;
 

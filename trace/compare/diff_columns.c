@@ -201,7 +201,8 @@ static bool compare_screenshots(column_pair *pair)
     rtr_column picture;
     if (rtr_diff_selection_names(&comparison->desc->ignored, RTR_NAME_PICTURE))
         return true;
-    if (rtr_trace_find_column(a, RTR_NAME_PICTURE, &picture) &&
+    /* The picture's own column says whether such pictures differ. */
+    if (rtr_trace_find_column(a, RTR_NAME_PICTURE, &picture) && rtr_diff_selects(comparison->desc, RTR_NAME_PICTURE) &&
         a->header.columns.items[picture].flags & comparison->doubted_flags)
         return true;
     comparison->diff->compared_columns += rtr_trace_column_bytes(a, pair->walk.columns[0]) != 0;

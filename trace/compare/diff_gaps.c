@@ -187,6 +187,9 @@ void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT])
     case RTR_GAP_LINES:
         snprintf(name, RTR_GAP_TEXT, "lines %" PRIu64 " to %" PRIu64, gap->first, gap->last);
         break;
+    case RTR_GAP_CUT_LINE:
+        snprintf(name, RTR_GAP_TEXT, "half of line %" PRIu64, gap->first);
+        break;
     case RTR_GAP_EVERYTHING:
         snprintf(name, RTR_GAP_TEXT, "everything");
         break;

@@ -1,3 +1,4 @@
+#include "trace/base/text.h"
 #include "trace/compare/diff_walk.h"
 
 #include <inttypes.h>
@@ -125,6 +126,16 @@ static bool note_leftover(log_pair *pair, int side)
                                                        (uint64_t)ends[1].values[RTR_CPULOG_LINE]});
 }
 
+static bool note_cut_line(log_pair *pair, int side)
+{
+    const char *number = rtr_trace_property(pair->logs[side].trace, RTR_CPULOG_KEY_CUT_LINE);
+    uint64_t line;
+    if (!number || !rtr_text_to_u64(number, &line))
+        return true;
+    return rtr_diff_add_gap(pair->comparison,
+                            (rtr_diff_gap){RTR_GAP_CUT_LINE, rtr_gap_only_in(side), NULL, line, line});
+}
+
 static bool compare_logs(log_pair *pair)
 {
     const rtr_diff_desc *desc = pair->comparison->desc;
@@ -146,7 +157,7 @@ static bool compare_logs(log_pair *pair)
     diff->first_frame = rtr_clock_frame_of(clock, pair->starts[0] + diff->log.agreed);
     if (diff->differs)
         return keep_context(pair);
-    return note_leftover(pair, 0) && note_leftover(pair, 1);
+    return note_leftover(pair, 0) && note_leftover(pair, 1) && note_cut_line(pair, 0) && note_cut_line(pair, 1);
 }
 
 bool rtr_diff_logs(rtr_comparison *comparison)

@@ -5,6 +5,8 @@
 #include "trace/read/clock.h"
 
 #define RTR_CPULOG_CLOCK "instruction"
+/* A property: the number of the last line, when that was cut short and has no row. */
+#define RTR_CPULOG_KEY_CUT_LINE "log.cut_line"
 
 typedef enum rtr_cpulog_field {
     RTR_CPULOG_PC,

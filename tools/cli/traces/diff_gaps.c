@@ -23,7 +23,7 @@ static void spell_flag(const rtr_diff *diff, const rtr_diff_gap *gap, char flag[
         snprintf(flag, FLAG_TEXT, "--from %" PRIu64, diff->from);
     else if (gap->kind == RTR_GAP_LAST_FRAMES)
         snprintf(flag, FLAG_TEXT, "--to %" PRIu64, diff->to);
-    else if (gap->kind == RTR_GAP_LINES)
+    else if (gap->kind == RTR_GAP_LINES || gap->kind == RTR_GAP_CUT_LINE)
         snprintf(flag, FLAG_TEXT, "--common");
 }
 

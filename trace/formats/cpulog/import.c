@@ -107,6 +107,9 @@ static bool read_line(importer *import, rtr_error *error)
     /* An emulator that crashed leaves half a line. */
     bool looks_cut = kind == RTR_CPULOG_CUT_SHORT || (kind == RTR_CPULOG_INSTRUCTION && missing);
     if (looks_cut && import->first.fields && !import->lines.terminated) {
+        char number[sizeof "18446744073709551615"];
+        snprintf(number, sizeof number, "%zu", import->lines.number);
+        rtr_writer_set_property(import->writer, RTR_CPULOG_KEY_CUT_LINE, number);
         rtr_warn(import->warnings, "%s:%zu: the last line is cut short, and is left out", import->lines.name,
                  import->lines.number);
         return true;
