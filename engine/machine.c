@@ -1,5 +1,7 @@
 #include "engine/machine.h"
 
+#include "engine/consoles.h"
+#include "engine/pad/syntax.h"
 #include "trace/base/file.h"
 #include "trace/model/names.h"
 
@@ -7,8 +9,8 @@
 
 extern const rtr_machine_type rtr_m6502_type, rtr_psp_type, rtr_libretro_type;
 
-/* The libretro host comes last, and takes whatever no machine of our own does. */
-static const rtr_machine_type *const types[] = {&rtr_m6502_type, &rtr_psp_type, &rtr_libretro_type};
+/* The libretro host takes whatever none of these does. */
+static const rtr_machine_type *const own_types[] = {&rtr_m6502_type, &rtr_psp_type};
 
 enum { HEAD_SIZE = 4096 };
 
@@ -18,11 +20,16 @@ static bool choose_type(const rtr_machine_desc *desc, const rtr_machine_type **c
     size_t size = sizeof head;
     if (!rtr_file_read_head(desc->content, head, &size, error))
         return false;
-    const rtr_machine_type *const *type = types;
-    while ((*type)->accepts &&
-           !(desc->core ? strcmp(desc->core, (*type)->name) == 0 : (*type)->accepts(desc->content, head, size)))
-        type++;
-    *chosen = *type;
+    *chosen = &rtr_libretro_type;
+    if (!desc->core && rtr_console_of_header(desc->content))
+        return true;
+    for (size_t i = 0; i < RTR_COUNT(own_types); i++) {
+        const rtr_machine_type *type = own_types[i];
+        if (desc->core ? strcmp(desc->core, type->name) == 0 : type->accepts(desc->content, head, size)) {
+            *chosen = type;
+            break;
+        }
+    }
     return true;
 }
 
@@ -36,6 +43,66 @@ bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
                         type->name);
     rtr_input_note(desc->content, NULL);
     return type->open(desc, machine, error);
+}
+
+static const uint16_t opposites[] = {RTR_BUTTON_LEFT | RTR_BUTTON_RIGHT, RTR_BUTTON_UP | RTR_BUTTON_DOWN};
+
+static uint16_t buttons_of(const rtr_machine *machine, unsigned port)
+{
+    if (port && machine->has_one_pad)
+        return 0;
+    return rtr_buttons_mask(machine->console ? machine->console->buttons : NULL);
+}
+
+bool rtr_pad_moves_stick(const rtr_pad *pad)
+{
+    static const int8_t centred[RTR_AXIS_COUNT];
+    return memcmp(pad->axes, centred, sizeof centred) != 0;
+}
+
+/* The PS1 has them if the right pad is plugged in, and says so itself when it is not. */
+static bool lacks_sticks(const rtr_machine *machine, unsigned port)
+{
+    const rtr_console_map *console = machine->console;
+    return console && console->buttons && !machine->has_sticks[port] && strcmp(console->name, "ps1") != 0;
+}
+
+static bool check_pad(const rtr_machine *machine, unsigned port, const rtr_pad *pad, rtr_error *error)
+{
+    if (rtr_pad_moves_stick(pad) && lacks_sticks(machine, port))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no stick on pad %u", machine->console->title,
+                        port + 1);
+    uint16_t pressed = pad->buttons;
+    unsigned absent = pressed & ~buttons_of(machine, port);
+    if (absent && port && machine->has_one_pad)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no second pad", machine->console->title);
+    if (absent)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no button for %s", machine->console->title,
+                        rtr_pad_button_name((uint16_t)(absent & -absent)));
+    for (size_t i = 0; machine->drops_opposites && i < RTR_COUNT(opposites); i++)
+        if ((pressed & opposites[i]) == opposites[i])
+            return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s would not reach the game: %s",
+                            i ? "UP+DOWN" : "LEFT+RIGHT", machine->drops_opposites);
+    return true;
+}
+
+bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input, rtr_error *error)
+{
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+        if (!check_pad(machine, port, &input->ports[port], error))
+            return false;
+    return true;
+}
+
+void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input)
+{
+    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        uint16_t *pressed = &input->ports[port].buttons;
+        *pressed &= buttons_of(machine, port);
+        for (size_t i = 0; i < RTR_COUNT(opposites); i++)
+            if ((*pressed & opposites[i]) == opposites[i])
+                *pressed ^= opposites[i];
+    }
 }
 
 const char *rtr_machine_option(const rtr_machine_desc *desc, const char *key)

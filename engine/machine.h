@@ -22,6 +22,11 @@ typedef struct rtr_option {
     const char *value;
 } rtr_option;
 
+/* Options that mean the same on every machine that takes them. Each may also be "core", which leaves it to that. */
+#define RTR_OPTION_REGION "region"       /* ntsc, pal or dendy */
+#define RTR_OPTION_RAM_FILL "ram_fill"   /* bytes in hexadecimal, repeated over the console's RAM at power-on */
+#define RTR_OPTION_OPPOSITES "opposites" /* game: LEFT+RIGHT and UP+DOWN must reach it */
+
 /* Borrowed only while the machine opens. */
 typedef struct rtr_machine_desc {
     const char *content;       /* path */
@@ -53,14 +58,20 @@ typedef struct rtr_machine_type rtr_machine_type;
 /* The first member of each machine's own struct. The machine keeps these fields up to date. */
 typedef struct rtr_machine {
     const rtr_machine_type *type;
-    /* In the RetroAchievements address space, and fixed from open to close. Loading a state dirties every page. */
+    const rtr_console_map *console; /* NULL when it is not known */
+    /* In the RetroAchievements address space. Their names, addresses and sizes are fixed from open to close, but
+     * `bytes` may move when a frame runs or a state is loaded. Loading a state dirties every page. */
     const rtr_region *regions;
     size_t region_count;
-    uint32_t frame_rate; /* frames in RTR_FRAME_RATE_SECONDS */
-    float aspect;        /* the screen's width over its height, or 0 for square pixels */
-    bool runs_from_rom;  /* so its savestates hold no code, and may fit another build of the content */
+    const char *hidden_ram;  /* a sentence that names the console's RAM which no region has, or NULL */
+    bool runs_from_rom;      /* so its savestates hold no code, and may fit another build of the content */
+    bool states_are_inexact; /* a run from a savestate may part from the run that saved it */
+    uint32_t frame_rate;     /* frames in RTR_FRAME_RATE_SECONDS */
+    float aspect;            /* the screen's width over its height, or 0 for square pixels */
     bool has_sticks[RTR_PORT_COUNT];
-    unsigned picture_flags; /* rtr_column_flags of the two check values */
+    bool has_one_pad;
+    const char *drops_opposites; /* why LEFT+RIGHT or UP+DOWN would not reach the game, or NULL */
+    unsigned picture_flags;      /* rtr_column_flags of the two check values */
     unsigned audio_flags;
     rtr_audio audio; /* the last frame's */
     /* A machine that has stopped stays stopped: running it does nothing, and its savestates say so. */
@@ -75,8 +86,7 @@ struct rtr_machine_type {
     bool has_reset;
     bool exits; /* its programs can end by themselves, so a recording needs no frame limit */
     /* Whether it is the default for content with this path and these first bytes. */
-    bool (*accepts)(const char *path, const uint8_t *head,
-                    size_t head_size); /* NULL for the last, which takes the rest */
+    bool (*accepts)(const char *path, const uint8_t *head, size_t head_size);
     /* Refuses an option that it does not know. */
     bool (*open)(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
     void (*close)(rtr_machine *machine);
@@ -97,6 +107,11 @@ struct rtr_machine_type {
 };
 
 bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
+bool rtr_pad_moves_stick(const rtr_pad *pad);
+/* Fails for an input that the console has no button for, or that would not reach the game. */
+bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input, rtr_error *error);
+/* Leaves of a player's live input what could be done on the console's own pads. */
+void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input);
 /* The value of an option, or NULL. */
 const char *rtr_machine_option(const rtr_machine_desc *desc, const char *key);
 /* Fails, listing the known keys, for an option that is not in the NULL-terminated list. */

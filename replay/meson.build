@@ -1,7 +1,7 @@
 machine_sources += files('audit.c', 'bisect.c', 'check.c', 'content.c', 'cut.c', 'hidden_path.c', 'record.c',
                          'replay.c', 'session.c', 'setup.c', 'snapshot.c', 'strip.c', 'worker.c')
 machine_sources += files('movies/archive.c', 'movies/bk2.c', 'movies/bsv.c', 'movies/content_hash.c',
-                         'movies/fm2.c', 'movies/movie.c')
+                         'movies/bk2_settings.c', 'movies/fit.c', 'movies/fm2.c', 'movies/movie.c')
 # libzip would load OpenSSL, which takes longer than many commands do.
 machine_dependencies += dependency('minizip', include_type: 'system')
 machine_sources += files('debug/instructions.c')

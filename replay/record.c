@@ -7,10 +7,12 @@
 
 static bool load_movie(rtr_recording *recording, rtr_error *error)
 {
-    const rtr_record_desc *desc = &recording->desc;
+    rtr_record_desc *desc = &recording->desc;
     if (!rtr_movie_read(desc->movie, desc->machine.warnings, &recording->movie, error))
         return false;
     if (!desc->other_content && !rtr_movie_check_content(&recording->movie, desc->machine.content, error))
+        return false;
+    if (!rtr_movie_apply_settings(&recording->movie, !desc->origin, &desc->machine, error))
         return false;
     return rtr_movie_to_script(&recording->movie, desc->movie_offset, &recording->script, error);
 }
@@ -38,15 +40,25 @@ static bool start_machine(rtr_recording *recording, rtr_error *error)
     return true;
 }
 
+static bool check_movie(const rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    rtr_machine *machine = rtr_session_machine(recording->session);
+    int64_t first = RTR_MAX(-desc->movie_offset, 0);
+    int64_t end = desc->frames ? RTR_MAX((int64_t)desc->frames - desc->movie_offset, 0) : INT64_MAX;
+    return rtr_movie_check_machine(&recording->movie, machine, error) &&
+           rtr_movie_check_inputs(&recording->movie, machine, (uint64_t)first, (uint64_t)end, error);
+}
+
 bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
 {
     *recording = (rtr_recording){.desc = *desc};
     if (desc->movie)
-        return load_movie(recording, error) && start_machine(recording, error) &&
-               rtr_movie_check_machine(&recording->movie, rtr_session_machine(recording->session), error);
-    if (desc->script && !load_script(recording, error))
-        return false;
-    return start_machine(recording, error);
+        return load_movie(recording, error) && start_machine(recording, error) && check_movie(recording, error);
+    if (!desc->script)
+        return start_machine(recording, error);
+    return load_script(recording, error) && start_machine(recording, error) &&
+           rtr_script_check(recording->script, desc->script, rtr_session_machine(recording->session), error);
 }
 
 bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)

@@ -203,7 +203,7 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
     replay->restored = true;
     replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
-    if (!rtr_session_load_keyframe(replay->session, replay->trace, frame, &replay->state, error))
+    if (!rtr_session_load_keyframe(replay->session, frame, &replay->state, error))
         return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, name, frame);
     return take_over(replay, writer, frame, error);
 }

@@ -11,8 +11,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
 rtr_writer *rtr_session_writer(rtr_session *session);
 
 /* Loads a keyframe that the trace has at this frame. */
-bool rtr_session_load_keyframe(rtr_session *session, rtr_trace *trace, uint64_t frame, const rtr_buffer *state,
-                               rtr_error *error);
+bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error);
 /* Ends the first frame after attaching without running it: the machine has already been brought to its state. What
  * running it would have emitted is copied from the trace. */
 bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error);

@@ -23,6 +23,7 @@ struct rtr_session {
 
     rtr_writer *writer;
     bool writer_is_blank;
+    rtr_column first_region;
     rtr_pad_columns pads;
     rtr_column picture;
     rtr_column audio;
@@ -118,6 +119,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     set_number(writer, RTR_KEY_FRAME_RATE, machine->frame_rate);
     rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_POWER_ON);
 
+    session->first_region = (rtr_column)rtr_writer_header(writer)->columns.count;
     for (size_t i = 0; i < machine->region_count; i++)
         rtr_writer_add_region(writer, &machine->regions[i]);
     session->pads = rtr_pad_columns_add(writer);
@@ -188,7 +190,9 @@ static void emit_periodic_keyframe(rtr_session *session)
 {
     uint64_t frame = session->machine->frame;
     rtr_error error;
-    if (!frame || frame % session->keyframe_interval || session->cannot_save || emit_keyframe(session, &error))
+    if (!frame || frame % session->keyframe_interval || session->cannot_save || session->machine->states_are_inexact)
+        return;
+    if (emit_keyframe(session, &error))
         return;
     rtr_warn(session->warnings, "%s, so there are no more keyframes", error.message);
     session->cannot_save = true;
@@ -239,6 +243,8 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     bool was_running = machine->status == RTR_MACHINE_RUNNING;
     if (!machine->type->run_frame(machine, &move->input, error))
         return false;
+    for (size_t i = 0; i < machine->region_count; i++)
+        rtr_writer_move_memory(writer, session->first_region + (rtr_column)i, machine->regions[i].bytes);
     if (was_running && machine->status != RTR_MACHINE_RUNNING)
         emit_stop(session);
 
@@ -271,19 +277,11 @@ bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, 
     return true;
 }
 
-bool rtr_session_load_keyframe(rtr_session *session, rtr_trace *trace, uint64_t frame, const rtr_buffer *state,
-                               rtr_error *error)
+bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
     machine->frame = frame;
-    if (!machine->type->load_state(machine, state->data, state->size, error))
-        return false;
-    /* Where the state leaves a region showing something stale, the recording knows what it held. */
-    for (const rtr_region *region = machine->regions; region != machine->regions + machine->region_count; region++)
-        if (region->flags & RTR_COLUMN_UNRESTORED && rtr_trace_covers(trace, region->address, region->size) &&
-            !rtr_trace_read_memory(trace, frame, region->address, (void *)region->bytes, region->size, error))
-            return false;
-    return true;
+    return machine->type->load_state(machine, state->data, state->size, error);
 }
 
 static bool copy_events(rtr_writer *writer, rtr_column column, rtr_trace *trace, rtr_column recorded, rtr_error *error)

@@ -73,12 +73,15 @@ static bool set_pixel_format(rtr_host *host, enum retro_pixel_format format)
     return true;
 }
 
-static bool copy_map(rtr_host *host, const struct retro_memory_map *map)
+/* The core is told which of its quirks we know, and that a state may change its size. */
+static bool set_state_quirks(rtr_host *host, uint64_t *quirks)
 {
-    host->map.count = 0;
-    for (unsigned i = 0; i < map->num_descriptors; i++)
-        if (!RTR_ARRAY_PUSH(host->map, map->descriptors[i]))
-            return false;
+    host->state_quirks = *quirks;
+    *quirks &= RETRO_SERIALIZATION_QUIRK_INCOMPLETE | RETRO_SERIALIZATION_QUIRK_MUST_INITIALIZE |
+               RETRO_SERIALIZATION_QUIRK_CORE_VARIABLE_SIZE | RETRO_SERIALIZATION_QUIRK_SINGLE_SESSION |
+               RETRO_SERIALIZATION_QUIRK_ENDIAN_DEPENDENT | RETRO_SERIALIZATION_QUIRK_PLATFORM_DEPENDENT;
+    *quirks |= RETRO_SERIALIZATION_QUIRK_FRONT_VARIABLE_SIZE;
+    host->machine.states_are_inexact = host->state_quirks & RETRO_SERIALIZATION_QUIRK_INCOMPLETE;
     return true;
 }
 
@@ -105,7 +108,9 @@ static bool environment(unsigned command, void *data)
         ((struct retro_log_callback *)data)->log = log_message;
         return true;
     case RETRO_ENVIRONMENT_SET_MEMORY_MAPS:
-        return copy_map(host, data);
+        return rtr_core_memory_set_map(&host->memory, data);
+    case RETRO_ENVIRONMENT_SET_SERIALIZATION_QUIRKS:
+        return set_state_quirks(host, data);
     case RETRO_ENVIRONMENT_SET_VARIABLES:
         rtr_core_options_declare(&host->options, data);
         return true;
@@ -127,7 +132,7 @@ static void video_refresh(const void *pixels, unsigned width, unsigned height, s
         return;
     rtr_picture picture = {pixels, width, height, pitch, host->pixel_format};
     host->picture = picture;
-    if (host->core_keeps_pixels)
+    if (host->quirks->keeps_pixels)
         return;
     picture.pitch = rtr_picture_row_size(&picture);
     uint8_t *copy = rtr_buffer_room(&host->pixels, picture.pitch * height);
@@ -165,14 +170,14 @@ static int16_t input_state(unsigned port, unsigned device, unsigned index, unsig
     if (device != RETRO_DEVICE_ANALOG || index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
         return 0;
     int8_t position = pad->axes[2 * index + id];
-    if (host->console->axis)
-        return host->console->axis(position);
     return (int16_t)RTR_MAX(position * AXIS_SCALE, -INT16_MAX);
 }
 
-void rtr_host_set_callbacks(const rtr_core *core)
+/* In RetroArch's order, which is the one that cores are tested in. Mesen crashes in any other. */
+void rtr_host_init_core(const rtr_core *core)
 {
     core->set_environment(environment);
+    core->init();
     core->set_video_refresh(video_refresh);
     core->set_audio_sample(audio_sample);
     core->set_audio_sample_batch(audio_batch);

@@ -32,7 +32,7 @@ static char *match_in_folders(const char *folders, const char *name, const char 
     return path;
 }
 
-static char *find_core(const char *name, rtr_error *error)
+static char *find_core(const char *name, bool exact, rtr_error *error)
 {
     const char *own = getenv("RETRACE_CORE_PATH");
     char *home = rtr_home_folder();
@@ -41,7 +41,7 @@ static char *find_core(const char *name, rtr_error *error)
     char *path = NULL;
     if (folders && *name && !name[strspn(name, NAME_CHARACTERS)]) {
         path = match_in_folders(folders, name, "");
-        if (!path)
+        if (!path && !exact)
             path = match_in_folders(folders, name, "_*");
     }
     if (!path)
@@ -76,16 +76,18 @@ static bool load(const char *path, rtr_core *core, rtr_error *error)
         return rtr_fail(error, RTR_ERROR_VERSION, "%s: it is for version %u of the libretro API, not %d", path,
                         core->api_version(), RETRO_API_VERSION);
     core->get_system_info(&core->info);
+    if (!core->info.library_name)
+        core->info.library_name = core->name;
     return true;
 }
 
-bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error)
+static bool open_core(const char *name_or_path, bool exact, rtr_core *core, rtr_error *error)
 {
     *core = (rtr_core){0};
     bool is_path = rtr_core_is_path(name_or_path);
     /* The loader would look for a bare file name among the system's libraries. */
     const char *here = strchr(name_or_path, '/') ? "" : "./";
-    char *path = is_path ? rtr_format("%s%s", here, name_or_path) : find_core(name_or_path, error);
+    char *path = is_path ? rtr_format("%s%s", here, name_or_path) : find_core(name_or_path, exact, error);
     if (!path)
         return is_path && rtr_fail_memory(error);
     bool ok = load(path, core, error);
@@ -93,6 +95,16 @@ bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error)
     if (!ok)
         rtr_core_close(core);
     return ok;
+}
+
+bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error)
+{
+    return open_core(name_or_path, false, core, error);
+}
+
+bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error)
+{
+    return open_core(name, true, core, error);
 }
 
 void rtr_core_close(rtr_core *core)

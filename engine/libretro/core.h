@@ -26,6 +26,8 @@ typedef struct rtr_core {
 } rtr_core;
 
 bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);
+/* Takes no core whose name only begins so. */
+bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error);
 void rtr_core_close(rtr_core *core);
 
 #endif

@@ -4,19 +4,30 @@
 #include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024 };
+enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024, COPIER_HEADER = 512 };
 
 extern const rtr_machine_type rtr_libretro_type;
+
+bool rtr_host_console_is(const rtr_host *host, const char *name)
+{
+    return host->console && strcmp(host->console->name, name) == 0;
+}
+
+static bool console_has(const rtr_host *host, unsigned trait)
+{
+    return host->console && host->console->traits & trait;
+}
 
 static void close_host(rtr_machine *machine)
 {
     rtr_host *host = (rtr_host *)machine;
     rtr_host_enter();
-    if (host->console && host->console->close)
-        host->console->close(host);
+    if (host->hooks.close)
+        host->hooks.close(host);
     if (host->loaded)
         host->core.unload_game();
     if (host->initialised)
@@ -26,10 +37,12 @@ static void close_host(rtr_machine *machine)
     rtr_host_release();
     rtr_temporary_remove(host->save_folder);
     rtr_core_options_free(&host->options);
+    rtr_core_memory_free(&host->memory);
+    rtr_buffer_free(&host->hidden_ram);
     rtr_buffer_free(&host->content);
     rtr_buffer_free(&host->pixels);
     rtr_buffer_free(&host->samples);
-    free(host->map.items);
+    free(host->hook_data);
     free(host->content_path);
     free(host->system_folder);
     free(host);
@@ -51,91 +64,248 @@ static bool prepare_paths(rtr_host *host, const rtr_machine_desc *desc, rtr_erro
 
 static bool open_core(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
-    const char *name = desc->core ? desc->core : rtr_console_find(desc->content, NULL)->default_core;
-    if (!name)
+    if (desc->core)
+        return rtr_core_open(desc->core, &host->core, error);
+    const rtr_console *console = rtr_console_find(desc->content, NULL, NULL);
+    if (!console)
         return rtr_fail(error, RTR_ERROR_NO_CORE, "%s: no core is the default for this kind of file", desc->content);
-    if (!rtr_core_open(name, &host->core, error))
-        return false;
-    if (!host->core.info.library_name)
-        host->core.info.library_name = host->core.name;
-    host->console = rtr_console_find(desc->content, host->core.info.library_name);
-    /* Both draw every frame into one buffer of their own. A copy would be half of what recording costs. */
-    host->core_keeps_pixels =
-        strcmp(host->core.info.library_name, "Nestopia") == 0 || strcmp(host->core.info.library_name, "mGBA") == 0;
-    rtr_core_options_ask(&host->options, desc);
-    if (host->console->options)
-        rtr_core_options_declare(&host->options, host->console->options);
-    return true;
+    return rtr_core_open_exact(console->default_core, &host->core, error);
 }
 
-static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+static void identify(rtr_host *host, const char *content)
 {
-    struct retro_game_info game = {.path = host->content_path};
-    if (!host->core.info.need_fullpath) {
-        if (!rtr_file_read(desc->content, MAX_CONTENT, &host->content, error))
-            return false;
-        size_t header =
-            host->content.size % ROM_GRAIN == host->console->copier_header ? host->console->copier_header : 0;
-        game.data = host->content.data + header;
-        game.size = host->content.size - header;
-        if (!game.size)
-            return rtr_fail(error, RTR_ERROR_INVALID, "%s: the file is empty", desc->content);
-    }
+    const char *title = host->core.info.library_name;
+    host->quirks = rtr_core_quirks_find(title);
+    host->console = rtr_console_find(content, host->core.name, title);
+    if (rtr_host_console_is(host, "ps1"))
+        host->hooks = rtr_psx_hooks;
+    else if (host->quirks->hooks)
+        host->hooks = *host->quirks->hooks;
+
+    rtr_machine *machine = &host->machine;
+    machine->console = host->console ? rtr_console_map_find(host->console->name) : NULL;
+    machine->runs_from_rom = console_has(host, RTR_CONSOLE_CARTRIDGE);
+    machine->has_one_pad = console_has(host, RTR_CONSOLE_ONE_PAD);
+    if (host->quirks->forgets_gb_picture && (rtr_host_console_is(host, "gb") || rtr_host_console_is(host, "gbc")))
+        machine->picture_flags = RTR_COLUMN_UNRESTORED;
+    host->memory.core = &host->core;
+    host->memory.console = machine->console;
+}
+
+/* A core that runs several consoles picks one by the extension, and would run a cartridge as another's. */
+static bool needs_another_name(const rtr_host *host, const char *content)
+{
+    return console_has(host, RTR_CONSOLE_CARTRIDGE) &&
+           !rtr_console_takes_extension(host->console, host->content_path) && rtr_console_of_header(content);
+}
+
+static bool copy_under_usual_name(rtr_host *host, rtr_error *error)
+{
+    const char *extensions = host->console->extensions;
+    free(host->content_path);
+    host->content_path = rtr_format("%s/content.%.*s", host->save_folder, (int)strcspn(extensions, " "), extensions);
+    if (!host->content_path)
+        return rtr_fail_memory(error);
+    return rtr_file_write(host->content_path, RTR_REPLACE_NOTHING, host->content.data, host->content.size, error);
+}
+
+static bool describe_game(rtr_host *host, const char *content, struct retro_game_info *game, rtr_error *error)
+{
+    bool wants_bytes = !host->core.info.need_fullpath;
+    bool renamed = needs_another_name(host, content);
+    if ((wants_bytes || renamed) && !rtr_file_read(content, MAX_CONTENT, &host->content, error))
+        return false;
+    if (renamed && !copy_under_usual_name(host, error))
+        return false;
+    *game = (struct retro_game_info){.path = host->content_path};
+    if (!wants_bytes)
+        return true;
+    bool has_header = console_has(host, RTR_CONSOLE_COPIER_HEADER) && host->content.size % ROM_GRAIN == COPIER_HEADER;
+    size_t skipped = has_header ? COPIER_HEADER : 0;
+    game->data = host->content.data + skipped;
+    game->size = host->content.size - skipped;
+    return game->size || rtr_fail(error, RTR_ERROR_INVALID, "%s: the file is empty", content);
+}
+
+static bool load_content(rtr_host *host, const char *content, rtr_error *error)
+{
+    struct retro_game_info game;
+    if (!describe_game(host, content, &game, error))
+        return false;
     /* Cores share libc's generator with us; this is the state that a fresh process has. */
     srand(1);
-    rtr_host_set_callbacks(&host->core);
-    host->core.init();
+    rtr_host_init_core(&host->core);
     host->initialised = true;
     host->loaded = host->core.load_game(&game);
-    return host->loaded || rtr_fail(error, RTR_ERROR_INVALID, "%s: the core %s cannot load it%s%s", desc->content,
-                                    host->core.name, *host->complaint ? ": " : "", host->complaint);
-}
+    if (!host->loaded)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: the core %s cannot load it%s%s", content, host->core.name,
+                        *host->complaint ? ": " : "", host->complaint);
 
-static bool start(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
-{
-    if (!prepare_paths(host, desc, error) || !open_core(host, desc, error))
-        return false;
-    const rtr_console *console = host->console;
-    if ((console->before_load && !console->before_load(host, desc, error)) || !load_content(host, desc, error) ||
-        !rtr_core_options_check(&host->options, host->core.name, desc->warnings, error))
-        return false;
     struct retro_system_av_info timing = {0};
     host->core.get_system_av_info(&timing);
     host->machine.frame_rate = (uint32_t)(timing.timing.fps * RTR_FRAME_RATE_SECONDS);
     host->machine.aspect = timing.geometry.aspect_ratio;
     host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
-    host->machine.picture_flags = console->picture_flags;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
         host->core.set_controller_port_device(port, RETRO_DEVICE_JOYPAD);
-    rtr_host_find_regions(host);
-    if (console->after_load && !console->after_load(host, error))
-        return false;
-    if (!host->machine.region_count)
-        rtr_warn(desc->warnings, "the core %s shows no memory, so only its picture and sound are checked",
-                 host->core.name);
+    if (host->quirks->sets_up_late)
+        host->core.serialize_size();
     return true;
+}
+
+static bool power_on(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
+{
+    if (!prepare_paths(host, desc, error) || !open_core(host, desc, error))
+        return false;
+    identify(host, desc->content);
+    rtr_core_options_ask(&host->options, desc);
+    rtr_host_choose_settings(host, desc);
+    if (host->hooks.before_load && !host->hooks.before_load(host, desc, error))
+        return false;
+    return load_content(host, desc->content, error) &&
+           rtr_core_options_check(&host->options, host->core.name, desc->warnings, error);
+}
+
+/* Gives a host whose content is loaded, and which has no regions yet. */
+static rtr_host *create_host(const rtr_machine_desc *desc, rtr_error *error)
+{
+    rtr_host *host = calloc(1, sizeof *host);
+    if (!host) {
+        rtr_fail_memory(error);
+        return NULL;
+    }
+    if (!rtr_host_claim(host, error)) {
+        free(host);
+        return NULL;
+    }
+    host->machine = (rtr_machine){.type = &rtr_libretro_type, .audio_flags = RTR_COLUMN_UNRESTORED};
+    host->pixel_format = RTR_PIXELS_XRGB1555;
+    rtr_host_enter();
+    bool ok = power_on(host, desc, error);
+    rtr_host_leave();
+    if (ok)
+        return host;
+    close_host(&host->machine);
+    return NULL;
+}
+
+void rtr_host_run_idle(rtr_host *host)
+{
+    host->input = (rtr_input){0};
+    host->samples.size = 0;
+    host->core.run();
+    host->frames_run++;
+}
+
+/* A trace's addresses are fixed before its first frame, and some cores show their memory only during theirs. A core
+ * that may be one of those runs a frame, and is spent. */
+static bool survey_memory(rtr_host *host, rtr_memory_layout *layout, rtr_error *error)
+{
+    rtr_host_enter();
+    bool ok = rtr_core_memory_survey(&host->memory, layout, error);
+    bool may_show_more = !host->quirks->title && !host->memory.map.count && (host->console || !layout->count);
+    if (ok && may_show_more) {
+        rtr_memory_layout later = {0};
+        rtr_host_run_idle(host);
+        ok = rtr_core_memory_survey(&host->memory, &later, error);
+        bool shows_more = host->memory.map.count || later.count > layout->count;
+        free(shows_more ? layout->items : later.items);
+        if (shows_more)
+            *layout = later;
+    }
+    rtr_host_leave();
+    return ok;
+}
+
+/* Whether its absence is the core's doing, and not that of a cartridge or model without it. Most NES cartridges with
+ * RAM have no battery, and only a map can show theirs. */
+static bool is_hidden(const rtr_host *host, const rtr_area *area)
+{
+    static const char *const optional[] = {"cart_ram", "card_ram", "ram.ext", "sa1_ram", "sgm_ram", "f2102_ram"};
+    if (!rtr_core_memory_lacks(&host->memory, area))
+        return false;
+    if (area->kind == RTR_AREA_SAVE)
+        return rtr_host_console_is(host, "nes") && !host->memory.map.count;
+    for (size_t i = 0; i < RTR_COUNT(optional); i++)
+        if (strncmp(area->name, optional[i], strlen(optional[i])) == 0)
+            return false;
+    return area->kind == RTR_AREA_RAM;
+}
+
+static bool describe_hidden_ram(rtr_host *host, rtr_error *error)
+{
+    const rtr_console_map *console = host->machine.console;
+    rtr_buffer *text = &host->hidden_ram;
+    for (size_t i = 0; console && i < console->area_count; i++) {
+        const rtr_area *area = &console->areas[i];
+        if (!is_hidden(host, area))
+            continue;
+        if (text->size)
+            rtr_buffer_printf(text, " or");
+        else
+            rtr_buffer_printf(text, "the core %s does not show the %s's", host->core.name, console->title);
+        rtr_buffer_printf(text, " %s (0x%04" PRIx32 " to 0x%04" PRIx64 ")", area->name, area->address,
+                          rtr_area_end(area) - 1);
+    }
+    host->machine.hidden_ram = (const char *)text->data;
+    return rtr_buffer_check(text, error);
+}
+
+static bool start(rtr_host *host, const rtr_memory_layout *layout, rtr_error *error)
+{
+    for (size_t i = 0; i < layout->count; i++)
+        if (!rtr_core_memory_add(&host->memory, layout->items[i], NULL, error))
+            return false;
+    if (host->hooks.after_load && !host->hooks.after_load(host, error))
+        return false;
+    if (!rtr_core_memory_start(&host->memory, error))
+        return false;
+    host->machine.regions = host->memory.regions;
+    host->machine.region_count = host->memory.sources.count;
+    return rtr_host_apply_settings(host, error) && describe_hidden_ram(host, error);
 }
 
 static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error)
 {
-    rtr_host *host = calloc(1, sizeof *host);
+    rtr_host *host = create_host(desc, error);
     if (!host)
-        return rtr_fail_memory(error);
-    if (!rtr_host_claim(host, error)) {
-        free(host);
+        return false;
+    rtr_memory_layout layout = {0};
+    bool ok = survey_memory(host, &layout, error);
+    if (ok && host->frames_run) {
+        rtr_machine_desc already_warned = *desc;
+        already_warned.warnings = (rtr_warnings){0};
+        close_host(&host->machine);
+        host = create_host(&already_warned, error);
+        ok = host != NULL;
+    }
+    if (ok) {
+        host->warnings = desc->warnings;
+        rtr_host_enter();
+        ok = start(host, &layout, error);
+        rtr_host_leave();
+    }
+    free(layout.items);
+    if (!ok) {
+        if (host)
+            close_host(&host->machine);
         return false;
     }
-    host->machine =
-        (rtr_machine){.type = &rtr_libretro_type, .regions = host->regions, .audio_flags = RTR_COLUMN_UNRESTORED};
-    host->pixel_format = RTR_PIXELS_XRGB1555;
-    rtr_host_enter();
-    bool ok = start(host, desc, error);
-    rtr_host_leave();
-    if (ok)
-        *machine = &host->machine;
-    else
-        close_host(&host->machine);
-    return ok;
+    if (!host->machine.region_count)
+        rtr_warn(desc->warnings, "the core %s shows no memory, so only its picture and sound are checked",
+                 host->core.name);
+    *machine = &host->machine;
+    return true;
+}
+
+static void record_console(const rtr_host *host, rtr_writer *writer)
+{
+    const rtr_console_map *console = host->machine.console;
+    rtr_writer_set_console(writer, console->name);
+    for (const rtr_area *area = console->areas; area < console->areas + console->area_count; area++)
+        if (is_hidden(host, area))
+            rtr_writer_add_area(
+                writer, &(rtr_area){"the core does not show it", RTR_AREA_MISSING, area->address, area->size, 0});
 }
 
 static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
@@ -149,14 +319,11 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
     rtr_writer_set_property(writer, RTR_KEY_CORE_VERSION, version ? version : "");
     rtr_writer_set_property(writer, RTR_KEY_CORE_HASH, host->core.sha256);
     rtr_core_options_record(&host->options, writer);
-    if (host->console->attach)
-        host->console->attach(host, writer);
+    if (machine->console)
+        record_console(host, writer);
+    if (host->hooks.attach)
+        host->hooks.attach(host, writer);
     return true;
-}
-
-static bool after_change(rtr_host *host, rtr_error *error)
-{
-    return !host->console->after_change || host->console->after_change(host, error);
 }
 
 static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *error)
@@ -168,7 +335,10 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     if (input->switches & RTR_SWITCH_RESET)
         host->core.reset();
     host->core.run();
-    bool ok = after_change(host, error);
+    host->frames_run++;
+    if (host->hooks.after_frame)
+        host->hooks.after_frame(host);
+    bool ok = rtr_core_memory_follow(&host->memory, error);
     rtr_host_leave();
     machine->audio.samples = (const void *)host->samples.data;
     machine->audio.pair_count = host->samples.size / (2 * sizeof(int16_t));
@@ -180,32 +350,6 @@ static rtr_picture picture(rtr_machine *machine)
     return ((rtr_host *)machine)->picture;
 }
 
-/* The state is the core's own, byte for byte, so other frontends can load it. Its size can change during a run. */
-static bool save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
-{
-    rtr_host *host = (rtr_host *)machine;
-    rtr_host_enter();
-    size_t size = host->core.serialize_size();
-    uint8_t *room = size ? rtr_buffer_room(state, size) : NULL;
-    bool ok = room && host->core.serialize(memset(room, 0, size), size);
-    rtr_host_leave();
-    state->size += ok ? size : 0;
-    return ok || (rtr_buffer_check(state, error) &&
-                  rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name));
-}
-
-static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error)
-{
-    rtr_host *host = (rtr_host *)machine;
-    host->picture = (rtr_picture){0};
-    rtr_host_enter();
-    bool ok = (host->core.unserialize(state, size) ||
-               rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name)) &&
-              after_change(host, error);
-    rtr_host_leave();
-    return ok;
-}
-
 const rtr_machine_type rtr_libretro_type = {
     .name = "libretro",
     .has_reset = true,
@@ -214,6 +358,6 @@ const rtr_machine_type rtr_libretro_type = {
     .attach = attach,
     .run_frame = run_frame,
     .picture = picture,
-    .save_state = save_state,
-    .load_state = load_state,
+    .save_state = rtr_host_save_state,
+    .load_state = rtr_host_load_state,
 };

@@ -2,53 +2,57 @@
 #ifndef RTR_ENGINE_LIBRETRO_HOST_H
 #define RTR_ENGINE_LIBRETRO_HOST_H
 
-#include "engine/libretro/core.h"
+#include "engine/consoles.h"
+#include "engine/libretro/memory.h"
 #include "engine/libretro/options.h"
 
 typedef struct rtr_host rtr_host;
 
-enum { RTR_HOST_MAX_REGIONS = 16 };
-#define RTR_NO_MEMORY_ID UINT32_MAX
-
-/* Where a region of the RetroAchievements address space is found: at a bus address in the core's memory map, or in
- * one of the blocks of retro_get_memory_data. */
-typedef struct rtr_region_rule {
-    const char *name;
-    uint32_t address;
-    uint32_t size; /* at most */
-    uint32_t bus_address;
-    unsigned memory_id;
-    uint32_t memory_offset;
-} rtr_region_rule;
-
-typedef struct rtr_console {
-    const char *extensions; /* each followed by a space */
-    const char *magic;      /* what its content begins with, or NULL */
-    const char *default_core;
-    const char *library_name;       /* picks this console when the content does not */
-    const rtr_region_rule *regions; /* ends with a NULL name */
-    bool map_first;
-    unsigned picture_flags;
-    size_t copier_header; /* bytes that some dumps have in front of the ROM */
-
-    /* For a console that needs more than a table. All are optional, and run inside the core. */
-    const struct retro_variable *options; /* the host's own, declared like a core's */
+/* For a core or console that needs more than a table. All are optional, and run inside the core. */
+typedef struct rtr_host_hooks {
     bool (*before_load)(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error);
-    bool (*after_load)(rtr_host *host, rtr_error *error);   /* may add regions and plug in devices */
-    bool (*after_change)(rtr_host *host, rtr_error *error); /* after each frame, and after a state is loaded */
+    bool (*after_load)(rtr_host *host, rtr_error *error); /* may add memory and plug in devices */
+    void (*after_frame)(rtr_host *host);
     void (*attach)(rtr_host *host, rtr_writer *writer);
     void (*close)(rtr_host *host);
-    int16_t (*axis)(int8_t position);
-} rtr_console;
+    /* Adds to a state what the core left out. The core must still take it. */
+    void (*complete_state)(rtr_host *host, uint8_t *state, size_t size);
+    /* In place of retro_unserialize. */
+    bool (*unserialize)(rtr_host *host, const uint8_t *state, size_t size);
+} rtr_host_hooks;
+
+extern const rtr_host_hooks rtr_psx_hooks, rtr_mgba_hooks, rtr_genesis_plus_hooks;
+
+enum { RTR_TV_NTSC, RTR_TV_PAL, RTR_TV_DENDY, RTR_TV_COUNT };
+
+/* What one core does in a way of its own. The zero value is a core that we know nothing about. */
+typedef struct rtr_core_quirks {
+    const char *title;       /* its library_name */
+    bool keeps_pixels;       /* until its next frame, so they need no copy */
+    bool sets_up_late;       /* it powers on and sends its map when it is first run, or asked a state's size */
+    bool forgets_gb_picture; /* on the Game Boy, the picture can stay wrong for a while after a state is loaded */
+    bool drops_opposites;    /* LEFT+RIGHT and UP+DOWN, unless it has the option below */
+    rtr_option passes_opposites;
+    const char *fill_key; /* its own option for what RAM holds at power-on */
+    const char *region_key;
+    const char *region_values[RTR_TV_COUNT];
+    const rtr_host_hooks *hooks;
+} rtr_core_quirks;
+
+const rtr_core_quirks *rtr_core_quirks_find(const char *library_name);
 
 struct rtr_host {
     rtr_machine machine;
+    rtr_warnings warnings;
     rtr_core core;
-    const rtr_console *console;
-    void *console_state;
+    const rtr_core_quirks *quirks;
+    uint64_t state_quirks;      /* RETRO_SERIALIZATION_QUIRK_ bits, as the core declares them */
+    const rtr_console *console; /* NULL when it is not known */
+    rtr_host_hooks hooks;
+    void *hook_data; /* freed with the host */
     rtr_core_options options;
-    rtr_region regions[RTR_HOST_MAX_REGIONS];
-    RTR_ARRAY(struct retro_memory_descriptor) map;
+    rtr_core_memory memory;
+    rtr_buffer hidden_ram;
 
     char *content_path;
     rtr_buffer content;
@@ -56,25 +60,33 @@ struct rtr_host {
     char *system_folder;
     bool initialised;
     bool loaded;
+    uint64_t frames_run;
     char complaint[256]; /* the last error that the core logged */
 
     rtr_input input;
     rtr_picture picture;
     rtr_pixel_format pixel_format;
-    bool core_keeps_pixels; /* until its next frame, so they need no copy */
     rtr_buffer pixels;
     rtr_buffer samples;
 };
 
-/* The console of some content, else of the core that runs it (which may be NULL), else one with no default core. */
-const rtr_console *rtr_console_find(const char *content_path, const char *library_name);
-void rtr_host_find_regions(rtr_host *host);
-void rtr_host_add_region(rtr_host *host, rtr_region region);
+bool rtr_host_console_is(const rtr_host *host, const char *name);
+/* Inside the core: a frame with the pads at rest, which is no part of the run. */
+void rtr_host_run_idle(rtr_host *host);
+
+/* settings.c: the options that mean the same on every core. The first is before the content is loaded. */
+void rtr_host_choose_settings(rtr_host *host, const rtr_machine_desc *desc);
+bool rtr_host_apply_settings(rtr_host *host, rtr_error *error);
+
+/* states.c */
+bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error);
+bool rtr_host_load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error);
 
 /* libretro's callbacks carry no pointer, so a process has one host at a time. Claiming fails while there is one. */
 bool rtr_host_claim(rtr_host *host, rtr_error *error);
 void rtr_host_release(void);
-void rtr_host_set_callbacks(const rtr_core *core);
+/* Calls retro_init, and sets the callbacks. */
+void rtr_host_init_core(const rtr_core *core);
 /* Around every call into the core. In between, its time is pinned and what it prints to standard output is dropped. */
 void rtr_host_enter(void);
 void rtr_host_leave(void);

@@ -41,6 +41,13 @@ void rtr_core_options_ask(rtr_core_options *options, const rtr_machine_desc *des
     }
 }
 
+void rtr_core_options_prefer(rtr_core_options *options, rtr_option preferred)
+{
+    rtr_core_option *option = find_or_add(options, preferred.key);
+    if (option)
+        option->preferred = preferred.value;
+}
+
 static bool is_a_choice(const char *choices, const char *value)
 {
     for (size_t length;; choices += length + 1) {
@@ -61,7 +68,11 @@ void rtr_core_options_declare(rtr_core_options *options, const struct retro_vari
             continue;
         choices += strlen("; ");
         replace(options, &option->choices, strdup(choices));
-        if (!option->value)
+        if (option->value)
+            continue;
+        if (option->preferred && is_a_choice(choices, option->preferred))
+            replace(options, &option->value, strdup(option->preferred));
+        else
             replace(options, &option->value, strndup(choices, strcspn(choices, "|")));
     }
 }
@@ -100,7 +111,7 @@ bool rtr_core_options_check(const rtr_core_options *options, const char *core, r
     size_t dropped_count = 0;
     for (size_t i = options->list.count; i-- > 0;) {
         const rtr_core_option *option = &options->list.items[i];
-        if (is_valid(option))
+        if (!option->value || is_valid(option))
             continue;
         if (!option->recorded)
             return refuse(options, option, core, error);

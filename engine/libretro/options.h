@@ -10,7 +10,8 @@ typedef struct rtr_core_option {
     char *key;
     char *choices; /* joined by '|'; NULL until the core declares the option */
     char *value;
-    bool recorded; /* the value came from a trace */
+    const char *preferred; /* in place of the core's default, if it is among the choices */
+    bool recorded;         /* the value came from a trace */
 } rtr_core_option;
 
 typedef struct rtr_core_options {
@@ -20,6 +21,8 @@ typedef struct rtr_core_options {
 
 /* The values asked for come first, because a core may read an option as soon as it has declared it. */
 void rtr_core_options_ask(rtr_core_options *options, const rtr_machine_desc *desc);
+/* Changes an option's default, should the core declare it. The value is borrowed. */
+void rtr_core_options_prefer(rtr_core_options *options, rtr_option preferred);
 /* The list ends with a NULL key. Each value reads "Description; default|other|other". */
 void rtr_core_options_declare(rtr_core_options *options, const struct retro_variable *variables);
 const char *rtr_core_options_get(const rtr_core_options *options, const char *key);

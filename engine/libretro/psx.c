@@ -1,5 +1,5 @@
-#include "engine/libretro/psx.h"
-
+/* The PlayStation: its pads, and what Debian's core needs. */
+#include "engine/libretro/host.h"
 #include "engine/libretro/psx_content.h"
 #include "engine/libretro/psx_memory.h"
 #include "trace/base/os/streams.h"
@@ -15,15 +15,7 @@
 #define NOISE "unhandled setting UI: "
 #define PAD_KINDS "digital|analog|dualshock|flightstick"
 
-enum { RAM_SIZE = 2 << 20, SCRATCHPAD_SIZE = 1024 };
-
-static const rtr_region_rule regions[] = {
-    {"ram", 0, RAM_SIZE, 0, RETRO_MEMORY_SYSTEM_RAM, 0},
-    {"scratchpad", RAM_SIZE, SCRATCHPAD_SIZE, 0x1f800000, RTR_NO_MEMORY_ID, 0},
-    {0},
-};
-
-/* Where a savestate has each of those regions. */
+/* Where a savestate has the first two areas of the address map. */
 static const rtr_psx_field fields[] = {{"MAIN", "MainRAM.data8"}, {"CPU", "ScratchRAM.data8"}};
 
 static const struct retro_variable options[RTR_PORT_COUNT + 1] = {
@@ -41,7 +33,6 @@ static const struct {
 };
 
 typedef struct playstation {
-    rtr_warnings warnings;
     bool warn_of_sticks[RTR_PORT_COUNT];
     rtr_psx_content content;
     char *bios_path;
@@ -55,10 +46,10 @@ static bool core_is(const rtr_host *host, const char *name)
 
 static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
-    playstation *psx = host->console_state = calloc(1, sizeof *psx);
+    playstation *psx = host->hook_data = calloc(1, sizeof *psx);
     if (!psx)
         return rtr_fail_memory(error);
-    psx->warnings = desc->warnings;
+    rtr_core_options_declare(&host->options, options);
     if (!core_is(host, MEDNAFEN))
         return true;
     /* The core prints eight such lines as it loads. The rest must get through: it may say why the core aborts. */
@@ -69,59 +60,63 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
            rtr_file_sha256(psx->bios_path, psx->bios_hash, &bios_size, error);
 }
 
-static void plug_in_pad(rtr_host *host, unsigned port)
+static bool plug_in_pad(rtr_host *host, unsigned port, rtr_error *error)
 {
     const char *kind = rtr_core_options_get(&host->options, options[port].key);
+    bool knows_devices = core_is(host, MEDNAFEN) || core_is(host, BEETLE);
     for (size_t i = 0; kind && i < RTR_COUNT(stick_pads); i++) {
-        if (strcmp(kind, stick_pads[i].name) == 0) {
-            host->core.set_controller_port_device(port, stick_pads[i].device);
-            host->machine.has_sticks[port] = true;
-            return;
-        }
+        if (strcmp(kind, stick_pads[i].name) != 0)
+            continue;
+        /* Each core numbers its devices in a way of its own. */
+        if (!knows_devices)
+            return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s=%s works only with Beetle PSX, and not with the core %s",
+                            options[port].key, kind, host->core.name);
+        host->core.set_controller_port_device(port, stick_pads[i].device);
+        host->machine.has_sticks[port] = true;
+        return true;
     }
-    ((playstation *)host->console_state)->warn_of_sticks[port] = true;
+    ((playstation *)host->hook_data)->warn_of_sticks[port] = true;
+    return true;
 }
 
 static bool find_hidden_memory(rtr_host *host, rtr_error *error)
 {
     for (size_t i = 0; i < RTR_COUNT(fields); i++) {
-        rtr_region region = {.name = regions[i].name, .address = regions[i].address, .size = regions[i].size};
-        if (!rtr_psx_memory_find(&host->core, fields[i], region.size, &region.bytes, error))
+        const rtr_area *area = &host->machine.console->areas[i];
+        const uint8_t *bytes;
+        if (!rtr_psx_memory_find(&host->core, fields[i], area->size, &bytes, error) ||
+            !rtr_core_memory_add(&host->memory, (rtr_shown_part){area, 0, area->size}, bytes, error))
             return false;
-        rtr_host_add_region(host, region);
     }
     return true;
 }
 
-/* Other consoles' discs have cue sheets too, and their cores number their devices in other ways. */
 static bool after_load(rtr_host *host, rtr_error *error)
 {
     rtr_stderr_filter(NULL);
-    if (!core_is(host, MEDNAFEN) && !core_is(host, BEETLE))
-        return true;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        plug_in_pad(host, port);
-    return host->machine.region_count || find_hidden_memory(host, error);
+        if (!plug_in_pad(host, port, error))
+            return false;
+    if (host->memory.sources.count || !(core_is(host, MEDNAFEN) || core_is(host, BEETLE)))
+        return true;
+    return find_hidden_memory(host, error);
 }
 
-static bool after_change(rtr_host *host, rtr_error *error)
+static void warn_of_sticks(rtr_host *host)
 {
-    (void)error;
-    static const int8_t centred[RTR_AXIS_COUNT];
-    playstation *psx = host->console_state;
+    playstation *psx = host->hook_data;
     for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        if (psx->warn_of_sticks[port] && memcmp(host->input.ports[port].axes, centred, sizeof centred) != 0) {
-            rtr_warn(psx->warnings, "a stick moved on port %u, whose digital pad has none; set the option %s=analog",
+        if (psx->warn_of_sticks[port] && rtr_pad_moves_stick(&host->input.ports[port])) {
+            rtr_warn(host->warnings, "a stick moved on port %u, whose digital pad has none; set the option %s=analog",
                      port + 1, options[port].key);
             psx->warn_of_sticks[port] = false;
         }
     }
-    return true;
 }
 
 static void attach(rtr_host *host, rtr_writer *writer)
 {
-    const playstation *psx = host->console_state;
+    const playstation *psx = host->hook_data;
     if (!psx->bios_path)
         return;
     rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "bios", psx->bios_hash);
@@ -133,24 +128,17 @@ static void attach(rtr_host *host, rtr_writer *writer)
 
 static void close_console(rtr_host *host)
 {
-    playstation *psx = host->console_state;
+    playstation *psx = host->hook_data;
     if (!psx)
         return;
     rtr_stderr_filter(NULL);
     free(psx->bios_path);
-    free(psx);
 }
 
-const rtr_console rtr_psx_console = {
-    .extensions = "cue toc ccd m3u exe psexe ps-exe psx ",
-    .magic = "PS-X EXE",
-    .default_core = "mednafen_psx",
-    .library_name = MEDNAFEN,
-    .regions = regions,
-    .options = options,
+const rtr_host_hooks rtr_psx_hooks = {
     .before_load = before_load,
     .after_load = after_load,
-    .after_change = after_change,
+    .after_frame = warn_of_sticks,
     .attach = attach,
     .close = close_console,
 };

@@ -22,15 +22,15 @@ enum {
 };
 
 enum { ENABLE_NMI = 0x80, ENABLE_IRQ = 0x40 };
-enum { FRAME_RATE = 60000, MEGA_DRIVE_HEADER = 0x100 };
+enum { FRAME_RATE = 60000 };
 enum { JMP_ABSOLUTE = 0x4c, BRANCH_BITS = 0x1f, BRANCH = 0x10 };
 
 static bool accepts(const char *path, const uint8_t *head, size_t head_size)
 {
-    bool mega_drive = head_size >= MEGA_DRIVE_HEADER + 4 && memcmp(head + MEGA_DRIVE_HEADER, "SEGA", 4) == 0;
+    (void)head, (void)head_size;
     if (rtr_path_has_extension(path, NAME))
         return true;
-    return rtr_path_has_extension(path, "bin") && !mega_drive && rtr_file_status_of(path).size <= RTR_M6502_MEMORY_SIZE;
+    return rtr_path_has_extension(path, "bin") && rtr_file_status_of(path).size <= RTR_M6502_MEMORY_SIZE;
 }
 
 static void close_board(rtr_machine *machine)

@@ -142,6 +142,7 @@ static void begin_loop(rtr_route *route)
 {
     rtr_route_loop *loop = &route->loops[route->depth++];
     loop->body = route->parser.next;
+    loop->line = route->parser.line;
     loop->port = route->parser.port;
     loop->round = 1;
     loop->rounds = route->command.count;
@@ -155,6 +156,7 @@ static void end_round(rtr_route *route)
         return;
     }
     route->parser.next = loop->body;
+    route->parser.line = loop->line;
     route->parser.port = loop->port;
 }
 
@@ -192,6 +194,21 @@ void rtr_route_step(rtr_route *route)
         route->shot = route->label;
     }
     route->elapsed++;
+}
+
+bool rtr_route_skim(rtr_route *route)
+{
+    const rtr_pad_command *command = &route->command;
+    do {
+        next_command(route);
+        /* Every round after the first begins with the same buttons kept. */
+        if (command->verb == RTR_PAD_REPEAT && command->count > 2)
+            route->loops[route->depth - 1].rounds = 2;
+    } while (command->verb != RTR_PAD_DONE && !rtr_pad_command_frames(command));
+    rtr_input_clear(&route->input);
+    rtr_input_merge(&route->input, &route->kept);
+    apply(&route->input, command, true);
+    return command->verb != RTR_PAD_DONE;
 }
 
 void rtr_route_poll(rtr_route *route, uint32_t tick, rtr_input *live, void (*print)(void *user, const char *line),

@@ -21,6 +21,7 @@ enum { RTR_ROUTE_MAX_DEPTH = 8 };
 
 typedef struct rtr_route_loop {
     const char *body;
+    uint32_t line;
     unsigned port;
     uint32_t round; /* from 1 */
     uint32_t rounds;
@@ -46,6 +47,9 @@ typedef struct rtr_route {
 bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem);
 /* Plays one frame into `input` and `shot`. Past the end, the pads are at rest. */
 void rtr_route_step(rtr_route *route);
+/* In place of stepping: puts into `input` the most that the next command presses at once, with `parser.line` at that
+ * command. It gives every such input of the script at least once, however long that is. False at the end. */
+bool rtr_route_skim(rtr_route *route);
 
 /* For a guest: `tick` is its count of vblanks, and the first call is the script's frame 0. Plays every frame up to the
  * tick, prints "JCPADSHOT label=L frame=F tick=T\n" for each shot among them, and merges the last one's input into the

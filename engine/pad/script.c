@@ -171,6 +171,15 @@ bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t si
     return rtr_buffer_check(&script->start_state, error);
 }
 
+bool rtr_script_check(const rtr_script *script, const char *name, const rtr_machine *machine, rtr_error *error)
+{
+    rtr_route route = script->route;
+    while (rtr_route_skim(&route))
+        if (!rtr_machine_check_input(machine, &route.input, error))
+            return rtr_fail_in(error, "%s:%u", name, route.parser.line);
+    return true;
+}
+
 uint64_t rtr_script_length(const rtr_script *script)
 {
     return script->route.length;

@@ -10,8 +10,7 @@
 #ifndef RTR_ENGINE_PAD_SCRIPT_H
 #define RTR_ENGINE_PAD_SCRIPT_H
 
-#include "engine/input.h"
-#include "trace/base/buffer.h"
+#include "engine/machine.h"
 
 typedef struct rtr_script rtr_script;
 
@@ -30,6 +29,9 @@ bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warni
 void rtr_script_free(rtr_script *script);
 /* A copy is loaded before the first frame, as a movie may ask. */
 bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t size, rtr_error *error);
+
+/* Fails, naming the line, for an input that would not reach this machine's game. Call it before the first frame. */
+bool rtr_script_check(const rtr_script *script, const char *name, const rtr_machine *machine, rtr_error *error);
 
 uint64_t rtr_script_length(const rtr_script *script);
 /* Past the end, the pads are at rest. The label of a shot lasts until the next frame. */

@@ -75,7 +75,9 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
                                  .regions = &psp->region,
                                  .region_count = 1,
                                  .frame_rate = PSP_FRAME_RATE,
-                                 .has_sticks = {true}};
+                                 .console = rtr_console_map_find("psp"),
+                                 .has_sticks = {true},
+                                 .has_one_pad = true};
     psp->warnings = desc->warnings;
     psp->cpu.interrupts_enabled = true;
     psp_boot boot = {0};

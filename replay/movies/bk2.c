@@ -101,8 +101,8 @@ static bool read_setting(bk2 *in, char *line, rtr_error *error)
         keep(in->version, value);
     if (strcmp(key, "SHA1") == 0 || strcmp(key, "MD5") == 0)
         rtr_movie_set_hex_hash(in->movie, strchr(value, ':') ? strchr(value, ':') + 1 : value);
-    if (strcmp(key, "PAL") == 0)
-        in->movie->is_pal = is_true(value);
+    if (strcmp(key, "PAL") == 0 && is_true(value))
+        in->movie->region = "pal";
     if (strcmp(key, "StartsFromSavestate") == 0 && is_true(value))
         in->start = "a savestate";
     if (strcmp(key, "StartsFromSaveRam") == 0 && is_true(value))
@@ -294,5 +294,6 @@ bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error)
 {
     bk2 in = {.movie = movie, .archive = archive};
     return read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
+           rtr_bk2_read_settings(archive, in.platform, in.core, movie, error) &&
            read_member(&in, "Input Log", read_log_line, error);
 }

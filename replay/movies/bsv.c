@@ -210,5 +210,6 @@ static bool read_movie(rtr_reader file, rtr_movie *movie, rtr_error *error)
 bool rtr_bsv_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
 {
     snprintf(movie->emulator, sizeof movie->emulator, "RetroArch");
+    movie->was_made_on_a_core = true;
     return read_movie(file, movie, error) || rtr_fail_in(error, "%s", movie->name);
 }

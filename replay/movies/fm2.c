@@ -21,6 +21,7 @@ typedef struct fm2 {
     uint64_t four_score;
     uint64_t length;
     uint64_t devices[RTR_PORT_COUNT];
+    uint64_t ram_option;
     uint64_t rows;
 } fm2;
 
@@ -49,8 +50,9 @@ static bool read_setting(fm2 *in, char *line, rtr_error *error)
     const struct {
         const char *key;
         uint64_t *number;
-    } numbers[] = {{"version", &in->version}, {"binary", &in->binary},    {"fourscore", &in->four_score},
-                   {"length", &in->length},   {"port0", &in->devices[0]}, {"port1", &in->devices[1]}};
+    } numbers[] = {{"version", &in->version},         {"binary", &in->binary},    {"fourscore", &in->four_score},
+                   {"length", &in->length},           {"port0", &in->devices[0]}, {"port1", &in->devices[1]},
+                   {"RAMInitOption", &in->ram_option}};
     uint64_t number;
     for (size_t i = 0; i < RTR_COUNT(numbers); i++)
         if (strcmp(key, numbers[i].key) == 0 && !rtr_text_to_u64(value, numbers[i].number))
@@ -64,11 +66,20 @@ static bool read_setting(fm2 *in, char *line, rtr_error *error)
     if (strcmp(key, "romChecksum") == 0)
         read_checksum(movie, value);
     if (strcmp(key, "palFlag") == 0)
-        movie->is_pal = strcmp(value, "0") != 0;
+        movie->region = strcmp(value, "0") == 0 ? "ntsc" : "pal";
     bool is_state = strcmp(key, "savestate") == 0;
     if ((is_state || strcmp(key, "saveram") == 0) && *value)
         return rtr_movie_refuse_start(movie, is_state ? "a savestate" : "a battery save", error);
     return true;
+}
+
+static void note_ram_fill(const fm2 *in)
+{
+    static const char *const fills[] = {RTR_USUAL_NES_FILL, "ff", "00"};
+    if (in->ram_option < RTR_COUNT(fills))
+        rtr_buffer_printf(&in->movie->ram_fill, "%s", fills[in->ram_option]);
+    else
+        in->movie->has_random_ram = true;
 }
 
 static bool add_row(fm2 *in, row next, rtr_error *error)
@@ -173,11 +184,13 @@ bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
 {
     fm2 in = {.movie = movie, .length = UINT64_MAX, .devices = {DEVICE_PAD, DEVICE_PAD}};
     snprintf(movie->emulator, sizeof movie->emulator, "FCEUX");
+    movie->region = "ntsc";
     const uint8_t *first_row = memmem(file.next, file.left, "\n|", 2);
     rtr_reader rows = file;
     if (!read_lines(&in, rtr_read_section(&rows, first_row ? (size_t)(first_row + 1 - file.next) : file.left), true,
                     error))
         return false;
+    note_ram_fill(&in);
     if (!in.binary)
         return read_lines(&in, file, false, error);
     rtr_read_byte(&rows);

@@ -6,8 +6,14 @@
 #include "replay/movies/movie.h"
 #include "trace/base/reader.h"
 
+/* What FCEUX and NesHawk put in the NES's RAM unless they are told otherwise. */
+#define RTR_USUAL_NES_FILL "00000000ffffffff"
+
 bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
 bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error);
+/* The region and RAM fill, which go by the header's platform and core and by the member SyncSettings. */
+bool rtr_bk2_read_settings(rtr_archive *archive, const char *platform, const char *core, rtr_movie *movie,
+                           rtr_error *error);
 bool rtr_bsv_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
 
 /* The errors of these have no place yet. */

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATE_SIGNATURE = 3 };
-
 static bool begins_with(const void *bytes, size_t size, const char *start)
 {
     return size >= strlen(start) && memcmp(bytes, start, strlen(start)) == 0;
@@ -98,6 +96,8 @@ bool rtr_movie_read(const char *path, rtr_warnings warnings, rtr_movie *movie, r
 void rtr_movie_free(rtr_movie *movie)
 {
     rtr_buffer_free(&movie->start_state);
+    rtr_buffer_free(&movie->ram_fill);
+    free(movie->options.items);
     free(movie->stretches.items);
     *movie = (rtr_movie){0};
 }
@@ -161,24 +161,6 @@ char *rtr_movie_split_line(char *line, char **value)
     char *key = strsep(value, " \t");
     *value = *value ? rtr_text_trim(*value) : key + strlen(key);
     return key;
-}
-
-/* The file names no core, and a core handed another's state may crash instead of refusing. */
-bool rtr_movie_check_machine(const rtr_movie *movie, rtr_machine *machine, rtr_error *error)
-{
-    const rtr_buffer *given = &movie->start_state;
-    if (!given->size)
-        return true;
-    rtr_buffer own = {0};
-    bool saved = machine->type->save_state(machine, &own, error);
-    bool alike = saved && (own.size == given->size || (RTR_MIN(own.size, given->size) >= STATE_SIGNATURE &&
-                                                       memcmp(own.data, given->data, STATE_SIGNATURE) == 0));
-    rtr_buffer_free(&own);
-    return alike ||
-           (saved &&
-            rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                     "%s: it starts from a savestate of another core%s, and plays only on the one that made it",
-                     movie->name, begins_with(given->data, given->size, "FCS") ? " (FCEUmm)" : ""));
 }
 
 bool rtr_movie_to_script(const rtr_movie *movie, int64_t offset, rtr_script **script, rtr_error *error)

@@ -17,6 +17,7 @@ static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
     const rtr_recording *recording = play->recording;
     rtr_machine *machine = rtr_session_machine(recording->session);
     move.input = controls_take_input(&play->player.controls, play->force_sticks ? all_sticks : machine->has_sticks);
+    rtr_machine_limit_input(machine, &move.input);
     if (recording->script) {
         rtr_move scripted = rtr_script_next(recording->script);
         rtr_input_merge(&move.input, &scripted.input);

@@ -159,7 +159,8 @@ static bool saves_are_stale(rtr_trace *trace)
            !ever_changes(trace, "cart_ram.banks");
 }
 
-/* mGBA maps all of a cartridge's RAM from 0xa000, so a large one lay over the addresses of both kinds of bank. */
+/* mGBA and Gambatte map all of a cartridge's RAM from 0xa000, so a large one lay over the addresses of both kinds of
+ * bank. */
 static bool mend_game_boy_banks(rtr_trace *trace, rtr_error *error)
 {
     enum { BANKS_OF_32_KIB = 0x6000 };
@@ -215,5 +216,7 @@ bool rtr_trace_map_version1(rtr_trace *trace, rtr_error *error)
     }
     if (strcmp(map->console, "fds") == 0)
         return distrust(trace, "cart_ram", "format 1 has the disk's image here", error);
+    if (core_is(trace, "gambatte"))
+        return mend_game_boy_banks(trace, error);
     return !core_is(trace, "mgba") || mend_mgba(trace, is_game_boy, error);
 }

@@ -37,6 +37,8 @@ rtr_column rtr_writer_add_region(rtr_writer *writer, const rtr_region *region);
 /* Memory of which only some addresses are known. The ranges rise, and `bytes` holds them end to end. */
 rtr_column rtr_writer_add_ranges(rtr_writer *writer, const char *name, const rtr_range *ranges, size_t count,
                                  const uint8_t *bytes);
+/* The column's bytes are now at another place. */
+void rtr_writer_move_memory(rtr_writer *writer, rtr_column column, const uint8_t *bytes);
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags);
 /* Both before the first frame ends. An area goes over the console's: RTR_AREA_NOTHING where this cartridge has no RAM,
  * or RTR_AREA_MISSING to say why something is not recorded. */

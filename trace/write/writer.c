@@ -186,6 +186,12 @@ void rtr_writer_hash_each_frame(rtr_writer *writer)
     writer->hashes_each_frame = true;
 }
 
+void rtr_writer_move_memory(rtr_writer *writer, rtr_column column, const uint8_t *bytes)
+{
+    if (column < writer->columns.count)
+        writer->columns.items[column].memory = bytes;
+}
+
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags)
 {
     if (column < writer->columns.count)

@@ -6,6 +6,7 @@
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 extern const cli_command cli_record_command;
 
@@ -86,15 +87,18 @@ static int begin(cli_call *call, const rtr_record_desc *desc, bool ends_by_itsel
     if (!rtr_recording_open(desc, recording, &call->error))
         return CLI_BAD;
     const rtr_movie *movie = &recording->movie;
+    bool is_pal = movie->region && strcmp(movie->region, "pal") == 0;
     if (desc->movie)
         fprintf(stderr, "retrace: %s has %" PRIu64 " frames, and was made on %s%s%s\n", desc->movie, movie->frames,
-                movie->emulator, movie->is_pal ? " as PAL" : "",
-                movie->hash_size ? "" : "; it has no ROM hash to check");
+                movie->emulator, is_pal ? " as PAL" : "", movie->hash_size ? "" : "; it has no ROM hash to check");
     if (!ends_by_itself && !rtr_recording_check_end(recording, &call->error)) {
         rtr_fail(&call->error, RTR_ERROR_INVALID, "%s: it never ends by itself; give --frames, --script or --movie",
                  call->content);
         return CLI_BAD;
     }
+    const char *hidden_ram = rtr_session_machine(recording->session)->hidden_ram;
+    if (hidden_ram)
+        rtr_warn(cli_warnings, "%s, so whatever the game keeps there will be unknown", hidden_ram);
     return desc->origin ? judge_origin(call, recording) : CLI_OK;
 }
 

@@ -1,0 +1,67 @@
+/* A core's savestates. They stay in the core's own format, so other frontends can load them. */
+#include "engine/libretro/host.h"
+
+#include <string.h>
+
+/* How many frames a core that must initialise is given before it is offered a state, and at most. libretro names no
+ * number, and such a core may take a state too early without a word. */
+enum { LEAST_WARM_UP = 60, MOST_WARM_UP = 600 };
+
+bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
+{
+    rtr_host *host = (rtr_host *)machine;
+    if (host->state_quirks & RETRO_SERIALIZATION_QUIRK_SINGLE_SESSION)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the states of the core %s last only until it is closed",
+                        host->core.name);
+    rtr_host_enter();
+    /* The size can change during a run, and some cores cut a state short to fit a stale one. */
+    size_t size = host->core.serialize_size();
+    uint8_t *room = size ? rtr_buffer_room(state, size) : NULL;
+    bool saved = room && host->core.serialize(memset(room, 0, size), size);
+    if (saved && host->hooks.complete_state)
+        host->hooks.complete_state(host, room, size);
+    rtr_host_leave();
+    if (!rtr_buffer_check(state, error))
+        return false;
+    if (!saved)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
+    state->size += size;
+    return true;
+}
+
+static bool offer_state(rtr_host *host, const void *state, size_t size)
+{
+    /* RetroArch has always asked this by now, and SMS Plus GX learns the size only by being asked. */
+    host->core.serialize_size();
+    if (host->hooks.unserialize)
+        return host->hooks.unserialize(host, state, size);
+    return host->core.unserialize(state, size);
+}
+
+static bool load_when_ready(rtr_host *host, const void *state, size_t size)
+{
+    if (host->memory.is_awaited)
+        rtr_host_run_idle(host);
+    if (!(host->state_quirks & RETRO_SERIALIZATION_QUIRK_MUST_INITIALIZE))
+        return offer_state(host, state, size);
+    while (host->frames_run < LEAST_WARM_UP || !offer_state(host, state, size)) {
+        if (host->frames_run >= MOST_WARM_UP)
+            return false;
+        rtr_host_run_idle(host);
+    }
+    return true;
+}
+
+bool rtr_host_load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error)
+{
+    rtr_host *host = (rtr_host *)machine;
+    rtr_host_enter();
+    bool ok = load_when_ready(host, state, size);
+    if (ok)
+        ok = rtr_core_memory_follow(&host->memory, error);
+    else
+        rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name);
+    rtr_host_leave();
+    host->picture = (rtr_picture){0};
+    return ok;
+}

@@ -1,0 +1,6 @@
+habit_core = shared_module('habit_libretro', 'habit_core.c', name_prefix: '', include_directories: libretro_header,
+                           build_by_default: false)
+
+suites += {'cores': {'sources': files('habit.c', 'test_consoles.c', 'test_inputs.c', 'test_memory.c', 'test_states.c',
+                                      '../replay/zip_file.c'),
+                     'depends': [habit_core, test_roms]}}
