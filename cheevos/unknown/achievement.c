@@ -37,6 +37,7 @@ static bool run_frame(rtr_estimate_achievement *achievement, uint32_t time, rtr_
     rtr_estimate_frame states = {0};
     rtr_estimate measured = achievement->final_measured;
     if (stepper->standing.states) {
+        achievement->lost_count = may_be_over;
         states = rtr_estimate_stepper_achievement(stepper, time);
         rtr_estimate latest = stepper->standing.measured.bits;
         measured = may_be_over ? rtr_either(measured, latest, achievement->address) : latest;
@@ -78,8 +79,7 @@ bool rtr_estimate_achievement_run(rtr_estimate_achievement *achievement, uint32_
 
 rtr_estimate rtr_estimate_achievement_hits(const rtr_estimate_achievement *achievement, size_t check)
 {
-    /* Counts stand still from the triggering frame on. */
-    if (achievement->trigger_is_unknown)
+    if (achievement->lost_count)
         return rtr_anything(achievement->address);
     return achievement->stepper->checks[check].hits;
 }

@@ -12,6 +12,7 @@ typedef struct rtr_estimate_achievement {
     rtr_estimate_stepper *stepper;
     bool may_have_triggered;
     bool trigger_is_unknown;
+    bool lost_count;             /* counts stand still after the triggering frame, which is not known */
     uint32_t address;            /* on which that rests */
     rtr_estimate final_measured; /* where it has triggered */
 } rtr_estimate_achievement;

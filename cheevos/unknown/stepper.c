@@ -73,6 +73,7 @@ static void begin_frame(rtr_estimate_stepper *stepper, uint32_t time)
     stepper->steps++;
     stepper->standing_before = stepper->standing;
     stepper->next_change = RTR_NEVER;
+    stepper->may_measure_counts = false;
     for (rtr_estimate_check *check = stepper->checks; check < stepper->checks + stepper->plan->check_count; check++) {
         advance(stepper, &check->truth, time);
         advance(stepper, &check->amount, time);
@@ -209,6 +210,7 @@ static outcome run_group(rtr_estimate_stepper *stepper, uint32_t index, findings
     }
     rtr_estimate unpaused = rtr_not(group.paused);
     rtr_estimate shows = rtr_and(group.may_measure, rtr_not(rtr_and(group.measures_hits, found->reset)));
+    stepper->may_measure_counts |= group.measures_hits.high && (shows.high || group.paused.high);
     group.is_true = rtr_and(group.is_true, unpaused);
     group.primed = rtr_and(group.primed, unpaused);
     group.measures = rtr_and(group.measures, unpaused);
@@ -441,7 +443,7 @@ static uint32_t count_repeats(const rtr_estimate_stepper *stepper)
             repeats = RTR_MIN(repeats, tally_repeats(check->total.high, high_slope, plan->target));
         }
         bool measure_moves = plan->flag == RTR_FLAG_MEASURED && plan->target && (low_slope || high_slope || high_grows);
-        if (measure_moves && rtr_is_known(stepper->standing.measured.bits))
+        if (measure_moves && stepper->may_measure_counts && rtr_is_known(stepper->standing.measured.bits))
             return 0;
         low_slope = high_slope = 0;
     }

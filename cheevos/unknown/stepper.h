@@ -44,6 +44,7 @@ typedef struct rtr_estimate_stepper {
     /* Of the last frame worked out. */
     rtr_estimate_standing standing_before;
     uint32_t next_change;
+    bool may_measure_counts; /* a count may have gone into the measured value */
 } rtr_estimate_stepper;
 
 /* What an achievement may do on a frame. */

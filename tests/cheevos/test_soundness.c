@@ -158,6 +158,17 @@ static void check_conditions(trial *now, const rtr_set *set, rtr_trace *partial,
     rtr_run_close(runs[1]);
 }
 
+static void check_final_hits(const trial *now, const rtr_evaluator *estimated, const rtr_evaluator *exact)
+{
+    int64_t claimed[MOST_CONDITIONS];
+    int64_t actual[MOST_CONDITIONS];
+    const rtr_results *results = rtr_evaluator_results(exact);
+    rtr_evaluator_hits(estimated, 0, claimed);
+    rtr_evaluator_hits(exact, 0, actual);
+    for (size_t i = 0; i < results->achievements->achievement->trigger.conditions.count; i++)
+        require(now, allows(now, claimed[i], actual[i]), "final hit count", results->frames.to);
+}
+
 static bool allows_event(const rtr_board_event *claimed, const rtr_board_event *actual)
 {
     if (claimed->kind == RTR_BOARD_UNKNOWN)
@@ -232,6 +243,7 @@ static void check_soundness(asset_kind kind, uint64_t seed)
                 const rtr_results *actual = rtr_evaluator_results(exact);
                 if (kind == ASSET_ACHIEVEMENT) {
                     check_timeline(&now, claimed->achievements, actual->achievements, claimed->frames);
+                    check_final_hits(&now, estimated, exact);
                     check_conditions(&now, set, partial, wholes[fill]);
                 } else if (kind == ASSET_LEADERBOARD) {
                     check_events(&now, claimed, actual);

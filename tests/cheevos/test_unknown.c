@@ -79,6 +79,8 @@ Test(unknown, a_long_still_stretch_is_crossed_at_once)
     scratch_text("recording.txt", "frame,0x10:u8\n0,0x10=0\n4000000000,0x10=1\n");
     assert_contains(retrace_gives(0, "cheevos", "C:0xH98=1_0xH99=1.3000000001._R:0xH97=1", "recording.txt").out,
                     "may trigger at frame 1500000000,");
+    /* The count grows, but is not shown. */
+    retrace_gives(0, "cheevos", "M:0xH99=1.3000000001._Q:0xH10=1", "recording.txt");
 }
 
 Test(unknown, notes_that_cannot_be_read_only_lose_their_labels)
