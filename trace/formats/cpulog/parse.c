@@ -8,7 +8,7 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_DECIMAL_DIGITS = 18, MNEMONIC_LENGTH = 3, SHOWN_LENGTH = 24 };
-enum { FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
+enum { LONGEST_REGISTER = 2, FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
 
 /* A PLACE says where in the log or the video the line is. It is no state of the machine, and is not kept. */
 typedef enum value_kind { BYTE, STACK, FLAGS, ADDRESS, CODE, DECIMAL, CYC, PPU, PLACE } value_kind;
@@ -162,11 +162,10 @@ static void set_flags(parser *line, int64_t value)
 }
 
 /* The flags without a label, each in its place: nvUbdIzc. BizHawk may add a ninth letter, for the RDY pin. */
-static bool take_bare_flags(parser *line)
+static bool take_bare_flags(parser *line, const char *end)
 {
     static const char *const spellings[FLAG_COUNT] = {"nN", "vV", "uUtTrR", "bB", "dD", "iI", "zZ", "cC"};
     const char *word = line->next;
-    const char *end = end_of_word(word);
     bool has_rdy = end - word == FLAG_COUNT + 1 && (word[FLAG_COUNT] | ' ') == 'r';
     if ((end - word != FLAG_COUNT && !has_rdy) || strspn(word, "-") == FLAG_COUNT)
         return false;
@@ -357,23 +356,22 @@ static bool spells(const char *text, size_t length, const char *name)
 static const struct label *find_label(const char *name, size_t length)
 {
     for (const struct label *label = labels; label < labels + RTR_COUNT(labels); label++)
-        if (spells(name, length, label->name))
+        if ((*name & ~' ') == *label->name && spells(name, length, label->name))
             return label;
     return NULL;
 }
 
 /* The first ':' or '=' of a word, or its end. */
-static const char *find_separator(const char *word, const char *end)
+static const char *find_separator(const char *word)
 {
-    while (word < end && *word != ':' && *word != '=')
+    while (!ends_word(*word) && *word != ':' && *word != '=')
         word++;
     return word;
 }
 
 /* Moves past the word's label, if it has one. FCEUX leaves no blank between a long disassembly and "A:". */
-static const struct label *take_label(parser *line, const char *end)
+static const struct label *take_label(parser *line, const char *separator, const char *end)
 {
-    const char *separator = find_separator(line->next, end);
     if (separator == end || separator == line->next)
         return NULL;
     const struct label *found = find_label(line->next, (size_t)(separator - line->next));
@@ -385,9 +383,8 @@ static const struct label *take_label(parser *line, const char *end)
 }
 
 /* NAME:VALUE or NAME=VALUE, unlike "$07:C123", "$10=FF" and "scope::name" in a disassembly. */
-static bool looks_labelled(const char *word, const char *end)
+static bool looks_labelled(const char *word, const char *separator, const char *end)
 {
-    const char *separator = find_separator(word, end);
     const char *name = separator;
     while (name > word && (is_letter(name[-1]) || is_digit(name[-1]) || name[-1] == '_'))
         name--;
@@ -397,18 +394,29 @@ static bool looks_labelled(const char *word, const char *end)
 static bool looks_numeric(const char *word, const char *end)
 {
     word += *word == '$';
-    size_t length = (size_t)(end - word);
-    return length && strspn(word, "0123456789ABCDEFabcdef") == length &&
-           (length == BYTE_DIGITS || strcspn(word, "0123456789") < length);
+    bool has_digit = false;
+    for (const char *next = word; next < end; next++) {
+        if (!isxdigit((unsigned char)*next))
+            return false;
+        has_digit |= is_digit(*next);
+    }
+    return has_digit || end - word == BYTE_DIGITS;
+}
+
+static bool is_divider(const char *word, const char *end)
+{
+    while (word < end && (*word == '-' || *word == '|'))
+        word++;
+    return word == end;
 }
 
 /* Whether a word that is no known field can be passed over without losing anything about the CPU. */
 static bool pass_text(parser *line, const char *word, const char *end)
 {
     size_t length = (size_t)(end - word);
-    if (looks_labelled(word, end) || !has(line, RTR_CPULOG_PC))
+    if (!has(line, RTR_CPULOG_PC))
         return false;
-    if (strncmp(word, "CPU Cycle:", strlen("CPU Cycle:")) == 0 || strspn(word, "-|") == length)
+    if (is_divider(word, end) || (spells(word, length, "CPU") && strncmp(end, " Cycle:", strlen(" Cycle:")) == 0))
         return true;
     stage here = *word == ';' ? IN_TEXT : line->stage;
     if (here == AFTER_TEXT)
@@ -417,11 +425,12 @@ static bool pass_text(parser *line, const char *word, const char *end)
         line->stage = end[-1] == ',' ? AT_OPERAND : IN_TEXT;
         return true;
     }
-    if (looks_numeric(word, end) || find_label(word, length))
+    if (looks_numeric(word, end) || (length <= LONGEST_REGISTER && find_label(word, length)))
         return false;
     line->has_mnemonic |= here == BEFORE_TEXT && is_mnemonic(word);
     /* A value follows "=" and "@", as in "LDA $10,X @ 12 = FF". */
-    line->stage = here == BEFORE_TEXT || strchr("=@,", end[-1]) ? AT_OPERAND : IN_TEXT;
+    bool awaits_value = end[-1] == '=' || end[-1] == '@' || end[-1] == ',';
+    line->stage = here == BEFORE_TEXT || awaits_value ? AT_OPERAND : IN_TEXT;
     return true;
 }
 
@@ -436,18 +445,20 @@ static void reject(parser *line, const char *word, const char *cause)
 static void take_field(parser *line)
 {
     const char *word = line->next;
-    const char *end = end_of_word(word);
-    const struct label *label = take_label(line, end);
+    const char *separator = find_separator(word);
+    const char *end = end_of_word(separator);
+    const struct label *label = take_label(line, separator, end);
     if (label) {
         bool whole = take_value(line, label) && (ends_word(*line->next) || *line->next == ',');
         if (!whole)
             reject(line, word, "does not have the value that its label calls for");
         line->has_bad_label |= !whole;
         line->next = whole ? line->next + (*line->next == ',') : end_of_word(line->next);
-    } else if (!take_bare_flags(line)) {
-        if (!pass_text(line, word, end))
+    } else if (!take_bare_flags(line, end)) {
+        bool is_labelled = separator < end && looks_labelled(word, separator, end);
+        if (is_labelled || !pass_text(line, word, end))
             reject(line, word, "is not a field of a 6502 log that retrace knows");
-        line->has_bad_label |= looks_labelled(word, end);
+        line->has_bad_label |= is_labelled;
         /* An address comes first, or after the registers: one in the middle of a remark is not an instruction's. */
         line->past_start |= !has(line, RTR_CPULOG_A);
         line->next = end;
