@@ -135,7 +135,7 @@ static bool prove(const cutting *cut, rtr_trace *made, rtr_error *error)
     const char *name = rtr_trace_name(cut->trace);
     rtr_desync desync = {0};
     if (!replay_cut(cut, made, &desync, error))
-        return rtr_fail_in(error, "the cut would not replay");
+        return rtr_fail_in(error, "the cut could not be checked");
     if (!desync.count)
         return true;
     rtr_check_plan plan = {

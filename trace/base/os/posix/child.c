@@ -311,7 +311,7 @@ static void judge_ending(rtr_child *child)
     bool foreground = child->desc.output == RTR_CHILD_FOREGROUND;
     if (foreground && was_asked_to_end) {
         result->outcome = RTR_CHILD_INTERRUPTED;
-        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "was interrupted");
+        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "interrupted");
     } else if (foreground && number == SIGALRM) {
         result->outcome = RTR_CHILD_TIMED_OUT;
         rtr_fail(&result->error, RTR_ERROR_SYSTEM, "did not stop when it was interrupted");
@@ -356,7 +356,7 @@ static void attend_to(rtr_child *child)
         collect(child);
         judge_ending(child);
     } else if (rtr_posix_interrupted()) {
-        rtr_fail(stop(child, RTR_CHILD_INTERRUPTED), RTR_ERROR_SYSTEM, "was interrupted");
+        rtr_fail(stop(child, RTR_CHILD_INTERRUPTED), RTR_ERROR_SYSTEM, "interrupted");
     } else if (desc->seconds > 0 && child->stuck_seconds > desc->seconds) {
         rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish in %g second%s", desc->seconds,
                  desc->seconds == 1 ? "" : "s");
