@@ -221,14 +221,10 @@ static bool survey_memory(rtr_host *host, rtr_memory_layout *layout, rtr_error *
  * RAM have no battery, and only a map can show theirs. */
 static bool is_hidden(const rtr_host *host, const rtr_area *area)
 {
-    static const char *const optional[] = {"cart_ram", "card_ram", "ram.ext", "sa1_ram", "sgm_ram", "f2102_ram"};
     if (!rtr_core_memory_lacks(&host->memory, area))
         return false;
     if (area->kind == RTR_AREA_SAVE)
         return rtr_host_console_is(host, "nes") && !host->memory.map.count;
-    for (size_t i = 0; i < RTR_COUNT(optional); i++)
-        if (strncmp(area->name, optional[i], strlen(optional[i])) == 0)
-            return false;
     return area->kind == RTR_AREA_RAM;
 }
 

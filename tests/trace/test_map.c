@@ -1,10 +1,10 @@
 /* Reading through a console's address map. */
 #include "tests/support/support.h"
 #include "trace/model/series.h"
-#include "trace/read/inspect.h"
+#include "trace/query/search.h"
 #include "trace/write/copy.h"
 
-enum { FRAMES = 20, MOST_RAM = 64 << 10 };
+enum { FRAMES = 20, MOST_RAM = 128 << 10 };
 
 static unsigned byte_of(uint64_t frame, uint32_t offset)
 {
@@ -144,7 +144,7 @@ Test(map, a_bus_address_is_ram_to_people_and_0_to_an_achievement)
 
 Test(map, the_mega_drives_bus_has_each_word_the_other_way_round)
 {
-    rtr_trace *trace = record("md", MOST_RAM, NULL);
+    rtr_trace *trace = record("md", 64 << 10, NULL);
     cr_assert_eq(word_at(trace, 3, 0xff0010), byte_of(3, 0x11) | byte_of(3, 0x10) << 8);
     cr_assert_eq(word_at(trace, 3, 0xffff0011), byte_of(3, 0x10) | byte_of(3, 0x13) << 8);
     rtr_trace_close(trace);
@@ -172,6 +172,19 @@ Test(map, missing_bytes_are_unknown_though_stored_in_a_copy_too)
     cr_assert_eq(word_at(copy, 4, 0x110), byte_of(4, 0x110) | byte_of(4, 0x111) << 8);
     cr_assert_eq(rtr_trace_range_count(copy), 2);
     rtr_trace_close(copy);
+    rtr_trace_close(trace);
+}
+
+Test(map, a_search_needs_the_consoles_own_ram_but_not_a_cartridges)
+{
+    rtr_search_desc never = {{{RTR_SEARCH_ROSE, "3..4=100"}}, 1, .size = RTR_SIZE_OF_BYTE};
+    rtr_search_result result;
+    rtr_trace *trace = record("snes", MOST_RAM, NULL);
+    assert_ok(rtr_search(trace, &never, &result, &test_error));
+    cr_assert_eq(result.count, 0);
+    rtr_trace_close(trace);
+    trace = record("gba", 0x8000, NULL);
+    assert_fails(rtr_search(trace, &never, &result, &test_error), "0x8000 was never recorded");
     rtr_trace_close(trace);
 }
 

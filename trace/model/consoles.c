@@ -104,8 +104,10 @@ static const rtr_area advance[] = {
 };
 
 static const rtr_area snes[] = {
-    {"ram", RTR_AREA_RAM, 0, 0x20000, 0x7e0000},          {"cart_ram", RTR_AREA_SAVE, 0x20000, 0x80000, 0x1000000},
-    {"sa1_ram", RTR_AREA_RAM, 0xa0000, 0x800, 0x1080000}, {"ram", RTR_AREA_BUS, 0x7e0000, 0x20000, 0},
+    {"ram", RTR_AREA_RAM, 0, 0x20000, 0x7e0000},
+    {"cart_ram", RTR_AREA_SAVE, 0x20000, 0x80000, 0x1000000},
+    {"sa1_ram", RTR_AREA_EXTRA, 0xa0000, 0x800, 0x1080000},
+    {"ram", RTR_AREA_BUS, 0x7e0000, 0x20000, 0},
     {"ram", RTR_AREA_BUS, 0x800000, 0x2000, 0},
 };
 
@@ -139,9 +141,9 @@ static const rtr_area dsi[] = {
 
 static const rtr_area sg1000[] = {
     {"ram", RTR_AREA_RAM, 0, 0x400, 0xc000},
-    {"ram.extra", RTR_AREA_RAM, 0x400, 0x1c00, 0xc400},
-    {"cart_ram.low", RTR_AREA_RAM, 0x2000, 0x2000, 0x2000},
-    {"cart_ram.high", RTR_AREA_RAM, 0x4000, 0x2000, 0x8000},
+    {"ram.extra", RTR_AREA_EXTRA, 0x400, 0x1c00, 0xc400},
+    {"cart_ram.low", RTR_AREA_EXTRA, 0x2000, 0x2000, 0x2000},
+    {"cart_ram.high", RTR_AREA_EXTRA, 0x4000, 0x2000, 0x8000},
     {"ram", RTR_AREA_BUS, 0xc000, 0x400, 0},
 };
 
@@ -190,7 +192,7 @@ static const rtr_area playstation[] = {
 
 /* Later models have the second 32 MiB. */
 static const rtr_area psp[] = {
-    {"ram", RTR_AREA_RAM, 0, 0x2000000, 0x8000000},  {"ram.extra", RTR_AREA_RAM, 0x2000000, 0x2000000, 0xa000000},
+    {"ram", RTR_AREA_RAM, 0, 0x2000000, 0x8000000},  {"ram.extra", RTR_AREA_EXTRA, 0x2000000, 0x2000000, 0xa000000},
     {"ram", RTR_AREA_BUS, 0x8000000, 0x4000000, 0},  {"ram", RTR_AREA_BUS, 0x48000000, 0x4000000, 0},
     {"ram", RTR_AREA_BUS, 0x88000000, 0x4000000, 0}, {"ram", RTR_AREA_BUS, 0xa8000000, 0x4000000, 0},
 };
@@ -204,7 +206,7 @@ static const rtr_area pc_engine[] = {
 static const rtr_area pc_engine_cd[] = {
     {"ram", RTR_AREA_RAM, 0, 0x2000, 0x1f0000},
     {"cd_ram", RTR_AREA_RAM, 0x2000, 0x10000, 0x100000},
-    {"card_ram", RTR_AREA_RAM, 0x12000, 0x30000, 0xd0000},
+    {"card_ram", RTR_AREA_EXTRA, 0x12000, 0x30000, 0xd0000},
     {"backup_ram", RTR_AREA_SAVE, 0x42000, 0x800, 0x1ee000},
     {"card_ram", RTR_AREA_BUS, 0xd0000, 0x30000, 0x12000},
     {"cd_ram", RTR_AREA_BUS, 0x100000, 0x10000, 0x2000},
@@ -271,17 +273,17 @@ static const rtr_area supervision[] = {
 
 static const rtr_area colecovision[] = {
     {"ram", RTR_AREA_RAM, 0, 0x400, 0x6000},
-    {"sgm_ram.low", RTR_AREA_RAM, 0x400, 0x2000, 0x10000},
-    {"sgm_ram.high", RTR_AREA_RAM, 0x2400, 0x6000, 0x12000},
+    {"sgm_ram.low", RTR_AREA_EXTRA, 0x400, 0x2000, 0x10000},
+    {"sgm_ram.high", RTR_AREA_EXTRA, 0x2400, 0x6000, 0x12000},
 };
 
 /* Each 16-bit word takes four bytes. */
 static const rtr_area intellivision[] = {
     {"state", RTR_AREA_VIDEO, 0, 0x80, 0xffffff},         {"stic", RTR_AREA_REGISTERS, 0x80, 0x200, 0},
     {"unused", RTR_AREA_NOTHING, 0x280, 0x200, 0x80},     {"ram", RTR_AREA_RAM, 0x480, 0x980, 0x100},
-    {"unused", RTR_AREA_NOTHING, 0xe00, 0x280, 0x360},    {"cart_ram.low", RTR_AREA_RAM, 0x1080, 0x3000, 0x400},
-    {"unused", RTR_AREA_NOTHING, 0x4080, 0x4000, 0x1000}, {"cart_ram.middle", RTR_AREA_RAM, 0x8080, 0x4000, 0x2000},
-    {"vram", RTR_AREA_REGISTERS, 0xc080, 0x4000, 0x3000}, {"cart_ram.high", RTR_AREA_RAM, 0x10080, 0x30000, 0x4000},
+    {"unused", RTR_AREA_NOTHING, 0xe00, 0x280, 0x360},    {"cart_ram.low", RTR_AREA_EXTRA, 0x1080, 0x3000, 0x400},
+    {"unused", RTR_AREA_NOTHING, 0x4080, 0x4000, 0x1000}, {"cart_ram.middle", RTR_AREA_EXTRA, 0x8080, 0x4000, 0x2000},
+    {"vram", RTR_AREA_REGISTERS, 0xc080, 0x4000, 0x3000}, {"cart_ram.high", RTR_AREA_EXTRA, 0x10080, 0x30000, 0x4000},
 };
 
 static const rtr_area odyssey_2[] = {
@@ -297,8 +299,8 @@ static const rtr_area vectrex[] = {
 static const rtr_area channel_f[] = {
     {"ram", RTR_AREA_RAM, 0, 0x40, 0x100000},
     {"vram", RTR_AREA_VIDEO, 0x40, 0x800, 0x300000},
-    {"cart_ram", RTR_AREA_RAM, 0x840, 0x10000, 0},
-    {"f2102_ram", RTR_AREA_RAM, 0x10840, 0x400, 0x200000},
+    {"cart_ram", RTR_AREA_EXTRA, 0x840, 0x10000, 0},
+    {"f2102_ram", RTR_AREA_EXTRA, 0x10840, 0x400, 0x200000},
 };
 
 static const rtr_area arcadia[] = {
@@ -309,7 +311,7 @@ static const rtr_area arcadia[] = {
 };
 
 static const rtr_area vc_4000[] = {
-    {"cart_ram", RTR_AREA_RAM, 0, 0x400, 0x1800},
+    {"cart_ram", RTR_AREA_EXTRA, 0, 0x400, 0x1800},
     {"io", RTR_AREA_REGISTERS, 0x400, 0x100, 0x1e00},
     {"ram", RTR_AREA_RAM, 0x500, 0x100, 0x1f00},
 };
@@ -326,23 +328,23 @@ static const rtr_area cassette_vision[] = {
     {"unused", RTR_AREA_NOTHING, 0x1000, 0x1000, 0x1000},
     {"vram", RTR_AREA_VIDEO, 0x2000, 0x2000, 0x2000},
     {"unused", RTR_AREA_NOTHING, 0x4000, 0x4000, 0x4000},
-    {"cart_ram", RTR_AREA_RAM, 0x8000, 0x7f80, 0x8000},
+    {"cart_ram", RTR_AREA_EXTRA, 0x8000, 0x7f80, 0x8000},
     {"ram", RTR_AREA_RAM, 0xff80, 0x80, 0xff80},
 };
 
 static const rtr_area amiga[] = {
     {"ram", RTR_AREA_RAM, 0, 0x80000, 0},
-    {"ram.extra", RTR_AREA_RAM, 0x80000, 0x80000, 0x80000},
+    {"ram.extra", RTR_AREA_EXTRA, 0x80000, 0x80000, 0x80000},
 };
 
 static const rtr_area amstrad[] = {
     {"ram", RTR_AREA_RAM, 0, 0x10000, 0},
-    {"ram.extra", RTR_AREA_RAM, 0x10000, 0x80000, 0x10000},
+    {"ram.extra", RTR_AREA_EXTRA, 0x10000, 0x80000, 0x10000},
 };
 
 static const rtr_area apple_2[] = {
     {"ram", RTR_AREA_RAM, 0, 0x10000, 0},
-    {"ram.extra", RTR_AREA_RAM, 0x10000, 0x10000, 0x10000},
+    {"ram.extra", RTR_AREA_EXTRA, 0x10000, 0x10000, 0x10000},
 };
 
 static const rtr_area ram_64k[] = {
@@ -358,7 +360,7 @@ static const rtr_area dos[] = {
     {"unused", RTR_AREA_NOTHING, 0xa0000, 0x60000, 0xa0000},
     {"os_ram", RTR_AREA_RAM, 0x100000, 0xa0000, 0x100000},
     {"unused", RTR_AREA_NOTHING, 0x1a0000, 0x60000, 0x1a0000},
-    {"ram.extra", RTR_AREA_RAM, 0x200000, 0x4000000, 0x200000},
+    {"ram.extra", RTR_AREA_EXTRA, 0x200000, 0x4000000, 0x200000},
 };
 
 static const rtr_area thomson[] = {

@@ -71,7 +71,8 @@ const rtr_area *rtr_map_area_at(const rtr_map *map, uint32_t address, uint64_t *
 
 const char *rtr_area_kind_name(rtr_area_kind kind)
 {
-    static const char *const names[RTR_AREA_KIND_COUNT] = {"ram",     "save",   "video", "registers",   "header", "rom",
-                                                           "nothing", "mirror", "bus",   "bus-swapped", "missing"};
+    static const char *const names[RTR_AREA_KIND_COUNT] = {"ram",    "save",        "video",   "registers",
+                                                           "header", "rom",         "nothing", "mirror",
+                                                           "bus",    "bus-swapped", "missing", "extra"};
     return names[kind];
 }

@@ -25,6 +25,7 @@ typedef enum rtr_area_kind {
     RTR_AREA_BUS,         /* the same, at a bus address, where an achievement reads 0 */
     RTR_AREA_BUS_SWAPPED, /* the same, with the bytes of each 16-bit word exchanged */
     RTR_AREA_MISSING,     /* unknown, even where a column has bytes; the name says why */
+    RTR_AREA_EXTRA,       /* work RAM that only some cartridges or models have */
     RTR_AREA_KIND_COUNT,
 } rtr_area_kind;
 
@@ -98,7 +99,7 @@ static inline bool rtr_area_is_alias(const rtr_area *area)
 /* Whether a recording takes it in, when the machine shows it. */
 static inline bool rtr_area_is_recordable(const rtr_area *area)
 {
-    return area->kind <= RTR_AREA_HEADER;
+    return area->kind <= RTR_AREA_HEADER || area->kind == RTR_AREA_EXTRA;
 }
 
 #endif

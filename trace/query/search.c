@@ -185,6 +185,8 @@ static bool search_recorded(search *work, const char *column, rtr_error *error)
 static bool confirm_no_match(const search *work, rtr_error *error)
 {
     const rtr_map *map = &rtr_trace_header(work->trace)->map;
+    if (!rtr_trace_range_count(work->trace))
+        return rtr_trace_require_memory(work->trace, 0, 1, error);
     uint32_t unknown;
     for (const rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++) {
         if (area->kind != RTR_AREA_RAM || rtr_trace_knows(work->trace, area->address, area->size, &unknown))
@@ -192,7 +194,7 @@ static bool confirm_no_match(const search *work, rtr_error *error)
         rtr_trace_fail_unrecorded(work->trace, unknown, error);
         return rtr_fail_in(error, "no recorded address matches, but another may");
     }
-    return rtr_trace_range_count(work->trace) || rtr_trace_require_memory(work->trace, 0, 1, error);
+    return true;
 }
 
 bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result *result, rtr_error *error)
