@@ -1,7 +1,7 @@
 fuzz_targets = static_library('fuzz_targets', 'assertions.c', 'files.c', 'machines.c', 'queries.c', 'texts.c', 'traces.c',
                               '../replay/zip_file.c', build_by_default: false,
                               c_args: '-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
-                              dependencies: [internal_headers, checks])
+                              dependencies: internal_headers, link_with: libtools)
 write_seeds = executable('write_seeds', 'write_seeds.c', '../psp/cso.c', link_with: fuzz_targets,
                          dependencies: internal, build_by_default: false)
 suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_dependency(link_with: fuzz_targets),

@@ -279,7 +279,7 @@ Test(mishaps, marks_survive_each_other_and_the_sealing_of_their_file)
     sealing self = {.path = scratch_path("run.rtr")};
     assert_ok(rtr_writer_create(self.path, 0, &self.writer, &test_error));
     assert_ok(rtr_writer_end_frame(self.writer, &test_error));
-    rtr_run_jobs(8, MARKS + 1, mark_or_seal, &self);
+    assert_ok(rtr_run_jobs_in_order(8, MARKS + 1, mark_or_seal, NULL, &self, &test_error));
     for (size_t job = 0; job <= MARKS; job++)
         cr_assert(self.done[job], "job %zu", job);
     rtr_trace *trace;

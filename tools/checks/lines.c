@@ -1,6 +1,17 @@
 #include "tools/checks/lines.h"
 
+#include "trace/model/names.h"
+#include "trace/read/inspect.h"
+
 #include <string.h>
+
+bool lines_read(rtr_trace *trace, uint64_t from, uint64_t to, rtr_buffer *output, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column))
+        return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s has no " RTR_NAME_STDOUT " column", rtr_trace_name(trace));
+    return rtr_trace_join_events(trace, column, from, to, output, error);
+}
 
 guest_text lines_take(guest_text *rest)
 {

@@ -4,6 +4,8 @@
 
 #include "trace/base/buffer.h"
 
+#include <retrace/trace.h>
+
 typedef struct guest_text {
     const char *start; /* NULL for a line past the end */
     size_t size;
@@ -16,6 +18,8 @@ typedef struct line_differences {
     guest_text actual;
 } line_differences;
 
+/* Appends what the guest printed on these frames. */
+bool lines_read(rtr_trace *trace, uint64_t from, uint64_t to, rtr_buffer *output, rtr_error *error);
 /* Lines are compared whichever way they end, since editors and version control change that. */
 line_differences lines_compare(guest_text expected, guest_text actual);
 /* Removes the first line from the text. */

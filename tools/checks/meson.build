@@ -7,4 +7,3 @@ checks_sources = files(
   'shots/comparison.c', 'shots/folder.c', 'shots/markers.c', 'shots/pages.c',
   'singlestep/files.c', 'singlestep/judge.c', 'singlestep/suite.c',
 )
-checks = declare_dependency(link_with: static_library('checks', checks_sources, dependencies: internal_headers))

@@ -89,8 +89,6 @@ int cli_run_sibling(const char *name, char **argv);
 extern const rtr_warnings cli_warnings;
 /* Prints the value as one document on standard output, and releases it. */
 void cli_print_json(json_t *value);
-#define cli_json_text rtr_json_text
-#define cli_json_string rtr_json_string
 /* For rtr_warnings whose user is a JSON array. */
 void cli_warn_and_list(void *list, const char *message);
 

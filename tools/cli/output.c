@@ -38,5 +38,5 @@ bool cli_close_output(cli_call *call, rtr_output *output, bool ok)
 void cli_warn_and_list(void *list, const char *message)
 {
     rtr_warn(cli_warnings, "%s", message);
-    json_array_append_new(list, cli_json_string(message));
+    json_array_append_new(list, rtr_json_string(message));
 }

@@ -3,8 +3,6 @@
 #include "tools/checks/lines.h"
 #include "trace/base/file.h"
 #include "trace/base/text.h"
-#include "trace/model/names.h"
-#include "trace/read/inspect.h"
 
 #include <string.h>
 
@@ -17,17 +15,6 @@ static void drop_returns(rtr_buffer *text)
         if (text->data[i] != '\r' || i + 1 == text->size || text->data[i + 1] != '\n')
             text->data[kept++] = text->data[i];
     text->size = kept;
-}
-
-static bool read_output(checker *check, rtr_buffer *text)
-{
-    rtr_column column;
-    if (!rtr_trace_find_column(check->trace, RTR_NAME_STDOUT, &column))
-        return rtr_fail(&check->error, RTR_ERROR_UNRECORDED, "%s has no " RTR_NAME_STDOUT " column",
-                        rtr_trace_name(check->trace));
-    bool ok = rtr_trace_join_events(check->trace, column, check->frames.from, check->frames.to, text, &check->error);
-    drop_returns(text);
-    return ok;
 }
 
 static void put_line(guest_text line, rtr_buffer *out)
@@ -104,7 +91,8 @@ bool check_output(checker *check)
 {
     const claim *own = check->claim;
     rtr_buffer found = {0};
-    bool ok = read_output(check, &found);
+    bool ok = lines_read(check->trace, check->frames.from, check->frames.to, &found, &check->error);
+    drop_returns(&found);
     if (ok && own->kind == CLAIM_OUTPUT_FILE)
         ok = compare_with_file(check, &found);
     else if (ok && own->detail)

@@ -27,19 +27,20 @@ void autotest_cases_free(autotest_cases *cases)
     free(cases->items);
 }
 
-static int stem_length(const char *program)
+static int stem_length(const char *path)
 {
-    return (int)(strlen(program) - strlen(".prx"));
+    return (int)(strrchr(path, '.') - path);
 }
 
-static bool has_expected_output(const char *program)
+static bool has_sibling(const char *path, const char *extension)
 {
-    char *expected = rtr_format("%.*s.expected", stem_length(program), program);
-    bool exists = expected && rtr_file_exists(expected);
-    free(expected);
+    char *sibling = rtr_format("%.*s.%s", stem_length(path), path, extension);
+    bool exists = sibling && (rtr_file_exists(sibling) || rtr_file_is_link(sibling));
+    free(sibling);
     return exists;
 }
 
+/* The path is the program's, or its expected output's. */
 static bool add_program(autotest_cases *cases, const char *program, size_t name_start, rtr_error *error)
 {
     size_t root_length = (size_t)(rtr_path_name(program) - program);
@@ -65,14 +66,10 @@ static bool add_folder(autotest_cases *cases, const char *folder, rtr_warnings w
     bool ok = rtr_folder_walk(folder, "*.expected", &paths, error);
     for (size_t i = 0; ok && i < paths.count; i++) {
         const char *expected = paths.items[i];
-        char *program = rtr_format("%.*s.prx", (int)(strlen(expected) - strlen(".expected")), expected);
-        if (!program)
-            ok = rtr_fail_memory(error);
-        else if (rtr_file_exists(program) || rtr_file_is_link(program))
-            ok = add_program(cases, program, strlen(folder) + 1, error);
+        if (has_sibling(expected, "prx"))
+            ok = add_program(cases, expected, strlen(folder) + 1, error);
         else
-            rtr_warn(warnings, "not run: there is no %s", program);
-        free(program);
+            rtr_warn(warnings, "not run: there is no %.*s.prx", stem_length(expected), expected);
     }
     rtr_words_free(&paths);
     return ok;
@@ -82,7 +79,7 @@ static bool add_file(autotest_cases *cases, const char *path, rtr_error *error)
 {
     if (!rtr_path_has_extension(path, "prx"))
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: expected a .prx file or a folder", path);
-    if (!has_expected_output(path))
+    if (!has_sibling(path, "expected"))
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no %.*s.expected to compare its output with", path,
                         stem_length(path), path);
     char *given_folder = rtr_path_folder(path);

@@ -39,18 +39,12 @@ static char *printable_copy(guest_text line)
     return (char *)copy.data;
 }
 
-static bool read_output(rtr_trace *trace, rtr_buffer *output, rtr_error *error)
-{
-    rtr_column column;
-    return !rtr_trace_find_column(trace, RTR_NAME_STDOUT, &column) ||
-           rtr_trace_join_events(trace, column, 0, rtr_trace_last_frame(trace), output, error);
-}
-
 static bool judge_text(rtr_trace *trace, const char *path, autotest_verdict *verdict, rtr_error *error)
 {
     rtr_buffer expected = {0};
     rtr_buffer actual = {0};
-    bool ok = rtr_file_read(path, MAX_EXPECTED_SIZE, &expected, error) && read_output(trace, &actual, error);
+    bool ok = rtr_file_read(path, MAX_EXPECTED_SIZE, &expected, error) &&
+              lines_read(trace, 0, rtr_trace_last_frame(trace), &actual, error);
     if (ok) {
         line_differences found = lines_compare(significant_text(&expected), significant_text(&actual));
         verdict->line = found.first;

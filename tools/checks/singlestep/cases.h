@@ -39,7 +39,7 @@ uint8_t step_opcode(const step_case *item);
 /* Runs the cases into a trace, and fills in each `actual` by reading that back. */
 bool step_run_cases(step_case *cases, size_t count, rtr_error *error);
 bool step_passed(const step_case *item);
-/* Frame 0 has the initial memory, and frame 1 the instruction. The caller finishes the writer. */
+/* Frame 0 has the initial memory, and frame 1 the instruction. It finishes the writer, or abandons it. */
 bool step_record_case(const step_case *item, rtr_writer *writer, rtr_error *error);
 
 typedef struct step_suite {

@@ -59,12 +59,15 @@ static bool emit_case(const step_case *item, uint8_t *memory, rtr_bus_recorder *
     return rtr_bus_record(recorder, cpu.bus - 1, 1, error);
 }
 
+/* A failure abandons the writer. */
 static bool end_recording(rtr_bus_recorder *recorder, bool ok, rtr_error *error)
 {
     rtr_writer *writer = recorder->writer;
     rtr_bus_recorder_set_clock(recorder);
     ok = ok && rtr_bus_recorder_end(recorder, error) && rtr_writer_end_frame(writer, error);
     rtr_bus_recorder_free(recorder);
+    if (!ok)
+        rtr_writer_abandon(writer);
     return ok;
 }
 
@@ -75,8 +78,8 @@ bool step_record_case(const step_case *item, rtr_writer *writer, rtr_error *erro
     rtr_writer_add_memory(writer, "ram", 0, memory, sizeof memory);
     rtr_bus_recorder recorder = rtr_bus_recorder_begin(writer, 0);
     step_list cycles;
-    return end_recording(
-        &recorder, rtr_writer_end_frame(writer, error) && emit_case(item, memory, &recorder, &cycles, error), error);
+    bool ok = rtr_writer_end_frame(writer, error) && emit_case(item, memory, &recorder, &cycles, error);
+    return end_recording(&recorder, ok, error) && rtr_writer_finish(writer, error);
 }
 
 static bool record_batch(const step_case *cases, size_t count, rtr_trace **trace, rtr_error *error)
@@ -94,10 +97,7 @@ static bool record_batch(const step_case *cases, size_t count, rtr_trace **trace
         clear(memory, item->memory.items, item->memory.count);
         clear(memory, cycles.items, cycles.count);
     }
-    if (end_recording(&recorder, ok, error))
-        return rtr_writer_finish_memory(writer, trace, error);
-    rtr_writer_abandon(writer);
-    return false;
+    return end_recording(&recorder, ok, error) && rtr_writer_finish_memory(writer, trace, error);
 }
 
 static bool read_outcome(const rtr_bus_span *span, const rtr_bus_note notes[2], step_case *item)

@@ -8,7 +8,7 @@
 
 typedef struct suite_run {
     const step_suite *suite;
-    step_file *files;
+    step_results *results;
 } suite_run;
 
 /* The suite names each file after its opcode, which spares reading those that the filter would empty. */
@@ -56,7 +56,8 @@ static void run_file(void *shared, size_t thread, size_t index)
 {
     (void)thread;
     const suite_run *run = shared;
-    step_file *file = &run->files[index];
+    step_file *file = &run->results->files[index];
+    file->path = run->results->paths.items[index];
     step_cases cases = {0};
     if (step_read_cases(file->path, &cases, &file->error))
         run_cases(run->suite, file, &cases);
@@ -80,9 +81,8 @@ bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *e
     results->files = calloc(count + 1, sizeof *results->files);
     if (!results->files)
         return rtr_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        results->files[i].path = results->paths.items[i];
-    rtr_run_jobs(suite->jobs, count, run_file, &(suite_run){suite, results->files});
+    if (!rtr_run_jobs_in_order(suite->jobs, count, run_file, NULL, &(suite_run){suite, results}, error))
+        return false;
     for (const step_file *file = results->files; file < results->files + count; file++) {
         if (file->error.code) {
             *error = file->error;

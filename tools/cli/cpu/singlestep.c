@@ -1,5 +1,6 @@
 #include "tools/checks/singlestep/cases.h"
 #include "tools/cli/cpu/show.h"
+#include "trace/formats/open.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -125,19 +126,13 @@ static bool keep_case(cli_call *call, const step_case *item)
 {
     char name[sizeof "singlestep-00-18446744073709551615.rtr"];
     snprintf(name, sizeof name, "singlestep-%02x-%zu.rtr", step_opcode(item), item->number);
-    const char *given = call->output;
-    call->output = given ? given : name;
+    const char *output = call->output ? call->output : name;
     rtr_writer *writer;
-    bool ok = cli_create_writer(call, &writer);
-    if (ok && !step_record_case(item, writer, &call->error)) {
-        rtr_writer_abandon(writer);
-        ok = false;
-    }
-    ok = ok && rtr_writer_finish(writer, &call->error);
-    if (ok)
-        rtr_warn(cli_warnings, "kept case %zu as %s", item->number, call->output);
-    call->output = given;
-    return ok;
+    if (!rtr_named_create_writer(call->store_path, output, call->force, &writer, &call->error) ||
+        !step_record_case(item, writer, &call->error))
+        return false;
+    rtr_warn(cli_warnings, "kept case %zu as %s", item->number, output);
+    return true;
 }
 
 static int report(cli_call *call, const step_options *own, const step_results *results)

@@ -114,9 +114,9 @@ static const char *name_end(const rtr_ending *ending)
 static void report(const cli_call *call, uint64_t first, const rtr_ending *ending)
 {
     if (call->json)
-        cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace", cli_json_string(call->output), "first_frame",
+        cli_print_json(json_pack("{s:o, s:I, s:I, s:s, s:o}", "trace", rtr_json_string(call->output), "first_frame",
                                  (json_int_t)first, "last_frame", (json_int_t)ending->last_frame, "end",
-                                 name_end(ending), "reason", cli_json_string(ending->reason)));
+                                 name_end(ending), "reason", rtr_json_string(ending->reason)));
     else
         printf("recorded frames %" PRIu64 " to %" PRIu64 " in %s\n", first, ending->last_frame, call->output);
     if (ending->status != RTR_MACHINE_RUNNING)

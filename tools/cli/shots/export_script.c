@@ -94,21 +94,15 @@ static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
 
 static bool refuse_state_loads(script_export *job, rtr_error *error)
 {
-    rtr_column column;
-    rtr_cursor *loads;
-    if (!rtr_trace_find_column(job->trace, RTR_NAME_LOAD, &column))
-        return true;
-    if (!rtr_cursor_open(job->trace, column, &loads, error))
+    uint64_t frame;
+    if (!rtr_trace_find_event(job->trace, RTR_NAME_LOAD, job->end - 1, &frame, error))
         return false;
-    rtr_step step = rtr_cursor_seek(loads, job->end - 1, error);
-    uint64_t frame = step == RTR_STEP_MOVED ? rtr_cursor_time(loads) : 0;
-    rtr_cursor_close(loads);
-    if (step == RTR_STEP_MOVED && frame >= job->first)
+    if (frame != UINT64_MAX && frame >= job->first)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "%s: a savestate was loaded at frame %" PRIu64 ", which a script cannot do; --at %" PRIu64
                         " exports what follows",
                         rtr_trace_name(job->trace), frame, frame);
-    return step != RTR_STEP_FAILED;
+    return true;
 }
 
 /* As with `record --from`, a script that goes on from a frame begins with the next one. */

@@ -14,7 +14,7 @@ static int run(int argc, char **argv)
     bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
               rtr_trace_check(trace, (rtr_warnings){cli_warn_and_list, damage}, &call.error);
     if (!ok && !trace)
-        json_array_append_new(damage, cli_json_string(call.error.message));
+        json_array_append_new(damage, rtr_json_string(call.error.message));
     if (call.json)
         cli_print_json(json_pack("{s:b, s:O}", "ok", ok, "damage", damage));
     else if (ok)

@@ -59,7 +59,7 @@ static int run(int argc, char **argv)
     rtr_trace *trace = NULL;
     bool ok = read_source(&call, &settings, &trace) && cli_save_trace(&call, trace);
     if (ok && call.json)
-        cli_print_json(json_pack("{s:o, s:I, s:I}", "trace", cli_json_string(call.output), "first_frame",
+        cli_print_json(json_pack("{s:o, s:I, s:I}", "trace", rtr_json_string(call.output), "first_frame",
                                  (json_int_t)rtr_trace_first_frame(trace), "last_frame",
                                  (json_int_t)rtr_trace_last_frame(trace)));
     else if (ok)
