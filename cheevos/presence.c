@@ -41,6 +41,8 @@ static char *find_unescaped(char *text, const char *part)
 static bool split_lines(parser *in, char *rest)
 {
     char *end_of_script = rest + strlen(rest);
+    if (!strchr(rest, '\n') && strchr(rest, '\r'))
+        return rtr_fail(in->error, RTR_ERROR_FOREIGN, "its lines end in CR alone; save it with LF or CRLF");
     for (char *text; (text = strsep(&rest, "\n"));) {
         char *comment = find_unescaped(text, "//");
         char *end = comment ? comment : text + strlen(text);
@@ -275,6 +277,8 @@ bool rtr_presence_parse(const char *name, const char *script, rtr_presence *pres
     bool ok = (presence->script || rtr_fail_memory(error)) && split_lines(&in, presence->script) && take_script(&in);
     if (!ok && error->code == RTR_ERROR_INVALID)
         rtr_fail_in(error, "%s:%zu:%td", name, in.line + 1, in.mistake - in.lines.items[in.line].text + 1);
+    else if (!ok && error->code == RTR_ERROR_FOREIGN)
+        rtr_fail_in(error, "%s", name);
     if (!ok)
         rtr_presence_free(presence);
     free(in.lines.items);

@@ -148,6 +148,8 @@ static void compare_speed(const char *folder, const recording *recordings, size_
     *next++ = bench_build_path("retrace");
     *next++ = "cheevos";
     *next++ = "--jobs=1";
+    /* The peer has no other way to read unrecorded bytes. */
+    *next++ = "--assume-zero";
     if (!everything)
         *next++ = "--tsv=achievements";
     *next++ = bench_format("%s/5260-User.txt", folder);

@@ -91,3 +91,9 @@ Test(cheevos, a_jump_of_four_billion_frames_costs_only_its_rows)
     file_contents(scratch_path("far.rtr"), &size);
     cr_assert_lt(size, 1000);
 }
+
+Test(cheevos, a_script_with_old_mac_line_ends_is_refused_with_that_cause)
+{
+    scratch_text("8-Rich.txt", "Display:\rIdle\r");
+    assert_contains(retrace_gives(2, "cheevos", "8-Rich.txt", "boss").err, "8-Rich.txt: its lines end in CR alone");
+}

@@ -1,6 +1,8 @@
 /* What `cheevos` says about logic that reads 0x99, which the scenario never recorded. */
 #include "tests/cheevos/scenario.h"
 
+#include <retrace/writer.h>
+
 TestSuite(unknown, .init = write_scenario);
 
 static const char *table_of(const char *logic, const char *table)
@@ -89,4 +91,26 @@ Test(unknown, notes_that_cannot_be_read_only_lose_their_labels)
     run_result result = retrace_gives(0, "cheevos", "7-User.txt", "boss", "--explain", "1");
     assert_contains(result.out, "It triggers at frame 140");
     assert_contains(result.err, "7-Notes.json");
+}
+
+/* Only the first 16 bytes are recorded, and those at 0 point to where there is no memory. */
+Test(unknown, a_pointer_to_no_memory_reads_zero_and_a_mirror_reads_its_ram)
+{
+    static const char *const cases[][3] = {
+        {"gba", "I:0xX0_0xH0=0_0xH4=1", "1  achievement"},
+        {"gba", "0xH20=0_0xH4=1", "unknown  achievement"},
+        {"nes", "0xH804=1", "1  achievement"},
+        {"nes", "0xH820=0_0xH4=1", "unknown  achievement"},
+    };
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        uint8_t ram[16] = {0, 0, 0xf0, 0};
+        rtr_writer *writer;
+        assert_ok(rtr_writer_create(scratch_path("run.rtr"), RTR_WRITER_REPLACE, &writer, &test_error));
+        rtr_writer_set_console(writer, cases[i][0]);
+        rtr_writer_add_memory(writer, "ram", 0, ram, sizeof ram);
+        for (; ram[4] < 2; ram[4]++)
+            assert_ok(rtr_writer_end_frame(writer, &test_error));
+        assert_ok(rtr_writer_finish(writer, &test_error));
+        assert_contains(retrace_gives(0, "cheevos", cases[i][1], "run.rtr").out, test_format("  %s", cases[i][2]));
+    }
 }

@@ -122,7 +122,8 @@ test('an answer that rests on an unrecorded byte throws, and the others do not',
         () => JSON.stringify(result),
     ];
     for (const question of questions) assert.throws(question, unknown);
-    assert.deepEqual([result.stateAt(102), result.wasEver('active'), result.wasEver('paused')], ['active', true, false]);
+    assert.equal(result.stateAt(102), 'active');
+    assert.deepEqual([result.wasEver('active'), result.wasEver('paused')], [true, false]);
     assert.deepEqual([result.framesInState('paused'), result.unrecorded], [[], [0x40]]);
     assert.equal(runAchievement('0xH0010=7_0xH0040=0', ways.text()).triggered, false);
     assert.throws(() => result.wasEver('pasued'), /expected inactive, waiting/);
