@@ -114,3 +114,15 @@ Test(unknown, a_pointer_to_no_memory_reads_zero_and_a_mirror_reads_its_ram)
         assert_contains(retrace_gives(0, "cheevos", cases[i][1], "run.rtr").out, test_format("  %s", cases[i][2]));
     }
 }
+
+Test(unknown, a_count_is_unknown_after_a_start_that_is)
+{
+    cr_assert_str_eq(table_of("STA:S0xH10=2S0xH10=1_0xH99=1::CAN:0=1::SUB:0xH10=2::VAL:M:1=1", "leaderboards"),
+                     "boss\t1\t110\t?\t?\nboss\t1\t140\tsubmitted\t?\n");
+}
+
+Test(unknown, hits_that_may_be_subtracted_matter_from_the_frame_that_they_could_add_up)
+{
+    cr_assert_str_eq(table_of("C:0xH10=0_N:0xH10=1_D:0xH99=1_P:0=1.5._0=1", "achievements"),
+                     "boss\t1\t-\t100:active,104:paused,115:?\t-\n");
+}
