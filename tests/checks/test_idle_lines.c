@@ -60,11 +60,17 @@ Test(idle_lines, an_assertion_that_cannot_tell_runs_apart_is_refused)
         {"presence never contains 'Idle'", "double quotes"},
         {"presence never contains \xe2\x80\x9cIdle\xe2\x80\x9d", "double quotes"},
         {"presence never contains \"\\x49dle\"", "backslash"},
+        {"memory\xc2\xa0\x31\x36 = 2", "no-break space"},
         {"run matches ./boss", "own inputs"},
         {"output matches 7-User.txt", "own inputs"},
     };
     for (size_t i = 0; i < RTR_COUNT(claims); i++)
         assert_refused(test_format("set 7-User.txt\ntest it\ntrace boss\n%s\n", claims[i][0]), 4, claims[i][1]);
+}
+
+Test(idle_lines, a_condition_that_only_computes_has_no_truth)
+{
+    assert_refused("set A:0xH10_0xH12=3\ntest it\ntrace boss\nachievement 1 condition 1 is false\n", 4, "AddSource");
 }
 
 Test(idle_lines, comparisons_at_the_edge_of_a_range_are_made)

@@ -82,7 +82,8 @@ Test(unknown, shows_in_junit_and_json_and_through_a_worker)
     cr_assert(json_is_true(json_object_get(json_array_get(json_object_get(test, "failures"), 0), "cannot_tell")));
     const char *xml = file_contents(scratch_path("a.xml"), NULL);
     assert_contains(xml, "errors=\"1\"");
-    assert_contains(strstr(xml, "<error"), "0x0020");
+    assert_contains(xml, "<error message=\"memory 0x20 never = 3: cannot tell");
+    assert_contains(xml, "0x0020");
     retrace_gives(0, "test", path, "--assume-zero", "--timeout", "60");
 }
 

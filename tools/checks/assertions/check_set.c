@@ -103,6 +103,11 @@ static bool check_condition(checker *check)
     size_t count = rtr_run_condition_count(check->achievement);
     if (own->second_number > count)
         return rtr_fail(&check->error, RTR_ERROR_INVALID, "it has only %zu conditions", count);
+    const rtr_logic *trigger = &rtr_run_timeline(check->achievement)->achievement->trigger;
+    rtr_flag flag = trigger->conditions.items[own->second_number - 1].flag;
+    if (rtr_flag_computes(flag))
+        return rtr_fail(&check->error, RTR_ERROR_INVALID, "that condition is %s, which compares and counts nothing",
+                        rtr_flag_name(flag));
     bool counts = own->kind == CLAIM_HITS;
     bool is_true = false;
     uint32_t hits = 0;

@@ -33,7 +33,7 @@ static bool check_range(checker *check)
     if (may_hold && may_fail)
         return true;
     char texts[2][RTR_SCALAR_TEXT];
-    return rtr_fail(&check->error, RTR_ERROR_INVALID, "%s holds %s to %s, so this comparison is %s true",
+    return rtr_fail(&check->error, RTR_ERROR_INVALID, "the value at %s is from %s to %s, so this comparison is %s true",
                     check->claim->subject, rtr_scalar_text(least, texts[0]), rtr_scalar_text(most, texts[1]),
                     may_hold ? "always" : "never");
 }

@@ -72,6 +72,10 @@ static bool split(parser *in, char *text)
             return false;
         if (*text)
             *text++ = 0;
+        word last = in->words[in->count - 1];
+        if (!last.quoted && strstr(last.text, u8"\u00a0"))
+            return rtr_fail(in->error, RTR_ERROR_INVALID,
+                            "'%s' has a no-break space, as text from a web page may; type a plain one", last.text);
     }
     return true;
 }

@@ -18,10 +18,16 @@ static void put_escaped(FILE *out, const char *text, size_t length)
     json_decref(valid);
 }
 
+/* Many services show a failure's attribute alone, so it has the cause on the second line too. */
 static void put_attribute(FILE *out, const char *name, const char *value)
 {
+    size_t first = strcspn(value, "\n");
     fprintf(out, " %s=\"", name);
-    put_escaped(out, value, strcspn(value, "\n"));
+    put_escaped(out, value, first);
+    if (value[first]) {
+        fputs(": ", out);
+        put_escaped(out, value + first + 1, strcspn(value + first + 1, "\n"));
+    }
     fputc('"', out);
 }
 
