@@ -41,8 +41,9 @@ static bool check_builds(rtr_trace *trace, const rtr_bisect_desc *desc, rtr_erro
 static bool note_failure(const rtr_child_result *child, rtr_trial *trial, rtr_error *error)
 {
     rtr_error_code code = child->error.code;
-    if (child->outcome == RTR_CHILD_INTERRUPTED || code == RTR_ERROR_NO_CONTENT || code == RTR_ERROR_OTHER_CONTENT ||
-        code == RTR_ERROR_OTHER_STATE) {
+    if (child->outcome == RTR_CHILD_INTERRUPTED)
+        return rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted");
+    if (code == RTR_ERROR_NO_CONTENT || code == RTR_ERROR_OTHER_CONTENT || code == RTR_ERROR_OTHER_STATE) {
         *error = child->error;
         return false;
     }

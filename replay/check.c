@@ -1,5 +1,6 @@
 #include "replay/check.h"
 
+#include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -17,7 +18,6 @@ static bool run_on(rtr_replay *replay, bool past_desync, rtr_check_result *resul
             return false;
     if (rtr_replay_desync(replay) && !result->desync.count)
         result->desync = *rtr_replay_desync(replay);
-    result->restored = rtr_replay_is_restored(replay);
     return true;
 }
 
@@ -44,6 +44,15 @@ static bool begin(rtr_replay *replay, const rtr_check_plan *plan, rtr_writer *wr
     return rtr_replay_record(replay, writer, error);
 }
 
+bool rtr_check_conclude(const rtr_trace *trace, const rtr_replay *replay, rtr_check_result *result, rtr_error *error)
+{
+    for (rtr_column column = 0; column < rtr_trace_header(trace)->columns.count; column++)
+        if (rtr_replay_compared_from(replay, column) > result->first && result->left_out_count < RTR_CHECK_LEFT_OUT)
+            result->left_out[result->left_out_count++] = column;
+    result->is_incomplete = !result->desync.count && !rtr_replay_require_all(replay, error);
+    return !result->is_incomplete;
+}
+
 bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_check_plan *plan, rtr_writer *writer,
                       rtr_check_result *result, rtr_error *error)
 {
@@ -52,12 +61,17 @@ bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_c
         result->first = rtr_trace_first_frame(trace);
     if (plan->frame_limit)
         result->last = RTR_MIN(result->last, result->first + plan->frame_limit);
+    /* Replaying a recording that was cut short does not finish it. */
+    if (writer && rtr_trace_is_unfinished(trace)) {
+        char last[sizeof "18446744073709551615"];
+        snprintf(last, sizeof last, "%" PRIu64, rtr_trace_last_frame(trace));
+        rtr_writer_set_property(writer, RTR_KEY_UNFINISHED, last);
+    }
     rtr_replay *replay;
     if (!rtr_replay_open(trace, desc, &replay, error))
         return false;
-    bool ok = begin(replay, plan, writer, result, error) && run_on(replay, writer != NULL, result, error);
-    result->is_incomplete = ok && !result->desync.count && !rtr_replay_require_all(replay, error);
-    ok &= !result->is_incomplete;
+    bool ok = begin(replay, plan, writer, result, error) && run_on(replay, writer != NULL, result, error) &&
+              rtr_check_conclude(trace, replay, result, error);
     ok &= rtr_replay_close(replay, ok ? error : &(rtr_error){0});
     return ok;
 }

@@ -18,10 +18,14 @@ typedef struct rtr_check_plan {
     uint64_t audit_interval; /* if not 0, what is recorded has keyframes this far apart, and every frame's hashes */
 } rtr_check_plan;
 
+enum { RTR_CHECK_LEFT_OUT = 8 };
+
 typedef struct rtr_check_result {
     uint64_t first;
     uint64_t last;
-    bool restored;      /* it began at a savestate, so what savestates do not carry was not compared */
+    /* Columns that savestates need not carry, and that were therefore left out on some or all of these frames. */
+    rtr_column left_out[RTR_CHECK_LEFT_OUT];
+    size_t left_out_count;
     bool is_incomplete; /* nothing differed, but not everything could be compared */
     rtr_desync desync;  /* its count is 0 when every frame matched */
 } rtr_check_result;
@@ -30,6 +34,8 @@ typedef struct rtr_check_result {
  * failure, with RTR_ERROR_UNRECORDED. */
 bool rtr_check_replay(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_check_plan *plan, rtr_writer *writer,
                       rtr_check_result *result, rtr_error *error);
+/* Fills in `left_out` and `is_incomplete` at the end of a replay that the caller has run. It fails as above. */
+bool rtr_check_conclude(const rtr_trace *trace, const rtr_replay *replay, rtr_check_result *result, rtr_error *error);
 /* Appends lines of text for people. */
 void rtr_desync_describe(const rtr_trace *trace, const rtr_desync *desync, rtr_buffer *text);
 

@@ -1,4 +1,5 @@
 #include "replay/check.h"
+#include "replay/cut_checks.h"
 #include "replay/repro.h"
 #include "replay/restore.h"
 #include "replay/snapshot.h"
@@ -8,6 +9,7 @@
 #include "trace/write/copy.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct cutting {
     rtr_trace *trace;
@@ -71,8 +73,11 @@ static bool find_start(cutting *cut, rtr_error *error)
 static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
 {
     rtr_trace *trace = cut->trace;
+    const rtr_header *header = rtr_trace_header(trace);
     bool later = cut->from > rtr_trace_first_frame(trace);
     rtr_writer *writer;
+    if (rtr_trace_is_unfinished(trace) && !rtr_trace_note_unfinished(trace, error))
+        return false;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_SMALL, &writer, error))
         return false;
     if (cut->state.size)
@@ -86,28 +91,10 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
         rtr_writer_set_property(writer, RTR_KEY_KIND, RTR_KIND_CUT);
     if (later && rtr_trace_property(trace, RTR_KEY_START))
         rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
+    for (size_t i = 0; later && i < header->properties.count; i++)
+        if (strncmp(header->properties.items[i].key, RTR_KEY_EXACT_PREFIX, strlen(RTR_KEY_EXACT_PREFIX)) == 0)
+            rtr_writer_set_property(writer, header->properties.items[i].key, "never");
     return rtr_writer_finish_memory(writer, made, error);
-}
-
-/* The trace's own running hashes span frames outside the cut, so its two ends take theirs from the proof. */
-static bool keep_running_hashes(rtr_trace *made, rtr_replay *replay, rtr_running_edge edge, rtr_error *error)
-{
-    const rtr_writer *writer = rtr_session_writer(rtr_replay_session(replay));
-    const rtr_header *live = rtr_writer_header(writer);
-    for (rtr_column column = 0; column < live->columns.count; column++) {
-        const rtr_column_info *info = &live->columns.items[column];
-        rtr_running_hash hash;
-        if ((info->flags & RTR_COLUMN_UNRESTORED && rtr_replay_is_restored(replay)) ||
-            !rtr_writer_running_hash(writer, column, &hash))
-            continue;
-        char key[RTR_RUNNING_TEXT];
-        char text[RTR_RUNNING_TEXT];
-        rtr_running_edge_key(info->name, edge, key);
-        rtr_running_hash_format(&hash, text, sizeof text);
-        if (!rtr_header_set_property(rtr_trace_edit_header(made), key, text, error))
-            return false;
-    }
-    return true;
 }
 
 static bool replay_cut(const cutting *cut, rtr_trace *made, rtr_desync *desync, rtr_error *error)
@@ -115,17 +102,16 @@ static bool replay_cut(const cutting *cut, rtr_trace *made, rtr_desync *desync, 
     rtr_replay *replay;
     if (!rtr_replay_open(made, &cut->desc, &replay, error))
         return false;
-    uint64_t first_span_end = (cut->from / RTR_RUNNING_SPAN + 1) * RTR_RUNNING_SPAN;
-    bool ok = true;
-    for (uint64_t frame = cut->from; ok && frame <= cut->to && !rtr_replay_desync(replay); frame++) {
-        ok = rtr_replay_step(replay, error);
-        if (ok && frame == first_span_end && cut->from % RTR_RUNNING_SPAN)
-            ok = keep_running_hashes(made, replay, RTR_RUNNING_FIRST, error);
-    }
+    rtr_cut_checks checks;
+    bool ok = rtr_cut_checks_open(&checks, made, error);
+    while (ok && !rtr_replay_at_end(replay) && !rtr_replay_desync(replay))
+        ok = rtr_replay_step(replay, error) &&
+             rtr_cut_checks_learn(&checks, rtr_session_writer(rtr_replay_session(replay)), error);
     if (ok && rtr_replay_desync(replay))
         *desync = *rtr_replay_desync(replay);
     else if (ok)
-        ok = keep_running_hashes(made, replay, RTR_RUNNING_LAST, error);
+        ok = rtr_cut_checks_keep(&checks, error);
+    rtr_cut_checks_close(&checks);
     rtr_replay_close(replay, &(rtr_error){0});
     return ok;
 }

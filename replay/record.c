@@ -40,13 +40,24 @@ static bool start_machine(rtr_recording *recording, rtr_error *error)
     return true;
 }
 
+static bool check_start_state(const rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    const rtr_movie *movie = &recording->movie;
+    if (!desc->other_content || !movie->start_state.size ||
+        rtr_movie_check_content(movie, desc->machine.content, error))
+        return true;
+    return rtr_session_check_other_state(recording->session, desc->other_savestates, error) ||
+           rtr_fail_in(error, "%s: its start", desc->movie);
+}
+
 static bool check_movie(const rtr_recording *recording, rtr_error *error)
 {
     const rtr_record_desc *desc = &recording->desc;
     rtr_machine *machine = rtr_session_machine(recording->session);
     int64_t first = RTR_MAX(-desc->movie_offset, 0);
     int64_t end = desc->frames ? RTR_MAX((int64_t)desc->frames - desc->movie_offset, 0) : INT64_MAX;
-    return rtr_movie_check_machine(&recording->movie, machine, error) &&
+    return check_start_state(recording, error) && rtr_movie_check_machine(&recording->movie, machine, error) &&
            rtr_movie_check_inputs(&recording->movie, machine, (uint64_t)first, (uint64_t)end, error);
 }
 

@@ -3,6 +3,7 @@
 #include "engine/pad/columns.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
+#include "trace/base/text.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/lookahead.h"
@@ -20,13 +21,15 @@ struct rtr_replay {
     rtr_progress progress;
     uint64_t frames_run;
     bool other_savestates;
+    bool thorough;
     bool from_power_on;
     rtr_pad_reader *pads;
 
     rtr_session *session;
-    bool fresh;     /* the machine is as it was powered on */
-    bool begun;     /* it is at a frame of the trace */
-    bool restored;  /* by way of a keyframe */
+    bool fresh;    /* the machine is as it was powered on */
+    bool begun;    /* it is at a frame of the trace */
+    bool restored; /* by way of a keyframe */
+    bool restored_at_start;
     bool recording; /* to the caller's writer */
     rtr_writer *first_writer;
     rtr_verifier *verifier;
@@ -69,7 +72,6 @@ bool rtr_replay_find_savestate(rtr_trace *trace, uint64_t last, uint64_t *frame,
            rtr_trace_find_event(trace, RTR_NAME_LOAD, last, frame, error);
 }
 
-/* A state that holds the old program would run that, and the new one would seem to replay perfectly. */
 static bool check_savestates(const rtr_replay *replay, rtr_error *error)
 {
     uint64_t frame;
@@ -77,13 +79,8 @@ static bool check_savestates(const rtr_replay *replay, rtr_error *error)
         return true;
     if (!rtr_replay_find_savestate(replay->trace, rtr_trace_last_frame(replay->trace), &frame, error))
         return false;
-    bool holds_code = !rtr_session_machine(replay->session)->runs_from_rom;
-    if (frame == UINT64_MAX || (replay->other_savestates && !holds_code))
-        return true;
-    return rtr_fail(error, holds_code ? RTR_ERROR_UNSUPPORTED : RTR_ERROR_OTHER_STATE,
-                    "%s: frame %" PRIu64 " needs a savestate, which belongs to the recorded build and not to %s%s",
-                    rtr_trace_name(replay->trace), frame, replay->setup.machine.content,
-                    holds_code ? "; it may hold that build's code, so use a trace that starts at power-on" : "");
+    return frame == UINT64_MAX || rtr_session_check_other_state(replay->session, replay->other_savestates, error) ||
+           rtr_fail_in(error, "%s: frame %" PRIu64, rtr_trace_name(replay->trace), frame);
 }
 
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error)
@@ -93,6 +90,7 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
         return rtr_fail_memory(error);
     made->trace = trace;
     made->warnings = desc->machine.warnings;
+    made->thorough = desc->thorough;
     made->progress = desc->progress;
     made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
@@ -140,22 +138,46 @@ static bool follow_events(rtr_replay *replay, const char *name, uint64_t frame, 
            rtr_lookahead_open(ahead, replay->trace, column, frame, error);
 }
 
-/* Points the session at a writer, and everything that follows the trace at a frame. */
-static bool attach(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error)
+/* With the recorded core, sound that differs after a keyframe is the savestate's doing. With another it may be the very
+ * thing that is looked for, so it is compared wherever a run from the trace's start could confirm it. */
+uint64_t rtr_replay_compared_from(const rtr_replay *replay, rtr_column column)
+{
+    const rtr_column_info *info = &rtr_trace_header(replay->trace)->columns.items[column];
+    if (!replay->restored || !(info->flags & RTR_COLUMN_UNRESTORED))
+        return 0;
+    if (!replay->restored_at_start && !(replay->thorough && replay->setup.other_core))
+        return UINT64_MAX;
+    if (replay->from_power_on)
+        return 0;
+    char key[RTR_RUNNING_TEXT];
+    snprintf(key, sizeof key, RTR_KEY_EXACT_PREFIX "%s", info->name);
+    const char *exact = rtr_trace_property(replay->trace, key);
+    uint64_t frame;
+    return exact && rtr_text_to_u64(exact, &frame) ? frame : UINT64_MAX;
+}
+
+/* Points everything that follows the trace at a frame, and at the session's new writer. */
+static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error *error)
 {
     stop_following(replay);
     replay->begun = true;
     replay->fresh = false;
-    replay->recording = writer != NULL;
+    replay->recording = recording;
     replay->next_marker = 0;
-    unsigned ignored = RTR_COLUMN_ASIDE | (replay->restored ? RTR_COLUMN_UNRESTORED : 0);
     rtr_warnings warnings = replay->has_verified ? (rtr_warnings){0} : replay->warnings;
     replay->has_verified = true;
-    return rtr_session_attach(replay->session, writer, frame, error) &&
-           rtr_verifier_open(replay->trace, rtr_session_writer(replay->session), ignored, warnings, &replay->verifier,
-                             error) &&
-           follow_events(replay, RTR_NAME_LOAD, frame, &replay->loads, error) &&
-           (!writer || follow_events(replay, RTR_NAME_SCREENSHOT, frame, &replay->screenshots, error));
+    const rtr_writer *writer = rtr_session_writer(replay->session);
+    if (!rtr_verifier_open(replay->trace, writer, RTR_COLUMN_ASIDE, warnings, &replay->verifier, error))
+        return false;
+    for (rtr_column column = 0; column < rtr_trace_header(replay->trace)->columns.count; column++)
+        rtr_verifier_delay(replay->verifier, column, rtr_replay_compared_from(replay, column));
+    return follow_events(replay, RTR_NAME_LOAD, frame, &replay->loads, error) &&
+           (!recording || follow_events(replay, RTR_NAME_SCREENSHOT, frame, &replay->screenshots, error));
+}
+
+static bool attach(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error)
+{
+    return rtr_session_attach(replay->session, writer, frame, error) && follow(replay, writer != NULL, frame, error);
 }
 
 /* Gives the last of them, or NULL. */
@@ -201,6 +223,7 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
         return false;
     replay->fresh = replay->begun = false;
     replay->restored = true;
+    replay->restored_at_start = frame == rtr_trace_first_frame(replay->trace);
     replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
     if (!rtr_session_load_keyframe(replay->session, frame, &replay->state, error))
@@ -218,9 +241,9 @@ static bool go_to_start(rtr_replay *replay, rtr_writer *writer, rtr_error *error
 {
     uint64_t first = rtr_trace_first_frame(replay->trace);
     replay->desync.count = 0;
-    if (!replay->from_power_on)
-        return load_keyframe(replay, first, writer, error);
-    return (replay->fresh || rtr_replay_rewind(replay, error)) && attach(replay, writer, first, error);
+    if (!replay->fresh && !rtr_replay_rewind(replay, error))
+        return false;
+    return replay->from_power_on ? attach(replay, writer, first, error) : load_keyframe(replay, first, writer, error);
 }
 
 bool rtr_replay_record(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
@@ -315,7 +338,7 @@ static bool run_again(rtr_replay *replay, uint64_t suspect, uint64_t frame, rtr_
             return true;
         }
     }
-    return rtr_replay_rewind(replay, error) && go_to_start(replay, NULL, error) && run_through(replay, frame, error);
+    return go_to_start(replay, NULL, error) && run_through(replay, frame, error);
 }
 
 /* Leaves the machine at the same frame, with a desync only if it is not the keyframe's doing. */
@@ -397,12 +420,25 @@ bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr
     return !writer || rtr_replay_branch(replay, writer, error);
 }
 
+static bool carry_on(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error)
+{
+    uint64_t marked;
+    const char *name;
+    for (size_t i = 0; (name = rtr_trace_marker_at(replay->trace, i, &marked)); i++)
+        if (marked == frame)
+            rtr_writer_mark_at(writer, name, frame);
+    return rtr_session_carry_on(replay->session, writer, error) && follow(replay, true, frame + 1, error);
+}
+
 bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
 {
+    uint64_t frame = rtr_session_next_frame(replay->session) - 1;
+    replay->short_cut = NO_KEYFRAME;
+    if (replay->desync.count)
+        return carry_on(replay, writer, frame, error);
     rtr_verifier *earlier = replay->verifier;
     replay->verifier = NULL;
-    replay->short_cut = NO_KEYFRAME;
-    bool ok = take_over(replay, writer, rtr_session_next_frame(replay->session) - 1, error);
+    bool ok = take_over(replay, writer, frame, error);
     if (ok)
         rtr_verifier_continue(replay->verifier, earlier);
     rtr_verifier_close(earlier);

@@ -24,6 +24,8 @@ typedef struct rtr_replay_desc {
     rtr_machine_desc machine;
     bool other_content;    /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
     bool other_savestates; /* let other content load the savestates that the trace needs, if they hold no code */
+    bool thorough; /* on another core build, compare sound after a keyframe too, though it may take a run from the start
+                    */
     rtr_progress progress; /* stopping it is a failure */
 } rtr_replay_desc;
 
@@ -54,6 +56,8 @@ bool rtr_replay_at_end(const rtr_replay *replay);
 const rtr_desync *rtr_replay_desync(const rtr_replay *replay);
 /* Whether it came to this frame by way of a savestate. */
 bool rtr_replay_is_restored(const rtr_replay *replay);
+/* The frame from which this run compares a column: 0, unless savestates need not carry it, and UINT64_MAX for never. */
+uint64_t rtr_replay_compared_from(const rtr_replay *replay, rtr_column column);
 /* Fails when the lack of a desync proves too little: see rtr_verifier_require_all. */
 bool rtr_replay_require_all(const rtr_replay *replay, rtr_error *error);
 /* The replay's own session, until its next step or seek. Stepping it directly branches off: the replay can then only be

@@ -4,16 +4,25 @@
 
 #include "replay/session.h"
 
+/* Followed by the name of an RTR_COLUMN_UNRESTORED signal: the frame from which it matches, in a run from the keyframe
+ * that the trace begins with. */
+#define RTR_KEY_EXACT_PREFIX "exact."
+
 /* Powers the machine on. It cannot step until it is attached. */
 bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error);
 /* Records to this writer from the given frame on; with NULL, to one of its own that keeps nothing. */
 bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error);
 rtr_writer *rtr_session_writer(rtr_session *session);
 
+/* Fails unless a savestate of another build may be loaded: that must be allowed, and the state hold no code. */
+bool rtr_session_check_other_state(const rtr_session *session, bool allowed, rtr_error *error);
 /* Loads a keyframe that the trace has at this frame. */
 bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error);
 /* Ends the first frame after attaching without running it: the machine has already been brought to its state. What
  * running it would have emitted is copied from the trace. */
 bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error);
+/* Attaches and takes over in one, for a run that has parted from its trace: the first frame gets the run's own signals,
+ * and of its events only a stop. */
+bool rtr_session_carry_on(rtr_session *session, rtr_writer *writer, rtr_error *error);
 
 #endif

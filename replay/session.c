@@ -277,6 +277,18 @@ bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, 
     return true;
 }
 
+/* A state that holds the old program would run that, and the new one would seem to replay perfectly. */
+bool rtr_session_check_other_state(const rtr_session *session, bool allowed, rtr_error *error)
+{
+    if (!session->machine->runs_from_rom)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "it needs a savestate of another build than this %s, which may hold that build's code; use a "
+                        "run that starts at power-on",
+                        session->content_name);
+    return allowed || rtr_fail(error, RTR_ERROR_OTHER_STATE, "it needs a savestate of another build than this %s",
+                               session->content_name);
+}
+
 bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
@@ -316,5 +328,28 @@ bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *er
             return false;
         rtr_writer_set(writer, column, value);
     }
+    return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
+}
+
+bool rtr_session_carry_on(rtr_session *session, rtr_writer *writer, rtr_error *error)
+{
+    /* The two writers have the same columns, as the same machine adds them. */
+    size_t count = rtr_writer_header(session->writer)->columns.count;
+    int64_t *signals = calloc(count, sizeof *signals);
+    if (!signals)
+        return rtr_fail_memory(error);
+    for (rtr_column column = 0; column < count; column++)
+        signals[column] = rtr_writer_signal(session->writer, column);
+    bool ok = rtr_session_attach(session, writer, rtr_session_next_frame(session) - 1, error);
+    const rtr_header *live = rtr_writer_header(writer);
+    for (rtr_column column = 0; ok && column < RTR_MIN(count, live->columns.count); column++)
+        if (live->columns.items[column].kind == RTR_COLUMN_SIGNAL && !live->columns.items[column].clock)
+            rtr_writer_set(writer, column, signals[column]);
+    free(signals);
+    if (!ok)
+        return false;
+    rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
+    if (session->machine->status != RTR_MACHINE_RUNNING)
+        emit_stop(session);
     return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
 }

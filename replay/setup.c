@@ -112,7 +112,7 @@ static const char *or_blank(const char *text)
     return text ? text : "";
 }
 
-static void compare_cores(const rtr_setup *setup, const rtr_trace *trace, const rtr_header *live)
+static void compare_cores(rtr_setup *setup, const rtr_trace *trace, const rtr_header *live)
 {
     static const char *const keys[] = {RTR_KEY_CORE_NAME, RTR_KEY_CORE_VERSION, RTR_KEY_CORE_HASH};
     const char *was[RTR_COUNT(keys)];
@@ -123,6 +123,7 @@ static void compare_cores(const rtr_setup *setup, const rtr_trace *trace, const 
         is[i] = or_blank(rtr_header_property(live, keys[i]));
         same &= strcmp(was[i], is[i]) == 0;
     }
+    setup->other_core = !same;
     if (!same)
         rtr_warn(setup->machine.warnings,
                  "another core build: %s was recorded with %s %s %.12s, and this is %s %s %.12s", rtr_trace_name(trace),

@@ -12,6 +12,7 @@ typedef struct rtr_setup {
     /* The content or a disc is not the recorded one, so the trace's savestates are of another program. */
     bool other_program;
     bool other_firmware;
+    bool other_core;
 
     RTR_ARRAY(rtr_option) options;
     rtr_words strings;

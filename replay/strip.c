@@ -57,6 +57,8 @@ bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_t
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "%s: it cannot be stripped: frame %" PRIu64 " needs a savestate, which holds game memory",
                         rtr_trace_name(trace), load);
+    if (rtr_trace_is_unfinished(trace) && !rtr_trace_note_unfinished(trace, error))
+        return false;
     rtr_writer *writer;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_SMALL, &writer, error))
         return false;

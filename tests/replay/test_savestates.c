@@ -32,6 +32,15 @@ Test(other_build, a_branch_runs_the_new_program)
     retrace_gives(0, "replay", "branch.rtr");
 }
 
+Test(other_build, a_branch_keeps_the_new_programs_fault)
+{
+    scratch_file("jam.6502", "\2", 1);
+    retrace_gives(1, "replay", "up.rtr", "--at", "1100", "--content", "jam.6502", "--other-content", "-o", "jam.rtr");
+    scratch_text("jam.rtest", "test it runs\ntrace jam.rtr\nmemory 0x10 never = 9\n");
+    assert_contains(retrace_gives(1, "test", "jam.rtest").out, "faulted");
+    retrace_gives(0, "replay", "jam.rtr");
+}
+
 Test(other_build, a_cut_is_refused_where_its_savestate_holds_code)
 {
     retrace_gives(0, "cut", "up.rtr", "--from", "500", "-o", "cut.rtr");
@@ -81,4 +90,20 @@ Test(bad_keyframe, no_cut_is_made_that_would_not_replay)
     }
     retrace_gives(0, "cut", "run.rtr", "--from", "1900", "-o", "cut.rtr");
     retrace_gives(0, "replay", "cut.rtr");
+}
+
+Test(sound, another_cores_crackle_is_heard_from_the_middle_and_in_a_cut, .init = record_toy)
+{
+    retrace_gives(0, "cut", "run.rtr", "--from", "3400", "--to", "3600", "-o", "cut.rtr");
+    assert_contains(retrace_gives(1, "replay", "cut.rtr", "--core", BUGGY_TOY).out, "desync at frame 3500\n  audio");
+    retrace_gives(1, "replay", "run.rtr", "--at", "3400", "--core", BUGGY_TOY);
+}
+
+Test(sound, what_a_savestate_does_not_carry_is_no_desync, .init = prepare_toy)
+{
+    retrace_gives(0, "record", "game.toy", "--core", "toy", "--option", "toy_fault=droning", "--frames", "1300", "-o",
+                  "run.rtr");
+    retrace_gives(0, "cut", "run.rtr", "--from", "1100", "-o", "cut.rtr");
+    assert_contains(retrace_gives(0, "replay", "cut.rtr", "--json").out, "\"audio\"");
+    assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100", "--json").out, "\"audio\"");
 }

@@ -1,5 +1,6 @@
 /* A libretro core with a toy game, whose option `toy_fault` makes it misbehave as real cores do. Built with
- * TOY_BUG_FRAME, it stands for another build that moves the player wrongly on that frame. */
+ * TOY_BUG_FRAME, it stands for another build that moves the player wrongly on that frame, and crackles
+ * CRACKLE_DELAY frames later. */
 #include <libretro.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 #define TOY_BUG_FRAME UINT32_MAX
 #endif
 
-enum { SIDE = 16, FAULT_FRAME = 500, FORGETFUL_FROM = 2000, SAMPLES_PER_FRAME = 800 };
+enum { SIDE = 16, FAULT_FRAME = 500, FORGETFUL_FROM = 2000, SAMPLES_PER_FRAME = 800, CRACKLE_DELAY = 2000 };
 
 static struct {
     uint32_t frame;    /* at 0x00 */
@@ -30,8 +31,8 @@ static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
 {
-    static struct retro_variable options[] = {{"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short|jumpy"},
-                                              {0}};
+    static struct retro_variable options[] = {
+        {"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short|jumpy|droning"}, {0}};
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
 }
@@ -132,7 +133,10 @@ void retro_run(void)
     ram.frame++;
     pixels[ram.position] = 0x7fff;
     show(pixels, SIDE, SIDE, SIDE * sizeof *pixels);
-    static const int16_t click[2 * SAMPLES_PER_FRAME] = {INT16_MAX, INT16_MAX};
+    int16_t click[2 * SAMPLES_PER_FRAME] = {INT16_MAX, INT16_MAX};
+    click[2] = TOY_BUG_FRAME != UINT32_MAX && ram.frame - 1 == TOY_BUG_FRAME + CRACKLE_DELAY;
+    if (strcmp(fault, "droning") == 0)
+        click[3] = ++unsaved;
     sound(click, SAMPLES_PER_FRAME);
 }
 

@@ -12,8 +12,6 @@ rtr_replay_desc cli_replay_desc(const cli_call *call);
 /* The text for people, on standard output, and the same as JSON. */
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync);
 json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync);
-/* The names of the columns that a run from a savestate leaves uncompared. */
-json_t *cli_unrestored_json(const rtr_trace *trace);
 /* Prints the result of `replay`, and gives its status. */
 int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result);
 /* The picture at a frame: its screenshot if it has one, else by replay. */

@@ -110,9 +110,7 @@ bool player_watch(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t first,
     watch_state watch = {.player.warnings = desc->machine.warnings, .trace = trace};
     bool ok = rtr_replay_open(trace, desc, &watch.replay, error) && rtr_pad_reader_open(trace, &watch.pads, error) &&
               player_open(&watch.player, rtr_path_name(rtr_trace_name(trace)), error) &&
-              run_window(&watch, first, error) &&
-              (watch.seen.desync.count || rtr_replay_require_all(watch.replay, error));
-    watch.seen.restored = ok && rtr_replay_is_restored(watch.replay);
+              run_window(&watch, first, error) && rtr_check_conclude(trace, watch.replay, &watch.seen, error);
     player_close(&watch.player);
     rtr_pad_reader_close(watch.pads);
     rtr_error later;

@@ -35,6 +35,7 @@ typedef struct overlap {
 
 typedef struct pairing {
     comparison how;
+    uint64_t from;   /* the first frame on which a signal is compared */
     rtr_column live; /* memory has overlaps instead */
 
     RTR_ARRAY(overlap) overlaps;
@@ -56,7 +57,6 @@ struct rtr_verifier {
     const rtr_writer *writer;
     bool started;
     bool has_gap;
-    bool compares_output; /* and not just the inputs, which come from the trace itself */
     size_t count;
     pairing pairs[]; /* by the trace's column */
 };
@@ -93,10 +93,8 @@ static bool pair_memory(rtr_verifier *verifier, const rtr_column_info *info, pai
         rtr_warn(warnings, "%s: this core does not show %u of the %u bytes of '%s', so they are not checked",
                  verifier->trace->name, missing, info->size, info->name);
     }
-    if (pair->overlaps.count) {
+    if (pair->overlaps.count)
         pair->how = MEMORY;
-        verifier->compares_output = true;
-    }
     return true;
 }
 
@@ -133,8 +131,6 @@ static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pai
                  info->name);
         return true;
     }
-    verifier->compares_output |= pair->how == CHECKED_MEMORY || strcmp(info->name, RTR_NAME_PICTURE) == 0 ||
-                                 strcmp(info->name, RTR_NAME_AUDIO) == 0;
     if (pair->how != CHECKED_MEMORY)
         return true;
     pair->memory_check.bytes = calloc(live->columns.items[pair->live].size + 1, 1);
@@ -175,6 +171,30 @@ void rtr_verifier_close(rtr_verifier *verifier)
     free(verifier);
 }
 
+void rtr_verifier_delay(rtr_verifier *verifier, rtr_column column, uint64_t frame)
+{
+    pairing *pair = &verifier->pairs[column];
+    pair->from = frame;
+    if (frame == UINT64_MAX) {
+        pair->how = NOT_COMPARED;
+        pair->overlaps.count = 0;
+    }
+}
+
+/* And not just the inputs, which come from the trace itself. */
+static bool compares_output(const rtr_verifier *verifier)
+{
+    for (size_t i = 0; i < verifier->count; i++) {
+        comparison how = verifier->pairs[i].how;
+        const char *name = verifier->trace->header.columns.items[i].name;
+        if (how == MEMORY || how == CHECKED_MEMORY)
+            return true;
+        if (how == SIGNAL && (strcmp(name, RTR_NAME_PICTURE) == 0 || strcmp(name, RTR_NAME_AUDIO) == 0))
+            return true;
+    }
+    return false;
+}
+
 void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier)
 {
     for (size_t i = 0; i < verifier->count; i++)
@@ -187,7 +207,7 @@ bool rtr_verifier_require_all(const rtr_verifier *verifier, rtr_error *error)
         return rtr_fail(error, RTR_ERROR_UNRECORDED,
                         "%s: cannot tell whether it replays: this core lacks part of what was recorded",
                         verifier->trace->name);
-    return verifier->compares_output ||
+    return compares_output(verifier) ||
            rtr_fail(error, RTR_ERROR_UNRECORDED,
                     "%s: cannot tell whether it replays: it has no memory, picture or sound to compare",
                     verifier->trace->name);
@@ -332,6 +352,8 @@ static bool find_live_hash(const rtr_verifier *verifier, const pairing *pair, ui
 static bool conclude_signal(rtr_verifier *verifier, rtr_column column, rtr_desync *desync, rtr_error *error)
 {
     pairing *pair = &verifier->pairs[column];
+    if (desync->frame < pair->from)
+        return true;
     int64_t actual = rtr_writer_signal(verifier->writer, pair->live);
     uint64_t hash;
     if (find_live_hash(verifier, pair, &hash)) {

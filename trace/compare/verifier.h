@@ -32,6 +32,8 @@ typedef struct rtr_verifier rtr_verifier;
 bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error);
 void rtr_verifier_close(rtr_verifier *verifier);
+/* Before the first check: compares a signal only from this frame on. UINT64_MAX leaves out any kind of column. */
+void rtr_verifier_delay(rtr_verifier *verifier, rtr_column column, uint64_t frame);
 /* For a run that moves to another writer: takes over the frames that the running hashes have yet to cover. */
 void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier);
 /* Fails when finding no desync would prove too little, because the writer lacks something or nothing is compared. */

@@ -2,6 +2,7 @@
 
 #include "tools/cli/machines.h"
 #include "trace/base/json.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 
@@ -28,6 +29,16 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
+static json_t *list_unrestored(const rtr_trace *trace)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    json_t *names = json_array();
+    for (size_t i = 0; i < header->columns.count; i++)
+        if (header->columns.items[i].flags & RTR_COLUMN_UNRESTORED)
+            json_array_append_new(names, json_string(header->columns.items[i].name));
+    return names;
+}
+
 static void print_text(const rtr_audit *audit, uint64_t run)
 {
     for (size_t i = 0; i < RTR_MIN(audit->failures.count, (size_t)LISTED); i++) {
@@ -42,7 +53,7 @@ static void print_text(const rtr_audit *audit, uint64_t run)
     }
     printf("%zu of %zu restores part from the straight run within %" PRIu64 " frames\n", audit->failures.count,
            audit->restores, run);
-    json_t *names = cli_unrestored_json(audit->straight);
+    json_t *names = list_unrestored(audit->straight);
     for (size_t i = 0; i < json_array_size(names); i++)
         fprintf(stderr, "retrace: '%s' was not compared: savestates are not expected to carry it\n",
                 json_string_value(json_array_get(names, i)));
@@ -61,7 +72,7 @@ static void print_json(const rtr_audit *audit)
     }
     cli_print_json(json_pack("{s:b, s:I, s:o, s:o}", "ok", !audit->failures.count, "restores",
                              (json_int_t)audit->restores, "failures", failures, "not_compared",
-                             cli_unrestored_json(audit->straight)));
+                             list_unrestored(audit->straight)));
 }
 
 static int run(int argc, char **argv)

@@ -40,7 +40,9 @@ static void describe_failures(const test_result *result, rtr_buffer *text)
         rtr_buffer_printf(text, "      ");
         if (each->line)
             rtr_buffer_printf(text, "%s:%zu: ", result->path, each->line);
-        rtr_buffer_printf(text, "%s\n", each->message);
+        for (const char *next = each->message; *next; next++)
+            rtr_buffer_printf(text, *next == '\n' ? "%c        " : "%c", *next);
+        rtr_buffer_printf(text, "\n");
     }
 }
 

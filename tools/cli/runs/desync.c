@@ -1,5 +1,4 @@
 #include "tools/cli/machines.h"
-#include "trace/read/inspect.h"
 
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync)
 {
@@ -26,14 +25,4 @@ json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync)
     }
     return json_pack("{s:I, s:I, s:I, s:o}", "frame", (json_int_t)desync->frame, "last_frame",
                      (json_int_t)desync->last_frame, "count", (json_int_t)desync->count, "mismatches", list);
-}
-
-json_t *cli_unrestored_json(const rtr_trace *trace)
-{
-    const rtr_header *header = rtr_trace_header(trace);
-    json_t *names = json_array();
-    for (size_t i = 0; i < header->columns.count; i++)
-        if (header->columns.items[i].flags & RTR_COLUMN_UNRESTORED)
-            json_array_append_new(names, json_string(header->columns.items[i].name));
-    return names;
 }

@@ -25,7 +25,7 @@ enum {
     {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
     {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
     {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from or --movie, allow content with another hash", 0}, \
-    {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, 0, "With --from, let a rebuilt cartridge load savestates", 0}, \
+    {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, 0, "Let a rebuilt cartridge load the old savestates", 0}, \
     {"bus", CLI_KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0}
 /* clang-format on */
 

@@ -16,13 +16,21 @@ static bool has_stream(const rtr_trace *trace)
     return false;
 }
 
+static json_t *list_left_out(const rtr_trace *trace, const rtr_check_result *result)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < result->left_out_count; i++)
+        json_array_append_new(names, json_string(rtr_trace_column_name(trace, result->left_out[i])));
+    return names;
+}
+
 int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result)
 {
     const rtr_desync *desync = result->desync.count ? &result->desync : NULL;
     if (call->json)
         cli_print_json(json_pack("{s:b, s:I, s:I, s:o, s:o}", "ok", !desync, "from", (json_int_t)result->first, "to",
                                  (json_int_t)result->last, "desync", cli_desync_json(trace, desync), "not_compared",
-                                 result->restored ? cli_unrestored_json(trace) : json_array()));
+                                 list_left_out(trace, result)));
     else if (desync)
         cli_print_desync(trace, desync);
     else
@@ -38,6 +46,7 @@ static int replay_trace(cli_call *call, rtr_trace *trace)
         return CLI_BAD;
     call->bus = call->output && has_stream(trace);
     rtr_replay_desc desc = cli_replay_desc(call);
+    desc.thorough = true;
     desc.progress = cli_progress("replaying frame");
     rtr_check_result result;
     bool ok = rtr_check_replay(trace, &desc, &plan, writer, &result, &call->error);
