@@ -222,7 +222,7 @@ Test(diff, a_frame_whose_check_value_is_equal_by_chance_is_found)
     uint8_t blip[3] = {0};
     uint8_t bytes[3] = {0};
     rtr_memory_check check = {.bytes = bytes};
-    for (uint32_t guess = 1; !check.sum || rtr_memory_check_value(&check); guess++) {
+    for (uint32_t guess = 1; !check.sum || (uint16_t)rtr_memory_check_hash(&check); guess++) {
         for (uint32_t i = 0; i < sizeof blip; i++) {
             blip[i] = (uint8_t)(guess >> 8 * i);
             rtr_memory_check_put(&check, i, blip[i]);

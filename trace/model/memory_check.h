@@ -31,9 +31,4 @@ static inline uint64_t rtr_memory_check_hash(const rtr_memory_check *check)
     return check->sum << 16 | check->sum >> 48;
 }
 
-static inline int64_t rtr_memory_check_value(const rtr_memory_check *check)
-{
-    return (int64_t)(check->sum >> 48);
-}
-
 #endif

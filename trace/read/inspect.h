@@ -87,9 +87,6 @@ bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *
 bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 uint64_t rtr_trace_column_bytes(const rtr_trace *trace, rtr_column column);
 
-/* Reads every stored chunk into memory, and lets go of the file or store. */
-bool rtr_trace_detach(rtr_trace *trace, rtr_error *error);
-
 bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 /* Decodes every chunk, and reports each damaged one. Fails if there was any. */
 bool rtr_trace_check(rtr_trace *trace, rtr_warnings damage, rtr_error *error);

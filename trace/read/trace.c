@@ -292,22 +292,6 @@ bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *
     return found && strcmp(found, value) == 0;
 }
 
-bool rtr_trace_detach(rtr_trace *trace, rtr_error *error)
-{
-    for (rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
-        if (chunk->held)
-            continue;
-        if (!(chunk->held = malloc(chunk->stored_size + 1)))
-            return rtr_fail_memory(error);
-        if (!trace->source->read(trace->source, chunk, chunk->held, error))
-            return rtr_trace_fail_in_chunk(trace, chunk, error);
-    }
-    if (trace->source)
-        trace->source->close(trace->source);
-    trace->source = NULL;
-    return true;
-}
-
 bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *contents, rtr_error *error)
 {
     if (!trace->decompressor)

@@ -1,7 +1,6 @@
 #include "tools/cli/runs/record.h"
 
 #include "replay/content.h"
-#include "replay/record.h"
 #include "trace/base/os/program.h"
 #include "trace/read/inspect.h"
 
@@ -17,26 +16,32 @@ static const struct argp_option options[] = {
     {0},
 };
 
+static int64_t parse_offset(struct argp_state *state, const char *text)
+{
+    if (*text == '-')
+        return -(int64_t)cli_number(state, "--offset", text + 1, 0, MOST_OFFSET);
+    return (int64_t)cli_number(state, "--offset", text, 0, MOST_OFFSET);
+}
+
 error_t cli_record_parse(int key, char *argument, struct argp_state *state)
 {
     cli_record_options *own = state->input;
     if (key == CLI_KEY_SCRIPT)
-        own->script = argument;
+        own->desc.script = argument;
     else if (key == CLI_KEY_MOVIE)
-        own->movie = argument;
+        own->desc.movie = argument;
     else if (key == CLI_KEY_OFFSET)
-        own->offset = (*argument == '-' ? -1 : 1) *
-                      (int64_t)cli_number(state, "--offset", argument + (*argument == '-'), 0, MOST_OFFSET);
+        own->desc.movie_offset = parse_offset(state, argument);
     else if (key == CLI_KEY_FRAMES)
-        own->frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
+        own->desc.frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
     else if (key == CLI_KEY_FROM)
         own->from = argument;
     else if (key == CLI_KEY_BUS)
         own->bus = true;
     else if (key == CLI_KEY_OTHER_CONTENT)
-        own->other_content = true;
+        own->desc.other_content = true;
     else if (key == CLI_KEY_OTHER_SAVESTATES)
-        own->other_savestates = true;
+        own->desc.other_savestates = true;
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -47,16 +52,11 @@ static bool describe(cli_call *call, const cli_record_options *own, rtr_record_d
     rtr_error *error = &call->error;
     call->content = call->operands[0];
     call->bus = own->bus;
-    *desc = (rtr_record_desc){.machine = cli_replay_desc(call).machine,
-                              .script = own->script,
-                              .movie = own->movie,
-                              .movie_offset = own->offset,
-                              .frames = own->frames,
-                              .other_content = own->other_content,
-                              .other_savestates = own->other_savestates};
-    if (own->movie && own->script)
+    *desc = own->desc;
+    desc->machine = cli_replay_desc(call).machine;
+    if (desc->movie && desc->script)
         return rtr_fail(error, RTR_ERROR_INVALID, "give --script or --movie, not both");
-    if (own->offset && !own->movie)
+    if (desc->movie_offset && !desc->movie)
         return rtr_fail(error, RTR_ERROR_INVALID, "--offset needs --movie");
     if (!own->from)
         return !call->at || rtr_fail(error, RTR_ERROR_INVALID, "--at needs --from TRACE");
@@ -159,10 +159,10 @@ int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver 
     return status;
 }
 
-static bool run_headless(void *progress, rtr_recording *recording, rtr_writer *writer, rtr_error *error)
+static bool run_headless(void *user, rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
+    (void)user;
     (void)writer;
-    recording->desc.progress = *(const rtr_progress *)progress;
     return rtr_recording_run(recording, error);
 }
 
@@ -171,8 +171,8 @@ static int run_command(int argc, char **argv)
     cli_record_options own = {0};
     cli_call call = cli_parse(&cli_record_command, argc, argv, &own);
     cli_guard_against_crash(&call);
-    rtr_progress progress = cli_progress("recording frame");
-    return cli_finish(&call, cli_record(&call, &own, (cli_record_driver){.run = run_headless, .user = &progress}));
+    own.desc.progress = cli_progress("recording frame");
+    return cli_finish(&call, cli_record(&call, &own, (cli_record_driver){.run = run_headless}));
 }
 
 const cli_command cli_record_command = {

@@ -30,14 +30,9 @@ enum {
 /* clang-format on */
 
 typedef struct cli_record_options {
-    const char *script;
-    const char *movie;
-    int64_t offset;
-    uint64_t frames;
+    rtr_record_desc desc;
     const char *from;
     bool bus;
-    bool other_content;
-    bool other_savestates;
 } cli_record_options;
 
 /* state->input is a cli_record_options, or begins with one. */
