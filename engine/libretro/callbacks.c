@@ -81,7 +81,8 @@ static bool set_state_quirks(rtr_host *host, uint64_t *quirks)
                RETRO_SERIALIZATION_QUIRK_CORE_VARIABLE_SIZE | RETRO_SERIALIZATION_QUIRK_SINGLE_SESSION |
                RETRO_SERIALIZATION_QUIRK_ENDIAN_DEPENDENT | RETRO_SERIALIZATION_QUIRK_PLATFORM_DEPENDENT;
     *quirks |= RETRO_SERIALIZATION_QUIRK_FRONT_VARIABLE_SIZE;
-    host->machine.states_are_inexact = host->state_quirks & RETRO_SERIALIZATION_QUIRK_INCOMPLETE;
+    if (host->state_quirks & RETRO_SERIALIZATION_QUIRK_INCOMPLETE)
+        host->machine.states_are_inexact = true;
     return true;
 }
 
@@ -93,8 +94,11 @@ static bool environment(unsigned command, void *data)
         return false;
     switch (command) {
     case RETRO_ENVIRONMENT_GET_CAN_DUPE:
+        *(bool *)data = true;
+        return true;
     case RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE:
-        *(bool *)data = command == RETRO_ENVIRONMENT_GET_CAN_DUPE;
+        *(bool *)data = host->announces_options;
+        host->announces_options = false;
         return true;
     case RETRO_ENVIRONMENT_SET_PIXEL_FORMAT:
         return set_pixel_format(host, *(const enum retro_pixel_format *)data);

@@ -85,6 +85,7 @@ static void identify(rtr_host *host, const char *content)
     rtr_machine *machine = &host->machine;
     machine->console = host->console ? rtr_console_map_find(host->console->name) : NULL;
     machine->runs_from_rom = console_has(host, RTR_CONSOLE_CARTRIDGE);
+    machine->states_are_inexact = host->quirks->has_inexact_states;
     machine->has_one_pad = console_has(host, RTR_CONSOLE_ONE_PAD);
     if (host->quirks->forgets_gb_picture && (rtr_host_console_is(host, "gb") || rtr_host_console_is(host, "gbc")))
         machine->picture_flags = RTR_COLUMN_UNRESTORED;

@@ -31,9 +31,11 @@ typedef struct rtr_core_quirks {
     bool keeps_pixels;       /* until its next frame, so they need no copy */
     bool sets_up_late;       /* it powers on and sends its map when it is first run, or asked a state's size */
     bool forgets_gb_picture; /* on the Game Boy, the picture can stay wrong for a while after a state is loaded */
+    bool has_inexact_states; /* though it does not say so */
     bool drops_opposites;    /* LEFT+RIGHT and UP+DOWN, unless it has the option below */
     rtr_option passes_opposites;
-    const char *fill_key; /* its own option for what RAM holds at power-on */
+    bool reads_it_on_change; /* and not at power-on */
+    const char *fill_key;    /* its own option for what RAM holds at power-on */
     const char *region_key;
     const char *region_values[RTR_TV_COUNT];
     const rtr_host_hooks *hooks;
@@ -51,6 +53,7 @@ struct rtr_host {
     rtr_host_hooks hooks;
     void *hook_data; /* freed with the host */
     rtr_core_options options;
+    bool announces_options; /* tells the core, once, that they have changed */
     rtr_core_memory memory;
     rtr_buffer hidden_ram;
 

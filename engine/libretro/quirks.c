@@ -27,9 +27,10 @@ static const rtr_core_quirks cores[] = {
      .forgets_gb_picture = true,
      .drops_opposites = true,
      .passes_opposites = {"mgba_allow_opposing_directions", "yes"},
+     .reads_it_on_change = true,
      .hooks = &rtr_mgba_hooks},
     {.title = "Gambatte", .forgets_gb_picture = true, .passes_opposites = {"gambatte_up_down_allowed", "enabled"}},
-    {.title = "bsnes-mercury", .region_key = "bsnes_region", .region_values = {"ntsc", "pal"}},
+    {.title = "bsnes-mercury", .drops_opposites = true, .region_key = "bsnes_region", .region_values = {"ntsc", "pal"}},
     {.title = "Snes9x",
      .drops_opposites = true,
      .passes_opposites = {"snes9x_up_down_allowed", "enabled"},
@@ -39,7 +40,11 @@ static const rtr_core_quirks cores[] = {
      .region_key = "genesis_plus_gx_region_detect",
      .region_values = {"ntsc-u", "pal"},
      .hooks = &rtr_genesis_plus_hooks},
-    {.title = "SMS Plus GX", .region_key = "smsplus_region", .region_values = {"ntsc-u", "pal"}},
+    /* Its states lack the cycles by which the Z80 overran the last frame. */
+    {.title = "SMS Plus GX",
+     .has_inexact_states = true,
+     .region_key = "smsplus_region",
+     .region_values = {"ntsc-u", "pal"}},
     {.title = "Mednafen PSX"},
 };
 

@@ -132,6 +132,7 @@ static const char *why_opposites_are_dropped(const rtr_host *host)
 
 bool rtr_host_apply_settings(rtr_host *host, rtr_error *error)
 {
+    host->announces_options = host->quirks->reads_it_on_change && option_is(host, host->quirks->passes_opposites);
     host->machine.drops_opposites = why_opposites_are_dropped(host);
     return check_region(host, error) && fill_ram(host, error);
 }

@@ -56,6 +56,9 @@ Test(inputs, opposite_directions_reach_a_game_on_mgba)
     scratch_text("a.pad", "wait 20\nhold LEFT+RIGHT 2\n");
     retrace_gives(0, "record", test_rom("pad.gba", "mgba"), "--script", "a.pad", "-o", "run.rtr");
     assert_values("48\n", "run.rtr", "21", "0x12");
+    retrace_gives(0, "record", test_rom("pad.gb", "mgba"), "--script", "a.pad", "-o", "run.rtr", "--force");
+    assert_values("48\n", "run.rtr", "21", "0xc012");
+    assert_cut_replays("20");
 }
 
 #define assert_fill(expected) assert_values(expected, "run.rtr", "0", "0x700:u32", "0x704:u32")

@@ -188,6 +188,16 @@ static bool mend_game_boy(rtr_trace *trace, rtr_error *error)
            distrust(trace, "ram.banks", reason, error);
 }
 
+/* Debian's build shows nothing from 0xfe00 on, so whatever was recorded there is also a bank of the cartridge's. */
+static bool mend_gambatte(rtr_trace *trace, rtr_error *error)
+{
+    static const char *const hidden[] = {"oam", "io", "hram", "interrupt_enable"};
+    for (size_t i = 0; i < RTR_COUNT(hidden); i++)
+        if (!distrust(trace, hidden[i], "format 1 has the cartridge's RAM here", error))
+            return false;
+    return mend_game_boy_banks(trace, error);
+}
+
 static bool mend_mgba(rtr_trace *trace, bool is_game_boy, rtr_error *error)
 {
     if (is_game_boy && !mend_game_boy(trace, error))
@@ -216,7 +226,7 @@ bool rtr_trace_map_version1(rtr_trace *trace, rtr_error *error)
     }
     if (strcmp(map->console, "fds") == 0)
         return distrust(trace, "cart_ram", "format 1 has the disk's image here", error);
-    if (core_is(trace, "gambatte"))
-        return mend_game_boy_banks(trace, error);
+    if (core_is(trace, "gambatte") && rtr_trace_property_is(trace, RTR_KEY_CORE_VERSION, "v0.5.0"))
+        return mend_gambatte(trace, error);
     return !core_is(trace, "mgba") || mend_mgba(trace, is_game_boy, error);
 }
