@@ -79,12 +79,25 @@ bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)
                     recording->desc.machine.content);
 }
 
+/* A branch replays from its savestate. Where that leaves something out, the recording must do without it too. */
+static bool reload_inexact_state(rtr_session *session, rtr_error *error)
+{
+    rtr_machine *machine = rtr_session_machine(session);
+    if (!machine->states_are_inexact)
+        return true;
+    rtr_buffer state = {0};
+    bool ok = rtr_session_save_state(session, &state, error) &&
+              machine->type->load_state(machine, state.data, state.size, error);
+    rtr_buffer_free(&state);
+    return ok;
+}
+
 bool rtr_recording_attach(rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
     if (recording->desc.movie)
         rtr_writer_set_property(writer, RTR_KEY_MOVIE_EMULATOR, recording->movie.emulator);
     if (recording->replay)
-        return rtr_replay_branch(recording->replay, writer, error);
+        return reload_inexact_state(recording->session, error) && rtr_replay_branch(recording->replay, writer, error);
     return rtr_session_attach(recording->session, writer, 0, error);
 }
 

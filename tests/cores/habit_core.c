@@ -14,6 +14,7 @@ static uint8_t rams[2][RAM_SIZE];
 static uint8_t cart[CART_SIZE];
 static uint8_t *ram;
 static unsigned runs;
+static uint8_t unsaved;
 static bool initialised;
 static bool size_was_asked;
 static retro_environment_t environment;
@@ -127,6 +128,7 @@ void retro_run(void)
         ram[0] = READY_AFTER - 1;
     ram[RAM_SIZE - 1] = ++ram[0];
     cart_page(CART_PAGES - 1)[PAGE - 1] = ++cart_page(0)[0];
+    ram[2] = has("incomplete") ? ++unsaved : 0;
     ram[1] = 0;
     for (unsigned id = 0; id < 8; id++)
         ram[1] |= (uint8_t)(read_input(0, RETRO_DEVICE_JOYPAD, 0, id) << id);
@@ -156,6 +158,7 @@ bool retro_unserialize(const void *data, size_t size)
 {
     if (!size_was_asked || size < RAM_SIZE + saved_cart_size())
         return false;
+    unsaved = 0;
     memcpy(ram, data, RAM_SIZE);
     memcpy(cart, (const uint8_t *)data + RAM_SIZE, saved_cart_size());
     return true;

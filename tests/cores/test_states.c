@@ -29,6 +29,8 @@ Test(states, none_that_a_core_disowns_becomes_a_keyframe)
     record_habits(0, "game.nes", "--frames", "1100");
     cr_assert_not(has_keyframes());
     retrace_gives(0, "replay", "run.rtr", "--at", "1050");
+    retrace_gives(0, "record", "game.nes", "--from", "run.rtr", "--at", "50", "--frames", "9", "-o", "branch.rtr");
+    retrace_gives(0, "replay", "branch.rtr");
 
     prepare_habits("game.nes", "blocks single_session");
     assert_contains(record_habits(0, "game.nes", "--frames", "1100").err, "last only until it is closed");

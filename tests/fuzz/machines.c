@@ -1,4 +1,5 @@
 /* The targets for what our machines load. What loads is also run, since a bad value may do its harm only then. */
+#include "engine/consoles.h"
 #include "engine/machine.h"
 #include "engine/psp/devices/disc/catalog.h"
 #include "engine/psp/loader/loader.h"
@@ -98,4 +99,9 @@ bool fuzz_discs(const uint8_t *bytes, size_t size)
     psp_catalog_free(&catalog);
     psp_image_close(image);
     return accepted;
+}
+
+bool fuzz_headers(const uint8_t *bytes, size_t size)
+{
+    return rtr_console_find(fuzz_file("input.bin", bytes, size), NULL, NULL) != NULL;
 }

@@ -77,11 +77,14 @@ bool fuzz_scripts(const uint8_t *bytes, size_t size)
            play(script);
 }
 
-/* A zip's checksums would turn every mutation away, so the members of a .bk2 come loose: the header, then the log. */
+/* A zip's checksums would turn every mutation away, so the members of a .bk2 come loose: the header, which is
+ * also the settings, and then the log. */
 static void zip_members(const uint8_t *bytes, size_t size, const uint8_t *log, rtr_buffer *archive)
 {
     size_t header_size = (size_t)(log - bytes);
-    zip_member members[] = {{"Header.txt", bytes, header_size}, {"Input Log.txt", log, size - header_size}};
+    zip_member members[] = {{"Header.txt", bytes, header_size},
+                            {"SyncSettings.json", bytes, header_size},
+                            {"Input Log.txt", log, size - header_size}};
     const char *path = fuzz_file("input.bk2", "", 0);
     if (!write_zip(path, members, RTR_COUNT(members), false) || !rtr_file_read(path, SIZE_MAX, archive, &fuzz_error))
         abort();
