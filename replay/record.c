@@ -57,7 +57,7 @@ static bool check_movie(const rtr_recording *recording, rtr_error *error)
     rtr_machine *machine = rtr_session_machine(recording->session);
     int64_t first = RTR_MAX(-desc->movie_offset, 0);
     int64_t end = desc->frames ? RTR_MAX((int64_t)desc->frames - desc->movie_offset, 0) : INT64_MAX;
-    return check_start_state(recording, error) && rtr_movie_check_machine(&recording->movie, machine, error) &&
+    return rtr_movie_check_machine(&recording->movie, machine, error) && check_start_state(recording, error) &&
            rtr_movie_check_inputs(&recording->movie, machine, (uint64_t)first, (uint64_t)end, error);
 }
 

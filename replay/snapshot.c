@@ -40,6 +40,21 @@ static bool reach_picture(rtr_trace *trace, rtr_replay *replay, uint64_t frame, 
     return true;
 }
 
+/* The replay itself does not compare a picture that a savestate need not carry. */
+static bool check_picture(rtr_trace *trace, uint64_t frame, const rtr_picture *picture, rtr_error *error)
+{
+    rtr_column column;
+    int64_t recorded;
+    if (!picture->width || !rtr_trace_find_column(trace, RTR_NAME_PICTURE, &column))
+        return true;
+    if (!rtr_trace_read_signal(trace, frame, column, &recorded, error))
+        return false;
+    return recorded == rtr_session_picture_check(picture) ||
+           rtr_fail(error, RTR_ERROR_UNRECORDED,
+                    "%s: the savestate that it begins with does not bring back the recorded picture",
+                    rtr_trace_name(trace));
+}
+
 static bool replay_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_image *image,
                            rtr_error *error)
 {
@@ -50,7 +65,7 @@ static bool replay_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64
     if (ok) {
         rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
         rtr_picture picture = machine->type->picture(machine);
-        ok = rtr_image_from_picture(&picture, image, error);
+        ok = check_picture(trace, frame, &picture, error) && rtr_image_from_picture(&picture, image, error);
     }
     rtr_replay_close(replay, &(rtr_error){0});
     return ok;

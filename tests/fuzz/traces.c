@@ -4,6 +4,7 @@
 #include "trace/base/hash.h"
 #include "trace/base/picture.h"
 #include "trace/compare/diff.h"
+#include "trace/compare/running.h"
 #include "trace/file/salvage.h"
 #include "trace/formats/cpulog/cpulog.h"
 #include "trace/formats/duckstation/regtest.h"
@@ -47,6 +48,7 @@ bool fuzz_use_trace(rtr_trace *trace)
     rtr_diff diff;
     rtr_diff_run(trace, trace, &(rtr_diff_desc){.shift = 1, .range_limit = 4}, &diff, &fuzz_error);
     rtr_diff_free(&diff);
+    rtr_running_compare(trace, trace, "picture", 0, RTR_MAX_TIME, &(rtr_running_difference){0}, &fuzz_error);
     FILE *nowhere = fopen("/dev/null", "w");
     if (memory_size <= MOST_EXPORTED)
         rtr_playtest_write_recording(trace, (rtr_watchlist){0}, nowhere, &fuzz_error);

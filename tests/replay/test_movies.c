@@ -231,6 +231,13 @@ Test(movies, a_replay_starts_from_its_own_cores_state_only)
     assert_contains(play_movie(2, make_replay(TOY_STATE + 1, 0)).err, "its start state is damaged");
 }
 
+Test(movies, a_start_state_belongs_to_the_movies_content)
+{
+    play_movie(0, make_replay(TOY_STATE, 0), "--other-content");
+    scratch_text("game.toy", "\3");
+    assert_contains(play_movie(2, make_replay(TOY_STATE, 0), "--other-content").err, "savestate of another build");
+}
+
 Test(movies, real_bizhawk_movies_parse_or_name_their_cause)
 {
     glob_t found;

@@ -1,4 +1,5 @@
 /* Savestates that are of another build, or leave something out, must not decide a verdict. */
+#include "tests/replay/roms/roms.h"
 #include "tests/replay/toy.h"
 
 #include <unistd.h>
@@ -50,6 +51,21 @@ Test(other_build, a_cut_is_refused_where_its_savestate_holds_code)
     retrace_gives(2, "record", "down.6502", "--from", "cut.rtr", "--other-content", "--frames", "5", "-o", "b.rtr");
     retrace_gives(0, "replay", "cut.rtr", "--content", "up.6502", "--other-content");
     assert_contains(retrace_gives(2, "cut", "up.rtr", "--from", "1100", REBUILT, "-o", "b.rtr").err, "savestate");
+}
+
+Test(cartridge, a_flag_lets_a_rebuilt_one_load_a_cuts_savestate)
+{
+    size_t size;
+    char *rom = (char *)file_contents(test_rom("pad.sfc", "bsnes_mercury"), &size);
+    retrace_gives(0, "record", scratch_file("old.sfc", rom, size), "--frames", "40", "-o", "run.rtr");
+    retrace_gives(0, "cut", "run.rtr", "--from", "30", "-o", "cut.rtr");
+    /* Unused padding, between the code and the header. */
+    rom[size / 2] ^= 1;
+    scratch_file("new.sfc", rom, size);
+    assert_contains(retrace_gives(2, "replay", "cut.rtr", "--content", "new.sfc", "--other-content").err,
+                    "--other-savestates");
+    retrace_gives(0, "replay", "cut.rtr", "--content", "new.sfc", "--other-content", "--other-savestates");
+    retrace_gives(0, "bisect", "cut.rtr", "old.sfc", "new.sfc", "--other-savestates");
 }
 
 /* From frame 2000 on, this core's states lack something. */
