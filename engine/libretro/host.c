@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MAX_CONTENT = 1 << 30, ROM_GRAIN = 1024, COPIER_HEADER = 512 };
+/* A core that shows just this much runs no SuperGrafx. */
+enum { PC_ENGINE_RAM = 0x2000 };
 
 extern const rtr_machine_type rtr_libretro_type;
 
@@ -244,7 +246,9 @@ static bool describe_hidden_ram(rtr_host *host, rtr_error *error)
         rtr_buffer_printf(text, " %s (0x%04" PRIx32 " to 0x%04" PRIx64 ")", area->name, area->address,
                           rtr_area_end(area) - 1);
     }
-    host->machine.hidden_ram = (const char *)text->data;
+    /* With no memory at all, opening has said so. */
+    if (host->machine.region_count)
+        host->machine.hidden_ram = (const char *)text->data;
     return rtr_buffer_check(text, error);
 }
 
@@ -299,6 +303,9 @@ static void record_console(const rtr_host *host, rtr_writer *writer)
 {
     const rtr_console_map *console = host->machine.console;
     rtr_writer_set_console(writer, console->name);
+    if (rtr_host_console_is(host, "pce") && host->machine.region_count && host->machine.regions->size == PC_ENGINE_RAM)
+        rtr_writer_add_area(
+            writer, &(rtr_area){"unused", RTR_AREA_NOTHING, PC_ENGINE_RAM, console->areas->size - PC_ENGINE_RAM, 0});
     for (const rtr_area *area = console->areas; area < console->areas + console->area_count; area++)
         if (is_hidden(host, area))
             rtr_writer_add_area(

@@ -197,10 +197,10 @@ static const rtr_area psp[] = {
     {"ram", RTR_AREA_BUS, 0x88000000, 0x4000000, 0}, {"ram", RTR_AREA_BUS, 0xa8000000, 0x4000000, 0},
 };
 
+/* RetroAchievements has only the first 8 KiB. The rest is the SuperGrafx's, which some cores show for any game. */
 static const rtr_area pc_engine[] = {
-    {"ram", RTR_AREA_RAM, 0, 0x2000, 0x1f0000},
-    {"ram", RTR_AREA_BUS, 0x2000, 0x2000, 0},
-    {"ram", RTR_AREA_BUS, 0x1f0000, 0x2000, 0},
+    {"ram", RTR_AREA_RAM, 0, 0x8000, 0x1f0000},
+    {"ram", RTR_AREA_BUS, 0x1f0000, 0x8000, 0},
 };
 
 static const rtr_area pc_engine_cd[] = {
