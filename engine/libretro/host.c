@@ -1,6 +1,7 @@
 /* A libretro core as a machine, with no window and nothing taken from the user's files or clock. */
 #include "engine/libretro/host.h"
 
+#include "engine/libretro/tracks.h"
 #include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 
@@ -295,6 +296,7 @@ static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
     if (!host->machine.region_count)
         rtr_warn(desc->warnings, "the core %s shows no memory, so only its picture and sound are checked",
                  host->core.name);
+    host->disc_hash = rtr_tracks_hash(desc->content, desc->warnings);
     *machine = &host->machine;
     return true;
 }
@@ -327,6 +329,11 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
         record_console(host, writer);
     if (host->hooks.attach)
         host->hooks.attach(host, writer);
+    if (host->disc_hash) {
+        char disc_hash[2 * sizeof host->disc_hash + 1];
+        snprintf(disc_hash, sizeof disc_hash, "%016" PRIx64, host->disc_hash);
+        rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "disc", disc_hash);
+    }
     return true;
 }
 

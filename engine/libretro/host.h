@@ -50,6 +50,7 @@ struct rtr_host {
     const rtr_core_quirks *quirks;
     uint64_t state_quirks;      /* RETRO_SERIALIZATION_QUIRK_ bits, as the core declares them */
     const rtr_console *console; /* NULL when it is not known */
+    uint64_t disc_hash;         /* 0 for content that is one file */
     rtr_host_hooks hooks;
     void *hook_data; /* freed with the host */
     rtr_core_options options;

@@ -120,10 +120,6 @@ static void attach(rtr_host *host, rtr_writer *writer)
     if (!psx->bios_path)
         return;
     rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "bios", psx->bios_hash);
-    char disc_hash[2 * sizeof psx->content.disc_hash + 1];
-    snprintf(disc_hash, sizeof disc_hash, "%016" PRIx64, psx->content.disc_hash);
-    if (psx->content.disc_hash)
-        rtr_writer_set_property(writer, RTR_KEY_MEDIA_PREFIX "disc", disc_hash);
 }
 
 static void close_console(rtr_host *host)

@@ -1,11 +1,10 @@
 #include "engine/libretro/psx_content.h"
 
+#include "engine/libretro/tracks.h"
 #include "trace/base/file.h"
-#include "trace/base/hash.h"
 #include "trace/base/reader.h"
 #include "trace/base/text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,18 +20,9 @@ static bool read_head(const char *path, void *head, size_t head_size, uint64_t *
     return rtr_file_read_head(path, head, &head_size, error);
 }
 
-/* Not SHA-256, which would take seconds for a full disc. */
-static bool hash_track(const char *path, rtr_psx_content *content, rtr_error *error)
+static bool check_readable(const char *path, rtr_error *error)
 {
-    FILE *file = rtr_file_open(path, "r");
-    if (!file)
-        return rtr_fail_errno(error, "%s", path);
-    uint8_t block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, file));)
-        content->disc_hash = rtr_hash_more(content->disc_hash, block, size);
-    bool ok = !ferror(file) || rtr_fail_errno(error, "%s", path);
-    fclose(file);
-    return ok;
+    return rtr_file_read_head(path, &(char){0}, &(size_t){1}, error);
 }
 
 static bool check_exe(const char *path, rtr_error *error)
@@ -58,29 +48,6 @@ static bool check_exe(const char *path, rtr_error *error)
                     path, text_size);
 }
 
-/* The path of a file that another one names, or NULL. */
-static char *path_beside(const char *path, const char *name)
-{
-    if (rtr_path_is_absolute(name))
-        return strdup(name);
-    char *folder = rtr_path_folder(path);
-    char *joined = folder ? rtr_format("%s/%s", folder, name) : NULL;
-    free(folder);
-    return joined;
-}
-
-/* Cuts a word or a quoted name off the text, in place. */
-static const char *take_word(char **text)
-{
-    char *word = *text + strspn(*text, " \t");
-    bool quoted = *word == '"';
-    word += quoted;
-    char *end = word + strcspn(word, quoted ? "\"" : " \t");
-    *text = end + (*end != 0);
-    *end = 0;
-    return word;
-}
-
 static bool is_listed(const char *word, const char *const *list)
 {
     while (*list && strcasecmp(word, *list) != 0)
@@ -91,7 +58,6 @@ static bool is_listed(const char *word, const char *const *list)
 /* A .cue or .toc file, as far as it has been read. */
 typedef struct track_sheet {
     rtr_lines lines;
-    rtr_psx_content *content;
     char *first_file;
     unsigned track_count;
     bool is_raw; /* the first file begins with track 1, in raw sectors */
@@ -99,9 +65,9 @@ typedef struct track_sheet {
 
 static bool check_file(track_sheet *sheet, const char *name, rtr_error *error)
 {
-    char *path = path_beside(sheet->lines.name, name);
+    char *path = rtr_tracks_path(sheet->lines.name, name);
     rtr_error cause;
-    bool ok = path ? hash_track(path, sheet->content, &cause) ||
+    bool ok = path ? check_readable(path, &cause) ||
                          rtr_lines_fail(&sheet->lines, error, "cannot read the disc's track: %s", cause.message)
                    : rtr_fail_memory(error);
     if (sheet->first_file)
@@ -134,9 +100,9 @@ static bool check_cue_line(track_sheet *sheet, rtr_error *error)
     static const char *const timed[] = {"INDEX", "PREGAP", "POSTGAP", NULL};
     static const char *const file_types[] = {"BINARY", "OGG", "VORBIS", "WAVE", "WAV", "PCM", "MPC", "MP+", NULL};
     char *rest = sheet->lines.text;
-    const char *command = take_word(&rest);
-    const char *first = take_word(&rest);
-    const char *second = take_word(&rest);
+    const char *command = rtr_tracks_take_word(&rest);
+    const char *first = rtr_tracks_take_word(&rest);
+    const char *second = rtr_tracks_take_word(&rest);
     if (strcasecmp(command, "FILE") == 0)
         return is_listed(second, file_types)
                    ? check_file(sheet, first, error)
@@ -157,16 +123,15 @@ static bool check_cue_line(track_sheet *sheet, rtr_error *error)
 
 static bool check_toc_line(track_sheet *sheet, rtr_error *error)
 {
-    static const char *const files[] = {"FILE", "AUDIOFILE", "DATAFILE", NULL};
     char *rest = sheet->lines.text;
-    const char *command = take_word(&rest);
+    const char *command = rtr_tracks_take_word(&rest);
     sheet->track_count += strcasecmp(command, "TRACK") == 0;
-    return !is_listed(command, files) || check_file(sheet, take_word(&rest), error);
+    return !rtr_tracks_names_file(command) || check_file(sheet, rtr_tracks_take_word(&rest), error);
 }
 
 static bool check_sheet(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    track_sheet sheet = {.content = content};
+    track_sheet sheet = {0};
     if (!rtr_lines_open(path, &sheet.lines, error))
         return false;
     bool ok = true;
@@ -179,16 +144,13 @@ static bool check_sheet(const char *path, rtr_psx_content *content, rtr_error *e
     return ok;
 }
 
-/* CloneCD keeps the sectors and the subchannels in files named after the .ccd, in the same case. */
 static bool check_clone(const char *path, rtr_psx_content *content, rtr_error *error)
 {
-    int stem = (int)(strlen(path) - strlen("ccd"));
-    bool capitals = isupper((unsigned char)path[stem]);
-    char *image = rtr_format("%.*s%s", stem, path, capitals ? "IMG" : "img");
-    char *subchannels = rtr_format("%.*s%s", stem, path, capitals ? "SUB" : "sub");
+    char *image = rtr_tracks_clone_path(path, false);
+    char *subchannels = rtr_tracks_clone_path(path, true);
     bool ok = ((image && subchannels) || rtr_fail_memory(error)) &&
-              rtr_psx_disc_inspect(image, &content->region, error) && hash_track(image, content, error) &&
-              hash_track(subchannels, content, error);
+              rtr_psx_disc_inspect(image, &content->region, error) && check_readable(image, error) &&
+              check_readable(subchannels, error);
     free(image);
     free(subchannels);
     return ok;
@@ -222,7 +184,7 @@ static bool check_playlist(const char *path, rtr_psx_content *content, rtr_error
     while (rtr_lines_next(&lines)) {
         if (!*rtr_text_trim(lines.text) || lines.text[0] == '#')
             continue;
-        char *disc = path_beside(path, lines.text);
+        char *disc = rtr_tracks_path(path, lines.text);
         rtr_psx_region first = content->region;
         rtr_error cause;
         if (!(disc ? check_disc(disc, content, &cause) : rtr_fail_memory(&cause)))

@@ -7,7 +7,6 @@
 
 typedef struct rtr_psx_content {
     rtr_psx_region region; /* unknown for the rarer layouts of a disc */
-    uint64_t disc_hash;    /* of the tracks, which the content only names; 0 for a PS-X EXE */
 } rtr_psx_content;
 
 /* A PS-X EXE, or a disc as .cue, .ccd, .toc or .m3u. */

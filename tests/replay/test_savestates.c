@@ -53,6 +53,23 @@ Test(other_build, a_cut_is_refused_where_its_savestate_holds_code)
     assert_contains(retrace_gives(2, "cut", "up.rtr", "--from", "1100", REBUILT, "-o", "b.rtr").err, "savestate");
 }
 
+Test(disc, rebuilt_tracks_behind_the_same_sheet_are_another_build, .init = prepare_toy)
+{
+    scratch_text("game.cue", "\xef\xbb\xbf"
+                             "FILE \"the track.bin\" BINARY\r\n  TITLE \"caf\xe9\"\r\n");
+    scratch_text("game.m3u", "# one disc\ngame.cue");
+    static const char *const contents[] = {"game.cue", "game.m3u"};
+    for (size_t i = 0; i < RTR_COUNT(contents); i++) {
+        scratch_text("the track.bin", "old");
+        retrace_gives(0, "record", contents[i], "--core", "toy", "--frames", "40", "-o", "run.rtr", "--force");
+        retrace_gives(0, "cut", "run.rtr", "--from", "30", "-o", "cut.rtr", "--force");
+        scratch_text("the track.bin", "new");
+        assert_contains(retrace_gives(2, "replay", "cut.rtr").err, "savestate of another build");
+        assert_contains(retrace_gives(0, "replay", "run.rtr").err, "another disc");
+        retrace_gives(2, "cut", "run.rtr", "--from", "30", "-o", "cut.rtr", "--force");
+    }
+}
+
 Test(cartridge, a_flag_lets_a_rebuilt_one_load_a_cuts_savestate)
 {
     size_t size;

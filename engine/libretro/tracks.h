@@ -1,0 +1,20 @@
+/* A cue sheet or playlist only names a disc's files, so its own hash stays the same when the disc is rebuilt. */
+#ifndef RTR_ENGINE_LIBRETRO_TRACKS_H
+#define RTR_ENGINE_LIBRETRO_TRACKS_H
+
+#include "trace/base/error.h"
+
+/* Of the files that a .cue, .toc, .ccd or .m3u names, and 0 for other content. It warns of those that it cannot read,
+ * and leaves judging the sheet to the core. */
+uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings);
+
+/* The path of a file that the sheet names, or NULL. The caller frees it. */
+char *rtr_tracks_path(const char *sheet, const char *name);
+/* The same for a CloneCD sheet's sectors or subchannels, which are in files named after it, in the same case. */
+char *rtr_tracks_clone_path(const char *sheet, bool subchannels);
+/* Cuts a word or a quoted name off a line of a sheet, in place. */
+const char *rtr_tracks_take_word(char **text);
+/* Whether a line that begins with this word goes on with a file's name. */
+bool rtr_tracks_names_file(const char *command);
+
+#endif
