@@ -5,11 +5,10 @@
 
 #include "cheevos/set.h"
 
-/* Logic, and where it begins: "`place`:`column`" starts a message about it. */
+/* Logic, and where it begins. */
 typedef struct rtr_source {
     const char *text;
-    const char *place;
-    size_t column;
+    rtr_origin origin;
 } rtr_source;
 
 typedef struct rtr_entry {
@@ -24,6 +23,8 @@ bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source tr
 bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_source *sources, size_t count,
                              rtr_error *error);
 bool rtr_set_add_presence(rtr_set *set, const char *name, const char *script, rtr_error *error);
+/* Gives the origin a name that lasts as long as the set. */
+bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error);
 /* Turns an error about the input into a problem. */
 bool rtr_set_keep_problem(rtr_set *set, rtr_error *error);
 

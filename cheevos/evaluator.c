@@ -2,6 +2,7 @@
 
 #include "cheevos/board.h"
 #include "cheevos/display.h"
+#include "cheevos/sightings.h"
 #include "cheevos/unknown/estimator.h"
 #include "trace/base/reader.h"
 #include "trace/model/names.h"
@@ -83,7 +84,10 @@ static bool set_up(rtr_evaluator *evaluator, const rtr_set *set, const rtr_evalu
     if (!lineup->steppers || !evaluator->owners || !evaluator->boards || !evaluator->results.achievements)
         return rtr_fail_memory(error);
     evaluator->results.achievement_count = lineup->achievement_count;
-    return add_steppers(evaluator, desc->only ? desc->only : set->achievements.items, error);
+    bool ok = add_steppers(evaluator, desc->only ? desc->only : set->achievements.items, error);
+    for (size_t i = 0; ok && desc->sightings && i < lineup->stepper_count; i++)
+        ok = rtr_sightings_keep(&lineup->steppers[i], error);
+    return ok;
 }
 
 bool rtr_evaluator_open(const rtr_set *set, const rtr_evaluator_desc *desc, rtr_evaluator **evaluator, rtr_error *error)
@@ -365,6 +369,8 @@ bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_sli
         rtr_timeline_clear(&results->achievements[i]);
     for (size_t i = 0; i < evaluator->lineup.board_count; i++)
         evaluator->boards[i].state = RTR_BOARD_WAITING;
+    for (size_t i = 0; i < evaluator->lineup.stepper_count; i++)
+        rtr_sightings_clear(&evaluator->lineup.steppers[i]);
     evaluator->windows.count = evaluator->saved.size = 0;
     evaluator->inspected = NULL;
     rtr_graph_start_trace(&evaluator->lineup.graph, trace);
@@ -391,6 +397,14 @@ void rtr_evaluator_hits(const rtr_evaluator *evaluator, size_t timeline, int64_t
         hits[stepper->checks[i].condition] = stepper->checks[i].hits;
     if (has_estimates(evaluator))
         rtr_estimator_hits(evaluator->estimator, timeline, hits);
+}
+
+const uint8_t *rtr_evaluator_sightings(const rtr_evaluator *evaluator, const rtr_logic *logic)
+{
+    for (size_t i = 0; i < evaluator->lineup.stepper_count; i++)
+        if (evaluator->lineup.steppers[i].logic == logic)
+            return evaluator->lineup.steppers[i].sightings;
+    return NULL;
 }
 
 /* Until they are sorted, misses are an address above the index of a stepper. */

@@ -23,6 +23,7 @@ typedef struct rtr_evaluator_desc {
     bool leaderboards;
     bool presence;
     bool assume_zero; /* unrecorded bytes are 0, and nothing is unknown */
+    bool sightings;   /* for rtr_evaluator_sightings */
     /* One achievement instead of all. Its conditions can then be inspected. */
     const rtr_achievement *only;
 } rtr_evaluator_desc;
@@ -46,6 +47,8 @@ const rtr_results *rtr_evaluator_results(const rtr_evaluator *evaluator);
 /* Fills in a count for each of a timeline's conditions, as they stand after the run or the last inspection. It may be
  * an unknown value. */
 void rtr_evaluator_hits(const rtr_evaluator *evaluator, size_t timeline, int64_t *hits);
+/* What the last run saw of one of the set's triggers or values: see sightings.h. NULL for one that it does not run. */
+const uint8_t *rtr_evaluator_sightings(const rtr_evaluator *evaluator, const rtr_logic *logic);
 /* Replaces the list. It is by address, and has each reader of an address once. */
 bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error);
 

@@ -59,7 +59,7 @@ static bool add_text(rtr_set *set, const char *path, const rtr_buffer *contents,
                         "%s:1: this is not an achievement set: expected a version such as 1.0 (<id>-User.txt), JSON "
                         "(<id>.json), a rich presence script or one trigger",
                         path);
-    return add_lone_logic(set, (rtr_source){logic, path, 1}, error);
+    return add_lone_logic(set, (rtr_source){logic, {path, 1, 1}}, error);
 }
 
 bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error)
@@ -84,7 +84,7 @@ bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
 {
     rtr_entry entry = {.id = RTR_LONE_ID};
     return finish(set, rtr_set_create("the trigger", set, error) &&
-                           rtr_set_add_achievement(*set, &entry, (rtr_source){trigger, "trigger:1", 1}, error) &&
+                           rtr_set_add_achievement(*set, &entry, (rtr_source){trigger, {"trigger", 1, 1}}, error) &&
                            has_no_problem(*set, error));
 }
 
@@ -94,7 +94,7 @@ bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
     if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json"))
         return rtr_set_load(text, set, error);
     return finish(set, rtr_set_create("the trigger", set, error) &&
-                           add_lone_logic(*set, (rtr_source){text, "SET is no file; as logic:1", 1}, error) &&
+                           add_lone_logic(*set, (rtr_source){text, {"SET is no file; as logic", 1, 1}}, error) &&
                            has_no_problem(*set, error));
 }
 

@@ -13,7 +13,8 @@ enum { HEADER_LINES = 2 };
 typedef struct reader {
     rtr_set *set;
     const char *file_text;
-    char *place; /* FILE:LINE */
+    const char *path;
+    size_t line_number;
     char *line;
     char *next;
     const char *open_quote; /* one that is never closed */
@@ -63,12 +64,12 @@ static char *take_field(reader *in, bool is_logic)
 static rtr_source take_logic(reader *in)
 {
     const char *text = take_field(in, true);
-    return (rtr_source){text, in->place, (size_t)(text - in->line) + 1};
+    return (rtr_source){text, {in->path, in->line_number, (size_t)(text - in->line) + 1}};
 }
 
 static bool refuse_at(reader *in, const char *mistake, const char *cause, rtr_error *error)
 {
-    rtr_fail(error, RTR_ERROR_INVALID, "%s:%td: %s", in->place, mistake - in->line + 1, cause);
+    rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu:%td: %s", in->path, in->line_number, mistake - in->line + 1, cause);
     return rtr_set_keep_problem(in->set, error);
 }
 
@@ -126,7 +127,7 @@ static bool read_note(reader *in, rtr_error *error)
     if (!rtr_text_to_u64(address_text, &address) || address > UINT32_MAX)
         return refuse_at(in, address_text, "expected the note's address", error);
     return rtr_notes_set(&in->set->notes, (uint32_t)address, *in->next == '"' ? take_quoted(in) : in->next, error) ||
-           rtr_fail_in(error, "%s", in->place);
+           rtr_fail_in(error, "%s:%zu", in->path, in->line_number);
 }
 
 /* Kinds of line that later editors add are skipped. */
@@ -146,7 +147,8 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
     rtr_lines lines;
     if (!rtr_lines_open_bytes(path, text->data, text->size, &lines, error))
         return false;
-    reader in = {.set = set, .file_text = (const char *)text->data, .last_given_id = RTR_FIRST_LOCAL_ID - 1};
+    reader in = {
+        .set = set, .path = path, .file_text = (const char *)text->data, .last_given_id = RTR_FIRST_LOCAL_ID - 1};
     size_t header_lines = 0;
     bool ok = true;
     while (ok && rtr_lines_next(&lines)) {
@@ -160,9 +162,8 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
             header_lines += header_lines || *in.next;
             continue;
         }
-        in.place = rtr_format("%s:%zu", path, lines.number);
-        ok = in.place ? read_line(&in, error) : rtr_fail_memory(error);
-        free(in.place);
+        in.line_number = lines.number;
+        ok = read_line(&in, error);
     }
     free(in.seen.items);
     return rtr_lines_close(&lines, error) && ok;

@@ -399,7 +399,10 @@ static bool take_groups(const char **text, parser in, bool (*take_one)(parser *)
     while (ok && take(&in, separator));
     assign_phases(in.logic);
     *text = in.next;
-    return ok;
+    if (!ok)
+        return false;
+    in.logic->text = strndup(in.start, (size_t)(in.next - in.start));
+    return in.logic->text || rtr_fail_memory(in.error);
 }
 
 bool rtr_parse_trigger(const char **text, rtr_logic *trigger, rtr_error *error)
@@ -422,6 +425,7 @@ bool rtr_parse_end(const char *text, rtr_error *error)
 
 void rtr_logic_free(rtr_logic *logic)
 {
+    free(logic->text);
     free(logic->conditions.items);
     *logic = (rtr_logic){0};
 }

@@ -62,11 +62,20 @@ typedef struct rtr_condition {
     uint32_t target; /* of hits; 0 for none */
     rtr_phase phase;
     uint32_t group;  /* 0 is a trigger's core; a value is the largest of its groups */
-    uint32_t offset; /* where it is in the text that was parsed */
+    uint32_t offset; /* where it is in the logic's text */
     uint32_t length;
 } rtr_condition;
 
+/* Where a text begins in a file. Lines and columns count from 1, and either is 0 when it is not known. */
+typedef struct rtr_origin {
+    const char *file;
+    size_t line;
+    size_t column;
+} rtr_origin;
+
 typedef struct rtr_logic {
+    char *text;
+    rtr_origin origin; /* the set owns the file's name */
     RTR_ARRAY(rtr_condition) conditions;
     uint32_t group_count; /* a group may be empty */
     bool measures;

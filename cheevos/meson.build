@@ -9,6 +9,8 @@ library_sources += files(
   # Running what has read unrecorded memory.
   'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
   'unknown/stepper.c', 'unknown/window.c',
+  # Judging them.
+  'pieces.c', 'sightings.c',
   # Showing the results.
   'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
 )

@@ -11,6 +11,7 @@ typedef struct script_line {
 } script_line;
 
 typedef struct parser {
+    const char *name;
     rtr_presence *presence;
     RTR_ARRAY(script_line) lines; /* the last is an added empty one */
     size_t line;
@@ -22,6 +23,11 @@ static bool refuse_at(parser *in, const char *place, const char *cause)
 {
     in->mistake = place;
     return rtr_fail(in->error, RTR_ERROR_INVALID, "%s", cause);
+}
+
+static rtr_origin origin_of(const parser *in, const char *text)
+{
+    return (rtr_origin){in->name, in->line + 1, (size_t)(text - in->lines.items[in->line].text) + 1};
 }
 
 static char *after(char *text, const char *prefix)
@@ -212,6 +218,7 @@ static bool take_macro(parser *in, rtr_display *display, char **text)
     *open = '(';
     if (part.kind == RTR_PART_TEXT)
         return add_text(in, display, rtr_format("[Unknown macro]%.*s", (int)(close - start), start + 1));
+    part.value.origin = origin_of(in, open + 1);
     if (!RTR_ARRAY_PUSH(display->parts, part))
         return rtr_fail_memory(in->error);
     in->mistake = open + 1;
@@ -226,6 +233,7 @@ static bool take_display(parser *in, char *text)
         return rtr_fail_memory(in->error);
     rtr_display *display = &presence->displays.items[presence->displays.count - 1];
     bool conditional = text[0] == '?';
+    display->condition.origin = origin_of(in, text + conditional);
     in->mistake = conditional ? text + 1 : "";
     if (!rtr_parse_trigger(&in->mistake, &display->condition, in->error))
         return false;
@@ -273,7 +281,7 @@ bool rtr_presence_parse(const char *name, const char *script, rtr_presence *pres
                         RTR_MAX_SCRIPT >> 10);
     }
     *presence = (rtr_presence){.script = strdup(script)};
-    parser in = {.presence = presence, .error = error};
+    parser in = {.name = name, .presence = presence, .error = error};
     bool ok = (presence->script || rtr_fail_memory(error)) && split_lines(&in, presence->script) && take_script(&in);
     if (!ok && error->code == RTR_ERROR_INVALID)
         rtr_fail_in(error, "%s:%zu:%td", name, in.line + 1, in.mistake - in.lines.items[in.line].text + 1);

@@ -46,7 +46,7 @@ typedef struct rtr_presence {
     RTR_ARRAY(rtr_display) displays; /* the first whose condition holds is shown */
 } rtr_presence;
 
-/* An error begins "NAME:LINE:COLUMN". */
+/* An error begins "NAME:LINE:COLUMN". The name is borrowed, for the origins of its logic. */
 bool rtr_presence_parse(const char *name, const char *script, rtr_presence *presence, rtr_error *error);
 void rtr_presence_free(rtr_presence *presence);
 /* A 0 ends the string that a row of character macros spells. Gives the row's last part, or any other part itself. */

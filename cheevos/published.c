@@ -62,23 +62,32 @@ static bool read_asset(reader *in, const json_t *asset, bool is_board)
     if (!*logic || (!is_board && id >= FIRST_WARNING_ID && id < RTR_FIRST_LOCAL_ID))
         return true;
     find_logic(in, logic);
-    char *place = rtr_format("%s:%zu", in->path, in->line);
-    if (!place)
-        return rtr_fail_memory(in->error);
-    rtr_source source = {logic, place, (size_t)(in->found - in->line_start) + 1};
+    rtr_source source = {logic, {in->path, in->line, (size_t)(in->found - in->line_start) + 1}};
     rtr_entry entry = {(uint32_t)id, text_field(asset, "Title"), text_field(asset, "Description"),
                        text_field(asset, "Format")};
-    bool ok;
     if (id <= 0 || id > UINT32_MAX) {
-        rtr_fail(in->error, RTR_ERROR_INVALID, "%s:%zu: this entry has no ID that is a 32-bit number", place,
-                 source.column);
-        ok = rtr_set_keep_problem(in->set, in->error);
-    } else {
-        ok = is_board ? rtr_set_add_leaderboard(in->set, &entry, &source, 1, in->error)
-                      : rtr_set_add_achievement(in->set, &entry, source, in->error);
+        rtr_fail(in->error, RTR_ERROR_INVALID, "%s:%zu:%zu: this entry has no ID that is a 32-bit number", in->path,
+                 in->line, source.origin.column);
+        return rtr_set_keep_problem(in->set, in->error);
     }
-    free(place);
-    return ok;
+    return is_board ? rtr_set_add_leaderboard(in->set, &entry, &source, 1, in->error)
+                    : rtr_set_add_achievement(in->set, &entry, source, in->error);
+}
+
+/* The whole script is on one line of the file. */
+static bool place_script(reader *in)
+{
+    find_logic(in, "RichPresencePatch");
+    rtr_origin origin = {in->path, in->line, 0};
+    if (!rtr_set_keep_origin(in->set, &origin, in->error))
+        return false;
+    const rtr_presence *presence = &in->set->presence;
+    for (rtr_display *display = presence->displays.items; display != RTR_ARRAY_END(presence->displays); display++) {
+        display->condition.origin = origin;
+        for (size_t part = 0; part < display->parts.count; part++)
+            display->parts.items[part].value.origin = origin;
+    }
+    return true;
 }
 
 static bool read_assets(reader *in, const json_t *owner)
@@ -102,6 +111,9 @@ static bool read_game(reader *in, const json_t *game)
     if (!sets && !script && !json_object_get(game, "Achievements") && !json_object_get(game, "Leaderboards"))
         return rtr_fail(in->error, RTR_ERROR_FOREIGN, "%s: this JSON has neither \"Achievements\" nor \"Sets\"",
                         in->path);
+    const json_t *console = json_object_get(game, sets ? "ConsoleId" : "ConsoleID");
+    if (console)
+        in->set->console_id = (uint32_t)json_integer_value(console);
     bool ok = read_assets(in, game);
     for (size_t i = 0; ok && i < json_array_size(sets); i++)
         ok = read_assets(in, json_array_get(sets, i));
@@ -110,7 +122,7 @@ static bool read_game(reader *in, const json_t *game)
     char *name = rtr_format("%s: RichPresencePatch", in->path);
     ok = name ? rtr_set_add_presence(in->set, name, script, in->error) : rtr_fail_memory(in->error);
     free(name);
-    return ok;
+    return ok && place_script(in);
 }
 
 bool rtr_set_read_published(rtr_set *set, const char *path, const rtr_buffer *text, rtr_error *error)

@@ -11,6 +11,11 @@ static const struct {
     {"STA:", "start"}, {"CAN:", "cancel"}, {"SUB:", "submit"}, {"VAL:", "value"}, {"PRO:", "progress"},
 };
 
+const char *rtr_board_part_name(rtr_board_part part)
+{
+    return board_parts[part].name;
+}
+
 static void free_asset(rtr_asset *asset)
 {
     free(asset->title);
@@ -20,7 +25,6 @@ static void free_asset(rtr_asset *asset)
 static void free_achievement(rtr_achievement *achievement)
 {
     free_asset(&achievement->asset);
-    free(achievement->text);
     rtr_logic_free(&achievement->trigger);
 }
 
@@ -42,6 +46,7 @@ void rtr_set_free(rtr_set *set)
     free(set->achievements.items);
     free(set->leaderboards.items);
     rtr_words_free(&set->problems);
+    rtr_words_free(&set->files);
     rtr_presence_free(&set->presence);
     rtr_notes_free(&set->notes);
     free(set->name);
@@ -66,9 +71,27 @@ static bool copy_asset(const rtr_entry *entry, rtr_asset *asset, rtr_error *erro
     return (asset->title && asset->description) || rtr_fail_memory(error);
 }
 
+bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error)
+{
+    size_t index = 0;
+    while (index < set->files.count && strcmp(set->files.items[index], origin->file) != 0)
+        index++;
+    if (index == set->files.count && !rtr_words_add(&set->files, strdup(origin->file), error))
+        return false;
+    origin->file = set->files.items[index];
+    return true;
+}
+
+static rtr_origin origin_within(rtr_source source, const char *part)
+{
+    source.origin.column += (size_t)(part - source.text);
+    return source.origin;
+}
+
 static bool locate(rtr_source source, const char *mistake, const char *kind, uint32_t id, rtr_error *error)
 {
-    return rtr_fail_in(error, "%s:%zu: %s %u", source.place, source.column + (size_t)(mistake - source.text), kind, id);
+    rtr_origin place = origin_within(source, mistake);
+    return rtr_fail_in(error, "%s:%zu:%zu: %s %u", place.file, place.line, place.column, kind, id);
 }
 
 static bool check_size(const rtr_set *set, rtr_source source, rtr_error *error)
@@ -76,19 +99,18 @@ static bool check_size(const rtr_set *set, rtr_source source, rtr_error *error)
     return (set->achievements.count + set->leaderboards.count <= RTR_MAX_ASSETS &&
             set->logic_size <= RTR_MAX_SET_CONDITIONS) ||
            rtr_fail(error, RTR_ERROR_LIMIT,
-                    "%s: a set holds at most %d achievements and leaderboards, with %d conditions in all", source.place,
-                    RTR_MAX_ASSETS, RTR_MAX_SET_CONDITIONS);
+                    "%s:%zu: a set holds at most %d achievements and leaderboards, with %d conditions in all",
+                    source.origin.file, source.origin.line, RTR_MAX_ASSETS, RTR_MAX_SET_CONDITIONS);
 }
 
 bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source trigger, rtr_error *error)
 {
-    rtr_achievement added = {.text = strdup(trigger.text)};
+    rtr_achievement added = {.trigger.origin = trigger.origin};
     const char *next = trigger.text;
-    bool ok =
-        copy_asset(entry, &added.asset, error) &&
-        ((added.text && RTR_ARRAY_RESERVE(set->achievements, set->achievements.count + 1)) || rtr_fail_memory(error)) &&
-        ((rtr_parse_trigger(&next, &added.trigger, error) && rtr_parse_end(next, error)) ||
-         locate(trigger, next, "achievement", entry->id, error));
+    bool ok = copy_asset(entry, &added.asset, error) && rtr_set_keep_origin(set, &added.trigger.origin, error) &&
+              (RTR_ARRAY_RESERVE(set->achievements, set->achievements.count + 1) || rtr_fail_memory(error)) &&
+              ((rtr_parse_trigger(&next, &added.trigger, error) && rtr_parse_end(next, error)) ||
+               locate(trigger, next, "achievement", entry->id, error));
     if (!ok) {
         free_achievement(&added);
         return rtr_set_keep_problem(set, error);
@@ -101,16 +123,18 @@ bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source tr
     return check_size(set, trigger, error);
 }
 
-static bool parse_board_part(const char **next, rtr_leaderboard *board, size_t part, rtr_error *error)
+static bool parse_board_part(rtr_source source, const char **next, rtr_leaderboard *board, size_t part,
+                             rtr_error *error)
 {
     if (board->parts[part].group_count)
         return rtr_fail(error, RTR_ERROR_INVALID, "it has a second %s", board_parts[part].name);
     if (!**next || **next == ':')
         return true;
+    board->parts[part].origin = origin_within(source, *next);
     return (part < RTR_BOARD_VALUE ? rtr_parse_trigger : rtr_parse_value)(next, &board->parts[part], error);
 }
 
-static bool parse_tagged_parts(const char **next, rtr_leaderboard *board, rtr_error *error)
+static bool parse_tagged_parts(rtr_source source, const char **next, rtr_leaderboard *board, rtr_error *error)
 {
     for (;; *next += strlen("::")) {
         size_t part = 0;
@@ -119,18 +143,22 @@ static bool parse_tagged_parts(const char **next, rtr_leaderboard *board, rtr_er
         if (part == RTR_BOARD_PART_COUNT)
             return !**next || rtr_fail(error, RTR_ERROR_INVALID, "expected STA:, CAN:, SUB:, VAL: or PRO:");
         *next += strlen("STA:");
-        if (!parse_board_part(next, board, part, error))
+        if (!parse_board_part(source, next, board, part, error))
             return false;
         if (strncmp(*next, "::", 2) != 0)
             return **next == ':' ? rtr_fail(error, RTR_ERROR_INVALID, "expected '::' between the parts") : true;
     }
 }
 
-static bool parse_board(rtr_leaderboard *board, const rtr_source *sources, size_t count, rtr_error *error)
+static bool parse_board(rtr_set *set, rtr_leaderboard *board, const rtr_source *sources, size_t count, rtr_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *next = sources[i].text;
-        bool ok = count == 1 ? parse_tagged_parts(&next, board, error) : parse_board_part(&next, board, i, error);
+        rtr_source source = sources[i];
+        if (!rtr_set_keep_origin(set, &source.origin, error))
+            return false;
+        const char *next = source.text;
+        bool ok = count == 1 ? parse_tagged_parts(source, &next, board, error)
+                             : parse_board_part(source, &next, board, i, error);
         if (!ok || !rtr_parse_end(next, error))
             return locate(sources[i], next, "leaderboard", board->asset.id, error);
     }
@@ -148,7 +176,7 @@ bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_sou
                              rtr_error *error)
 {
     rtr_leaderboard added = {.format = rtr_value_format_named(entry->format ? entry->format : "")};
-    if (!copy_asset(entry, &added.asset, error) || !parse_board(&added, sources, count, error) ||
+    if (!copy_asset(entry, &added.asset, error) || !parse_board(set, &added, sources, count, error) ||
         !(RTR_ARRAY_RESERVE(set->leaderboards, set->leaderboards.count + 1) || rtr_fail_memory(error))) {
         free_leaderboard(&added);
         return rtr_set_keep_problem(set, error);
@@ -169,7 +197,10 @@ bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_sou
 bool rtr_set_add_presence(rtr_set *set, const char *name, const char *script, rtr_error *error)
 {
     rtr_presence_free(&set->presence);
-    return rtr_presence_parse(name, script, &set->presence, error) || rtr_set_keep_problem(set, error);
+    rtr_origin origin = {.file = name};
+    if (!rtr_set_keep_origin(set, &origin, error))
+        return false;
+    return rtr_presence_parse(origin.file, script, &set->presence, error) || rtr_set_keep_problem(set, error);
 }
 
 const char *rtr_set_problem_at(const rtr_set *set, size_t index)

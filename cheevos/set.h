@@ -17,7 +17,6 @@ typedef struct rtr_asset {
 
 typedef struct rtr_achievement {
     rtr_asset asset;
-    char *text; /* of the trigger; each condition has its offset and length in it */
     rtr_logic trigger;
 } rtr_achievement;
 
@@ -29,6 +28,9 @@ typedef enum rtr_board_part {
     RTR_BOARD_PROGRESS, /* optional: it has no groups when absent */
     RTR_BOARD_PART_COUNT,
 } rtr_board_part;
+
+/* "start", "cancel" and so on. */
+const char *rtr_board_part_name(rtr_board_part part);
 
 typedef struct rtr_leaderboard {
     rtr_asset asset;
@@ -43,7 +45,9 @@ struct rtr_set {
     rtr_presence presence; /* it has no displays when there is no script */
     rtr_notes notes;
     rtr_words problems;
-    size_t logic_size; /* of every achievement and leaderboard that was added */
+    rtr_words files;     /* that its logic came from */
+    uint32_t console_id; /* RetroAchievements' number, or 0 when no file gave one */
+    size_t logic_size;   /* of every achievement and leaderboard that was added */
 };
 
 /* A path, or else a trigger, or a leaderboard that begins "STA:". */

@@ -1,5 +1,7 @@
 #include "cheevos/stepper.h"
 
+#include "cheevos/sightings.h"
+
 #include <stdlib.h>
 
 /* What a frame's groups have found so far. */
@@ -79,6 +81,7 @@ void rtr_stepper_free(rtr_stepper *stepper)
     free(stepper->phase_starts);
     free(stepper->feeds);
     free(stepper->growing);
+    free(stepper->sightings);
     *stepper = (rtr_stepper){0};
 }
 
@@ -297,6 +300,8 @@ static outcome run_groups(rtr_stepper *stepper, uint32_t time, findings *found, 
         alts.paused &= group.paused;
         keep_larger_measure(&all, &group);
     }
+    if (stepper->sightings)
+        rtr_sightings_add(stepper);
     if (stepper->logic->group_count > 1) {
         all.is_true &= alts.is_true;
         all.primed &= alts.primed;
@@ -376,6 +381,8 @@ rtr_number rtr_stepper_value(rtr_stepper *stepper, uint32_t time)
             limit_repeats(stepper, had_hits ? 0 : RTR_NEVER);
         }
     }
+    if (stepper->sightings)
+        rtr_sightings_add(stepper);
     if (all.measures)
         stepper->standing.measured = all.measured;
     return stepper->standing.measured;

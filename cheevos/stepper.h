@@ -49,7 +49,8 @@ typedef struct rtr_stepper {
     uint32_t *phase_starts; /* in `checks`, for each phase of each group, and then the end */
     bool is_plain;          /* without hit targets or pauses, a frame's value depends on no other frame */
     rtr_standing standing;
-    uint64_t steps; /* frames worked out so far */
+    uint64_t steps;     /* frames worked out so far */
+    uint8_t *sightings; /* NULL unless they are wanted: see sightings.h */
 
     rtr_feed *feeds;
     size_t feed_count;

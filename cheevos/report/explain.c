@@ -94,7 +94,7 @@ static void put_condition(const moment *now, size_t index, const char *lead, rtr
     const rtr_condition_status *status = &now->statuses[index];
     size_t line = text->size;
     rtr_buffer_printf(text, "%s%3zu  %.*s", lead, index + 1, (int)condition->length,
-                      now->achievement->text + condition->offset);
+                      now->achievement->trigger.text + condition->offset);
     pad_to(text, line + VALUES_COLUMN);
     put_number(status->left, status->unknown.left, text);
     if (rtr_operator_compares(condition->op)) {
@@ -161,7 +161,7 @@ static json_t *condition_json(const moment *now, size_t index)
     json_t *truth = status->unknown.truth ? json_string("unknown") : json_boolean(status->is_true);
     return json_pack("{sI si so ss so? so? so so sI sb so}", "number", (json_int_t)index + 1, "group",
                      (int)condition->group, "text",
-                     rtr_json_text(now->achievement->text + condition->offset, condition->length), "flag",
+                     rtr_json_text(now->achievement->trigger.text + condition->offset, condition->length), "flag",
                      rtr_flag_name(condition->flag), "left", number_json(status->left, status->unknown.left), "right",
                      condition->op ? number_json(status->right, status->unknown.right) : NULL, "true", truth, "hits",
                      number_json((rtr_number){.bits = status->hits}, status->unknown.hits), "target",

@@ -33,7 +33,7 @@ static bool has_stayed(const rtr_timeline *old, const rtr_timeline *edited)
 {
     /* The same logic does the same, whatever the bytes held. */
     if (is_unknown(old) || is_unknown(edited))
-        return old && edited && strcmp(old->achievement->text, edited->achievement->text) == 0;
+        return old && edited && strcmp(old->achievement->trigger.text, edited->achievement->trigger.text) == 0;
     if (triggers(old) && triggers(edited))
         return old->triggered_frame == edited->triggered_frame;
     return triggers(old) == triggers(edited);

@@ -1,3 +1,4 @@
+#include "cheevos/sightings.h"
 #include "cheevos/unknown/assets.h"
 
 static int64_t state_value(rtr_options states, uint32_t address)
@@ -39,6 +40,8 @@ static bool run_frame(rtr_estimate_achievement *achievement, uint32_t time, rtr_
     if (stepper->standing.states) {
         achievement->lost_count = may_be_over;
         states = rtr_estimate_stepper_achievement(stepper, time);
+        if (!may_be_over)
+            rtr_sightings_add_certain(stepper);
         rtr_estimate latest = stepper->standing.measured.bits;
         measured = may_be_over ? rtr_either(measured, latest, achievement->address) : latest;
     }

@@ -1,6 +1,7 @@
 #include "cheevos/unknown/estimator.h"
 
 #include "cheevos/board.h"
+#include "cheevos/sightings.h"
 #include "cheevos/unknown/assets.h"
 
 #include <stdlib.h>
@@ -84,8 +85,10 @@ static bool take(rtr_estimator *estimator, size_t first, size_t end)
         missed = missed || has_missed(&steppers[i]);
     for (size_t i = first; i < end; i++) {
         estimator->is_taken[i] = missed;
-        if (missed)
+        if (missed) {
             need_nodes(&estimator->window, &steppers[i]);
+            rtr_sightings_clear(&steppers[i]);
+        }
     }
     return missed;
 }

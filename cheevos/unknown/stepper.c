@@ -1,5 +1,7 @@
 #include "cheevos/unknown/stepper.h"
 
+#include "cheevos/sightings.h"
+
 #include <stdlib.h>
 
 static const rtr_estimate no = {0};
@@ -370,6 +372,7 @@ rtr_estimate rtr_estimate_stepper_trigger(rtr_estimate_stepper *stepper, uint32_
     begin_frame(stepper, time);
     outcome all = run_groups(stepper, &found, &pause_holds_measure);
     clear_hits(stepper, found.reset, 0, stepper->plan->check_count);
+    rtr_sightings_add_certain(stepper);
     return rtr_and(all.is_true, rtr_not(found.reset));
 }
 
@@ -384,6 +387,7 @@ rtr_amount rtr_estimate_stepper_value(rtr_estimate_stepper *stepper, uint32_t ti
         keep_larger_measure(&all, &group);
         clear_hits(stepper, found.reset, starts[0], starts[RTR_PHASE_COUNT]);
     }
+    rtr_sightings_add_certain(stepper);
     set_measured(stepper, rtr_amount_choose(all.measures, all.measured, stepper->standing.measured));
     return stepper->standing.measured;
 }

@@ -22,7 +22,7 @@ static rtr_set *generate_set(generator *from, rtr_buffer *texts)
         from->text = &texts[i];
         generate_logic(from, kind_of(i));
         rtr_entry entry = {.id = (uint32_t)i + 1};
-        rtr_source source = {(const char *)texts[i].data, "generated", 1};
+        rtr_source source = {(const char *)texts[i].data, {"generated", 1, 1}};
         assert_ok(kind_of(i) == ASSET_ACHIEVEMENT   ? rtr_set_add_achievement(set, &entry, source, &test_error)
                   : kind_of(i) == ASSET_LEADERBOARD ? rtr_set_add_leaderboard(set, &entry, &source, 1, &test_error)
                                                     : rtr_set_add_presence(set, "script", source.text, &test_error));
@@ -94,7 +94,7 @@ static void assert_hits_as_if_stopped(const rtr_set *set, rtr_run *run, rtr_trac
         bool is_true;
         uint32_t hits;
         assert_ok(rtr_run_condition_at(run, slice.to, i, &is_true, &hits, &test_error));
-        cr_assert_eq(hits, wanted[i], "%s: condition %zu at frame %zu", set->achievements.items->text, i,
+        cr_assert_eq(hits, wanted[i], "%s: condition %zu at frame %zu", set->achievements.items->trigger.text, i,
                      (size_t)slice.to);
     }
 }

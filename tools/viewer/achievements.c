@@ -125,7 +125,7 @@ static json_t *condition_json(const rtr_achievement *achievement, const rtr_cond
 {
     static const char *const signs[] = {"", "*", "/", "%", "+", "-", "&", "^", "=", "!=", "<", "<=", ">", ">="};
     return json_pack("{s:o, s:I, s:s, s:o, s:s, s:o, s:I, s:b, s:o}", "text",
-                     rtr_json_text(achievement->text + condition->offset, condition->length), "group",
+                     rtr_json_text(achievement->trigger.text + condition->offset, condition->length), "group",
                      (json_int_t)condition->group, "flag", rtr_flag_name(condition->flag), "left",
                      operand_json(&condition->left), "operator", signs[condition->op], "right",
                      condition->op == RTR_OP_NONE ? json_null() : operand_json(&condition->right), "target",
