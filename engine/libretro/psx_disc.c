@@ -100,10 +100,11 @@ static rtr_psx_region region_of_program(const char *boot_line)
     if (sscanf(boot_line, "BOOT = %5[a-zA-Z]:\\%5[^_.;]", device, serial) != 2 || strcasecmp(device, "cdrom") != 0 ||
         strlen(serial) != strlen("SLUS") || serial[0] != 'S' || !strchr("CLI", serial[1]))
         return RTR_PSX_UNKNOWN;
-    return serial[2] == 'E'           ? RTR_PSX_EUROPE
-           : serial[2] == 'U'         ? RTR_PSX_AMERICA
-           : strchr("KBP", serial[2]) ? RTR_PSX_JAPAN
-                                      : RTR_PSX_UNKNOWN;
+    if (serial[2] == 'E')
+        return RTR_PSX_EUROPE;
+    if (serial[2] == 'U')
+        return RTR_PSX_AMERICA;
+    return strchr("KBP", serial[2]) ? RTR_PSX_JAPAN : RTR_PSX_UNKNOWN;
 }
 
 static bool read_configuration(const disc_image *disc, uint32_t sector, rtr_psx_region *region, rtr_error *error)

@@ -91,8 +91,11 @@ static bool move_to(field_reader *field, uint64_t frame, rtr_error *error)
     field->value = step == RTR_STEP_MOVED ? rtr_cursor_value(field->cursor) : 0;
     field->from = frame;
     step = rtr_cursor_next(field->cursor, error);
-    field->until = step == RTR_STEP_FAILED ? 0 : step == RTR_STEP_END ? UINT64_MAX : rtr_cursor_time(field->cursor);
-    return step != RTR_STEP_FAILED;
+    field->until = 0;
+    if (step == RTR_STEP_FAILED)
+        return false;
+    field->until = step == RTR_STEP_END ? UINT64_MAX : rtr_cursor_time(field->cursor);
+    return true;
 }
 
 bool rtr_pad_reader_at(rtr_pad_reader *reader, uint64_t frame, rtr_input *input, rtr_error *error)

@@ -22,7 +22,9 @@ void rtr_input_clear(rtr_input *input)
 
 static uint16_t direction(int8_t position, uint16_t negative, uint16_t positive)
 {
-    return position < -DEAD_ZONE ? negative : position > DEAD_ZONE ? positive : 0;
+    if (position < -DEAD_ZONE)
+        return negative;
+    return position > DEAD_ZONE ? positive : 0;
 }
 
 void rtr_input_fold(rtr_input *input)

@@ -139,9 +139,8 @@ bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warni
     made->start_state = (rtr_buffer){0};
     memcpy(made->text, text, size);
     rtr_pad_problem problem;
-    bool ok = rtr_route_start(&made->route, made->text, size, &problem)
-                  ? review_script(name, text, size, warnings, error)
-                  : fail_with(name, &problem, error);
+    bool ok = rtr_route_start(&made->route, made->text, size, &problem) || fail_with(name, &problem, error);
+    ok = ok && review_script(name, text, size, warnings, error);
     if (ok)
         *script = made;
     else

@@ -212,8 +212,9 @@ static bool read_axis(line_reader *line, rtr_pad_word item, int8_t *axis)
     rtr_pad_word value = after(item, before(item, '=', '=').size);
     bool negative = value.size > 1 && value.text[1] == '-';
     uint32_t size = 0;
-    if (value.size ? !is_number(after(value, negative ? 2 : 1), 0, FULL_TILT + negative, &size)
-                   : line->command->verb != RTR_PAD_RELEASE)
+    bool is_bare_release = !value.size && line->command->verb == RTR_PAD_RELEASE;
+    bool is_position = value.size && is_number(after(value, negative ? 2 : 1), 0, FULL_TILT + negative, &size);
+    if (!is_bare_release && !is_position)
         return fail(line, "expected a stick position from -128 to 127 in", item, "as in LX=-64, where 0 is the centre");
     *axis = (int8_t)(negative ? -(int)size : (int)size);
     return true;
@@ -272,7 +273,9 @@ static bool read_mask(line_reader *line, rtr_pad_word mask)
 static int hex_digit(char letter)
 {
     letter = upper(letter);
-    return is_digit(letter) ? letter - '0' : letter >= 'A' && letter <= 'F' ? letter - 'A' + 10 : -1;
+    if (is_digit(letter))
+        return letter - '0';
+    return letter >= 'A' && letter <= 'F' ? letter - 'A' + 10 : -1;
 }
 
 /* One byte of a quoted label. Gives 0 for a bad escape. */
