@@ -29,7 +29,10 @@ enum rtr_axis { RTR_AXIS_LEFT_X, RTR_AXIS_LEFT_Y, RTR_AXIS_RIGHT_X, RTR_AXIS_RIG
 /* On the console itself. */
 enum rtr_switch { RTR_SWITCH_RESET = 1 };
 
-enum { RTR_PORT_COUNT = 2 };
+enum {
+    RTR_PORT_COUNT = 2, /* the sockets of a console */
+    RTR_PAD_COUNT = 4,  /* with a multitap or a Four Score */
+};
 
 /* The zero value is a pad at rest. */
 typedef struct rtr_pad {
@@ -38,8 +41,11 @@ typedef struct rtr_pad {
 } rtr_pad;
 
 typedef struct rtr_input {
-    rtr_pad ports[RTR_PORT_COUNT];
+    rtr_pad ports[RTR_PAD_COUNT];
     uint16_t switches;
+    /* While it is not 0, the lid is open and this disc, counted from 1, lies in the drive. It stays when the lid shuts.
+     */
+    uint16_t disc;
 } rtr_input;
 
 #endif

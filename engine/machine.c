@@ -42,15 +42,17 @@ bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: the %s machine has no bus to record", desc->content,
                         type->name);
     rtr_input_note(desc->content, NULL);
-    return type->open(desc, machine, error);
+    if (!type->open(desc, machine, error))
+        return false;
+    if (!(*machine)->pad_count)
+        (*machine)->pad_count = RTR_PORT_COUNT;
+    return true;
 }
 
 static const uint16_t opposites[] = {RTR_BUTTON_LEFT | RTR_BUTTON_RIGHT, RTR_BUTTON_UP | RTR_BUTTON_DOWN};
 
-static uint16_t buttons_of(const rtr_machine *machine, unsigned port)
+static uint16_t buttons_of(const rtr_machine *machine)
 {
-    if (port && machine->has_one_pad)
-        return 0;
     return rtr_buttons_mask(machine->console ? machine->console->buttons : NULL);
 }
 
@@ -60,6 +62,14 @@ bool rtr_pad_moves_stick(const rtr_pad *pad)
     return memcmp(pad->axes, centred, sizeof centred) != 0;
 }
 
+bool rtr_input_needs_multitap(const rtr_input *input)
+{
+    for (unsigned port = RTR_PORT_COUNT; port < RTR_PAD_COUNT; port++)
+        if (input->ports[port].buttons || rtr_pad_moves_stick(&input->ports[port]))
+            return true;
+    return false;
+}
+
 /* The PS1 has them if the right pad is plugged in, and says so itself when it is not. */
 static bool lacks_sticks(const rtr_machine *machine, unsigned port)
 {
@@ -67,15 +77,25 @@ static bool lacks_sticks(const rtr_machine *machine, unsigned port)
     return console && console->buttons && !machine->has_sticks[port] && strcmp(console->name, "ps1") != 0;
 }
 
+static bool refuse_pad(const rtr_machine *machine, unsigned port, rtr_error *error)
+{
+    static const char *const ordinals[RTR_PAD_COUNT] = {"first", "second", "third", "fourth"};
+    if (machine->pad_count == 1)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no %s pad", machine->console->title, ordinals[port]);
+    return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                    "there is no %s pad; on a console with a multitap, the option " RTR_OPTION_PADS "=4 plugs it in",
+                    ordinals[port]);
+}
+
 static bool check_pad(const rtr_machine *machine, unsigned port, const rtr_pad *pad, rtr_error *error)
 {
+    if (port >= machine->pad_count && (pad->buttons || rtr_pad_moves_stick(pad)))
+        return refuse_pad(machine, port, error);
     if (rtr_pad_moves_stick(pad) && lacks_sticks(machine, port))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no stick on pad %u", machine->console->title,
                         port + 1);
     uint16_t pressed = pad->buttons;
-    unsigned absent = pressed & ~buttons_of(machine, port);
-    if (absent && port && machine->has_one_pad)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no second pad", machine->console->title);
+    unsigned absent = pressed & ~buttons_of(machine);
     if (absent)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the %s has no button for %s", machine->console->title,
                         rtr_pad_button_name((uint16_t)(absent & -absent)));
@@ -86,9 +106,21 @@ static bool check_pad(const rtr_machine *machine, unsigned port, const rtr_pad *
     return true;
 }
 
+bool rtr_machine_check_disc(const rtr_machine *machine, unsigned disc, rtr_error *error)
+{
+    if (machine->disc_count < 2)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "there are no discs to change between; the content must be an .m3u playlist of several, or a "
+                        ".pbp that holds several");
+    return disc <= machine->disc_count ||
+           rtr_fail(error, RTR_ERROR_INVALID, "there is no disc %u: the content has %u", disc, machine->disc_count);
+}
+
 bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input, rtr_error *error)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    if (input->disc && !rtr_machine_check_disc(machine, input->disc, error))
+        return false;
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         if (!check_pad(machine, port, &input->ports[port], error))
             return false;
     return true;
@@ -96,9 +128,13 @@ bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input,
 
 void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    if (machine->disc_count < 2 || input->disc > machine->disc_count)
+        input->disc = 0;
+    for (unsigned port = machine->pad_count; port < RTR_PAD_COUNT; port++)
+        input->ports[port] = (rtr_pad){0};
+    for (unsigned port = 0; port < machine->pad_count; port++) {
         uint16_t *pressed = &input->ports[port].buttons;
-        *pressed &= buttons_of(machine, port);
+        *pressed &= buttons_of(machine);
         for (size_t i = 0; i < RTR_COUNT(opposites); i++)
             if ((*pressed & opposites[i]) == opposites[i])
                 *pressed ^= opposites[i];

@@ -26,6 +26,7 @@ typedef struct rtr_option {
 #define RTR_OPTION_REGION "region"       /* ntsc, pal or dendy */
 #define RTR_OPTION_RAM_FILL "ram_fill"   /* bytes in hexadecimal, repeated over the console's RAM at power-on */
 #define RTR_OPTION_OPPOSITES "opposites" /* game: LEFT+RIGHT and UP+DOWN must reach it */
+#define RTR_OPTION_PADS "pads"           /* 2, or 4 for a multitap or a Four Score; never "core" */
 
 /* Borrowed only while the machine opens. */
 typedef struct rtr_machine_desc {
@@ -68,8 +69,10 @@ typedef struct rtr_machine {
     bool states_are_inexact; /* a run from a savestate may part from the run that saved it */
     uint32_t frame_rate;     /* frames in RTR_FRAME_RATE_SECONDS */
     float aspect;            /* the screen's width over its height, or 0 for square pixels */
-    bool has_sticks[RTR_PORT_COUNT];
-    bool has_one_pad;
+    bool has_sticks[RTR_PAD_COUNT];
+    unsigned pad_count;          /* 1, 2 or 4; one that leaves it 0 as it opens has 2 */
+    unsigned disc_count;         /* how many it can change between */
+    unsigned disc;               /* the one in the drive, from 1 */
     const char *drops_opposites; /* why LEFT+RIGHT or UP+DOWN would not reach the game, or NULL */
     unsigned picture_flags;      /* rtr_column_flags of the two check values */
     unsigned audio_flags;
@@ -108,8 +111,10 @@ struct rtr_machine_type {
 
 bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);
 bool rtr_pad_moves_stick(const rtr_pad *pad);
+bool rtr_input_needs_multitap(const rtr_input *input);
 /* Fails for an input that the console has no button for, or that would not reach the game. */
 bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input, rtr_error *error);
+bool rtr_machine_check_disc(const rtr_machine *machine, unsigned disc, rtr_error *error);
 /* Leaves of a player's live input what could be done on the console's own pads. */
 void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input);
 /* The value of an option, or NULL. */

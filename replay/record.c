@@ -1,8 +1,10 @@
 #include "replay/record.h"
 
+#include "engine/consoles.h"
 #include "replay/restore.h"
 #include "trace/model/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool load_movie(rtr_recording *recording, rtr_error *error)
@@ -17,10 +19,30 @@ static bool load_movie(rtr_recording *recording, rtr_error *error)
     return rtr_movie_to_script(&recording->movie, desc->movie_offset, &recording->script, error);
 }
 
+/* The option goes in front of the caller's own, which count for more. */
+static bool plug_in_multitap(rtr_recording *recording, rtr_error *error)
+{
+    rtr_machine_desc *machine = &recording->desc.machine;
+    const rtr_console *console = rtr_console_find(machine->content, machine->core, NULL);
+    if (!console || console->traits & RTR_CONSOLE_ONE_PAD)
+        return true;
+    recording->options = calloc(machine->option_count + 1, sizeof *recording->options);
+    if (!recording->options)
+        return rtr_fail_memory(error);
+    recording->options[0] = (rtr_option){RTR_OPTION_PADS, "4"};
+    for (size_t i = 0; i < machine->option_count; i++)
+        recording->options[i + 1] = machine->options[i];
+    machine->options = recording->options;
+    machine->option_count++;
+    return true;
+}
+
 static bool load_script(rtr_recording *recording, rtr_error *error)
 {
     const rtr_record_desc *desc = &recording->desc;
     if (!rtr_script_load(desc->script, desc->machine.warnings, &recording->script, error))
+        return false;
+    if (!desc->origin && rtr_script_needs_multitap(recording->script) && !plug_in_multitap(recording, error))
         return false;
     return desc->frames || rtr_script_length(recording->script) ||
            rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", desc->script);
@@ -125,6 +147,7 @@ bool rtr_recording_close(rtr_recording *recording, rtr_error *error)
 {
     rtr_script_free(recording->script);
     rtr_movie_free(&recording->movie);
+    free(recording->options);
     if (recording->replay)
         return rtr_replay_close(recording->replay, error);
     return rtr_session_close(recording->session, error);

@@ -27,8 +27,9 @@ typedef struct rtr_record_desc {
 typedef struct rtr_recording {
     rtr_record_desc desc;
     rtr_movie movie;
-    rtr_script *script; /* NULL without inputs */
-    rtr_replay *replay; /* of the origin, and then the session's owner; the caller judges its desync */
+    rtr_option *options; /* the machine's, where a script adds to them */
+    rtr_script *script;  /* NULL without inputs */
+    rtr_replay *replay;  /* of the origin, and then the session's owner; the caller judges its desync */
     rtr_session *session;
 } rtr_recording;
 

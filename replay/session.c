@@ -122,7 +122,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     session->first_region = (rtr_column)rtr_writer_header(writer)->columns.count;
     for (size_t i = 0; i < machine->region_count; i++)
         rtr_writer_add_region(writer, &machine->regions[i]);
-    session->pads = rtr_pad_columns_add(writer);
+    session->pads = rtr_pad_columns_add(writer, machine);
     session->picture = rtr_writer_add_check(writer, RTR_NAME_PICTURE, machine->picture_flags);
     session->audio = rtr_writer_add_check(writer, RTR_NAME_AUDIO, machine->audio_flags);
     session->screenshot = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), RTR_COLUMN_ASIDE);

@@ -111,6 +111,9 @@ static bool environment(unsigned command, void *data)
     case RETRO_ENVIRONMENT_GET_LOG_INTERFACE:
         ((struct retro_log_callback *)data)->log = log_message;
         return true;
+    case RETRO_ENVIRONMENT_SET_DISK_CONTROL_INTERFACE:
+        host->drive.control = *(const struct retro_disk_control_callback *)data;
+        return true;
     case RETRO_ENVIRONMENT_SET_MEMORY_MAPS:
         return rtr_core_memory_set_map(&host->memory, data);
     case RETRO_ENVIRONMENT_SET_SERIALIZATION_QUIRKS:
@@ -164,9 +167,10 @@ static void input_poll(void)
 
 static int16_t input_state(unsigned port, unsigned device, unsigned index, unsigned id)
 {
-    const rtr_host *host = current;
-    if (port >= RTR_PORT_COUNT)
+    rtr_host *host = current;
+    if (port >= RTR_PAD_COUNT)
         return 0;
+    host->pad_is_read[port] = true;
     const rtr_pad *pad = &host->input.ports[port];
     device &= RETRO_DEVICE_MASK;
     if (device == RETRO_DEVICE_JOYPAD)

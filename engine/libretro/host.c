@@ -89,7 +89,6 @@ static void identify(rtr_host *host, const char *content)
     machine->console = host->console ? rtr_console_map_find(host->console->name) : NULL;
     machine->runs_from_rom = console_has(host, RTR_CONSOLE_CARTRIDGE);
     machine->states_are_inexact = host->quirks->has_inexact_states;
-    machine->has_one_pad = console_has(host, RTR_CONSOLE_ONE_PAD);
     if (host->quirks->forgets_gb_picture && (rtr_host_console_is(host, "gb") || rtr_host_console_is(host, "gbc")))
         machine->picture_flags = RTR_COLUMN_UNRESTORED;
     host->memory.core = &host->core;
@@ -150,8 +149,8 @@ static bool load_content(rtr_host *host, const char *content, rtr_error *error)
     host->machine.frame_rate = (uint32_t)(timing.timing.fps * RTR_FRAME_RATE_SECONDS);
     host->machine.aspect = timing.geometry.aspect_ratio;
     host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        host->core.set_controller_port_device(port, RETRO_DEVICE_JOYPAD);
+    rtr_host_plug_in_pads(host);
+    rtr_drive_start(&host->drive, &host->machine);
     if (host->quirks->sets_up_late)
         host->core.serialize_size();
     return true;
@@ -164,6 +163,8 @@ static bool power_on(rtr_host *host, const rtr_machine_desc *desc, rtr_error *er
     identify(host, desc->content);
     rtr_core_options_ask(&host->options, desc);
     rtr_host_choose_settings(host, desc);
+    if (!rtr_host_choose_pads(host, desc, error))
+        return false;
     if (host->hooks.before_load && !host->hooks.before_load(host, desc, error))
         return false;
     return load_content(host, desc->content, error) &&
@@ -343,6 +344,10 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     host->input = *input;
     host->samples.size = 0;
     rtr_host_enter();
+    if (!rtr_drive_follow(&host->drive, machine, input->disc, error)) {
+        rtr_host_leave();
+        return rtr_fail_in(error, "frame %" PRIu64, machine->frame);
+    }
     if (input->switches & RTR_SWITCH_RESET)
         host->core.reset();
     host->core.run();
@@ -351,6 +356,7 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
         host->hooks.after_frame(host);
     bool ok = rtr_core_memory_follow(&host->memory, error);
     rtr_host_leave();
+    rtr_host_warn_of_unread_pads(host);
     machine->audio.samples = (const void *)host->samples.data;
     machine->audio.pair_count = host->samples.size / (2 * sizeof(int16_t));
     return ok && rtr_buffer_check(&host->samples, error) && rtr_buffer_check(&host->pixels, error);

@@ -3,6 +3,7 @@
 #define RTR_ENGINE_LIBRETRO_HOST_H
 
 #include "engine/consoles.h"
+#include "engine/libretro/drive.h"
 #include "engine/libretro/memory.h"
 #include "engine/libretro/options.h"
 
@@ -68,6 +69,8 @@ struct rtr_host {
     char complaint[256]; /* the last error that the core logged */
 
     rtr_input input;
+    bool pad_is_read[RTR_PAD_COUNT];
+    rtr_drive drive;
     rtr_picture picture;
     rtr_pixel_format pixel_format;
     rtr_buffer pixels;
@@ -81,6 +84,11 @@ void rtr_host_run_idle(rtr_host *host);
 /* settings.c: the options that mean the same on every core. The first is before the content is loaded. */
 void rtr_host_choose_settings(rtr_host *host, const rtr_machine_desc *desc);
 bool rtr_host_apply_settings(rtr_host *host, rtr_error *error);
+
+/* pads.c: before the content is loaded, after that, and after each frame. */
+bool rtr_host_choose_pads(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error);
+void rtr_host_plug_in_pads(rtr_host *host);
+void rtr_host_warn_of_unread_pads(rtr_host *host);
 
 /* states.c */
 bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error);

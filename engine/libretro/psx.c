@@ -18,9 +18,11 @@
 /* Where a savestate has the first two areas of the address map. */
 static const rtr_psx_field fields[] = {{"MAIN", "MainRAM.data8"}, {"CPU", "ScratchRAM.data8"}};
 
-static const struct retro_variable options[RTR_PORT_COUNT + 1] = {
+static const struct retro_variable options[RTR_PAD_COUNT] = {
     {"pad1", "The pad in port 1; " PAD_KINDS},
     {"pad2", "The pad in port 2; " PAD_KINDS},
+    {"pad3", "The multitap's third pad; " PAD_KINDS},
+    {"pad4", "The multitap's fourth pad; " PAD_KINDS},
 };
 
 static const struct {
@@ -33,7 +35,7 @@ static const struct {
 };
 
 typedef struct playstation {
-    bool warn_of_sticks[RTR_PORT_COUNT];
+    bool warn_of_sticks[RTR_PAD_COUNT];
     rtr_psx_content content;
     char *bios_path;
     char bios_hash[RTR_SHA256_TEXT];
@@ -49,7 +51,8 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
     playstation *psx = host->hook_data = calloc(1, sizeof *psx);
     if (!psx)
         return rtr_fail_memory(error);
-    rtr_core_options_declare(&host->options, options);
+    for (unsigned port = 0; port < host->machine.pad_count; port++)
+        rtr_core_options_declare(&host->options, (const struct retro_variable[]){options[port], {0}});
     if (!core_is(host, MEDNAFEN))
         return true;
     /* The core prints eight such lines as it loads. The rest must get through: it may say why the core aborts. */
@@ -94,7 +97,7 @@ static bool find_hidden_memory(rtr_host *host, rtr_error *error)
 static bool after_load(rtr_host *host, rtr_error *error)
 {
     rtr_stderr_filter(NULL);
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < host->machine.pad_count; port++)
         if (!plug_in_pad(host, port, error))
             return false;
     if (host->memory.sources.count || !(core_is(host, MEDNAFEN) || core_is(host, BEETLE)))
@@ -105,7 +108,7 @@ static bool after_load(rtr_host *host, rtr_error *error)
 static void warn_of_sticks(rtr_host *host)
 {
     playstation *psx = host->hook_data;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    for (unsigned port = 0; port < host->machine.pad_count; port++) {
         if (psx->warn_of_sticks[port] && rtr_pad_moves_stick(&host->input.ports[port])) {
             rtr_warn(host->warnings, "a stick moved on port %u, whose digital pad has none; set the option %s=analog",
                      port + 1, options[port].key);

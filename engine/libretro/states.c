@@ -26,7 +26,8 @@ bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *err
     if (!saved)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
     state->size += size;
-    return true;
+    rtr_drive_save(&host->drive, machine, state);
+    return rtr_buffer_check(state, error);
 }
 
 static bool offer_state(rtr_host *host, const void *state, size_t size)
@@ -52,15 +53,20 @@ static bool load_when_ready(rtr_host *host, const void *state, size_t size)
     return true;
 }
 
+static bool load_inside_core(rtr_host *host, const void *state, size_t size, rtr_error *error)
+{
+    if (!rtr_drive_load(&host->drive, &host->machine, state, &size, error))
+        return false;
+    if (!load_when_ready(host, state, size))
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name);
+    return rtr_core_memory_follow(&host->memory, error);
+}
+
 bool rtr_host_load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error)
 {
     rtr_host *host = (rtr_host *)machine;
     rtr_host_enter();
-    bool ok = load_when_ready(host, state, size);
-    if (ok)
-        ok = rtr_core_memory_follow(&host->memory, error);
-    else
-        rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name);
+    bool ok = load_inside_core(host, state, size, error);
     rtr_host_leave();
     host->picture = (rtr_picture){0};
     return ok;

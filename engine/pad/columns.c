@@ -1,15 +1,18 @@
 #include "engine/pad/columns.h"
 
 #include "trace/base/error.h"
+#include "trace/model/names.h"
 
 #include <stdlib.h>
 
+/* The fields are in the order of their columns. */
 enum { PORT_FIELDS = 1 + RTR_AXIS_COUNT, SWITCH_FIELD = RTR_PORT_COUNT * PORT_FIELDS };
+enum { DISC_FIELD = RTR_PAD_COLUMN_COUNT - 1 };
 
-static const char *const names[RTR_PAD_COLUMN_COUNT] = {
-    "pad.0",    "pad.0.lx", "pad.0.ly", "pad.0.rx", "pad.0.ry", "pad.1",
-    "pad.1.lx", "pad.1.ly", "pad.1.rx", "pad.1.ry", "reset",
-};
+#define PAD(number) \
+    "pad." #number, "pad." #number ".lx", "pad." #number ".ly", "pad." #number ".rx", "pad." #number ".ry"
+
+static const char *const names[RTR_PAD_COLUMN_COUNT] = {PAD(0), PAD(1), "reset", PAD(2), PAD(3), RTR_NAME_DISC};
 
 /* One column's value, which holds from one frame until just before another. */
 typedef struct field_reader {
@@ -23,30 +26,40 @@ struct rtr_pad_reader {
     field_reader fields[RTR_PAD_COLUMN_COUNT];
 };
 
-rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer)
+static unsigned first_field(unsigned port)
 {
-    rtr_pad_columns columns;
-    for (unsigned field = 0; field < RTR_PAD_COLUMN_COUNT; field++)
+    return port * PORT_FIELDS + (port >= RTR_PORT_COUNT);
+}
+
+rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer, const rtr_machine *machine)
+{
+    rtr_pad_columns columns = {.count = machine->pad_count > RTR_PORT_COUNT ? DISC_FIELD : SWITCH_FIELD + 1,
+                               .has_disc = machine->disc_count > 1};
+    for (unsigned field = 0; field < columns.count; field++)
         columns.fields[field] = rtr_writer_add_signal(writer, names[field]);
+    if (columns.has_disc)
+        columns.fields[DISC_FIELD] = rtr_writer_add_signal(writer, names[DISC_FIELD]);
     return columns;
 }
 
 void rtr_pad_columns_set(const rtr_pad_columns *columns, rtr_writer *writer, const rtr_input *input)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        const rtr_column *fields = &columns->fields[port * PORT_FIELDS];
+    for (unsigned port = 0; first_field(port) < columns->count; port++) {
+        const rtr_column *fields = &columns->fields[first_field(port)];
         rtr_writer_set(writer, fields[0], input->ports[port].buttons);
         for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
             rtr_writer_set(writer, fields[1 + axis], input->ports[port].axes[axis]);
     }
     rtr_writer_set(writer, columns->fields[SWITCH_FIELD], input->switches);
+    if (columns->has_disc)
+        rtr_writer_set(writer, columns->fields[DISC_FIELD], input->disc);
 }
 
 bool rtr_pad_columns_exist(const rtr_trace *trace)
 {
     rtr_column column;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
-        if (rtr_trace_find_column(trace, names[port * PORT_FIELDS], &column))
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
+        if (rtr_trace_find_column(trace, names[first_field(port)], &column))
             return true;
     return false;
 }
@@ -103,13 +116,14 @@ bool rtr_pad_reader_at(rtr_pad_reader *reader, uint64_t frame, rtr_input *input,
     for (unsigned field = 0; field < RTR_PAD_COLUMN_COUNT; field++)
         if (!move_to(&reader->fields[field], frame, error))
             return false;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
-        const field_reader *fields = &reader->fields[port * PORT_FIELDS];
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
+        const field_reader *fields = &reader->fields[first_field(port)];
         input->ports[port].buttons = (uint16_t)fields[0].value;
         for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
             input->ports[port].axes[axis] = (int8_t)fields[1 + axis].value;
     }
     input->switches = reader->fields[SWITCH_FIELD].value & RTR_SWITCH_RESET;
+    input->disc = (uint16_t)reader->fields[DISC_FIELD].value;
     return true;
 }
 

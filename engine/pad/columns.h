@@ -1,19 +1,21 @@
 /* Inputs as columns: "pad.N" for the buttons of port N, and "pad.N.lx", ".ly", ".rx" and ".ry" for its sticks;
- * and "reset" for the console's button. */
+ * "reset" for the console's button; and "disc". Only a machine that has them gets the last two pads and "disc". */
 #ifndef RTR_ENGINE_PAD_COLUMNS_H
 #define RTR_ENGINE_PAD_COLUMNS_H
 
-#include "engine/input.h"
+#include "engine/machine.h"
 
 #include <retrace/writer.h>
 
-enum { RTR_PAD_COLUMN_COUNT = RTR_PORT_COUNT * (1 + RTR_AXIS_COUNT) + 1 };
+enum { RTR_PAD_COLUMN_COUNT = RTR_PAD_COUNT * (1 + RTR_AXIS_COUNT) + 2 };
 
 typedef struct rtr_pad_columns {
     rtr_column fields[RTR_PAD_COLUMN_COUNT];
+    unsigned count; /* of the fields that are columns, apart from the last */
+    bool has_disc;
 } rtr_pad_columns;
 
-rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer);
+rtr_pad_columns rtr_pad_columns_add(rtr_writer *writer, const rtr_machine *machine);
 void rtr_pad_columns_set(const rtr_pad_columns *columns, rtr_writer *writer, const rtr_input *input);
 bool rtr_pad_columns_exist(const rtr_trace *trace);
 

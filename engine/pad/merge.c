@@ -15,9 +15,10 @@ static void clear_pad(rtr_pad *pad)
 
 void rtr_input_clear(rtr_input *input)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         clear_pad(&input->ports[port]);
     input->switches = 0;
+    input->disc = 0;
 }
 
 static uint16_t direction(int8_t position, uint16_t negative, uint16_t positive)
@@ -29,7 +30,7 @@ static uint16_t direction(int8_t position, uint16_t negative, uint16_t positive)
 
 void rtr_input_fold(rtr_input *input)
 {
-    for (rtr_pad *pad = input->ports; pad < input->ports + RTR_PORT_COUNT; pad++) {
+    for (rtr_pad *pad = input->ports; pad < input->ports + RTR_PAD_COUNT; pad++) {
         pad->buttons |= direction(pad->axes[RTR_AXIS_LEFT_X], RTR_BUTTON_LEFT, RTR_BUTTON_RIGHT);
         pad->buttons |= direction(pad->axes[RTR_AXIS_LEFT_Y], RTR_BUTTON_UP, RTR_BUTTON_DOWN);
     }
@@ -38,7 +39,9 @@ void rtr_input_fold(rtr_input *input)
 void rtr_input_merge(rtr_input *live, const rtr_input *scripted)
 {
     live->switches |= scripted->switches;
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    if (scripted->disc)
+        live->disc = scripted->disc;
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
         rtr_pad *pad = &live->ports[port];
         pad->buttons |= scripted->ports[port].buttons;
         for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)

@@ -128,7 +128,9 @@ static void apply(rtr_input *input, const rtr_pad_command *command, bool press)
 {
     input->switches =
         (uint16_t)(press ? input->switches | command->input.switches : input->switches & ~command->input.switches);
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    if (command->input.disc)
+        input->disc = press ? command->input.disc : 0;
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
         rtr_pad *pad = &input->ports[port];
         const rtr_pad *change = &command->input.ports[port];
         pad->buttons = (uint16_t)(press ? pad->buttons | change->buttons : pad->buttons & ~change->buttons);

@@ -179,6 +179,15 @@ bool rtr_script_check(const rtr_script *script, const char *name, const rtr_mach
     return true;
 }
 
+bool rtr_script_needs_multitap(const rtr_script *script)
+{
+    rtr_route route = script->route;
+    while (rtr_route_skim(&route))
+        if (rtr_input_needs_multitap(&route.input))
+            return true;
+    return false;
+}
+
 uint64_t rtr_script_length(const rtr_script *script)
 {
     return script->route.length;
@@ -201,10 +210,11 @@ bool rtr_input_is_at_rest(const rtr_input *input)
 
 void rtr_script_put_mask(rtr_buffer *text, const rtr_input *input)
 {
+    static const char *const prefixes[RTR_PAD_COUNT] = {"", "P2:", "P3:", "P4:"};
     char separator = ' ';
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
         const rtr_pad *pad = &input->ports[port];
-        const char *prefix = port ? "P2:" : "";
+        const char *prefix = prefixes[port];
         for (unsigned button = 1; button <= UINT16_MAX; button <<= 1) {
             if (pad->buttons & button) {
                 rtr_buffer_printf(text, "%c%s%s", separator, prefix, rtr_pad_button_name((uint16_t)button));
@@ -217,6 +227,10 @@ void rtr_script_put_mask(rtr_buffer *text, const rtr_input *input)
                 separator = '+';
             }
         }
+    }
+    if (input->disc) {
+        rtr_buffer_printf(text, "%cDISC=%u", separator, input->disc);
+        separator = '+';
     }
     if (input->switches & RTR_SWITCH_RESET)
         rtr_buffer_printf(text, "%cRESET", separator);

@@ -33,6 +33,7 @@ bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t si
 /* Fails, naming the line, for an input that would not reach this machine's game. Call it before the first frame. */
 bool rtr_script_check(const rtr_script *script, const char *name, const rtr_machine *machine, rtr_error *error);
 
+bool rtr_script_needs_multitap(const rtr_script *script);
 uint64_t rtr_script_length(const rtr_script *script);
 /* Past the end, the pads are at rest. The label of a shot lasts until the next frame. */
 rtr_move rtr_script_next(rtr_script *script);

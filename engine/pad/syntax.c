@@ -24,6 +24,7 @@ static const struct {
     {"PORT", RTR_PAD_PORT, 0},
     {"REPEAT", RTR_PAD_REPEAT, 0},
     {"END", RTR_PAD_END, 0},
+    {"DISC", RTR_PAD_TAP, RTR_PAD_LID_FRAMES}, /* `disc 2` is `tap DISC=2 120` */
 };
 
 /* A button's usual name comes first. */
@@ -220,6 +221,16 @@ static bool read_axis(line_reader *line, rtr_pad_word item, int8_t *axis)
     return true;
 }
 
+static bool read_disc(line_reader *line, rtr_pad_word number)
+{
+    uint32_t disc = 1;
+    bool needs_number = number.size || line->command->verb != RTR_PAD_RELEASE;
+    if (needs_number && !is_number(number, 1, RTR_PAD_MAX_DISC, &disc))
+        return fail(line, "expected the number of a disc, from 1 to 99, not", number, "as in: disc 2");
+    line->command->input.disc = (uint16_t)disc;
+    return true;
+}
+
 static bool read_item(line_reader *line, rtr_pad_word written)
 {
     unsigned port = line->parser->port;
@@ -227,8 +238,8 @@ static bool read_item(line_reader *line, rtr_pad_word written)
     if (written.size > 2 && upper(written.text[0]) == 'P' && written.text[2] == ':') {
         port = (unsigned)(written.text[1] - '1');
         prefix = sizeof "P1:" - 1;
-        if (port >= RTR_PORT_COUNT)
-            return fail(line, "no such port in", written, "the ports are P1 and P2");
+        if (port >= RTR_PAD_COUNT)
+            return fail(line, "no such port in", written, "the ports are P1 to P4");
     }
     rtr_pad_word item = after(written, prefix);
     rtr_pad *pad = &line->command->input.ports[port];
@@ -236,6 +247,9 @@ static bool read_item(line_reader *line, rtr_pad_word written)
         line->command->input.switches |= RTR_SWITCH_RESET;
         return true;
     }
+    rtr_pad_word name = before(written, '=', '=');
+    if (is_named(name, "DISC"))
+        return read_disc(line, after(written, name.size + (name.size < written.size)));
     for (size_t i = 0; i < COUNT(buttons); i++) {
         if (is_named(item, buttons[i].name)) {
             pad->buttons |= buttons[i].button;
@@ -324,11 +338,12 @@ static bool read_buttons(line_reader *line, rtr_pad_word verb)
     if (mask.size)
         return read_mask(line, mask);
     if (line->command->verb == RTR_PAD_RELEASE) {
-        for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
             line->command->input.ports[port].buttons = UINT16_MAX;
             line->command->named_axes[port] = UINT8_MAX;
         }
         line->command->input.switches = UINT16_MAX;
+        line->command->input.disc = UINT16_MAX;
         return true;
     }
     return line->command->verb == RTR_PAD_SNAP || fail(line, "a button is missing after", verb, NULL);
@@ -344,6 +359,8 @@ static bool read_count(line_reader *line, rtr_pad_word verb, uint32_t least, uin
 
 static bool read_operands(line_reader *line, rtr_pad_word verb)
 {
+    if (is_named(verb, "DISC"))
+        return read_disc(line, take_word(line)) && read_duration(line);
     switch (line->command->verb) {
     case RTR_PAD_WAIT:
         return read_duration(line);
@@ -358,7 +375,7 @@ static bool read_operands(line_reader *line, rtr_pad_word verb)
     case RTR_PAD_RELEASE:
         return read_buttons(line, verb);
     case RTR_PAD_PORT:
-        if (!read_count(line, verb, 1, RTR_PORT_COUNT, "the ports are 1 and 2, not"))
+        if (!read_count(line, verb, 1, RTR_PAD_COUNT, "the ports are 1 to 4, not"))
             return false;
         line->parser->port = line->command->count - 1;
         return true;
@@ -376,7 +393,7 @@ static bool read_command(line_reader *line, rtr_pad_word verb)
         i++;
     if (i == COUNT(verbs))
         return fail(line, "unknown command", verb,
-                    "the commands are wait, tap, hold, shot, snap, keep, release, port, repeat and end");
+                    "the commands are wait, tap, hold, shot, snap, keep, release, port, disc, repeat and end");
     line->command->verb = verbs[i].verb;
     line->command->count = verbs[i].default_count;
     if (!read_operands(line, verb))
@@ -402,7 +419,7 @@ bool rtr_pad_parser_next(rtr_pad_parser *parser, rtr_pad_command *command, rtr_p
     command->label.size = 0;
     command->remarks = 0;
     rtr_input_clear(&command->input);
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         command->named_axes[port] = 0;
     while (parser->next < parser->end) {
         rtr_pad_word text = before(between(parser->next, parser->end), '\n', '\r');

@@ -9,7 +9,9 @@
 #include <stddef.h>
 
 enum {
-    RTR_PAD_GAP = 8,             /* frames of rest after a tap or a shot */
+    RTR_PAD_GAP = 8,          /* frames of rest after a tap or a shot */
+    RTR_PAD_LID_FRAMES = 120, /* how long the lid stays open for a change of disc, unless the script says */
+    RTR_PAD_MAX_DISC = 99,
     RTR_PAD_MAX_LABEL = 255,     /* bytes */
     RTR_PAD_MAX_FRAMES = 1 << 30 /* in a whole script; so the sum of two lengths cannot wrap */
 };
@@ -52,8 +54,8 @@ typedef struct rtr_pad_command {
     rtr_pad_verb verb;
     uint32_t count; /* frames, or a repeat's rounds */
     rtr_input input;
-    uint8_t named_axes[RTR_PORT_COUNT]; /* a bit for each rtr_axis, since 0 is a position too */
-    rtr_pad_word label;                 /* as written; empty unless the command takes a picture */
+    uint8_t named_axes[RTR_PAD_COUNT]; /* a bit for each rtr_axis, since 0 is a position too */
+    rtr_pad_word label;                /* as written; empty unless the command takes a picture */
     unsigned remarks;
 } rtr_pad_command;
 

@@ -77,7 +77,7 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
                                  .frame_rate = PSP_FRAME_RATE,
                                  .console = rtr_console_map_find("psp"),
                                  .has_sticks = {true},
-                                 .has_one_pad = true};
+                                 .pad_count = 1};
     psp->warnings = desc->warnings;
     psp->cpu.interrupts_enabled = true;
     psp_boot boot = {0};

@@ -125,12 +125,13 @@ static void find_role(const bk2 *in, column *made)
         made->role = ROLE_RESET;
     if (strcmp(name, "Power") == 0)
         made->role = ROLE_POWER;
-    if (made->port >= RTR_PORT_COUNT)
+    if (made->port >= RTR_PAD_COUNT)
         return;
     for (unsigned i = 0; i < RTR_COUNT(button_names); i++) {
         if (strcmp(name, button_names[i].name) == 0) {
             made->role = ROLE_BUTTON;
             made->detail = button_names[i].button;
+            in->movie->has_multitap |= made->port >= RTR_PORT_COUNT && strcmp(in->platform, "NES") == 0;
         }
     }
     for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++) {

@@ -143,7 +143,7 @@ static bool take_answer(rtr_reader *file, rtr_input *input)
     rtr_read_byte(file);
     unsigned id = (unsigned)rtr_read_le(file, 2);
     int16_t value = (int16_t)rtr_read_le(file, 2);
-    if (!value || port >= RTR_PORT_COUNT)
+    if (!value || port >= RTR_PAD_COUNT)
         return !value;
     rtr_pad *pad = &input->ports[port];
     for (unsigned bit = 0; device == RETRO_DEVICE_JOYPAD && bit < 16; bit++)

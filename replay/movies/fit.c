@@ -34,8 +34,8 @@ static bool moves_stick(const rtr_movie *movie, unsigned port)
 
 static bool add_ps1_pads(rtr_movie *movie, rtr_error *error)
 {
-    static const char *const keys[RTR_PORT_COUNT] = {"pad1", "pad2"};
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    static const char *const keys[RTR_PAD_COUNT] = {"pad1", "pad2", "pad3", "pad4"};
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         if (moves_stick(movie, port) && !add_option(movie, keys[port], "dualshock", error))
             return false;
     return true;
@@ -55,6 +55,8 @@ bool rtr_movie_apply_settings(rtr_movie *movie, bool from_power_on, rtr_machine_
     if (sets_region && !add_option(movie, RTR_OPTION_REGION, movie->region, error))
         return false;
     if (is_nes && from_power_on && !add_ram_fill(movie, machine, error))
+        return false;
+    if (movie->has_multitap && from_power_on && !add_option(movie, RTR_OPTION_PADS, "4", error))
         return false;
     if (console_is(console, "ps1") && from_power_on && !add_ps1_pads(movie, error))
         return false;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PAD_SIZE = 8, FOUR_SCORE_PADS = 4, ZAPPER_RECORD = 12, ZAPPER_TRIGGER = 2 };
+enum { PAD_SIZE = 8, ZAPPER_RECORD = 12, ZAPPER_TRIGGER = 2 };
 enum { DEVICE_NONE, DEVICE_PAD, DEVICE_ZAPPER };
 enum { COMMAND_RESET = 1, COMMAND_POWER = 2 };
 
@@ -27,7 +27,7 @@ typedef struct fm2 {
 
 typedef struct row {
     uint64_t commands;
-    uint8_t pads[FOUR_SCORE_PADS];
+    uint8_t pads[RTR_PAD_COUNT];
     bool fires;
 } row;
 
@@ -89,9 +89,9 @@ static bool add_row(fm2 *in, row next, rtr_error *error)
         return true;
     if (next.commands & ~(uint64_t)(COMMAND_RESET | COMMAND_POWER))
         return rtr_movie_refuse_input(in->movie, "a disk, coin or service command", error);
-    if (next.fires || next.pads[2] || next.pads[3])
-        return rtr_movie_refuse_input(in->movie, next.fires ? "the Zapper" : "a third or fourth pad", error);
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    if (next.fires)
+        return rtr_movie_refuse_input(in->movie, "the Zapper", error);
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         for (unsigned bit = 0; bit < PAD_SIZE; bit++)
             input.ports[port].buttons |= next.pads[port] >> bit & 1 ? buttons[bit] : 0;
     return rtr_movie_add_frame(in->movie, input, next.commands & COMMAND_POWER, error);
@@ -99,7 +99,7 @@ static bool add_row(fm2 *in, row next, rtr_error *error)
 
 static unsigned port_count(const fm2 *in)
 {
-    return in->four_score ? FOUR_SCORE_PADS : RTR_PORT_COUNT;
+    return in->four_score ? RTR_PAD_COUNT : RTR_PORT_COUNT;
 }
 
 static bool has_zapper(const fm2 *in, unsigned port)
@@ -191,6 +191,7 @@ bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error)
                     error))
         return false;
     note_ram_fill(&in);
+    movie->has_multitap = in.four_score;
     if (!in.binary)
         return read_lines(&in, file, false, error);
     rtr_read_byte(&rows);

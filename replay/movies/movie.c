@@ -121,6 +121,7 @@ bool rtr_movie_add_frame(rtr_movie *movie, rtr_input input, bool power_cycle, rt
         return false;
     size_t count = movie->stretches.count;
     movie->frames++;
+    movie->has_multitap |= rtr_input_needs_multitap(&input);
     if (count && memcmp(&movie->stretches.items[count - 1].input, &input, sizeof input) == 0) {
         movie->stretches.items[count - 1].frames++;
         return true;
@@ -134,7 +135,7 @@ bool rtr_movie_refuse_input(const rtr_movie *movie, const char *what, rtr_error 
 {
     return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                     "frame %" PRIu64
-                    " uses %s, which retrace cannot play: it has the buttons and sticks of two pads, and reset",
+                    " uses %s, which retrace cannot play: it has the buttons and sticks of four pads, and reset",
                     movie->frames, what);
 }
 

@@ -25,6 +25,7 @@ typedef struct rtr_movie {
     const char *region;      /* as RTR_OPTION_REGION takes it; NULL when the movie does not say */
     rtr_buffer ram_fill;     /* as RTR_OPTION_RAM_FILL takes it; empty when the movie does not say */
     bool has_random_ram;     /* from a generator that only its emulator has */
+    bool has_multitap;       /* even if nobody uses its pads, since a game can tell that it is there */
     bool was_made_on_a_core; /* which has already had its way with opposite directions */
     RTR_ARRAY(rtr_option) options;
     uint8_t hash[RTR_MOVIE_LONGEST_HASH]; /* of the content: a CRC32, an MD5 or a SHA-1, going by its size */

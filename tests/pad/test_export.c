@@ -14,7 +14,7 @@ static void write_frames(size_t count, size_t load_frame)
 {
     rtr_writer *writer;
     assert_ok(rtr_writer_create(scratch_path("run.rtr"), RTR_WRITER_REPLACE, &writer, &test_error));
-    rtr_pad_columns pads = rtr_pad_columns_add(writer);
+    rtr_pad_columns pads = rtr_pad_columns_add(writer, &(rtr_machine){.pad_count = RTR_PORT_COUNT});
     rtr_column pictures = rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT);
     rtr_column loads = rtr_writer_add_events(writer, RTR_NAME_LOAD);
     rtr_writer_set_property(writer, RTR_KEY_CONTENT_NAME, "game\nhold X");

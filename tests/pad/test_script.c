@@ -25,7 +25,7 @@ static const char *timeline_of(rtr_script *script)
     rtr_input last = {0};
     for (uint64_t frame = 0; frame < rtr_script_length(script); frame++) {
         rtr_move next = rtr_script_next(script);
-        for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+        for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
             const rtr_pad *pad = &next.input.ports[port];
             if (memcmp(pad, &last.ports[port], sizeof *pad) == 0)
                 continue;
@@ -191,8 +191,8 @@ Test(script, mistakes_name_the_line_and_the_cause)
         {"hold LX=128", "from -128 to 127"},
         {"hold LX", "from -128 to 127"},
         {"hold LX=-", "from -128 to 127"},
-        {"hold P3:X", "no such port"},
-        {"port 0", "the ports are 1 and 2"},
+        {"hold P5:X", "no such port"},
+        {"port 0", "the ports are 1 to 4"},
         {"repeat", "a number is missing"},
         {"repeat 0\nwait\nend", "a number of rounds"},
         {"wait\nrepeat 2\nwait", "route.pad:2: this repeat has no end"},

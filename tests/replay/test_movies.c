@@ -82,7 +82,6 @@ Test(movies, what_an_fm2_cannot_do_here_is_named)
     static const char *const cases[][2] = {
         {FM2 "savestate base64:AAAA\n|0|........|||\n", "run.fm2:6: it starts from a savestate of FCEUX"},
         {FM2 "port1 2\n|0|........|0 0 0 0 0||\n|0|........|90 80 1 0 0||\n", "run.fm2:8: frame 1 uses the Zapper"},
-        {FM2 "fourscore 1\n|0|........|........|R.......|........||\n", "third or fourth pad"},
         {FM2 "|4|........|||\n", "disk"},
         {FM2 "|0|R.......|||\n|2|........|||\n", "the power switch"},
         {FM2 "|0|........|||\n|0|R...", "run.fm2:7: the frame is cut short"},

@@ -49,6 +49,7 @@ static const struct {
     {SDL_SCANCODE_F4, PLAYER_LOAD, false},
     {SDL_SCANCODE_F6, PLAYER_PREVIOUS_SLOT, false},
     {SDL_SCANCODE_F7, PLAYER_NEXT_SLOT, false},
+    {SDL_SCANCODE_F8, PLAYER_NEXT_DISC, false},
     {SDL_SCANCODE_COMMA, PLAYER_STEP_BACK, false},
     {SDL_SCANCODE_LEFT, PLAYER_JUMP_BACK, false},
     {SDL_SCANCODE_RIGHT, PLAYER_JUMP_ON, false},
@@ -128,7 +129,7 @@ static player_action handle_key(player_controls *controls, const SDL_KeyboardEve
 /* A gamepad keeps its port while it is plugged in, and a new one takes the first that is free. */
 static void assign_gamepads(player_controls *controls)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++) {
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
         SDL_GameController **gamepad = &controls->gamepads[port];
         if (*gamepad && !SDL_GameControllerGetAttached(*gamepad)) {
             SDL_GameControllerClose(*gamepad);
@@ -143,7 +144,7 @@ static void assign_gamepads(player_controls *controls)
 
 static player_action handle_button(player_controls *controls, const SDL_ControllerButtonEvent *event)
 {
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         if (event->button < RTR_COUNT(gamepad_buttons) &&
             controls->gamepads[port] == SDL_GameControllerFromInstanceID(event->which))
             controls->tapped.ports[port].buttons |= gamepad_buttons[event->button];
@@ -187,10 +188,10 @@ static rtr_pad read_gamepad(SDL_GameController *gamepad)
     return pad;
 }
 
-rtr_input controls_take_input(player_controls *controls, const bool has_sticks[RTR_PORT_COUNT])
+rtr_input controls_take_input(player_controls *controls, const bool has_sticks[RTR_PAD_COUNT])
 {
     rtr_input input = {0};
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         if (controls->gamepads[port])
             input.ports[port] = read_gamepad(controls->gamepads[port]);
     rtr_input_merge(&input, &controls->tapped);
@@ -200,7 +201,7 @@ rtr_input controls_take_input(player_controls *controls, const bool has_sticks[R
             rtr_input_merge(&input, &controls->bindings[key]);
     rtr_input folded = input;
     rtr_input_fold(&folded);
-    for (unsigned port = 0; port < RTR_PORT_COUNT; port++)
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
         if (!has_sticks[port])
             input.ports[port] = (rtr_pad){.buttons = folded.ports[port].buttons};
     return input;

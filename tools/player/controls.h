@@ -28,6 +28,7 @@ typedef enum player_action {
     PLAYER_LOAD,
     PLAYER_PREVIOUS_SLOT,
     PLAYER_NEXT_SLOT,
+    PLAYER_NEXT_DISC,
     /* While watching. */
     PLAYER_STEP_BACK,
     PLAYER_JUMP_BACK,
@@ -41,7 +42,7 @@ typedef struct player_controls {
     rtr_input bindings[SDL_NUM_SCANCODES];
     bool held[SDL_NUM_SCANCODES];
     rtr_input tapped; /* since the last frame: a tap that falls between two frames counts for the second */
-    SDL_GameController *gamepads[RTR_PORT_COUNT];
+    SDL_GameController *gamepads[RTR_PAD_COUNT];
 } player_controls;
 
 /* Gives the keys their usual buttons. Without it, all keys are free for commands. */
@@ -50,6 +51,6 @@ void controls_start(player_controls *controls);
 bool controls_bind(player_controls *controls, const char *binding, rtr_error *error);
 player_action controls_handle(player_controls *controls, const SDL_Event *event);
 /* The input for one frame. On a port without sticks, the left stick is the D-pad. */
-rtr_input controls_take_input(player_controls *controls, const bool has_sticks[RTR_PORT_COUNT]);
+rtr_input controls_take_input(player_controls *controls, const bool has_sticks[RTR_PAD_COUNT]);
 
 #endif

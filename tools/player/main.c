@@ -97,7 +97,7 @@ const cli_command cli_play_command = {
             "Space    fast-forward (hold)   M        marker\n"
             "F2  F4   save, load a state    F6  F7   previous, next slot\n"
             "F9       sound on or off       F11      full screen\n"
-            "Escape   end the recording\n\n"
+            "F8       next disc             Escape   end the recording\n\n"
             "In `replay --window`, the comma steps back, Left and Right jump 5 seconds, Page Up and Page Down go to "
             "a marker, and Home to the start.",
     .least_operands = 1,

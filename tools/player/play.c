@@ -1,6 +1,7 @@
 #include "tools/player/play.h"
 
 #include "engine/pad/merge.h"
+#include "engine/pad/syntax.h"
 #include "trace/write/emit.h"
 
 #include <inttypes.h>
@@ -13,10 +14,14 @@ static uint64_t shown_frame(const play_state *play)
 /* The move comes with its shot or state; the inputs are added here. */
 static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
 {
-    static const bool all_sticks[RTR_PORT_COUNT] = {true, true};
+    static const bool all_sticks[RTR_PAD_COUNT] = {true, true, true, true};
     const rtr_recording *recording = play->recording;
     rtr_machine *machine = rtr_session_machine(recording->session);
     move.input = controls_take_input(&play->player.controls, play->force_sticks ? all_sticks : machine->has_sticks);
+    if (play->lid_frames) {
+        play->lid_frames--;
+        move.input.disc = play->next_disc;
+    }
     rtr_machine_limit_input(machine, &move.input);
     if (recording->script) {
         rtr_move scripted = rtr_script_next(recording->script);
@@ -77,6 +82,20 @@ static bool load(play_state *play, rtr_error *error)
     return !state->size || run_frame(play, (rtr_move){.state = state->data, .state_size = state->size}, error);
 }
 
+/* A second press while the lid is open goes on to the disc after. */
+static void change_disc(play_state *play)
+{
+    const rtr_machine *machine = rtr_session_machine(play->recording->session);
+    if (machine->disc_count < 2) {
+        player_note(&play->player, "there is no other disc");
+        return;
+    }
+    unsigned current = play->lid_frames ? play->next_disc : machine->disc;
+    play->next_disc = (uint16_t)(current % machine->disc_count + 1);
+    play->lid_frames = RTR_PAD_LID_FRAMES;
+    player_note(&play->player, "disc %u of %u", play->next_disc, machine->disc_count);
+}
+
 static bool obey(play_state *play, player_action action, rtr_error *error)
 {
     switch (action) {
@@ -88,6 +107,9 @@ static bool obey(play_state *play, player_action action, rtr_error *error)
         return load(play, error);
     case PLAYER_SAVE:
         save(play);
+        return true;
+    case PLAYER_NEXT_DISC:
+        change_disc(play);
         return true;
     case PLAYER_PREVIOUS_SLOT:
     case PLAYER_NEXT_SLOT:

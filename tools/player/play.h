@@ -19,6 +19,8 @@ typedef struct play_state {
     rtr_writer *writer;
     play_slot slots[PLAY_SLOT_COUNT];
     unsigned slot;
+    uint16_t next_disc;
+    unsigned lid_frames; /* for which the lid has yet to stay open */
     unsigned marker_count;
 } play_state;
 

@@ -5,6 +5,8 @@
 /* Signals: check values of what was shown and heard. */
 #define RTR_NAME_PICTURE "picture"
 #define RTR_NAME_AUDIO "audio"
+/* A signal: 0 while the drive's lid is shut, and while it is open the disc that is put in, counted from 1. */
+#define RTR_NAME_DISC "disc"
 
 /* Events. */
 #define RTR_NAME_STDOUT "stdout"         /* text; the events joined end to end are the program's output */

@@ -104,3 +104,25 @@ json_t *rtr_summary_json(const rtr_trace *trace)
                      rtr_trace_state_name(rtr_trace_get_state(trace)), "properties", properties, "markers",
                      rtr_markers_json(trace), "columns", columns, "map", map_json(trace));
 }
+
+json_t *rtr_summary_disc_changes(rtr_trace *trace, rtr_warnings warnings)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, RTR_NAME_DISC, &column) ||
+        rtr_trace_column_kind(trace, column) != RTR_COLUMN_SIGNAL)
+        return NULL;
+    json_t *changes = json_array();
+    rtr_cursor *cursor = NULL;
+    rtr_error error;
+    rtr_step step = RTR_STEP_FAILED;
+    if (rtr_cursor_open(trace, column, &cursor, &error))
+        step = rtr_cursor_next(cursor, &error);
+    for (; step == RTR_STEP_MOVED; step = rtr_cursor_next(cursor, &error))
+        if (rtr_cursor_value(cursor))
+            json_array_append_new(changes, json_pack("{s:I, s:I}", "frame", (json_int_t)rtr_cursor_time(cursor), "disc",
+                                                     (json_int_t)rtr_cursor_value(cursor)));
+    if (step == RTR_STEP_FAILED)
+        rtr_warn(warnings, "%s", error.message);
+    rtr_cursor_close(cursor);
+    return changes;
+}

@@ -26,5 +26,7 @@ rtr_area_tally rtr_trace_tally(const rtr_trace *trace, const rtr_area *area);
 
 json_t *rtr_markers_json(const rtr_trace *trace);
 json_t *rtr_summary_json(const rtr_trace *trace);
+/* A list of objects with `frame` and `disc`, or NULL for a trace that has no column for them. */
+json_t *rtr_summary_disc_changes(rtr_trace *trace, rtr_warnings warnings);
 
 #endif

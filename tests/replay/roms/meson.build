@@ -5,6 +5,7 @@ ca65 = find_program('ca65', required: false)
 if ca65.found() and ld65.found()
   foreach name, source : {
     'pad.nes': ['nes.s'],
+    'four_score.nes': ['four_score.s'],
     'pad.sfc': ['snes.s'],
     'pad.gb': ['gb.s'],
     'pad.gbc': ['gb.s', ['-D', 'COLOR']],

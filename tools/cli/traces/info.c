@@ -91,7 +91,18 @@ static void print_map(const rtr_trace *trace)
         putchar('\n');
 }
 
-static void print_info(const rtr_trace *trace)
+static void print_disc_changes(const json_t *changes)
+{
+    if (json_array_size(changes))
+        puts("\ndisc changes");
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        const json_t *change = json_array_get(changes, i);
+        printf("  disc %-15lld %lld\n", json_integer_value(json_object_get(change, "disc")),
+               json_integer_value(json_object_get(change, "frame")));
+    }
+}
+
+static void print_info(const rtr_trace *trace, const json_t *disc_changes)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
@@ -108,6 +119,7 @@ static void print_info(const rtr_trace *trace)
         puts("\nmarkers");
     for (size_t i = 0; i < header->markers.count; i++)
         printf("  %-20s %" PRIu64 "\n", header->markers.items[i].name, header->markers.items[i].frame);
+    print_disc_changes(disc_changes);
     printf("\n%-22s %-6s %10s\n", "columns", "kind", "bytes");
     for (rtr_column i = 0; i < header->columns.count; i++)
         print_column(trace, i);
@@ -120,10 +132,15 @@ static int run(int argc, char **argv)
     rtr_trace *trace;
     if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
         return cli_finish(&call, CLI_BAD);
-    if (call.json)
-        cli_print_json(rtr_summary_json(trace));
-    else
-        print_info(trace);
+    json_t *disc_changes = rtr_summary_disc_changes(trace, cli_warnings);
+    if (call.json) {
+        json_t *summary = rtr_summary_json(trace);
+        json_object_set(summary, "disc_changes", disc_changes);
+        cli_print_json(summary);
+    } else {
+        print_info(trace, disc_changes);
+    }
+    json_decref(disc_changes);
     rtr_trace_close(trace);
     return cli_finish(&call, CLI_OK);
 }

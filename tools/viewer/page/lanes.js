@@ -67,14 +67,14 @@ function fillStretches(pen, { x }, plot, colourOf, top, height) {
 
 /** One lane for each button that is pressed in view. @param {Scale} scale @returns {Lane[]} */
 function inputLanes(scale) {
-    return ['pad.0', 'pad.1'].flatMap((column, port) => {
+    return ['pad.0', 'pad.1', 'pad.2', 'pad.3'].flatMap((column, port) => {
         const pads = session.sides.map((side) =>
             side.info.columns.some(({ name }) => name === column) ? plotOf(side, column, scale) : undefined,
         );
         const pressed = pads.flatMap((plot) => plot?.buckets ?? []).reduce((bits, each) => bits | (each?.[2] ?? 0), 0);
         const thickness = 8 / pads.length;
         return buttonsOf(pressed).map(({ name, bit }) => ({
-            label: `${port ? 'P2:' : ''}${name}`,
+            label: `${port ? `P${port + 1}:` : ''}${name}`,
             height: 13,
             draw: (pen) =>
                 pads.forEach((plot, index) => {

@@ -21,7 +21,7 @@ async function repeat(work, pause) {
 }
 
 onPaint(() => {
-    const values = ['pad.0', 'pad.1', ...resultValues(), ...shownValues()];
+    const values = ['pad.0', 'pad.1', 'pad.2', 'pad.3', ...resultValues(), ...shownValues()];
     for (const side of session.sides) side.fetchAround(session.frame, values, session.achievement);
 });
 

@@ -68,9 +68,9 @@ class Screen {
 
     paint() {
         const frames = this.side.framesAt(session.frame);
-        const held = ['pad.0', 'pad.1'].flatMap((column, port) =>
+        const held = ['pad.0', 'pad.1', 'pad.2', 'pad.3'].flatMap((column, port) =>
             buttonsOf(Number(entryAt(frames?.values[column], session.frame)?.[1])).map(
-                ({ name }) => `${port ? 'P2:' : ''}${name}`,
+                ({ name }) => `${port ? `P${port + 1}:` : ''}${name}`,
             ),
         );
         this.pad.hidden = !this.side.info.columns.some(({ name }) => name === 'pad.0');

@@ -1,0 +1,8 @@
+stage_cores = []
+foreach name, flags : {'stage': [], 'arcade': ['-DREADS_ZIP']}
+  stage_cores += shared_module(name + '_libretro', 'stage_core.c', name_prefix: '', c_args: flags,
+                               include_directories: libretro_header, build_by_default: false)
+endforeach
+
+suites += {'content': {'sources': files('stage.c', 'test_pads.c', 'test_discs.c', '../replay/zip_file.c'),
+                       'depends': [stage_cores, test_roms]}}
