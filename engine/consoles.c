@@ -154,12 +154,15 @@ bool rtr_console_takes_extension(const rtr_console *console, const char *path)
     return has_extension_of(console->extensions, path);
 }
 
-/* Homebrew often leaves out the logo that the boot ROM wants, and still has the flag that asks for Color. */
+static bool has_game_boy_logo(const head *file)
+{
+    enum { LOGO_AT = 0x104 };
+    return has_text(file, LOGO_AT, "\xce\xed\x66\x66");
+}
+
 static const char *game_boy_model(const head *file)
 {
-    enum { LOGO_AT = 0x104, COLOR_FLAG_AT = 0x143, COLOR = 0x80 };
-    if (!has_text(file, LOGO_AT, "\xce\xed\x66\x66") && !has_extension_of("gb dmg sgb gbc cgb", file->path))
-        return NULL;
+    enum { COLOR_FLAG_AT = 0x143, COLOR = 0x80 };
     return file->bytes[COLOR_FLAG_AT] & COLOR ? "gbc" : "gb";
 }
 
@@ -171,18 +174,23 @@ static bool is_advance(const head *file)
            !has_extension_of("nds dsi", file->path);
 }
 
-/* Toolchains put the same header, often with the wrong region, on programs for all of Sega's Z80 consoles, and cores
- * go by the extension. So the header decides only where that says none of them. */
-static const char *sega_8_bit_model(const head *file)
+static const uint8_t *find_sega_8_bit_header(const head *file)
 {
-    enum { REGION_AT = 15, FIRST_GAME_GEAR_REGION = 5 };
     static const size_t places[] = {0x7ff0, 0x3ff0, 0x1ff0};
-    if (has_extension_of("sms bms gg sg sc col cv", file->path))
-        return NULL;
     for (size_t i = 0; i < RTR_COUNT(places); i++)
         if (has_text(file, places[i], "TMR SEGA"))
-            return file->bytes[places[i] + REGION_AT] >> 4 >= FIRST_GAME_GEAR_REGION ? "gg" : "sms";
+            return file->bytes + places[i];
     return NULL;
+}
+
+/* Toolchains put the same header, often with the wrong region, on programs for all of Sega's Z80 consoles, and cores
+ * go by the extension. So the header decides only where that says none of them. */
+static const char *sega_8_bit_model(const head *file, const uint8_t *header)
+{
+    enum { REGION_AT = 15, FIRST_GAME_GEAR_REGION = 5 };
+    if (has_extension_of("sms bms gg sg sc col cv", file->path))
+        return NULL;
+    return header[REGION_AT] >> 4 >= FIRST_GAME_GEAR_REGION ? "gg" : "sms";
 }
 
 /* The SNES has no signature, but its header has a title in ASCII, a mode, and a checksum beside its complement. */
@@ -211,10 +219,17 @@ static const char *name_in_header(const head *file)
             return signatures[i].console;
     if (is_advance(file))
         return "gba";
-    const char *name = sega_8_bit_model(file);
-    if (name)
-        return name;
-    return is_snes(file) ? "snes" : game_boy_model(file);
+    /* One ROM can have both this header and Sega's, and run on either console. */
+    bool is_named_game_boy = has_extension_of("gb dmg sgb gbc cgb", file->path);
+    if (is_named_game_boy && has_game_boy_logo(file))
+        return game_boy_model(file);
+    const uint8_t *sega_header = find_sega_8_bit_header(file);
+    if (sega_header)
+        return sega_8_bit_model(file, sega_header);
+    if (is_snes(file))
+        return "snes";
+    /* Homebrew often leaves out the logo that the boot ROM wants, and still has the flag that asks for Color. */
+    return is_named_game_boy || has_game_boy_logo(file) ? game_boy_model(file) : NULL;
 }
 
 /* A file that cannot be read has no header. The machine that opens it says why. */

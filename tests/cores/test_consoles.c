@@ -50,6 +50,13 @@ Test(consoles, the_header_counts_before_the_extension)
     cr_assert_str_eq(console_of(file_with("a.gg", 0x7ff0, "TMR SEGA.......\x4c"), NULL), "gg");
 }
 
+Test(consoles, the_extension_chooses_between_two_headers)
+{
+    static uint8_t rom[0x8000] = {[0x104] = 0xce, 0xed, 0x66, 0x66, [0x7ff0] = 'T', 'M', 'R', ' ', 'S', 'E', 'G', 'A'};
+    cr_assert_str_eq(console_of(scratch_file("a.sms", rom, sizeof rom), NULL), "sms");
+    cr_assert_str_eq(console_of(scratch_file("a.gb", rom, sizeof rom), NULL), "gb");
+}
+
 Test(consoles, then_the_extension_and_the_core)
 {
     static const char *const cases[][3] = {
