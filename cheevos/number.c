@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { FRACTION_BITS = 23, FRACTION_MASK = (1 << FRACTION_BITS) - 1, DOUBLE_BIAS = 1023, MBF_BIAS = 129 };
-
 const char *rtr_comparison_sign(rtr_operator comparison)
 {
     static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
@@ -21,34 +19,6 @@ unsigned rtr_size_bytes(rtr_size size)
     if (size == RTR_SIZE_16 || size == RTR_SIZE_16_BE)
         return 2;
     return size == RTR_SIZE_24 || size == RTR_SIZE_24_BE ? 3 : 4;
-}
-
-/* Other float formats are narrowed by the rules of a single float: exponents past its range are infinity or NaN, and
- * its denormal exponent has no leading 1. */
-static rtr_number narrowed_float(bool negative, int exponent, uint32_t fraction)
-{
-    enum { LARGEST = FLT_MAX_EXP - 1 };
-    double size;
-    if (exponent > LARGEST)
-        size = fraction ? NAN : INFINITY;
-    else if (exponent == -LARGEST)
-        size = ldexp(fraction, exponent + 1 - FRACTION_BITS);
-    else
-        size = ldexp(fraction + FRACTION_MASK + 1, exponent - FRACTION_BITS);
-    return rtr_number_of_float((float)(negative ? -size : size));
-}
-
-static rtr_number from_half_double(uint32_t word)
-{
-    return narrowed_float(word >> 31, (int)(word >> 20 & 0x7ff) - DOUBLE_BIAS, word << 3 & FRACTION_MASK);
-}
-
-static rtr_number from_mbf(uint32_t word)
-{
-    bool negative = word >> FRACTION_BITS & 1;
-    if ((word & ~(1u << FRACTION_BITS)) == 0)
-        return rtr_number_of_float(negative ? -0.0f : 0.0f);
-    return narrowed_float(negative, (int)(word >> 24) - MBF_BIAS, word & FRACTION_MASK);
 }
 
 rtr_number rtr_size_decode(rtr_size size, uint32_t raw)
@@ -70,13 +40,13 @@ rtr_number rtr_size_decode(rtr_size size, uint32_t raw)
     case RTR_SIZE_FLOAT_BE:
         return (rtr_number){swapped, true};
     case RTR_SIZE_DOUBLE32:
-        return from_half_double(raw);
+        return rtr_number_of_float(rtr_float_of_half_double(raw));
     case RTR_SIZE_DOUBLE32_BE:
-        return from_half_double(swapped);
+        return rtr_number_of_float(rtr_float_of_half_double(swapped));
     case RTR_SIZE_MBF32:
-        return from_mbf(swapped);
+        return rtr_number_of_float(rtr_float_of_mbf(swapped));
     case RTR_SIZE_MBF32_LE:
-        return from_mbf(raw);
+        return rtr_number_of_float(rtr_float_of_mbf(raw));
     default:
         return (rtr_number){.bits = size <= RTR_SIZE_BIT7 ? raw >> size & 1 : raw};
     }
@@ -87,14 +57,6 @@ uint32_t rtr_size_inversion(rtr_size size)
     if (size <= RTR_SIZE_BIT7 || size == RTR_SIZE_BIT_COUNT)
         return 1;
     return size < RTR_SIZE_8 ? 0xf : UINT32_MAX >> (32 - 8 * rtr_size_bytes(size));
-}
-
-uint32_t rtr_decode_bcd(uint32_t value)
-{
-    uint32_t decoded = 0;
-    for (uint32_t weight = 1; value; value >>= 4, weight *= 10)
-        decoded += (value & 0xf) * weight;
-    return decoded;
 }
 
 rtr_number rtr_number_of_float(float value)

@@ -2,6 +2,8 @@
 #ifndef RTR_CHEEVOS_NUMBER_H
 #define RTR_CHEEVOS_NUMBER_H
 
+#include "trace/base/number_formats.h"
+
 #include <retrace/error.h>
 
 typedef struct rtr_number {
@@ -64,7 +66,6 @@ unsigned rtr_size_bytes(rtr_size size);
 rtr_number rtr_size_decode(rtr_size size, uint32_t raw);
 /* What the `~` prefix flips. */
 uint32_t rtr_size_inversion(rtr_size size);
-uint32_t rtr_decode_bcd(uint32_t value);
 
 rtr_number rtr_number_of_float(float value);
 float rtr_number_float(rtr_number number);

@@ -24,7 +24,7 @@ static bool make_trace(rtr_trace **trace)
 
 static bool search(rtr_trace *trace, rtr_search_condition condition, const char *range)
 {
-    rtr_search_desc desc = {{condition}, 1, {.bytes = 2, .kind = 's'}, range, 10};
+    rtr_search_desc desc = {{condition}, 1, {.bytes = 2, .kind = 's'}, range, 10, false};
     rtr_search_result result;
     bool ok = rtr_search(trace, &desc, &result, &fuzz_error);
     free(result.addresses.items);

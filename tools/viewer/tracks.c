@@ -22,22 +22,7 @@ typedef struct track {
     rtr_trace *trace;
     rtr_value recorded; /* its size serves for results too */
     const rtr_series *results;
-    bool has_logic_size; /* one that only achievements know, such as a nibble */
-    rtr_size logic_size;
 } track;
-
-static bool parse_logic_size(const char *text, track *value)
-{
-    for (rtr_size size = 0; size <= RTR_SIZE_MBF32_LE; size++) {
-        if (strcasecmp(text, view_size_name(size)) == 0) {
-            value->has_logic_size = true;
-            value->logic_size = size;
-            value->recorded.size = (rtr_value_size){.bytes = rtr_size_bytes(size), .kind = 'u'};
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool parse_result(view_request *request, view_entry *entry, const char *id, track *value)
 {
@@ -62,10 +47,6 @@ static bool parse_track(view_request *request, view_entry *entry, const char *na
         value->kind = is_state ? TRACK_STATE : TRACK_MEASURED;
         return parse_result(request, entry, suffix, value);
     }
-    bool is_address = rtr_address_parse(name, length, &value->recorded.address);
-    bool is_common_size = rtr_value_size_parse(suffix, &value->recorded.size, &request->error);
-    if (is_address && !is_common_size && parse_logic_size(suffix, value))
-        return true;
     return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
 }
 
@@ -87,23 +68,13 @@ static bool load(const track *value, uint64_t from, uint64_t to, rtr_series *ser
     if (value->results)
         return copy_span(value->results, from, to,
                          value->kind == TRACK_STATE ? RTR_STATE_UNKNOWN : RTR_MEASURED_UNKNOWN, series, error);
-    if (!rtr_value_load(value->trace, &value->recorded, from, to, series, error))
-        return false;
-    if (!value->has_logic_size)
-        return true;
-    size_t count = series->count;
-    series->count = 0;
-    for (size_t i = 0; i < count; i++)
-        rtr_series_add(series, series->times[i], rtr_size_decode(value->logic_size, (uint32_t)series->values[i]).bits);
-    return true;
+    return rtr_value_load(value->trace, &value->recorded, from, to, series, error);
 }
 
 static double number_of(const track *value, int64_t loaded)
 {
     if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
         return NAN;
-    if (value->has_logic_size && rtr_size_is_float(value->logic_size))
-        return rtr_number_float((rtr_number){(uint32_t)loaded, true});
     return rtr_scalar_of(value->recorded.size, (uint64_t)loaded).real;
 }
 
@@ -115,8 +86,6 @@ static json_t *json_of(const track *value, int64_t loaded)
         return json_string(rtr_state_name((rtr_state)loaded));
     if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
         return json_string("unknown");
-    if (value->has_logic_size)
-        return view_number_json((rtr_number){(uint32_t)loaded, rtr_size_is_float(value->logic_size)});
     if (number.magnitude > LARGEST_EXACT)
         return json_string(rtr_scalar_text(number, text));
     return rtr_scalar_json(number);

@@ -1,5 +1,5 @@
 #include "trace/base/text.h"
-#include "trace/query/value.h"
+#include "trace/query/notation.h"
 
 #include <string.h>
 
@@ -33,6 +33,39 @@ static bool fail_unknown(const rtr_trace *trace, const char *text, rtr_error *er
     return false;
 }
 
+static bool parse_plain(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+{
+    size_t length = strcspn(text, ":");
+    if (!rtr_address_parse(text, length, &value->address))
+        return fail_unknown(trace, text, error);
+    return rtr_value_size_parse(text[length] ? text + length + 1 : "u8", &value->size, error);
+}
+
+/* Where no pointer is involved, an address with nothing behind it is most likely a slip. */
+static bool require_fixed(const rtr_trace *trace, const rtr_value *value, rtr_term term, rtr_error *error)
+{
+    if (!term.size.bytes)
+        return true;
+    if (!rtr_trace_require_memory(trace, term.number, term.size.bytes, error))
+        return false;
+    const rtr_area *area = rtr_map_area_at(&rtr_trace_header(trace)->map, term.number, &(uint64_t){0});
+    if (value->space == RTR_SPACE_ALL || !area || !rtr_area_is_on_bus(area))
+        return true;
+    return rtr_fail(
+        error, RTR_ERROR_INVALID,
+        "'%s': 0x%04x is a bus address, where an achievement reads 0; achievements have that byte at 0x%04x",
+        value->name, term.number, listed_address(trace, term.number, 1));
+}
+
+static bool parse_memory(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+{
+    if (*text == '[')
+        return rtr_notation_parse_brackets(trace, text, value, error);
+    if (rtr_notation_is_achievement(text))
+        return rtr_notation_parse_achievement(text, value, error);
+    return parse_plain(trace, text, value, error);
+}
+
 bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
 {
     *value = (rtr_value){.name = text, .kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL};
@@ -43,11 +76,12 @@ bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value,
                rtr_fail(error, RTR_ERROR_INVALID, "%s: '%s' is a whole region of memory; name an address in it",
                         rtr_trace_name(trace), text);
     }
-    size_t length = strcspn(text, ":");
-    if (!rtr_address_parse(text, length, &value->address))
-        return fail_unknown(trace, text, error);
-    if (!rtr_value_size_parse(text[length] ? text + length + 1 : "u8", &value->size, error) ||
-        !rtr_trace_require_memory(trace, value->address, value->size.bytes, error))
+    if (!parse_memory(trace, text, value, error))
+        return false;
+    if (value->pointer_count)
+        return require_fixed(trace, value, value->pointers->left, error) &&
+               require_fixed(trace, value, value->pointers->right, error);
+    if (!require_fixed(trace, value, (rtr_term){value->address, value->size}, error))
         return false;
     value->address = listed_address(trace, value->address, value->size.bytes);
     return true;

@@ -10,8 +10,8 @@ enum { BLOCK = 16384 };
 typedef struct filter {
     rtr_behaviour behaviour;
     uint64_t frames[2];
-    bool has_number;
-    rtr_scalar number;
+    bool has_bound[2];
+    rtr_scalar bounds[2];
 } filter;
 
 typedef struct search {
@@ -33,20 +33,54 @@ static void add_frame(rtr_search_result *result, uint64_t frame)
     result->frames[place] = frame;
 }
 
+/* N or LOW..HIGH. */
+static bool parse_bounds(const char *text, rtr_value_size size, filter *rule)
+{
+    char low[2 * RTR_SCALAR_TEXT];
+    const char *dots = strstr(text, "..");
+    size_t length = dots ? (size_t)(dots - text) : strlen(text);
+    snprintf(low, sizeof low, "%.*s", (int)length, text);
+    const char *ends[2] = {low, dots ? dots + 2 : text};
+    if (length >= sizeof low || (!*ends[0] && !*ends[1]))
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (*ends[i] && !rtr_scalar_parse(ends[i], size, &rule->bounds[i]))
+            return false;
+    for (int i = 0; i < 2; i++)
+        rule->has_bound[i] = *ends[i];
+    return true;
+}
+
+static bool is_within(const filter *rule, rtr_scalar number)
+{
+    return (!rule->has_bound[0] || rtr_scalar_compare(number, rule->bounds[0]) & (RTR_GREATER | RTR_EQUAL)) &&
+           (!rule->has_bound[1] || rtr_scalar_compare(number, rule->bounds[1]) & (RTR_LESS | RTR_EQUAL));
+}
+
+static bool can_equal(const filter *rule, rtr_value_size size)
+{
+    for (int i = 0; i < 2; i++)
+        if (rule->has_bound[i] && rtr_scalar_fits(rule->bounds[i], size))
+            return true;
+    return is_within(rule, rtr_scalar_of(size, 0));
+}
+
 /* Cuts the text up. */
 static bool parse_filter(const search *work, char *text, filter *rule, rtr_error *error)
 {
     bool is_equals = rule->behaviour == RTR_SEARCH_EQUALS;
     char *equals = is_equals || rule->behaviour <= RTR_SEARCH_FELL ? strrchr(text, '=') : NULL;
     char *dots = is_equals ? NULL : strstr(text, "..");
-    rule->has_number = equals && rtr_scalar_parse(equals + 1, work->desc->size, &rule->number);
-    if (is_equals && !rule->has_number)
-        return rtr_fail(error, RTR_ERROR_INVALID, "'%s' is not WHEN=N, such as 200=3", text);
-    if (!is_equals && !dots)
+    bool has_number = equals && parse_bounds(equals + 1, work->desc->size, rule);
+    if (is_equals && !has_number)
+        return rtr_fail(error, RTR_ERROR_INVALID, "'%s' is not WHEN=N, such as 200=3 or 200=3..5", text);
+    if (!is_equals && (!dots || (has_number && dots > equals)))
         return rtr_fail(error, RTR_ERROR_INVALID, "'%s' is not A..B, such as 100..200", text);
-    if (is_equals && !rtr_scalar_fits(rule->number, work->desc->size))
+    if (rule->has_bound[0] && rule->has_bound[1] && rtr_scalar_compare(rule->bounds[0], rule->bounds[1]) == RTR_GREATER)
+        return rtr_fail(error, RTR_ERROR_INVALID, "'%s': the range %s ends before it begins", text, equals + 1);
+    if (is_equals && !can_equal(rule, work->desc->size))
         return rtr_fail(error, RTR_ERROR_INVALID, "'%s': no value of this size can be %s", text, equals + 1);
-    if (rule->has_number)
+    if (has_number)
         *equals = 0;
     if (dots)
         *dots = 0;
@@ -72,16 +106,25 @@ static bool parse_filters(search *work, rtr_error *error)
 
 static bool rose(const filter *rule, rtr_scalar from, rtr_scalar to)
 {
-    if (rule->has_number)
-        return rtr_scalar_compare(rtr_scalar_subtract(to, from), rule->number) == RTR_EQUAL;
-    return rtr_scalar_compare(to, from) == RTR_GREATER;
+    if (!rule->has_bound[0] && rtr_scalar_compare(to, from) != RTR_GREATER)
+        return false;
+    return is_within(rule, rtr_scalar_subtract(to, from));
+}
+
+/* Bytes with a nibble past 9 are something other than BCD. */
+static bool suits(rtr_value_size size, uint64_t raw)
+{
+    for (; size.is_bcd && raw; raw >>= 4)
+        if ((raw & 0xf) > 9)
+            return false;
+    return true;
 }
 
 static bool holds(const filter *rule, rtr_scalar before, rtr_scalar after)
 {
     switch (rule->behaviour) {
     case RTR_SEARCH_EQUALS:
-        return rtr_scalar_compare(after, rule->number) == RTR_EQUAL;
+        return is_within(rule, after);
     case RTR_SEARCH_ROSE:
         return rose(rule, before, after);
     case RTR_SEARCH_FELL:
@@ -93,9 +136,9 @@ static bool holds(const filter *rule, rtr_scalar before, rtr_scalar after)
     }
 }
 
-static bool is_still(const search *work, const filter *rule, uint32_t address, bool *still, rtr_error *error)
+static bool is_still(const search *work, const filter *rule, uint32_t address, rtr_value_size size, bool *still,
+                     rtr_error *error)
 {
-    rtr_value_size size = work->desc->size;
     rtr_series series = {0};
     bool ok = rtr_series_load_memory(work->trace, address, size.bytes, RTR_MIN(rule->frames[0], rule->frames[1]),
                                      RTR_MAX(rule->frames[0], rule->frames[1]), &series, error);
@@ -106,7 +149,9 @@ static bool is_still(const search *work, const filter *rule, uint32_t address, b
     return ok;
 }
 
-static bool apply(const search *work, const filter *rule, uint32_t address, size_t count, bool *kept, rtr_error *error)
+/* `kept` has a bit for each part of a byte that still matches. A whole value is part 0. */
+static bool apply(const search *work, const filter *rule, uint32_t address, size_t count, uint8_t *kept,
+                  rtr_error *error)
 {
     rtr_value_size size = work->desc->size;
     uint8_t bytes[2][BLOCK + RTR_SCALAR_BYTES];
@@ -115,30 +160,47 @@ static bool apply(const search *work, const filter *rule, uint32_t address, size
                                    error))
             return false;
     for (size_t i = 0; i < count; i++) {
-        if (!kept[i])
-            continue;
-        rtr_scalar before = rtr_scalar_of(size, rtr_load_le(bytes[0] + i, size.bytes));
-        rtr_scalar after = rtr_scalar_of(size, rtr_load_le(bytes[1] + i, size.bytes));
-        kept[i] = holds(rule, before, after);
-        if (kept[i] && rule->behaviour == RTR_SEARCH_STILL &&
-            !is_still(work, rule, address + (uint32_t)i, &kept[i], error))
-            return false;
+        for (unsigned parts = kept[i]; parts; parts &= parts - 1) {
+            size.bit = (unsigned)__builtin_ctz(parts);
+            uint64_t before = rtr_load_le(bytes[0] + i, size.bytes);
+            uint64_t after = rtr_load_le(bytes[1] + i, size.bytes);
+            bool matches = suits(size, before) && suits(size, after) &&
+                           holds(rule, rtr_scalar_of(size, before), rtr_scalar_of(size, after));
+            if (matches && rule->behaviour == RTR_SEARCH_STILL &&
+                !is_still(work, rule, address + (uint32_t)i, size, &matches, error))
+                return false;
+            if (!matches)
+                kept[i] ^= (uint8_t)(1U << size.bit);
+        }
     }
     return true;
 }
 
+static uint8_t parts_to_try(const rtr_search_desc *desc)
+{
+    enum { BOTH_NIBBLES = 0x11, ALL_BITS = 0xff };
+    if (!desc->tries_each_part)
+        return (uint8_t)(1U << desc->size.bit);
+    return desc->size.kind == 'n' ? BOTH_NIBBLES : ALL_BITS;
+}
+
 static bool search_block(search *work, uint32_t address, size_t count, rtr_error *error)
 {
-    bool kept[BLOCK];
-    memset(kept, true, count);
+    static const uint8_t none[BLOCK];
+    uint8_t kept[BLOCK];
+    memset(kept, parts_to_try(work->desc), count);
     work->has_searched = true;
-    for (size_t i = 0; i < work->desc->condition_count && memchr(kept, true, count); i++)
+    for (size_t i = 0; i < work->desc->condition_count && memcmp(kept, none, count) != 0; i++)
         if (!apply(work, &work->filters[i], address, count, kept, error))
             return false;
     rtr_search_result *result = work->result;
-    for (size_t i = 0; i < count; i++)
-        if (kept[i] && result->count++ < work->desc->limit && !RTR_ARRAY_PUSH(result->addresses, address + (uint32_t)i))
-            return rtr_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        for (unsigned parts = kept[i]; parts; parts &= parts - 1) {
+            rtr_search_match match = {address + (uint32_t)i, (unsigned)__builtin_ctz(parts)};
+            if (result->count++ < work->desc->limit && !RTR_ARRAY_PUSH(result->addresses, match))
+                return rtr_fail_memory(error);
+        }
+    }
     return true;
 }
 
@@ -181,17 +243,16 @@ static bool search_recorded(search *work, const char *column, rtr_error *error)
     return true;
 }
 
-/* "No address matches" would be a guess if the game's RAM is not all there. */
-static bool confirm_no_match(const search *work, rtr_error *error)
+bool rtr_search_confirm_no_match(const rtr_trace *trace, rtr_error *error)
 {
-    const rtr_map *map = &rtr_trace_header(work->trace)->map;
-    if (!rtr_trace_range_count(work->trace))
-        return rtr_trace_require_memory(work->trace, 0, 1, error);
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    if (!rtr_trace_range_count(trace))
+        return rtr_trace_require_memory(trace, 0, 1, error);
     uint32_t unknown;
     for (const rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++) {
-        if (area->kind != RTR_AREA_RAM || rtr_trace_knows(work->trace, area->address, area->size, &unknown))
+        if (area->kind != RTR_AREA_RAM || rtr_trace_knows(trace, area->address, area->size, &unknown))
             continue;
-        rtr_trace_fail_unrecorded(work->trace, unknown, error);
+        rtr_trace_fail_unrecorded(trace, unknown, error);
         return rtr_fail_in(error, "no recorded address matches, but another may");
     }
     return true;
@@ -205,7 +266,7 @@ bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result
     if (!parse_filters(&work, error))
         return false;
     if (!desc->range)
-        return search_recorded(&work, NULL, error) && (result->count || confirm_no_match(&work, error));
+        return search_recorded(&work, NULL, error) && (result->count || rtr_search_confirm_no_match(trace, error));
     if (!rtr_range_parse(trace, desc->range, &range, error))
         return false;
     if (rtr_trace_find_column(trace, desc->range, &(rtr_column){0}) && rtr_trace_covers(trace, range.address, 1))

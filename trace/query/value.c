@@ -2,6 +2,8 @@
 
 #include "trace/read/lookahead.h"
 
+#include <stdlib.h>
+
 bool rtr_value_times(rtr_trace *trace, const rtr_value *value, uint64_t *from, uint64_t *to, rtr_error *error)
 {
     if (!value->clock)
@@ -47,11 +49,42 @@ static bool read_raw(rtr_trace *trace, const rtr_value *value, uint64_t frame, i
     return ok;
 }
 
+bool rtr_value_read_raw(rtr_trace *trace, const rtr_value *value, uint64_t frame, rtr_reading *reading,
+                        rtr_error *error)
+{
+    if (!value->pointer_count) {
+        int64_t raw = 0;
+        bool ok = read_raw(trace, value, frame, &raw, error);
+        *reading = (rtr_reading){frame, RTR_READING_VALUE, value->address, (uint64_t)raw};
+        return ok;
+    }
+    rtr_readings readings;
+    bool ok = rtr_value_follow(trace, value, frame, frame, &readings, error);
+    *reading = ok ? readings.items[0] : (rtr_reading){0};
+    free(readings.items);
+    return ok && rtr_reading_require(trace, value, *reading, error);
+}
+
 bool rtr_value_read(rtr_trace *trace, const rtr_value *value, uint64_t frame, rtr_scalar *number, rtr_error *error)
 {
-    int64_t raw = 0;
-    bool ok = read_raw(trace, value, frame, &raw, error);
-    *number = rtr_scalar_of(value->size, (uint64_t)raw);
+    rtr_reading reading;
+    bool ok = rtr_value_read_raw(trace, value, frame, &reading, error);
+    *number = rtr_scalar_of(value->size, reading.raw);
+    return ok;
+}
+
+static bool load_followed(rtr_trace *trace, const rtr_value *value, uint64_t from, uint64_t to, rtr_series *series,
+                          rtr_error *error)
+{
+    rtr_readings readings;
+    bool ok = rtr_value_follow(trace, value, from, to, &readings, error);
+    series->count = 0;
+    for (size_t i = 0; ok && i < readings.count; i++) {
+        rtr_reading reading = readings.items[i];
+        ok = rtr_reading_require(trace, value, reading, error) &&
+             (rtr_series_add(series, reading.frame, (int64_t)reading.raw) || rtr_fail_memory(error));
+    }
+    free(readings.items);
     return ok;
 }
 
@@ -62,20 +95,23 @@ bool rtr_value_load(rtr_trace *trace, const rtr_value *value, uint64_t from, uin
         return rtr_fail(error, RTR_ERROR_INVALID, "the column '%s' does not hold one number a frame", value->name);
     if (value->kind == RTR_COLUMN_SIGNAL)
         return rtr_series_load_signal(trace, value->column, from, to, series, error);
+    if (value->pointer_count)
+        return load_followed(trace, value, from, to, series, error);
     if (!rtr_series_load_memory(trace, value->address, value->size.bytes, from, to, series, error))
         return false;
-    if (value->size.kind != 'b')
-        return true;
-    /* One bit can stay as it is while its byte changes. */
     size_t count = series->count;
     series->count = 0;
     for (size_t i = 0; i < count; i++)
-        rtr_series_add(series, series->times[i], series->values[i] & 1 << value->size.bit);
+        rtr_series_add(series, series->times[i],
+                       (int64_t)rtr_scalar_significant(value->size, (uint64_t)series->values[i]));
     return true;
 }
 
 bool rtr_value_open_cursor(rtr_trace *trace, const rtr_value *value, rtr_cursor **cursor, rtr_error *error)
 {
+    if (value->pointer_count)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "'%s' follows a pointer; `retrace changes` gives its history",
+                        value->name);
     if (value->kind == RTR_COLUMN_MEMORY)
         return rtr_cursor_open_memory(trace, value->address, value->size.bytes, cursor, error);
     return rtr_cursor_open(trace, value->column, cursor, error);

@@ -68,6 +68,7 @@ typedef struct rtr_place {
 
 /* A recorded address costs one binary search. There is nothing past 32 bits. */
 rtr_place rtr_trace_locate(const rtr_trace *trace, rtr_space space, uint64_t address);
+bool rtr_trace_assumes_zero(const rtr_trace *trace);
 /* Sets RTR_ERROR_UNRECORDED, with the address and what the map knows of why. */
 bool rtr_trace_fail_unrecorded(const rtr_trace *trace, uint64_t address, rtr_error *error);
 /* Whether the trace can tell what each of these bytes held. If not, `unknown` is the first that it cannot. */

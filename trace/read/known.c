@@ -184,6 +184,11 @@ bool rtr_trace_require_memory(const rtr_trace *trace, uint32_t address, size_t s
     return rtr_trace_fail_unrecorded(trace, found, error);
 }
 
+bool rtr_trace_assumes_zero(const rtr_trace *trace)
+{
+    return trace->assumes_zero;
+}
+
 void rtr_trace_assume_zero(rtr_trace *trace)
 {
     trace->assumes_zero = true;

@@ -4,7 +4,7 @@
 
 #include "replay/session.h"
 #include "tools/checks/assertions/suite.h"
-#include "trace/query/scalar.h"
+#include "trace/query/value.h"
 
 enum { LARGEST_FILE = 256 << 20 };
 
@@ -40,7 +40,8 @@ typedef struct checker {
     rtr_slice frames;
     rtr_value_size size; /* of its value */
     rtr_scalar value;
-    rtr_buffer failure; /* left empty when it holds */
+    const rtr_reading *readings; /* of a value behind pointers */
+    rtr_buffer failure;          /* left empty when it holds */
     rtr_error error;
 } checker;
 

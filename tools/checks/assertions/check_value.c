@@ -3,6 +3,7 @@
 #include "trace/query/value.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static rtr_answer is_value(const checker *check, int64_t raw)
 {
@@ -20,11 +21,9 @@ static void put_value(const checker *check, int64_t raw, rtr_buffer *text)
 static bool check_range(checker *check)
 {
     rtr_value_size size = check->size;
-    size.big_endian = false;
-    uint64_t all_bits = UINT64_MAX >> (64 - 8 * size.bytes);
-    uint64_t sign_bit = size.kind == 's' ? all_bits / 2 + 1 : 0;
-    rtr_scalar least = rtr_scalar_of(size, sign_bit);
-    rtr_scalar most = rtr_scalar_of(size, all_bits ^ sign_bit);
+    rtr_scalar least;
+    rtr_scalar most;
+    rtr_value_size_bounds(size, &least, &most);
     int possible = (int)(rtr_scalar_compare(least, check->value) | rtr_scalar_compare(most, check->value));
     if (rtr_scalar_fits(check->value, size))
         possible |= RTR_EQUAL;
@@ -48,15 +47,68 @@ static bool parse_number(checker *check)
     return is_float || check_range(check);
 }
 
+/* Behind pointers there may be no value, so the series holds places in the checker's readings, or else unknowns. */
+static rtr_answer is_reading(const checker *check, int64_t index)
+{
+    if (rtr_is_unknown(index))
+        return RTR_ANSWER_UNKNOWN;
+    rtr_reading reading = check->readings[index];
+    return reading.kind == RTR_READING_NULL ? RTR_ANSWER_NO : is_value(check, (int64_t)reading.raw);
+}
+
+static void put_reading(const checker *check, int64_t index, rtr_buffer *text)
+{
+    if (rtr_is_unknown(index))
+        rtr_buffer_printf(text, "unknown");
+    else if (check->readings[index].kind == RTR_READING_NULL)
+        rtr_buffer_printf(text, "behind a null pointer");
+    else
+        put_value(check, (int64_t)check->readings[index].raw, text);
+}
+
+static bool list_readings(checker *check, const rtr_value *value, const rtr_readings *readings, rtr_series *series)
+{
+    for (size_t i = 0; i < readings->count; i++) {
+        rtr_reading reading = readings->items[i];
+        int64_t index = reading.kind == RTR_READING_UNKNOWN ? rtr_unknown_value(reading.address, 0) : (int64_t)i;
+        if (!rtr_series_add(series, reading.frame, index))
+            return rtr_fail_memory(&check->error);
+    }
+    /* If the pointer is null throughout, "never" would hold whatever the number. */
+    rtr_reading first = readings->items[rtr_series_find(series, check->frames.from)];
+    bool is_one = rtr_series_find(series, check->frames.from) == rtr_series_find(series, check->frames.to);
+    if (check->claim->scope != SCOPE_NEVER || !is_one || first.kind != RTR_READING_NULL)
+        return true;
+    first.frame = check->frames.from;
+    return rtr_reading_require(check->trace, value, first, &check->error);
+}
+
+static bool check_followed(checker *check, const rtr_value *value)
+{
+    rtr_readings readings;
+    rtr_series series = {0};
+    bool ok = rtr_value_follow(check->trace, value, check->run.from, check->run.to, &readings, &check->error);
+    check->readings = readings.items;
+    ok = ok && list_readings(check, value, &readings, &series) &&
+         check_series(check, &series, (series_test){is_reading, put_reading});
+    check->readings = NULL;
+    rtr_series_free(&series);
+    free(readings.items);
+    return ok;
+}
+
 bool check_value(checker *check)
 {
     rtr_value value;
     if (!rtr_value_parse(check->trace, check->claim->subject, &value, &check->error))
         return false;
     check->size = value.size;
+    if (!parse_number(check))
+        return false;
+    if (value.pointer_count)
+        return check_followed(check, &value);
     rtr_series series = {0};
-    bool ok = parse_number(check) &&
-              rtr_value_load(check->trace, &value, check->run.from, check->run.to, &series, &check->error) &&
+    bool ok = rtr_value_load(check->trace, &value, check->run.from, check->run.to, &series, &check->error) &&
               check_series(check, &series, (series_test){is_value, put_value});
     rtr_series_free(&series);
     return ok;

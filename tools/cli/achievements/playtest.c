@@ -17,6 +17,11 @@ static bool write_watched(cli_call *call, rtr_trace *trace, rtr_watchlist watchl
            cli_close_output(call, &output, rtr_playtest_write_recording(trace, watchlist, output.stream, &call->error));
 }
 
+static bool is_column_size(rtr_value_size size)
+{
+    return rtr_value_size_is_pointer(size) && !size.big_endian && !size.is_inverted && size.bytes != 3;
+}
+
 static bool write_recording(cli_call *call, rtr_trace *trace)
 {
     size_t count = (size_t)call->operand_count - 1;
@@ -25,13 +30,11 @@ static bool write_recording(cli_call *call, rtr_trace *trace)
     for (size_t i = 0; ok && i < count; i++) {
         rtr_value value;
         ok = rtr_value_parse(trace, call->operands[1 + i], &value, &call->error);
-        unsigned bytes = value.size.bytes;
-        if (ok && (value.kind != RTR_COLUMN_MEMORY || value.size.kind != 'u' || value.size.big_endian || bytes == 3 ||
-                   bytes > 4))
+        if (ok && (value.kind != RTR_COLUMN_MEMORY || value.pointer_count || !is_column_size(value.size)))
             ok = rtr_fail(&call->error, RTR_ERROR_INVALID, "a recording holds u8, u16 and u32 addresses, not '%s'",
                           call->operands[1 + i]);
         if (ok)
-            columns[i] = (rtr_range){value.address, bytes};
+            columns[i] = (rtr_range){value.address, value.size.bytes};
     }
     ok = ok && write_watched(call, trace, (rtr_watchlist){columns, count});
     free(columns);

@@ -1,9 +1,9 @@
-#include "tools/cli/cli.h"
+#include "tools/cli/traces/values.h"
 #include "trace/codec/events.h"
-#include "trace/query/value.h"
 #include "trace/read/lookahead.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 extern const cli_command cli_changes_command;
 
@@ -12,6 +12,7 @@ enum { EVENT_TEXT = 200 };
 typedef struct history {
     const cli_call *call;
     const char *time_name;
+    bool hex;
     size_t count;
 } history;
 
@@ -41,53 +42,88 @@ static bool print_events(history *shown, rtr_lookahead *ahead, uint64_t to, rtr_
     return true;
 }
 
+static void print_value(history *shown, uint64_t time, rtr_value_size size, uint64_t raw)
+{
+    char text[RTR_SCALAR_TEXT];
+    print_entry(shown, time, cli_value_text(size, raw, shown->hex, text),
+                shown->call->json ? cli_value_json(size, raw, shown->hex) : NULL);
+}
+
 static bool print_values(history *shown, rtr_lookahead *ahead, rtr_value_size size, uint64_t from, uint64_t to,
                          rtr_error *error)
 {
-    /* One bit can stay as it is while its byte changes. */
-    uint64_t mask = size.kind == 'b' ? 1U << size.bit : UINT64_MAX;
     uint64_t last = 0;
     for (uint64_t time = from; time <= to; time = rtr_lookahead_time(ahead)) {
-        char text[RTR_SCALAR_TEXT];
         if (!rtr_lookahead_reach(ahead, time, error))
             return false;
-        uint64_t raw = (uint64_t)ahead->value & mask;
-        rtr_scalar number = rtr_scalar_of(size, raw);
+        uint64_t raw = rtr_scalar_significant(size, (uint64_t)ahead->value);
         if (time == from || raw != last)
-            print_entry(shown, time, rtr_scalar_text(number, text), shown->call->json ? rtr_scalar_json(number) : NULL);
+            print_value(shown, time, size, raw);
         last = raw;
     }
     return true;
 }
 
-static bool print_history(cli_call *call, rtr_trace *trace)
+static bool print_fixed(history *shown, rtr_trace *trace, const rtr_value *value, uint64_t from, uint64_t to,
+                        rtr_error *error)
+{
+    rtr_lookahead ahead = {0};
+    if (!rtr_value_times(trace, value, &from, &to, error) || !rtr_value_open_cursor(trace, value, &ahead.cursor, error))
+        return false;
+    bool ok = rtr_lookahead_start(&ahead, from, error);
+    if (ok && value->kind == RTR_COLUMN_EVENT)
+        ok = print_events(shown, &ahead, to, error);
+    else if (ok)
+        ok = print_values(shown, &ahead, value->size, from, to, error);
+    rtr_cursor_close(ahead.cursor);
+    return ok;
+}
+
+/* `unknown` becomes the first reading that the trace cannot tell, if there is one. */
+static bool print_followed(history *shown, rtr_trace *trace, const rtr_value *value, uint64_t from, uint64_t to,
+                           rtr_reading *unknown, rtr_error *error)
+{
+    rtr_readings readings;
+    bool ok = rtr_value_follow(trace, value, from, to, &readings, error);
+    bool has_warned = false;
+    for (size_t i = 0; ok && i < readings.count; i++) {
+        rtr_reading reading = readings.items[i];
+        has_warned = has_warned || cli_warn_of_bus_address(trace, value, reading);
+        if (reading.kind == RTR_READING_VALUE)
+            print_value(shown, reading.frame, value->size, reading.raw);
+        else if (reading.kind == RTR_READING_NULL)
+            print_entry(shown, reading.frame, "null", json_null());
+        else
+            print_entry(shown, reading.frame, "unknown", shown->call->json ? json_string("unknown") : NULL);
+        if (reading.kind == RTR_READING_UNKNOWN && unknown->kind != RTR_READING_UNKNOWN)
+            *unknown = reading;
+    }
+    free(readings.items);
+    return ok;
+}
+
+static bool print_history(cli_call *call, rtr_trace *trace, bool hex)
 {
     rtr_value value;
     uint64_t from;
     uint64_t to;
     if (!rtr_value_parse(trace, call->operands[1], &value, &call->error) || !cli_span(call, trace, &from, &to))
         return false;
-    history shown = {.call = call, .time_name = value.clock ? value.clock : "frame"};
-    rtr_lookahead ahead = {0};
-    if (!rtr_value_times(trace, &value, &from, &to, &call->error) ||
-        !rtr_value_open_cursor(trace, &value, &ahead.cursor, &call->error))
-        return false;
-    bool ok = rtr_lookahead_start(&ahead, from, &call->error);
-    if (ok && value.kind == RTR_COLUMN_EVENT)
-        ok = print_events(&shown, &ahead, to, &call->error);
-    else if (ok)
-        ok = print_values(&shown, &ahead, value.size, from, to, &call->error);
+    history shown = {.call = call, .time_name = value.clock ? value.clock : "frame", .hex = hex};
+    rtr_reading unknown = {0};
+    bool ok = value.pointer_count ? print_followed(&shown, trace, &value, from, to, &unknown, &call->error)
+                                  : print_fixed(&shown, trace, &value, from, to, &call->error);
     if (ok && call->json)
         puts(shown.count ? "\n]" : "[]");
-    rtr_cursor_close(ahead.cursor);
-    return ok;
+    return ok && rtr_reading_require(trace, &value, unknown, &call->error);
 }
 
 static int run(int argc, char **argv)
 {
-    cli_call call = cli_parse(&cli_changes_command, argc, argv, NULL);
+    bool hex = false;
+    cli_call call = cli_parse(&cli_changes_command, argc, argv, &hex);
     rtr_trace *trace = NULL;
-    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && print_history(&call, trace);
+    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) && print_history(&call, trace, hex);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
@@ -97,9 +133,11 @@ const cli_command cli_changes_command = {
     .summary = "Print the history of an address or column",
     .operands = "TRACE ADDR[:SIZE]|COLUMN",
     .help = "Each line has a frame and the value from then on, or an event. A column with a clock of its own gives "
-            "ticks in place of frames. " RTR_SIZES_HELP,
+            "ticks in place of frames. " RTR_VALUES_HELP,
     .least_operands = 2,
     .most_operands = 2,
     .shared = CLI_JSON | CLI_SPAN | CLI_ASSUME_ZERO,
+    .options = cli_hex_options,
+    .parse = cli_parse_hex,
     .run = run,
 };

@@ -1,14 +1,25 @@
 #include "trace/query/search.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/traces/values.h"
+#include "trace/query/notation.h"
+#include "trace/query/pointer_search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 extern const cli_command cli_search_command;
 
 /* A condition's key is CLI_OWN_KEY plus its rtr_behaviour. */
-enum { KEY_SIZE = CLI_OWN_KEY + RTR_SEARCH_EQUALS + 1, KEY_RANGE, KEY_LIMIT };
+enum { KEY_SIZE = CLI_OWN_KEY + RTR_SEARCH_EQUALS + 1, KEY_RANGE, KEY_LIMIT, KEY_HEX };
+enum { KEY_POINTER_TO = KEY_HEX + 1, KEY_DEPTH, KEY_MAX_OFFSET, KEY_POINTER_SIZE };
 enum { DEFAULT_LIMIT = 100 };
+
+typedef struct request {
+    rtr_search_desc values;
+    rtr_pointer_search_desc pointers;
+    bool has_pointer_option;
+    bool hex;
+} request;
 
 static const struct argp_option options[] = {
     {"rose", CLI_OWN_KEY + RTR_SEARCH_ROSE, "A..B[=N]", 0, "It is greater at B than at A, by N if given", 0},
@@ -17,54 +28,123 @@ static const struct argp_option options[] = {
     {"changed", CLI_OWN_KEY + RTR_SEARCH_CHANGED, "A..B", 0, "It is not the same at A and B", 0},
     {"still", CLI_OWN_KEY + RTR_SEARCH_STILL, "A..B", 0, "It is the same on every frame from A to B", 0},
     {"equals", CLI_OWN_KEY + RTR_SEARCH_EQUALS, "WHEN=N", 0, "It is N at that frame", 0},
-    {"size", KEY_SIZE, "SIZE", 0, "How to read each address (default: u8)", 0},
+    {"size", KEY_SIZE, "SIZE", 0,
+     "How to read each address (default: u8). With nibble or bit, each one of a byte is tried", 0},
     {"range", KEY_RANGE, "ADDR+LENGTH", 0, "Look only here; a memory column's name will do", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many addresses (default: 100)", 0},
+    {"hex", KEY_HEX, NULL, 0, CLI_HEX_HELP, 0},
+    {NULL, 0, NULL, 0, "Finding pointers, in place of conditions:", 1},
+    {"pointer-to", KEY_POINTER_TO, "WHEN=ADDR", 0, "The chain leads to this address at that frame; give several", 1},
+    {"depth", KEY_DEPTH, "N", 0, "The most pointers in a chain (default: 3, or 2 of 16 bits)", 1},
+    {"max-offset", KEY_MAX_OFFSET, "N", 0, "The largest offset from a pointer (default: 0x1000, or 0xff)", 1},
+    {"pointer-size", KEY_POINTER_SIZE, "SIZE", 0, "How pointers are kept (default: as is usual on the console)", 1},
     {0},
 };
 
+static void parse_size(struct argp_state *state, const char *text, rtr_value_size *size)
+{
+    rtr_error error;
+    if (!rtr_value_size_parse(text, size, &error))
+        argp_error(state, "%s", error.message);
+}
+
+static void parse_value_size(struct argp_state *state, const char *text, rtr_search_desc *desc)
+{
+    bool is_nibble = strcmp(text, "nibble") == 0;
+    desc->tries_each_part = is_nibble || strcmp(text, "bit") == 0;
+    if (desc->tries_each_part)
+        text = is_nibble ? "lower4" : "bit0";
+    parse_size(state, text, &desc->size);
+}
+
+static void parse_pointer_option(struct argp_state *state, int key, const char *text, rtr_pointer_search_desc *desc)
+{
+    if (key == KEY_POINTER_TO && desc->target_count == RTR_MAX_POINTER_TARGETS)
+        argp_error(state, "--pointer-to may be given at most %d times", RTR_MAX_POINTER_TARGETS);
+    else if (key == KEY_POINTER_TO)
+        desc->targets[desc->target_count++] = text;
+    else if (key == KEY_DEPTH)
+        desc->depth = (unsigned)cli_number(state, "--depth", text, 1, RTR_MAX_POINTERS);
+    else if (key == KEY_MAX_OFFSET)
+        desc->max_offset = (uint32_t)cli_number(state, "--max-offset", text, 0, INT32_MAX);
+    else
+        parse_size(state, text, &desc->pointer_size);
+    desc->has_max_offset |= key == KEY_MAX_OFFSET;
+}
+
+static void check_request(struct argp_state *state, const request *asked)
+{
+    if (asked->has_pointer_option && !asked->pointers.target_count)
+        argp_error(state, "say where the pointers lead, such as --pointer-to 200=0x1a40");
+    else if (asked->has_pointer_option && (asked->values.condition_count || asked->values.tries_each_part))
+        argp_error(state, "find the addresses first, and then the pointers to them in a search of its own");
+    else if (!asked->has_pointer_option && !asked->values.condition_count)
+        argp_error(state, "give at least one condition, such as --fell 100..200 or --equals 200=3");
+}
+
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
-    rtr_search_desc *desc = state->input;
-    rtr_error error;
+    request *asked = state->input;
+    rtr_search_desc *desc = &asked->values;
     bool is_condition = key >= CLI_OWN_KEY && key < KEY_SIZE;
+    bool is_pointer_option = key >= KEY_POINTER_TO && key <= KEY_POINTER_SIZE;
+    asked->has_pointer_option |= is_pointer_option;
     if (is_condition && desc->condition_count < RTR_MAX_SEARCH_CONDITIONS)
         desc->conditions[desc->condition_count++] =
             (rtr_search_condition){(rtr_behaviour)(key - CLI_OWN_KEY), argument};
     else if (is_condition)
         argp_error(state, "a search has at most %d conditions", RTR_MAX_SEARCH_CONDITIONS);
-    else if (key == KEY_SIZE && !rtr_value_size_parse(argument, &desc->size, &error))
-        argp_error(state, "%s", error.message);
+    else if (is_pointer_option)
+        parse_pointer_option(state, key, argument, &asked->pointers);
+    else if (key == KEY_SIZE)
+        parse_value_size(state, argument, desc);
     else if (key == KEY_RANGE)
         desc->range = argument;
     else if (key == KEY_LIMIT)
         desc->limit = cli_number(state, "--limit", argument, 0, UINT32_MAX);
-    else if (key == ARGP_KEY_END && !desc->condition_count)
-        argp_error(state, "give at least one condition, such as --fell 100..200 or --equals 200=3");
-    else if (key != KEY_SIZE)
+    else if (key == KEY_HEX)
+        asked->hex = true;
+    else if (key == ARGP_KEY_END)
+        check_request(state, asked);
+    else
         return ARGP_ERR_UNKNOWN;
     return 0;
 }
 
-/* To the list of `matches`, or without one as a line of text. */
-static bool show_match(rtr_trace *trace, const rtr_value *match, const rtr_search_result *result, json_t *matches,
-                       rtr_error *error)
+static json_t *match_json(const rtr_value *match, json_t *values)
 {
+    char size[RTR_SCALAR_TEXT];
+    rtr_buffer notation = {0};
+    rtr_notation_put_operand(&notation, match->size, match->address);
+    json_t *json = json_pack("{s:I, s:s, s:s?, s:o}", "address", (json_int_t)match->address, "size",
+                             rtr_value_size_name(match->size, size), "achievement", notation.data, "values", values);
+    rtr_buffer_free(&notation);
+    return json;
+}
+
+/* To the list of `matches`, or without one as a line of text. */
+static bool show_match(rtr_trace *trace, const request *asked, rtr_search_match found, const rtr_search_result *result,
+                       json_t *matches, rtr_error *error)
+{
+    char text[RTR_SCALAR_TEXT];
+    rtr_value match = {.kind = RTR_COLUMN_MEMORY, .address = found.address, .size = asked->values.size};
+    match.size.bit = found.bit;
     json_t *values = matches ? json_array() : NULL;
     if (matches)
-        json_array_append_new(matches,
-                              json_pack("{s:I, s:o}", "address", (json_int_t)match->address, "values", values));
+        json_array_append_new(matches, match_json(&match, values));
+    else if (asked->values.tries_each_part)
+        printf("0x%04x:%s", match.address, rtr_value_size_name(match.size, text));
     else
-        printf("0x%04x", match->address);
+        printf("0x%04x", match.address);
     for (size_t i = 0; i < result->frame_count; i++) {
-        rtr_scalar number;
-        char text[RTR_SCALAR_TEXT];
-        if (!rtr_value_read(trace, match, result->frames[i], &number, error))
+        rtr_reading reading;
+        if (!rtr_value_read_raw(trace, &match, result->frames[i], &reading, error))
             return false;
         if (matches)
-            json_array_append_new(values, rtr_scalar_json(number));
+            json_array_append_new(values, cli_value_json(match.size, reading.raw, asked->hex));
         else
-            printf("\t%s%s", rtr_scalar_text(number, text), i + 1 == result->frame_count ? "\n" : "");
+            printf("\t%s%s", cli_value_text(match.size, reading.raw, asked->hex, text),
+                   i + 1 == result->frame_count ? "\n" : "");
     }
     return true;
 }
@@ -85,33 +165,84 @@ static void show_count(const rtr_search_result *result, json_t *matches)
         json_pack("{s:I, s:o, s:O}", "count", (json_int_t)result->count, "frames", frames, "matches", matches));
 }
 
-static int run(int argc, char **argv)
+static bool find_values(cli_call *call, rtr_trace *trace, const request *asked)
 {
-    rtr_search_desc desc = {.size = RTR_SIZE_OF_BYTE, .limit = DEFAULT_LIMIT};
-    cli_call call = cli_parse(&cli_search_command, argc, argv, &desc);
-    rtr_trace *trace = NULL;
-    rtr_search_result result = {0};
-    json_t *matches = call.json ? json_array() : NULL;
-    bool ok =
-        cli_open_trace(&call, call.operands[0], &trace, &call.error) && rtr_search(trace, &desc, &result, &call.error);
-    for (size_t i = 0; ok && i < result.addresses.count; i++) {
-        rtr_value match = {.kind = RTR_COLUMN_MEMORY, .address = result.addresses.items[i], .size = desc.size};
-        ok = show_match(trace, &match, &result, matches, &call.error);
-    }
+    rtr_search_result result;
+    json_t *matches = call->json ? json_array() : NULL;
+    bool ok = rtr_search(trace, &asked->values, &result, &call->error);
+    for (size_t i = 0; ok && i < result.addresses.count; i++)
+        ok = show_match(trace, asked, result.addresses.items[i], &result, matches, &call->error);
     if (ok)
         show_count(&result, matches);
     json_decref(matches);
     free(result.addresses.items);
+    return ok;
+}
+
+static json_t *chains_json(const rtr_pointer_search_result *result)
+{
+    json_t *chains = json_array();
+    for (size_t i = 0; i < result->chains.count; i++) {
+        const rtr_chain *chain = &result->chains.items[i];
+        json_t *offsets = json_array();
+        for (size_t j = 0; j < chain->depth; j++)
+            json_array_append_new(offsets, json_integer(chain->offsets[j]));
+        json_array_append_new(chains,
+                              json_pack("{s:I, s:o, s:s, s:s?}", "address", (json_int_t)chain->address, "offsets",
+                                        offsets, "value", chain->text, "achievement", chain->achievement));
+    }
+    return json_pack("{s:b, s:o}", "complete", !result->has_more && !result->unfinished_depth, "chains", chains);
+}
+
+static void print_chains(const rtr_pointer_search_result *result)
+{
+    for (size_t i = 0; i < result->chains.count; i++) {
+        const rtr_chain *chain = &result->chains.items[i];
+        printf("%s\t%s\n", chain->text, chain->achievement ? chain->achievement : "-");
+    }
+    fflush(stdout);
+    if (result->has_more)
+        fputs("retrace: more chains lead there; add a --pointer-to, or raise --limit\n", stderr);
+    else if (result->unfinished_depth)
+        fprintf(stderr, "retrace: chains of %zu pointers were too many to try them all; lower --max-offset\n",
+                result->unfinished_depth);
+    else if (!result->chains.count)
+        fputs("retrace: no chain leads there; raise --max-offset or --depth\n", stderr);
+}
+
+static bool find_pointers(cli_call *call, rtr_trace *trace, const request *asked)
+{
+    rtr_pointer_search_desc desc = asked->pointers;
+    desc.size = asked->values.size;
+    desc.range = asked->values.range;
+    desc.limit = asked->values.limit;
+    rtr_pointer_search_result result;
+    bool ok = rtr_pointer_search(trace, &desc, &result, &call->error);
+    if (ok && call->json)
+        cli_print_json(chains_json(&result));
+    else if (ok)
+        print_chains(&result);
+    rtr_pointer_search_free(&result);
+    return ok;
+}
+
+static int run(int argc, char **argv)
+{
+    request asked = {.values = {.size = RTR_SIZE_OF_BYTE, .limit = DEFAULT_LIMIT}};
+    cli_call call = cli_parse(&cli_search_command, argc, argv, &asked);
+    rtr_trace *trace = NULL;
+    bool ok = cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
+              (asked.has_pointer_option ? find_pointers : find_values)(&call, trace, &asked);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
 
 const cli_command cli_search_command = {
     .name = "search",
-    .summary = "Find addresses by how they behaved",
+    .summary = "Find addresses by how they behaved, and the pointers to them",
     .operands = "TRACE",
     .help = "An address is listed when every condition holds, with its value at each frame that they name. A and B "
-            "are frames or markers. " RTR_SIZES_HELP,
+            "are frames or markers. N may be a range, such as 3..5, 3.. or ..5. " RTR_SIZES_HELP,
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_JSON | CLI_ASSUME_ZERO,

@@ -1,0 +1,33 @@
+#include "tools/cli/traces/values.h"
+
+const struct argp_option cli_hex_options[] = {{"hex", CLI_OWN_KEY, NULL, 0, CLI_HEX_HELP, 0}, {0}};
+
+error_t cli_parse_hex(int key, char *argument, struct argp_state *state)
+{
+    (void)argument;
+    if (key != CLI_OWN_KEY)
+        return ARGP_ERR_UNKNOWN;
+    *(bool *)state->input = true;
+    return 0;
+}
+
+const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char text[RTR_SCALAR_TEXT])
+{
+    return hex ? rtr_scalar_hex(size, raw, text) : rtr_scalar_text(rtr_scalar_of(size, raw), text);
+}
+
+json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex)
+{
+    char text[RTR_SCALAR_TEXT];
+    return hex ? json_string(rtr_scalar_hex(size, raw, text)) : rtr_scalar_json(rtr_scalar_of(size, raw));
+}
+
+bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr_reading reading)
+{
+    const rtr_area *area = rtr_map_area_at(&rtr_trace_header(trace)->map, reading.address, &(uint64_t){0});
+    if (value->space != RTR_SPACE_ACHIEVEMENTS || !area || !rtr_area_is_on_bus(area))
+        return false;
+    rtr_warn(cli_warnings, "%s leads to the bus address 0x%04x, where an achievement reads 0; mask the pointer",
+             value->name, reading.address);
+    return true;
+}

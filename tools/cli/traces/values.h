@@ -1,0 +1,19 @@
+/* How `get`, `changes` and `search` print a value. */
+#ifndef RTR_TOOLS_CLI_TRACES_VALUES_H
+#define RTR_TOOLS_CLI_TRACES_VALUES_H
+
+#include "tools/cli/cli.h"
+#include "trace/query/value.h"
+
+#define CLI_HEX_HELP "Print values in hexadecimal, as their bits are kept"
+
+/* For a command whose only option of its own is --hex. Its input is a bool. */
+extern const struct argp_option cli_hex_options[];
+error_t cli_parse_hex(int key, char *argument, struct argp_state *state);
+
+const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char text[RTR_SCALAR_TEXT]);
+json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex);
+/* Says so, and is true, if an achievement's pointer led to a bus address, where it reads 0. */
+bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr_reading reading);
+
+#endif
