@@ -120,7 +120,7 @@ Test(pointers, assertions_follow_them)
     assertion_gives(0, "memory I:0xW100_I:0xW8_0xH14 ever = 7");
     assertion_gives(0, "memory [[0x100]+8]+0x14 never = 0");
     assertion_gives(1, "memory [[0x100]+8]+0x14 = 9 from 10 to 25");
-    assert_contains(assertion_gives(1, "memory [[0x100]+8]+0x14 != 3").out, "null pointer");
+    assert_contains(assertion_gives(1, "memory [[0x100]+8]+0x14 != 3 from 0 to 39").out, "null pointer");
     assertion_gives(2, "memory [[0x100]+8]+0x14 never = 9 from 0 to 9");
     assertion_gives(2, "memory [0x100]+0x7000000 never = 9");
 }
