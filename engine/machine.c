@@ -126,6 +126,17 @@ bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input,
     return true;
 }
 
+rtr_input rtr_machine_lacking_input(const rtr_machine *machine)
+{
+    rtr_input lacking = {0};
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
+        bool lacks_pad = port && machine->pad_count == 1;
+        lacking.ports[port].buttons = lacks_pad ? UINT16_MAX : (uint16_t)~buttons_of(machine);
+        memset(lacking.ports[port].axes, lacks_pad || lacks_sticks(machine, port), RTR_AXIS_COUNT);
+    }
+    return lacking;
+}
+
 void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input)
 {
     if (machine->disc_count < 2 || input->disc > machine->disc_count)

@@ -115,6 +115,8 @@ bool rtr_input_needs_multitap(const rtr_input *input);
 /* Fails for an input that the console has no button for, or that would not reach the game. */
 bool rtr_machine_check_input(const rtr_machine *machine, const rtr_input *input, rtr_error *error);
 bool rtr_machine_check_disc(const rtr_machine *machine, unsigned disc, rtr_error *error);
+/* The buttons and axes that the console itself does not have are set, and the rest are 0. */
+rtr_input rtr_machine_lacking_input(const rtr_machine *machine);
 /* Leaves of a player's live input what could be done on the console's own pads. */
 void rtr_machine_limit_input(const rtr_machine *machine, rtr_input *input);
 /* The value of an option, or NULL. */

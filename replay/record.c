@@ -91,7 +91,8 @@ bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, r
     if (!desc->script)
         return start_machine(recording, error);
     return load_script(recording, error) && start_machine(recording, error) &&
-           rtr_script_check(recording->script, desc->script, rtr_session_machine(recording->session), error);
+           rtr_script_fit(recording->script, desc->script, rtr_session_machine(recording->session),
+                          desc->machine.warnings, error);
 }
 
 bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)

@@ -12,6 +12,7 @@ enum { MAX_SCRIPT_SIZE = 256 << 20, MAX_WORD_SHOWN = 60, MAX_REMARKS = 20 };
 struct rtr_script {
     rtr_route route;
     rtr_buffer start_state;
+    rtr_input lacking;
     char text[];
 };
 
@@ -137,6 +138,7 @@ bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warni
     if (!made)
         return rtr_fail_memory(error);
     made->start_state = (rtr_buffer){0};
+    made->lacking = (rtr_input){0};
     memcpy(made->text, text, size);
     rtr_pad_problem problem;
     bool ok = rtr_route_start(&made->route, made->text, size, &problem) || fail_with(name, &problem, error);
@@ -170,12 +172,33 @@ bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t si
     return rtr_buffer_check(&script->start_state, error);
 }
 
-bool rtr_script_check(const rtr_script *script, const char *name, const rtr_machine *machine, rtr_error *error)
+static rtr_input leave_out(const rtr_input *lacking, rtr_input input)
 {
+    for (unsigned port = 0; port < RTR_PAD_COUNT; port++) {
+        input.ports[port].buttons &= (uint16_t)~lacking->ports[port].buttons;
+        for (unsigned axis = 0; axis < RTR_AXIS_COUNT; axis++)
+            if (lacking->ports[port].axes[axis])
+                input.ports[port].axes[axis] = 0;
+    }
+    return input;
+}
+
+bool rtr_script_fit(rtr_script *script, const char *name, const rtr_machine *machine, rtr_warnings warnings,
+                    rtr_error *error)
+{
+    script->lacking = rtr_machine_lacking_input(machine);
     rtr_route route = script->route;
-    while (rtr_route_skim(&route))
-        if (!rtr_machine_check_input(machine, &route.input, error))
+    bool has_warned = false;
+    while (rtr_route_skim(&route)) {
+        rtr_input played = leave_out(&script->lacking, route.input);
+        if (!rtr_machine_check_input(machine, &played, error))
             return rtr_fail_in(error, "%s:%u", name, route.parser.line);
+        rtr_error cause;
+        if (has_warned || rtr_machine_check_input(machine, &route.input, &cause))
+            continue;
+        rtr_warn(warnings, "%s:%u: %s; whatever it lacks is left out", name, route.parser.line, cause.message);
+        has_warned = true;
+    }
     return true;
 }
 
@@ -197,7 +220,7 @@ rtr_move rtr_script_next(rtr_script *script)
 {
     bool loads = !script->route.frame && script->start_state.size;
     rtr_route_step(&script->route);
-    return (rtr_move){.input = script->route.input,
+    return (rtr_move){.input = leave_out(&script->lacking, script->route.input),
                       .shot = script->route.shot,
                       .state = loads ? script->start_state.data : NULL,
                       .state_size = loads ? script->start_state.size : 0};

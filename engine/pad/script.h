@@ -30,8 +30,10 @@ void rtr_script_free(rtr_script *script);
 /* A copy is loaded before the first frame, as a movie may ask. */
 bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t size, rtr_error *error);
 
-/* Fails, naming the line, for an input that would not reach this machine's game. Call it before the first frame. */
-bool rtr_script_check(const rtr_script *script, const char *name, const rtr_machine *machine, rtr_error *error);
+/* Before the first frame. What the console lacks is left out from now on, with one warning, since one script may serve
+ * several consoles. Fails, naming the line, for any other input that would not reach the game. */
+bool rtr_script_fit(rtr_script *script, const char *name, const rtr_machine *machine, rtr_warnings warnings,
+                    rtr_error *error);
 
 bool rtr_script_needs_multitap(const rtr_script *script);
 uint64_t rtr_script_length(const rtr_script *script);

@@ -2,7 +2,6 @@
 #include "tests/cores/habit.h"
 #include "tests/replay/roms/roms.h"
 #include "tests/replay/zip_file.h"
-#include "trace/base/file.h"
 
 #include <stdlib.h>
 
@@ -24,17 +23,21 @@ static const char *bk2(const char *core, const char *settings)
     return "a.bk2";
 }
 
-Test(inputs, a_button_that_the_console_lacks_is_refused_before_anything_is_recorded)
+#define warning_of(content, script) record_habits(0, content, "--script", scratch_text("a.pad", script)).err
+
+Test(inputs, what_the_console_lacks_is_left_out_with_a_warning)
 {
     prepare_habits("game.nes", "blocks");
-    assert_contains(refusal_of("game.nes", "wait 1000000000\nhold A+TRIANGLE 1\n"),
-                    "a.pad:2: the NES has no button for TRIANGLE");
-    cr_assert_not(rtr_file_exists(scratch_path("run.rtr")));
-    assert_contains(refusal_of("game.nes", "hold LX=5 1\n"), "a.pad:1: the NES has no stick");
+    assert_contains(warning_of("game.nes", "wait 1\nhold B+SQUARE 1\n"), "a.pad:2: the NES has no button for SQUARE");
+    assert_values("1\n16384\n", "run.rtr", "1", "1", "pad.0");
+    assert_contains(warning_of("game.nes", "hold LX=5 1\n"), "a.pad:1: the NES has no stick");
+    assert_values("0\n", "run.rtr", "0", "pad.0.lx");
     prepare_habits("game.gb", "blocks");
-    assert_contains(refusal_of("game.gb", "hold P2:A 1\n"), "a.pad:1: the Game Boy has no second pad");
+    assert_contains(warning_of("game.gb", "hold P2:A 1\n"), "a.pad:1: the Game Boy has no second pad");
+    assert_values("0\n", "run.rtr", "0", "pad.1");
     prepare_habits("game.toy", "blocks");
-    record_habits(0, "game.toy", "--script", scratch_text("a.pad", "hold TRIANGLE+P2:L3 1\n"));
+    cr_assert_str_empty(warning_of("game.toy", "hold SQUARE+P2:L3 1\n"));
+    assert_values("2\n2\n", "run.rtr", "0", "1", "pad.1");
 }
 
 Test(inputs, opposite_directions_are_refused_on_a_core_that_drops_them)
