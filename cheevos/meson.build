@@ -10,7 +10,8 @@ library_sources += files(
   'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
   'unknown/stepper.c', 'unknown/window.c',
   # Judging them.
-  'pieces.c', 'sightings.c',
+  'pieces.c', 'sightings.c', 'variant.c',
+  'lint/flags.c', 'lint/lint.c', 'lint/operands.c', 'lint/pairs.c', 'lint/ranges.c', 'lint/traces.c',
   # Showing the results.
   'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
 )

@@ -59,6 +59,12 @@ void rtr_piece_put_name(const rtr_piece *piece, rtr_buffer *text)
         rtr_buffer_printf(text, " macro %zu", piece->macro);
 }
 
+void rtr_condition_put(const rtr_logic *logic, const rtr_condition *condition, rtr_buffer *text)
+{
+    rtr_buffer_printf(text, "condition %zu (%.*s)", rtr_condition_number(logic, condition), (int)condition->length,
+                      logic->text + condition->offset);
+}
+
 static size_t column_of(const rtr_piece *piece, const rtr_condition *condition)
 {
     size_t column = piece->logic->origin.column;

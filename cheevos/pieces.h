@@ -30,6 +30,9 @@ void rtr_piece_put_place(const rtr_piece *piece, const rtr_condition *condition,
 /* An object with the entry, the place and the condition, to which the caller adds. */
 json_t *rtr_piece_json(const rtr_piece *piece, const rtr_condition *condition);
 
+/* "condition 3 (0xH10=1)". */
+void rtr_condition_put(const rtr_logic *logic, const rtr_condition *condition, rtr_buffer *text);
+
 /* Conditions are numbered from 1, through all groups. */
 static inline size_t rtr_condition_number(const rtr_logic *logic, const rtr_condition *condition)
 {

@@ -3,6 +3,7 @@
 #ifndef RTR_TOOLS_AUTHOR_AUTHOR_H
 #define RTR_TOOLS_AUTHOR_AUTHOR_H
 
+#include "cheevos/lint/lint.h"
 #include "tools/author/watchlist.h"
 #include "trace/base/file.h"
 #include "trace/base/json.h"
@@ -41,6 +42,7 @@ typedef struct author_job {
     size_t relabelled;
     json_t *uncovered;        /* address, bytes, note_bytes and readers, by address */
     json_t *through_pointers; /* readers */
+    rtr_findings findings;    /* when it only checks */
 } author_job;
 
 /* Fails with RTR_ERROR_EXISTS and no `notes_path` when several files could be the notes. Free the job either way. */

@@ -148,16 +148,22 @@ static bool save(author_job *job, rtr_error *error)
     return ok;
 }
 
+static bool lint(author_job *job, rtr_error *error)
+{
+    return !job->only_checks || rtr_lint_set(job->set, rtr_set_console(job->set), &job->findings, error);
+}
+
 bool author_sync(author_job *job, rtr_error *error)
 {
     return load_notes(job, error) && load_set(job, error) && make_watchlist(job, error) && save(job, error) &&
-           author_check_coverage(job, error);
+           author_check_coverage(job, error) && lint(job, error);
 }
 
 void author_job_free(author_job *job)
 {
     json_decref(job->uncovered);
     json_decref(job->through_pointers);
+    rtr_findings_free(&job->findings);
     free(job->list.items);
     rtr_set_free(job->set);
     free(job->lua_path);

@@ -12,7 +12,7 @@ static const struct argp_option options[] = {
     {"notes", KEY_NOTES, "FILE", 0, "Take the notes from this file instead of DIR's", 0},
     {"set", KEY_SET, "FILE", 0, "Check this set file or cruncheevos module instead of DIR's; may be repeated", 0},
     {"longest", KEY_LONGEST, "BYTES", 0, "Record this much of each array (default 1024)", 0},
-    {"check", KEY_CHECK, NULL, 0, "Write nothing; exit 1 if watchlist.lua is out of date or an address lacks a note",
+    {"check", KEY_CHECK, NULL, 0, "Write nothing; exit 1 if watchlist.lua is out of date, an address lacks a note, or lint finds a mistake",
      0},
     {0},
 };
@@ -86,6 +86,15 @@ static bool has_logic(const rtr_set *set)
     return set->achievements.count || set->leaderboards.count || set->presence.displays.count;
 }
 
+static void print_findings(const rtr_findings *findings)
+{
+    rtr_buffer text = {0};
+    rtr_findings_put(findings, &text);
+    if (text.size)
+        fwrite(text.data, 1, text.size, stdout);
+    rtr_buffer_free(&text);
+}
+
 static void print_report(const author_job *job)
 {
     const char *change = job->only_checks ? "is out of date" : "written";
@@ -95,6 +104,7 @@ static void print_report(const author_job *job)
         printf("Labels changed in %zu scenario%s.\n", job->relabelled, job->relabelled == 1 ? "" : "s");
     if (has_logic(job->set))
         print_coverage(job->uncovered, job->through_pointers);
+    print_findings(&job->findings);
     if (!job->set_is_whole)
         puts("Part of the set could not be read, and is not checked.");
     else if (!has_logic(job->set))
@@ -113,13 +123,14 @@ static int report(const author_job *job, cli_call *call)
         return CLI_BAD;
     }
     if (call->json)
-        cli_print_json(json_pack("{sI sI sb sI sb sO sO}", "notes", (json_int_t)job->set->notes.count, "columns",
+        cli_print_json(json_pack("{sI sI sb sI sb sO sO so*}", "notes", (json_int_t)job->set->notes.count, "columns",
                                  (json_int_t)job->list.count, "was_current", job->was_current, "relabelled",
                                  (json_int_t)job->relabelled, "set_checked", job->set_is_whole && has_logic(job->set),
-                                 "uncovered", job->uncovered, "through_pointers", job->through_pointers));
+                                 "uncovered", job->uncovered, "through_pointers", job->through_pointers,
+ "findings", job->only_checks ? rtr_findings_json(&job->findings) : NULL));
     else
         print_report(job);
-    bool is_in_order = job->was_current && job->set_is_whole && !json_array_size(job->uncovered);
+    bool is_in_order = job->was_current && job->set_is_whole && !json_array_size(job->uncovered) && !job->findings.count;
     return job->only_checks && !is_in_order ? CLI_DIFFERENT : CLI_OK;
 }
 
