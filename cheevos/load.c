@@ -75,9 +75,9 @@ bool rtr_set_load(const char *path, rtr_set **set, rtr_error *error)
     return finish(set, rtr_set_create(path, set, error) && rtr_set_add_file(*set, path, error));
 }
 
-static bool has_no_problem(const rtr_set *set, rtr_error *error)
+static bool has_no_problem(const rtr_set *set, const char *opening, rtr_error *error)
 {
-    return !set->problems.count || rtr_fail(error, RTR_ERROR_INVALID, "%s", set->problems.items[0]);
+    return !set->problems.count || rtr_fail(error, RTR_ERROR_INVALID, "%s%s", opening, set->problems.items[0]);
 }
 
 bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
@@ -85,7 +85,7 @@ bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
     rtr_entry entry = {.id = RTR_LONE_ID};
     return finish(set, rtr_set_create("the trigger", set, error) &&
                            rtr_set_add_achievement(*set, &entry, (rtr_source){trigger, {"trigger", 1, 1}}, error) &&
-                           has_no_problem(*set, error));
+                           has_no_problem(*set, "", error));
 }
 
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
@@ -94,8 +94,8 @@ bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
     if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json"))
         return rtr_set_load(text, set, error);
     return finish(set, rtr_set_create("the trigger", set, error) &&
-                           add_lone_logic(*set, (rtr_source){text, {"SET is no file; as logic", 1, 1}}, error) &&
-                           has_no_problem(*set, error));
+                           add_lone_logic(*set, (rtr_source){text, {"logic", 1, 1}}, error) &&
+                           has_no_problem(*set, "SET is no file; as ", error));
 }
 
 /* `*path` is NULL when there is no such file. */

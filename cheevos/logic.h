@@ -104,6 +104,16 @@ static inline bool rtr_operand_reads(const rtr_operand *operand)
     return operand->kind >= RTR_OPERAND_MEMORY;
 }
 
+static inline bool rtr_operand_is_literal(const rtr_operand *operand)
+{
+    return operand->kind <= RTR_OPERAND_FLOAT;
+}
+
+static inline bool rtr_flag_adds(rtr_flag flag)
+{
+    return flag == RTR_FLAG_ADD_SOURCE || flag == RTR_FLAG_SUB_SOURCE;
+}
+
 /* Such as "PauseIf"; "" for none. */
 const char *rtr_flag_name(rtr_flag flag);
 

@@ -12,6 +12,7 @@ library_sources += files(
   # Judging them.
   'pieces.c', 'sightings.c', 'variant.c',
   'lint/flags.c', 'lint/lint.c', 'lint/operands.c', 'lint/pairs.c', 'lint/ranges.c', 'lint/traces.c',
+  'coverage/goals.c', 'coverage/measure.c', 'coverage/outcomes.c', 'coverage/report.c',
   # Showing the results.
   'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
 )

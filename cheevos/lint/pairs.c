@@ -261,7 +261,7 @@ static bool check_pair(rtr_linter *linter, const claim *first, const claim *seco
         return false;
     switch (relate(&both)) {
     case CONFLICT:
-        flag_pair(linter, RTR_RULE_CONFLICT, second, first, "no value satisfies both it and", "");
+        flag_pair(linter, RTR_RULE_CONFLICT, second, first, "it contradicts", ": no value gets past both");
         return true;
     case PAUSE_HIDES_RESET:
         flag_pair(linter, RTR_RULE_CONFLICT, second, first, "it is true just when", " is, so the pause stops the reset");

@@ -99,8 +99,7 @@ static range range_of_arithmetic(const rtr_condition *condition, range left, ran
 {
     if (condition->op == RTR_OP_DIVIDE && is_same(&condition->left, &condition->right))
         return (range){0, 1, left.is_float};
-    range result = apply(condition->op, left, right);
-    return result.is_float ? result : as_integer(result);
+    return apply(condition->op, left, right);
 }
 
 /* Which terms of a sum lose their fraction depends on their order, so the range allows for either. */
@@ -137,11 +136,14 @@ static bool can_hold(rtr_operator op, range left, range right)
     }
 }
 
-static void check_comparison(rtr_linter *linter, const rtr_condition *condition, range left, range right)
+static bool is_settled(rtr_operator op, range left, range right)
+{
+    return !can_hold(op, left, right) || !can_hold(rtr_comparison_opposite(op), left, right);
+}
+
+static void flag_settled(rtr_linter *linter, const rtr_condition *condition, range left, range right)
 {
     bool can_be_true = can_hold(condition->op, left, right);
-    if (can_be_true && can_hold(rtr_comparison_opposite(condition->op), left, right))
-        return;
     rtr_rule rule = can_be_true ? RTR_RULE_ALWAYS_TRUE : RTR_RULE_NEVER_TRUE;
     bool tells_of_right = is_constant(left) && !is_constant(right);
     range side = tells_of_right ? right : left;
@@ -161,58 +163,82 @@ static void check_mask(rtr_linter *linter, const rtr_condition *condition, range
                       source.high);
 }
 
-static bool is_literal(const rtr_operand *operand)
+/* The terms that lead up to a condition. */
+typedef struct sum {
+    bool exists;
+    range exact;
+    range misread; /* as the validator has it: each term fits 32 bits, and none is a float */
+} sum;
+
+static void extend(sum *total, range term, bool subtracts)
 {
-    return operand->kind == RTR_OPERAND_INTEGER || operand->kind == RTR_OPERAND_FLOAT;
+    bool fits = !term.is_float && term.high <= UINT32_MAX;
+    total->exists = true;
+    total->exact = add_term(total->exact, term, subtracts);
+    total->misread = add_term(total->misread, fits ? term : anything(false), subtracts);
 }
 
-/* With a constant on the left, the validator takes a float on the right for an unsigned integer. */
-static void check_misread_float(rtr_linter *linter, const rtr_condition *condition, range left)
+/* The validator overlooks that a sum which subtracts a whole 32-bit value can wrap around to anything. */
+static bool is_misread_sum(const rtr_condition *condition, const sum *total, range right)
 {
-    if (!is_literal(&condition->left) || !rtr_operand_reads(&condition->right) || !rtr_operand_is_float(&condition->right))
+    bool wraps = total->misread.low < 0 && total->misread.low + WRAP <= total->misread.high;
+    return wraps && is_settled(condition->op, (range){0, total->misread.high, false}, right);
+}
+
+/* With a constant on the left, it takes a float on the right for an unsigned integer. */
+static bool is_misread_float(const rtr_condition *condition, range left)
+{
+    const rtr_operand *right = &condition->right;
+    return rtr_operand_is_literal(&condition->left) && rtr_operand_reads(right) && rtr_operand_is_float(right) &&
+           (left.low <= 0 || left.low >= UINT32_MAX) && is_settled(condition->op, left, anything(false));
+}
+
+static void check_comparison(rtr_linter *linter, const rtr_condition *condition, sum total, range left, range right)
+{
+    /* 1=1 and 0=1 are how one writes true and false. */
+    if (!total.exists && rtr_operand_is_literal(&condition->left) && rtr_operand_is_literal(&condition->right))
         return;
-    range misread = anything(false);
-    if (left.low != floor(left.low) && left.low > 0)
-        return;
-    if (!can_hold(condition->op, left, misread) || !can_hold(rtr_comparison_opposite(condition->op), left, misread))
+    if (total.exists) {
+        extend(&total, left, false);
+        left = left.is_float ? anything(true) : as_integer(total.exact);
+    }
+    if (is_settled(condition->op, left, right))
+        flag_settled(linter, condition, left, right);
+    else if (total.exists && !left.is_float && is_misread_sum(condition, &total, right))
         rtr_lint_flag(linter, RTR_RULE_MISREAD, condition,
-                      "RetroAchievements' validator takes a float on the right to be never negative; swap the sides");
+                      "RetroAchievements' validator takes its outcome to be fixed, as if the sum could not go below 0");
+    else if (!total.exists && is_misread_float(condition, left))
+        rtr_lint_flag(linter, RTR_RULE_MISREAD, condition,
+                      "RetroAchievements' validator takes a float on the right for a whole number; swap the sides");
+}
+
+static range check_arithmetic(rtr_linter *linter, const rtr_condition *condition, range left, range right)
+{
+    bool is_measured_value = linter->piece.is_value && condition->flag == RTR_FLAG_MEASURED;
+    if (!rtr_flag_computes(condition->flag) && !is_measured_value)
+        rtr_lint_flag(linter, RTR_RULE_ALWAYS_TRUE, condition,
+                      "it is always true: it has arithmetic and no comparison");
+    range result = range_of_arithmetic(condition, left, right);
+    if (condition->op == RTR_OP_AND)
+        check_mask(linter, condition, left, result);
+    return result;
 }
 
 void rtr_lint_ranges(rtr_linter *linter, rtr_group group)
 {
-    range sum = {0};
-    bool has_sum = false;
+    sum total = {0};
     bool remembers_float = false;
     for (const rtr_condition *each = group.first; each != group.end; each++) {
         range left = range_of(&each->left, remembers_float);
         range right = range_of(&each->right, remembers_float);
-        bool compares = rtr_operator_compares(each->op);
-        bool gives_number = rtr_flag_computes(each->flag) || (linter->piece.is_value && each->flag == RTR_FLAG_MEASURED);
-        if (each->op && !compares && !gives_number)
-            rtr_lint_flag(linter, RTR_RULE_ALWAYS_TRUE, each, "it is always true: it has arithmetic and no comparison");
-        if (each->op && !compares) {
-            range result = range_of_arithmetic(each, left, right);
-            if (each->op == RTR_OP_AND)
-                check_mask(linter, each, left, result);
-            left = result;
-        }
-        if (each->flag == RTR_FLAG_ADD_ADDRESS)
-            continue;
-        if (rtr_flag_adds(each->flag)) {
-            sum = add_term(sum, left, each->flag == RTR_FLAG_SUB_SOURCE);
-            has_sum = true;
-            continue;
-        }
-        if (has_sum)
-            left = left.is_float ? anything(true) : as_integer(add_term(sum, left, false));
+        if (rtr_operator_compares(each->op))
+            check_comparison(linter, each, total, left, right);
+        else if (each->op)
+            left = check_arithmetic(linter, each, left, right);
         remembers_float |= each->flag == RTR_FLAG_REMEMBER && left.is_float;
-        /* 1=1 and 0=1 are how one writes true and false. */
-        if (compares && (has_sum || !is_literal(&each->left) || !is_literal(&each->right)))
-            check_comparison(linter, each, left, right);
-        if (compares && !has_sum)
-            check_misread_float(linter, each, left);
-        sum = (range){0};
-        has_sum = false;
+        if (rtr_flag_adds(each->flag))
+            extend(&total, left, each->flag == RTR_FLAG_SUB_SOURCE);
+        else if (each->flag != RTR_FLAG_ADD_ADDRESS)
+            total = (sum){0};
     }
 }

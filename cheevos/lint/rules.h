@@ -46,9 +46,4 @@ static inline rtr_operator rtr_comparison_opposite(rtr_operator comparison)
     return opposites[comparison];
 }
 
-static inline bool rtr_flag_adds(rtr_flag flag)
-{
-    return flag == RTR_FLAG_ADD_SOURCE || flag == RTR_FLAG_SUB_SOURCE;
-}
-
 #endif

@@ -57,6 +57,7 @@ bool author_add_set_file(rtr_set *set, const char *path, rtr_error *error)
         return rtr_set_add_file(set, path, error);
     rtr_buffer text = {0};
     bool ok = author_print_set_module(path, &text, error) && rtr_set_read_local(set, path, &text, error);
+    rtr_set_forget_lines(set, path);
     rtr_buffer_free(&text);
     return ok;
 }

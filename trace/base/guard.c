@@ -91,6 +91,11 @@ static bool is_junit(const char *head)
     return head[0] == '<' && strstr(head, "<testsuite");
 }
 
+static bool is_lcov(const char *head)
+{
+    return strncmp(head, "TN:", strlen("TN:")) == 0;
+}
+
 static const struct {
     const char *name;
     bool (*begins)(const char *head);
@@ -98,6 +103,7 @@ static const struct {
     [RTR_REPLACE_TRACE] = {"a finished trace", is_finished_trace},
     [RTR_REPLACE_PICTURE] = {"a PNG picture", is_picture},
     [RTR_REPLACE_JUNIT] = {"a JUnit report", is_junit},
+    [RTR_REPLACE_LCOV] = {"an lcov file", is_lcov},
 };
 
 bool rtr_output_check(const char *path, rtr_replace replace, rtr_error *error)

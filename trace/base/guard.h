@@ -12,6 +12,7 @@ typedef enum rtr_replace {
     RTR_REPLACE_TRACE,
     RTR_REPLACE_PICTURE,
     RTR_REPLACE_JUNIT,
+    RTR_REPLACE_LCOV,
     RTR_REPLACE_EDITED, /* the file that was read in order to be changed */
 } rtr_replace;
 

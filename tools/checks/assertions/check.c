@@ -21,6 +21,7 @@ void test_result_free(test_result *result)
         free(result->failures.items[i].message);
     free(result->failures.items);
     free(result->triggered.items);
+    rtr_buffer_free(&result->coverage);
     rtr_words_free(&result->warnings);
 }
 
@@ -206,9 +207,12 @@ void test_run(const test_suite *suite, test_result *result)
         bool checked = check_claim(&check);
         if (!checked || check.failure.size)
             report_claim(&check, checked);
+        if (checked && suite->coverage && !check_coverage(&check))
+            test_result_fail(result, TEST_ERROR, check.claim->line, check.error.message);
     }
     rtr_run_close(check.achievement);
     rtr_evaluator_close(check.evaluator);
+    rtr_coverage_free(&check.coverage);
     rtr_trace_close(check.trace);
     rtr_buffer_free(&check.stop_text);
     rtr_buffer_free(&check.failure);

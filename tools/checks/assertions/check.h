@@ -34,6 +34,7 @@ typedef struct checker {
 
     rtr_run *achievement;     /* the last one asked about */
     rtr_evaluator *evaluator; /* of the whole set, once it is needed */
+    rtr_coverage coverage;    /* likewise */
 
     /* For the claim in hand. */
     const claim *claim;
@@ -56,6 +57,11 @@ bool check_stop(checker *check);
 bool check_output(checker *check);
 bool check_screenshot(checker *check);
 bool check_golden(checker *check);
+
+/* Measures the coverage of the entries that the claim in hand speaks of. */
+bool check_coverage(checker *check);
+/* Adds up what the tests measured. */
+bool test_results_add_coverage(test_results *results, rtr_error *error);
 
 /* Opens or records the trace, and reads how its machine ended. */
 bool check_open_trace(checker *check);

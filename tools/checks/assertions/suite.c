@@ -118,7 +118,7 @@ bool test_suite_run(const test_suite *suite, test_results *results, rtr_error *e
     suite_run run = {.suite = suite, .results = results};
     if (list_tests(&run, error) &&
         rtr_run_jobs_in_order(suite->jobs, results->tests.count, run_test, tell, &run, error))
-        return true;
+        return !suite->coverage || test_results_add_coverage(results, error);
     while (results->tests.count)
         test_result_free(&results->tests.items[--results->tests.count]);
     add_error(results, suite->paths[0], "(finding the tests)", error->message, error);
@@ -142,6 +142,9 @@ void test_results_free(test_results *results)
         rtr_buffer_free(&results->files.items[i].text);
         test_file_free(&results->files.items[i]);
     }
+    for (size_t i = 0; i < results->coverages.count; i++)
+        rtr_coverage_free(&results->coverages.items[i]);
+    free(results->coverages.items);
     free(results->tests.items);
     free(results->files.items);
     rtr_words_free(&results->paths);

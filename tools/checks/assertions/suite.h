@@ -11,6 +11,7 @@
 #ifndef RTR_TOOLS_CHECKS_ASSERTIONS_SUITE_H
 #define RTR_TOOLS_CHECKS_ASSERTIONS_SUITE_H
 
+#include "cheevos/coverage/coverage.h"
 #include "tools/checks/assertions/file.h"
 #include "trace/base/guard.h"
 #include "trace/base/os/child.h"
@@ -40,6 +41,7 @@ typedef struct test_result {
     test_verdict verdict; /* the worst of its failures' */
     RTR_ARRAY(test_failure) failures;
     RTR_ARRAY(uint32_t) triggered; /* of the achievements that it asked about */
+    rtr_buffer coverage;           /* marks for the goals of its set; empty unless they were measured */
     rtr_words warnings;
     double seconds;
     bool timed_out;
@@ -59,6 +61,7 @@ typedef struct test_suite {
     const char *store; /* NULL for the default */
     bool update;       /* write the files that assertions compare with, where they differ */
     bool assume_zero;
+    bool coverage; /* measure it, of the entries that each test asks about */
     /* For each test. With 0, one that runs a machine may be stuck for TEST_DEFAULT_SECONDS, or take that long in all
      * if its run has no set length. */
     unsigned seconds;
@@ -73,6 +76,7 @@ typedef struct test_results {
     rtr_words paths;
     RTR_ARRAY(test_file) files;
     known_sets sets;
+    rtr_coverages coverages; /* one for each set, if the suite asked for them */
 } test_results;
 
 extern const rtr_worker test_worker;

@@ -28,6 +28,7 @@ static void put_request(const test_suite *suite, const test_case *test, rtr_buff
     rtr_buffer_put_varint(request, suite->seconds);
     rtr_buffer_put_byte(request, suite->update);
     rtr_buffer_put_byte(request, suite->assume_zero);
+    rtr_buffer_put_byte(request, suite->coverage);
     rtr_buffer_put(request, test->file->text.data, test->file->text.size);
 }
 
@@ -43,6 +44,7 @@ static void read_request(rtr_reader request, test_suite *suite, test_file *file)
     suite->seconds = (unsigned)rtr_read_varint(&request);
     suite->update = rtr_read_byte(&request);
     suite->assume_zero = rtr_read_byte(&request);
+    suite->coverage = rtr_read_byte(&request);
     file->text = (rtr_buffer){.data = (uint8_t *)request.next, .size = request.left};
     file->has_other_trace = suite->trace;
 }
@@ -53,6 +55,8 @@ static void put_result(const test_result *result, rtr_buffer *reply)
     rtr_buffer_put_varint(reply, result->triggered.count);
     for (size_t i = 0; i < result->triggered.count; i++)
         rtr_buffer_put_varint(reply, result->triggered.items[i]);
+    rtr_buffer_put_varint(reply, result->coverage.size);
+    rtr_buffer_put(reply, result->coverage.data, result->coverage.size);
     for (const test_failure *each = result->failures.items; each != RTR_ARRAY_END(result->failures); each++) {
         rtr_buffer_put_varint(reply, each->verdict);
         rtr_buffer_put_varint(reply, each->line);
@@ -66,6 +70,8 @@ static void read_result(rtr_reader reply, test_result *result)
     for (uint64_t left = rtr_read_varint(&reply); left; left--)
         if (!RTR_ARRAY_PUSH(result->triggered, (uint32_t)rtr_read_varint(&reply)))
             result->verdict = TEST_ERROR;
+    size_t marks = rtr_read_varint(&reply);
+    rtr_buffer_put(&result->coverage, rtr_read_bytes(&reply, marks), marks);
     while (reply.left) {
         test_verdict verdict = (test_verdict)rtr_read_varint(&reply);
         size_t line = rtr_read_varint(&reply);

@@ -4,13 +4,15 @@
 
 #include <string.h>
 
-enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY, TIMEOUT_KEY };
+enum { JUNIT_KEY = CLI_OWN_KEY, SHARD_KEY, UPDATE_KEY, ONLY_KEY, TRACE_KEY, TIMEOUT_KEY, COVERAGE_KEY, LCOV_KEY };
 
 extern const cli_command cli_test_command;
 
 typedef struct test_options {
     test_suite suite;
     const char *junit;
+    const char *lcov;
+    bool shows_coverage;
 } test_options;
 
 static void parse_shard(struct argp_state *state, char *text, test_suite *suite)
@@ -28,6 +30,10 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     test_options *own = state->input;
     if (key == JUNIT_KEY)
         own->junit = argument;
+    else if (key == COVERAGE_KEY)
+        own->shows_coverage = true;
+    else if (key == LCOV_KEY)
+        own->lcov = argument;
     else if (key == SHARD_KEY)
         parse_shard(state, argument, &own->suite);
     else if (key == UPDATE_KEY)
@@ -110,14 +116,39 @@ static json_t *result_json(const test_result *result)
                      "line", (json_int_t)result->line, "status", names[result->verdict], "failures", failures);
 }
 
-static void print_totals(const test_suite *suite, const test_results *results, bool json)
+static void print_coverage(const test_suite *suite, const rtr_coverages *coverages)
 {
+    rtr_buffer text = {0};
+    for (size_t i = 0; i < coverages->count; i++) {
+        rtr_buffer_printf(&text, "\nCoverage of %s%s:\n", coverages->items[i].set->name,
+                          suite->shard_count > 1 || suite->only ? " by this selection" : "");
+        rtr_coverage_put(&coverages->items[i], &text);
+    }
+    if (!coverages->count)
+        rtr_buffer_printf(&text, "\nNo test has a `set`, so there is nothing to cover.\n");
+    fputs(text.failed ? "out of memory\n" : (const char *)text.data, stdout);
+    rtr_buffer_free(&text);
+}
+
+static json_t *coverage_json(const rtr_coverages *coverages)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < coverages->count; i++)
+        json_array_append_new(list, rtr_coverage_json(&coverages->items[i]));
+    return list;
+}
+
+static void print_totals(const test_options *own, const test_results *results, bool json)
+{
+    const test_suite *suite = &own->suite;
     size_t passed = results->verdicts[TEST_PASSED];
     size_t failed = results->tests.count - passed;
     size_t unknown = results->verdicts[TEST_UNKNOWN];
     json_t *untriggered = list_untriggered(suite, results, !json);
     if (!json) {
-        printf("%s%zu passed, %zu failed", json_array_size(untriggered) ? "\n" : "", passed, failed);
+        if (own->shows_coverage)
+            print_coverage(suite, &results->coverages);
+        printf("%s%zu passed, %zu failed", json_array_size(untriggered) || own->shows_coverage ? "\n" : "", passed, failed);
         printf(unknown ? " (cannot tell: %zu)\n" : "\n", unknown);
         json_decref(untriggered);
         return;
@@ -125,8 +156,8 @@ static void print_totals(const test_suite *suite, const test_results *results, b
     json_t *tests = json_array();
     for (size_t i = 0; i < results->tests.count; i++)
         json_array_append_new(tests, result_json(&results->tests.items[i]));
-    cli_print_json(json_pack("{sI sI sI so so}", "passed", (json_int_t)passed, "failed", (json_int_t)failed,
-                             "cannot_tell", (json_int_t)unknown, "tests", tests, "never_triggered", untriggered));
+    cli_print_json(json_pack("{sI sI sI so so so*}", "passed", (json_int_t)passed, "failed", (json_int_t)failed,
+                             "cannot_tell", (json_int_t)unknown, "tests", tests, "never_triggered", untriggered, "coverage", own->shows_coverage ? coverage_json(&results->coverages) : NULL));
 }
 
 static int run_suite(cli_call *call, const test_options *own, test_results *results)
@@ -134,11 +165,16 @@ static int run_suite(cli_call *call, const test_options *own, test_results *resu
     rtr_replace replace = call->force ? RTR_REPLACE_ANY : RTR_REPLACE_JUNIT;
     if (own->junit && !rtr_output_check(own->junit, replace, &call->error))
         return CLI_BAD;
+    rtr_replace replace_lcov = call->force ? RTR_REPLACE_ANY : RTR_REPLACE_LCOV;
+    if (own->lcov && !rtr_output_check(own->lcov, replace_lcov, &call->error))
+        return CLI_BAD;
     bool ran = test_suite_run(&own->suite, results, &call->error);
     if (ran)
-        print_totals(&own->suite, results, call->json);
+        print_totals(own, results, call->json);
     /* Even if nothing ran, so that no earlier report stands in for this one. */
     if (own->junit && !test_results_write_junit(results, own->junit, replace, &call->error))
+        return CLI_BAD;
+    if (own->lcov && !rtr_coverages_write_lcov(&results->coverages, own->lcov, replace_lcov, &call->error))
         return CLI_BAD;
     if (!ran)
         return CLI_BAD;
@@ -157,6 +193,7 @@ static int run(int argc, char **argv)
     own.suite.path_count = (size_t)call.operand_count;
     own.suite.store = call.store_path;
     own.suite.assume_zero = call.assume_zero;
+    own.suite.coverage = own.shows_coverage || own.lcov;
     own.suite.jobs = call.jobs;
     own.suite.finished = call.json ? print_errors : print_result;
     test_results results = {0};
@@ -182,6 +219,8 @@ const cli_command cli_test_command = {
     .options =
         (const struct argp_option[]){
             {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},
+            {"coverage", COVERAGE_KEY, NULL, 0, "List the conditions that no test made true, or made decide", 0},
+            {"lcov", LCOV_KEY, "FILE", 0, "Write that coverage in lcov's format, on the set file's lines", 0},
             {"shard", SHARD_KEY, "K/N", 0, "Run every Nth test, from the Kth", 0},
             {"only", ONLY_KEY, "TEXT", 0, "Run the tests with this in their name", 0},
             {"trace", TRACE_KEY, "TRACE", 0, "Run the tests on this trace, in place of their own", 0},
