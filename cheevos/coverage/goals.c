@@ -24,7 +24,8 @@ static rtr_number number_of(const rtr_operand *literal)
 /* An alt with 0=1 in it is there to hold a ResetIf, and is not meant to be true. */
 static bool can_be_true(const rtr_logic *logic, const rtr_condition *first)
 {
-    for (const rtr_condition *each = first; each != RTR_ARRAY_END(logic->conditions) && each->group == first->group; each++) {
+    for (const rtr_condition *each = first; each != RTR_ARRAY_END(logic->conditions) && each->group == first->group;
+         each++) {
         bool stands_alone = each == first || rtr_flag_ends_chain(each[-1].flag);
         if (each->flag == RTR_FLAG_NONE && stands_alone && is_fixed(logic, each) &&
             !rtr_number_apply(each->op, number_of(&each->left), number_of(&each->right)).bits)

@@ -61,8 +61,8 @@ static bool neutral_truth(const rtr_logic *logic, const rtr_condition *condition
 static bool has_target(const rtr_goal *goal)
 {
     rtr_flag flag = goal->condition->flag;
-    bool only_counts = flag == RTR_FLAG_ADD_HITS || flag == RTR_FLAG_SUB_HITS ||
-                       (goal->piece->is_value && flag == RTR_FLAG_MEASURED);
+    bool only_counts =
+        flag == RTR_FLAG_ADD_HITS || flag == RTR_FLAG_SUB_HITS || (goal->piece->is_value && flag == RTR_FLAG_MEASURED);
     return goal->condition->target && !only_counts;
 }
 
@@ -133,7 +133,8 @@ static bool went_otherwise(const trial *on, const rtr_results *results, size_t v
     if (on->entry.kind == RTR_ENTRY_PRESENCE)
         return rtr_presence_differs(on->original, results);
     if (on->entry.kind == RTR_ENTRY_LEADERBOARD)
-        return rtr_events_differ(on->original, &on->set->leaderboards.items[on->entry.index], results, &on->boards[variant]);
+        return rtr_events_differ(on->original, &on->set->leaderboards.items[on->entry.index], results,
+                                 &on->boards[variant]);
     if (rtr_triggers_differ(on->original->achievements, &results->achievements[variant]))
         return true;
     /* Without what is measured, the measured value differs whatever the test did. */

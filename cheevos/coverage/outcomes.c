@@ -24,18 +24,28 @@ static bool advance(walk *both)
     return in_a != UINT64_MAX || in_b != UINT64_MAX;
 }
 
-static bool states_differ(int64_t a, int64_t b, rtr_state state)
+/* The states that it may be in, with paused and primed taken as active. */
+static rtr_options stages_of(int64_t stored)
 {
-    return (a == state && !rtr_may_be_state(b, state)) || (b == state && !rtr_may_be_state(a, state));
+    static const rtr_state states[] = {RTR_STATE_WAITING, RTR_STATE_ACTIVE, RTR_STATE_PAUSED, RTR_STATE_PRIMED,
+                                       RTR_STATE_TRIGGERED};
+    rtr_options stages = 0;
+    for (size_t i = 0; i < RTR_COUNT(states); i++) {
+        bool is_under_way = states[i] == RTR_STATE_PAUSED || states[i] == RTR_STATE_PRIMED;
+        if (rtr_may_be_state(stored, states[i]))
+            stages |= RTR_OPTION(is_under_way ? RTR_STATE_ACTIVE : states[i]);
+    }
+    return stages;
 }
 
 bool rtr_triggers_differ(const rtr_timeline *a, const rtr_timeline *b)
 {
     walk both = {.a = &a->stored, .b = &b->stored};
     do {
-        int64_t first = both.a->values[both.in_a];
-        int64_t second = both.b->values[both.in_b];
-        if (states_differ(first, second, RTR_STATE_TRIGGERED) || states_differ(first, second, RTR_STATE_WAITING))
+        rtr_options first = stages_of(both.a->values[both.in_a]);
+        rtr_options second = stages_of(both.b->values[both.in_b]);
+        /* An achievement that players' emulators do not run has none. */
+        if (first && second && !(first & second))
             return true;
     } while (advance(&both));
     return false;

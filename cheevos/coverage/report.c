@@ -76,8 +76,8 @@ static json_t *goal_json(const rtr_goal *goal)
     bool is_alt = goal->kind == RTR_GOAL_ALT;
     json_t *json = rtr_piece_json(goal->piece, is_alt ? NULL : goal->condition);
     json_object_update_new(json, json_pack("{ss sI sI sI sI}", "kind", kind_names[goal->kind], "group",
-                                           (json_int_t)goal->condition->group, "tests", (json_int_t)goal->tested, "true",
-                                           (json_int_t)goal->made_true, "deciding", (json_int_t)goal->decided));
+                                           (json_int_t)goal->condition->group, "tests", (json_int_t)goal->tested,
+                                           "true", (json_int_t)goal->made_true, "deciding", (json_int_t)goal->decided));
     return json;
 }
 

@@ -91,7 +91,8 @@ static void lint_piece(rtr_linter *linter)
     linter->has_hit_targets = false;
     for (const rtr_condition *each = logic->conditions.items; each != end; each++)
         linter->has_hit_targets |= each->target != 0;
-    for (rtr_group group = {logic->conditions.items, logic->conditions.items}; group.first != end; group.first = group.end) {
+    for (rtr_group group = {logic->conditions.items, logic->conditions.items}; group.first != end;
+         group.first = group.end) {
         while (group.end != end && group.end->group == group.first->group)
             group.end++;
         rtr_lint_flags(linter, group);

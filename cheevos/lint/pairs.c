@@ -242,7 +242,7 @@ static void flag_pair(rtr_linter *linter, rtr_rule rule, const claim *at, const 
 static void flag_misread(rtr_linter *linter, const pair *both)
 {
     flag_pair(linter, RTR_RULE_MISREAD, both->second, both->first,
-              "RetroAchievements' validator takes it to repeat or contradict", ", though it does not");
+              "RetroAchievements' validator may take it to repeat or contradict", ", though it does not");
 }
 
 static bool check_pair(rtr_linter *linter, const claim *first, const claim *second)
@@ -264,7 +264,8 @@ static bool check_pair(rtr_linter *linter, const claim *first, const claim *seco
         flag_pair(linter, RTR_RULE_CONFLICT, second, first, "it contradicts", ": no value gets past both");
         return true;
     case PAUSE_HIDES_RESET:
-        flag_pair(linter, RTR_RULE_CONFLICT, second, first, "it is true just when", " is, so the pause stops the reset");
+        flag_pair(linter, RTR_RULE_CONFLICT, second, first, "it is true just when",
+                  " is, so the pause stops the reset");
         return true;
     case SECOND_IS_SPARE:
         flag_pair(linter, RTR_RULE_REDUNDANT, second, first, "it demands nothing that", " does not");

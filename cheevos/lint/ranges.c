@@ -206,10 +206,10 @@ static void check_comparison(rtr_linter *linter, const rtr_condition *condition,
         flag_settled(linter, condition, left, right);
     else if (total.exists && !left.is_float && is_misread_sum(condition, &total, right))
         rtr_lint_flag(linter, RTR_RULE_MISREAD, condition,
-                      "RetroAchievements' validator takes its outcome to be fixed, as if the sum could not go below 0");
+                      "RetroAchievements' validator may take its outcome to be fixed, as if the sum could not wrap");
     else if (!total.exists && is_misread_float(condition, left))
         rtr_lint_flag(linter, RTR_RULE_MISREAD, condition,
-                      "RetroAchievements' validator takes a float on the right for a whole number; swap the sides");
+                      "RetroAchievements' validator may take a float on the right for a whole number; swap the sides");
 }
 
 static range check_arithmetic(rtr_linter *linter, const rtr_condition *condition, range left, range right)

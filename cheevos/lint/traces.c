@@ -1,6 +1,6 @@
 /* What only a trace shows: an award that hangs on one frame, or that a reset or a load could bring. */
-#include "cheevos/lint/rules.h"
 #include "cheevos/evaluator.h"
+#include "cheevos/lint/rules.h"
 #include "cheevos/variant.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -157,9 +157,11 @@ static bool check_restart(inquiry *in, rtr_slice frames, rtr_rule rule)
 static bool load_signal(inquiry *in, const char *name, rtr_series *series)
 {
     rtr_column column;
-    if (!rtr_trace_find_column(in->trace, name, &column) || rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_SIGNAL)
+    if (!rtr_trace_find_column(in->trace, name, &column) ||
+        rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_SIGNAL)
         return true;
-    return rtr_series_load_signal(in->trace, column, rtr_trace_first_frame(in->trace), in->last_frame, series, in->error);
+    return rtr_series_load_signal(in->trace, column, rtr_trace_first_frame(in->trace), in->last_frame, series,
+                                  in->error);
 }
 
 static uint64_t last_idle_frame(const rtr_series *buttons, uint64_t reset)
@@ -190,7 +192,8 @@ static bool check_loads(inquiry *in)
 {
     rtr_column column;
     rtr_cursor *loads;
-    if (!rtr_trace_find_column(in->trace, RTR_NAME_LOAD, &column) || rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_EVENT)
+    if (!rtr_trace_find_column(in->trace, RTR_NAME_LOAD, &column) ||
+        rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_EVENT)
         return true;
     if (!rtr_cursor_open(in->trace, column, &loads, in->error))
         return false;
@@ -214,7 +217,8 @@ static bool check_awards(inquiry *in, size_t *unchecked)
         *unchecked += timeline->trigger_is_unknown;
         if (!timeline->triggered)
             continue;
-        if (!check_single_frame(in, i, timeline->triggered_frame) || !check_persistence(in, i, timeline->triggered_frame))
+        if (!check_single_frame(in, i, timeline->triggered_frame) ||
+            !check_persistence(in, i, timeline->triggered_frame))
             return false;
     }
     return true;

@@ -37,8 +37,9 @@ static const char *gaps_of(run_result result)
         int number = 0;
         int made_true;
         int deciding;
-        cr_assert_eq(json_unpack(json_array_get(gaps, i), "{ss s?s si s?i si si}", "kind", &kind, "part", &part, "group", &group,
-                                 "condition", &number, "true", &made_true, "deciding", &deciding), 0);
+        cr_assert_eq(json_unpack(json_array_get(gaps, i), "{ss s?s si s?i si si}", "kind", &kind, "part", &part,
+                                 "group", &group, "condition", &number, "true", &made_true, "deciding", &deciding),
+                     0);
         summary = test_format("%s%s%s %d %c%c", summary, i ? ", " : "", part ? part : kind, number ? number : group,
                               made_true ? 't' : '-', deciding ? 'd' : '-');
     }
@@ -89,8 +90,10 @@ Test(coverage, the_unrecorded_never_counts)
 {
     assert_gaps("O:0xH99=0_0xH10=2_0xH12=1", CHEATS, "condition 1 --, condition 2 t-, condition 3 -d");
     write_suite("1:\"0xH10=2_0xH99=0\":Win", WINS);
-    cr_assert_str_eq(gaps_of(retrace_gives(2, "test", "a.rtest", "--coverage", "--json")), "condition 1 --, condition 2 --");
-    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json", "--assume-zero")), "condition 2 t-");
+    cr_assert_str_eq(gaps_of(retrace_gives(2, "test", "a.rtest", "--coverage", "--json")),
+                     "condition 1 --, condition 2 --");
+    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json", "--assume-zero")),
+                     "condition 2 t-");
 }
 
 Test(coverage, more_goals_than_run_at_once)
@@ -103,9 +106,11 @@ Test(coverage, more_goals_than_run_at_once)
 
 Test(coverage, leaderboards_and_presence)
 {
-    write_suite("L9:\"0xH10=1\":\"0xH11=1\":\"0xH10=2\":\"M:0xH10=1\":VALUE:Time", "test a\n trace win\n leaderboard 9 submits 10\n presence is Won\n");
+    write_suite("L9:\"0xH10=1\":\"0xH11=1\":\"0xH10=2\":\"M:0xH10=1\":VALUE:Time",
+                "test a\n trace win\n leaderboard 9 submits 10\n presence is Won\n");
     scratch_text("7-Rich.txt", "Display:\n?0xH11=1?Cheating\n?0xH10=2_0xH12=0?Won\nPlaying\n");
-    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json")), "cancel 1 -d, condition 1 -d, condition 2 t-");
+    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json")),
+                     "cancel 1 -d, condition 1 -d, condition 2 t-");
 }
 
 Test(coverage, a_test_covers_what_it_asks_about)
@@ -114,15 +119,19 @@ Test(coverage, a_test_covers_what_it_asks_about)
     write_suite(entries, WINS);
     const char *out = retrace_gives(0, "test", "a.rtest", "--coverage").out;
     assert_contains(out, "  7-User.txt:3:4: achievement 1 (Win)\n    never deciding          condition 2 (0xH11=0)\n");
-    assert_contains(out, "achievement 2 (Other): no test checks it\n  Of 3 conditions and alts, 2 were true, 1 deciding, and 1 both.\n");
+    assert_contains(
+        out,
+        "achievement 2 (Other): no test checks it\n  Of 3 conditions and alts, 2 were true, 1 deciding, and 1 both.\n");
     write_suite(entries, WINS " nothing else triggers\n");
-    assert_contains(retrace_gives(0, "test", "a.rtest", "--coverage").out, "never true              condition 1 (0xH10=3)");
+    assert_contains(retrace_gives(0, "test", "a.rtest", "--coverage").out,
+                    "never true              condition 1 (0xH10=3)");
 }
 
 Test(coverage, workers_give_the_same)
 {
     write_suite("1:\"0xH10=2_d0xH10=1_0xH11=0_0xH12=0\":Win", WINS CHEATS);
-    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json", "--timeout", "100", "-j2")), "condition 4 t-");
+    cr_assert_str_eq(gaps_of(retrace_gives(0, "test", "a.rtest", "--coverage", "--json", "--timeout", "100", "-j2")),
+                     "condition 4 t-");
 }
 
 Test(coverage, lcov)

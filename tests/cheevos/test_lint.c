@@ -114,7 +114,8 @@ Test(lint, a_finding_has_its_place_in_each_kind_of_entry)
     scratch_text("8-Rich.txt", "Display:\n?0xH1=1?One\n?0xM1=2?Two @Number(I:d0xX1_M:0xH2)\nOther\n");
     const char *out = retrace_gives(1, "lint", "8-User.txt").out;
     assert_contains(out, "8-User.txt:3:11: error: achievement 5, condition 2 (0xH2=256): it is never true");
-    assert_contains(out, "8-User.txt:4:21: error: leaderboard 9 cancel, condition 2 (0xH1=3): it contradicts condition 1");
+    assert_contains(out,
+                    "8-User.txt:4:21: error: leaderboard 9 cancel, condition 2 (0xH1=3): it contradicts condition 1");
     assert_contains(out, "8-User.txt:4:36: warning: leaderboard 9 value, condition 1 (M:0xH1&511): the mask");
     assert_contains(out, "8-Rich.txt:3:2: error: presence display 2, condition 1 (0xM1=2)");
     assert_contains(out, "8-Rich.txt:3:21: warning: presence display 2 macro 1, condition 1 (I:d0xX1)");
@@ -125,7 +126,9 @@ Test(lint, a_finding_has_its_place_in_each_kind_of_entry)
     int line;
     int other;
     const char *part;
-    cr_assert_eq(json_unpack(json_array_get(findings, 1), "{si si si ss}", "id", &id, "line", &line, "other_condition", &other, "part", &part), 0);
+    cr_assert_eq(json_unpack(json_array_get(findings, 1), "{si si si ss}", "id", &id, "line", &line, "other_condition",
+                             &other, "part", &part),
+                 0);
     cr_assert(id == 9 && line == 4 && other == 1 && strcmp(part, "cancel") == 0);
 }
 
@@ -145,7 +148,7 @@ Test(lint, what_was_not_checked_does_not_pass)
     cr_assert_str_eq(retrace_gives(0, "lint", "7-User.txt", "--console", "nes").out, "0 findings\n");
     scratch_text("8-User.txt", "1.0\nA game\n5:\"0xZ1=1\":Five\n");
     assert_contains(retrace_gives(2, "lint", "8-User.txt").err, "8-User.txt:3:6: ");
-    assert_contains(retrace_gives(2, "lint", "7-Notes.json").err, "no logic");
+    assert_contains(retrace_gives(2, "lint", scratch_text("9-User.txt", "1.0\nA game\n")).err, "no logic");
     assert_contains(retrace_gives(2, "lint", "0xH99=1", "boss").err, "cannot tell");
 }
 

@@ -1,5 +1,6 @@
 /* The targets for what authors write. */
 #include "cheevos/evaluator.h"
+#include "cheevos/lint/lint.h"
 #include "replay/movies/movie.h"
 #include "tests/fuzz/targets.h"
 #include "tests/replay/zip_file.h"
@@ -34,6 +35,9 @@ static bool evaluate(rtr_set *set)
     bool ok = rtr_evaluator_open(set, &(rtr_evaluator_desc){true, true, .presence = true}, &evaluator, &fuzz_error) &&
               rtr_evaluator_run(evaluator, busy_trace(), NULL, &fuzz_error);
     rtr_evaluator_close(evaluator);
+    rtr_findings findings = {0};
+    ok = rtr_lint_set(set, rtr_console_map_find("nes"), &findings, &fuzz_error) && ok;
+    rtr_findings_free(&findings);
     rtr_set_free(set);
     return ok;
 }

@@ -29,7 +29,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 
 static bool load_set(lint_job *job, cli_call *call)
 {
-    if (!rtr_set_open(call->operands[0], &job->set, &call->error) || !rtr_set_add_presence_beside(job->set, &call->error))
+    if (!rtr_set_open(call->operands[0], &job->set, &call->error) ||
+        !rtr_set_add_presence_beside(job->set, &call->error))
         return false;
     for (size_t i = 0; i < job->overlays.count; i++)
         if (!rtr_set_add_file(job->set, job->overlays.items[i], &call->error))
@@ -125,7 +126,8 @@ const cli_command cli_lint_command = {
     .shared = CLI_JSON | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
-            {"console", CONSOLE_KEY, "NAME", 0, "Check addresses for this console (default: the set's or a trace's)", 0},
+            {"console", CONSOLE_KEY, "NAME", 0, "Check addresses for this console (default: the set's or a trace's)",
+             0},
             {"with", WITH_KEY, "FILE", 0, "Lay another set or presence script over SET", 0},
             {0},
         },

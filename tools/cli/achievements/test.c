@@ -148,7 +148,8 @@ static void print_totals(const test_options *own, const test_results *results, b
     if (!json) {
         if (own->shows_coverage)
             print_coverage(suite, &results->coverages);
-        printf("%s%zu passed, %zu failed", json_array_size(untriggered) || own->shows_coverage ? "\n" : "", passed, failed);
+        printf("%s%zu passed, %zu failed", json_array_size(untriggered) || own->shows_coverage ? "\n" : "", passed,
+               failed);
         printf(unknown ? " (cannot tell: %zu)\n" : "\n", unknown);
         json_decref(untriggered);
         return;
@@ -157,7 +158,8 @@ static void print_totals(const test_options *own, const test_results *results, b
     for (size_t i = 0; i < results->tests.count; i++)
         json_array_append_new(tests, result_json(&results->tests.items[i]));
     cli_print_json(json_pack("{sI sI sI so so so*}", "passed", (json_int_t)passed, "failed", (json_int_t)failed,
-                             "cannot_tell", (json_int_t)unknown, "tests", tests, "never_triggered", untriggered, "coverage", own->shows_coverage ? coverage_json(&results->coverages) : NULL));
+                             "cannot_tell", (json_int_t)unknown, "tests", tests, "never_triggered", untriggered,
+                             "coverage", own->shows_coverage ? coverage_json(&results->coverages) : NULL));
 }
 
 static int run_suite(cli_call *call, const test_options *own, test_results *results)

@@ -12,8 +12,8 @@ static const struct argp_option options[] = {
     {"notes", KEY_NOTES, "FILE", 0, "Take the notes from this file instead of DIR's", 0},
     {"set", KEY_SET, "FILE", 0, "Check this set file or cruncheevos module instead of DIR's; may be repeated", 0},
     {"longest", KEY_LONGEST, "BYTES", 0, "Record this much of each array (default 1024)", 0},
-    {"check", KEY_CHECK, NULL, 0, "Write nothing; exit 1 if watchlist.lua is out of date, an address lacks a note, or lint finds a mistake",
-     0},
+    {"check", KEY_CHECK, NULL, 0,
+     "Write nothing; exit 1 if watchlist.lua is out of date, an address lacks a note, or lint finds a mistake", 0},
     {0},
 };
 
@@ -126,11 +126,12 @@ static int report(const author_job *job, cli_call *call)
         cli_print_json(json_pack("{sI sI sb sI sb sO sO so*}", "notes", (json_int_t)job->set->notes.count, "columns",
                                  (json_int_t)job->list.count, "was_current", job->was_current, "relabelled",
                                  (json_int_t)job->relabelled, "set_checked", job->set_is_whole && has_logic(job->set),
-                                 "uncovered", job->uncovered, "through_pointers", job->through_pointers,
- "findings", job->only_checks ? rtr_findings_json(&job->findings) : NULL));
+                                 "uncovered", job->uncovered, "through_pointers", job->through_pointers, "findings",
+                                 job->only_checks ? rtr_findings_json(&job->findings) : NULL));
     else
         print_report(job);
-    bool is_in_order = job->was_current && job->set_is_whole && !json_array_size(job->uncovered) && !job->findings.count;
+    bool is_in_order =
+        job->was_current && job->set_is_whole && !json_array_size(job->uncovered) && !job->findings.count;
     return job->only_checks && !is_in_order ? CLI_DIFFERENT : CLI_OK;
 }
 
