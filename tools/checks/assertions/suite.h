@@ -25,7 +25,7 @@ typedef enum test_verdict {
     TEST_VERDICT_COUNT
 } test_verdict;
 
-enum { TEST_DEFAULT_SECONDS = 60 };
+enum { TEST_DEFAULT_SECONDS = 60, TEST_SLEEP_SECONDS = 5 };
 
 typedef struct test_failure {
     test_verdict verdict;

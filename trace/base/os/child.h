@@ -45,6 +45,7 @@ typedef struct rtr_child_desc {
     const void *request;          /* an outside program's standard input */
     size_t request_size;
     double seconds;     /* 0 for no limit */
+    double sleep_limit; /* in seconds without any work, once it has reported progress; 0 for no limit */
     size_t reply_limit; /* in bytes; 0 for no limit */
     rtr_child_output output;
     rtr_warnings warnings; /* is told of a worker's warnings as they come; the result has them too */

@@ -30,6 +30,9 @@ struct rtr_child {
     double started;
     double last_attended;
     double stuck_seconds; /* since the last question or sign of progress */
+    bool has_progressed;
+    double worked_seconds; /* of the processor */
+    double slept_seconds;  /* since that last grew */
 
     /* We keep the read end of `questions` too, so that writing to a dead child raises no SIGPIPE. */
     int questions[2];
@@ -219,6 +222,7 @@ static void take_message(rtr_child *child, uint64_t kind, const uint8_t *bytes, 
         deliver(child, bytes, size);
     } else if (kind == RTR_MESSAGE_PROGRESS) {
         child->stuck_seconds = 0;
+        child->has_progressed = true;
     } else if (kind == RTR_MESSAGE_WARNING) {
         rtr_warn(child->desc.warnings, "%.*s", (int)size, (const char *)bytes);
         rtr_words_add(&result->warnings, strndup((const char *)bytes, size), &(rtr_error){0});
@@ -338,11 +342,26 @@ static bool is_out_of_memory(const rtr_child *child)
     return child->unsent.failed || child->received.failed || child->result.reply.failed;
 }
 
+/* A child that is slow, or short of processors, still does some work. One that is deadlocked does none. */
+static void count_sleep(rtr_child *child, double elapsed)
+{
+    clockid_t clock;
+    struct timespec time;
+    if (clock_getcpuclockid(child->process, &clock) || clock_gettime(clock, &time))
+        return;
+    double worked = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    child->slept_seconds = worked > child->worked_seconds ? 0 : child->slept_seconds + elapsed;
+    child->worked_seconds = worked;
+}
+
 static void attend_to(rtr_child *child)
 {
     const rtr_child_desc *desc = &child->desc;
     double now = rtr_now();
-    child->stuck_seconds += RTR_MIN(now - child->last_attended, LONGEST_COUNTED_GAP);
+    double elapsed = RTR_MIN(now - child->last_attended, LONGEST_COUNTED_GAP);
+    child->stuck_seconds += elapsed;
+    if (desc->sleep_limit > 0 && child->has_progressed)
+        count_sleep(child, elapsed);
     child->last_attended = now;
     bool ended = has_ended(child);
     send_some(child);
@@ -360,6 +379,8 @@ static void attend_to(rtr_child *child)
     } else if (desc->seconds > 0 && child->stuck_seconds > desc->seconds) {
         rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish in %g second%s", desc->seconds,
                  desc->seconds == 1 ? "" : "s");
+    } else if (child->slept_seconds > desc->sleep_limit) {
+        rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish: it hung, doing nothing for %g seconds", desc->sleep_limit);
     }
 }
 
