@@ -85,7 +85,9 @@ Test(hunting, bisect_calls_a_build_that_crashes_exits_or_hangs_bad)
 
 Test(hunting, a_test_whose_core_deadlocks_is_stopped_by_default)
 {
-    scratch_text("a.rtest", test_format("test it\ncontent game.toy\ncore %s\noption toy_fault=hang\nframes 5000\nmemory 8 = 20\n", TOY));
+    scratch_text(
+        "a.rtest",
+        test_format("test it\ncontent game.toy\ncore %s\noption toy_fault=hang\nframes 5000\nmemory 8 = 20\n", TOY));
     assert_contains(retrace_gives(2, "test", "a.rtest").err, "it hung");
 }
 

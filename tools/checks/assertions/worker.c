@@ -125,7 +125,7 @@ void test_run_in_worker(const test_suite *suite, test_result *result)
                            .request = request.data,
                            .request_size = request.size,
                            .seconds = suite->seconds ? suite->seconds : TEST_DEFAULT_SECONDS,
-.sleep_limit = suite->seconds ? 0 : TEST_SLEEP_SECONDS};
+                           .sleep_limit = suite->seconds ? 0 : TEST_SLEEP_SECONDS};
     rtr_child_result child;
     if (rtr_child_run(&desc, &child))
         read_result(rtr_reader_of(child.reply.data, child.reply.size), result);

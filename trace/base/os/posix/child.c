@@ -380,7 +380,8 @@ static void attend_to(rtr_child *child)
         rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish in %g second%s", desc->seconds,
                  desc->seconds == 1 ? "" : "s");
     } else if (child->slept_seconds > desc->sleep_limit) {
-        rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT, "did not finish: it hung, doing nothing for %g seconds", desc->sleep_limit);
+        rtr_fail(stop(child, RTR_CHILD_TIMED_OUT), RTR_ERROR_LIMIT,
+                 "did not finish: it hung, doing nothing for %g seconds", desc->sleep_limit);
     }
 }
 
