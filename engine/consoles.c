@@ -253,17 +253,21 @@ static void read_first_track(head *sheet)
     free(folder);
 }
 
+const rtr_console *rtr_console_named(const char *name)
+{
+    for (size_t i = 0; name && i < RTR_COUNT(consoles); i++)
+        if (strcmp(consoles[i].name, name) == 0)
+            return &consoles[i];
+    return NULL;
+}
+
 const rtr_console *rtr_console_of_header(const char *path)
 {
     head file = {.path = path};
     read_head(path, &file);
     if (rtr_path_has_extension(path, "cue"))
         read_first_track(&file);
-    const char *name = name_in_header(&file);
-    for (size_t i = 0; name && i < RTR_COUNT(consoles); i++)
-        if (strcmp(consoles[i].name, name) == 0)
-            return &consoles[i];
-    return NULL;
+    return rtr_console_named(name_in_header(&file));
 }
 
 /* In any case, and with a space for an underscore, since a core's title is its file's name spelled for people. */

@@ -20,6 +20,8 @@ typedef struct rtr_console {
     unsigned traits;
 } rtr_console;
 
+/* NULL for a name that is not in the table, and for NULL. */
+const rtr_console *rtr_console_named(const char *name);
 /* The console that a file's own bytes name, or NULL. For a cue sheet, the bytes are those of its first track. */
 const rtr_console *rtr_console_of_header(const char *path);
 /* By the header, else the extension, else the core. Either of the core's names, that of its file and the one that it

@@ -41,6 +41,9 @@ bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_e
     if (desc->bus && !type->emits_bus)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: the %s machine has no bus to record", desc->content,
                         type->name);
+    if (desc->battery.size && !type->save_battery)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: the %s machine has no battery to put a save in",
+                        desc->battery.name, type->name);
     rtr_input_note(desc->content, NULL);
     if (!type->open(desc, machine, error))
         return false;

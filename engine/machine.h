@@ -7,8 +7,8 @@
  *     machine->type->attach(machine, NULL, error);
  *     machine->type->close(machine);
  *
- * A machine reads no wall clock, host randomness, locale or save file. replay/session.h records its regions, inputs,
- * picture, sound and states; the machine itself emits only what is its own, such as bus cycles or system calls.
+ * A machine reads no wall clock, host randomness, locale or file of saves. replay/session.h records its regions,
+ * inputs, picture, sound and states; the machine itself emits only what is its own, such as bus cycles or system calls.
  */
 #ifndef RTR_ENGINE_MACHINE_H
 #define RTR_ENGINE_MACHINE_H
@@ -27,6 +27,15 @@ typedef struct rtr_option {
 #define RTR_OPTION_RAM_FILL "ram_fill"   /* bytes in hexadecimal, repeated over the console's RAM at power-on */
 #define RTR_OPTION_OPPOSITES "opposites" /* game: LEFT+RIGHT and UP+DOWN must reach it */
 #define RTR_OPTION_PADS "pads"           /* 2, or 4 for a multitap or a Four Score; never "core" */
+#define RTR_OPTION_CLOCK "clock"         /* the date at power-on, in seconds since 1970; never "core" */
+
+/* A battery save or memory card, as other emulators write it. The zero value is a blank one. */
+typedef struct rtr_battery {
+    const char *name; /* for messages */
+    const void *bytes;
+    size_t size;
+    int64_t written; /* its file's date in seconds since 1970, or 0 */
+} rtr_battery;
 
 /* Borrowed only while the machine opens. */
 typedef struct rtr_machine_desc {
@@ -37,6 +46,7 @@ typedef struct rtr_machine_desc {
     size_t option_count;
     size_t recorded_option_count; /* so many of the first come from a trace, perhaps of another build */
     bool bus;                     /* also emit every bus cycle */
+    rtr_battery battery;          /* engine/battery.h fits it to the cartridge */
     rtr_warnings warnings;
 } rtr_machine_desc;
 
@@ -54,6 +64,15 @@ typedef struct rtr_audio {
     uint32_t rate;
 } rtr_audio;
 
+typedef enum rtr_state_game { RTR_GAME_UNKNOWN, RTR_GAME_SAME, RTR_GAME_OTHER } rtr_state_game;
+
+/* What is known of a savestate that a user has brought. Dates are in seconds since 1970. */
+typedef struct rtr_state_facts {
+    rtr_state_game game;
+    int64_t written; /* its file's */
+    int64_t date;    /* by the cartridge's clock, when it was saved; 0 without a clock */
+} rtr_state_facts;
+
 typedef struct rtr_machine_type rtr_machine_type;
 
 /* The first member of each machine's own struct. The machine keeps these fields up to date. */
@@ -67,8 +86,9 @@ typedef struct rtr_machine {
     const char *hidden_ram;  /* a sentence that names the console's RAM which no region has, or NULL */
     bool runs_from_rom;      /* so its savestates hold no code, and may fit another build of the content */
     bool states_are_inexact; /* a run from a savestate may part from the run that saved it */
-    uint32_t frame_rate;     /* frames in RTR_FRAME_RATE_SECONDS */
-    float aspect;            /* the screen's width over its height, or 0 for square pixels */
+    bool states_may_lack_battery;
+    uint32_t frame_rate; /* frames in RTR_FRAME_RATE_SECONDS */
+    float aspect;        /* the screen's width over its height, or 0 for square pixels */
     bool has_sticks[RTR_PAD_COUNT];
     unsigned pad_count;          /* 1, 2 or 4; one that leaves it 0 as it opens has 2 */
     unsigned disc_count;         /* how many it can change between */
@@ -107,6 +127,19 @@ struct rtr_machine_type {
     bool (*save_state)(rtr_machine *machine, rtr_buffer *state, rtr_error *error);
     /* The bytes may be a stranger's. After a failure the machine can only be closed. */
     bool (*load_state)(rtr_machine *machine, const void *state, size_t size, rtr_error *error);
+
+    /* The rest are optional. */
+
+    /* Adds what it can to the facts of the state that has just been loaded. */
+    void (*inspect_state)(rtr_machine *machine, const void *state, size_t size, rtr_state_facts *facts);
+    /* Appends what would now be in a save file, which is nothing without a battery, and leaves the run unchanged. A
+     * machine that has this takes the description's battery, and keeps the battery in its savestates. */
+    bool (*save_battery)(rtr_machine *machine, rtr_buffer *battery, rtr_error *error);
+    bool battery_is_folder; /* see replay/starts/save_file.h */
+    /* Between frames, writes to the real memory behind an address of a region. engine/poke.h is the way to call it. */
+    bool (*poke)(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error);
+    /* Fails for such an address where that cannot be done. */
+    bool (*check_poke)(rtr_machine *machine, uint32_t address, rtr_error *error);
 };
 
 bool rtr_machine_open(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error);

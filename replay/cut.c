@@ -2,6 +2,7 @@
 #include "replay/cut_checks.h"
 #include "replay/repro.h"
 #include "replay/restore.h"
+#include "replay/setup.h"
 #include "replay/snapshot.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
@@ -70,6 +71,16 @@ static bool find_start(cutting *cut, rtr_error *error)
     return true;
 }
 
+static bool carry_battery(rtr_trace *trace, rtr_writer *writer, rtr_error *error)
+{
+    rtr_buffer battery = {0};
+    bool ok = rtr_setup_read_battery(trace, &battery, error);
+    if (battery.size)
+        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_SAVE), battery.data, battery.size);
+    rtr_buffer_free(&battery);
+    return ok;
+}
+
 static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
 {
     rtr_trace *trace = cut->trace;
@@ -82,7 +93,7 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
         return false;
     if (cut->state.size)
         rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), cut->state.data, cut->state.size);
-    if ((later && !rtr_playtest_carry_meta(trace, writer, error)) ||
+    if ((later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
         !rtr_trace_copy(trace, &(rtr_copy_desc){.from = cut->from, .to = cut->to}, writer, error)) {
         rtr_writer_abandon(writer);
         return false;

@@ -2,8 +2,12 @@
 
 #include "engine/consoles.h"
 #include "replay/restore.h"
+#include "replay/starts/save_file.h"
+#include "replay/starts/state_file.h"
 #include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,22 +23,28 @@ static bool load_movie(rtr_recording *recording, rtr_error *error)
     return rtr_movie_to_script(&recording->movie, desc->movie_offset, &recording->script, error);
 }
 
-/* The option goes in front of the caller's own, which count for more. */
-static bool plug_in_multitap(rtr_recording *recording, rtr_error *error)
+/* It goes in front of the caller's own, which count for more. */
+static bool add_option(rtr_recording *recording, rtr_option option, rtr_error *error)
 {
     rtr_machine_desc *machine = &recording->desc.machine;
-    const rtr_console *console = rtr_console_find(machine->content, machine->core, NULL);
-    if (!console || console->traits & RTR_CONSOLE_ONE_PAD)
-        return true;
-    recording->options = calloc(machine->option_count + 1, sizeof *recording->options);
-    if (!recording->options)
+    rtr_option *options = calloc(machine->option_count + 1, sizeof *options);
+    if (!options)
         return rtr_fail_memory(error);
-    recording->options[0] = (rtr_option){RTR_OPTION_PADS, "4"};
+    options[0] = option;
     for (size_t i = 0; i < machine->option_count; i++)
-        recording->options[i + 1] = machine->options[i];
-    machine->options = recording->options;
+        options[i + 1] = machine->options[i];
+    free(recording->options);
+    machine->options = recording->options = options;
     machine->option_count++;
     return true;
+}
+
+static bool plug_in_multitap(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_machine_desc *machine = &recording->desc.machine;
+    const rtr_console *console = rtr_console_find(machine->content, machine->core, NULL);
+    return !console || console->traits & RTR_CONSOLE_ONE_PAD ||
+           add_option(recording, (rtr_option){RTR_OPTION_PADS, "4"}, error);
 }
 
 static bool load_script(rtr_recording *recording, rtr_error *error)
@@ -44,13 +54,61 @@ static bool load_script(rtr_recording *recording, rtr_error *error)
         return false;
     if (!desc->origin && rtr_script_needs_multitap(recording->script) && !plug_in_multitap(recording, error))
         return false;
+    uint32_t last_poke = desc->frames ? 0 : rtr_script_last_poke(recording->script);
+    if (last_poke)
+        rtr_warn(desc->machine.warnings, "%s:%u: no frame follows this, so it is not written; add a wait", desc->script,
+                 last_poke);
     return desc->frames || rtr_script_length(recording->script) ||
            rtr_fail(error, RTR_ERROR_INVALID, "%s: the script has no frames", desc->script);
 }
 
-static bool start_machine(rtr_recording *recording, rtr_error *error)
+/* A replay loads the state once, into a machine that has done nothing else, so it is tried on another. */
+static bool try_state(rtr_recording *recording, const rtr_state_file *file, char content_hash[RTR_SHA256_TEXT],
+                      rtr_error *error)
 {
     const rtr_record_desc *desc = &recording->desc;
+    rtr_machine_desc quiet = desc->machine;
+    quiet.warnings = (rtr_warnings){0};
+    rtr_session *trial;
+    if (!rtr_session_open(&quiet, NULL, &trial, error))
+        return false;
+    snprintf(content_hash, RTR_SHA256_TEXT, "%s", rtr_session_content_hash(trial));
+    int64_t date = 0;
+    bool ok = rtr_state_file_try(file, rtr_session_machine(trial), &desc->machine, content_hash, desc->other_savestates,
+                                 &date, error);
+    rtr_session_close(trial, &(rtr_error){0});
+    if (!ok || date <= 0)
+        return ok;
+    snprintf(recording->clock, sizeof recording->clock, "%" PRId64, date);
+    return add_option(recording, (rtr_option){RTR_OPTION_CLOCK, recording->clock}, error);
+}
+
+static bool start_from_state(rtr_recording *recording, rtr_error *error)
+{
+    rtr_state_file file;
+    char content_hash[RTR_SHA256_TEXT];
+    bool ok = rtr_state_file_read(recording->desc.state, &file, error) &&
+              try_state(recording, &file, content_hash, error) &&
+              rtr_session_open(&recording->desc.machine, content_hash, &recording->session, error);
+    if (ok)
+        rtr_session_start_from(recording->session, &file.state);
+    rtr_buffer_free(&file.state);
+    return ok;
+}
+
+static bool start_machine(rtr_recording *recording, rtr_error *error)
+{
+    rtr_record_desc *desc = &recording->desc;
+    if (desc->origin && (desc->save || desc->state))
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: a branch from %s starts with that trace's own state and save",
+                        desc->save ? desc->save : desc->state, rtr_trace_name(desc->origin));
+    if (desc->state && recording->movie.start_state.size)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: %s starts from a savestate of its own", desc->state,
+                        desc->movie);
+    if (desc->save && !rtr_save_read(desc->save, &recording->battery, &desc->machine.battery, error))
+        return false;
+    if (desc->state)
+        return start_from_state(recording, error);
     if (!desc->origin)
         return rtr_session_open(&desc->machine, NULL, &recording->session, error);
     rtr_replay_desc replay = {
@@ -83,11 +141,20 @@ static bool check_movie(const rtr_recording *recording, rtr_error *error)
            rtr_movie_check_inputs(&recording->movie, machine, (uint64_t)first, (uint64_t)end, error);
 }
 
+static bool open_movie(rtr_recording *recording, rtr_error *error)
+{
+    if (!load_movie(recording, error) || !start_machine(recording, error) || !check_movie(recording, error))
+        return false;
+    if (recording->movie.start_state.size)
+        rtr_session_start_from(recording->session, &recording->movie.start_state);
+    return true;
+}
+
 bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
 {
     *recording = (rtr_recording){.desc = *desc};
     if (desc->movie)
-        return load_movie(recording, error) && start_machine(recording, error) && check_movie(recording, error);
+        return open_movie(recording, error);
     if (!desc->script)
         return start_machine(recording, error);
     return load_script(recording, error) && start_machine(recording, error) &&
@@ -136,10 +203,8 @@ rtr_ending rtr_recording_ending(const rtr_recording *recording)
     const rtr_machine *machine = rtr_session_machine(recording->session);
     uint64_t next = rtr_session_next_frame(recording->session);
     uint64_t done = desc->origin ? next - desc->origin_frame - 1 : next;
-    uint64_t planned = desc->frames;
-    if (!planned && recording->script)
-        planned = rtr_script_length(recording->script);
-    rtr_ending ending = {.status = machine->status, .early = done < planned, .last_frame = next - 1};
+    bool early = desc->frames ? done < desc->frames : recording->script && !rtr_script_is_over(recording->script);
+    rtr_ending ending = {.status = machine->status, .early = early, .last_frame = next - 1};
     memcpy(ending.reason, machine->stop_reason, sizeof ending.reason);
     return ending;
 }
@@ -148,6 +213,7 @@ bool rtr_recording_close(rtr_recording *recording, rtr_error *error)
 {
     rtr_script_free(recording->script);
     rtr_movie_free(&recording->movie);
+    rtr_buffer_free(&recording->battery);
     free(recording->options);
     if (recording->replay)
         return rtr_replay_close(recording->replay, error);

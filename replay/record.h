@@ -16,9 +16,11 @@ typedef struct rtr_record_desc {
     const char *script; /* the path of a pad script, or NULL */
     const char *movie;  /* the path of a movie, in place of a script */
     int64_t movie_offset;
+    const char *save;      /* the path of a battery save to switch on with, or NULL */
+    const char *state;     /* the path of a savestate to load before the first frame, or NULL */
     uint64_t frames;       /* with 0, until the inputs end, or without inputs until the program does */
     bool other_content;    /* allow content other than the movie's or the origin's */
-    bool other_savestates; /* as in rtr_replay_desc */
+    bool other_savestates; /* as in rtr_replay_desc, and for `state` */
     rtr_trace *origin;     /* branch from this trace; NULL starts at power-on */
     uint64_t origin_frame;
     rtr_progress progress;
@@ -27,9 +29,11 @@ typedef struct rtr_record_desc {
 typedef struct rtr_recording {
     rtr_record_desc desc;
     rtr_movie movie;
-    rtr_option *options; /* the machine's, where a script adds to them */
-    rtr_script *script;  /* NULL without inputs */
-    rtr_replay *replay;  /* of the origin, and then the session's owner; the caller judges its desync */
+    rtr_option *options; /* the machine's, where the inputs or the start add to them */
+    char clock[sizeof "-9223372036854775807"];
+    rtr_buffer battery;
+    rtr_script *script; /* NULL without inputs */
+    rtr_replay *replay; /* of the origin, and then the session's owner; the caller judges its desync */
     rtr_session *session;
 } rtr_recording;
 

@@ -35,6 +35,8 @@ struct rtr_replay {
     rtr_verifier *verifier;
     bool has_verified;
     rtr_lookahead loads;
+    rtr_lookahead poke_events;
+    rtr_pokes pokes;
     rtr_lookahead screenshots;
     size_t next_marker;
     rtr_desync desync;
@@ -112,9 +114,10 @@ static void stop_following(rtr_replay *replay)
 {
     rtr_verifier_close(replay->verifier);
     rtr_cursor_close(replay->loads.cursor);
+    rtr_cursor_close(replay->poke_events.cursor);
     rtr_cursor_close(replay->screenshots.cursor);
     replay->verifier = NULL;
-    replay->loads = replay->screenshots = (rtr_lookahead){0};
+    replay->loads = replay->poke_events = replay->screenshots = (rtr_lookahead){0};
 }
 
 bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
@@ -126,6 +129,7 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     if (replay->pads)
         rtr_pad_reader_close(replay->pads);
     rtr_setup_free(&replay->setup);
+    free(replay->pokes.items);
     rtr_buffer_free(&replay->state);
     free(replay);
     return ok;
@@ -172,6 +176,7 @@ static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error
     for (rtr_column column = 0; column < rtr_trace_header(replay->trace)->columns.count; column++)
         rtr_verifier_delay(replay->verifier, column, rtr_replay_compared_from(replay, column));
     return follow_events(replay, RTR_NAME_LOAD, frame, &replay->loads, error) &&
+           follow_events(replay, RTR_NAME_POKE, frame, &replay->poke_events, error) &&
            (!recording || follow_events(replay, RTR_NAME_SCREENSHOT, frame, &replay->screenshots, error));
 }
 
@@ -279,6 +284,10 @@ static bool run_frame(rtr_replay *replay, rtr_error *error)
     if (rtr_lookahead_time(&replay->loads) == frame &&
         !rtr_cursor_event(replay->loads.cursor, &move.state, &move.state_size, error))
         return false;
+    if (!rtr_pokes_read(&replay->poke_events, frame, &replay->pokes, error))
+        return rtr_fail_in(error, "%s", rtr_trace_name(replay->trace));
+    move.pokes = replay->pokes.items;
+    move.poke_count = replay->pokes.count;
     return rtr_session_step(replay->session, &move, error) && rtr_lookahead_reach(&replay->loads, frame, error) &&
            verify(replay, error) && report_progress(replay, frame, error);
 }

@@ -1,6 +1,7 @@
 #include "replay/session.h"
 
 #include "engine/pad/columns.h"
+#include "engine/poke.h"
 #include "replay/restore.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
@@ -20,6 +21,8 @@ struct rtr_session {
     char *content_name;
     char content_hash[RTR_SHA256_TEXT];
     uint64_t content_size;
+    rtr_buffer battery;     /* as it was at power-on */
+    rtr_buffer start_state; /* until it has been loaded */
 
     rtr_writer *writer;
     bool writer_is_blank;
@@ -31,6 +34,7 @@ struct rtr_session {
     rtr_column keyframe;
     rtr_column load;
     rtr_column stop;
+    rtr_column poke;
     uint64_t keyframe_interval;
     bool cannot_save;
     rtr_buffer scratch;
@@ -56,12 +60,15 @@ bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rt
     made->warnings = desc->warnings;
     made->keyframe_interval = KEYFRAME_INTERVAL;
     made->content_name = strdup(rtr_path_name(desc->content));
-    if (made->content_name ? identify_content(made, desc->content, content_hash, error) &&
-                                 rtr_machine_open(desc, &made->machine, error)
-                           : rtr_fail_memory(error)) {
+    if (desc->battery.size)
+        rtr_buffer_put(&made->battery, desc->battery.bytes, desc->battery.size);
+    bool ok = (made->content_name && !made->battery.failed) || rtr_fail_memory(error);
+    if (ok && identify_content(made, desc->content, content_hash, error) &&
+        rtr_machine_open(desc, &made->machine, error)) {
         *session = made;
         return true;
     }
+    rtr_buffer_free(&made->battery);
     free(made->content_name);
     free(made);
     return false;
@@ -82,6 +89,8 @@ bool rtr_session_close(rtr_session *session, rtr_error *error)
         return true;
     bool ok = detach(session, error);
     session->machine->type->close(session->machine);
+    rtr_buffer_free(&session->battery);
+    rtr_buffer_free(&session->start_state);
     rtr_buffer_free(&session->scratch);
     free(session->content_name);
     free(session);
@@ -95,10 +104,29 @@ static void set_number(rtr_writer *writer, const char *key, uint64_t number)
     rtr_writer_set_property(writer, key, text);
 }
 
+static void set_hash(rtr_writer *writer, const char *key, const void *bytes, size_t size)
+{
+    char text[2 * sizeof(uint64_t) + 1];
+    snprintf(text, sizeof text, "%016" PRIx64, rtr_hash(bytes, size));
+    rtr_writer_set_property(writer, key, text);
+}
+
 static rtr_column flagged(rtr_writer *writer, rtr_column column, unsigned flags)
 {
     rtr_writer_flag(writer, column, flags);
     return column;
+}
+
+/* A trace that begins at a savestate has it too: it sets the cartridge's clock, and the state may lack it. */
+static void emit_battery(rtr_session *session)
+{
+    const rtr_buffer *battery = &session->battery;
+    rtr_writer *writer = session->writer;
+    if (!battery->size)
+        return;
+    set_hash(writer, RTR_KEY_START_SAVE, battery->data, battery->size);
+    rtr_column column = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SAVE), RTR_COLUMN_ASIDE);
+    rtr_writer_emit(writer, column, battery->data, battery->size);
 }
 
 bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error)
@@ -129,6 +157,8 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     session->keyframe = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), RTR_COLUMN_ASIDE);
     session->load = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD), RTR_COLUMN_ASIDE);
     session->stop = rtr_writer_add_events(writer, RTR_NAME_STOP);
+    session->poke = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_POKE), RTR_COLUMN_ASIDE);
+    emit_battery(session);
     return machine->type->attach(machine, writer, error);
 }
 
@@ -174,6 +204,20 @@ bool rtr_session_save_state(rtr_session *session, rtr_buffer *state, rtr_error *
 {
     state->size = 0;
     return session->machine->type->save_state(session->machine, state, error);
+}
+
+bool rtr_session_save_battery(rtr_session *session, rtr_buffer *battery, rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    battery->size = 0;
+    return !machine->type->save_battery || machine->type->save_battery(machine, battery, error);
+}
+
+void rtr_session_start_from(rtr_session *session, rtr_buffer *state)
+{
+    rtr_buffer_free(&session->start_state);
+    session->start_state = *state;
+    *state = (rtr_buffer){0};
 }
 
 static bool emit_keyframe(rtr_session *session, rtr_error *error)
@@ -227,6 +271,45 @@ int64_t rtr_session_picture_check(const rtr_picture *picture)
     return (int64_t)(rtr_picture_hash(picture) & RTR_CHECK_MASK);
 }
 
+static bool load_state(rtr_session *session, const rtr_move *move, rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    if (!machine->type->load_state(machine, move->state, move->state_size, error))
+        return rtr_fail_in(error, "the state loaded before frame %" PRIu64, machine->frame);
+    if (!machine->frame)
+        set_hash(session->writer, RTR_KEY_START_STATE, move->state, move->state_size);
+    rtr_writer_emit(session->writer, session->load, move->state, move->state_size);
+    return true;
+}
+
+/* A frame loads one state at most, so the move's own takes the place of the start. */
+static bool load_states(rtr_session *session, const rtr_move *move, rtr_error *error)
+{
+    rtr_move start = {.state = session->start_state.data, .state_size = session->start_state.size};
+    const rtr_move *loading = move->state ? move : &start;
+    bool ok = !loading->state || load_state(session, loading, error);
+    rtr_buffer_free(&session->start_state);
+    return ok;
+}
+
+/* What is frozen is written after the frame as well, so that the trace shows it standing still. */
+static bool write_pokes(rtr_session *session, const rtr_move *move, bool only_frozen, rtr_error *error)
+{
+    for (size_t i = 0; i < move->poke_count; i++)
+        if ((move->pokes[i].is_frozen || !only_frozen) && !rtr_machine_poke(session->machine, &move->pokes[i], error))
+            return rtr_fail_in(error, "a poke at frame %" PRIu64, session->machine->frame);
+    return true;
+}
+
+static void emit_pokes(rtr_session *session, const rtr_move *move)
+{
+    char text[RTR_POKE_TEXT];
+    for (size_t i = 0; i < move->poke_count; i++) {
+        rtr_poke_text(&move->pokes[i], text);
+        rtr_writer_emit(session->writer, session->poke, text, strlen(text));
+    }
+}
+
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
@@ -235,14 +318,12 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     if (move->input.switches & RTR_SWITCH_RESET && !machine->type->has_reset)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "frame %" PRIu64 " presses RESET, which the %s machine lacks",
                         machine->frame, machine->type->name);
-    if (move->state) {
-        if (!machine->type->load_state(machine, move->state, move->state_size, error))
-            return rtr_fail_in(error, "the state loaded before frame %" PRIu64, machine->frame);
-        rtr_writer_emit(writer, session->load, move->state, move->state_size);
-    }
-    bool was_running = machine->status == RTR_MACHINE_RUNNING;
-    if (!machine->type->run_frame(machine, &move->input, error))
+    if (!load_states(session, move, error) || !write_pokes(session, move, false, error))
         return false;
+    bool was_running = machine->status == RTR_MACHINE_RUNNING;
+    if (!machine->type->run_frame(machine, &move->input, error) || !write_pokes(session, move, true, error))
+        return false;
+    emit_pokes(session, move);
     for (size_t i = 0; i < machine->region_count; i++)
         rtr_writer_move_memory(writer, session->first_region + (rtr_column)i, machine->regions[i].bytes);
     if (was_running && machine->status != RTR_MACHINE_RUNNING)
@@ -261,20 +342,28 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     return rtr_writer_end_frame(writer, error);
 }
 
+bool rtr_session_prepare_script(rtr_session *session, rtr_script *script, rtr_error *error)
+{
+    bool has_run = rtr_session_next_frame(session) && !session->start_state.size;
+    return rtr_script_prepare(script, session->machine, has_run, error);
+}
+
 bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress, rtr_error *error)
 {
-    bool limited = frames || script;
-    if (!frames && script)
-        frames = rtr_script_length(script);
-    for (uint64_t done = 0; (!limited || done < frames) && session->machine->status == RTR_MACHINE_RUNNING;) {
+    uint64_t total = !frames && script ? rtr_script_length(script) : frames;
+    for (uint64_t done = 0;;) {
+        if (script && !rtr_session_prepare_script(session, script, error))
+            return false;
+        bool at_end = frames ? done == frames : script && rtr_script_is_over(script);
+        if (at_end || session->machine->status != RTR_MACHINE_RUNNING)
+            return true;
         rtr_move next = script ? rtr_script_next(script) : (rtr_move){0};
         if (!rtr_session_step(session, &next, error))
             return false;
         done++;
-        if (progress.report && !progress.report(progress.user, done, frames))
-            break;
+        if (progress.report && !progress.report(progress.user, done, total))
+            return true;
     }
-    return true;
 }
 
 /* A state that holds the old program would run that, and the new one would seem to replay perfectly. */

@@ -29,8 +29,12 @@ bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_
 bool rtr_session_close(rtr_session *session, rtr_error *error);
 
 void rtr_session_set_keyframe_interval(rtr_session *session, uint64_t frames);
+/* Takes the state, which the next step loads and records. */
+void rtr_session_start_from(rtr_session *session, rtr_buffer *state);
+/* rtr_script_prepare, for a caller that takes the steps itself. */
+bool rtr_session_prepare_script(rtr_session *session, rtr_script *script, rtr_error *error);
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error);
-/* Steps until the machine stops, or for `frames`. With 0, a script's length is the limit. The script may be NULL. */
+/* Steps until the machine stops, or for `frames`. With 0, a script's end is the limit. The script may be NULL. */
 bool rtr_session_run(rtr_session *session, rtr_script *script, uint64_t frames, rtr_progress progress,
                      rtr_error *error);
 
@@ -41,7 +45,8 @@ int64_t rtr_session_picture_check(const rtr_picture *picture);
 rtr_machine *rtr_session_machine(rtr_session *session);
 const char *rtr_session_content_hash(const rtr_session *session);
 uint64_t rtr_session_next_frame(const rtr_session *session);
-/* Replaces the buffer's contents. */
+/* Both replace the buffer's contents. A machine without a battery leaves it empty. */
+bool rtr_session_save_battery(rtr_session *session, rtr_buffer *battery, rtr_error *error);
 bool rtr_session_save_state(rtr_session *session, rtr_buffer *state, rtr_error *error);
 
 #endif

@@ -87,12 +87,24 @@ static bool gather_options(rtr_setup *setup, const rtr_trace *trace, const rtr_m
     return !setup->out_of_memory || rtr_fail_memory(error);
 }
 
-bool rtr_setup_make(const rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error)
+bool rtr_setup_read_battery(rtr_trace *trace, rtr_buffer *battery, rtr_error *error)
+{
+    uint64_t frame = rtr_trace_first_frame(trace);
+    battery->size = 0;
+    return !rtr_trace_property(trace, RTR_KEY_START_SAVE) ||
+           rtr_trace_read_event(trace, RTR_NAME_SAVE, frame, &frame, battery, error);
+}
+
+bool rtr_setup_make(rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error)
 {
     const rtr_machine_desc *given = &desc->machine;
     setup->machine = *given;
     if (!rtr_replay_check_trace(trace, error) || !choose_content(setup, trace, desc, error))
         return false;
+    if (!rtr_setup_read_battery(trace, &setup->battery, error))
+        return false;
+    setup->machine.battery =
+        (rtr_battery){.name = "the trace's save", .bytes = setup->battery.data, .size = setup->battery.size};
     const char *recorded_core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
     if (!given->core && rtr_core_is_path(recorded_core))
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: its core's name is a path, which a trace may not supply",
@@ -152,5 +164,6 @@ void rtr_setup_compare(rtr_setup *setup, const rtr_trace *trace, const rtr_heade
 void rtr_setup_free(rtr_setup *setup)
 {
     rtr_words_free(&setup->strings);
+    rtr_buffer_free(&setup->battery);
     free(setup->options.items);
 }

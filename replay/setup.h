@@ -15,12 +15,15 @@ typedef struct rtr_setup {
     bool other_core;
 
     RTR_ARRAY(rtr_option) options;
+    rtr_buffer battery;
     rtr_words strings;
     bool out_of_memory;
 } rtr_setup;
 
 /* Fills in a zeroed setup, which needs freeing even after a failure. It borrows from the trace. */
-bool rtr_setup_make(const rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error);
+bool rtr_setup_make(rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error);
+/* Replaces the buffer's contents with the battery that the run was switched on with; nothing for a blank one. */
+bool rtr_setup_read_battery(rtr_trace *trace, rtr_buffer *battery, rtr_error *error);
 /* Warns of another core build, disc or firmware, going by the properties that the opened machine has set. */
 void rtr_setup_compare(rtr_setup *setup, const rtr_trace *trace, const rtr_header *live);
 void rtr_setup_free(rtr_setup *setup);

@@ -95,3 +95,30 @@ bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t 
     rtr_replay_close(replay, &(rtr_error){0});
     return ok;
 }
+
+/* Nothing checks the part of a battery that is not in recorded memory, so no keyframe that may lack it will do. */
+static bool reach_battery(rtr_trace *trace, rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    if (!rtr_session_machine(rtr_replay_session(replay))->states_may_lack_battery)
+        return rtr_replay_seek(replay, frame, NULL, error);
+    for (uint64_t done = rtr_trace_first_frame(trace); done <= frame && !rtr_replay_desync(replay); done++)
+        if (!rtr_replay_step(replay, error))
+            return false;
+    return true;
+}
+
+bool rtr_snapshot_battery(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *battery,
+                          bool *is_folder, rtr_error *error)
+{
+    rtr_replay *replay;
+    if (!rtr_replay_open(trace, desc, &replay, error))
+        return false;
+    *is_folder = rtr_session_machine(rtr_replay_session(replay))->type->battery_is_folder;
+    bool ok = reach_battery(trace, replay, frame, error) && check_in_sync(trace, replay, error) &&
+              rtr_session_save_battery(rtr_replay_session(replay), battery, error);
+    rtr_replay_close(replay, &(rtr_error){0});
+    return ok && (battery->size ||
+                  rtr_fail(error, RTR_ERROR_NOT_FOUND,
+                           "%s: there is no save at frame %" PRIu64 ": the game has no battery, or has saved nothing",
+                           rtr_trace_name(trace), frame));
+}

@@ -1,3 +1,4 @@
+#include "engine/consoles.h"
 #include "replay/hidden_path.h"
 #include "replay/repro.h"
 #include "trace/model/names.h"
@@ -12,7 +13,9 @@ static rtr_copy_mode choose_mode(const rtr_column_info *info)
 {
     const char *suffix = strrchr(info->name, '.');
     bool is_running_hash = suffix && strcmp(suffix, RTR_RUNNING_SUFFIX) == 0;
-    if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || strcmp(info->name, RTR_NAME_STOP) == 0)
+    bool is_input = strcmp(info->name, RTR_NAME_POKE) == 0 || strcmp(info->name, RTR_NAME_SAVE) == 0 ||
+                    strcmp(info->name, RTR_NAME_LOAD) == 0;
+    if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || is_input || strcmp(info->name, RTR_NAME_STOP) == 0)
         return RTR_COPY_WHOLE;
     return info->flags & RTR_COLUMN_ASIDE ? RTR_COPY_NOTHING : RTR_COPY_CHECK;
 }
@@ -48,15 +51,37 @@ static void hide_paths(const rtr_trace *trace, rtr_writer *writer, rtr_warnings 
     }
 }
 
+/* The state that a run starts from is one of its inputs. It is kept unless the game's own code would go with it. */
+static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_error *error)
+{
+    const char *name = rtr_trace_name(trace);
+    uint64_t load;
+    if (!rtr_replay_find_savestate(trace, to, &load, error))
+        return false;
+    if (load == UINT64_MAX)
+        return true;
+    bool is_start = !load && rtr_trace_property(trace, RTR_KEY_START_STATE) &&
+                    !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
+    if (!is_start)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: it cannot be stripped: frame %" PRIu64 " needs a savestate, which holds game memory", name,
+                        load);
+    const rtr_console *console = rtr_console_named(rtr_trace_console(trace));
+    if (!console || !(console->traits & RTR_CONSOLE_CARTRIDGE))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: it cannot be stripped: it needs the savestate that it starts from, which on this machine "
+                        "holds the program itself; a run from a save can be",
+                        name);
+    rtr_warn(warnings, "%s starts from a savestate, which is kept: it holds the game's RAM, but not its ROM", name);
+    return true;
+}
+
 bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_trace **stripped, rtr_error *error)
 {
-    uint64_t load;
-    if (!rtr_replay_check_trace(trace, error) || !rtr_replay_find_savestate(trace, to, &load, error))
+    if (!rtr_replay_check_trace(trace, error) || !check_savestates(trace, to, warnings, error))
         return false;
-    if (load != UINT64_MAX)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
-                        "%s: it cannot be stripped: frame %" PRIu64 " needs a savestate, which holds game memory",
-                        rtr_trace_name(trace), load);
+    if (rtr_trace_property(trace, RTR_KEY_START_SAVE))
+        rtr_warn(warnings, "%s starts from a save, which is kept", rtr_trace_name(trace));
     if (rtr_trace_is_unfinished(trace) && !rtr_trace_note_unfinished(trace, error))
         return false;
     rtr_writer *writer;

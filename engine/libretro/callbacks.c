@@ -7,8 +7,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* The guest's clock starts at midnight UTC on 1 January 2000, and runs with the frames. */
-#define START_SECONDS 946684800
 enum { MICROSECONDS = 1000000, AXIS_SCALE = 256 };
 
 static rtr_host *_Atomic current;
@@ -25,15 +23,20 @@ void rtr_host_release(void)
     current = NULL;
 }
 
-static int64_t frame_time(void)
+int64_t rtr_host_time(const rtr_host *host)
 {
-    const rtr_machine *machine = &current->machine;
+    const rtr_machine *machine = &host->machine;
     uint64_t rate = machine->frame_rate;
     uint64_t scaled = machine->frame * RTR_FRAME_RATE_SECONDS;
-    int64_t microseconds = (int64_t)START_SECONDS * MICROSECONDS;
+    int64_t microseconds = host->first_date * MICROSECONDS;
     if (rate)
         microseconds += (int64_t)((scaled / rate % INT32_MAX) * MICROSECONDS + scaled % rate * MICROSECONDS / rate);
     return microseconds;
+}
+
+static int64_t frame_time(void)
+{
+    return rtr_host_time(current);
 }
 
 void rtr_host_enter(void)

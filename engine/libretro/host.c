@@ -89,6 +89,7 @@ static void identify(rtr_host *host, const char *content)
     machine->console = host->console ? rtr_console_map_find(host->console->name) : NULL;
     machine->runs_from_rom = console_has(host, RTR_CONSOLE_CARTRIDGE);
     machine->states_are_inexact = host->quirks->has_inexact_states;
+    machine->states_may_lack_battery = !host->quirks->title && !rtr_host_console_is(host, "ps1");
     if (host->quirks->forgets_gb_picture && (rtr_host_console_is(host, "gb") || rtr_host_console_is(host, "gbc")))
         machine->picture_flags = RTR_COLUMN_UNRESTORED;
     host->memory.core = &host->core;
@@ -130,10 +131,11 @@ static bool describe_game(rtr_host *host, const char *content, struct retro_game
     return game->size || rtr_fail(error, RTR_ERROR_INVALID, "%s: the file is empty", content);
 }
 
-static bool load_content(rtr_host *host, const char *content, rtr_error *error)
+static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
+    const char *content = desc->content;
     struct retro_game_info game;
-    if (!describe_game(host, content, &game, error))
+    if (!describe_game(host, content, &game, error) || !rtr_host_choose_date(host, desc, error))
         return false;
     /* Cores share libc's generator with us; this is the state that a fresh process has. */
     srand(1);
@@ -143,6 +145,8 @@ static bool load_content(rtr_host *host, const char *content, rtr_error *error)
     if (!host->loaded)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: the core %s cannot load it%s%s", content, host->core.name,
                         *host->complaint ? ": " : "", host->complaint);
+    if (!rtr_host_load_battery(host, &desc->battery, error))
+        return false;
 
     struct retro_system_av_info timing = {0};
     host->core.get_system_av_info(&timing);
@@ -167,7 +171,7 @@ static bool power_on(rtr_host *host, const rtr_machine_desc *desc, rtr_error *er
         return false;
     if (host->hooks.before_load && !host->hooks.before_load(host, desc, error))
         return false;
-    return load_content(host, desc->content, error) &&
+    return load_content(host, desc, error) &&
            rtr_core_options_check(&host->options, host->core.name, desc->warnings, error);
 }
 
@@ -184,6 +188,7 @@ static rtr_host *create_host(const rtr_machine_desc *desc, rtr_error *error)
         return NULL;
     }
     host->machine = (rtr_machine){.type = &rtr_libretro_type, .audio_flags = RTR_COLUMN_UNRESTORED};
+    host->first_date = RTR_USUAL_DATE;
     host->pixel_format = RTR_PIXELS_XRGB1555;
     rtr_host_enter();
     bool ok = power_on(host, desc, error);
@@ -377,4 +382,8 @@ const rtr_machine_type rtr_libretro_type = {
     .picture = picture,
     .save_state = rtr_host_save_state,
     .load_state = rtr_host_load_state,
+    .inspect_state = rtr_host_inspect_state,
+    .save_battery = rtr_host_save_battery,
+    .poke = rtr_host_poke,
+    .check_poke = rtr_host_check_poke,
 };

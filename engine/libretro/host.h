@@ -20,9 +20,15 @@ typedef struct rtr_host_hooks {
     void (*complete_state)(rtr_host *host, uint8_t *state, size_t size);
     /* In place of retro_unserialize. */
     bool (*unserialize)(rtr_host *host, const uint8_t *state, size_t size);
+    /* Appends the cartridge's clock to a battery, where the block that the core shows of it may be stale. */
+    void (*put_clock)(rtr_host *host, rtr_buffer *battery);
+    void (*inspect_state)(rtr_host *host, const uint8_t *state, size_t size, rtr_state_facts *facts);
 } rtr_host_hooks;
 
 extern const rtr_host_hooks rtr_psx_hooks, rtr_mgba_hooks, rtr_genesis_plus_hooks;
+
+/* Unless a save or an option says otherwise, a core's clock starts at midnight UTC on 1 January 2000. */
+#define RTR_USUAL_DATE 946684800
 
 enum { RTR_TV_NTSC, RTR_TV_PAL, RTR_TV_DENDY, RTR_TV_COUNT };
 
@@ -68,6 +74,11 @@ struct rtr_host {
     uint64_t frames_run;
     char complaint[256]; /* the last error that the core logged */
 
+    int64_t first_date; /* of frame 0, in seconds since 1970 */
+    bool has_gba_clock;
+    size_t battery_room;       /* the size that the core gave before it ran */
+    size_t given_battery_size; /* without its clock */
+
     rtr_input input;
     bool pad_is_read[RTR_PAD_COUNT];
     rtr_drive drive;
@@ -90,6 +101,16 @@ bool rtr_host_choose_pads(rtr_host *host, const rtr_machine_desc *desc, rtr_erro
 void rtr_host_plug_in_pads(rtr_host *host);
 void rtr_host_warn_of_unread_pads(rtr_host *host);
 
+/* battery.c: just before the content is loaded, and just after. */
+bool rtr_host_choose_date(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error);
+bool rtr_host_load_battery(rtr_host *host, const rtr_battery *battery, rtr_error *error);
+bool rtr_host_save_battery(rtr_machine *machine, rtr_buffer *battery, rtr_error *error);
+void rtr_host_inspect_state(rtr_machine *machine, const void *state, size_t size, rtr_state_facts *facts);
+
+/* poke.c */
+bool rtr_host_poke(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error);
+bool rtr_host_check_poke(rtr_machine *machine, uint32_t address, rtr_error *error);
+
 /* states.c */
 bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error);
 bool rtr_host_load_state(rtr_machine *machine, const void *state, size_t size, rtr_error *error);
@@ -99,6 +120,8 @@ bool rtr_host_claim(rtr_host *host, rtr_error *error);
 void rtr_host_release(void);
 /* Calls retro_init, and sets the callbacks. */
 void rtr_host_init_core(const rtr_core *core);
+/* The date that the core is told, in microseconds since 1970. */
+int64_t rtr_host_time(const rtr_host *host);
 /* Around every call into the core. In between, its time is pinned and what it prints to standard output is dropped. */
 void rtr_host_enter(void);
 void rtr_host_leave(void);

@@ -28,6 +28,7 @@ typedef struct rtr_region_source {
     char name[RTR_MAP_TEXT + sizeof ".ffffffff"];
     const uint8_t *fixed; /* set for memory that was found by other means, and never moves */
     uint8_t *copy;        /* for a part that is not in one piece */
+    bool is_real;         /* it has been seen to be what the game uses */
 } rtr_region_source;
 
 typedef struct rtr_core_memory {

@@ -1,5 +1,6 @@
 /* mGBA's states. Given one with cartridge RAM, the core makes a private copy for the game to use, and the block that it
  * shows goes stale. So it gets the state without that RAM, and the RAM goes into the block. */
+#include "engine/battery.h"
 #include "engine/libretro/host.h"
 #include "trace/base/reader.h"
 
@@ -53,4 +54,33 @@ static bool unserialize(rtr_host *host, const uint8_t *state, size_t size)
     return loaded;
 }
 
-const rtr_host_hooks rtr_mgba_hooks = {.unserialize = unserialize};
+/* Where a state has the Game Boy's clock and the date on which it was read, and the Game Boy Advance's calendar. */
+enum { GB_CLOCK_AT = 0x17f, GB_DATE_AT = 0x184, GBA_CLOCK_AT = 0x2b0 };
+
+/* The core brings the clock that it shows up to date only some time after the game has written to its RAM. */
+static void put_clock(rtr_host *host, rtr_buffer *battery)
+{
+    size_t size = host->core.serialize_size();
+    uint8_t *state = size >= GAME_BOY_FIXED_SIZE ? malloc(size) : NULL;
+    if (state && host->core.serialize(state, size))
+        rtr_gb_clock_put(battery, state + GB_CLOCK_AT, (int64_t)rtr_load_le(state + GB_DATE_AT, sizeof(uint64_t)));
+    else
+        battery->failed = true;
+    free(state);
+}
+
+static void inspect_state(rtr_host *host, const uint8_t *state, size_t size, rtr_state_facts *facts)
+{
+    if (size < GAME_BOY_FIXED_SIZE)
+        return;
+    if (host->has_gba_clock)
+        facts->date = rtr_battery_clock_date(rtr_reader_of(state + GBA_CLOCK_AT, RTR_GBA_CLOCK_SIZE));
+    else if (host->core.get_memory_size(RETRO_MEMORY_RTC))
+        facts->date = (int64_t)rtr_load_le(state + GB_DATE_AT, sizeof(uint32_t));
+}
+
+const rtr_host_hooks rtr_mgba_hooks = {
+    .unserialize = unserialize,
+    .put_clock = put_clock,
+    .inspect_state = inspect_state,
+};

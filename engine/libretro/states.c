@@ -7,6 +7,25 @@
  * number, and such a core may take a state too early without a word. */
 enum { LEAST_WARM_UP = 60, MOST_WARM_UP = 600 };
 
+/* No PS1 core is sure to keep the memory card in its states, so the card and this mark follow each. */
+static const char card_mark[8] = "RTRCARD";
+
+static rtr_memory_block card_of(const rtr_host *host)
+{
+    uint8_t *bytes = rtr_host_console_is(host, "ps1") ? host->core.get_memory_data(RETRO_MEMORY_SAVE_RAM) : NULL;
+    return (rtr_memory_block){bytes, bytes ? host->battery_room : 0};
+}
+
+/* Takes the card off the size, and gives where it is, or NULL. */
+static const uint8_t *take_card(size_t card_size, const uint8_t *state, size_t *size)
+{
+    size_t added = card_size + sizeof card_mark;
+    if (!card_size || *size < added || memcmp(state + *size - sizeof card_mark, card_mark, sizeof card_mark) != 0)
+        return NULL;
+    *size -= added;
+    return state + *size;
+}
+
 bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
 {
     rtr_host *host = (rtr_host *)machine;
@@ -20,12 +39,17 @@ bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *err
     bool saved = room && host->core.serialize(memset(room, 0, size), size);
     if (saved && host->hooks.complete_state)
         host->hooks.complete_state(host, room, size);
+    rtr_memory_block card = card_of(host);
     rtr_host_leave();
     if (!rtr_buffer_check(state, error))
         return false;
     if (!saved)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
     state->size += size;
+    if (card.size) {
+        rtr_buffer_put(state, card.bytes, card.size);
+        rtr_buffer_put(state, card_mark, sizeof card_mark);
+    }
     rtr_drive_save(&host->drive, machine, state);
     return rtr_buffer_check(state, error);
 }
@@ -57,8 +81,12 @@ static bool load_inside_core(rtr_host *host, const void *state, size_t size, rtr
 {
     if (!rtr_drive_load(&host->drive, &host->machine, state, &size, error))
         return false;
+    rtr_memory_block card = card_of(host);
+    const uint8_t *saved_card = take_card(card.size, state, &size);
     if (!load_when_ready(host, state, size))
         return rtr_fail(error, RTR_ERROR_DAMAGED, "the core %s refuses the state", host->core.name);
+    if (saved_card)
+        memcpy(card.bytes, saved_card, card.size);
     return rtr_core_memory_follow(&host->memory, error);
 }
 

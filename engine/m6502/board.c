@@ -276,6 +276,13 @@ static bool load_state(rtr_machine *machine, const void *state, size_t size, rtr
     return true;
 }
 
+static bool poke(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error)
+{
+    (void)error;
+    ((rtr_m6502_board *)machine)->memory[address] = value;
+    return true;
+}
+
 const rtr_machine_type rtr_m6502_type = {
     .name = NAME,
     .emits_bus = true,
@@ -288,4 +295,5 @@ const rtr_machine_type rtr_m6502_type = {
     .picture = picture,
     .save_state = save_state,
     .load_state = load_state,
+    .poke = poke,
 };

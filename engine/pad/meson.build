@@ -2,4 +2,4 @@
 freestanding_pad_sources = files('merge.c', 'route.c', 'syntax.c')
 
 machine_sources += freestanding_pad_sources
-machine_sources += files('columns.c', 'script.c')
+machine_sources += files('columns.c', 'memory.c', 'script.c')

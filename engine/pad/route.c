@@ -68,13 +68,15 @@ static bool fail(rtr_pad_problem *problem, uint32_t line, const char *cause)
 
 /* One pass over the text, however many rounds it repeats. Each loop is taken at its last round, whose labels are the
  * longest. */
-static bool measure(rtr_route *route, rtr_pad_problem *problem)
+static bool measure(rtr_route *route, bool has_memory, rtr_pad_problem *problem)
 {
     uint32_t starts[RTR_ROUTE_MAX_DEPTH];
     uint32_t lines[RTR_ROUTE_MAX_DEPTH];
     uint64_t clock = 0;
     while (rtr_pad_parser_next(&route->parser, &route->command, problem)) {
         uint32_t line = route->parser.line;
+        if (rtr_pad_verb_reaches_memory(route->command.verb) && !has_memory)
+            return fail(problem, line, "only retrace itself can poke or watch memory");
         clock += rtr_pad_command_frames(&route->command);
         if (route->command.verb == RTR_PAD_DONE) {
             if (route->depth)
@@ -106,14 +108,14 @@ static bool measure(rtr_route *route, rtr_pad_problem *problem)
     return false;
 }
 
-bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem)
+static bool start(rtr_route *route, const char *text, size_t size, bool has_memory, rtr_pad_problem *problem)
 {
     route->length = 0;
     route->depth = 0;
     rtr_pad_parser_start(&route->parser, text, size);
-    bool ok = measure(route, problem);
+    bool ok = measure(route, has_memory, problem);
 
-    rtr_pad_parser_start(&route->parser, text, size);
+    rtr_pad_parser_start(&route->parser, text, ok ? size : 0);
     route->command.verb = RTR_PAD_DONE;
     route->frame = 0;
     route->elapsed = 0;
@@ -122,6 +124,16 @@ bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_pr
     rtr_input_clear(&route->input);
     rtr_input_clear(&route->kept);
     return ok;
+}
+
+bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem)
+{
+    return start(route, text, size, false, problem);
+}
+
+bool rtr_route_start_with_memory(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem)
+{
+    return start(route, text, size, true, problem);
 }
 
 static void apply(rtr_input *input, const rtr_pad_command *command, bool press)
@@ -162,7 +174,7 @@ static void end_round(rtr_route *route)
     route->parser.port = loop->port;
 }
 
-/* The text has been checked, and frames remain, so there is a next command. */
+/* The text has been checked, so this cannot fail. */
 static void next_command(rtr_route *route)
 {
     rtr_pad_problem unused;
@@ -177,17 +189,26 @@ static void next_command(rtr_route *route)
         end_round(route);
 }
 
+bool rtr_route_advance(rtr_route *route)
+{
+    if (route->elapsed < rtr_pad_command_frames(&route->command))
+        return false;
+    next_command(route);
+    return route->command.verb != RTR_PAD_DONE;
+}
+
 void rtr_route_step(rtr_route *route)
 {
     const rtr_pad_command *command = &route->command;
     rtr_input_clear(&route->input);
     route->shot = NULL;
-    if (route->frame++ >= route->length) {
+    while (rtr_route_advance(route))
+        continue;
+    if (command->verb == RTR_PAD_DONE) {
         route->frame = route->length + 1;
         return;
     }
-    while (route->elapsed == rtr_pad_command_frames(command))
-        next_command(route);
+    route->frame++;
     rtr_input_merge(&route->input, &route->kept);
     if (route->elapsed < command->count)
         apply(&route->input, command, true);

@@ -28,7 +28,7 @@ typedef struct rtr_route_loop {
 } rtr_route_loop;
 
 typedef struct rtr_route {
-    uint32_t length;  /* in frames */
+    uint32_t length;  /* in frames, with each `wait until` at its longest */
     uint32_t frame;   /* how many have been played */
     rtr_input input;  /* of the last one */
     const char *shot; /* its label, or NULL */
@@ -45,6 +45,10 @@ typedef struct rtr_route {
 
 /* Checks the whole script, which stays borrowed. After a failure the route is an empty one. */
 bool rtr_route_start(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem);
+/* The same, but it allows the commands that reach into memory, which the caller carries out as it advances. */
+bool rtr_route_start_with_memory(rtr_route *route, const char *text, size_t size, rtr_pad_problem *problem);
+/* Reads the next command if the present one has no frames left. False when it has, and at the end. */
+bool rtr_route_advance(rtr_route *route);
 /* Plays one frame into `input` and `shot`. Past the end, the pads are at rest. */
 void rtr_route_step(rtr_route *route);
 /* In place of stepping: puts into `input` the most that the next command presses at once, with `parser.line` at that

@@ -1,5 +1,6 @@
 #include "engine/pad/script.h"
 
+#include "engine/pad/memory.h"
 #include "engine/pad/route.h"
 #include "trace/base/text.h"
 
@@ -11,7 +12,10 @@ enum { MAX_SCRIPT_SIZE = 256 << 20, MAX_WORD_SHOWN = 60, MAX_REMARKS = 20 };
 
 struct rtr_script {
     rtr_route route;
-    rtr_buffer start_state;
+    char *name;
+    rtr_pokes pokes;
+    rtr_memory_command last; /* of those that reach into memory */
+    bool is_over;
     rtr_input lacking;
     char text[];
 };
@@ -120,6 +124,9 @@ static bool review_script(const char *name, const char *text, size_t size, rtr_w
                      parser.line, command.count);
         if (command.label.size)
             ok = review_label(&pass, &command, parser.line, depth > 0, error);
+        if (rtr_pad_verb_reaches_memory(command.verb))
+            ok = rtr_memory_command_read(&command, &(rtr_memory_command){0}, error) ||
+                 rtr_fail_in(error, "%s:%u", name, parser.line);
     }
     if (ok && line_of_x && remarks & RTR_PAD_SAID_NINTENDO)
         rtr_warn(warnings, "%s:%u: X is CROSS, the same button as B; the SNES's X is SNES_X", name, line_of_x);
@@ -134,19 +141,20 @@ static bool review_script(const char *name, const char *text, size_t size, rtr_w
 bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warnings warnings, rtr_script **script,
                       rtr_error *error)
 {
-    rtr_script *made = malloc(sizeof *made + size);
-    if (!made)
+    rtr_script *made = calloc(1, sizeof *made + size);
+    if (!made || !(made->name = strdup(name))) {
+        free(made);
         return rtr_fail_memory(error);
-    made->start_state = (rtr_buffer){0};
+    }
     made->lacking = (rtr_input){0};
     memcpy(made->text, text, size);
     rtr_pad_problem problem;
-    bool ok = rtr_route_start(&made->route, made->text, size, &problem) || fail_with(name, &problem, error);
+    bool ok = rtr_route_start_with_memory(&made->route, made->text, size, &problem) || fail_with(name, &problem, error);
     ok = ok && review_script(name, text, size, warnings, error);
     if (ok)
         *script = made;
     else
-        free(made);
+        rtr_script_free(made);
     return ok;
 }
 
@@ -161,15 +169,25 @@ bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **scrip
 
 void rtr_script_free(rtr_script *script)
 {
-    if (script)
-        rtr_buffer_free(&script->start_state);
+    if (!script)
+        return;
+    free(script->name);
+    free(script->pokes.items);
     free(script);
 }
 
-bool rtr_script_set_start_state(rtr_script *script, const void *state, size_t size, rtr_error *error)
+static bool check_memory_commands(const rtr_script *script, const char *name, rtr_machine *machine, rtr_error *error)
 {
-    rtr_buffer_put(&script->start_state, state, size);
-    return rtr_buffer_check(&script->start_state, error);
+    rtr_pad_parser parser = script->route.parser;
+    rtr_pad_command written;
+    rtr_memory_command command;
+    while (rtr_pad_parser_next(&parser, &written, &(rtr_pad_problem){0}) && written.verb != RTR_PAD_DONE) {
+        if (!rtr_pad_verb_reaches_memory(written.verb))
+            continue;
+        if (!rtr_memory_command_read(&written, &command, error) || !rtr_memory_command_check(&command, machine, error))
+            return rtr_fail_in(error, "%s:%u", name, parser.line);
+    }
+    return true;
 }
 
 static rtr_input leave_out(const rtr_input *lacking, rtr_input input)
@@ -183,9 +201,10 @@ static rtr_input leave_out(const rtr_input *lacking, rtr_input input)
     return input;
 }
 
-bool rtr_script_fit(rtr_script *script, const char *name, const rtr_machine *machine, rtr_warnings warnings,
-                    rtr_error *error)
+bool rtr_script_fit(rtr_script *script, const char *name, rtr_machine *machine, rtr_warnings warnings, rtr_error *error)
 {
+    if (!check_memory_commands(script, name, machine, error))
+        return false;
     script->lacking = rtr_machine_lacking_input(machine);
     rtr_route route = script->route;
     bool has_warned = false;
@@ -216,14 +235,76 @@ uint64_t rtr_script_length(const rtr_script *script)
     return script->route.length;
 }
 
+uint32_t rtr_script_last_poke(const rtr_script *script)
+{
+    rtr_pad_parser parser = script->route.parser;
+    rtr_pad_command command;
+    uint32_t line = 0;
+    while (rtr_pad_parser_next(&parser, &command, &(rtr_pad_problem){0}) && command.verb != RTR_PAD_DONE) {
+        if (command.verb == RTR_PAD_POKE || command.verb == RTR_PAD_FREEZE)
+            line = parser.line;
+        else if (rtr_pad_command_frames(&command))
+            line = 0;
+    }
+    return line;
+}
+
+static bool look_at_memory(rtr_script *script, const rtr_machine *machine, rtr_error *error)
+{
+    rtr_route *route = &script->route;
+    const rtr_pad_command *wait = &route->command;
+    rtr_scalar value;
+    if (!rtr_machine_peek(machine, &script->last.poke, &script->pokes, &value, error))
+        return false;
+    if (rtr_scalar_compare(value, script->last.poke.value) & script->last.orders) {
+        route->elapsed = wait->count;
+        return true;
+    }
+    char text[RTR_SCALAR_TEXT];
+    return route->elapsed < wait->count ||
+           rtr_fail(error, RTR_ERROR_LIMIT,
+                    "ran out of time: %.*s %.*s %.*s did not hold within %u frames, and at frame %" PRIu64 " it is %s",
+                    (int)wait->target.size, wait->target.text, (int)wait->sign.size, wait->sign.text,
+                    (int)wait->value.size, wait->value.text, wait->count, machine->frame, rtr_scalar_text(value, text));
+}
+
+static bool advance(rtr_script *script, const rtr_machine *machine, bool has_run, rtr_error *error)
+{
+    const rtr_pad_command *command = &script->route.command;
+    for (;;) {
+        if (command->verb == RTR_PAD_UNTIL && has_run && !look_at_memory(script, machine, error))
+            return false;
+        if (!rtr_route_advance(&script->route))
+            return true;
+        if (!rtr_pad_verb_reaches_memory(command->verb))
+            continue;
+        if (!rtr_memory_command_read(command, &script->last, error) ||
+            !rtr_memory_command_obey(&script->last, &script->pokes, error))
+            return false;
+    }
+}
+
+bool rtr_script_prepare(rtr_script *script, const rtr_machine *machine, bool has_run, rtr_error *error)
+{
+    rtr_pokes_keep_frozen(&script->pokes);
+    if (!advance(script, machine, has_run, error))
+        return rtr_fail_in(error, "%s:%u", script->name, script->route.parser.line);
+    script->is_over = script->route.command.verb == RTR_PAD_DONE;
+    return true;
+}
+
+bool rtr_script_is_over(const rtr_script *script)
+{
+    return script->is_over;
+}
+
 rtr_move rtr_script_next(rtr_script *script)
 {
-    bool loads = !script->route.frame && script->start_state.size;
     rtr_route_step(&script->route);
     return (rtr_move){.input = leave_out(&script->lacking, script->route.input),
                       .shot = script->route.shot,
-                      .state = loads ? script->start_state.data : NULL,
-                      .state_size = loads ? script->start_state.size : 0};
+                      .pokes = script->pokes.items,
+                      .poke_count = script->pokes.count};
 }
 
 bool rtr_input_is_at_rest(const rtr_input *input)

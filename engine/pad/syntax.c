@@ -4,7 +4,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-enum { DEFAULT_PRESS = 12, MAX_DECIMALS = 4, FULL_TILT = 127 };
+enum { DEFAULT_PRESS = 12, DEFAULT_PATIENCE = 3600, MAX_DECIMALS = 4, FULL_TILT = 127 };
 
 static const struct {
     const char *name;
@@ -24,6 +24,9 @@ static const struct {
     {"PORT", RTR_PAD_PORT, 0},
     {"REPEAT", RTR_PAD_REPEAT, 0},
     {"END", RTR_PAD_END, 0},
+    {"POKE", RTR_PAD_POKE, 0},
+    {"FREEZE", RTR_PAD_FREEZE, 0},
+    {"THAW", RTR_PAD_THAW, 0},
     {"DISC", RTR_PAD_TAP, RTR_PAD_LID_FRAMES}, /* `disc 2` is `tap DISC=2 120` */
 };
 
@@ -357,13 +360,53 @@ static bool read_count(line_reader *line, rtr_pad_word verb, uint32_t least, uin
     return is_number(word, least, most, &line->command->count) || fail(line, cause, word, NULL);
 }
 
+static bool read_word(line_reader *line, rtr_pad_word *word)
+{
+    rtr_pad_word taken = take_word(line);
+    word->text = taken.text;
+    word->size = taken.size;
+    return taken.size;
+}
+
+/* Takes the next word only if it is this one. */
+static bool take_keyword(line_reader *line, const char *name)
+{
+    const char *start = line->next;
+    if (is_named(take_word(line), name))
+        return true;
+    line->next = start;
+    return false;
+}
+
+static bool read_until(line_reader *line, rtr_pad_word verb)
+{
+    static const char form[] = "write `wait until ADDR[:SIZE] OP VALUE [within N]`, with spaces round OP";
+    rtr_pad_command *command = line->command;
+    command->verb = RTR_PAD_UNTIL;
+    command->count = DEFAULT_PATIENCE;
+    if (!read_word(line, &command->target) || !read_word(line, &command->sign) || !read_word(line, &command->value))
+        return fail(line, "a whole condition is missing after", verb, form);
+    if (!take_keyword(line, "WITHIN"))
+        return true;
+    if (take_keyword(line, ""))
+        return fail(line, "a limit is missing in this", verb, form);
+    return read_duration(line);
+}
+
 static bool read_operands(line_reader *line, rtr_pad_word verb)
 {
     if (is_named(verb, "DISC"))
         return read_disc(line, take_word(line)) && read_duration(line);
     switch (line->command->verb) {
     case RTR_PAD_WAIT:
-        return read_duration(line);
+        return take_keyword(line, "UNTIL") ? read_until(line, verb) : read_duration(line);
+    case RTR_PAD_POKE:
+    case RTR_PAD_FREEZE:
+        return (read_word(line, &line->command->target) && read_word(line, &line->command->value)) ||
+               fail(line, "an address and a value must follow", verb, "as in 0x359c:u16 999");
+    case RTR_PAD_THAW:
+        read_word(line, &line->command->target);
+        return true;
     case RTR_PAD_TAP:
     case RTR_PAD_HOLD:
         return read_buttons(line, verb) && read_duration(line);
@@ -393,7 +436,8 @@ static bool read_command(line_reader *line, rtr_pad_word verb)
         i++;
     if (i == COUNT(verbs))
         return fail(line, "unknown command", verb,
-                    "the commands are wait, tap, hold, shot, snap, keep, release, port, disc, repeat and end");
+                    "the commands are wait, tap, hold, shot, snap, keep, release, port, disc, poke, freeze, thaw, "
+                    "repeat and end");
     line->command->verb = verbs[i].verb;
     line->command->count = verbs[i].default_count;
     if (!read_operands(line, verb))
@@ -417,6 +461,8 @@ bool rtr_pad_parser_next(rtr_pad_parser *parser, rtr_pad_command *command, rtr_p
     command->count = 0;
     command->label.text = parser->next;
     command->label.size = 0;
+    command->target.text = command->sign.text = command->value.text = parser->next;
+    command->target.size = command->sign.size = command->value.size = 0;
     command->remarks = 0;
     rtr_input_clear(&command->input);
     for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
@@ -446,6 +492,7 @@ uint32_t rtr_pad_command_frames(const rtr_pad_command *command)
     case RTR_PAD_WAIT:
     case RTR_PAD_HOLD:
     case RTR_PAD_SNAP:
+    case RTR_PAD_UNTIL:
         return command->count;
     default:
         return 0;

@@ -40,7 +40,11 @@ typedef enum rtr_pad_verb {
     RTR_PAD_PORT,
     RTR_PAD_REPEAT,
     RTR_PAD_END,
-    RTR_PAD_DONE, /* the text has run out */
+    RTR_PAD_POKE,
+    RTR_PAD_FREEZE,
+    RTR_PAD_THAW,
+    RTR_PAD_UNTIL, /* its count is the most that it waits */
+    RTR_PAD_DONE,  /* the text has run out */
 } rtr_pad_verb;
 
 /* Valid spellings that may not mean what their author thinks. */
@@ -56,6 +60,7 @@ typedef struct rtr_pad_command {
     rtr_input input;
     uint8_t named_axes[RTR_PAD_COUNT]; /* a bit for each rtr_axis, since 0 is a position too */
     rtr_pad_word label;                /* as written; empty unless the command takes a picture */
+    rtr_pad_word target, sign, value;  /* as written; empty where the command has none */
     unsigned remarks;
 } rtr_pad_command;
 
@@ -69,7 +74,12 @@ typedef struct rtr_pad_parser {
 void rtr_pad_parser_start(rtr_pad_parser *parser, const char *text, size_t size);
 bool rtr_pad_parser_next(rtr_pad_parser *parser, rtr_pad_command *command, rtr_pad_problem *problem);
 
-/* How far the command moves the clock. */
+static inline bool rtr_pad_verb_reaches_memory(rtr_pad_verb verb)
+{
+    return verb >= RTR_PAD_POKE && verb <= RTR_PAD_UNTIL;
+}
+
+/* How far the command moves the clock, at most. */
 uint32_t rtr_pad_command_frames(const rtr_pad_command *command);
 /* The label without its quotes and escapes, NUL-terminated. Returns its length. */
 size_t rtr_pad_command_label(const rtr_pad_command *command, char label[RTR_PAD_MAX_LABEL + 1]);

@@ -1,4 +1,5 @@
 /* The PSP behind the machine interface: booting, and the loop of CPU, timers and scheduler that makes a frame. */
+#include "engine/psp/io/battery.h"
 #include "engine/psp/io/host.h"
 #include "engine/psp/kernel/syscalls.h"
 #include "engine/psp/kernel/timers.h"
@@ -83,6 +84,7 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
     psp_boot boot = {0};
     bool ok = psp_libraries_open(psp, desc, error) && find_program(psp, desc->content, &boot, error) &&
               (start_program(psp, &boot, error) || rtr_fail_in(error, "%s", desc->content));
+    ok = ok && psp_load_battery(psp, &desc->battery, error);
     rtr_buffer_free(&boot.executable);
     if (ok)
         *machine = &psp->machine;
@@ -199,6 +201,14 @@ static rtr_picture picture(rtr_machine *machine)
     return (rtr_picture){0};
 }
 
+/* As the guest's own writes do, this has the CPU decode the word afresh. */
+static bool poke(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error)
+{
+    (void)error;
+    *psp_memory_write(((psp_machine *)machine)->memory, PSP_RAM_BASE + address, 1) = value;
+    return true;
+}
+
 const rtr_machine_type rtr_psp_type = {
     .name = "psp",
     .exits = true,
@@ -210,4 +220,7 @@ const rtr_machine_type rtr_psp_type = {
     .picture = picture,
     .save_state = psp_save_state,
     .load_state = psp_load_state,
+    .save_battery = psp_save_battery,
+    .battery_is_folder = true,
+    .poke = poke,
 };

@@ -180,8 +180,7 @@ bool rtr_movie_to_script(const rtr_movie *movie, int64_t offset, rtr_script **sc
         dropped -= RTR_MIN(dropped, stretch->frames);
     }
     bool ok = rtr_buffer_check(&text, error) &&
-              rtr_script_parse(movie->name, (const char *)text.data, text.size, (rtr_warnings){0}, script, error) &&
-              rtr_script_set_start_state(*script, movie->start_state.data, movie->start_state.size, error);
+              rtr_script_parse(movie->name, (const char *)text.data, text.size, (rtr_warnings){0}, script, error);
     rtr_buffer_free(&text);
     return ok;
 }

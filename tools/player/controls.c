@@ -1,5 +1,6 @@
 #include "tools/player/controls.h"
 
+#include "engine/pad/memory.h"
 #include "engine/pad/merge.h"
 #include "engine/pad/script.h"
 #include "engine/pad/syntax.h"
@@ -46,6 +47,7 @@ static const struct {
     {SDL_SCANCODE_F11, PLAYER_FULL_SCREEN, false},
     {SDL_SCANCODE_M, PLAYER_MARK, false},
     {SDL_SCANCODE_F2, PLAYER_SAVE, false},
+    {SDL_SCANCODE_F3, PLAYER_PROMPT, false},
     {SDL_SCANCODE_F4, PLAYER_LOAD, false},
     {SDL_SCANCODE_F6, PLAYER_PREVIOUS_SLOT, false},
     {SDL_SCANCODE_F7, PLAYER_NEXT_SLOT, false},
@@ -96,7 +98,12 @@ bool controls_bind(player_controls *controls, const char *binding, rtr_error *er
     if (key == SDL_SCANCODE_UNKNOWN)
         return rtr_fail(error, RTR_ERROR_INVALID, "unknown key '%s'; names are like D, Space, Left Ctrl and Keypad 8",
                         name);
-    return parse_mask(equals + 1, &controls->bindings[key], error);
+    const char *meaning = equals + 1;
+    bool is_command = strchr(meaning, ' ') || strcasecmp(meaning, "thaw") == 0;
+    controls->bound_commands[key] = is_command ? meaning : NULL;
+    if (is_command)
+        return rtr_memory_command_parse(meaning, &(rtr_memory_command){0}, error);
+    return parse_mask(meaning, &controls->bindings[key], error);
 }
 
 void controls_start(player_controls *controls)
@@ -105,10 +112,35 @@ void controls_start(player_controls *controls)
         controls_bind(controls, usual_bindings[i], &(rtr_error){0});
 }
 
+static player_action edit_command(player_controls *controls, SDL_Scancode key)
+{
+    size_t length = strlen(controls->command);
+    bool enters = key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER;
+    if (key == SDL_SCANCODE_BACKSPACE && length)
+        controls->command[length - 1] = 0;
+    controls->is_typing = !enters && key != SDL_SCANCODE_ESCAPE;
+    return enters && length ? PLAYER_COMMAND : PLAYER_NOTHING;
+}
+
+static void type_text(player_controls *controls, const char *text)
+{
+    /* A command is ASCII, so a byte is a character to take back. */
+    if (controls->is_typing && *text >= ' ' && *text <= '~')
+        SDL_strlcat(controls->command, text, sizeof controls->command);
+}
+
 static player_action handle_key(player_controls *controls, const SDL_KeyboardEvent *event)
 {
     SDL_Scancode key = event->keysym.scancode;
     bool down = event->state == SDL_PRESSED;
+    if (down && controls->is_typing)
+        return edit_command(controls, key);
+    if (controls->bound_commands[key]) {
+        if (!down || event->repeat)
+            return PLAYER_NOTHING;
+        SDL_strlcpy(controls->command, controls->bound_commands[key], sizeof controls->command);
+        return PLAYER_COMMAND;
+    }
     if (!rtr_input_is_at_rest(&controls->bindings[key])) {
         controls->held[key] = down;
         if (down && !event->repeat)
@@ -159,6 +191,9 @@ player_action controls_handle(player_controls *controls, const SDL_Event *event)
     case SDL_KEYDOWN:
     case SDL_KEYUP:
         return handle_key(controls, &event->key);
+    case SDL_TEXTINPUT:
+        type_text(controls, event->text.text);
+        return PLAYER_NOTHING;
     case SDL_CONTROLLERBUTTONDOWN:
         return handle_button(controls, &event->cbutton);
     case SDL_CONTROLLERDEVICEADDED:

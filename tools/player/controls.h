@@ -29,6 +29,8 @@ typedef enum player_action {
     PLAYER_PREVIOUS_SLOT,
     PLAYER_NEXT_SLOT,
     PLAYER_NEXT_DISC,
+    PLAYER_PROMPT,
+    PLAYER_COMMAND, /* the controls have its text */
     /* While watching. */
     PLAYER_STEP_BACK,
     PLAYER_JUMP_BACK,
@@ -38,16 +40,22 @@ typedef enum player_action {
     PLAYER_RESTART,
 } player_action;
 
+enum { PLAYER_COMMAND_TEXT = 128 };
+
 typedef struct player_controls {
     rtr_input bindings[SDL_NUM_SCANCODES];
     bool held[SDL_NUM_SCANCODES];
     rtr_input tapped; /* since the last frame: a tap that falls between two frames counts for the second */
     SDL_GameController *gamepads[RTR_PAD_COUNT];
+    const char *bound_commands[SDL_NUM_SCANCODES]; /* borrowed */
+    bool is_typing;                                /* all keys go to the command */
+    char command[PLAYER_COMMAND_TEXT];
 } player_controls;
 
 /* Gives the keys their usual buttons. Without it, all keys are free for commands. */
 void controls_start(player_controls *controls);
-/* "KEY=MASK", with SDL's name of a key and a pad script's mask. A key that is bound gives no command. */
+/* "KEY=MASK", with SDL's name of a key and a pad script's mask, or its `poke`, `freeze` or `thaw`. A key that is
+ * bound loses its usual meaning. The text is borrowed. */
 bool controls_bind(player_controls *controls, const char *binding, rtr_error *error);
 player_action controls_handle(player_controls *controls, const SDL_Event *event);
 /* The input for one frame. On a port without sticks, the left stick is the D-pad. */

@@ -7,7 +7,7 @@
 
 extern const cli_command cli_play_command, cli_replay_command;
 
-enum { KEY_PAUSED = CLI_RECORD_OWN_KEY, KEY_BINDING, KEY_STICKS };
+enum { KEY_PAUSED = CLI_RECORD_OWN_KEY, KEY_BINDING, KEY_STICKS, KEY_FRESH };
 
 typedef struct play_options {
     cli_record_options record; /* first, for cli_record_parse */
@@ -17,7 +17,8 @@ typedef struct play_options {
 static const struct argp_option options[] = {
     CLI_RECORD_OPTIONS,
     {"paused", KEY_PAUSED, NULL, 0, "Pause on the first frame", 0},
-    {"key", KEY_BINDING, "KEY=MASK", 0, "Make a key press a pad script's mask; may be repeated", 0},
+    {"key", KEY_BINDING, "KEY=MASK", 0, "Give a key a pad script's mask, poke, freeze or thaw; may be repeated", 0},
+    {"fresh", KEY_FRESH, NULL, 0, "Start without the save that was kept from last time", 0},
     {"sticks", KEY_STICKS, NULL, 0, "Pass the sticks to a core that is not known to have any", 0},
     {0},
 };
@@ -30,6 +31,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         play->player.paused = true;
     else if (key == KEY_STICKS)
         play->force_sticks = true;
+    else if (key == KEY_FRESH)
+        play->fresh = true;
     else if (key != KEY_BINDING)
         return cli_record_parse(key, argument, state);
     else if (!controls_bind(&play->player.controls, argument, &error))
@@ -64,6 +67,12 @@ static int run_watch(int argc, char **argv)
     return cli_finish(&call, status);
 }
 
+static bool find_kept_save(void *user, rtr_record_desc *desc, rtr_error *error)
+{
+    play_state *play = user;
+    return kept_open(&play->kept, desc, play->fresh, error);
+}
+
 static bool run_window(void *play, rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
     return play_run(play, recording, writer, error);
@@ -77,7 +86,8 @@ static int run(int argc, char **argv)
     controls_start(&own.play.player.controls);
     cli_call call = cli_parse(&cli_play_command, argc, argv, &own);
     cli_guard_against_crash(&call);
-    cli_record_driver driver = {.run = run_window, .user = &own.play, .ends_by_itself = true};
+    cli_record_driver driver = {
+        .prepare = find_kept_save, .run = run_window, .user = &own.play, .ends_by_itself = true};
     int status = CLI_BAD;
     if (player_open(&own.play.player, rtr_path_name(call.operands[0]), &call.error))
         status = cli_record(&call, &own.record, driver);
@@ -97,7 +107,9 @@ const cli_command cli_play_command = {
             "Space    fast-forward (hold)   M        marker\n"
             "F2  F4   save, load a state    F6  F7   previous, next slot\n"
             "F9       sound on or off       F11      full screen\n"
-            "F8       next disc             Escape   end the recording\n\n"
+            "F3       type a poke           F8       next disc\n"
+            "Escape   end the recording\n\n"
+            "The game's own saves and the slots are kept for next time, under ~/.local/share/retrace/saves. "
             "In `replay --window`, the comma steps back, Left and Right jump 5 seconds, Page Up and Page Down go to "
             "a marker, and Home to the start.",
     .least_operands = 1,

@@ -1,14 +1,36 @@
 #include "tools/player/play.h"
 
+#include "engine/pad/memory.h"
 #include "engine/pad/merge.h"
 #include "engine/pad/syntax.h"
+#include "trace/model/names.h"
 #include "trace/write/emit.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+enum { BATTERY_INTERVAL = 300 };
 
 static uint64_t shown_frame(const play_state *play)
 {
     return rtr_session_next_frame(play->recording->session) - 1;
+}
+
+static bool join_pokes(play_state *play, const rtr_move *scripted, rtr_error *error)
+{
+    bool ok = true;
+    play->all_pokes.count = 0;
+    for (size_t i = 0; ok && i < scripted->poke_count; i++)
+        ok = rtr_pokes_add(&play->all_pokes, &scripted->pokes[i], error);
+    for (size_t i = 0; ok && i < play->pokes.count; i++)
+        ok = rtr_pokes_add(&play->all_pokes, &play->pokes.items[i], error);
+    rtr_pokes_keep_frozen(&play->pokes);
+    return ok;
+}
+
+static bool prepare_script(const rtr_recording *recording, rtr_error *error)
+{
+    return !recording->script || rtr_session_prepare_script(recording->session, recording->script, error);
 }
 
 /* The move comes with its shot or state; the inputs are added here. */
@@ -23,15 +45,19 @@ static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
         move.input.disc = play->next_disc;
     }
     rtr_machine_limit_input(machine, &move.input);
-    if (recording->script) {
-        rtr_move scripted = rtr_script_next(recording->script);
-        rtr_input_merge(&move.input, &scripted.input);
-        move.shot = scripted.shot ? scripted.shot : move.shot;
-        if (scripted.state)
-            move = (rtr_move){move.input, move.shot, scripted.state, scripted.state_size};
-    }
-    return rtr_session_step(recording->session, &move, error) &&
-           player_present(&play->player, machine, shown_frame(play), &move.input, error);
+    rtr_move scripted = recording->script ? rtr_script_next(recording->script) : (rtr_move){0};
+    rtr_input_merge(&move.input, &scripted.input);
+    move.shot = scripted.shot ? scripted.shot : move.shot;
+    if (!join_pokes(play, &scripted, error))
+        return false;
+    move.pokes = play->all_pokes.items;
+    move.poke_count = play->all_pokes.count;
+    if (!rtr_session_step(recording->session, &move, error) ||
+        !player_present(&play->player, machine, shown_frame(play), &move.input, error))
+        return false;
+    if (rtr_session_next_frame(recording->session) % BATTERY_INTERVAL == 0)
+        kept_update_battery(&play->kept, recording->session, play->player.warnings);
+    return prepare_script(recording, error);
 }
 
 /* A screenshot can only be stored while its frame runs, so a marker in a pause has none. */
@@ -49,6 +75,11 @@ static bool mark(play_state *play, rtr_error *error)
     return true;
 }
 
+static const char *core_name(const play_state *play)
+{
+    return rtr_header_property(rtr_writer_header(play->writer), RTR_KEY_CORE_NAME);
+}
+
 /* A core that cannot save is no reason to end the recording, or to lose what the slot holds. */
 static void save(play_state *play)
 {
@@ -61,14 +92,22 @@ static void save(play_state *play)
         return;
     }
     rtr_buffer_free(&slot->state);
-    *slot = (play_slot){state, shown_frame(play)};
+    *slot = (play_slot){state, true, shown_frame(play)};
+    if (!kept_write_slot(&play->kept, core_name(play), play->slot + 1, &state, &error))
+        rtr_warn(play->player.warnings, "slot %u lasts only for this run: %s", play->slot + 1, error.message);
     player_note(&play->player, "saved frame %" PRIu64 " in slot %u", slot->frame, play->slot + 1);
 }
 
+/* An earlier run's state is read when its slot is first wanted. */
 static void describe_slot(play_state *play, const char *verb)
 {
-    const play_slot *slot = &play->slots[play->slot];
-    if (slot->state.size)
+    play_slot *slot = &play->slots[play->slot];
+    rtr_error error;
+    if (!slot->state.size && !kept_read_slot(&play->kept, core_name(play), play->slot + 1, &slot->state, &error))
+        rtr_warn(play->player.warnings, "%s", error.message);
+    if (slot->state.size && !slot->is_own)
+        player_note(&play->player, "%sslot %u, saved in an earlier run", verb, play->slot + 1);
+    else if (slot->state.size)
         player_note(&play->player, "%sslot %u, saved at frame %" PRIu64, verb, play->slot + 1, slot->frame);
     else
         player_note(&play->player, "slot %u is empty", play->slot + 1);
@@ -96,6 +135,18 @@ static void change_disc(play_state *play)
     player_note(&play->player, "disc %u of %u", play->next_disc, machine->disc_count);
 }
 
+/* A slip of the fingers is no reason to end the recording. */
+static void take_command(play_state *play)
+{
+    const char *text = play->player.controls.command;
+    rtr_memory_command command;
+    rtr_error error;
+    bool ok = rtr_memory_command_parse(text, &command, &error) &&
+              rtr_memory_command_check(&command, rtr_session_machine(play->recording->session), &error) &&
+              rtr_memory_command_obey(&command, &play->pokes, &error);
+    player_note(&play->player, "%s", ok ? text : error.message);
+}
+
 static bool obey(play_state *play, player_action action, rtr_error *error)
 {
     switch (action) {
@@ -111,6 +162,13 @@ static bool obey(play_state *play, player_action action, rtr_error *error)
     case PLAYER_NEXT_DISC:
         change_disc(play);
         return true;
+    case PLAYER_PROMPT:
+        play->player.controls.command[0] = 0;
+        play->player.controls.is_typing = play->player.needs_drawing = true;
+        return true;
+    case PLAYER_COMMAND:
+        take_command(play);
+        return true;
     case PLAYER_PREVIOUS_SLOT:
     case PLAYER_NEXT_SLOT:
         play->slot = (play->slot + (action == PLAYER_NEXT_SLOT ? 1 : PLAY_SLOT_COUNT - 1)) % PLAY_SLOT_COUNT;
@@ -121,29 +179,51 @@ static bool obey(play_state *play, player_action action, rtr_error *error)
     }
 }
 
+static bool is_over(const rtr_recording *recording, uint64_t first)
+{
+    if (rtr_session_machine(recording->session)->status != RTR_MACHINE_RUNNING)
+        return true;
+    if (recording->desc.frames)
+        return rtr_session_next_frame(recording->session) - first >= recording->desc.frames;
+    return recording->script && rtr_script_is_over(recording->script);
+}
+
+static bool show_start(play_state *play, rtr_error *error)
+{
+    const rtr_recording *recording = play->recording;
+    if (!prepare_script(recording, error))
+        return false;
+    if (!recording->desc.origin)
+        return run_frame(play, (rtr_move){0}, error);
+    return player_present(&play->player, rtr_session_machine(recording->session), shown_frame(play), &(rtr_input){0},
+                          error);
+}
+
 bool play_run(play_state *play, const rtr_recording *recording, rtr_writer *writer, rtr_error *error)
 {
     play->writer = writer;
     play->recording = recording;
-    rtr_machine *machine = rtr_session_machine(recording->session);
-    uint64_t frames = recording->desc.frames;
-    if (!frames && recording->script)
-        frames = rtr_script_length(recording->script);
-    uint64_t end = frames ? rtr_session_next_frame(recording->session) + frames : UINT64_MAX;
-    bool ok = recording->desc.origin ? player_present(&play->player, machine, shown_frame(play), &(rtr_input){0}, error)
-                                     : run_frame(play, (rtr_move){0}, error);
-    while (ok && rtr_session_next_frame(recording->session) < end && machine->status == RTR_MACHINE_RUNNING) {
+    uint64_t first = rtr_session_next_frame(recording->session);
+    kept_watch_battery(&play->kept, recording);
+    bool ok = show_start(play, error);
+    while (ok && !is_over(recording, first)) {
         player_action action = player_next(&play->player);
         if (action == PLAYER_QUIT)
             break;
         ok = obey(play, action, error);
     }
+    /* After a failure the machine may hold half of a state. */
+    if (ok)
+        kept_update_battery(&play->kept, recording->session, play->player.warnings);
     return ok;
 }
 
 void play_close(play_state *play)
 {
     player_close(&play->player);
+    kept_close(&play->kept);
+    free(play->pokes.items);
+    free(play->all_pokes.items);
     for (unsigned slot = 0; slot < PLAY_SLOT_COUNT; slot++)
         rtr_buffer_free(&play->slots[slot].state);
 }

@@ -3,17 +3,23 @@
 #define RTR_TOOLS_PLAYER_PLAY_H
 
 #include "replay/record.h"
+#include "tools/player/kept.h"
 #include "tools/player/player.h"
 
 enum { PLAY_SLOT_COUNT = 9 };
 
 typedef struct play_slot {
     rtr_buffer state;
+    bool is_own; /* it was saved during this run, at the frame */
     uint64_t frame;
 } play_slot;
 
 typedef struct play_state {
     bool force_sticks;
+    bool fresh;
+    kept_game kept;
+    rtr_pokes pokes;     /* the person's own, for the next frame */
+    rtr_pokes all_pokes; /* with the script's */
     player_state player;
     const rtr_recording *recording;
     rtr_writer *writer;

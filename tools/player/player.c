@@ -66,7 +66,9 @@ static void draw(player_state *player)
         put_place(&title, player);
     else if (player->fast)
         rtr_buffer_printf(&title, " - %dx", FAST_SPEED);
-    if (*player->note)
+    if (player->controls.is_typing)
+        rtr_buffer_printf(&title, " - poke, freeze or thaw: %s_", player->controls.command);
+    else if (*player->note)
         rtr_buffer_printf(&title, " - %s", player->note);
     rtr_buffer_printf(&title, " - retrace");
     screen_draw(&player->screen, title.failed ? "retrace" : (const char *)title.data);
@@ -109,7 +111,7 @@ static player_action obey(player_state *player, player_action action)
 static player_action take_events(player_state *player)
 {
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        player->needs_drawing |= event.type == SDL_WINDOWEVENT;
+        player->needs_drawing |= event.type == SDL_WINDOWEVENT || player->controls.is_typing;
         /* In a pause, a step takes only what is held. */
         if (player->paused)
             player->controls.tapped = (rtr_input){0};
@@ -120,11 +122,16 @@ static player_action take_events(player_state *player)
     return rtr_interrupted() ? PLAYER_QUIT : PLAYER_NOTHING;
 }
 
+static bool stands_still(const player_state *player)
+{
+    return player->paused || player->controls.is_typing;
+}
+
 /* Keeping the game's speed comes before showing every frame. */
 static bool has_time_to_draw(const player_state *player)
 {
     double gap = rtr_now() > player->next_frame_due ? DRAW_GAP_WHEN_LATE : player->fast ? DRAW_GAP_WHEN_FAST : 0;
-    return player->paused || rtr_now() - player->last_drawn >= gap;
+    return stands_still(player) || rtr_now() - player->last_drawn >= gap;
 }
 
 player_action player_next(player_state *player)
@@ -137,7 +144,7 @@ player_action player_next(player_state *player)
         player_action action = take_events(player);
         if (action != PLAYER_NOTHING)
             return action;
-        double left = player->paused ? LONGEST_SLEEP : player->next_frame_due - rtr_now();
+        double left = stands_still(player) ? LONGEST_SLEEP : player->next_frame_due - rtr_now();
         if (left <= 0)
             return PLAYER_STEP;
         rtr_sleep(RTR_MIN(left, LONGEST_SLEEP));

@@ -35,9 +35,12 @@ static bool mend(salvage *work, rtr_chunk *chunk)
     return mended;
 }
 
+/* A replay needs none of these. */
 static bool can_pass_over(const rtr_column_info *info)
 {
-    return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && strcmp(info->name, RTR_NAME_LOAD) != 0;
+    bool is_input = strncmp(info->name, RTR_NAME_LOAD, strlen(RTR_NAME_LOAD)) == 0 ||
+                    strcmp(info->name, RTR_NAME_SAVE) == 0 || strcmp(info->name, RTR_NAME_POKE) == 0;
+    return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && !is_input;
 }
 
 static bool is_block(const rtr_trace *trace, const rtr_chunk *chunk)

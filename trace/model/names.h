@@ -13,6 +13,8 @@
 #define RTR_NAME_SCREENSHOT "screenshot" /* a PNG of the picture at its frame */
 #define RTR_NAME_KEYFRAME "keyframe"     /* a savestate of the machine after its frame */
 #define RTR_NAME_LOAD "load"             /* a state was loaded just before its frame ran; holds the state if known */
+#define RTR_NAME_SAVE "save"             /* on the first frame: the battery that the machine was switched on with */
+#define RTR_NAME_POKE "poke"             /* text: see trace/query/poke.h */
 #define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
 
 /* Properties. */
@@ -27,8 +29,10 @@
 #define RTR_KEY_FRAME_RATE "frame_rate" /* frames in 1,000 seconds */
 #define RTR_KEY_MOVIE_EMULATOR "movie.emulator"
 #define RTR_KEY_START "start"
-#define RTR_KEY_KIND "kind"             /* set when the trace is less than the run it came from */
-#define RTR_KEY_UNFINISHED "unfinished" /* the last frame, where a crash or damage ended it and not its recorder */
+#define RTR_KEY_START_SAVE "start.save"   /* a hash of the battery that the run began with */
+#define RTR_KEY_START_STATE "start.state" /* a hash of the savestate that was loaded before frame 0 */
+#define RTR_KEY_KIND "kind"               /* set when the trace is less than the run it came from */
+#define RTR_KEY_UNFINISHED "unfinished"   /* the last frame, where a crash or damage ended it and not its recorder */
 
 #define RTR_START_POWER_ON "power-on"
 #define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */

@@ -16,7 +16,12 @@ const char *rtr_column_kind_name(rtr_column_kind kind)
 
 rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace)
 {
-    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+    bool has_state = rtr_trace_property(trace, RTR_KEY_START_STATE);
+    bool has_save = rtr_trace_property(trace, RTR_KEY_START_SAVE);
+    bool is_stripped = rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED);
+    if (is_stripped && (has_state || has_save))
+        return (rtr_trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory but its start"};
+    if (is_stripped)
         return (rtr_trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory"};
     if (!rtr_trace_property(trace, RTR_KEY_CORE_NAME) || !rtr_trace_property(trace, RTR_KEY_CONTENT_HASH))
         return (rtr_trace_kind){"data", "it can be read and compared, but not replayed"};
@@ -24,6 +29,10 @@ rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace)
         return (rtr_trace_kind){RTR_KIND_CUT, "a span of a longer run, with game memory"};
     if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
         return (rtr_trace_kind){"branch", "a run from a savestate, with game memory"};
+    if (has_state)
+        return (rtr_trace_kind){"full", "a run from the savestate that it holds, with game memory"};
+    if (has_save)
+        return (rtr_trace_kind){"full", "a run from power-on and the save that it holds, with game memory"};
     return (rtr_trace_kind){"full", "a run from power-on, with game memory"};
 }
 

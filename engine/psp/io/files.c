@@ -246,6 +246,17 @@ uint32_t psp_file_rename(psp_machine *psp, const psp_path *from, const psp_path 
     return result ? result : psp_file_remove(psp, from);
 }
 
+void psp_visit_written_files(psp_machine *psp,
+                             void (*visit)(void *user, const char *device, const char *path,
+                                           const rtr_buffer *contents),
+                             void *user)
+{
+    const overlay_entry *entry;
+    for (size_t i = 0; (entry = psp_object_at(psp, &entry_object, i)); i++)
+        if (!entry->removed && !entry->is_folder)
+            visit(user, entry->object.name, entry->path, &entry->contents);
+}
+
 const psp_library psp_files_library = {
     .name = "files",
     .object_types = (const psp_object_type *const[]){&entry_object, NULL},

@@ -76,6 +76,11 @@ uint32_t psp_file_make_folder(psp_machine *psp, const psp_path *path);
 /* A file, or an empty folder. */
 uint32_t psp_file_remove(psp_machine *psp, const psp_path *path);
 uint32_t psp_file_rename(psp_machine *psp, const psp_path *from, const psp_path *to);
+/* Each file in the overlay. */
+void psp_visit_written_files(psp_machine *psp,
+                             void (*visit)(void *user, const char *device, const char *path,
+                                           const rtr_buffer *contents),
+                             void *user);
 
 /* Where one of the guest's descriptors leads, and its position. */
 uint32_t psp_descriptor_path(psp_machine *psp, uint32_t descriptor, psp_path *path, uint64_t *position);

@@ -46,6 +46,8 @@ static bool record(checker *check)
     const setup *own = &check->test->setup;
     rtr_record_desc desc = {.machine = check_machine_desc(check),
                             .script = own->script,
+                            .save = own->save,
+                            .state = own->state,
                             .frames = own->frames,
                             .progress = check_progress(check)};
     rtr_effort effort = check->suite->update ? RTR_EFFORT_SMALL : RTR_EFFORT_QUICK;

@@ -61,6 +61,8 @@ typedef struct setup {
     const char *trace;
     const char *content;
     const char *script;
+    const char *save;
+    const char *state;
     const char *core;
     const char *system_dir;
     uint64_t frames;

@@ -103,6 +103,18 @@ static bool parse_script(parser *in, setup *own, const char *value)
     return own->script;
 }
 
+static bool parse_save(parser *in, setup *own, const char *value)
+{
+    own->save = parser_path(in, value);
+    return own->save;
+}
+
+static bool parse_state(parser *in, setup *own, const char *value)
+{
+    own->state = parser_path(in, value);
+    return own->state;
+}
+
 static bool parse_frames(parser *in, setup *own, const char *value)
 {
     set_trace_aside(in, own);
@@ -151,6 +163,7 @@ static bool parse_assume(parser *in, setup *own, const char *value)
 }
 
 static const setting settings[] = {
+    {"save", "FILE", 1, FOR_RECORDING, parse_save},        {"state", "FILE", 1, FOR_RECORDING, parse_state},
     {"set", "FILE", 0, FOR_SET_CLAIMS, parse_set},         {"trace", "TRACE", 1, FOR_TRACE, parse_trace},
     {"content", "FILE", 1, FOR_MACHINE, parse_content},    {"script", "FILE", 1, FOR_RECORDING, parse_script},
     {"frames", "N", 1, FOR_RECORDING, parse_frames},       {"core", "NAME", 1, FOR_MACHINE, parse_core},

@@ -36,6 +36,10 @@ error_t cli_record_parse(int key, char *argument, struct argp_state *state)
         own->desc.frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
     else if (key == CLI_KEY_FROM)
         own->from = argument;
+    else if (key == CLI_KEY_SAVE)
+        own->desc.save = argument;
+    else if (key == CLI_KEY_STATE)
+        own->desc.state = argument;
     else if (key == CLI_KEY_BUS)
         own->bus = true;
     else if (key == CLI_KEY_OTHER_CONTENT)
@@ -147,7 +151,9 @@ int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver 
     rtr_recording recording = {0};
     rtr_writer *writer = NULL;
     int status = CLI_BAD;
-    if (describe(call, own, &desc) && cli_create_writer(call, &writer))
+    bool is_described =
+        describe(call, own, &desc) && (!driver.prepare || driver.prepare(driver.user, &desc, &call->error));
+    if (is_described && cli_create_writer(call, &writer))
         status = begin(call, &desc, driver.ends_by_itself, &recording);
     if (status == CLI_OK) {
         status = drive(call, &recording, writer, driver);

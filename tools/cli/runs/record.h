@@ -11,6 +11,8 @@ enum {
     CLI_KEY_OFFSET,
     CLI_KEY_FRAMES,
     CLI_KEY_FROM,
+    CLI_KEY_SAVE,
+    CLI_KEY_STATE,
     CLI_KEY_BUS,
     CLI_KEY_OTHER_CONTENT,
     CLI_KEY_OTHER_SAVESTATES,
@@ -23,6 +25,8 @@ enum {
     {"movie", CLI_KEY_MOVIE, "FILE", 0, "Take the inputs from a .fm2, .bk2 or .replay movie", 0}, \
     {"offset", CLI_KEY_OFFSET, "N", 0, "Start the movie N frames late, or with -N, drop its first frames", 0}, \
     {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
+    {"save", CLI_KEY_SAVE, "FILE", 0, "Start with this battery save, memory card or PSP savedata folder", 0}, \
+    {"state", CLI_KEY_STATE, "FILE", 0, "Start from this savestate: one of retrace's, or of RetroArch's", 0}, \
     {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
     {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from or --movie, allow content with another hash", 0}, \
     {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, 0, "Let a rebuilt cartridge load the old savestates", 0}, \
@@ -39,6 +43,7 @@ typedef struct cli_record_options {
 error_t cli_record_parse(int key, char *argument, struct argp_state *state);
 
 typedef struct cli_record_driver {
+    bool (*prepare)(void *user, rtr_record_desc *desc, rtr_error *error); /* optional: before the machine opens */
     bool (*run)(void *user, rtr_recording *recording, rtr_writer *writer, rtr_error *error);
     void *user;
     bool ends_by_itself; /* so it needs no frame limit or script */

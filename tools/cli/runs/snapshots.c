@@ -1,4 +1,6 @@
-/* `export` of the picture and the savestate at a frame. */
+/* `export` of the picture, the savestate and the battery at a frame. */
+#include "replay/starts/save_file.h"
+#include "replay/starts/state_file.h"
 #include "tools/cli/formats.h"
 #include "tools/cli/machines.h"
 #include "trace/model/names.h"
@@ -6,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool write_bytes(cli_call *call, const rtr_buffer *bytes)
 {
@@ -41,11 +44,36 @@ static bool write_state(cli_call *call, rtr_trace *trace)
     uint64_t frame;
     rtr_buffer state = {0};
     rtr_replay_desc desc = cli_replay_desc(call);
-    bool ok = cli_frame(call, trace, &frame) && rtr_snapshot_state(trace, &desc, frame, &state, &call->error) &&
-              write_bytes(call, &state);
+    bool ok = cli_frame(call, trace, &frame) && rtr_snapshot_state(trace, &desc, frame, &state, &call->error);
+    const char *content_hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
+    if (ok && content_hash)
+        rtr_state_name_content(&state, content_hash);
+    ok = ok && rtr_buffer_check(&state, &call->error) && write_bytes(call, &state);
     rtr_buffer_free(&state);
     return ok;
 }
 
+static bool write_save_folder(cli_call *call, const rtr_buffer *battery)
+{
+    if (!call->output || strcmp(call->output, "-") == 0)
+        return rtr_fail(&call->error, RTR_ERROR_INVALID, "this machine's save is a folder; name one with -o");
+    return rtr_save_write_folder(battery, call->output, call->force, &call->error);
+}
+
+static bool write_save(cli_call *call, rtr_trace *trace)
+{
+    uint64_t frame;
+    bool is_folder;
+    rtr_buffer battery = {0};
+    rtr_replay_desc desc = cli_replay_desc(call);
+    bool ok =
+        cli_frame(call, trace, &frame) && rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error);
+    if (ok)
+        ok = is_folder ? write_save_folder(call, &battery) : write_bytes(call, &battery);
+    rtr_buffer_free(&battery);
+    return ok;
+}
+
+const cli_exporter cli_save_exporter = {"save", "the battery save at --at, or at the end", write_save, CLI_TAKES_AT};
 const cli_exporter cli_png_exporter = {"png", "the picture at --at, or the last screenshot", write_png, CLI_TAKES_AT};
 const cli_exporter cli_state_exporter = {"state", "the machine's savestate at --at", write_state, CLI_TAKES_AT};

@@ -18,6 +18,8 @@ typedef struct script_export {
     rtr_pad_reader *pads;
     shot_markers markers;
     size_t next_marker;
+    rtr_poke_lines pokes;
+    size_t next_poke;
     rtr_buffer text;
 } script_export;
 
@@ -35,6 +37,10 @@ static void put_heading(script_export *job)
         put_comment(&job->text, "Recorded on", content);
         rtr_buffer_printf(&job->text, "\n");
     }
+    if (!job->first && rtr_trace_property(job->trace, RTR_KEY_START_SAVE))
+        rtr_buffer_printf(&job->text, "# It starts with a save: record it with that --save\n");
+    if (!job->first && rtr_trace_property(job->trace, RTR_KEY_START_STATE))
+        rtr_buffer_printf(&job->text, "# It starts from a savestate: record it with that --state\n");
     if (job->first > 0)
         rtr_buffer_printf(&job->text,
                           "# It begins after frame %" PRIu64 ": record it with --from TRACE --at %" PRIu64 "\n",
@@ -67,6 +73,18 @@ static uint64_t next_shot_frame(const script_export *job)
     return UINT64_MAX;
 }
 
+/* Gives the next frame that has any. */
+static uint64_t put_pokes(script_export *job, uint64_t frame)
+{
+    for (; job->next_poke < job->pokes.count; job->next_poke++) {
+        const rtr_poke_line *line = &job->pokes.items[job->next_poke];
+        if (line->frame > frame)
+            return line->frame;
+        rtr_buffer_printf(&job->text, "%s\n", line->text);
+    }
+    return job->end;
+}
+
 /* Writes one command, and moves the frame past it. */
 static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
 {
@@ -74,7 +92,8 @@ static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
     if (!rtr_pad_reader_at(job->pads, *frame, &input, error))
         return false;
     const char *label = take_shot(job, *frame);
-    uint64_t change = RTR_MIN(rtr_pad_reader_next_change(job->pads), job->end);
+    uint64_t next_poke = put_pokes(job, *frame);
+    uint64_t change = RTR_MIN(rtr_pad_reader_next_change(job->pads), next_poke);
     uint64_t shot = next_shot_frame(job);
     uint64_t steady = RTR_MIN(change, shot) - *frame;
     if (label) {
@@ -97,7 +116,8 @@ static bool refuse_state_loads(script_export *job, rtr_error *error)
     uint64_t frame;
     if (!rtr_trace_find_event(job->trace, RTR_NAME_LOAD, job->end - 1, &frame, error))
         return false;
-    if (frame != UINT64_MAX && frame >= job->first)
+    bool is_start = !frame && rtr_trace_property(job->trace, RTR_KEY_START_STATE);
+    if (frame != UINT64_MAX && frame >= job->first && !is_start)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "%s: a savestate was loaded at frame %" PRIu64 ", which a script cannot do; --at %" PRIu64
                         " exports what follows",
@@ -126,7 +146,8 @@ static bool write_script(cli_call *call, rtr_trace *trace)
     script_export job = {.trace = trace};
     rtr_error *error = &call->error;
     bool ok = choose_frames(call, &job) && refuse_state_loads(&job, error) &&
-              shot_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error);
+              shot_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error) &&
+              rtr_trace_list_pokes(trace, job.first, &job.pokes, error);
     put_heading(&job);
     for (uint64_t frame = job.first; ok && frame < job.end;)
         ok = put_command(&job, &frame, error);
@@ -140,6 +161,7 @@ static bool write_script(cli_call *call, rtr_trace *trace)
         ok = cli_close_output(call, &output, true);
     }
     rtr_pad_reader_close(job.pads);
+    free(job.pokes.items);
     free(job.markers.items);
     rtr_buffer_free(&job.text);
     return ok;
@@ -147,7 +169,7 @@ static bool write_script(cli_call *call, rtr_trace *trace)
 
 const cli_exporter cli_script_exporter = {
     .name = "script",
-    .description = "the inputs and shots as a pad script; with --at, those after that frame",
+    .description = "the inputs, pokes and shots as a pad script; with --at, those after that frame",
     .write = write_script,
     .takes = CLI_TAKES_AT,
 };

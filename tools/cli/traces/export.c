@@ -7,11 +7,11 @@
 
 extern const cli_command cli_export_command;
 
-extern const cli_exporter cli_png_exporter, cli_state_exporter, cli_csv_exporter, cli_stdout_exporter, cli_rtr_exporter,
-    cli_recording_exporter, cli_script_exporter, cli_vcd_exporter;
+extern const cli_exporter cli_png_exporter, cli_state_exporter, cli_save_exporter, cli_csv_exporter,
+    cli_stdout_exporter, cli_rtr_exporter, cli_recording_exporter, cli_script_exporter, cli_vcd_exporter;
 
 static const cli_exporter *const exporters[] = {
-    &cli_png_exporter, &cli_state_exporter,     &cli_csv_exporter,    &cli_stdout_exporter,
+    &cli_png_exporter, &cli_state_exporter,     &cli_save_exporter,   &cli_csv_exporter, &cli_stdout_exporter,
     &cli_rtr_exporter, &cli_recording_exporter, &cli_script_exporter, &cli_vcd_exporter,
 };
 
@@ -79,7 +79,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 }
 
 static const struct argp_option options[] = {
-    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state csv stdout rtr recording script vcd", 0},
+    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state save csv stdout rtr recording script vcd", 0},
     {0},
 };
 

@@ -1,15 +1,17 @@
 #include "tools/cli/cli.h"
+#include "trace/query/poke.h"
 #include "trace/query/summary.h"
 
 #include "trace/base/text.h"
 #include "trace/model/names.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const cli_command cli_info_command;
 
-enum { SHOWN_VALUE = 72 };
+enum { SHOWN_VALUE = 72, SHOWN_POKES = 50 };
 
 static void print_frames(const rtr_trace *trace)
 {
@@ -102,7 +104,26 @@ static void print_disc_changes(const json_t *changes)
     }
 }
 
-static void print_info(const rtr_trace *trace, const json_t *disc_changes)
+static void print_pokes(const rtr_poke_lines *pokes)
+{
+    if (pokes->count)
+        puts("\npokes");
+    for (size_t i = 0; i < RTR_MIN(pokes->count, (size_t)SHOWN_POKES); i++)
+        printf("  frame %-14" PRIu64 " %s\n", pokes->items[i].frame, pokes->items[i].text);
+    if (pokes->count > SHOWN_POKES)
+        printf("  and %zu more; --json shows them\n", pokes->count - SHOWN_POKES);
+}
+
+static json_t *pokes_json(const rtr_poke_lines *pokes)
+{
+    json_t *lines = json_array();
+    for (size_t i = 0; i < pokes->count; i++)
+        json_array_append_new(lines, json_pack("{s:I, s:s}", "frame", (json_int_t)pokes->items[i].frame, "command",
+                                               pokes->items[i].text));
+    return lines;
+}
+
+static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
@@ -120,6 +141,7 @@ static void print_info(const rtr_trace *trace, const json_t *disc_changes)
     for (size_t i = 0; i < header->markers.count; i++)
         printf("  %-20s %" PRIu64 "\n", header->markers.items[i].name, header->markers.items[i].frame);
     print_disc_changes(disc_changes);
+    print_pokes(pokes);
     printf("\n%-22s %-6s %10s\n", "columns", "kind", "bytes");
     for (rtr_column i = 0; i < header->columns.count; i++)
         print_column(trace, i);
@@ -133,13 +155,19 @@ static int run(int argc, char **argv)
     if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
         return cli_finish(&call, CLI_BAD);
     json_t *disc_changes = rtr_summary_disc_changes(trace, cli_warnings);
+    rtr_poke_lines pokes = {0};
+    rtr_error damage;
+    if (!rtr_trace_list_pokes(trace, rtr_trace_first_frame(trace), &pokes, &damage))
+        rtr_warn(cli_warnings, "%s", damage.message);
     if (call.json) {
         json_t *summary = rtr_summary_json(trace);
         json_object_set(summary, "disc_changes", disc_changes);
+        json_object_set_new(summary, "pokes", pokes_json(&pokes));
         cli_print_json(summary);
     } else {
-        print_info(trace, disc_changes);
+        print_info(trace, disc_changes, &pokes);
     }
+    free(pokes.items);
     json_decref(disc_changes);
     rtr_trace_close(trace);
     return cli_finish(&call, CLI_OK);
@@ -147,7 +175,7 @@ static int run(int argc, char **argv)
 
 const cli_command cli_info_command = {
     .name = "info",
-    .summary = "Show a trace's frames, properties, markers, columns and address map",
+    .summary = "Show a trace's frames, properties, markers, pokes, columns and address map",
     .operands = "TRACE",
     .least_operands = 1,
     .most_operands = 1,

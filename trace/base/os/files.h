@@ -66,8 +66,9 @@ bool rtr_path_is_absolute(const char *path);
 /* The last part of a path; and the rest, which the caller frees, and which is NULL when memory runs out. */
 const char *rtr_path_name(const char *path);
 char *rtr_path_folder(const char *path);
-/* Where this user's files and caches belong, for the caller to free. Or NULL. */
+/* Where this user's files, caches and programs' data belong, for the caller to free. Or NULL. */
 char *rtr_home_folder(void);
 char *rtr_cache_folder(void);
+char *rtr_data_folder(void);
 
 #endif

@@ -199,11 +199,21 @@ char *rtr_home_folder(void)
     return home && *home ? strdup(home) : NULL;
 }
 
+static char *user_folder(const char *variable, const char *usual)
+{
+    const char *chosen = getenv(variable);
+    if (chosen && *chosen)
+        return strdup(chosen);
+    const char *home = getenv("HOME");
+    return home && *home ? rtr_format("%s/%s", home, usual) : NULL;
+}
+
 char *rtr_cache_folder(void)
 {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    if (cache && *cache)
-        return strdup(cache);
-    const char *home = getenv("HOME");
-    return home && *home ? rtr_format("%s/.cache", home) : NULL;
+    return user_folder("XDG_CACHE_HOME", ".cache");
+}
+
+char *rtr_data_folder(void)
+{
+    return user_folder("XDG_DATA_HOME", ".local/share");
 }
