@@ -23,8 +23,6 @@ bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source tr
 bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_source *sources, size_t count,
                              rtr_error *error);
 bool rtr_set_add_presence(rtr_set *set, const char *name, const char *script, rtr_error *error);
-/* For a file whose logic was generated, so that its lines are not those that were read. */
-void rtr_set_forget_lines(rtr_set *set, const char *file);
 /* Gives the origin a name that lasts as long as the set. */
 bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error);
 /* Turns an error about the input into a problem. */

@@ -1,5 +1,6 @@
 /* Telling the kinds of set file apart, and finding the ones that belong together. */
 #include "cheevos/entries.h"
+#include "cheevos/module.h"
 #include "trace/base/file.h"
 #include "trace/base/text.h"
 
@@ -65,7 +66,9 @@ static bool add_text(rtr_set *set, const char *path, const rtr_buffer *contents,
 bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error)
 {
     rtr_buffer contents = {0};
-    bool ok = rtr_text_read(path, RTR_MAX_SET_FILE, &contents, error) && add_text(set, path, &contents, error);
+    bool ok = rtr_names_module(path)
+                  ? rtr_module_run(path, &contents, error) && rtr_set_read_module(set, path, &contents, error)
+                  : rtr_text_read(path, RTR_MAX_SET_FILE, &contents, error) && add_text(set, path, &contents, error);
     rtr_buffer_free(&contents);
     return ok;
 }
@@ -91,7 +94,8 @@ bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
 {
     const char *text = path_or_logic;
-    if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json"))
+    if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json") ||
+        rtr_names_module(text))
         return rtr_set_load(text, set, error);
     return finish(set, rtr_set_create("the trigger", set, error) &&
                            add_lone_logic(*set, (rtr_source){text, {"logic", 1, 1}}, error) &&
@@ -102,7 +106,10 @@ bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
 static bool find_beside(const rtr_set *set, const char *ending, char **path, rtr_error *error)
 {
     const char *name = rtr_path_name(set->name);
-    *path = rtr_format("%.*s%s", (int)(name - set->name + (ptrdiff_t)strcspn(name, "-.")), set->name, ending);
+    if (set->module_game)
+        *path = rtr_format("%.*s%u%s", (int)(name - set->name), set->name, set->module_game, ending);
+    else
+        *path = rtr_format("%.*s%s", (int)(name - set->name + (ptrdiff_t)strcspn(name, "-.")), set->name, ending);
     if (!*path)
         return rtr_fail_memory(error);
     if (!rtr_file_exists(*path) || strcmp(*path, set->name) == 0) {

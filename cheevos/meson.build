@@ -16,3 +16,9 @@ library_sources += files(
   # Showing the results.
   'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
 )
+
+# The script that runs a module becomes a list of C strings, one a line.
+module_script = import('fs').read('print-module.js').replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
+configure_file(output: 'module_script.h',
+               configuration: {'MODULE_SCRIPT_LINES': '"' + module_script.replace('\n', '\\n", "') + '"'})
+library_sources += files('module.c')

@@ -29,7 +29,7 @@ static size_t word_length(const char *text)
 
 static bool is_word(const char *text, const char *word)
 {
-    return word_length(text) == strlen(word) && strncasecmp(text, word, strlen(word)) == 0;
+    return strncasecmp(text, word, strlen(word)) == 0 && !isalnum((unsigned char)text[strlen(word)]);
 }
 
 static void note_amount(size_words *words, const char *text)
@@ -51,10 +51,9 @@ static void note_word(size_words *words, const char *text)
         const char *word;
         rtr_size size;
         uint32_t bytes;
-    } floats[] = {{"float", RTR_SIZE_FLOAT, 4},
-                  {"double", RTR_SIZE_DOUBLE32, 8},
-                  {"double32", RTR_SIZE_DOUBLE32, 4},
-                  {"mbf32", RTR_SIZE_MBF32, 4},
+    } floats[] = {{"float", RTR_SIZE_FLOAT, 4},   {"double", RTR_SIZE_DOUBLE32, 8},  {"double32", RTR_SIZE_DOUBLE32, 4},
+                  {"float32", RTR_SIZE_FLOAT, 4}, {"float64", RTR_SIZE_DOUBLE32, 8}, {"double64", RTR_SIZE_DOUBLE32, 8},
+                  {"mbf-32", RTR_SIZE_MBF32, 4},  {"mbf-40", RTR_SIZE_MBF32, 5},     {"mbf32", RTR_SIZE_MBF32, 4},
                   {"mbf40", RTR_SIZE_MBF32, 5}};
     /* "double" and "be" are also plain English, so they count only when no word follows or in capitals. */
     const char *next = text + word_length(text);
@@ -72,27 +71,53 @@ static void note_word(size_words *words, const char *text)
     words->pointer |= is_word(text, "pointer");
 }
 
-static size_words read_size_words(const char *text, const char *end)
+static void note_words(size_words *words, const char *text, const char *end)
 {
-    size_words words = {0};
     while (text < end) {
         size_t length = word_length(text);
         if (length)
-            (isdigit((unsigned char)*text) ? note_amount : note_word)(&words, text);
+            (isdigit((unsigned char)*text) ? note_amount : note_word)(words, text);
         text += length ? length : 1;
     }
+}
+
+static size_words read_size_words(const char *text, const char *end)
+{
+    size_words words = {0};
+    note_words(&words, text, end);
     return words;
+}
+
+/* A tag is in brackets, or else in parentheses that hold no more than a size, as "(32-bit BE float)" does. */
+static size_words read_tags(const char *text, const char *end)
+{
+    enum { LONGEST_IN_PARENTHESES = 17 };
+    size_words words = {0};
+    while ((text += strcspn(text, "[(")) < end) {
+        size_t length = strcspn(text, "])\n");
+        if (*text == '[' || length <= LONGEST_IN_PARENTHESES)
+            note_words(&words, text, text + length);
+        text += length;
+    }
+    return words;
+}
+
+static uint32_t bytes_in(size_words words)
+{
+    uint32_t scalar = words.bytes_from_bits ? words.bytes_from_bits : words.float_bytes;
+    bool counted = words.byte_count && !(words.pointer && scalar);
+    return counted ? words.byte_count : RTR_MAX(scalar, 1);
 }
 
 static void find_size(rtr_note *note)
 {
     /* The sizes on a pointer's member lines are the members' own. */
     const char *members = strstr(note->text, "\n+");
-    size_words words = read_size_words(note->text, members ? members : note->text + strlen(note->text));
+    const char *end = members ? members : note->text + strlen(note->text);
+    size_words words = read_size_words(note->text, end);
     note->value_bytes = words.bytes_from_bits;
-    uint32_t scalar = words.bytes_from_bits ? words.bytes_from_bits : words.float_bytes;
-    bool counted = words.byte_count && !(words.pointer && scalar);
-    note->bytes = counted ? words.byte_count : RTR_MAX(scalar, 1);
+    note->bytes = bytes_in(words);
+    note->is_guessed = note->bytes != bytes_in(read_tags(note->text, end));
     if (words.float_bytes && note->bytes >= 4 && note->bytes <= words.float_bytes) {
         bool is_other_order = words.float_size == RTR_SIZE_MBF32 ? words.little_endian : words.big_endian;
         note->size = (rtr_size)(words.float_size + is_other_order);

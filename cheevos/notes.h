@@ -10,6 +10,7 @@ typedef struct rtr_note {
     uint32_t bytes;       /* 1 unless the text gives a size */
     uint32_t value_bytes; /* of its first bit size, which a byte count may have beaten; 0 without one */
     rtr_size size;        /* how to read it; RTR_SIZE_8 for an array or a structure */
+    bool is_guessed;      /* its bytes come from its prose, and not from a tag in brackets or parentheses */
     char *text;           /* whole, with LF line ends */
     char *label;          /* the first line, without a leading size tag such as [16-bit] */
 } rtr_note;

@@ -82,21 +82,6 @@ bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error)
     return true;
 }
 
-static void forget_line(rtr_logic *logic, const char *file)
-{
-    if (logic->origin.file && strcmp(logic->origin.file, file) == 0)
-        logic->origin.line = logic->origin.column = 0;
-}
-
-void rtr_set_forget_lines(rtr_set *set, const char *file)
-{
-    for (size_t i = 0; i < set->achievements.count; i++)
-        forget_line(&set->achievements.items[i].trigger, file);
-    for (size_t i = 0; i < set->leaderboards.count; i++)
-        for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++)
-            forget_line(&set->leaderboards.items[i].parts[part], file);
-}
-
 static rtr_origin origin_within(rtr_source source, const char *part)
 {
     source.origin.column += (size_t)(part - source.text);

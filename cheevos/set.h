@@ -45,9 +45,10 @@ struct rtr_set {
     rtr_presence presence; /* it has no displays when there is no script */
     rtr_notes notes;
     rtr_words problems;
-    rtr_words files;     /* that its logic came from */
-    uint32_t console_id; /* RetroAchievements' number, or 0 when no file gave one */
-    size_t logic_size;   /* of every achievement and leaderboard that was added */
+    rtr_words files;      /* that its logic came from */
+    uint32_t console_id;  /* RetroAchievements' number, or 0 when no file gave one */
+    uint32_t module_game; /* the game's id, if the first file is a module */
+    size_t logic_size;    /* of every achievement and leaderboard that was added */
 };
 
 /* A path, or else a trigger, or a leaderboard that begins "STA:". */

@@ -3,4 +3,4 @@ subdir('m6502')
 subdir('psp')
 subdir('libretro')
 
-machine_sources += files('battery.c', 'consoles.c', 'iso9660.c', 'machine.c', 'poke.c')
+machine_sources += files('battery.c', 'consoles.c', 'iso9660.c', 'machine.c', 'poke.c', 'tracks.c')

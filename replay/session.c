@@ -2,6 +2,7 @@
 
 #include "engine/pad/columns.h"
 #include "engine/poke.h"
+#include "replay/game_hash/game_hash.h"
 #include "replay/restore.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
@@ -20,6 +21,7 @@ struct rtr_session {
     rtr_warnings warnings;
     char *content_name;
     char content_hash[RTR_SHA256_TEXT];
+    char game_hash[RTR_GAME_HASH_TEXT]; /* empty for content that has none */
     uint64_t content_size;
     rtr_buffer battery;     /* as it was at power-on */
     rtr_buffer start_state; /* until it has been loaded */
@@ -65,6 +67,7 @@ bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rt
     bool ok = (made->content_name && !made->battery.failed) || rtr_fail_memory(error);
     if (ok && identify_content(made, desc->content, content_hash, error) &&
         rtr_machine_open(desc, &made->machine, error)) {
+        rtr_game_hash(made->machine->console, desc->content, made->game_hash, &(rtr_error){0});
         *session = made;
         return true;
     }
@@ -144,6 +147,8 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
         rtr_writer_set_property(writer, RTR_KEY_CONTENT_NAME, session->content_name);
     set_number(writer, RTR_KEY_CONTENT_SIZE, session->content_size);
     rtr_writer_set_property(writer, RTR_KEY_CONTENT_HASH, session->content_hash);
+    if (*session->game_hash)
+        rtr_writer_set_property(writer, RTR_KEY_GAME_HASH, session->game_hash);
     set_number(writer, RTR_KEY_FRAME_RATE, machine->frame_rate);
     rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_POWER_ON);
 

@@ -1,7 +1,7 @@
 /* A libretro core as a machine, with no window and nothing taken from the user's files or clock. */
 #include "engine/libretro/host.h"
 
-#include "engine/libretro/tracks.h"
+#include "engine/tracks.h"
 #include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 

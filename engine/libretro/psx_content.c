@@ -1,6 +1,6 @@
 #include "engine/libretro/psx_content.h"
 
-#include "engine/libretro/tracks.h"
+#include "engine/tracks.h"
 #include "trace/base/file.h"
 #include "trace/base/reader.h"
 #include "trace/base/text.h"

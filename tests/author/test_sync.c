@@ -32,6 +32,16 @@ Test(sync, writes_the_watchlist_as_playtest_spells_it)
                                                 "    { address = 0x359c, size = \"u16\", label = \"Time\" },\n}\n");
 }
 
+Test(sync, marks_a_size_that_only_the_prose_gives)
+{
+    scratch_text("notes.json", "[" NOTE("0x10", "Boats float here") "," NOTE("0x20", "Score (16 bits)") "]");
+    assert_contains(retrace_gives(0, "sync", ".").out, "would settle them:\n  0x0010  4 bytes  Boats float here\nNo");
+    assert_contains(watchlist(), "\"Boats float here\" }, -- size guessed from prose\n");
+    assert_contains(watchlist(), "\"Score (16 bits)\" },\n");
+    json_t *report = parse_json(retrace_gives(0, "sync", ".", "--check", "--json").out);
+    cr_assert(json_equal(json_object_get(report, "guessed"), make_json("[{si si}]", "address", 0x10, "bytes", 4)));
+}
+
 Test(sync, understands_each_spelling_of_a_size)
 {
     static const char *const cases[][2] = {
@@ -44,6 +54,10 @@ Test(sync, understands_each_spelling_of_a_size)
         {"[24-bit] a", "10:u32 "},
         {"[float] a", "10:u32 "},
         {"[double] a", "10:u32 14:u32 "},
+        {"[float32] a", "10:u32 "},
+        {"[double64] a", "10:u32 14:u32 "},
+        {"[MBF-32] a", "10:u32 "},
+        {"[MBF-40 LE] a", "10:u32 14:u8 "},
         {"[MBF40] a", "10:u32 14:u8 "},
         {"[0xB Bytes] a", "10:u32 14:u32 18:u16 1a:u8 "},
         {"[8-bit] type; 8 bytes an object", "10:u8 11:u8 12:u16 14:u32 "},

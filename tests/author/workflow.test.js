@@ -41,7 +41,7 @@ test('sync checks a cruncheevos module, and runs no other file', (context) => {
 test('a module that does not run is named, and the watchlist is still written', (context) => {
     const folder = folderOf(context, { 'game/1-Notes.json': notes, 'game/game.mjs': 'new AchievementSet();' });
     const { status, stdout, stderr } = retrace(folder, 'sync', 'game/', '--json');
-    assert.match(stderr, /game\.mjs: ReferenceError: AchievementSet is not defined/);
+    assert.match(stderr, /game\.mjs:1: ReferenceError: AchievementSet is not defined/);
     assert.deepEqual([status, JSON.parse(stdout).columns, JSON.parse(stdout).set_checked], [0, 1, false]);
 });
 

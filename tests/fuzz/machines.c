@@ -3,6 +3,7 @@
 #include "engine/machine.h"
 #include "engine/psp/devices/disc/catalog.h"
 #include "engine/psp/loader/loader.h"
+#include "replay/game_hash/game_hash.h"
 #include "tests/fuzz/targets.h"
 #include "trace/base/hash.h"
 #include "trace/read/inspect.h"
@@ -103,5 +104,13 @@ bool fuzz_discs(const uint8_t *bytes, size_t size)
 
 bool fuzz_headers(const uint8_t *bytes, size_t size)
 {
+    static const char *const consoles[] = {"nds", "arduboy", "ps1", "pcecd", "pcfx", "neogeocd", "3do", "jaguarcd"};
+    static const char *const names[] = {"input.bin", "input.cue"};
+    char hash[RTR_GAME_HASH_TEXT];
+    for (size_t name = 0; name < RTR_COUNT(names); name++) {
+        const char *path = fuzz_file(names[name], bytes, size);
+        for (size_t i = 0; i < RTR_COUNT(consoles); i++)
+            rtr_game_hash(rtr_console_map_find(consoles[i]), path, hash, &fuzz_error);
+    }
     return rtr_console_find(fuzz_file("input.bin", bytes, size), NULL, NULL) != NULL;
 }

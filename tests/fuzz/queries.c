@@ -1,5 +1,6 @@
 /* The target for what people type: a value, a range, or a condition of a search. */
 #include "tests/fuzz/targets.h"
+#include "trace/query/pointer_search.h"
 #include "trace/query/search.h"
 #include "trace/write/emit.h"
 
@@ -42,6 +43,10 @@ bool fuzz_queries(const uint8_t *bytes, size_t size)
     accepted |= search(trace, (rtr_search_condition){RTR_SEARCH_STILL, "0..1"}, text);
     accepted |= search(trace, (rtr_search_condition){RTR_SEARCH_ROSE, text}, NULL);
     accepted |= search(trace, (rtr_search_condition){RTR_SEARCH_EQUALS, text}, NULL);
+    rtr_pointer_search_desc pointers = {.targets = {text}, .target_count = 1, .size = RTR_SIZE_OF_BYTE, .limit = 3};
+    rtr_pointer_search_result chains;
+    accepted |= rtr_pointer_search(trace, &pointers, &chains, &fuzz_error);
+    rtr_pointer_search_free(&chains);
     free(changes);
     free(text);
     rtr_trace_close(trace);

@@ -4,7 +4,7 @@ foreach name, flags : {'toy': [], 'buggy_toy': ['-DTOY_BUG_FRAME=1500']}
                              include_directories: libretro_header, build_by_default: false)
 endforeach
 
-suites += {'replay': {'sources': files('test_games.c', 'test_hunting.c', 'test_losses.c', 'test_movies.c',
+suites += {'replay': {'sources': files('test_game_hash.c', 'test_games.c', 'test_hunting.c', 'test_losses.c', 'test_movies.c',
                                        'test_replay.c', 'test_repro.c', 'test_running_hash.c', 'test_savestates.c', 'test_survival.c',
                                        'toy.c', 'zip_file.c'),
                       'depends': toy_cores}}

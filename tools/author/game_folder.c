@@ -64,14 +64,24 @@ static bool looks_like_set(const char *module)
     return found;
 }
 
-/* A script can do anything, so the only one to be run unasked is the one with the folder's name. */
+static size_t find_named(const rtr_words *modules, const char *folder)
+{
+    for (size_t i = 0; i < modules->count; i++)
+        if (is_named_after(modules->items[i], folder))
+            return i;
+    for (size_t i = 0; i < modules->count; i++)
+        if (rtr_matches("set.?(m)js", rtr_path_name(modules->items[i]), RTR_MATCH_GROUPS) &&
+            looks_like_set(modules->items[i]))
+            return i;
+    return modules->count;
+}
+
+/* A script can do anything, so one is run unasked only if its name says that it is the set: the folder's, or set.js. */
 static bool add_set_module(author_job *job, rtr_error *error)
 {
     rtr_words modules = {0};
     bool ok = rtr_folder_list(job->folder, "*.?(m)js", &modules, error);
-    size_t named = 0;
-    while (named < modules.count && !is_named_after(modules.items[named], job->folder))
-        named++;
+    size_t named = find_named(&modules, job->folder);
     if (ok && named < modules.count)
         ok = rtr_words_add(&job->set_paths, strdup(modules.items[named]), error);
     for (size_t i = 0; ok && named == modules.count && i < modules.count; i++)

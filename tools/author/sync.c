@@ -1,5 +1,4 @@
 #include "tools/author/author.h"
-#include "tools/author/set_module.h"
 #include "trace/base/hash.h"
 #include "trace/base/text.h"
 
@@ -32,7 +31,7 @@ static bool load_set(author_job *job, rtr_error *error)
     job->set_is_whole = true;
     for (size_t i = 0; i < job->set_paths.count; i++) {
         const char *path = job->set_paths.items[i];
-        if (strcmp(path, job->notes_path) == 0 || author_add_set_file(job->set, path, error))
+        if (strcmp(path, job->notes_path) == 0 || rtr_set_add_file(job->set, path, error))
             continue;
         if (must_load)
             return false;
@@ -79,7 +78,14 @@ typedef struct old_watchlist {
     bool may_be_replaced; /* nobody has edited it, or each of its lines is in the new one */
 } old_watchlist;
 
-/* Line ends, empty lines and the opening comment do not count, so a checkout on Windows or playtest's own file is
+static void cut_guess_mark(char *line)
+{
+    char *mark = line + strlen(line) - RTR_MIN(strlen(line), strlen(AUTHOR_GUESS_MARK));
+    if (strcmp(mark, AUTHOR_GUESS_MARK) == 0)
+        *mark = '\0';
+}
+
+/* Line ends, empty lines and our own comments do not count, so a checkout on Windows or playtest's own file is
  * current. */
 static old_watchlist compare_with_file(const char *path, const rtr_buffer *table)
 {
@@ -93,6 +99,7 @@ static old_watchlist compare_with_file(const char *path, const rtr_buffer *table
     const char *rest = (const char *)table->data;
     while (rtr_lines_next(&lines)) {
         size_t start = old.size;
+        cut_guess_mark(lines.text);
         rtr_buffer_printf(&old, lines.length ? "%s\n" : "%s", lines.text);
         if (rest && !old.failed)
             rest = strstr(rest, (const char *)old.data + start);
@@ -113,12 +120,13 @@ static old_watchlist compare_with_file(const char *path, const rtr_buffer *table
 static bool write_watchlist(const author_job *job, const rtr_buffer *table, rtr_error *error)
 {
     const char *source = rtr_path_name(job->notes_path);
-    rtr_output output;
-    if (!rtr_output_open(job->lua_path, RTR_REPLACE_EDITED, &output, error))
-        return false;
-    fprintf(output.stream, OPENING "retrace sync from %.*s" CHECKSUM "\n%s", (int)strcspn(source, "\r\n"), source,
-            checksum_of(table), (const char *)table->data);
-    return rtr_output_commit(&output, error);
+    rtr_buffer text = {0};
+    rtr_buffer_printf(&text, OPENING "retrace sync from %.*s" CHECKSUM "\n", (int)strcspn(source, "\r\n"), source,
+                      checksum_of(table));
+    bool ok = author_watchlist_to_lua(&job->list, true, &text, error) &&
+              rtr_file_write(job->lua_path, RTR_REPLACE_EDITED, text.data, text.size, error);
+    rtr_buffer_free(&text);
+    return ok;
 }
 
 static bool update_watchlist(author_job *job, const rtr_buffer *table, rtr_error *error)
@@ -140,7 +148,7 @@ static bool save(author_job *job, rtr_error *error)
     bool ok = scenarios && job->lua_path;
     if (!ok)
         rtr_fail_memory(error);
-    ok = ok && author_watchlist_to_lua(&job->list, &table, error) && update_watchlist(job, &table, error);
+    ok = ok && author_watchlist_to_lua(&job->list, false, &table, error) && update_watchlist(job, &table, error);
     if (ok && !job->only_checks)
         author_refresh_labels(job, scenarios);
     rtr_buffer_free(&table);

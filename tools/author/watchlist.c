@@ -95,7 +95,7 @@ char *author_watch_label(const author_watch *watch)
     return offset ? rtr_format("%.*s +0x%x", length, label, offset) : strdup(label);
 }
 
-bool author_watchlist_to_lua(const author_watchlist *list, rtr_buffer *lua, rtr_error *error)
+bool author_watchlist_to_lua(const author_watchlist *list, bool marks_guesses, rtr_buffer *lua, rtr_error *error)
 {
     rtr_buffer_printf(lua, "return {\n");
     for (size_t i = 0; i < list->count; i++) {
@@ -105,7 +105,7 @@ bool author_watchlist_to_lua(const author_watchlist *list, rtr_buffer *lua, rtr_
             return rtr_fail_memory(error);
         rtr_buffer_printf(lua, "    { address = 0x%04x, size = \"u%u\", label = ", watch->address, 8 * watch->bytes);
         author_put_lua_text(lua, label);
-        rtr_buffer_printf(lua, " },\n");
+        rtr_buffer_printf(lua, " },%s\n", marks_guesses && watch->note->is_guessed ? AUTHOR_GUESS_MARK : "");
         free(label);
     }
     rtr_buffer_printf(lua, "}\n");

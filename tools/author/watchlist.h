@@ -21,6 +21,9 @@ const author_watch *author_watchlist_find(const author_watchlist *list, uint64_t
 /* The caller frees it. */
 char *author_watch_label(const author_watch *watch);
 /* Without the opening comment. */
-bool author_watchlist_to_lua(const author_watchlist *list, rtr_buffer *lua, rtr_error *error);
+
+#define AUTHOR_GUESS_MARK " -- size guessed from prose"
+
+bool author_watchlist_to_lua(const author_watchlist *list, bool marks_guesses, rtr_buffer *lua, rtr_error *error);
 
 #endif

@@ -82,12 +82,40 @@ export class Scenario {
 /** Reads the text of a recording.txt. */
 export function parseRecording(text: string): Recording;
 
+/** Gives the text of a recording.txt. */
+export function serializeRecording(columns: Column[], rows: Row[]): string;
+
+export interface CodeNote {
+    address: number;
+    /** From a leading tag such as [16-bit], or else 8. */
+    sizeBits: number;
+    bytes: number;
+    /** The first line, without that tag. */
+    label: string;
+    note: string;
+}
+
+/** Reads the text of an <id>-Notes.json or <id>-User.txt. The notes come by address. */
+export function parseCodeNotes(text: string): CodeNote[];
+/** A column for each note. */
+export function codeNotesToWatchlist(notes: Pick<CodeNote, 'address' | 'bytes'>[]): Column[];
+
 /** The measured value while a trigger with a target has measured nothing. */
 export const MEASURED_UNKNOWN: number;
 
 export class ParseError extends Error {}
 
-export interface Trigger {
+export interface ConditionGroup {
+    readonly conditions: { readonly text: string; readonly currentHits: number }[];
+}
+
+export class Trigger {
+    /** The same as parseTrigger. Without a definition it has no conditions. */
+    constructor(definition?: string);
+    /** The core, which is null if the definition begins with an alt group, and then the alt groups. */
+    readonly groups: (ConditionGroup | null)[];
+    readonly requirement: ConditionGroup | null;
+    readonly alternatives: ConditionGroup[];
     /** The stored state, which is never `reset` or `inactive`. */
     readonly state: State;
     readonly measuredValue: number;
@@ -104,6 +132,8 @@ export interface Trigger {
 
 /** Throws a ParseError that names the column of the mistake. */
 export function parseTrigger(definition: string): Trigger;
+/** For each group, core first, where its conditions are in the text. `end` is just past one. */
+export function conditionSpans(definition: string): { start: number; end: number; text: string }[][];
 export function achievementToTriggerDefinition(logic: Logic): string;
 
 /** Steps one trigger through frames that count from 0. */

@@ -16,5 +16,6 @@ if node.found() and cc.has_header('node_api.h', args: node_headers, required: ge
                 dependencies: library_dependencies,
                 install: true, install_dir: package_folder)
   install_data('package.json', 'index.js', 'index.d.ts', 'testing.js', 'testing.d.ts', install_dir: package_folder)
+  install_data('cli.js', install_dir: package_folder, install_mode: 'rwxr-xr-x')
   install_subdir('src', install_dir: package_folder)
 endif

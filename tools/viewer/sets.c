@@ -1,7 +1,7 @@
 #include "tools/viewer/sets.h"
 
 #include "cheevos/entries.h"
-#include "tools/author/set_module.h"
+#include "cheevos/module.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@ typedef struct game_name {
 bool view_names_set_file(const char *path)
 {
     const char *ending = strrchr(path, '-');
-    return rtr_path_has_extension(path, "json") || author_names_set_module(path) ||
+    return rtr_path_has_extension(path, "json") || rtr_names_module(path) ||
            (ending && (strcasecmp(ending, "-User.txt") == 0 || strcasecmp(ending, "-Rich.txt") == 0));
 }
 
@@ -43,16 +43,16 @@ static bool add_module(view_library *library, rtr_set *set, const char *path, rt
     if (stamp != library->module_stamp || !stamp) {
         library->module_stamp = 0;
         rtr_buffer_free(&library->module_text);
-        if (!author_print_set_module(path, &library->module_text, error))
+        if (!rtr_module_run(path, &library->module_text, error))
             return false;
         library->module_stamp = stamp;
     }
-    return rtr_set_read_local(set, path, &library->module_text, error);
+    return rtr_set_read_module(set, path, &library->module_text, error);
 }
 
 static bool add_file(view_library *library, rtr_set *set, const char *path, rtr_error *error)
 {
-    return author_names_set_module(path) ? add_module(library, set, path, error) : rtr_set_add_file(set, path, error);
+    return rtr_names_module(path) ? add_module(library, set, path, error) : rtr_set_add_file(set, path, error);
 }
 
 bool view_check_set_files(view_library *library, rtr_error *error)
@@ -148,10 +148,33 @@ static bool add_companions(const char *path, rtr_words *files, rtr_error *error)
     char *folder = rtr_path_folder(path);
     if (!folder)
         return rtr_fail_memory(error);
-    game_name game = author_names_set_module(path) ? only_game_in(folder) : game_of(rtr_path_name(path));
+    game_name game = rtr_names_module(path) ? only_game_in(folder) : game_of(rtr_path_name(path));
     bool ok = add_game(NULL, folder, game.text, COMPANION_COUNT, files, error);
     free(folder);
     return ok;
+}
+
+static bool is_module_above(const char *path, const view_entry *entry)
+{
+    char *folder = rtr_names_module(path) ? rtr_path_folder(path) : NULL;
+    char *top = folder ? rtr_path_real(folder) : NULL;
+    char *trace = top ? rtr_path_real(entry->name) : NULL;
+    bool is_above = trace && strncmp(trace, top, strlen(top)) == 0 && trace[strlen(top)] == '/';
+    free(trace);
+    free(top);
+    free(folder);
+    return is_above;
+}
+
+/* A trace in the folder of one module has no use for those of other games. */
+static bool applies(const rtr_words *given, const char *path, const view_entry *entry)
+{
+    if (!rtr_names_module(path) || is_module_above(path, entry))
+        return true;
+    for (size_t i = 0; i < given->count; i++)
+        if (is_module_above(given->items[i], entry))
+            return false;
+    return true;
 }
 
 bool view_find_set_files(const view_library *library, const view_entry *entry, rtr_words *files, uint64_t *stamp,
@@ -160,13 +183,13 @@ bool view_find_set_files(const view_library *library, const view_entry *entry, r
     const rtr_words *given = &library->set_files;
     bool ok = true;
     for (size_t i = 0; ok && i < given->count; i++)
-        ok = add_companions(given->items[i], files, error);
+        ok = !applies(given, given->items[i], entry) || add_companions(given->items[i], files, error);
     ok = ok && add_nearest_game(library, entry, files, error);
     for (size_t i = 0; ok && i < given->count; i++)
-        ok = rtr_words_add(files, strdup(given->items[i]), error);
+        ok = !applies(given, given->items[i], entry) || rtr_words_add(files, strdup(given->items[i]), error);
     *stamp = files->count;
     for (size_t i = 0; ok && i < files->count; i++)
-        *stamp = author_names_set_module(files->items[i]) ? mix_module(*stamp, files->items[i])
-                                                          : view_mix_file(*stamp, files->items[i], "");
+        *stamp = rtr_names_module(files->items[i]) ? mix_module(*stamp, files->items[i])
+                                                   : view_mix_file(*stamp, files->items[i], "");
     return ok;
 }

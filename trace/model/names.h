@@ -21,6 +21,7 @@
 #define RTR_KEY_CONTENT_NAME "content.name"
 #define RTR_KEY_CONTENT_SIZE "content.size"
 #define RTR_KEY_CONTENT_HASH "content.sha256"
+#define RTR_KEY_GAME_HASH "content.ra_hash" /* by which RetroAchievements knows the game */
 #define RTR_KEY_CORE_NAME "core.name"
 #define RTR_KEY_CORE_VERSION "core.version"
 #define RTR_KEY_CORE_HASH "core.sha256"

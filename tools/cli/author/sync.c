@@ -95,6 +95,28 @@ static void print_findings(const rtr_findings *findings)
     rtr_buffer_free(&text);
 }
 
+static void print_guesses(const rtr_notes *notes)
+{
+    const char *heading = "These sizes are guessed from a note's prose; a tag such as [16-bit] would settle them:\n";
+    for (const rtr_note *note = notes->items; note != RTR_ARRAY_END(*notes); note++) {
+        if (!note->is_guessed)
+            continue;
+        printf("%s  0x%04x  %u byte%s  %s\n", heading, note->address, note->bytes, note->bytes == 1 ? "" : "s",
+               note->label);
+        heading = "";
+    }
+}
+
+static json_t *guesses_json(const rtr_notes *notes)
+{
+    json_t *list = json_array();
+    for (const rtr_note *note = notes->items; note != RTR_ARRAY_END(*notes); note++)
+        if (note->is_guessed)
+            json_array_append_new(
+                list, json_pack("{sI sI}", "address", (json_int_t)note->address, "bytes", (json_int_t)note->bytes));
+    return list;
+}
+
 static void print_report(const author_job *job)
 {
     const char *change = job->only_checks ? "is out of date" : "written";
@@ -102,6 +124,7 @@ static void print_report(const author_job *job)
            job->list.count, job->set->notes.count, rtr_path_name(job->notes_path));
     if (job->relabelled)
         printf("Labels changed in %zu scenario%s.\n", job->relabelled, job->relabelled == 1 ? "" : "s");
+    print_guesses(&job->set->notes);
     if (has_logic(job->set))
         print_coverage(job->uncovered, job->through_pointers);
     print_findings(&job->findings);
@@ -123,10 +146,11 @@ static int report(const author_job *job, cli_call *call)
         return CLI_BAD;
     }
     if (call->json)
-        cli_print_json(json_pack("{sI sI sb sI sb sO sO so*}", "notes", (json_int_t)job->set->notes.count, "columns",
-                                 (json_int_t)job->list.count, "was_current", job->was_current, "relabelled",
-                                 (json_int_t)job->relabelled, "set_checked", job->set_is_whole && has_logic(job->set),
-                                 "uncovered", job->uncovered, "through_pointers", job->through_pointers, "findings",
+        cli_print_json(json_pack("{so sI sI sb sI sb sO sO so*}", "guessed", guesses_json(&job->set->notes), "notes",
+                                 (json_int_t)job->set->notes.count, "columns", (json_int_t)job->list.count,
+                                 "was_current", job->was_current, "relabelled", (json_int_t)job->relabelled,
+                                 "set_checked", job->set_is_whole && has_logic(job->set), "uncovered", job->uncovered,
+                                 "through_pointers", job->through_pointers, "findings",
                                  job->only_checks ? rtr_findings_json(&job->findings) : NULL));
     else
         print_report(job);
@@ -153,7 +177,8 @@ const cli_command cli_sync_command = {
     .operands = "DIR",
     .help = "Writes DIR/watchlist.lua from <id>-Notes.json, brings the labels in DIR/scenarios up to date, and lists "
             "the addresses that the set reads and no note covers. The set is DIR's <id>.json, <id>-User.txt, "
-            "<id>-Rich.txt and the cruncheevos module with DIR's own name, such as my-game/my-game.js, which is run "
+            "<id>-Rich.txt and the cruncheevos module with DIR's own name, such as my-game/my-game.js, or else set.js, "
+            "which is run "
             "with node.",
     .least_operands = 1,
     .most_operands = 1,

@@ -1,3 +1,4 @@
+#include "replay/game_hash/game_hash.h"
 #include "tools/cli/cli.h"
 #include "trace/query/poke.h"
 #include "trace/query/summary.h"
@@ -123,10 +124,30 @@ static json_t *pokes_json(const rtr_poke_lines *pokes)
     return lines;
 }
 
+static void print_game_hash(const rtr_trace *trace)
+{
+    char hash[RTR_GAME_HASH_TEXT];
+    rtr_error cause;
+    if (rtr_game_hash_of_trace(trace, hash, &cause))
+        printf("RetroAchievements hash: %s\n", hash);
+    else if (rtr_trace_has_game(trace))
+        printf("RetroAchievements hash: unknown (%s)\n", cause.message);
+}
+
+static json_t *info_json(const rtr_trace *trace)
+{
+    char hash[RTR_GAME_HASH_TEXT];
+    json_t *info = rtr_summary_json(trace);
+    bool is_known = rtr_game_hash_of_trace(trace, hash, &(rtr_error){0});
+    json_object_set_new(info, "ra_hash", is_known ? json_string(hash) : json_null());
+    return info;
+}
+
 static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
+    print_game_hash(trace);
     if (header->properties.count)
         puts("\nproperties");
     for (size_t i = 0; i < header->properties.count; i++) {
@@ -160,7 +181,7 @@ static int run(int argc, char **argv)
     if (!rtr_trace_list_pokes(trace, rtr_trace_first_frame(trace), &pokes, &damage))
         rtr_warn(cli_warnings, "%s", damage.message);
     if (call.json) {
-        json_t *summary = rtr_summary_json(trace);
+        json_t *summary = info_json(trace);
         json_object_set(summary, "disc_changes", disc_changes);
         json_object_set_new(summary, "pokes", pokes_json(&pokes));
         cli_print_json(summary);

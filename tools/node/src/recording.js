@@ -1,5 +1,5 @@
 // Columns and rows, on their way from text and into a trace.
-import { engine, passOn } from './engine.js';
+import { engine, hex, passOn } from './engine.js';
 
 /**
  * @import * as api from '../index.js'
@@ -59,6 +59,19 @@ export const parseRecording = (text) => {
         return { frame, values };
     });
     return { columns: columnsOf(parsed.ranges), rows: byFrame(rows) };
+};
+
+/** @type {typeof api.serializeRecording} */
+export const serializeRecording = (columns, rows) => {
+    let text = `frame,${columns.map(({ address, size }) => `${hex(address)}:${size}`)}\n`;
+    for (const [row, { frame, values }] of rows.entries()) {
+        text += frame;
+        for (const [column, value] of values.entries()) {
+            if (value !== rows[row - 1]?.values[column]) text += `,${hex(columns[column].address)}=${value}`;
+        }
+        text += '\n';
+    }
+    return text;
 };
 
 /**

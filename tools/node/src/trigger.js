@@ -41,12 +41,46 @@ export function parse(definition) {
     }
 }
 
+/**
+ * An S begins an alt group, unless it is the size of bit 6 in 0xS1234.
+ * @param {string} definition
+ */
+function spansOf(definition) {
+    let next = 0;
+    return definition.split(/(?<!0x)s/i).map((group) => {
+        const spans = group.split('_').map((text) => {
+            const start = next;
+            next += text.length + 1;
+            return { start, end: start + text.length, text };
+        });
+        return group ? spans : [];
+    });
+}
+
+/** @param {string} condition */
+function isCondition(condition) {
+    try {
+        return Boolean(condition && parse(condition));
+    } catch {
+        return false;
+    }
+}
+
+/** @type {typeof api.conditionSpans} */
+export const conditionSpans = (definition) => {
+    const groups = spansOf(definition);
+    // Conditions that only clash with each other still have spans. The whole names the column of any other mistake.
+    if (!groups.flat().every(({ text }) => isCondition(text))) parse(definition);
+    return groups;
+};
+
 /** @implements {api.Trigger} */
-class Trigger {
+export class Trigger {
+    #definition;
     #parsed;
 
-    /** @param {string} definition */
-    constructor(definition) {
+    constructor(definition = '') {
+        this.#definition = definition;
         this.#parsed = parse(definition);
         this.measuredTarget = this.#parsed.measuredTarget;
         this.measuredAsPercent = this.#parsed.measuredAsPercent;
@@ -62,6 +96,27 @@ class Trigger {
 
     get hasHits() {
         return engine.status(this.#parsed).hasHits;
+    }
+
+    get groups() {
+        const trigger = this;
+        return spansOf(this.#definition).map((spans, group) => {
+            const conditions = spans.map(({ text }, index) => ({
+                text,
+                get currentHits() {
+                    return trigger.getHitCount(group, index) ?? 0;
+                },
+            }));
+            return group === 0 && /^s/i.test(this.#definition) ? null : { conditions };
+        });
+    }
+
+    get requirement() {
+        return this.groups[0];
+    }
+
+    get alternatives() {
+        return this.groups.slice(1).filter((group) => group !== null);
     }
 
     /**
@@ -83,7 +138,7 @@ class Trigger {
 }
 
 /** @type {typeof api.parseTrigger} */
-export const parseTrigger = (definition) => new Trigger(definition);
+export const parseTrigger = (definition) => new Trigger(definition ?? null);
 
 /** @implements {api.TriggerRunner} */
 export class TriggerRunner {

@@ -1,12 +1,16 @@
 /* A cue sheet or playlist only names a disc's files, so its own hash stays the same when the disc is rebuilt. */
-#ifndef RTR_ENGINE_LIBRETRO_TRACKS_H
-#define RTR_ENGINE_LIBRETRO_TRACKS_H
+#ifndef RTR_ENGINE_TRACKS_H
+#define RTR_ENGINE_TRACKS_H
 
 #include "trace/base/error.h"
 
 /* Of the files that a .cue, .toc, .ccd or .m3u names, and 0 for other content. It warns of those that it cannot read,
  * and leaves judging the sheet to the core. */
 uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings);
+
+typedef void rtr_sheet_reader(void *user, const char *sheet, char *line);
+/* Gives each line as bytes, since the cores take a sheet in any encoding. */
+bool rtr_tracks_read_sheet(const char *sheet, rtr_sheet_reader *read_line, void *user, rtr_error *error);
 
 /* The path of a file that the sheet names, or NULL. The caller frees it. */
 char *rtr_tracks_path(const char *sheet, const char *name);

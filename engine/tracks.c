@@ -1,4 +1,4 @@
-#include "engine/libretro/tracks.h"
+#include "engine/tracks.h"
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
@@ -16,8 +16,6 @@ typedef struct hasher {
     uint64_t hash;
     rtr_warnings warnings;
 } hasher;
-
-typedef void line_reader(hasher *self, const char *sheet, char *line);
 
 char *rtr_tracks_path(const char *sheet, const char *name)
 {
@@ -74,23 +72,26 @@ static void hash_file(hasher *self, char *path)
     free(path);
 }
 
-/* As bytes, since the cores take a sheet in any encoding. */
-static void read_sheet(hasher *self, const char *sheet, line_reader *read_line)
+bool rtr_tracks_read_sheet(const char *sheet, rtr_sheet_reader *read_line, void *user, rtr_error *error)
 {
     rtr_buffer text = {0};
-    if (!rtr_file_read(sheet, MAX_SHEET, &text, &(rtr_error){0})) {
-        warn_unread(self, sheet);
-        return;
-    }
-    char *rest = (char *)text.data;
-    if (strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+    bool ok = rtr_file_read(sheet, MAX_SHEET, &text, error);
+    char *rest = ok ? (char *)text.data : NULL;
+    if (rest && strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         rest += strlen(BYTE_ORDER_MARK);
     while (rest)
-        read_line(self, sheet, strsep(&rest, "\r\n"));
+        read_line(user, sheet, strsep(&rest, "\r\n"));
     rtr_buffer_free(&text);
+    return ok;
 }
 
-static void hash_track(hasher *self, const char *sheet, char *line)
+static void read_sheet(hasher *self, const char *sheet, rtr_sheet_reader *read_line)
+{
+    if (!rtr_tracks_read_sheet(sheet, read_line, self, &(rtr_error){0}))
+        warn_unread(self, sheet);
+}
+
+static void hash_track(void *self, const char *sheet, char *line)
 {
     if (rtr_tracks_names_file(rtr_tracks_take_word(&line)))
         hash_file(self, rtr_tracks_path(sheet, rtr_tracks_take_word(&line)));
@@ -110,7 +111,7 @@ static bool hash_disc(hasher *self, const char *path)
     return true;
 }
 
-static void hash_entry(hasher *self, const char *playlist, char *line)
+static void hash_entry(void *self, const char *playlist, char *line)
 {
     const char *name = rtr_text_trim(line);
     if (!*name || *name == '#')
