@@ -170,7 +170,7 @@ static bool judge_presence(const trial *on)
     if (ok) {
         displays[piece->index].parts.items = parts;
         *(piece->is_value ? &parts[piece->part].value : &displays[piece->index].condition) = on->variants[0];
-        ok = judge(on, &(rtr_set){.presence.displays = {displays, presence->displays.count}});
+        ok = judge(on, &(rtr_set){.presence.displays = {.items = displays, .count = presence->displays.count}});
     } else {
         rtr_fail_memory(on->error);
     }
@@ -188,14 +188,14 @@ static bool judge_batch(trial *on)
             on->achievements[i] = on->set->achievements.items[on->entry.index];
             on->achievements[i].trigger = on->variants[i];
         }
-        return judge(on, &(rtr_set){.achievements = {on->achievements, on->count}});
+        return judge(on, &(rtr_set){.achievements = {.items = on->achievements, .count = on->count}});
     }
     for (size_t i = 0; i < on->count; i++) {
         on->boards[i] = on->set->leaderboards.items[on->entry.index];
         on->boards[i].asset.id = (uint32_t)i;
         on->boards[i].parts[on->goals[i]->piece->part] = on->variants[i];
     }
-    return judge(on, &(rtr_set){.leaderboards = {on->boards, on->count}});
+    return judge(on, &(rtr_set){.leaderboards = {.items = on->boards, .count = on->count}});
 }
 
 static void empty_batch(trial *on)
@@ -223,9 +223,9 @@ static bool try_without(trial *on, const rtr_goal *goal, uint8_t *mark)
 static rtr_set set_of_entry(const rtr_set *set, rtr_entry_index entry)
 {
     if (entry.kind == RTR_ENTRY_ACHIEVEMENT)
-        return (rtr_set){.achievements = {&set->achievements.items[entry.index], 1}};
+        return (rtr_set){.achievements = {.items = &set->achievements.items[entry.index], .count = 1}};
     if (entry.kind == RTR_ENTRY_LEADERBOARD)
-        return (rtr_set){.leaderboards = {&set->leaderboards.items[entry.index], 1}};
+        return (rtr_set){.leaderboards = {.items = &set->leaderboards.items[entry.index], .count = 1}};
     return (rtr_set){.presence = set->presence};
 }
 

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Of the earlier conditions on one subject, in a group and in the core, so that the time stays in proportion. */
+enum { MOST_COMPARED = 256 };
+
 /* The last condition of a chain, as "subject op constant". */
 typedef struct claim {
     uint64_t topic; /* a hash of the chain before it, and the subject's address */
@@ -286,6 +289,8 @@ static bool check_pair(rtr_linter *linter, const claim *first, const claim *seco
 /* One finding for each later condition is enough. */
 static bool check_against(rtr_linter *linter, const claim *from, const claim *end, const claim *second)
 {
+    if (end - from > MOST_COMPARED)
+        from = end - MOST_COMPARED;
     for (const claim *first = from; first != end; first++)
         if (check_pair(linter, first, second))
             return true;

@@ -57,9 +57,9 @@ static uint32_t bits_of(range number)
 static range divide(range left, range right, bool is_float)
 {
     /* Division by 0 gives 0. */
-    if (!right.high)
+    if (right.high == 0)
         return (range){0, 0, is_float};
-    if (!right.low)
+    if (right.low == 0)
         return is_float ? anything(true) : (range){0, left.high, false};
     range exact = {left.low / right.high, left.high / right.low, is_float};
     return is_float ? exact : (range){floor(exact.low), floor(exact.high), false};
@@ -156,7 +156,7 @@ static void check_mask(rtr_linter *linter, const rtr_condition *condition, range
 {
     /* One mask for all of a game's pointers is usual, whatever their size. */
     bool may_be_wide = rtr_flag_computes(condition->flag) || condition->right.kind != RTR_OPERAND_INTEGER;
-    if (!result.high)
+    if (result.high == 0)
         rtr_lint_flag(linter, RTR_RULE_MASK, condition, "the mask leaves no bit, so this is always 0");
     else if (!may_be_wide && condition->right.value > source.high)
         rtr_lint_flag(linter, RTR_RULE_MASK, condition, "the mask has bits that the value, at most %.10g, lacks",

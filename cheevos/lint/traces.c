@@ -78,8 +78,9 @@ static bool holds_only_at(inquiry *in, const rtr_logic *trigger, uint64_t frame,
 {
     char shown[] = "holds";
     rtr_display_part text = {.text = shown};
-    rtr_display displays[] = {{.condition = *trigger, .parts = {&text, 1}}, {.condition.group_count = 1}};
-    rtr_set script = {.presence.displays = {displays, RTR_COUNT(displays)}};
+    rtr_display displays[] = {{.condition = *trigger, .parts = {.items = &text, .count = 1}},
+                              {.condition.group_count = 1}};
+    rtr_set script = {.presence.displays = {.items = displays, .count = RTR_COUNT(displays)}};
     rtr_slice frames = {rtr_trace_first_frame(in->trace), frame + 1};
     rtr_evaluator *evaluator;
     bool ok = rtr_evaluator_open(&script, &(rtr_evaluator_desc){.presence = true}, &evaluator, in->error) &&
