@@ -18,7 +18,7 @@ library_sources += files(
 )
 
 # The script that runs a module becomes a list of C strings, one a line.
-module_script = import('fs').read('print-module.js').replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
+module_script = import('fs').read('print-module.mjs').replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
 configure_file(output: 'module_script.h',
                configuration: {'MODULE_SCRIPT_LINES': '"' + module_script.replace('\n', '\\n", "') + '"'})
 library_sources += files('module.c')
