@@ -74,8 +74,17 @@ test("the bin has playtest's init and sync, and its exit statuses", (context) =>
     assert.deepEqual([statusOf('sync', 'absent'), statusOf('other'), statusOf()], [1, 1, 0]);
 });
 
-test("the bin's viewer serves the folder", needsPrograms('retrace-view'), async (context) => {
-    const { line } = start(context, bin, ['viewer', '--port', '0'], optionsFor(gameIn(context)));
-    const [address] = (await line).match(/http:\S+/);
-    assert.equal((await fetch(address)).status, 200);
+test("the bin's viewer gives each game's scenarios that game's set", needsPrograms('retrace-view'), async (context) => {
+    const folder = gameIn(context, {
+        'other/other.js': source.replace("'Two'", "'Other'"),
+        'other/scenarios/b/recording.txt': 'frame,0x0010:u8\n7,0x0010=1\n',
+    });
+    const { line } = start(context, bin, ['viewer', '--port', '0'], { ...optionsFor(folder), stdio: 'pipe' });
+    const address = await line;
+    const titlesFor = async (trace) => {
+        const { set } = await (await fetch(`${address}api/trace?trace=${trace}`)).json();
+        return set.achievements.map(({ title }) => title);
+    };
+    assert.deepEqual(await titlesFor('game/scenarios/a'), ['Two', 'Never']);
+    assert.deepEqual(await titlesFor('other/scenarios/b'), ['Other', 'Never']);
 });

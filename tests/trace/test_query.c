@@ -43,8 +43,9 @@ Test(query, integers_of_64_bits_compare_and_subtract_exactly)
 
 Test(query, a_size_holds_only_its_own_numbers)
 {
-    static const char *const cases[][3] = {{"u8", "255", "256"},   {"u8", "0", "-1"},  {"s8", "127", "128"},
-                                           {"s8", "-128", "-129"}, {"bit3", "1", "2"}, {"f32", "1.5", "nan"}};
+    static const char *const cases[][3] = {{"u8", "255", "256"},   {"u8", "0", "-1"},      {"s8", "127", "128"},
+                                           {"s8", "-128", "-129"}, {"bit3", "1", "2"},     {"f32", "1.5", "nan"},
+                                           {"bcd8", "99", "100"},  {"upper4", "15", "16"}, {"bitcount", "8", "9"}};
     for (size_t i = 0; i < RTR_COUNT(cases); i++) {
         cr_assert(rtr_scalar_fits(number(cases[i][1], cases[i][0]), size_named(cases[i][0])));
         cr_assert_not(rtr_scalar_fits(number(cases[i][2], cases[i][0]), size_named(cases[i][0])));

@@ -10,7 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Those of several bytes that are not big-endian also have a name that ends in "be". */
+#define ALL_NINES UINT64_C(0x9999999999999999)
+
+/* Each name may also end in "be". */
 static const struct {
     const char *name;
     rtr_value_size size;
@@ -178,6 +180,8 @@ bool rtr_scalar_fits(rtr_scalar number, rtr_value_size size)
     rtr_scalar least;
     rtr_scalar most;
     rtr_value_size_bounds(size, &least, &most);
+    if (size.is_bcd)
+        most = integer(false, rtr_decode_long_bcd(ALL_NINES & all_bits_of(size)));
     return number.magnitude <= (number.is_negative ? least : most).magnitude;
 }
 

@@ -51,7 +51,7 @@ rtr_scalar rtr_scalar_of(rtr_value_size size, uint64_t raw);
 uint64_t rtr_scalar_significant(rtr_value_size size, uint64_t raw);
 /* A number to compare with values of this size: decimal, 0x or $, with a sign, and for a float a fraction. */
 bool rtr_scalar_parse(const char *text, rtr_value_size size, rtr_scalar *number);
-/* Whether a value of this size can be that number. */
+/* Whether a value of this size can be that number; for BCD, in decimal digits alone. */
 bool rtr_scalar_fits(rtr_scalar number, rtr_value_size size);
 
 /* An integer in two's complement, or 0 for a float. */

@@ -25,7 +25,7 @@ static bool check_range(checker *check)
     rtr_scalar most;
     rtr_value_size_bounds(size, &least, &most);
     int possible = (int)(rtr_scalar_compare(least, check->value) | rtr_scalar_compare(most, check->value));
-    if (rtr_scalar_fits(check->value, size))
+    if (possible == (RTR_LESS | RTR_GREATER))
         possible |= RTR_EQUAL;
     bool may_hold = possible & check->claim->detail;
     bool may_fail = possible & ~check->claim->detail;
