@@ -1,4 +1,5 @@
 /* Our menu program in the real core, through the command line. */
+#include "replay/game_hash/game_hash.h"
 #include "tests/pad/ps1/menu.h"
 #include "tests/pad/ps1_support.h"
 #include "trace/base/file.h"
@@ -254,4 +255,14 @@ Test(ps1_menu, bad_content_is_refused_with_its_cause)
             cases[i][1]);
     assert_contains(retrace_gives(2, "record", ps1_guest("menu.exe"), "--frames", "1", "-o", "a.rtr").err,
                     "--system-dir");
+}
+
+Test(ps1_menu, a_recording_keeps_the_games_hash)
+{
+    char expected[RTR_GAME_HASH_TEXT];
+    assert_ok(rtr_game_hash(rtr_console_map_find("ps1"), ps1_guest("menu.exe"), expected, &test_error));
+    record(ps1_guest("menu.exe"), "a.rtr", "--frames", "2");
+    rtr_trace *trace = open_trace("a.rtr");
+    cr_assert_str_eq(rtr_trace_property(trace, "content.ra_hash"), expected);
+    rtr_trace_close(trace);
 }
