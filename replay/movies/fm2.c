@@ -6,13 +6,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PAD_SIZE = 8, ZAPPER_RECORD = 12, ZAPPER_TRIGGER = 2 };
+enum { ZAPPER_RECORD = 12, ZAPPER_TRIGGER = 2 };
 enum { DEVICE_NONE, DEVICE_PAD, DEVICE_ZAPPER };
-enum { COMMAND_RESET = 1, COMMAND_POWER = 2 };
 
-/* By the bit in a binary record. The text form, RLDUTSBA, runs the other way. */
-static const uint16_t buttons[PAD_SIZE] = {RTR_BUTTON_CIRCLE, RTR_BUTTON_CROSS, RTR_BUTTON_SELECT, RTR_BUTTON_START,
-                                           RTR_BUTTON_UP,     RTR_BUTTON_DOWN,  RTR_BUTTON_LEFT,   RTR_BUTTON_RIGHT};
+const uint16_t rtr_fm2_buttons[RTR_FM2_PAD_SIZE] = {RTR_BUTTON_CIRCLE, RTR_BUTTON_CROSS, RTR_BUTTON_SELECT,
+                                                    RTR_BUTTON_START,  RTR_BUTTON_UP,    RTR_BUTTON_DOWN,
+                                                    RTR_BUTTON_LEFT,   RTR_BUTTON_RIGHT};
 
 typedef struct fm2 {
     rtr_movie *movie;
@@ -34,12 +33,11 @@ typedef struct row {
 static void read_checksum(rtr_movie *movie, const char *blob)
 {
     static const char base64[] = "base64:";
-    enum { MD5_SIZE = 16 };
     if (strncasecmp(blob, "0x", 2) == 0)
         rtr_movie_set_hex_hash(movie, blob + 2);
     else if (strncmp(blob, base64, strlen(base64)) == 0 &&
-             rtr_base64_decode(blob + strlen(base64), movie->hash, sizeof movie->hash) == MD5_SIZE)
-        movie->hash_size = MD5_SIZE;
+             rtr_base64_decode(blob + strlen(base64), movie->hash, sizeof movie->hash) == RTR_MD5_SIZE)
+        movie->hash_size = RTR_MD5_SIZE;
 }
 
 static bool read_setting(fm2 *in, char *line, rtr_error *error)
@@ -84,17 +82,17 @@ static void note_ram_fill(const fm2 *in)
 
 static bool add_row(fm2 *in, row next, rtr_error *error)
 {
-    rtr_input input = {.switches = next.commands & COMMAND_RESET ? RTR_SWITCH_RESET : 0};
+    rtr_input input = {.switches = next.commands & RTR_FM2_RESET ? RTR_SWITCH_RESET : 0};
     if (in->rows++ >= in->length)
         return true;
-    if (next.commands & ~(uint64_t)(COMMAND_RESET | COMMAND_POWER))
+    if (next.commands & ~(uint64_t)(RTR_FM2_RESET | RTR_FM2_POWER))
         return rtr_movie_refuse_input(in->movie, "a disk, coin or service command", error);
     if (next.fires)
         return rtr_movie_refuse_input(in->movie, "the Zapper", error);
     for (unsigned port = 0; port < RTR_PAD_COUNT; port++)
-        for (unsigned bit = 0; bit < PAD_SIZE; bit++)
-            input.ports[port].buttons |= next.pads[port] >> bit & 1 ? buttons[bit] : 0;
-    return rtr_movie_add_frame(in->movie, input, next.commands & COMMAND_POWER, error);
+        for (unsigned bit = 0; bit < RTR_FM2_PAD_SIZE; bit++)
+            input.ports[port].buttons |= next.pads[port] >> bit & 1 ? rtr_fm2_buttons[bit] : 0;
+    return rtr_movie_add_frame(in->movie, input, next.commands & RTR_FM2_POWER, error);
 }
 
 static unsigned port_count(const fm2 *in)
@@ -127,9 +125,9 @@ static bool read_text_row(fm2 *in, char *line, rtr_error *error)
             next.fires |= word && strcmp(word, "0") != 0;
             continue;
         }
-        if (strlen(field) != PAD_SIZE)
+        if (strlen(field) != RTR_FM2_PAD_SIZE)
             return rtr_fail(error, RTR_ERROR_INVALID, "a pad has 8 characters, unlike '%s'", field);
-        for (unsigned i = 0; i < PAD_SIZE; i++)
+        for (unsigned i = 0; i < RTR_FM2_PAD_SIZE; i++)
             next.pads[port] = (uint8_t)(next.pads[port] << 1 | !strchr(". ", field[i]));
     }
     return add_row(in, next, error);

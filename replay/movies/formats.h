@@ -9,6 +9,13 @@
 /* What FCEUX and NesHawk put in the NES's RAM unless they are told otherwise. */
 #define RTR_USUAL_NES_FILL "00000000ffffffff"
 
+enum { RTR_FM2_PAD_SIZE = 8, RTR_FM2_RESET = 1, RTR_FM2_POWER = 2, RTR_MD5_SIZE = 16 };
+
+/* By the bit in a binary record. The text form, RLDUTSBA, runs the other way. */
+extern const uint16_t rtr_fm2_buttons[RTR_FM2_PAD_SIZE];
+
+/* As FCEUX takes it of an iNES file. */
+bool rtr_fm2_rom_checksum(const char *content, uint8_t digest[RTR_MD5_SIZE], rtr_error *error);
 bool rtr_fm2_read(rtr_reader file, rtr_movie *movie, rtr_error *error);
 bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error);
 /* The region and RAM fill, which go by the header's platform and core and by the member SyncSettings. */

@@ -70,6 +70,7 @@ typedef struct cli_call {
     bool other_savestates;
     bool assume_zero;
     bool bus;      /* for a command to set: machines that it opens emit their bus cycles */
+    bool overlay;  /* export's --overlay */
     unsigned jobs; /* the number of processors unless given */
     const char *store_path;
     rtr_error error;
@@ -102,6 +103,7 @@ bool cli_save_trace(cli_call *call, rtr_trace *trace);
 /* Other results: the file of -o, or standard output without it. Closing commits them only when `ok`. */
 bool cli_open_output(cli_call *call, rtr_output *output);
 bool cli_close_output(cli_call *call, rtr_output *output, bool ok);
+bool cli_write_bytes(cli_call *call, const rtr_buffer *bytes);
 
 /* --at, or the last frame without it; --from and --to, or the trace's ends. */
 bool cli_frame(cli_call *call, const rtr_trace *trace, uint64_t *frame);

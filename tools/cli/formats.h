@@ -5,7 +5,7 @@
 #include "tools/cli/cli.h"
 #include "trace/write/emit.h"
 
-enum cli_takes { CLI_TAKES_AT = 1, CLI_TAKES_SPAN = 2, CLI_TAKES_VALUES = 4 };
+enum cli_takes { CLI_TAKES_AT = 1, CLI_TAKES_SPAN = 2, CLI_TAKES_VALUES = 4, CLI_TAKES_OVERLAY = 8 };
 
 typedef struct cli_exporter {
     const char *name; /* for --format */

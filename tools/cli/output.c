@@ -35,6 +35,15 @@ bool cli_close_output(cli_call *call, rtr_output *output, bool ok)
     return false;
 }
 
+bool cli_write_bytes(cli_call *call, const rtr_buffer *bytes)
+{
+    rtr_output output;
+    if (!cli_open_output(call, &output))
+        return false;
+    fwrite(bytes->data, 1, bytes->size, output.stream);
+    return cli_close_output(call, &output, true);
+}
+
 void cli_warn_and_list(void *list, const char *message)
 {
     rtr_warn(cli_warnings, "%s", message);

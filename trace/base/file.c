@@ -54,6 +54,19 @@ bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *s
     return SHA256File(path, digest) || rtr_fail_errno(error, "%s", path);
 }
 
+bool rtr_file_copy_to(const char *path, FILE *stream, rtr_error *error)
+{
+    FILE *file = rtr_file_open(path, "r");
+    if (!file)
+        return rtr_fail_errno(error, "%s", path);
+    uint8_t block[1 << 16];
+    for (size_t size; !ferror(stream) && (size = fread(block, 1, sizeof block, file));)
+        fwrite(block, 1, size, stream);
+    bool ok = !ferror(file) || rtr_fail_errno(error, "%s", path);
+    fclose(file);
+    return ok;
+}
+
 bool rtr_file_exists(const char *path)
 {
     return rtr_file_status_of(path).kind != RTR_FILE_MISSING;

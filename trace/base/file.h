@@ -12,6 +12,8 @@ bool rtr_file_read(const char *path, size_t limit, rtr_buffer *contents, rtr_err
 /* Reads up to `*size` bytes, and sets it to how many there were. Such a look does not make it an input. */
 bool rtr_file_read_head(const char *path, void *head, size_t *size, rtr_error *error);
 bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *size, rtr_error *error);
+/* The stream keeps any failure to write, for ferror. */
+bool rtr_file_copy_to(const char *path, FILE *stream, rtr_error *error);
 bool rtr_file_exists(const char *path);
 bool rtr_file_is_folder(const char *path);
 bool rtr_file_is_pipe(const char *path);

@@ -10,15 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool write_bytes(cli_call *call, const rtr_buffer *bytes)
-{
-    rtr_output output;
-    if (!cli_open_output(call, &output))
-        return false;
-    fwrite(bytes->data, 1, bytes->size, output.stream);
-    return cli_close_output(call, &output, true);
-}
-
 static bool write_png(cli_call *call, rtr_trace *trace)
 {
     uint64_t frame;
@@ -33,7 +24,7 @@ static bool write_png(cli_call *call, rtr_trace *trace)
     } else if (ok) {
         ok = cli_picture_at(call, trace, frame, &image) && rtr_image_to_png(&image, &png, &call->error);
     }
-    ok = ok && write_bytes(call, &png);
+    ok = ok && cli_write_bytes(call, &png);
     free(image.rgb);
     rtr_buffer_free(&png);
     return ok;
@@ -48,7 +39,7 @@ static bool write_state(cli_call *call, rtr_trace *trace)
     const char *content_hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
     if (ok && content_hash)
         rtr_state_name_content(&state, content_hash);
-    ok = ok && rtr_buffer_check(&state, &call->error) && write_bytes(call, &state);
+    ok = ok && rtr_buffer_check(&state, &call->error) && cli_write_bytes(call, &state);
     rtr_buffer_free(&state);
     return ok;
 }
@@ -69,7 +60,7 @@ static bool write_save(cli_call *call, rtr_trace *trace)
     bool ok =
         cli_frame(call, trace, &frame) && rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error);
     if (ok)
-        ok = is_folder ? write_save_folder(call, &battery) : write_bytes(call, &battery);
+        ok = is_folder ? write_save_folder(call, &battery) : cli_write_bytes(call, &battery);
     rtr_buffer_free(&battery);
     return ok;
 }

@@ -9,13 +9,20 @@ extern const cli_command cli_export_command;
 
 extern const cli_exporter cli_png_exporter, cli_state_exporter, cli_save_exporter, cli_csv_exporter,
     cli_stdout_exporter, cli_rtr_exporter, cli_recording_exporter, cli_script_exporter, cli_vcd_exporter;
+extern const cli_exporter cli_video_exporter, cli_wav_exporter, cli_fm2_exporter;
 
 static const cli_exporter *const exporters[] = {
-    &cli_png_exporter, &cli_state_exporter,     &cli_save_exporter,   &cli_csv_exporter, &cli_stdout_exporter,
-    &cli_rtr_exporter, &cli_recording_exporter, &cli_script_exporter, &cli_vcd_exporter,
+    &cli_png_exporter,    &cli_state_exporter, &cli_save_exporter,      &cli_csv_exporter,
+    &cli_stdout_exporter, &cli_rtr_exporter,   &cli_recording_exporter, &cli_script_exporter,
+    &cli_vcd_exporter,    &cli_video_exporter, &cli_wav_exporter,       &cli_fm2_exporter,
 };
 
-enum { KEY_FORMAT = CLI_OWN_KEY };
+enum { KEY_FORMAT = CLI_OWN_KEY, KEY_OVERLAY };
+
+typedef struct export_options {
+    const cli_exporter *exporter;
+    bool overlay;
+} export_options;
 
 static bool write_stdout(cli_call *call, rtr_trace *trace)
 {
@@ -62,7 +69,12 @@ const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file"
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
-    const cli_exporter **chosen = state->input;
+    export_options *own = state->input;
+    const cli_exporter **chosen = &own->exporter;
+    if (key == KEY_OVERLAY) {
+        own->overlay = true;
+        return 0;
+    }
     if (key != KEY_FORMAT && key != ARGP_KEY_END)
         return ARGP_ERR_UNKNOWN;
     if (key == KEY_FORMAT)
@@ -79,7 +91,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
 }
 
 static const struct argp_option options[] = {
-    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state save csv stdout rtr recording script vcd", 0},
+    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state save csv stdout rtr recording script vcd video wav fm2", 0},
+    {"overlay", KEY_OVERLAY, NULL, 0, "Show the frame and the buttons under a video's picture", 0},
     {0},
 };
 
@@ -92,13 +105,17 @@ static bool check_request(cli_call *call, const cli_exporter *exporter)
         unwanted = "--from or --to; `retrace cut` makes a trace of a span";
     else if (call->operand_count > 1 && !(exporter->takes & CLI_TAKES_VALUES))
         unwanted = "addresses or columns";
+    else if (call->overlay && !(exporter->takes & CLI_TAKES_OVERLAY))
+        unwanted = "--overlay";
     return !unwanted || rtr_fail(&call->error, RTR_ERROR_INVALID, "--format %s takes no %s", exporter->name, unwanted);
 }
 
 static int run(int argc, char **argv)
 {
-    const cli_exporter *exporter = NULL;
-    cli_call call = cli_parse(&cli_export_command, argc, argv, &exporter);
+    export_options own = {0};
+    cli_call call = cli_parse(&cli_export_command, argc, argv, &own);
+    const cli_exporter *exporter = own.exporter;
+    call.overlay = own.overlay;
     cli_guard_against_crash(&call);
     rtr_trace *trace = NULL;
     bool ok = check_request(&call, exporter) && cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
@@ -112,7 +129,7 @@ const cli_command cli_export_command = {
     .summary = "Write a trace, or part of one, in another format",
     .operands = "TRACE --format FORMAT [ADDR[:SIZE]|COLUMN...]",
     .help = "Without -o it writes to standard output. png and state replay the trace where it has no stored one for "
-            "the frame, and then need its content. csv takes a list of values.",
+            "the frame, and then need its content, as video, wav and fm2 always do. csv takes a list of values.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,

@@ -84,6 +84,10 @@ typedef struct rtr_child rtr_child;
 bool rtr_child_start(const rtr_child_desc *desc, rtr_child **child, rtr_error *error);
 /* Replaces the answer's contents. False if the child has ended or run out of time; rtr_child_end then says which. */
 bool rtr_child_ask(rtr_child *child, const void *question, size_t size, rtr_buffer *answer);
+/* For an outside program that reads a stream. Sending waits until it is taken, and gives false if the child has ended.
+ * Finishing closes its input, waits for it and frees it, with a result as from rtr_child_run. */
+bool rtr_child_send(rtr_child *child, const void *bytes, size_t size);
+bool rtr_child_finish(rtr_child *child, rtr_child_result *result);
 /* Ends it at once if it still runs, and frees it. Both may be NULL. */
 void rtr_child_end(rtr_child *child, rtr_child_result *result);
 

@@ -5,6 +5,8 @@
 #include "trace/base/error.h"
 
 #define RTR_LIBRARY_EXTENSION "so"
+/* An installed library, by its name and the version of its interface, as rtr_library_open takes it. */
+#define RTR_LIBRARY_FILE(name, version) "lib" name ".so." #version
 
 typedef struct rtr_library rtr_library;
 

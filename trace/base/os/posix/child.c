@@ -432,6 +432,24 @@ void rtr_child_end(rtr_child *child, rtr_child_result *result)
     free(child);
 }
 
+bool rtr_child_send(rtr_child *child, const void *bytes, size_t size)
+{
+    queue(child, bytes, size);
+    child->stuck_seconds = 0;
+    while (child->process && (child->unsent.size || child->unsent.failed))
+        wait_for(child);
+    return !child->unsent.size && !child->unsent.failed;
+}
+
+bool rtr_child_finish(rtr_child *child, rtr_child_result *result)
+{
+    child->asks_no_more = true;
+    while (child->process)
+        wait_for(child);
+    rtr_child_end(child, result);
+    return result->outcome == RTR_CHILD_SUCCEEDED;
+}
+
 void rtr_child_result_free(rtr_child_result *result)
 {
     rtr_buffer_free(&result->reply);
@@ -445,9 +463,5 @@ bool rtr_child_run(const rtr_child_desc *desc, rtr_child_result *result)
     *result = (rtr_child_result){.outcome = RTR_CHILD_FAILED};
     if (!rtr_child_start(desc, &child, &result->error) || !child)
         return false;
-    child->asks_no_more = true;
-    while (child->process)
-        wait_for(child);
-    rtr_child_end(child, result);
-    return result->outcome == RTR_CHILD_SUCCEEDED;
+    return rtr_child_finish(child, result);
 }
