@@ -7,12 +7,29 @@
 
 #include <string.h>
 
-extern const rtr_machine_type rtr_m6502_type, rtr_psp_type, rtr_libretro_type;
+extern const rtr_machine_type rtr_m6502_type, rtr_nes_type, rtr_psp_type, rtr_libretro_type;
 
 /* The libretro host takes whatever none of these does. */
-static const rtr_machine_type *const own_types[] = {&rtr_m6502_type, &rtr_psp_type};
+static const rtr_machine_type *const own_types[] = {&rtr_m6502_type, &rtr_nes_type, &rtr_psp_type};
 
 enum { HEAD_SIZE = 4096 };
+
+static bool has_option_of(const rtr_machine_desc *desc, const char *core)
+{
+    for (size_t i = 0; i < desc->option_count; i++)
+        if (strncmp(desc->options[i].key, core, strlen(core)) == 0)
+            return true;
+    return false;
+}
+
+/* Only our NES has a bus to record, so with that it is chosen even to say why it cannot run a cartridge. */
+static const rtr_machine_type *type_for_console(const rtr_machine_desc *desc, const rtr_console *console,
+                                                const uint8_t *head, size_t size)
+{
+    if (strcmp(console->name, rtr_nes_type.name) != 0 || has_option_of(desc, console->default_core))
+        return &rtr_libretro_type;
+    return desc->bus || rtr_nes_type.accepts(desc->content, head, size) ? &rtr_nes_type : &rtr_libretro_type;
+}
 
 static bool choose_type(const rtr_machine_desc *desc, const rtr_machine_type **chosen, rtr_error *error)
 {
@@ -20,9 +37,12 @@ static bool choose_type(const rtr_machine_desc *desc, const rtr_machine_type **c
     size_t size = sizeof head;
     if (!rtr_file_read_head(desc->content, head, &size, error))
         return false;
-    *chosen = &rtr_libretro_type;
-    if (!desc->core && rtr_console_of_header(desc->content))
+    const rtr_console *console = desc->core ? NULL : rtr_console_of_header(desc->content);
+    if (console) {
+        *chosen = type_for_console(desc, console, head, size);
         return true;
+    }
+    *chosen = &rtr_libretro_type;
     for (size_t i = 0; i < RTR_COUNT(own_types); i++) {
         const rtr_machine_type *type = own_types[i];
         if (desc->core ? strcmp(desc->core, type->name) == 0 : type->accepts(desc->content, head, size)) {

@@ -1,5 +1,6 @@
 subdir('pad')
 subdir('m6502')
+subdir('nes')
 subdir('psp')
 subdir('libretro')
 

@@ -4,12 +4,20 @@
 #include "replay/restore.h"
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
+#include "replay/starts/state_makers.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Only Nestopia can go on from its own state, and it is not the default for most NES games. */
+static void choose_core_for(rtr_machine_desc *machine, const rtr_buffer *state)
+{
+    if (!machine->core && strcmp(rtr_state_maker_of(state).name, "Nestopia") == 0)
+        machine->core = "nestopia";
+}
 
 static bool load_movie(rtr_recording *recording, rtr_error *error)
 {
@@ -18,6 +26,7 @@ static bool load_movie(rtr_recording *recording, rtr_error *error)
         return false;
     if (!desc->other_content && !rtr_movie_check_content(&recording->movie, desc->machine.content, error))
         return false;
+    choose_core_for(&desc->machine, &recording->movie.start_state);
     if (!rtr_movie_apply_settings(&recording->movie, !desc->origin, &desc->machine, error))
         return false;
     return rtr_movie_to_script(&recording->movie, desc->movie_offset, &recording->script, error);
@@ -87,9 +96,11 @@ static bool start_from_state(rtr_recording *recording, rtr_error *error)
 {
     rtr_state_file file;
     char content_hash[RTR_SHA256_TEXT];
-    bool ok = rtr_state_file_read(recording->desc.state, &file, error) &&
-              try_state(recording, &file, content_hash, error) &&
-              rtr_session_open(&recording->desc.machine, content_hash, &recording->session, error);
+    bool ok = rtr_state_file_read(recording->desc.state, &file, error);
+    if (ok)
+        choose_core_for(&recording->desc.machine, &file.state);
+    ok = ok && try_state(recording, &file, content_hash, error) &&
+         rtr_session_open(&recording->desc.machine, content_hash, &recording->session, error);
     if (ok)
         rtr_session_start_from(recording->session, &file.state);
     rtr_buffer_free(&file.state);

@@ -1,4 +1,4 @@
-/* What each operation does to the registers, apart from the bus. Only cpu.c includes this. */
+/* What each operation does to the registers, apart from the bus. See instructions.h. */
 #ifndef RTR_ENGINE_M6502_ALU_H
 #define RTR_ENGINE_M6502_ALU_H
 
@@ -14,8 +14,13 @@
 
 typedef rtr_m6502_registers registers;
 
-/* ANE and LXA let A fight a precharged bus. Which bits win varies between chips; this is the commonest result. */
-enum { UNSTABLE_BITS = 0xee };
+/* The chip defines this. */
+INLINE rtr_m6502_variant variant_of(const registers *r);
+
+INLINE bool is_decimal(const registers *r)
+{
+    return r->p & RTR_M6502_DECIMAL && variant_of(r).has_decimal;
+}
 
 INLINE void set_flag(registers *r, unsigned flag, bool on)
 {
@@ -71,7 +76,7 @@ INLINE uint8_t add_to_digits(uint8_t value, unsigned high, unsigned low)
 
 INLINE void op_adc(registers *r, uint8_t value)
 {
-    if (r->p & RTR_M6502_DECIMAL)
+    if (is_decimal(r))
         add_decimal(r, value);
     else
         add_binary(r, value);
@@ -82,7 +87,7 @@ INLINE void op_sbc(registers *r, uint8_t value)
 {
     bool low_borrows = (r->a & 0x0f) + (r->p & RTR_M6502_CARRY) <= (value & 0x0f);
     add_binary(r, (uint8_t)~value);
-    if (r->p & RTR_M6502_DECIMAL)
+    if (is_decimal(r))
         r->a = add_to_digits(r->a, r->p & RTR_M6502_CARRY ? 0 : 16 - 6, low_borrows ? 16 - 6 : 0);
 }
 
@@ -149,8 +154,8 @@ TAKES(lax, r->a = r->x = tested(r, value))
 TAKES(las, r->a = r->x = r->s = tested(r, r->s & value))
 TAKES(anc, r->a = shifted(r, r->a & value, r->a & value & 0x80))
 TAKES(alr, r->a = op_lsr(r, r->a & value))
-TAKES(ane, r->a = tested(r, (r->a | UNSTABLE_BITS) & r->x & value))
-TAKES(lxa, r->a = r->x = tested(r, (r->a | UNSTABLE_BITS) & value))
+TAKES(ane, r->a = tested(r, (r->a | variant_of(r).unstable_bits) & r->x & value))
+TAKES(lxa, r->a = r->x = tested(r, (r->a | variant_of(r).unstable_bits) & value))
 TAKES(sbx, r->x = compare(r, r->a & r->x, value))
 GIVES(sax, r->a & r->x)
 GIVES(sha, r->a & r->x)
@@ -167,7 +172,7 @@ INLINE void op_arr(registers *r, uint8_t value)
     r->a = op_ror(r, both);
     set_flag(r, RTR_M6502_OVERFLOW, (both ^ both << 1) & 0x80);
     set_flag(r, RTR_M6502_CARRY, both & 0x80);
-    if (r->p & RTR_M6502_DECIMAL) {
+    if (is_decimal(r)) {
         bool high_carries = 2 * (both >> 4) > 9;
         set_flag(r, RTR_M6502_CARRY, high_carries);
         r->a = add_to_digits(r->a, high_carries ? 6 : 0, 2 * (both & 0x0f) > 9 ? 6 : 0);

@@ -166,7 +166,7 @@ static bool record_instruction(rtr_m6502_board *board, rtr_error *error)
     size_t count = (size_t)(cpu->bus - cycles);
     cpu->bus = NULL;
     if (count && note_due) {
-        rtr_m6502_put_note(&board->recorder, &before);
+        rtr_m6502_put_note(&board->recorder, &(rtr_m6502_note){.has_registers = true, .registers = before});
         board->wants_note = false;
     }
     return rtr_bus_record(&board->recorder, cycles, count, error);

@@ -48,6 +48,15 @@ typedef struct rtr_m6502_registers {
     uint8_t p;
 } rtr_m6502_registers;
 
+typedef struct rtr_m6502_variant {
+    bool has_decimal;
+    uint8_t unstable_bits; /* ANE and LXA let A fight a precharged bus, and these bits of the bus win */
+} rtr_m6502_variant;
+
+/* The commonest unstable bits, and those that blargg's instr_test found on a NES. */
+#define RTR_M6502_NMOS ((rtr_m6502_variant){.has_decimal = true, .unstable_bits = 0xee})
+#define RTR_M6502_2A03 ((rtr_m6502_variant){.has_decimal = false, .unstable_bits = 0xff})
+
 typedef enum rtr_m6502_state {
     RTR_M6502_RUNNING,
     RTR_M6502_JAMMED,
@@ -69,6 +78,7 @@ typedef struct rtr_m6502 {
     rtr_m6502_registers registers;
     uint64_t cycle; /* the number of the next one */
     rtr_m6502_state state;
+    rtr_m6502_variant variant;
     uint8_t *memory;
     /* Where the next cycle is noted, or NULL. It needs room for a run and RTR_M6502_LONGEST_INSTRUCTION more. */
     rtr_bus_cycle *bus;

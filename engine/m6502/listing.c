@@ -1,7 +1,5 @@
 #include "engine/m6502/listing.h"
 
-#include "engine/m6502/notes.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +10,10 @@ struct rtr_m6502_listing {
     uint64_t tick;
     bool has_registers;
     rtr_m6502_registers registers;
+    bool is_on_nes;
+    rtr_m6502_banks banks;
+    rtr_m6502_beam beam;
+    uint64_t beam_tick;
     uint8_t memory[RTR_M6502_MEMORY_SIZE];
 };
 
@@ -29,7 +31,8 @@ void rtr_m6502_listing_close(rtr_m6502_listing *listing)
     free(listing);
 }
 
-static const rtr_bus_note *last_note(const rtr_bus_span *span, uint64_t tick)
+/* Of those at or before the tick. */
+static size_t count_notes(const rtr_bus_span *span, uint64_t tick)
 {
     size_t low = 0;
     size_t high = span->notes.count;
@@ -40,28 +43,67 @@ static const rtr_bus_note *last_note(const rtr_bus_span *span, uint64_t tick)
         else
             high = middle;
     }
-    return low ? &span->notes.items[low - 1] : NULL;
+    return low;
+}
+
+static rtr_m6502_note note_at(const rtr_bus_span *span, uint64_t tick)
+{
+    size_t count = count_notes(span, tick);
+    if (!count || span->notes.items[count - 1].tick != tick)
+        return (rtr_m6502_note){0};
+    return rtr_m6502_read_note(&span->notes.items[count - 1]);
+}
+
+static void take_note(rtr_m6502_listing *listing, const rtr_m6502_note *note)
+{
+    if (note->has_registers) {
+        listing->has_registers = true;
+        listing->registers = note->registers;
+    }
+    if (note->has_banks)
+        listing->banks = note->banks;
+    if (note->has_beam) {
+        listing->is_on_nes = true;
+        listing->beam = note->beam;
+        listing->beam_tick = listing->tick;
+    }
 }
 
 static bool gather_cycles(rtr_m6502_listing *listing, rtr_m6502_instruction *instruction, rtr_error *error)
 {
-    const rtr_bus_span *span = rtr_bus_span_at(listing->history, listing->tick, error);
-    if (!span)
-        return false;
-    const rtr_bus_note *note = last_note(span, listing->tick);
-    if (note && note->tick == listing->tick)
-        listing->has_registers = rtr_m6502_read_note(note, &listing->registers);
-    while (instruction->cycle_count < RTR_COUNT(instruction->cycles) &&
-           listing->tick < listing->history->clock.end_tick) {
-        rtr_bus_cycle cycle;
-        if (!rtr_bus_cycle_at(listing->history, listing->tick, &cycle, error))
+    uint64_t end = listing->history->clock.end_tick;
+    while (listing->tick < end) {
+        const rtr_bus_span *span = rtr_bus_span_at(listing->history, listing->tick, error);
+        if (!span)
             return false;
-        if (instruction->cycle_count && cycle & RTR_BUS_FETCH)
+        rtr_bus_cycle cycle = span->cycles.items[listing->tick - span->first];
+        if (cycle & RTR_BUS_FETCH && listing->tick != instruction->tick)
             break;
+        rtr_m6502_note note = note_at(span, listing->tick);
+        if (note.dma_cycles) {
+            listing->tick = RTR_MIN(listing->tick + note.dma_cycles, end);
+            continue;
+        }
+        if (instruction->cycle_count == RTR_COUNT(instruction->cycles))
+            break;
+        if (listing->tick == instruction->tick)
+            take_note(listing, &note);
+        instruction->ticks[instruction->cycle_count] = listing->tick++;
         instruction->cycles[instruction->cycle_count++] = cycle;
-        listing->tick++;
     }
+    instruction->end_tick = listing->tick;
+    instruction->is_on_nes = listing->is_on_nes;
+    instruction->banks = listing->banks;
+    if (listing->is_on_nes)
+        instruction->beam = rtr_m6502_beam_after(listing->beam, instruction->tick - listing->beam_tick);
     return true;
+}
+
+unsigned rtr_m6502_page_at(const rtr_m6502_instruction *instruction, uint16_t address)
+{
+    if (!instruction->is_on_nes || address < RTR_M6502_FIRST_WINDOW)
+        return RTR_M6502_NO_PAGE;
+    return instruction->banks.pages[(address - RTR_M6502_FIRST_WINDOW) / RTR_M6502_WINDOW_SIZE];
 }
 
 /* Only an interrupt reads the address of its opcode twice. */
@@ -102,6 +144,7 @@ static bool follow(rtr_m6502_listing *listing, const rtr_m6502_instruction *inst
     rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION];
     rtr_m6502 cpu = rtr_m6502_on(listing->memory);
     cpu.registers = listing->registers;
+    cpu.variant = listing->is_on_nes ? RTR_M6502_2A03 : RTR_M6502_NMOS;
     cpu.bus = cycles;
     lay_out_reads(listing->memory, instruction);
     if (instruction->interrupt) {
@@ -136,17 +179,26 @@ rtr_step rtr_m6502_listing_next(rtr_m6502_listing *listing, rtr_m6502_instructio
     return RTR_STEP_MOVED;
 }
 
-/* The nearest note is in the cycle's own chunk, or else in the one before. */
+static const rtr_bus_note *last_registers(const rtr_bus_span *span, uint64_t tick)
+{
+    for (size_t i = count_notes(span, tick); i-- > 0;)
+        if (rtr_m6502_read_note(&span->notes.items[i]).has_registers)
+            return &span->notes.items[i];
+    return NULL;
+}
+
+/* The nearest note of the registers is in the cycle's own chunk, or else in the one before. */
 static bool go_to_note(rtr_m6502_listing *listing, uint64_t tick, rtr_error *error)
 {
     const rtr_bus_span *span = rtr_bus_span_at(listing->history, tick, error);
-    if (span && !last_note(span, tick) && span->first > listing->history->clock.first_tick)
+    if (span && !last_registers(span, tick) && span->first > listing->history->clock.first_tick)
         span = rtr_bus_span_at(listing->history, span->first - 1, error);
     if (!span)
         return false;
-    const rtr_bus_note *note = last_note(span, tick);
+    const rtr_bus_note *note = last_registers(span, tick);
     listing->tick = note ? note->tick : tick;
     listing->has_registers = false;
+    listing->is_on_nes = false;
     return true;
 }
 

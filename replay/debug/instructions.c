@@ -3,6 +3,7 @@
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct bus_reader {
     rtr_bus_history history;
@@ -33,8 +34,25 @@ static const char *sequence_name(const rtr_m6502_instruction *instruction)
     case RTR_M6502_IRQ:
         return "IRQ";
     default:
-        return instruction->size ? NULL : "jammed";
+        break;
     }
+    if (!instruction->cycle_count)
+        return "DMA";
+    return instruction->size ? NULL : "jammed";
+}
+
+static void place_on_nes(const rtr_m6502_instruction *instruction, rtr_listed *listed)
+{
+    listed->row.fields |= 1U << RTR_CPULOG_SCANLINE | 1U << RTR_CPULOG_DOT;
+    listed->row.values[RTR_CPULOG_SCANLINE] = instruction->beam.line;
+    listed->row.values[RTR_CPULOG_DOT] = instruction->beam.dot;
+    uint16_t pc = instruction->registers.pc;
+    unsigned page = rtr_m6502_page_at(instruction, pc);
+    listed->is_in_rom = !(page & RTR_M6502_PAGE_IS_RAM);
+    listed->rom_offset = page * RTR_M6502_WINDOW_SIZE + pc % RTR_M6502_WINDOW_SIZE;
+    listed->has_bank = listed->is_in_rom && instruction->banks.pages_per_bank;
+    if (listed->has_bank)
+        listed->bank = page / instruction->banks.pages_per_bank;
 }
 
 static rtr_step read_instruction(bus_reader *bus, rtr_listed *listed, rtr_error *error)
@@ -55,6 +73,8 @@ static rtr_step read_instruction(bus_reader *bus, rtr_listed *listed, rtr_error 
         row.fields |= 1U << field;
     *listed = (rtr_listed){row, .bus = instruction, .sequence = sequence_name(instruction),
                            .frame = rtr_clock_frame_of(&bus->history.clock, instruction->tick)};
+    if (instruction->is_on_nes)
+        place_on_nes(instruction, listed);
     return step;
 }
 
@@ -75,7 +95,7 @@ static bool list_bus(bus_reader *bus, const rtr_listing_desc *desc, rtr_listing_
         rtr_step step = read_instruction(bus, &listed, error);
         if (step != RTR_STEP_MOVED)
             return step == RTR_STEP_END;
-        listed.is_before = listed.bus->tick + listed.bus->cycle_count <= start;
+        listed.is_before = listed.bus->end_tick <= start;
         if (listed.bus->tick >= end || !visit(user, &listed))
             break;
         left -= !listed.is_before;
@@ -146,10 +166,44 @@ bool rtr_list_instructions(rtr_trace *trace, const rtr_listing_desc *desc, rtr_l
     return ok;
 }
 
+/* The address lines that matter: a NES's RAM and its PPU's registers each answer at many addresses. */
+static uint16_t decoded_lines(const rtr_trace *trace, uint16_t address)
+{
+    enum { RAM_END = 0x2000, RAM_LINES = 0xe7ff, PPU_END = 0x4000, PPU_LINES = 0xe007 };
+    if (strcmp(rtr_trace_header(trace)->map.console, "nes") != 0 || address >= PPU_END)
+        return UINT16_MAX;
+    return address < RAM_END ? RAM_LINES : PPU_LINES;
+}
+
+static bool is_ram_page(unsigned page)
+{
+    return page != RTR_M6502_NO_PAGE && page & RTR_M6502_PAGE_IS_RAM;
+}
+
+/* The page of a cartridge that shows at the address just before the cycle. */
+static bool find_page(bus_reader *bus, uint16_t address, uint64_t cycle, unsigned *page, rtr_error *error)
+{
+    *page = RTR_M6502_NO_PAGE;
+    if (address < RTR_M6502_FIRST_WINDOW || cycle <= bus->history.clock.first_tick)
+        return true;
+    if (!rtr_m6502_listing_seek(bus->listing, cycle - 1, 0, error))
+        return false;
+    rtr_step step = rtr_m6502_listing_next(bus->listing, &bus->instruction, error);
+    if (step == RTR_STEP_MOVED)
+        *page = rtr_m6502_page_at(&bus->instruction, address);
+    return step != RTR_STEP_FAILED;
+}
+
+static bool is_to_other_page(const rtr_bus_write *write, uint16_t address, unsigned wanted)
+{
+    unsigned page = rtr_m6502_page_at(write->instruction.bus, address);
+    return is_ram_page(wanted) && page != wanted;
+}
+
 static rtr_step find_write(bus_reader *bus, uint16_t address, rtr_bus_write *write, rtr_error *error)
 {
-    rtr_step step =
-        rtr_bus_find_before(&bus->history, RTR_BUS_WRITE | UINT16_MAX, RTR_BUS_WRITE | address, &write->cycle, error);
+    rtr_bus_cycle lines = RTR_BUS_WRITE | decoded_lines(bus->history.trace, address);
+    rtr_step step = rtr_bus_find_before(&bus->history, lines, (RTR_BUS_WRITE | address) & lines, &write->cycle, error);
     if (step != RTR_STEP_MOVED)
         return step;
     rtr_bus_cycle cycle;
@@ -158,20 +212,35 @@ static rtr_step find_write(bus_reader *bus, uint16_t address, rtr_bus_write *wri
         return RTR_STEP_FAILED;
     write->value = rtr_bus_data(cycle);
     write->frame = rtr_clock_frame_of(&bus->history.clock, write->cycle);
-    return read_instruction(bus, &write->instruction, error);
+    step = read_instruction(bus, &write->instruction, error);
+    const rtr_m6502_instruction *writer = &bus->instruction;
+    write->has_beam = step == RTR_STEP_MOVED && writer->is_on_nes;
+    if (write->has_beam)
+        write->beam = rtr_m6502_beam_after(writer->beam, write->cycle - writer->tick);
+    return step;
+}
+
+static bool visit_writes(bus_reader *bus, uint16_t address, uint64_t end, rtr_write_visitor *visit, void *user,
+                         rtr_error *error)
+{
+    unsigned page;
+    if (!find_page(bus, address, end, &page, error))
+        return false;
+    rtr_bus_write write = {.cycle = end};
+    rtr_step step;
+    while ((step = find_write(bus, address, &write, error)) == RTR_STEP_MOVED)
+        if (!is_to_other_page(&write, address, page) && !visit(user, &write))
+            break;
+    return step != RTR_STEP_FAILED;
 }
 
 bool rtr_list_writes(rtr_trace *trace, uint16_t address, uint64_t frame, uint64_t cycle, rtr_write_visitor *visit,
                      void *user, rtr_error *error)
 {
     bus_reader bus;
-    rtr_step step = RTR_STEP_FAILED;
-    if (open_bus(trace, &bus, error)) {
-        rtr_bus_write write = {.cycle = RTR_MIN(rtr_clock_frame_end(&bus.history.clock, frame), cycle + 1)};
-        do
-            step = find_write(&bus, address, &write, error);
-        while (step == RTR_STEP_MOVED && visit(user, &write));
-    }
+    bool ok = open_bus(trace, &bus, error) &&
+              visit_writes(&bus, address, RTR_MIN(rtr_clock_frame_end(&bus.history.clock, frame), cycle + 1), visit,
+                           user, error);
     close_bus(&bus);
-    return step != RTR_STEP_FAILED;
+    return ok;
 }

@@ -13,8 +13,13 @@ typedef struct rtr_listed {
     bool is_before;     /* it comes before the start that was asked for */
     /* The rest is only known from a bus. */
     const rtr_m6502_instruction *bus;
-    const char *sequence; /* "NMI", "IRQ", "RESET" or "jammed"; NULL for an instruction */
+    const char *sequence; /* "NMI", "IRQ", "RESET", "DMA" or "jammed"; NULL for an instruction */
     uint64_t frame;
+    /* And these only on a NES. */
+    bool is_in_rom;
+    uint32_t rom_offset; /* in the cartridge's program ROM */
+    bool has_bank;
+    unsigned bank;
 } rtr_listed;
 
 /* Returns false to end the listing early. */
@@ -36,12 +41,15 @@ typedef struct rtr_bus_write {
     uint8_t value;
     uint64_t cycle;
     uint64_t frame;
+    bool has_beam;
+    rtr_m6502_beam beam;
     rtr_listed instruction;
 } rtr_bus_write;
 
 typedef bool rtr_write_visitor(void *user, const rtr_bus_write *write);
 
-/* The writes to an address, latest first, up to the end of the frame or the cycle, whichever comes sooner. */
+/* The writes to an address, latest first, up to the end of the frame or the cycle, whichever comes sooner. On a NES
+ * that takes in the address's mirrors, and leaves out other banks of the cartridge's RAM than the one there then. */
 bool rtr_list_writes(rtr_trace *trace, uint16_t address, uint64_t frame, uint64_t cycle, rtr_write_visitor *visit,
                      void *user, rtr_error *error);
 

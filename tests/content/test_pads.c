@@ -6,7 +6,7 @@ Test(four_pads, a_script_that_uses_them_plugs_in_a_four_score)
 {
     prepare_rom("four_score.nes");
     scratch_text("run.pad", FOUR_PADS);
-    retrace_gives(0, "record", "game.nes", "--script", "run.pad", "-o", "run.rtr");
+    retrace_gives(0, "record", "game.nes", "--core", "nestopia", "--script", "run.pad", "-o", "run.rtr");
     assert_values("1\n2\n8\n64\n8\n4\n", "run.rtr", "13", "0x10", "0x11", "0x12", "0x13", "0x14", "0x15");
     assert_values("0\n16\n", "run.rtr", "18", "pad.2", "pad.3");
     retrace_gives(0, "replay", "run.rtr");
@@ -18,7 +18,7 @@ Test(four_pads, two_pads_leave_no_mark_of_the_others)
 {
     prepare_rom("four_score.nes");
     scratch_text("run.pad", "wait 10\nhold A+P2:B 5\n");
-    retrace_gives(0, "record", "game.nes", "--script", "run.pad", "-o", "run.rtr");
+    retrace_gives(0, "record", "game.nes", "--core", "nestopia", "--script", "run.pad", "-o", "run.rtr");
     const char *info = retrace_gives(0, "info", "run.rtr").out;
     cr_assert(!strstr(info, "pad.2") && !strstr(info, "option.pads") && !strstr(info, "disc"), "%s", info);
     assert_values("255\n", "run.rtr", "13", "0x14");
@@ -33,7 +33,7 @@ Test(four_pads, a_movie_has_its_four_score_even_when_nobody_uses_it)
         rtr_buffer_printf(&movie, "|0|.......A|........|........|........||\n");
     scratch_text("run.fm2", (const char *)movie.data);
     rtr_buffer_free(&movie);
-    retrace_gives(0, "record", "game.nes", "--movie", "run.fm2", "-o", "run.rtr");
+    retrace_gives(0, "record", "game.nes", "--core", "nestopia", "--movie", "run.fm2", "-o", "run.rtr");
     assert_values("1\n8\n", "run.rtr", "9", "0x10", "0x14");
 }
 

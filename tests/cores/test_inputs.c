@@ -104,7 +104,7 @@ Test(inputs, a_region_that_the_core_cannot_give_is_refused)
 Test(inputs, a_movies_settings_reach_nestopia)
 {
     const char *rom = test_rom("pad.nes", "nestopia");
-    retrace_gives(0, "record", rom, "--movie", fm2("palFlag 1", "........"), "-o", "run.rtr");
+    retrace_gives(0, "record", rom, "--core", "nestopia", "--movie", fm2("palFlag 1", "........"), "-o", "run.rtr");
     assert_contains(retrace_gives(0, "info", "run.rtr").out, "50000");
     assert_fill("0\n4294967295\n");
     cr_assert_str_empty(retrace_gives(0, "replay", "run.rtr").err);

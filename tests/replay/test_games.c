@@ -1,12 +1,12 @@
-/* Real games, against digests from an independent host. The benchmark runs the whole ten minutes. */
+/* Real games on Nestopia, against digests from an independent host. The benchmark runs the whole ten minutes. */
 #include "tests/support/support.h"
 #include "trace/base/file.h"
 
 static void assert_digests(const char *game, const char *rom)
 {
     const char *table = file_contents(shared_path_or_skip("games/ram.tsv"), NULL);
-    retrace_gives(0, "record", corpora_path_or_skip(rom), "--script", shared_path_or_skip("games/ten-minutes.pad"),
-                  "--frames", "4097", "-o", "game.rtr");
+    retrace_gives(0, "record", corpora_path_or_skip(rom), "--core", "nestopia", "--script",
+                  shared_path_or_skip("games/ten-minutes.pad"), "--frames", "4097", "-o", "game.rtr");
     static const char *const frames[] = {"0", "205", "4096"};
     for (size_t i = 0; i < RTR_COUNT(frames); i++) {
         char digest[RTR_SHA256_TEXT];

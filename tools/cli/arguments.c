@@ -23,7 +23,7 @@ static const struct {
     {CLI_AT, FIELD(at), {"at", .arg = "WHEN", .doc = "A frame number or a marker"}},
     {CLI_SPAN, FIELD(from), {"from", .arg = "WHEN", .doc = "The first frame (default: the trace's)"}},
     {CLI_SPAN, FIELD(to), {"to", .arg = "WHEN", .doc = "The last frame (default: the trace's)"}},
-    {CLI_MACHINE, FIELD(core), {"core", .arg = "NAME|PATH", .doc = "6502, psp, or a libretro core"}},
+    {CLI_MACHINE, FIELD(core), {"core", .arg = "NAME|PATH", .doc = "6502, nes, psp, or a libretro core"}},
     {CLI_MACHINE, 0, {"option", KEY_OPTION, "K=V", .doc = "An option of the core; may be repeated"}},
     {CLI_MACHINE, FIELD(system_dir), {"system-dir", .arg = "DIR", .doc = "The folder of the core's firmware"}},
     {CLI_CONTENT,

@@ -27,7 +27,7 @@ enum {
     RTR_BUS_DATA_SHIFT = 24,
     RTR_BUS_ADDRESSES = 1 << 16,
     RTR_BUS_CHUNK_CYCLES = 1 << 20, /* chunks never cross a multiple of this */
-    RTR_BUS_NOTE_SIZE = 16,
+    RTR_BUS_NOTE_SIZE = 32,
 };
 
 typedef struct rtr_bus_note {

@@ -111,6 +111,9 @@ static rtr_place locate(const rtr_trace *trace, rtr_space space, uint64_t addres
     if (place.kind != RTR_PLACE_UNKNOWN || !place.area || !rtr_area_is_alias(place.area))
         return place;
     uint32_t inside = place.address - place.area->address;
+    /* A mirror that its source runs into repeats the bytes between the two. */
+    if (place.area->source < place.area->address)
+        inside %= place.area->address - place.area->source;
     if (place.area->kind == RTR_AREA_BUS_SWAPPED) {
         inside ^= 1;
         place.size = 1;

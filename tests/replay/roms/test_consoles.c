@@ -16,6 +16,7 @@ typedef struct console {
     const char *core;
     const char *buttons[16]; /* by the console's own bit */
     uint32_t records[6];     /* in the RetroAchievements address space; ends with 0 */
+    bool is_second_choice;   /* so the core must be named */
 } console;
 
 #define EIGHT_BUTTONS(...) \
@@ -67,7 +68,7 @@ static void record_and_replay(const console *machine)
 {
     const char *rom = test_rom(machine->rom, machine->core);
     retrace_gives(0, "record", rom, "--script", write_script(machine), "--frames", test_format("%d", LENGTH), "-o",
-                  "run.rtr");
+                  "run.rtr", machine->is_second_choice ? "--core" : NULL, machine->core);
     rtr_trace *trace;
     assert_ok(rtr_trace_open(scratch_path("run.rtr"), &trace, &test_error));
     cr_assert_eq(strstr(rtr_trace_property(trace, "core.name"), machine->core), rtr_trace_property(trace, "core.name"));
@@ -87,27 +88,31 @@ static void record_and_replay(const console *machine)
     retrace_gives(0, "replay", "tail.rtr");
 }
 
-Test(consoles, nes)
+Test(consoles, nes_on_nestopia)
 {
-    record_and_replay(&(console){"pad.nes", "nestopia", EIGHT_BUTTONS("UP", "DOWN", "LEFT", "RIGHT"), {0x10, 0x6000}});
+    record_and_replay(
+        &(console){"pad.nes", "nestopia", EIGHT_BUTTONS("UP", "DOWN", "LEFT", "RIGHT"), {0x10, 0x6000}, true});
 }
 
 Test(consoles, game_boy)
 {
-    record_and_replay(
-        &(console){"pad.gb", "mgba", EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN"), {0xc010, 0xd100, 0xa000, 0xff80}});
+    record_and_replay(&(console){
+        "pad.gb", "mgba", EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN"), {0xc010, 0xd100, 0xa000, 0xff80}, false});
 }
 
 Test(consoles, game_boy_color)
 {
-    record_and_replay(&(console){
-        "pad.gbc", "mgba", EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN"), {0xc010, 0xd100, 0xa000, 0xff80, 0x10000}});
+    record_and_replay(&(console){"pad.gbc",
+                                 "mgba",
+                                 EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN"),
+                                 {0xc010, 0xd100, 0xa000, 0xff80, 0x10000},
+                                 false});
 }
 
 Test(consoles, game_boy_advance)
 {
-    record_and_replay(
-        &(console){"pad.gba", "mgba", EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN", "R", "L"), {0x10, 0x8010, 0x48010}});
+    record_and_replay(&(console){
+        "pad.gba", "mgba", EIGHT_BUTTONS("RIGHT", "LEFT", "UP", "DOWN", "R", "L"), {0x10, 0x8010, 0x48010}, false});
 }
 
 Test(consoles, snes)
@@ -116,5 +121,6 @@ Test(consoles, snes)
         &(console){"pad.sfc",
                    "bsnes_mercury",
                    {[4] = "R", "L", "SNES_X", "A", "RIGHT", "LEFT", "DOWN", "UP", "START", "SELECT", "Y", "B"},
-                   {0x10, 0x10000, 0x20000}});
+                   {0x10, 0x10000, 0x20000},
+                   false});
 }

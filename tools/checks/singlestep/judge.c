@@ -52,10 +52,10 @@ static bool emit_case(const step_case *item, uint8_t *memory, rtr_bus_recorder *
     else
         *cpu.bus++ = rtr_bus_cycle_of(cpu.registers.pc, memory[cpu.registers.pc], RTR_BUS_FETCH);
     cycles->count = (size_t)(cpu.bus - cycles->items);
-    rtr_m6502_put_note(recorder, &item->registers);
+    rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = item->registers});
     if (!rtr_bus_record(recorder, cycles->items, cycles->count - 1, error))
         return false;
-    rtr_m6502_put_note(recorder, &cpu.registers);
+    rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = cpu.registers});
     return rtr_bus_record(recorder, cpu.bus - 1, 1, error);
 }
 
@@ -104,8 +104,10 @@ static bool read_outcome(const rtr_bus_span *span, const rtr_bus_note notes[2], 
 {
     step_outcome *actual = &item->actual;
     actual->cycles.count = notes[1].tick - notes[0].tick;
-    if (actual->cycles.count > STEP_MOST_ITEMS || !rtr_m6502_read_note(&notes[1], &actual->registers))
+    rtr_m6502_note after = rtr_m6502_read_note(&notes[1]);
+    if (actual->cycles.count > STEP_MOST_ITEMS || !after.has_registers)
         return false;
+    actual->registers = after.registers;
     for (size_t i = 0; i < actual->cycles.count; i++)
         actual->cycles.items[i] = span->cycles.items[notes[0].tick + i] & ~(uint32_t)RTR_BUS_FETCH;
     actual->memory.count = item->expected.memory.count;

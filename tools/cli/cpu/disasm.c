@@ -41,6 +41,25 @@ static error_t parse(int key, char *text, struct argp_state *state)
     return 0;
 }
 
+static void print_dma(uint64_t from, uint64_t end)
+{
+    if (from < end)
+        printf("        cycle %" PRIu64 "  DMA, for %" PRIu64 "\n", from, end - from);
+}
+
+static void print_cycles(const rtr_m6502_instruction *instruction)
+{
+    uint64_t next = instruction->tick;
+    for (size_t i = 0; i < instruction->cycle_count; i++) {
+        char text[CLI_CYCLE_TEXT];
+        cli_cycle_text(instruction->cycles[i], text);
+        print_dma(next, instruction->ticks[i]);
+        printf("        cycle %" PRIu64 "  %s\n", instruction->ticks[i], text);
+        next = instruction->ticks[i] + 1;
+    }
+    print_dma(next, instruction->end_tick);
+}
+
 static bool show(void *user, const rtr_listed *listed)
 {
     request *asked = user;
@@ -52,11 +71,8 @@ static bool show(void *user, const rtr_listed *listed)
         return !ferror(stdout);
     }
     cli_print_listed("", listed);
-    for (size_t i = 0; asked->bus && listed->bus && i < listed->bus->cycle_count; i++) {
-        char text[CLI_CYCLE_TEXT];
-        cli_cycle_text(listed->bus->cycles[i], text);
-        printf("        cycle %" PRIu64 "  %s\n", listed->bus->tick + i, text);
-    }
+    if (asked->bus && listed->bus)
+        print_cycles(listed->bus);
     return !ferror(stdout);
 }
 

@@ -75,6 +75,8 @@ void cli_print_listed(const char *margin, const rtr_listed *listed)
         printf("%s[%s] CYC:%" PRIu64, margin, listed->sequence, listed->bus->tick);
     else
         print_fields(margin, &listed->row);
+    if (listed->has_bank)
+        printf(" BANK:%u", listed->bank);
     if (listed->bus)
         printf(" FRAME:%" PRIu64, listed->frame);
     putchar('\n');
@@ -87,9 +89,16 @@ json_t *cli_listed_json(const rtr_listed *listed)
         return object;
     json_t *cycles = json_array();
     for (size_t i = 0; i < listed->bus->cycle_count; i++)
-        json_array_append_new(cycles, cli_cycle_json(listed->bus->tick + i, listed->bus->cycles[i]));
+        json_array_append_new(cycles, cli_cycle_json(listed->bus->ticks[i], listed->bus->cycles[i]));
     if (listed->sequence)
         json_object_set_new(object, "text", json_string(listed->sequence));
+    if (listed->has_bank)
+        json_object_set_new(object, "bank", json_integer(listed->bank));
+    if (listed->is_in_rom)
+        json_object_set_new(object, "rom_offset", json_integer(listed->rom_offset));
+    uint64_t dma_cycles = listed->bus->end_tick - listed->bus->tick - listed->bus->cycle_count;
+    if (dma_cycles)
+        json_object_set_new(object, "dma_cycles", json_integer((json_int_t)dma_cycles));
     json_object_set_new(object, "frame", json_integer((json_int_t)listed->frame));
     json_object_set_new(object, "bus", cycles);
     return object;

@@ -35,18 +35,34 @@ static error_t parse(int key, char *text, struct argp_state *state)
     return 0;
 }
 
+static json_t *write_json(const rtr_bus_write *write)
+{
+    json_t *object = json_pack("{si sI sI so}", "value", write->value, "cycle", (json_int_t)write->cycle, "frame",
+                               (json_int_t)write->frame, "instruction", cli_listed_json(&write->instruction));
+    if (write->has_beam) {
+        json_object_set_new(object, "scanline", json_integer(write->beam.line));
+        json_object_set_new(object, "dot", json_integer(write->beam.dot));
+    }
+    return object;
+}
+
+static void print_write(uint32_t address, const rtr_bus_write *write)
+{
+    printf("$%04X was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64, address, write->value, write->cycle,
+           write->frame);
+    if (write->has_beam)
+        printf(", at dot %u of scanline %u", write->beam.dot, write->beam.line);
+    puts(", by");
+    cli_print_listed("  ", &write->instruction);
+}
+
 static bool show(void *user, const rtr_bus_write *write)
 {
     request *asked = user;
-    if (asked->writes) {
-        json_array_append_new(asked->writes, json_pack("{si sI sI so}", "value", write->value, "cycle",
-                                                       (json_int_t)write->cycle, "frame", (json_int_t)write->frame,
-                                                       "instruction", cli_listed_json(&write->instruction)));
-    } else {
-        printf("$%04X was given $%02X on cycle %" PRIu64 ", in frame %" PRIu64 ", by\n", asked->address, write->value,
-               write->cycle, write->frame);
-        cli_print_listed("  ", &write->instruction);
-    }
+    if (asked->writes)
+        json_array_append_new(asked->writes, write_json(write));
+    else
+        print_write(asked->address, write);
     return ++asked->shown < asked->count;
 }
 
