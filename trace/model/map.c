@@ -15,6 +15,15 @@ uint16_t rtr_buttons_mask(const rtr_buttons *buttons)
     return mask ? (uint16_t)mask : UINT16_MAX;
 }
 
+uint64_t rtr_console_memory_end(const rtr_console_map *console)
+{
+    uint64_t end = 0;
+    for (const rtr_area *area = console->areas; area < console->areas + console->area_count; area++)
+        if (!rtr_area_is_on_bus(area))
+            end = RTR_MAX(end, rtr_area_end(area));
+    return end;
+}
+
 bool rtr_map_add(rtr_map *map, const rtr_area *area, rtr_error *error)
 {
     size_t length = strnlen(area->name, sizeof area->name);

@@ -58,6 +58,8 @@ typedef struct rtr_console_map {
 const rtr_console_map *rtr_console_map_find(const char *name);
 /* NULL past the last. */
 const rtr_console_map *rtr_console_map_at(size_t index);
+/* The first RetroAchievements address past its memory. */
+uint64_t rtr_console_memory_end(const rtr_console_map *console);
 /* The buttons that a pad has; all of them for NULL. */
 uint16_t rtr_buttons_mask(const rtr_buttons *buttons);
 

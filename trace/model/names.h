@@ -8,6 +8,9 @@
 /* A signal: 0 while the drive's lid is shut, and while it is open the disc that is put in, counted from 1. */
 #define RTR_NAME_DISC "disc"
 
+/* A signal: 1 on a frame just before which the console was reset. */
+#define RTR_NAME_RESET "reset"
+
 /* Events. */
 #define RTR_NAME_STDOUT "stdout"         /* text; the events joined end to end are the program's output */
 #define RTR_NAME_SCREENSHOT "screenshot" /* a PNG of the picture at its frame */
@@ -15,6 +18,7 @@
 #define RTR_NAME_LOAD "load"             /* a state was loaded just before its frame ran; holds the state if known */
 #define RTR_NAME_SAVE "save"             /* on the first frame: the battery that the machine was switched on with */
 #define RTR_NAME_POKE "poke"             /* text: see trace/query/poke.h */
+#define RTR_NAME_LOAD_SAVED "load.saved" /* with a load of this run's own state: the frame it is from, in decimal */
 #define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
 
 /* Properties. */

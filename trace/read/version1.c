@@ -181,7 +181,7 @@ static bool mend_game_boy(rtr_trace *trace, rtr_error *error)
         return distrust(trace, "cart_ram", "format 1 took it for another console", error);
     if (!mend_game_boy_banks(trace, error))
         return false;
-    if (!ever_happens(trace, "reset"))
+    if (!ever_happens(trace, RTR_NAME_RESET))
         return true;
     const char *reason = "format 1 lost track of this RAM at a reset";
     return distrust(trace, "ram", reason, error) && distrust(trace, "ram.bank1", reason, error) &&

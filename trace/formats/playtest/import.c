@@ -28,6 +28,9 @@ typedef struct importer {
 
     size_t shots_written;
     rtr_column shot_column;
+    rtr_column load_column;
+    rtr_column saved_column;
+    rtr_playtest_timelines ancestry; /* those that lead up to the row being written */
 } importer;
 
 bool rtr_playtest_accepts(const char *path)
@@ -190,6 +193,26 @@ static bool advance_to(importer *in, uint64_t frame, rtr_error *error)
     return true;
 }
 
+/* The state is from the frame before the timeline's first. Where that number was played more than once, it is taken to
+ * be the latest. One that was never played is from before the recording, or from another. */
+static bool emit_load(importer *in, const rtr_playtest_timeline *timeline, rtr_error *error)
+{
+    rtr_playtest_timelines *ancestry = &in->ancestry;
+    if (!RTR_ARRAY_PUSH(*ancestry, timeline[-1]))
+        return rtr_fail_memory(error);
+    while (ancestry->count && ancestry->items[ancestry->count - 1].recorded_first >= timeline->recorded_first)
+        ancestry->count--;
+    rtr_writer_emit(in->writer, in->load_column, "", 0);
+    if (!ancestry->count)
+        return true;
+    const rtr_playtest_timeline *parent = &ancestry->items[ancestry->count - 1];
+    uint64_t saved = parent->first_frame + (timeline->recorded_first - 1 - parent->recorded_first);
+    char text[sizeof "18446744073709551615"];
+    snprintf(text, sizeof text, "%" PRIu64, saved);
+    rtr_writer_emit(in->writer, in->saved_column, text, strlen(text));
+    return true;
+}
+
 static bool write_rows(importer *in, rtr_playtest_rows *rows, bool keeps_meta, rtr_error *error)
 {
     rtr_writer *writer = in->writer;
@@ -197,7 +220,10 @@ static bool write_rows(importer *in, rtr_playtest_rows *rows, bool keeps_meta, r
     const rtr_playtest_timeline *last = timeline + in->timelines.count - 1;
     if (rows->ranges.count)
         rtr_writer_add_ranges(writer, "memory", rows->ranges.items, rows->ranges.count, rows->memory);
-    rtr_column loads = timeline < last ? rtr_writer_add_events(writer, RTR_NAME_LOAD) : 0;
+    if (timeline < last) {
+        in->load_column = rtr_writer_add_events(writer, RTR_NAME_LOAD);
+        in->saved_column = add_aside(writer, RTR_NAME_LOAD_SAVED);
+    }
     rtr_column odd_rows = in->has_odd_rows ? add_aside(writer, RTR_PLAYTEST_NAME_ROWS) : 0;
     in->shot_column = in->shots.count ? add_aside(writer, RTR_NAME_SCREENSHOT) : 0;
     if (!rows->plain_header)
@@ -215,8 +241,8 @@ static bool write_rows(importer *in, rtr_playtest_rows *rows, bool keeps_meta, r
         if (!advance_to(in, timeline->first_frame + (rows->frame - timeline->recorded_first), error))
             return false;
         rtr_playtest_rows_apply(rows);
-        if (loaded)
-            rtr_writer_emit(writer, loads, "", 0);
+        if (loaded && !emit_load(in, timeline, error))
+            return false;
         if (in->has_odd_rows && (is_bare ? rows->frame != before && rows->count < in->row_count : !rows->is_plain))
             rtr_writer_emit(writer, odd_rows, rows->text, strlen(rows->text));
     }
@@ -253,6 +279,7 @@ bool rtr_playtest_import(const char *path, rtr_writer *writer, rtr_warnings warn
         free(in.shots.items[i].path);
     free(in.shots.items);
     free(in.timelines.items);
+    free(in.ancestry.items);
     free(in.recording_path);
     free(in.meta_path);
     rtr_buffer_free(&in.meta);
