@@ -5,14 +5,7 @@ static bool add_event(const rtr_board *board, uint64_t frame, rtr_board_event_ki
 {
     rtr_board_event event = {
         .frame = frame, .board = board->leaderboard, .kind = kind, .value = (int32_t)rtr_number_unsigned(value)};
-    return RTR_ARRAY_PUSH(results->events, event);
-}
-
-bool rtr_board_interrupt(rtr_board *board, uint64_t frame, rtr_results *results)
-{
-    bool was_running = board->state == RTR_BOARD_RUNNING;
-    board->state = RTR_BOARD_WAITING;
-    return !was_running || add_event(board, frame, RTR_BOARD_CANCELED, (rtr_number){0}, results);
+    return !results || RTR_ARRAY_PUSH(results->events, event);
 }
 
 /* The last frame before a pause or the end is always worked out, since its value is the one that stands. */
@@ -28,9 +21,9 @@ static void track_value(rtr_stepper *value, uint32_t time, uint32_t end)
 }
 
 /* Takes the attempt from `time` to `end`, over which the three triggers do not change. */
-static bool follow(rtr_board *board, const bool *holds, uint64_t window, uint32_t time, uint32_t end,
-                   rtr_results *results)
+static bool follow(rtr_board *board, const bool *holds, uint32_t time, uint32_t end, rtr_results *results)
 {
+    uint64_t window = board->parts->graph->memory.first_frame;
     rtr_stepper *value = &board->parts[RTR_BOARD_VALUE];
     rtr_stepper *progress = &board->parts[RTR_BOARD_PROGRESS];
     /* With a progress value, the other is worked out on the submitting frame alone. */
@@ -51,7 +44,8 @@ static bool follow(rtr_board *board, const bool *holds, uint64_t window, uint32_
             rtr_stepper_restart(progress);
         }
         if (holds[RTR_BOARD_CANCEL]) {
-            ok = rtr_board_interrupt(board, window + time, results);
+            board->state = RTR_BOARD_WAITING;
+            ok = add_event(board, window + time, RTR_BOARD_CANCELED, (rtr_number){0}, results);
         } else if (holds[RTR_BOARD_SUBMIT]) {
             board->state = RTR_BOARD_WAITING;
             ok = add_event(board, window + time, RTR_BOARD_SUBMITTED, rtr_stepper_value(value, time), results);
@@ -66,23 +60,20 @@ static bool follow(rtr_board *board, const bool *holds, uint64_t window, uint32_
     return ok;
 }
 
-bool rtr_board_run(rtr_board *board, uint64_t window, rtr_results *results)
+bool rtr_board_run(rtr_board *board, uint32_t time, uint32_t end, rtr_results *results)
 {
-    uint32_t length = board->parts->graph->length;
     uint32_t due[RTR_BOARD_VALUE] = {0};
     bool holds[RTR_BOARD_VALUE] = {0};
-    for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++)
-        rtr_stepper_enter(&board->parts[part]);
-    for (uint32_t time = 0, end = 0; time < length; time = end) {
-        end = length;
+    for (uint32_t next = 0; time < end; time = next) {
+        next = end;
         for (size_t part = 0; part < RTR_BOARD_VALUE; part++) {
-            if (due[part] == time) {
+            if (due[part] <= time) {
                 holds[part] = rtr_stepper_trigger(&board->parts[part], time);
-                due[part] = rtr_stepper_coast(&board->parts[part], time, length);
+                due[part] = rtr_stepper_coast(&board->parts[part], time, end);
             }
-            end = RTR_MIN(end, due[part]);
+            next = RTR_MIN(next, due[part]);
         }
-        if (!follow(board, holds, window, time, end, results))
+        if (!follow(board, holds, time, next, results))
             return false;
     }
     return true;

@@ -18,6 +18,7 @@ enum {
     RTR_MAX_RESULT_BYTES = 1 << 30, /* of one run */
     /* Frames that have to be worked out where the trace stores nothing, as for a count that keeps resetting itself. */
     RTR_MAX_IDLE_STEPS = 1 << 24,
+    RTR_MAX_LOOP_FRAMES = 1 << 22, /* of a set whose arithmetic feeds on its own result */
 };
 
 #define RTR_MAX_RUN_FRAMES ((uint64_t)1 << 40)

@@ -5,6 +5,7 @@
 typedef struct showing {
     const rtr_presence *presence;
     rtr_stepper *steppers;
+    uint32_t end;
     /* For each stepper: its result, and the next frame to work out. */
     rtr_number *values;
     uint32_t *due;
@@ -25,7 +26,7 @@ static bool update_value(showing *show, size_t index, uint32_t time)
     rtr_stepper *stepper = &show->steppers[index];
     rtr_number before = show->values[index];
     rtr_number after = show->values[index] = rtr_stepper_value(stepper, time);
-    show->due[index] = stepper->measure_grows ? time + 1 : rtr_stepper_coast(stepper, time, stepper->graph->length);
+    show->due[index] = stepper->measure_grows ? time + 1 : rtr_stepper_coast(stepper, time, show->end);
     return before.bits != after.bits || before.is_float != after.is_float;
 }
 
@@ -36,9 +37,9 @@ static bool update(showing *show, uint32_t time, uint32_t *next)
     bool chosen = false;
     for (size_t display = 0, index = 0; display < show->presence->displays.count; display++) {
         rtr_stepper *condition = &show->steppers[index];
-        if (show->due[index] == time) {
+        if (show->due[index] <= time) {
             show->values[index].bits = rtr_stepper_trigger(condition, time);
-            show->due[index] = rtr_stepper_coast(condition, time, condition->graph->length);
+            show->due[index] = rtr_stepper_coast(condition, time, show->end);
         }
         *next = RTR_MIN(*next, show->due[index]);
         bool shown = !chosen && show->values[index].bits;
@@ -69,17 +70,17 @@ static bool add_text(const showing *show, uint64_t frame, rtr_results *results)
     return rtr_results_keep_presence(results, frame, start);
 }
 
-bool rtr_presence_run(const rtr_presence *presence, rtr_stepper *steppers, uint64_t window, rtr_results *results)
+bool rtr_presence_run(const rtr_presence *presence, rtr_stepper *steppers, uint32_t time, uint32_t end,
+                      rtr_results *results)
 {
     size_t count = rtr_presence_stepper_count(presence);
-    uint32_t length = steppers->graph->length;
-    showing show = {presence, steppers, calloc(count, sizeof(rtr_number)), calloc(count, sizeof(uint32_t)), 0, 0};
+    uint64_t window = steppers->graph->memory.first_frame;
+    showing show = {presence, steppers, end, calloc(count, sizeof(rtr_number)), calloc(count, sizeof(uint32_t)), 0, 0};
     bool ok = show.values && show.due;
-    for (size_t i = 0; i < count; i++)
-        rtr_stepper_enter(&steppers[i]);
-    for (uint32_t time = 0, next = 0; ok && time < length; time = next) {
-        next = length;
-        ok = !update(&show, time, &next) || add_text(&show, window + time, results);
+    for (uint32_t next = 0; ok && time < end; time = next) {
+        next = end;
+        if (update(&show, time, &next) && results)
+            ok = add_text(&show, window + time, results);
     }
     free(show.values);
     free(show.due);

@@ -1,93 +1,57 @@
 #include "cheevos/evaluator.h"
 
-#include "cheevos/board.h"
-#include "cheevos/display.h"
-#include "cheevos/sightings.h"
+#include "cheevos/lineup.h"
 #include "cheevos/unknown/estimator.h"
-#include "trace/base/reader.h"
-#include "trace/model/names.h"
 #include "trace/read/inspect.h"
+#include "trace/read/restarts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_WINDOW = 1 << 30, MOST_POINTS = 1 << 25 };
 
+/* A frame after which a state was saved that the run loads. */
+typedef struct save {
+    uint64_t frame;
+    size_t position; /* of its progress, once the run has passed it */
+} save;
+
 struct rtr_evaluator {
     rtr_lineup lineup;
-    const rtr_asset **owners; /* of each stepper */
-    rtr_board *boards;
     bool assumes_zero;
     rtr_estimator *estimator; /* opened when first needed */
 
     /* Of the last run. */
     rtr_results results;
+    rtr_restarts restarts;
+    RTR_ARRAY(save) saves; /* by frame */
+    size_t saves_passed;
     RTR_ARRAY(rtr_window) windows;
+    rtr_buffer progress; /* of the saves and checkpoints */
     uint64_t idle_steps;
+    bool has_estimates;
 
     /* Inspection takes up at the start of a window. */
     bool inspectable;
-    rtr_buffer saved;
     const rtr_window *inspected; /* the one that the graph holds, or NULL */
     uint32_t inspected_end;      /* the first frame in it that is still to run */
 };
 
-static bool add_stepper(rtr_evaluator *evaluator, const rtr_asset *owner, const rtr_logic *logic, bool is_value,
-                        rtr_error *error)
-{
-    rtr_lineup *lineup = &evaluator->lineup;
-    evaluator->owners[lineup->stepper_count] = owner;
-    return rtr_stepper_init(&lineup->steppers[lineup->stepper_count++], &lineup->graph, logic, is_value, error);
-}
-
-static bool add_steppers(rtr_evaluator *evaluator, const rtr_achievement *achievements, rtr_error *error)
-{
-    rtr_lineup *lineup = &evaluator->lineup;
-    bool ok = true;
-    for (size_t i = 0; ok && i < lineup->achievement_count; i++) {
-        evaluator->results.achievements[i].achievement = &achievements[i];
-        ok = add_stepper(evaluator, &achievements[i].asset, &achievements[i].trigger, false, error);
-    }
-    for (size_t i = 0; ok && i < lineup->board_count; i++) {
-        const rtr_leaderboard *board = &lineup->boards[i];
-        evaluator->boards[i] = (rtr_board){.leaderboard = board, .parts = lineup->steppers + lineup->stepper_count};
-        for (size_t part = 0; ok && part < RTR_BOARD_PART_COUNT; part++)
-            ok = add_stepper(evaluator, &board->asset, &board->parts[part], part >= RTR_BOARD_VALUE, error);
-    }
-    for (size_t i = 0; ok && lineup->presence && i < lineup->presence->displays.count; i++) {
-        const rtr_display *display = &lineup->presence->displays.items[i];
-        ok = add_stepper(evaluator, NULL, &display->condition, false, error);
-        for (size_t part = 0; ok && part < display->parts.count; part++)
-            ok = add_stepper(evaluator, NULL, &display->parts.items[part].value, true, error);
-    }
-    rtr_graph_seal(&lineup->graph);
-    return ok;
-}
-
 static bool set_up(rtr_evaluator *evaluator, const rtr_set *set, const rtr_evaluator_desc *desc, rtr_error *error)
 {
-    rtr_lineup *lineup = &evaluator->lineup;
-    evaluator->inspectable = desc->only;
+    const rtr_lineup *lineup = &evaluator->lineup;
+    rtr_results *results = &evaluator->results;
+    evaluator->inspectable = desc->only || desc->only_board || desc->only_presence;
     evaluator->assumes_zero = desc->assume_zero;
-    if (desc->only || desc->achievements)
-        lineup->achievement_count = desc->only ? 1 : set->achievements.count;
-    lineup->boards = set->leaderboards.items;
-    lineup->board_count = desc->leaderboards ? set->leaderboards.count : 0;
-    lineup->presence = desc->presence && set->presence.displays.count ? &set->presence : NULL;
-    size_t room = lineup->achievement_count + lineup->board_count * RTR_BOARD_PART_COUNT +
-                  rtr_presence_stepper_count(&set->presence);
-    lineup->steppers = calloc(room + 1, sizeof(rtr_stepper));
-    evaluator->owners = calloc(room + 1, sizeof(rtr_asset *));
-    evaluator->boards = calloc(lineup->board_count + 1, sizeof(rtr_board));
-    evaluator->results.achievements = calloc(lineup->achievement_count + 1, sizeof(rtr_timeline));
-    if (!lineup->steppers || !evaluator->owners || !evaluator->boards || !evaluator->results.achievements)
+    if (!rtr_lineup_init(&evaluator->lineup, set, desc, error))
+        return false;
+    results->achievements = calloc(lineup->achievement_count + 1, sizeof(rtr_timeline));
+    if (!results->achievements)
         return rtr_fail_memory(error);
-    evaluator->results.achievement_count = lineup->achievement_count;
-    bool ok = add_steppers(evaluator, desc->only ? desc->only : set->achievements.items, error);
-    for (size_t i = 0; ok && desc->sightings && i < lineup->stepper_count; i++)
-        ok = rtr_sightings_keep(&lineup->steppers[i], error);
-    return ok;
+    results->achievement_count = lineup->achievement_count;
+    for (size_t i = 0; i < lineup->achievement_count; i++)
+        results->achievements[i].achievement = &lineup->achievements[i];
+    return true;
 }
 
 bool rtr_evaluator_open(const rtr_set *set, const rtr_evaluator_desc *desc, rtr_evaluator **evaluator, rtr_error *error)
@@ -106,115 +70,40 @@ void rtr_evaluator_close(rtr_evaluator *evaluator)
 {
     if (!evaluator)
         return;
-    rtr_results *results = &evaluator->results;
     rtr_estimator_close(evaluator->estimator);
-    for (size_t i = 0; i < evaluator->lineup.stepper_count; i++)
-        rtr_stepper_free(&evaluator->lineup.steppers[i]);
-    for (size_t i = 0; i < results->achievement_count; i++) {
-        rtr_series_free(&results->achievements[i].stored);
-        rtr_series_free(&results->achievements[i].reported);
-        rtr_series_free(&results->achievements[i].measured);
-    }
-    free(results->achievements);
-    free(results->events.items);
-    rtr_series_free(&results->presence);
-    rtr_buffer_free(&results->texts);
-    rtr_graph_free(&evaluator->lineup.graph);
-    free(evaluator->lineup.steppers);
-    free(evaluator->owners);
-    free(evaluator->boards);
+    rtr_lineup_free(&evaluator->lineup);
+    rtr_results_free(&evaluator->results);
+    free(evaluator->restarts.items);
+    free(evaluator->saves.items);
     free(evaluator->windows.items);
-    rtr_buffer_free(&evaluator->saved);
+    rtr_buffer_free(&evaluator->progress);
     free(evaluator);
 }
 
-static bool run_achievement(rtr_stepper *stepper, rtr_timeline *timeline, uint64_t window, uint64_t last_frame)
+static bool run_window(rtr_evaluator *evaluator, rtr_window window, rtr_error *error)
 {
-    uint32_t length = stepper->graph->length;
-    rtr_stepper_enter(stepper);
-    for (uint32_t time = 0; time < length;) {
-        uint64_t frame = window + time;
-        rtr_state reported = rtr_stepper_achievement(stepper, time);
-        if (!rtr_series_add(&timeline->reported, frame, reported) ||
-            !rtr_series_add(&timeline->stored, frame, stepper->standing.state) ||
-            !rtr_series_add(&timeline->measured, frame, stepper->standing.measured.bits))
-            return false;
-        if (reported == RTR_STATE_TRIGGERED) {
-            timeline->triggered = true;
-            timeline->triggered_frame = frame;
-            return frame == last_frame || rtr_series_add(&timeline->reported, frame + 1, RTR_STATE_INACTIVE);
-        }
-        time = stepper->measure_grows ? time + 1 : rtr_stepper_coast(stepper, time, length);
-    }
-    return true;
-}
+    rtr_lineup *lineup = &evaluator->lineup;
+    rtr_buffer *progress = &evaluator->progress;
+    if (window.opening == RTR_OPENING_AFRESH)
+        rtr_lineup_start_afresh(lineup);
+    if (window.opening == RTR_OPENING_RESTORED)
+        rtr_lineup_load(lineup, progress, evaluator->saves.items[window.restored].position);
+    if (window.resets)
+        rtr_lineup_reset_console(lineup);
+    window.checkpoint = progress->size;
+    if (evaluator->inspectable)
+        rtr_lineup_save(lineup, progress);
 
-static bool save_checkpoint(rtr_evaluator *evaluator)
-{
-    const rtr_stepper *stepper = evaluator->lineup.steppers;
-    const rtr_graph *graph = &evaluator->lineup.graph;
-    rtr_buffer *saved = &evaluator->saved;
-    rtr_buffer_put(saved, &stepper->standing, sizeof stepper->standing);
-    for (size_t i = 0; i < graph->histories.count; i++)
-        rtr_buffer_put(saved, &graph->histories.items[i], sizeof(rtr_history));
-    for (size_t i = 0; i < stepper->check_count; i++)
-        rtr_buffer_put_varint(saved, stepper->checks[i].hits);
-    return !saved->failed;
-}
-
-static bool restore_checkpoint(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_window *point, rtr_error *error)
-{
-    rtr_stepper *stepper = evaluator->lineup.steppers;
-    rtr_graph *graph = &evaluator->lineup.graph;
-    rtr_reader saved = rtr_reader_of(evaluator->saved.data + point->saved_at, evaluator->saved.size - point->saved_at);
-    memcpy(&stepper->standing, rtr_read_bytes(&saved, sizeof stepper->standing), sizeof stepper->standing);
-    for (size_t i = 0; i < graph->histories.count; i++)
-        memcpy(&graph->histories.items[i], rtr_read_bytes(&saved, sizeof(rtr_history)), sizeof(rtr_history));
-    for (size_t i = 0; i < stepper->check_count; i++)
-        stepper->checks[i].hits = (uint32_t)rtr_read_varint(&saved);
-    bool is_loaded = evaluator->inspected == point;
-    evaluator->inspected = NULL;
-    if (!is_loaded && !rtr_graph_load(graph, trace, point->frame, point->length, error))
+    if (!rtr_graph_load(&lineup->graph, window.frame, window.length, error))
         return false;
-    evaluator->inspected = point;
-    evaluator->inspected_end = 0;
-    rtr_stepper_enter(stepper);
-    return true;
-}
-
-static bool run_window(rtr_evaluator *evaluator, rtr_trace *trace, rtr_window entry, rtr_error *error)
-{
-    rtr_results *results = &evaluator->results;
-    uint64_t window = entry.frame;
-    entry.saved_at = evaluator->saved.size;
-    if (!RTR_ARRAY_PUSH(evaluator->windows, entry) || (evaluator->inspectable && !save_checkpoint(evaluator)))
+    rtr_lineup_enter(lineup);
+    if (!RTR_ARRAY_PUSH(evaluator->windows, window) || !rtr_lineup_run(lineup, 0, window.length, &evaluator->results))
         return rtr_fail_memory(error);
-    if (!rtr_graph_load(&evaluator->lineup.graph, trace, window, entry.length, error))
-        return false;
-    bool ok = true;
-    for (size_t i = 0; ok && i < results->achievement_count; i++)
-        ok = results->achievements[i].triggered ||
-             run_achievement(&evaluator->lineup.steppers[i], &results->achievements[i], window, results->frames.to);
-    for (size_t i = 0; ok && i < evaluator->lineup.board_count; i++)
-        ok = rtr_board_run(&evaluator->boards[i], window, results);
-    if (ok && evaluator->lineup.presence) {
-        size_t first = evaluator->lineup.stepper_count - rtr_presence_stepper_count(evaluator->lineup.presence);
-        ok = rtr_presence_run(evaluator->lineup.presence, evaluator->lineup.steppers + first, window, results);
+    if (window.saves) {
+        evaluator->saves.items[evaluator->saves_passed++].position = progress->size;
+        rtr_lineup_save(lineup, progress);
     }
-    return ok || rtr_fail_memory(error);
-}
-
-static bool start_afresh(rtr_evaluator *evaluator, uint64_t frame, rtr_error *error)
-{
-    rtr_results *results = &evaluator->results;
-    rtr_graph_forget(&evaluator->lineup.graph);
-    for (size_t i = 0; i < evaluator->lineup.stepper_count; i++)
-        if (i >= results->achievement_count || !results->achievements[i].triggered)
-            rtr_stepper_restart(&evaluator->lineup.steppers[i]);
-    for (size_t i = 0; i < evaluator->lineup.board_count; i++)
-        if (!rtr_board_interrupt(&evaluator->boards[i], frame, results))
-            return rtr_fail_memory(error);
-    return true;
+    return rtr_buffer_check(progress, error);
 }
 
 /* The first frame from this one on that any chunk of memory reaches. */
@@ -254,10 +143,15 @@ static bool check_growth(const rtr_evaluator *evaluator, const rtr_trace *trace,
     for (const rtr_timeline *each = results->achievements; each < results->achievements + results->achievement_count;
          each++)
         changes += each->stored.count + each->reported.count + each->measured.count;
+    size_t progress = evaluator->progress.size;
+    if (evaluator->has_estimates)
+        progress += rtr_estimator_progress_size(evaluator->estimator);
     const char *excess = NULL;
     if (evaluator->idle_steps > RTR_MAX_IDLE_STEPS)
         excess = "the logic has changed too often while memory stood still";
-    if (changes * 2 * sizeof(uint64_t) + results->texts.size > RTR_MAX_RESULT_BYTES)
+    if (evaluator->lineup.graph.has_loops && evaluator->windows.count > RTR_MAX_LOOP_FRAMES)
+        excess = "a {recall} that feeds its own Remember has been followed for too long";
+    if (changes * 2 * sizeof(uint64_t) + results->texts.size + progress > RTR_MAX_RESULT_BYTES)
         excess = "the results pass 1 GiB";
     if (!excess)
         return true;
@@ -273,65 +167,113 @@ static void count_idle_steps(rtr_evaluator *evaluator, uint64_t steps)
 
 /* Windows follow the chunks, and are shorter for a very large graph, whose points would not fit. Across a gap without
  * chunks they double, so that the limits are looked at in time. */
-static bool run_stretch(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t from, uint64_t end, rtr_error *error)
+static uint64_t choose_length(const rtr_graph *graph, uint64_t frame, uint64_t gap)
 {
-    if (!start_afresh(evaluator, from, error))
-        return false;
-    uint64_t busy_length = MOST_POINTS / (evaluator->lineup.graph.nodes.count + 1) + 1;
-    for (uint64_t window = from, length = 0; window < end; window += length) {
-        uint64_t gap = length && evaluator->lineup.graph.is_still ? next_stored_frame(trace, window) - window : 0;
+    if (graph->has_loops)
+        return 1;
+    if (gap)
+        return RTR_MIN(gap, RTR_MIN(2 * (uint64_t)graph->length, LONGEST_WINDOW));
+    return RTR_MIN(RTR_SPAN_FRAMES - frame % RTR_SPAN_FRAMES, MOST_POINTS / (graph->nodes.count + 1) + 1);
+}
+
+/* From one load or reset up to the next. The window says how it begins. */
+static bool run_stretch(rtr_evaluator *evaluator, rtr_trace *trace, rtr_window window, uint64_t end, rtr_error *error)
+{
+    const rtr_graph *graph = &evaluator->lineup.graph;
+    for (uint64_t first = window.frame; window.frame < end;) {
+        bool may_be_gap = window.frame != first && graph->is_still && !graph->has_loops;
+        uint64_t gap = may_be_gap ? next_stored_frame(trace, window.frame) - window.frame : 0;
         uint64_t steps = gap ? count_steps(evaluator) : 0;
-        length = gap ? RTR_MIN(gap, RTR_MIN(2 * length, LONGEST_WINDOW))
-                     : RTR_MIN(RTR_SPAN_FRAMES - window % RTR_SPAN_FRAMES, busy_length);
-        length = RTR_MIN(length, end - window);
-        if (!run_window(evaluator, trace, (rtr_window){window, (uint32_t)length, .starts_afresh = window == from},
-                        error))
+        uint64_t last = RTR_MIN(window.frame + choose_length(graph, window.frame, gap), end) - 1;
+        if (evaluator->saves_passed < evaluator->saves.count) {
+            uint64_t saved_frame = evaluator->saves.items[evaluator->saves_passed].frame;
+            window.saves = saved_frame <= last;
+            last = RTR_MIN(last, saved_frame);
+        }
+        window.length = (uint32_t)(last - window.frame + 1);
+        if (!run_window(evaluator, window, error))
             return false;
         if (gap)
             count_idle_steps(evaluator, count_steps(evaluator) - steps);
-        if (!check_growth(evaluator, trace, window + length - 1, error))
+        if (!check_growth(evaluator, trace, last, error))
             return false;
+        window = (rtr_window){.frame = last + 1};
     }
     return true;
 }
 
-static bool run_between_loads(rtr_evaluator *evaluator, rtr_trace *trace, rtr_error *error)
+static int compare_saves(const void *a, const void *b)
 {
-    rtr_slice frames = evaluator->results.frames;
-    rtr_column column;
-    if (rtr_trace_find_column(trace, RTR_NAME_LOAD, &column) &&
-        rtr_trace_column_kind(trace, column) == RTR_COLUMN_EVENT) {
-        rtr_cursor *loads;
-        if (!rtr_cursor_open(trace, column, &loads, error))
-            return false;
-        rtr_step step = rtr_cursor_seek(loads, frames.from, error);
-        while (step != RTR_STEP_FAILED && (step = rtr_cursor_next(loads, error)) == RTR_STEP_MOVED &&
-               rtr_cursor_time(loads) <= frames.to) {
-            if (!run_stretch(evaluator, trace, frames.from, rtr_cursor_time(loads), error))
-                step = RTR_STEP_FAILED;
-            frames.from = rtr_cursor_time(loads);
-        }
-        rtr_cursor_close(loads);
-        if (step == RTR_STEP_FAILED)
-            return false;
-    }
-    return run_stretch(evaluator, trace, frames.from, frames.to + 1, error);
+    return RTR_COMPARE(((const save *)a)->frame, ((const save *)b)->frame);
 }
 
-static bool has_estimates(const rtr_evaluator *evaluator)
+/* A state from before the run's first frame is as good as unknown. */
+static bool restores(const rtr_evaluator *evaluator, const rtr_restart *restart)
 {
-    return evaluator->lineup.graph.has_missed && !evaluator->assumes_zero;
+    return restart->knows_state && restart->saved_frame >= evaluator->results.frames.from;
+}
+
+static bool list_saves(rtr_evaluator *evaluator, rtr_error *error)
+{
+    evaluator->saves.count = evaluator->saves_passed = 0;
+    for (const rtr_restart *each = evaluator->restarts.items; each != RTR_ARRAY_END(evaluator->restarts); each++)
+        if (restores(evaluator, each) && !RTR_ARRAY_PUSH(evaluator->saves, (save){.frame = each->saved_frame}))
+            return rtr_fail_memory(error);
+    save *saves = evaluator->saves.items;
+    if (!evaluator->saves.count)
+        return true;
+    qsort(saves, evaluator->saves.count, sizeof *saves, compare_saves);
+    size_t kept = 1;
+    for (size_t i = 1; i < evaluator->saves.count; i++)
+        if (saves[i].frame != saves[kept - 1].frame)
+            saves[kept++] = saves[i];
+    evaluator->saves.count = kept;
+    return true;
+}
+
+static rtr_window window_after(const rtr_evaluator *evaluator, const rtr_restart *restart)
+{
+    rtr_window window = {.frame = restart->frame, .resets = restart->resets};
+    if (restores(evaluator, restart)) {
+        const save *saves = evaluator->saves.items;
+        const save *found =
+            bsearch(&(save){.frame = restart->saved_frame}, saves, evaluator->saves.count, sizeof *saves, compare_saves);
+        window.opening = RTR_OPENING_RESTORED;
+        window.restored = (uint32_t)(found - saves);
+    } else if (restart->loads) {
+        window.opening = RTR_OPENING_AFRESH;
+    }
+    return window;
+}
+
+static bool run_first_pass(rtr_evaluator *evaluator, rtr_trace *trace, rtr_error *error)
+{
+    rtr_slice frames = evaluator->results.frames;
+    evaluator->restarts.count = 0;
+    if (frames.from < frames.to &&
+        !rtr_trace_list_restarts(trace, frames.from + 1, frames.to, &evaluator->restarts, error))
+        return false;
+    if (!list_saves(evaluator, error))
+        return false;
+    rtr_window window = {.frame = frames.from, .opening = RTR_OPENING_AFRESH};
+    for (const rtr_restart *each = evaluator->restarts.items; each != RTR_ARRAY_END(evaluator->restarts); each++) {
+        if (!run_stretch(evaluator, trace, window, each->frame, error))
+            return false;
+        window = window_after(evaluator, each);
+    }
+    return run_stretch(evaluator, trace, window, frames.to + 1, error);
 }
 
 static bool run_estimator(rtr_evaluator *evaluator, rtr_trace *trace, rtr_error *error)
 {
     if (!evaluator->estimator && !rtr_estimator_open(&evaluator->lineup, &evaluator->estimator, error))
         return false;
-    rtr_estimator_begin(evaluator->estimator, &evaluator->results);
+    evaluator->has_estimates = rtr_estimator_begin(evaluator->estimator, &evaluator->results);
     evaluator->idle_steps = 0;
-    for (const rtr_window *window = evaluator->windows.items; window != RTR_ARRAY_END(evaluator->windows); window++) {
+    for (size_t i = 0; evaluator->has_estimates && i < evaluator->windows.count; i++) {
+        const rtr_window *window = &evaluator->windows.items[i];
         uint64_t steps = 0;
-        if (!rtr_estimator_run(evaluator->estimator, trace, window, &evaluator->results, &steps, error))
+        if (!rtr_estimator_run(evaluator->estimator, window, &evaluator->results, &steps, error))
             return false;
         if (window->length > RTR_SPAN_FRAMES)
             count_idle_steps(evaluator, steps);
@@ -350,10 +292,8 @@ static int compare_events(const void *a, const void *b)
     return RTR_COMPARE(left->board->asset.id, right->board->asset.id);
 }
 
-bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_slice *slice, rtr_error *error)
+static bool check_frames(const rtr_trace *trace, rtr_slice frames, rtr_error *error)
 {
-    rtr_results *results = &evaluator->results;
-    rtr_slice frames = slice ? *slice : (rtr_slice){rtr_trace_first_frame(trace), rtr_trace_last_frame(trace)};
     if (!rtr_trace_has_frame(trace, frames.from, error) || !rtr_trace_has_frame(trace, frames.to, error))
         return false;
     if (frames.from > frames.to)
@@ -362,21 +302,23 @@ bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_sli
     if (frames.to - frames.from >= RTR_MAX_RUN_FRAMES)
         return rtr_fail(error, RTR_ERROR_LIMIT, "%s: a run has at most 2^40 frames; run a slice of the trace",
                         rtr_trace_name(trace));
-    evaluator->idle_steps = 0;
-    results->frames = frames;
-    results->events.count = results->presence.count = results->texts.size = 0;
-    for (size_t i = 0; i < results->achievement_count; i++)
-        rtr_timeline_clear(&results->achievements[i]);
-    for (size_t i = 0; i < evaluator->lineup.board_count; i++)
-        evaluator->boards[i].state = RTR_BOARD_WAITING;
-    for (size_t i = 0; i < evaluator->lineup.stepper_count; i++)
-        rtr_sightings_clear(&evaluator->lineup.steppers[i]);
-    evaluator->windows.count = evaluator->saved.size = 0;
-    evaluator->inspected = NULL;
-    rtr_graph_start_trace(&evaluator->lineup.graph, trace);
-    if (!run_between_loads(evaluator, trace, error))
+    return true;
+}
+
+bool rtr_evaluator_run(rtr_evaluator *evaluator, rtr_trace *trace, const rtr_slice *slice, rtr_error *error)
+{
+    rtr_results *results = &evaluator->results;
+    rtr_slice frames = slice ? *slice : (rtr_slice){rtr_trace_first_frame(trace), rtr_trace_last_frame(trace)};
+    if (!check_frames(trace, frames, error))
         return false;
-    if (has_estimates(evaluator) && !run_estimator(evaluator, trace, error))
+    rtr_results_clear(results, frames);
+    evaluator->idle_steps = 0;
+    evaluator->windows.count = evaluator->progress.size = 0;
+    evaluator->has_estimates = false;
+    evaluator->inspected = NULL;
+    if (!rtr_lineup_start_trace(&evaluator->lineup, trace, results, error) || !run_first_pass(evaluator, trace, error))
+        return false;
+    if (evaluator->lineup.graph.has_missed && !evaluator->assumes_zero && !run_estimator(evaluator, trace, error))
         return false;
     if (results->events.count)
         qsort(results->events.items, results->events.count, sizeof(rtr_board_event), compare_events);
@@ -395,7 +337,7 @@ void rtr_evaluator_hits(const rtr_evaluator *evaluator, size_t timeline, int64_t
         hits[i] = 0;
     for (size_t i = 0; i < stepper->check_count; i++)
         hits[stepper->checks[i].condition] = stepper->checks[i].hits;
-    if (has_estimates(evaluator))
+    if (evaluator->has_estimates)
         rtr_estimator_hits(evaluator->estimator, timeline, hits);
 }
 
@@ -415,12 +357,13 @@ static int compare_misses(const void *a, const void *b)
 
 bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error)
 {
+    const rtr_lineup *lineup = &evaluator->lineup;
     RTR_ARRAY(uint64_t) found = {0};
     bool ok = true;
-    for (size_t i = 0; evaluator->lineup.graph.has_missed && i < evaluator->lineup.stepper_count; i++) {
-        const rtr_stepper *stepper = &evaluator->lineup.steppers[i];
-        for (size_t read = 0; ok && read < stepper->reads.count; read++) {
-            const rtr_node_state *state = &evaluator->lineup.graph.states.items[stepper->reads.items[read]];
+    for (size_t i = 0; lineup->graph.has_missed && i < lineup->stepper_count; i++) {
+        const rtr_stepper *stepper = &lineup->steppers[i];
+        for (size_t read = 0; ok && !rtr_stepper_is_disabled(stepper) && read < stepper->reads.count; read++) {
+            const rtr_node_state *state = &lineup->graph.states.items[stepper->reads.items[read]];
             ok = !state->missed || RTR_ARRAY_PUSH(found, (uint64_t)state->missed_at << 32 | i);
         }
     }
@@ -428,55 +371,72 @@ bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misse
         qsort(found.items, found.count, sizeof(uint64_t), compare_misses);
     misses->count = 0;
     for (size_t i = 0; ok && i < found.count; i++) {
-        rtr_miss miss = {(uint32_t)(found.items[i] >> 32), evaluator->owners[(uint32_t)found.items[i]]};
-        const rtr_miss *last = misses->count ? &misses->items[misses->count - 1] : NULL;
-        /* A reader's steppers are neighbours. */
-        ok = (last && last->address == miss.address && last->reader == miss.reader) || RTR_ARRAY_PUSH(*misses, miss);
+        rtr_miss miss = {(uint32_t)(found.items[i] >> 32), lineup->owners[(uint32_t)found.items[i]]};
+        bool repeats = i && found.items[i] == found.items[i - 1];
+        ok = repeats || RTR_ARRAY_PUSH(*misses, miss);
     }
     free(found.items);
     return ok || rtr_fail_memory(error);
 }
 
-/* Runs the inspected window up to and including a frame, which is worked out in full. */
-static void step_to(rtr_evaluator *evaluator, uint32_t target)
+/* Runs up to, and not including, the frame. */
+static bool seek(rtr_evaluator *evaluator, uint64_t frame, rtr_error *error)
 {
-    rtr_stepper *stepper = evaluator->lineup.steppers;
-    for (uint32_t time = evaluator->inspected_end; time < target && stepper->standing.state != RTR_STATE_TRIGGERED;)
-        if (rtr_stepper_achievement(stepper, time) != RTR_STATE_TRIGGERED)
-            time = rtr_stepper_coast(stepper, time, target);
-    for (size_t i = 0; i < stepper->check_count; i++)
-        stepper->checks[i].verdict = RTR_VERDICT_SKIPPED;
-    if (stepper->standing.state != RTR_STATE_TRIGGERED)
-        rtr_stepper_achievement(stepper, target);
-    evaluator->inspected_end = target + 1;
+    rtr_lineup *lineup = &evaluator->lineup;
+    const rtr_window *window = evaluator->windows.items;
+    for (size_t count = evaluator->windows.count; count > 1; count -= count / 2)
+        if (window[count / 2].frame <= frame)
+            window += count / 2;
+    uint32_t time = (uint32_t)(frame - window->frame);
+    bool is_loaded = evaluator->inspected == window;
+    evaluator->inspected = NULL;
+    if (!is_loaded || time < evaluator->inspected_end) {
+        rtr_lineup_rewind(lineup, &evaluator->progress, window->checkpoint);
+        if (!is_loaded && !rtr_graph_load(&lineup->graph, window->frame, window->length, error))
+            return false;
+        rtr_lineup_enter(lineup);
+        evaluator->inspected_end = 0;
+    }
+    if (!rtr_lineup_run(lineup, evaluator->inspected_end, time, NULL))
+        return rtr_fail_memory(error);
+    evaluator->inspected = window;
+    evaluator->inspected_end = time;
+    return true;
 }
 
-bool rtr_evaluator_inspect(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t frame, rtr_condition_status *statuses,
-                           rtr_error *error)
+bool rtr_evaluator_inspect(rtr_evaluator *evaluator, uint64_t frame, rtr_condition_status *statuses, rtr_error *error)
 {
-    if (has_estimates(evaluator))
-        return rtr_estimator_inspect(evaluator->estimator, trace, evaluator->windows.items, frame, statuses, error);
-    const rtr_window *point = evaluator->windows.items;
-    for (size_t count = evaluator->windows.count; count > 1; count -= count / 2)
-        if (point[count / 2].frame <= frame)
-            point += count / 2;
-    uint32_t time = (uint32_t)(frame - point->frame);
-    if ((evaluator->inspected != point || time < evaluator->inspected_end) &&
-        !restore_checkpoint(evaluator, trace, point, error))
+    rtr_lineup *lineup = &evaluator->lineup;
+    if (evaluator->has_estimates)
+        return rtr_estimator_inspect(evaluator->estimator, evaluator->windows.items, frame, statuses, error);
+    if (!seek(evaluator, frame, error))
         return false;
-    step_to(evaluator, time);
-
-    const rtr_stepper *stepper = evaluator->lineup.steppers;
-    for (size_t i = 0; i < stepper->logic->conditions.count; i++)
-        statuses[i] = (rtr_condition_status){
-            .left = rtr_graph_value_at(&evaluator->lineup.graph, stepper->nodes[i].left, time),
-            .right = rtr_graph_value_at(&evaluator->lineup.graph, stepper->nodes[i].right, time),
-            .is_true = !rtr_flag_computes(stepper->logic->conditions.items[i].flag) &&
-                       rtr_graph_value_at(&evaluator->lineup.graph, stepper->nodes[i].truth, time).bits,
-        };
-    for (const rtr_check *check = stepper->checks; check < stepper->checks + stepper->check_count; check++) {
-        statuses[check->condition].verdict = (rtr_verdict)check->verdict;
-        statuses[check->condition].hits = check->hits;
+    uint32_t time = evaluator->inspected_end++;
+    for (size_t i = 0; i < lineup->stepper_count; i++)
+        rtr_stepper_forget_frame(&lineup->steppers[i]);
+    if (!rtr_lineup_run(lineup, time, time + 1, NULL))
+        return rtr_fail_memory(error);
+    for (rtr_stepper *each = lineup->steppers; each < lineup->steppers + lineup->stepper_count; each++) {
+        if (rtr_stepper_is_lazy(each) && !rtr_stepper_is_disabled(each))
+            rtr_stepper_value(each, time);
+        rtr_stepper_describe(each, time, statuses);
+        statuses += each->logic->conditions.count;
     }
     return true;
+}
+
+rtr_logic_result rtr_evaluator_result(const rtr_evaluator *evaluator, size_t logic)
+{
+    if (evaluator->has_estimates)
+        return rtr_estimator_result(evaluator->estimator, logic);
+    const rtr_stepper *stepper = &evaluator->lineup.steppers[logic];
+    return (rtr_logic_result){.has_run = stepper->has_result, .number = stepper->result};
+}
+
+int64_t rtr_evaluator_board_state(const rtr_evaluator *evaluator)
+{
+    if (evaluator->has_estimates)
+        return rtr_estimator_board_state(evaluator->estimator);
+    const rtr_board *board = evaluator->lineup.boards;
+    return rtr_stepper_is_disabled(board->parts) ? RTR_BOARD_DISABLED : board->state;
 }

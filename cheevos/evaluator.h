@@ -5,11 +5,11 @@
  *     const rtr_series *states = &rtr_evaluator_results(evaluator)->achievements[0].stored;
  *     rtr_evaluator_close(evaluator);
  *
- * The semantics are those of rcheevos 12, RetroAchievements' own evaluator, quirks included, since that is what players
+ * The semantics are those of rcheevos 12.4, RetroAchievements' own evaluator, quirks included, since that is what players
  * run. The code and the method are ours. What rests on unrecorded memory is marked as unknown: see unknown/estimator.h.
  *
- * Beyond its results it holds one window of frames, however long the trace. At a state load everything starts afresh,
- * as on the first frame, except that an achievement that has triggered stays so.
+ * Beyond its results it holds one window of frames, however long the trace, and the progress at each state that the trace
+ * goes back to. docs/achievements.md says what a reset and a load do.
  */
 #ifndef RTR_CHEEVOS_EVALUATOR_H
 #define RTR_CHEEVOS_EVALUATOR_H
@@ -24,8 +24,10 @@ typedef struct rtr_evaluator_desc {
     bool presence;
     bool assume_zero; /* unrecorded bytes are 0, and nothing is unknown */
     bool sightings;   /* for rtr_evaluator_sightings */
-    /* One achievement instead of all. Its conditions can then be inspected. */
+    /* One of these instead of the first three. Its conditions can then be inspected. */
     const rtr_achievement *only;
+    const rtr_leaderboard *only_board;
+    bool only_presence;
 } rtr_evaluator_desc;
 
 /* An address that was read, directly or through a pointer, and that the trace never recorded. */
@@ -52,8 +54,11 @@ const uint8_t *rtr_evaluator_sightings(const rtr_evaluator *evaluator, const rtr
 /* Replaces the list. It is by address, and has each reader of an address once. */
 bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error);
 
-/* For an evaluator of `only` one achievement, and the trace of its last run: one status for each condition. */
-bool rtr_evaluator_inspect(rtr_evaluator *evaluator, rtr_trace *trace, uint64_t frame, rtr_condition_status *statuses,
-                           rtr_error *error);
+/* For an evaluator of only one entry, while the trace of its last run is open: a status for each condition. They come
+ * logic by logic: a leaderboard's in the order of rtr_board_part, and of presence each line's condition and its parts. */
+bool rtr_evaluator_inspect(rtr_evaluator *evaluator, uint64_t frame, rtr_condition_status *statuses, rtr_error *error);
+/* These two tell more of the frame that was inspected last. The second is an rtr_board_state, or an unknown value. */
+rtr_logic_result rtr_evaluator_result(const rtr_evaluator *evaluator, size_t logic);
+int64_t rtr_evaluator_board_state(const rtr_evaluator *evaluator);
 
 #endif

@@ -4,7 +4,7 @@
 #define RTR_CHEEVOS_GRAPH_H
 
 #include "cheevos/logic.h"
-#include "trace/model/series.h"
+#include "cheevos/memory.h"
 
 /* A value from a time on. Times count from the window's first frame. A node's points begin at time 0, neighbours
  * differ, and one at RTR_NEVER follows the last. */
@@ -26,6 +26,7 @@ typedef enum rtr_node_kind {
     RTR_NODE_BCD,
     RTR_NODE_DELTA,
     RTR_NODE_PRIOR,
+    RTR_NODE_FEEDBACK, /* the delta of a later node, which rests on this one */
     RTR_NODE_APPLY, /* `detail` is an rtr_operator */
 } rtr_node_kind;
 
@@ -47,7 +48,7 @@ typedef struct rtr_history {
 typedef struct rtr_node_state {
     size_t first_point;
     uint32_t point_count;
-    uint32_t history;   /* an index, for a delta or prior */
+    uint32_t history;   /* an index, for a node that has one */
     bool missed;        /* it has read an address that the trace lacks */
     uint32_t missed_at; /* the first of them */
 } rtr_node_state;
@@ -61,40 +62,38 @@ typedef struct rtr_graph {
     rtr_node_id *table;  /* open addressing, of ids plus 1 */
     size_t table_size;
     bool failed; /* memory ran out while adding nodes */
+    bool has_loops; /* it has feedback nodes, so a window must be one frame */
 
     RTR_ARRAY(rtr_point) points;
     uint32_t length; /* of the window */
     bool is_still;   /* no memory that it reads changes in the window */
     bool has_missed; /* any node has */
-    rtr_series series;
+    rtr_memory memory;
 
     /* When set, memory comes from here instead of a trace, and holds still through each window. */
     uint32_t (*peek)(void *user, uint32_t address, size_t size);
     void *peek_user;
 } rtr_graph;
 
+static inline bool rtr_node_has_history(const rtr_node *node)
+{
+    return node->kind == RTR_NODE_DELTA || node->kind == RTR_NODE_PRIOR || node->kind == RTR_NODE_FEEDBACK;
+}
+
+/* Gives the equal node if there is one. Once `failed` is set, the ids mean nothing. */
+rtr_node_id rtr_graph_add(rtr_graph *graph, rtr_node node);
+/* A feedback node is given its source once that has been added. */
+rtr_node_id rtr_graph_add_feedback(rtr_graph *graph, bool is_float);
+void rtr_graph_close_loop(rtr_graph *graph, rtr_node_id feedback, rtr_node_id source);
 /* After the last node, and before the first trace. */
 void rtr_graph_seal(rtr_graph *graph);
 void rtr_graph_free(rtr_graph *graph);
 
-/* The nodes of one condition. The left side includes the sum and pointer that lead up to it. */
-typedef struct rtr_condition_nodes {
-    rtr_node_id left;
-    rtr_node_id right;
-    rtr_node_id truth;
-} rtr_condition_nodes;
-
-/* Fills in one entry for each condition, and lists the nodes that read memory for it. */
-bool rtr_graph_add_logic(rtr_graph *graph, const rtr_logic *logic, bool is_value, rtr_condition_nodes *nodes,
-                         rtr_node_list *reads, rtr_error *error);
-
-/* The bits of a little-endian read that the trace cannot tell. If there are any, `first` is their lowest address. */
-uint32_t rtr_unrecorded_bits(const rtr_trace *trace, uint32_t address, uint32_t bytes, uint32_t *first);
-/* Notes which of the direct reads the trace lacks. */
-void rtr_graph_start_trace(rtr_graph *graph, const rtr_trace *trace);
+/* Borrows the trace, and notes which of the direct reads it lacks. */
+void rtr_graph_start_trace(rtr_graph *graph, rtr_trace *trace);
 /* Every delta and prior becomes 0. */
 void rtr_graph_forget(rtr_graph *graph);
-bool rtr_graph_load(rtr_graph *graph, rtr_trace *trace, uint64_t from, uint32_t length, rtr_error *error);
+bool rtr_graph_load(rtr_graph *graph, uint64_t from, uint32_t length, rtr_error *error);
 
 /* They last until the next window is loaded. */
 static inline const rtr_point *rtr_graph_points(const rtr_graph *graph, rtr_node_id node)

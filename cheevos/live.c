@@ -30,7 +30,9 @@ bool rtr_live_open(const rtr_set *set, uint32_t id, rtr_live **live, rtr_error *
     if (!made)
         return rtr_fail_memory(error);
     made->graph = (rtr_graph){.peek = ask, .peek_user = made};
-    if (!rtr_stepper_init(&made->stepper, &made->graph, &achievement->trigger, false, error)) {
+    rtr_stepper *stepper = &made->stepper;
+    stepper->formula.logic = &achievement->trigger;
+    if (!rtr_steppers_init(&stepper, 1, &made->graph, error)) {
         rtr_live_close(made);
         return false;
     }
@@ -50,7 +52,7 @@ void rtr_live_close(rtr_live *live)
 
 void rtr_live_reset(rtr_live *live)
 {
-    rtr_stepper_restart(&live->stepper);
+    rtr_stepper_reset(&live->stepper);
     if (live->stepper.logic->measured_target)
         live->stepper.standing.measured.bits = RTR_MEASURED_UNKNOWN;
 }
@@ -65,7 +67,7 @@ bool rtr_live_step(rtr_live *live, rtr_peek *peek, void *user, rtr_state *report
     live->peek = peek;
     live->user = user;
     live->peek_failed = false;
-    bool loaded = rtr_graph_load(&live->graph, NULL, 0, 1, error);
+    bool loaded = rtr_graph_load(&live->graph, 0, 1, error);
     live->peek = NULL;
     if (!loaded)
         return false;

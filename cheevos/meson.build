@@ -5,7 +5,8 @@ library_sources += files(
   # Reading sets.
   'format.c', 'load.c', 'local.c', 'logic.c', 'notes.c', 'number.c', 'presence.c', 'published.c', 'set.c',
   # Running them.
-  'board.c', 'display.c', 'evaluator.c', 'graph.c', 'live.c', 'results.c', 'run.c', 'set_run.c', 'stepper.c', 'window.c',
+  'board.c', 'display.c', 'evaluator.c', 'formula.c', 'graph.c', 'lineup.c', 'live.c', 'memory.c',
+  'results.c', 'run.c', 'set_run.c', 'stepper.c', 'terms.c', 'window.c',
   # Running what has read unrecorded memory.
   'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
   'unknown/stepper.c', 'unknown/window.c',

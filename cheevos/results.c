@@ -5,12 +5,43 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void rtr_timeline_clear(rtr_timeline *timeline)
 {
     timeline->triggered = timeline->trigger_is_unknown = false;
     timeline->stored.count = timeline->reported.count = timeline->measured.count = 0;
+}
+
+void rtr_results_clear(rtr_results *results, rtr_slice frames)
+{
+    results->frames = frames;
+    results->events.count = results->presence.count = results->texts.size = results->disabled.count = 0;
+    for (size_t i = 0; i < results->achievement_count; i++)
+        rtr_timeline_clear(&results->achievements[i]);
+}
+
+void rtr_results_free(rtr_results *results)
+{
+    for (size_t i = 0; i < results->achievement_count; i++) {
+        rtr_series_free(&results->achievements[i].stored);
+        rtr_series_free(&results->achievements[i].reported);
+        rtr_series_free(&results->achievements[i].measured);
+    }
+    free(results->achievements);
+    free(results->events.items);
+    free(results->disabled.items);
+    rtr_series_free(&results->presence);
+    rtr_buffer_free(&results->texts);
+}
+
+const rtr_disabled *rtr_results_find_disabled(const rtr_results *results, const rtr_asset *asset)
+{
+    for (const rtr_disabled *each = results->disabled.items; each != RTR_ARRAY_END(results->disabled); each++)
+        if (each->asset == asset)
+            return each;
+    return NULL;
 }
 
 /* It has triggered by the last of the frames, and cannot have before the first. */

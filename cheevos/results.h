@@ -38,6 +38,13 @@ void rtr_timeline_clear(rtr_timeline *timeline);
 /* Whether that is the reported state on any of the frames. The address is for RTR_ANSWER_UNKNOWN. */
 rtr_answer rtr_timeline_is_ever(const rtr_timeline *timeline, rtr_state state, rtr_slice frames, uint32_t *address);
 
+typedef enum rtr_board_state {
+    RTR_BOARD_WAITING, /* for its start to be false */
+    RTR_BOARD_READY,
+    RTR_BOARD_RUNNING,
+    RTR_BOARD_DISABLED,
+} rtr_board_state;
+
 typedef struct rtr_board_event {
     uint64_t frame;
     const rtr_leaderboard *board;
@@ -53,6 +60,13 @@ typedef struct rtr_board_event {
 /* Appends the value in its leaderboard's format, or "?". */
 void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text);
 
+/* An entry that an emulator refuses to run, because it reads past the console's memory. */
+typedef struct rtr_disabled {
+    const rtr_asset *asset;
+    bool is_leaderboard;
+    uint32_t address;
+} rtr_disabled;
+
 typedef struct rtr_results {
     rtr_slice frames;
     rtr_timeline *achievements; /* in the set's order */
@@ -60,7 +74,14 @@ typedef struct rtr_results {
     RTR_ARRAY(rtr_board_event) events; /* by frame, then id */
     rtr_series presence;               /* where each text begins in `texts`; empty without a script */
     rtr_buffer texts;
+    RTR_ARRAY(rtr_disabled) disabled;
 } rtr_results;
+
+/* Empties them, for a run of these frames. */
+void rtr_results_clear(rtr_results *results, rtr_slice frames);
+void rtr_results_free(rtr_results *results);
+/* NULL unless it is disabled. */
+const rtr_disabled *rtr_results_find_disabled(const rtr_results *results, const rtr_asset *asset);
 
 /* For a value of the series; "?" where it is unknown. */
 static inline const char *rtr_presence_text(const rtr_results *results, int64_t start)
@@ -88,6 +109,13 @@ typedef enum rtr_verdict {
     RTR_VERDICT_UNKNOWN,
 } rtr_verdict;
 
+/* Where AddAddress led one side of a condition. */
+typedef struct rtr_followed {
+    bool has_pointer;
+    bool is_unknown;
+    uint32_t address;
+} rtr_followed;
+
 /* A condition after a frame. Once the achievement has triggered, the hits stand still and the rest go on. */
 typedef struct rtr_condition_status {
     rtr_number left; /* with the sum and pointer that lead up to it; for AddSource and the like, the result */
@@ -95,6 +123,7 @@ typedef struct rtr_condition_status {
     bool is_true; /* the comparison alone */
     rtr_verdict verdict;
     uint32_t hits;
+    rtr_followed followed[2]; /* left and right */
     /* Which of those cannot be told. */
     struct {
         bool left;
@@ -105,5 +134,13 @@ typedef struct rtr_condition_status {
         uint32_t hits_address;
     } unknown;
 } rtr_condition_status;
+
+/* A leaderboard's or presence script's trigger or value after a frame. */
+typedef struct rtr_logic_result {
+    bool has_run;      /* a value that counts hits runs only during an attempt */
+    rtr_number number; /* 1 for a trigger that holds */
+    bool is_unknown;
+    uint32_t unknown_address;
+} rtr_logic_result;
 
 #endif

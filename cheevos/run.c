@@ -14,7 +14,7 @@ struct rtr_run {
     uint64_t inspected_frame;
 };
 
-static const char *const state_names[] = {"inactive", "waiting", "active", "paused", "reset", "primed", "triggered"};
+static const char *const state_names[] = {"inactive", "waiting", "active", "paused", "reset", "primed", "triggered", "disabled"};
 
 const char *rtr_state_name(rtr_state state)
 {
@@ -204,7 +204,7 @@ bool rtr_run_inspect(rtr_run *run, uint64_t frame, const rtr_condition_status **
 {
     if (!run->has_statuses || run->inspected_frame != frame)
         run->has_statuses = has_frame(run, frame, error) &&
-                            rtr_evaluator_inspect(run->evaluator, run->trace, frame, run->statuses, error);
+                            rtr_evaluator_inspect(run->evaluator, frame, run->statuses, error);
     run->inspected_frame = frame;
     *statuses = run->statuses;
     return run->has_statuses;

@@ -13,6 +13,12 @@ typedef struct findings {
 
 typedef enum measure { MEASURE_NOTHING, MEASURE_AMOUNT, MEASURE_HITS } measure;
 
+/* A sum of AddHits and SubHits counts, and what each further frame adds to it. */
+typedef struct tally {
+    int64_t hits;
+    int64_t slope;
+} tally;
+
 /* Of a group, or of all of a trigger's groups together. */
 typedef struct outcome {
     bool is_true;
@@ -39,7 +45,7 @@ static void order_checks(rtr_stepper *stepper)
                 stepper->is_plain &= !conditions[i].target && phase != RTR_PHASE_PAUSE;
                 stepper->checks[stepper->check_count++] = (rtr_check){
                     .flag = (uint8_t)conditions[i].flag,
-                    .is_float = stepper->graph->nodes.items[stepper->nodes[i].left].is_float,
+                    .is_float = stepper->graph->nodes.items[stepper->formula.nodes[i].left].is_float,
                     .target = conditions[i].target,
                     .condition = (uint32_t)i,
                 };
@@ -50,32 +56,41 @@ static void order_checks(rtr_stepper *stepper)
     *start = (uint32_t)stepper->check_count;
 }
 
-bool rtr_stepper_init(rtr_stepper *stepper, rtr_graph *graph, const rtr_logic *logic, bool is_value, rtr_error *error)
+static bool allocate(rtr_stepper *stepper, const rtr_graph *graph)
 {
+    const rtr_logic *logic = stepper->formula.logic;
     size_t room = 1;
     for (size_t i = 0; i < logic->conditions.count; i++)
         room += !rtr_flag_computes(logic->conditions.items[i].flag);
-    *stepper = (rtr_stepper){
-        .graph = graph,
-        .logic = logic,
-        .nodes = calloc(logic->conditions.count + 1, sizeof(rtr_condition_nodes)),
-        .checks = calloc(room, sizeof(rtr_check)),
-        .phase_starts = calloc((size_t)logic->group_count * RTR_PHASE_COUNT + 1, sizeof(uint32_t)),
-        .feeds = calloc(2 * room, sizeof(rtr_feed)),
-        .growing = calloc(room, sizeof(rtr_check *)),
-        .is_plain = true,
-    };
-    if (!stepper->nodes || !stepper->checks || !stepper->phase_starts || !stepper->feeds || !stepper->growing)
-        return rtr_fail_memory(error);
-    if (!rtr_graph_add_logic(graph, logic, is_value, stepper->nodes, &stepper->reads, error))
-        return false;
-    order_checks(stepper);
-    return true;
+    stepper->graph = graph;
+    stepper->logic = logic;
+    stepper->is_plain = true;
+    stepper->formula.nodes = calloc(logic->conditions.count + 1, sizeof(rtr_condition_nodes));
+    stepper->checks = calloc(room, sizeof(rtr_check));
+    stepper->phase_starts = calloc((size_t)logic->group_count * RTR_PHASE_COUNT + 1, sizeof(uint32_t));
+    stepper->feeds = calloc(2 * room, sizeof(rtr_feed));
+    stepper->growing = calloc(room, sizeof(rtr_check *));
+    return stepper->formula.nodes && stepper->checks && stepper->phase_starts && stepper->feeds && stepper->growing;
+}
+
+bool rtr_steppers_init(rtr_stepper *const *steppers, size_t count, rtr_graph *graph, rtr_error *error)
+{
+    rtr_formula **formulas = calloc(count, sizeof(rtr_formula *));
+    bool ok = formulas;
+    for (size_t i = 0; ok && i < count; i++) {
+        formulas[i] = &steppers[i]->formula;
+        ok = allocate(steppers[i], graph);
+    }
+    ok = ok ? rtr_graph_add_formulas(graph, formulas, count, &steppers[0]->reads, error) : rtr_fail_memory(error);
+    for (size_t i = 0; ok && i < count; i++)
+        order_checks(steppers[i]);
+    free(formulas);
+    return ok;
 }
 
 void rtr_stepper_free(rtr_stepper *stepper)
 {
-    free(stepper->nodes);
+    free(stepper->formula.nodes);
     free(stepper->reads.items);
     free(stepper->checks);
     free(stepper->phase_starts);
@@ -97,6 +112,14 @@ void rtr_stepper_restart(rtr_stepper *stepper)
     stepper->standing = (rtr_standing){.state = RTR_STATE_WAITING, .all_zero = true};
 }
 
+void rtr_stepper_reset(rtr_stepper *stepper)
+{
+    rtr_number measured = stepper->standing.measured;
+    rtr_stepper_restart(stepper);
+    if (rtr_stepper_keeps_measure(stepper))
+        stepper->standing.measured = measured;
+}
+
 static inline void connect(rtr_stepper *stepper, rtr_node_id node, uint32_t *value)
 {
     const rtr_point *points = rtr_graph_points(stepper->graph, node);
@@ -111,9 +134,9 @@ void rtr_stepper_enter(rtr_stepper *stepper)
     stepper->feed_count = 0;
     stepper->next_change = RTR_NEVER;
     for (rtr_check *check = stepper->checks; check < stepper->checks + stepper->check_count; check++) {
-        connect(stepper, stepper->nodes[check->condition].truth, &check->truth);
+        connect(stepper, stepper->formula.nodes[check->condition].truth, &check->truth);
         if (check->flag == RTR_FLAG_MEASURED && !check->target)
-            connect(stepper, stepper->nodes[check->condition].left, &check->amount);
+            connect(stepper, stepper->formula.nodes[check->condition].left, &check->amount);
     }
 }
 
@@ -140,20 +163,10 @@ static inline void limit_repeats(rtr_stepper *stepper, int64_t frames)
         stepper->repeats = (uint32_t)frames;
 }
 
-/* A sum of AddHits and SubHits counts, and what each further frame adds to it. */
-typedef struct tally {
-    int64_t hits;
-    int64_t slope;
-} tally;
-
 static bool tally_meets(rtr_stepper *stepper, tally total, uint32_t target)
 {
-    int64_t lacking = target - total.hits;
-    if (lacking > 0 && total.slope > 0)
-        limit_repeats(stepper, (lacking - 1) / total.slope);
-    else if (lacking <= 0 && total.slope < 0)
-        limit_repeats(stepper, lacking / total.slope);
-    return lacking <= 0;
+    limit_repeats(stepper, rtr_frames_before_crossing(total.hits, total.slope, target));
+    return total.hits >= target;
 }
 
 /* Counts this frame, and tells whether the next like it will count too. */
@@ -204,13 +217,14 @@ static inline void end_chain(rtr_stepper *stepper, rtr_check *check, bool met, t
     group->primed &= met;
 }
 
-/* Stops at a true PauseIf. */
-static inline void run_chains(rtr_stepper *stepper, uint32_t first, uint32_t end, findings *found, outcome *group)
+/* Stops at a true PauseIf. Added hits that meet no target in their own chain go on to the group's next one. */
+static inline void run_chains(rtr_stepper *stepper, uint32_t first, uint32_t end, tally *unspent, findings *found,
+                              outcome *group)
 {
     bool and_with = true;
     bool or_with = false;
     bool clearing = false;
-    tally added = {0};
+    tally added = *unspent;
     for (rtr_check *check = stepper->checks + first; check < stepper->checks + end; check++) {
         bool holds = ((check->truth & and_with) | or_with) & !clearing;
         if (clearing && check->hits) {
@@ -228,7 +242,8 @@ static inline void run_chains(rtr_stepper *stepper, uint32_t first, uint32_t end
             if (check->target && (added.hits || added.slope))
                 met = tally_meets(stepper, total, check->target);
             end_chain(stepper, check, met, total, found, group);
-            added = (tally){0};
+            if (check->target)
+                added = (tally){0};
             clearing = false;
         } else if (check->flag == RTR_FLAG_RESET_NEXT_IF) {
             clearing = met;
@@ -241,12 +256,14 @@ static inline void run_chains(rtr_stepper *stepper, uint32_t first, uint32_t end
         if (group->paused)
             return;
     }
+    *unspent = added;
 }
 
 static inline outcome run_group(rtr_stepper *stepper, uint32_t index, findings *found)
 {
     const uint32_t *starts = stepper->phase_starts + (size_t)index * RTR_PHASE_COUNT;
     outcome group = {.is_true = true, .primed = true, .may_measure = true};
+    tally unspent = {0};
     for (rtr_phase phase = 0; phase < RTR_PHASE_COUNT; phase++) {
         if (starts[phase] == starts[phase + 1])
             continue;
@@ -255,7 +272,7 @@ static inline outcome run_group(rtr_stepper *stepper, uint32_t index, findings *
             continue;
         if (found->reset && phase == RTR_PHASE_MEASURE)
             clear_hits(stepper, starts[phase], starts[phase + 1]);
-        run_chains(stepper, starts[phase], starts[phase + 1], found, &group);
+        run_chains(stepper, starts[phase], starts[phase + 1], &unspent, found, &group);
         if (group.paused)
             return (outcome){.paused = true};
     }
@@ -334,7 +351,7 @@ rtr_state rtr_stepper_achievement(rtr_stepper *stepper, uint32_t time)
     bool waits = was_waiting && all.is_true && !found.reset;
     settle(stepper, waits || found.reset);
 
-    if (!all.paused && !(waits && stepper->logic->measured_target))
+    if (all.measures && !all.paused && !(waits && stepper->logic->measured_target))
         standing->measured.bits = rtr_number_unsigned(all.measured);
     if (found.reset && (all.measures == MEASURE_HITS || (all.paused && pause_holds_measure)))
         standing->measured.bits = 0;
@@ -358,7 +375,9 @@ bool rtr_stepper_trigger(rtr_stepper *stepper, uint32_t time)
     bool pause_holds_measure = false;
     outcome all = run_groups(stepper, time, &found, &pause_holds_measure);
     settle(stepper, found.reset);
-    return all.is_true && !found.reset;
+    stepper->has_result = true;
+    stepper->result.bits = all.is_true && !found.reset;
+    return stepper->result.bits;
 }
 
 /* A reset in a value clears its own group alone. While every group is paused, the last value stands. */
@@ -385,7 +404,9 @@ rtr_number rtr_stepper_value(rtr_stepper *stepper, uint32_t time)
         rtr_sightings_add(stepper);
     if (all.measures)
         stepper->standing.measured = all.measured;
-    return stepper->standing.measured;
+    stepper->has_result = true;
+    stepper->result = stepper->standing.measured;
+    return stepper->result;
 }
 
 uint32_t rtr_stepper_coast(rtr_stepper *stepper, uint32_t time, uint32_t end)
@@ -394,4 +415,37 @@ uint32_t rtr_stepper_coast(rtr_stepper *stepper, uint32_t time, uint32_t end)
     for (size_t i = 0; frames && i < stepper->growing_count; i++)
         stepper->growing[i]->hits += frames;
     return time + frames + 1;
+}
+
+void rtr_stepper_forget_frame(rtr_stepper *stepper)
+{
+    stepper->has_result = false;
+    for (size_t i = 0; i < stepper->check_count; i++)
+        stepper->checks[i].verdict = RTR_VERDICT_SKIPPED;
+}
+
+static rtr_followed followed_at(const rtr_graph *graph, rtr_node_id address, uint32_t time)
+{
+    if (address == RTR_NO_NODE)
+        return (rtr_followed){0};
+    return (rtr_followed){.has_pointer = true, .address = rtr_graph_value_at(graph, address, time).bits};
+}
+
+void rtr_stepper_describe(const rtr_stepper *stepper, uint32_t time, rtr_condition_status *statuses)
+{
+    const rtr_graph *graph = stepper->graph;
+    for (size_t i = 0; i < stepper->logic->conditions.count; i++) {
+        const rtr_condition_nodes *nodes = &stepper->formula.nodes[i];
+        bool computes = rtr_flag_computes(stepper->logic->conditions.items[i].flag);
+        statuses[i] = (rtr_condition_status){
+            .left = rtr_graph_value_at(graph, nodes->left, time),
+            .right = rtr_graph_value_at(graph, nodes->right, time),
+            .is_true = !computes && rtr_graph_value_at(graph, nodes->truth, time).bits,
+            .followed = {followed_at(graph, nodes->addresses[0], time), followed_at(graph, nodes->addresses[1], time)},
+        };
+    }
+    for (const rtr_check *check = stepper->checks; check < stepper->checks + stepper->check_count; check++) {
+        statuses[check->condition].verdict = (rtr_verdict)check->verdict;
+        statuses[check->condition].hits = rtr_stepper_is_lazy(stepper) ? 0 : check->hits;
+    }
 }

@@ -1,6 +1,5 @@
 /* Evaluating the graph over a window of frames. */
 #include "cheevos/graph.h"
-#include "trace/read/inspect.h"
 
 /* Writes a node's points, dropping those that change nothing. */
 typedef struct output {
@@ -31,21 +30,26 @@ static inline void close_output(rtr_graph *graph, rtr_node_id id, size_t first, 
     graph->states.items[id].point_count = (uint32_t)(graph->points.count - 1 - first);
 }
 
-/* Adds the memory's values to a node's points, which have none at these times yet. */
-static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, rtr_point place, uint32_t end,
-                          uint32_t bytes, output *out, rtr_error *error)
+static bool ask_peek(rtr_graph *graph, uint32_t address, uint32_t bytes, rtr_error *error)
 {
-    rtr_series *series = &graph->series;
-    uint64_t last = out->last;
     /* Bytes past the end of the address space are 0. */
-    size_t size = (size_t)RTR_MIN(bytes, (uint64_t)UINT32_MAX + 1 - place.value);
-    if (graph->peek) {
-        series->count = 0;
-        if (!rtr_series_add(series, window + place.time, graph->peek(graph->peek_user, place.value, size)))
-            return rtr_fail_memory(error);
-    } else if (!rtr_series_load_peek(trace, place.value, size, window + place.time, window + end - 1, series, error)) {
+    size_t size = (size_t)RTR_MIN(bytes, (uint64_t)UINT32_MAX + 1 - address);
+    uint32_t value = graph->peek(graph->peek_user, address, size);
+    graph->memory.series.count = 0;
+    return rtr_series_add(&graph->memory.series, graph->memory.first_frame, value) || rtr_fail_memory(error);
+}
+
+/* Adds the values at an address to a node's points, which have none at these times yet. `unrecorded` may be NULL. */
+static inline bool append_memory(rtr_graph *graph, rtr_point place, uint32_t end, uint32_t bytes, output *out,
+                                 rtr_unrecorded *unrecorded, rtr_error *error)
+{
+    const rtr_series *series = &graph->memory.series;
+    uint64_t window = graph->memory.first_frame;
+    uint64_t last = out->last;
+    bool ok = graph->peek ? ask_peek(graph, place.value, bytes, error)
+                          : rtr_memory_read(&graph->memory, place.value, bytes, place.time, end, unrecorded, error);
+    if (!ok)
         return false;
-    }
     if (!open_output(graph, series->count, out))
         return rtr_fail_memory(error);
     size_t repeated = (uint64_t)series->values[0] == last;
@@ -58,40 +62,27 @@ static bool append_memory(rtr_graph *graph, rtr_trace *trace, uint64_t window, r
     return true;
 }
 
-uint32_t rtr_unrecorded_bits(const rtr_trace *trace, uint32_t address, uint32_t bytes, uint32_t *first)
-{
-    uint32_t bits = 0;
-    for (uint64_t byte = 0, next = 0; byte < bytes; byte = next) {
-        rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ACHIEVEMENTS, address + byte);
-        bool is_unknown = place.kind == RTR_PLACE_UNKNOWN;
-        next = byte + (is_unknown ? 1 : place.size);
-        if (is_unknown && !bits)
-            *first = (uint32_t)(address + byte);
-        if (is_unknown)
-            bits |= (uint32_t)UINT8_MAX << 8 * byte;
-    }
-    return bits;
-}
-
-static void check_recorded(rtr_graph *graph, size_t id, const rtr_trace *trace, uint32_t address, uint32_t bytes)
+static void note_miss(rtr_graph *graph, size_t id, rtr_unrecorded unrecorded)
 {
     rtr_node_state *state = &graph->states.items[id];
-    if (!state->missed && !graph->peek && rtr_unrecorded_bits(trace, address, bytes, &state->missed_at))
-        graph->has_missed = state->missed = true;
+    if (!unrecorded.bits || state->missed)
+        return;
+    graph->has_missed = state->missed = true;
+    state->missed_at = unrecorded.address;
 }
 
-static bool load_read(rtr_graph *graph, rtr_node_id id, rtr_trace *trace, uint64_t window, rtr_error *error)
+static bool load_read(rtr_graph *graph, rtr_node_id id, rtr_error *error)
 {
     const rtr_node *node = &graph->nodes.items[id];
     size_t first = graph->points.count;
     output out = {.last = UINT64_MAX};
-    if (!append_memory(graph, trace, window, (rtr_point){0, node->left}, graph->length, node->detail, &out, error))
+    if (!append_memory(graph, (rtr_point){0, node->left}, graph->length, node->detail, &out, NULL, error))
         return false;
     close_output(graph, id, first, out.next);
     return true;
 }
 
-static bool load_read_through(rtr_graph *graph, rtr_node_id id, rtr_trace *trace, uint64_t window, rtr_error *error)
+static bool load_read_through(rtr_graph *graph, rtr_node_id id, rtr_error *error)
 {
     const rtr_node *node = &graph->nodes.items[id];
     size_t first = graph->points.count;
@@ -100,9 +91,10 @@ static bool load_read_through(rtr_graph *graph, rtr_node_id id, rtr_trace *trace
     do {
         const rtr_point *pointer = rtr_graph_points(graph, node->left) + index;
         uint32_t end = RTR_MIN(pointer[1].time, graph->length);
-        check_recorded(graph, id, trace, pointer->value, node->detail);
-        if (!append_memory(graph, trace, window, *pointer, end, node->detail, &out, error))
+        rtr_unrecorded unrecorded = {0};
+        if (!append_memory(graph, *pointer, end, node->detail, &out, &unrecorded, error))
             return false;
+        note_miss(graph, id, unrecorded);
     } while (++index < graph->states.items[node->left].point_count);
     close_output(graph, id, first, out.next);
     return true;
@@ -174,8 +166,10 @@ static inline bool find_still_value(const rtr_graph *graph, const rtr_node *node
     const rtr_node *nodes = graph->nodes.items;
     const rtr_node_state *states = graph->states.items;
     *value = node->detail;
+    if (node->kind == RTR_NODE_FEEDBACK)
+        *value = graph->histories.items[states[node - nodes].history].value;
     if (node->kind != RTR_NODE_APPLY)
-        return node->kind == RTR_NODE_CONSTANT;
+        return node->kind == RTR_NODE_CONSTANT || node->kind == RTR_NODE_FEEDBACK;
     if ((states[node->left].point_count | states[node->right].point_count) != 1 ||
         (node->is_float | nodes[node->left].is_float | nodes[node->right].is_float))
         return false;
@@ -224,34 +218,47 @@ static inline bool compute(rtr_graph *graph, rtr_node_id id)
     return true;
 }
 
-bool rtr_graph_load(rtr_graph *graph, rtr_trace *trace, uint64_t from, uint32_t length, rtr_error *error)
+static void feed_back(rtr_graph *graph)
+{
+    for (size_t id = 0; id < graph->nodes.count; id++) {
+        const rtr_node *node = &graph->nodes.items[id];
+        if (node->kind == RTR_NODE_FEEDBACK)
+            graph->histories.items[graph->states.items[id].history].value = rtr_graph_points(graph, node->left)->value;
+    }
+}
+
+bool rtr_graph_load(rtr_graph *graph, uint64_t from, uint32_t length, rtr_error *error)
 {
     graph->points.count = 0;
     graph->length = length;
     graph->is_still = true;
+    rtr_memory_enter(&graph->memory, from, length);
     for (size_t i = 0; i < graph->reads.count; i++)
-        if (!load_read(graph, graph->reads.items[i], trace, from, error))
+        if (!load_read(graph, graph->reads.items[i], error))
             return false;
     for (rtr_node_id id = 0; id < graph->nodes.count; id++) {
         rtr_node_kind kind = graph->nodes.items[id].kind;
         if (kind == RTR_NODE_READ_THROUGH) {
-            if (!load_read_through(graph, id, trace, from, error))
+            if (!load_read_through(graph, id, error))
                 return false;
         } else if (kind != RTR_NODE_READ && !compute(graph, id)) {
             return rtr_fail_memory(error);
         }
     }
+    if (graph->has_loops)
+        feed_back(graph);
     return true;
 }
 
-void rtr_graph_start_trace(rtr_graph *graph, const rtr_trace *trace)
+void rtr_graph_start_trace(rtr_graph *graph, rtr_trace *trace)
 {
+    rtr_memory_start_trace(&graph->memory, trace);
     graph->has_missed = false;
     for (size_t id = 0; id < graph->nodes.count; id++) {
         const rtr_node *node = &graph->nodes.items[id];
         graph->states.items[id].missed = false;
         if (node->kind == RTR_NODE_READ)
-            check_recorded(graph, id, trace, node->left, node->detail);
+            note_miss(graph, id, rtr_memory_unrecorded(&graph->memory, node->left, node->detail));
     }
 }
 

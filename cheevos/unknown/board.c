@@ -45,18 +45,20 @@ static prospects list_prospects(rtr_options states, const rtr_estimate *holds)
 /* The first doubt after a certain state is the cause of all that follows from it. */
 static void note_doubt(rtr_estimate_board *board, const rtr_estimate *holds)
 {
-    board->lost_count = true;
-    if (!rtr_is_one_option(board->states))
+    board->attempt.lost_count = true;
+    if (!rtr_is_one_option(board->attempt.states))
         return;
-    bool is_running = board->states == RTR_OPTION(RTR_BOARD_RUNNING);
+    bool is_running = board->attempt.states == RTR_OPTION(RTR_BOARD_RUNNING);
     size_t part = is_running ? RTR_BOARD_CANCEL : RTR_BOARD_START;
     while (part < RTR_BOARD_SUBMIT && rtr_is_known(holds[part]))
         part++;
-    board->address = holds[part].address;
+    board->attempt.address = holds[part].address;
 }
 
 static bool add_unknown(rtr_estimate_board *board, rtr_slice frames, rtr_options events, rtr_results *results)
 {
+    if (!results)
+        return true;
     rtr_options possible = events & (rtr_options)~RTR_OPTION(NO_EVENT);
     rtr_board_event *last = board->unknown_event ? &results->events.items[board->unknown_event - 1] : NULL;
     if (last && last->last_frame + 1 == frames.from && last->possible == possible) {
@@ -67,7 +69,7 @@ static bool add_unknown(rtr_estimate_board *board, rtr_slice frames, rtr_options
                              .board = board->leaderboard,
                              .kind = RTR_BOARD_UNKNOWN,
                              .value_is_unknown = true,
-                             .unknown_address = board->address,
+                             .unknown_address = board->attempt.address,
                              .last_frame = frames.to,
                              .possible = possible};
     if (!RTR_ARRAY_PUSH(results->events, event))
@@ -85,18 +87,7 @@ static bool add_event(const rtr_estimate_board *board, uint64_t frame, rtr_board
                              .value = rtr_is_known(value) ? (int32_t)value.low : 0,
                              .value_is_unknown = !rtr_is_known(value),
                              .unknown_address = value.address};
-    return RTR_ARRAY_PUSH(results->events, event);
-}
-
-bool rtr_estimate_board_interrupt(rtr_estimate_board *board, uint64_t frame, rtr_results *results)
-{
-    rtr_options before = board->states;
-    board->states = RTR_OPTION(RTR_BOARD_WAITING);
-    if (before == RTR_OPTION(RTR_BOARD_RUNNING))
-        return add_event(board, frame, RTR_BOARD_CANCELED, rtr_exactly(0), results);
-    if (before & RTR_OPTION(RTR_BOARD_RUNNING))
-        return add_unknown(board, (rtr_slice){frame, frame}, RTR_OPTION(RTR_BOARD_CANCELED), results);
-    return true;
+    return !results || RTR_ARRAY_PUSH(results->events, event);
 }
 
 static bool has_progress(const rtr_estimate_board *board)
@@ -108,23 +99,23 @@ static rtr_estimate value_of_event(rtr_estimate_board *board, rtr_board_event_ki
 {
     if (kind == RTR_BOARD_CANCELED)
         return rtr_exactly(0);
-    if (board->states == RTR_OPTION(RTR_BOARD_READY)) {
+    if (board->attempt.states == RTR_OPTION(RTR_BOARD_READY)) {
         rtr_estimate_stepper_restart(&board->parts[RTR_BOARD_VALUE]);
         rtr_estimate_stepper_restart(&board->parts[RTR_BOARD_PROGRESS]);
-        board->lost_count = false;
+        board->attempt.lost_count = false;
     }
     bool shows_progress = kind == RTR_BOARD_STARTED && has_progress(board);
     rtr_estimate_stepper *value = &board->parts[shows_progress ? RTR_BOARD_PROGRESS : RTR_BOARD_VALUE];
-    if (board->lost_count && !value->plan->is_plain)
-        return rtr_anything(board->address);
+    if (board->attempt.lost_count && !value->plan->is_plain)
+        return rtr_anything(board->attempt.address);
     return rtr_amount_unsigned(rtr_estimate_stepper_value(value, time));
 }
 
 /* With a progress value, the other is worked out on the submitting frame alone. */
 static void track_value(rtr_estimate_board *board, uint32_t time, uint32_t end)
 {
-    rtr_estimate_stepper *value = &board->parts[RTR_BOARD_VALUE];
-    if (board->lost_count || value->plan->is_plain || has_progress(board))
+    rtr_estimate_stepper *value = &board->parts[has_progress(board) ? RTR_BOARD_PROGRESS : RTR_BOARD_VALUE];
+    if (board->attempt.lost_count || value->plan->is_plain)
         return;
     for (; time < end; time = rtr_estimate_stepper_coast(value, time, end))
         rtr_estimate_stepper_value(value, time);
@@ -137,8 +128,8 @@ static bool follow(rtr_estimate_board *board, const rtr_estimate *holds, uint32_
     uint64_t window = board->parts->window->first_frame;
     bool ok = true;
     while (ok && time < end) {
-        prospects next = list_prospects(board->states, holds);
-        uint32_t until = next.states == board->states ? end : time + 1;
+        prospects next = list_prospects(board->attempt.states, holds);
+        uint32_t until = next.states == board->attempt.states ? end : time + 1;
         if (!rtr_is_one_option(next.states) || !rtr_is_one_option(next.events))
             note_doubt(board, holds);
         if (!rtr_is_one_option(next.events)) {
@@ -146,30 +137,29 @@ static bool follow(rtr_estimate_board *board, const rtr_estimate *holds, uint32_
         } else if (next.events != RTR_OPTION(NO_EVENT)) {
             rtr_board_event_kind kind = (rtr_board_event_kind)__builtin_ctz(next.events);
             ok = add_event(board, window + time, kind, value_of_event(board, kind, time), results);
-        } else if (board->states == RTR_OPTION(RTR_BOARD_RUNNING)) {
+        } else if (board->attempt.states == RTR_OPTION(RTR_BOARD_RUNNING)) {
             track_value(board, time, until);
         }
-        board->states = next.states;
+        board->attempt.states = next.states;
         time = until;
     }
     return ok;
 }
 
-bool rtr_estimate_board_run(rtr_estimate_board *board, rtr_results *results)
+bool rtr_estimate_board_run(rtr_estimate_board *board, uint32_t time, uint32_t end, rtr_results *results)
 {
-    uint32_t length = board->parts->window->length;
     uint32_t due[RTR_BOARD_VALUE] = {0};
     rtr_estimate holds[RTR_BOARD_VALUE] = {0};
-    for (uint32_t time = 0, end = 0; time < length; time = end) {
-        end = length;
+    for (uint32_t next = 0; time < end; time = next) {
+        next = end;
         for (size_t part = 0; part < RTR_BOARD_VALUE; part++) {
-            if (due[part] == time) {
+            if (due[part] <= time) {
                 holds[part] = rtr_estimate_stepper_trigger(&board->parts[part], time);
-                due[part] = rtr_estimate_stepper_coast(&board->parts[part], time, length);
+                due[part] = rtr_estimate_stepper_coast(&board->parts[part], time, end);
             }
-            end = RTR_MIN(end, due[part]);
+            next = RTR_MIN(next, due[part]);
         }
-        if (!follow(board, holds, time, end, results))
+        if (!follow(board, holds, time, next, results))
             return false;
     }
     return true;

@@ -8,6 +8,7 @@
 typedef struct showing {
     const rtr_presence *presence;
     rtr_estimate_stepper *steppers;
+    uint32_t end;
     /* For each stepper: its result, both as an estimate and as a number, and the next frame to work out. */
     rtr_estimate *estimates;
     rtr_number *values;
@@ -22,7 +23,7 @@ static void update_stepper(showing *show, size_t index, bool is_value, uint32_t 
                                      : (rtr_amount){rtr_estimate_stepper_trigger(stepper, time), false};
         show->estimates[index] = result.bits;
         show->values[index] = rtr_amount_number(result);
-        show->due[index] = rtr_estimate_stepper_coast(stepper, time, stepper->window->length);
+        show->due[index] = rtr_estimate_stepper_coast(stepper, time, show->end);
     }
     *next = RTR_MIN(*next, show->due[index]);
 }
@@ -31,7 +32,7 @@ static void update_stepper(showing *show, size_t index, bool is_value, uint32_t 
  */
 static uint32_t update(showing *show, uint32_t time)
 {
-    uint32_t next = show->steppers->window->length;
+    uint32_t next = show->end;
     bool chosen = false;
     for (size_t display = 0, index = 0; display < show->presence->displays.count; display++) {
         update_stepper(show, index, false, time, &next);
@@ -97,15 +98,15 @@ static bool add_text(const showing *show, uint64_t frame, rtr_results *results)
     return rtr_series_add(&results->presence, frame, rtr_unknown_value(unknown->address, 0));
 }
 
-bool rtr_estimate_presence_run(const rtr_presence *presence, rtr_estimate_stepper *steppers, rtr_results *results)
+bool rtr_estimate_presence_run(const rtr_presence *presence, rtr_estimate_stepper *steppers, uint32_t time, uint32_t end, rtr_results *results)
 {
     size_t count = rtr_presence_stepper_count(presence);
-    showing show = {presence, steppers, calloc(count, sizeof(rtr_estimate)), calloc(count, sizeof(rtr_number)),
+    showing show = {presence, steppers, end, calloc(count, sizeof(rtr_estimate)), calloc(count, sizeof(rtr_number)),
                     calloc(count, sizeof(uint32_t))};
     bool ok = show.estimates && show.values && show.due;
-    for (uint32_t time = 0, next = 0; ok && time < steppers->window->length; time = next) {
+    for (uint32_t next = 0; ok && time < end; time = next) {
         next = update(&show, time);
-        ok = add_text(&show, steppers->window->first_frame + time, results);
+        ok = !results || add_text(&show, steppers->window->first_frame + time, results);
     }
     free(show.estimates);
     free(show.values);

@@ -6,43 +6,27 @@
 #ifndef RTR_CHEEVOS_UNKNOWN_ESTIMATOR_H
 #define RTR_CHEEVOS_UNKNOWN_ESTIMATOR_H
 
-#include "cheevos/results.h"
-#include "cheevos/stepper.h"
+#include "cheevos/lineup.h"
 
 typedef struct rtr_estimator rtr_estimator;
-
-/* What the first pass ran. */
-typedef struct rtr_lineup {
-    rtr_graph graph;
-    /* The achievements', then the leaderboards', then those of presence. */
-    rtr_stepper *steppers;
-    size_t stepper_count;
-    size_t achievement_count;
-    const rtr_leaderboard *boards;
-    size_t board_count;
-    const rtr_presence *presence; /* may be NULL */
-} rtr_lineup;
-
-typedef struct rtr_window {
-    uint64_t frame;
-    uint32_t length;
-    bool starts_afresh;
-    size_t saved_at; /* where the first pass keeps what was carried into it */
-} rtr_window;
 
 /* The lineup is borrowed. */
 bool rtr_estimator_open(const rtr_lineup *lineup, rtr_estimator **estimator, rtr_error *error);
 void rtr_estimator_close(rtr_estimator *estimator);
 
-/* Takes over whatever has missed a byte in the first pass, and drops its results. */
-void rtr_estimator_begin(rtr_estimator *estimator, rtr_results *results);
+/* Takes over whatever has missed a byte in the first pass, and drops its results. False when nothing has. */
+bool rtr_estimator_begin(rtr_estimator *estimator, rtr_results *results);
 /* Adds the number of frames that it had to work out to `steps`. */
-bool rtr_estimator_run(rtr_estimator *estimator, rtr_trace *trace, const rtr_window *window, rtr_results *results,
-                       uint64_t *steps, rtr_error *error);
+bool rtr_estimator_run(rtr_estimator *estimator, const rtr_window *window, rtr_results *results, uint64_t *steps,
+                       rtr_error *error);
+/* The bytes that it keeps for states that are loaded later. */
+size_t rtr_estimator_progress_size(const rtr_estimator *estimator);
 
-/* These two correct what the first pass gave, as rtr_evaluator_hits and rtr_evaluator_inspect describe. */
+/* These correct what the first pass gave, as their namesakes in cheevos/evaluator.h describe. */
 void rtr_estimator_hits(const rtr_estimator *estimator, size_t achievement, int64_t *hits);
-bool rtr_estimator_inspect(rtr_estimator *estimator, rtr_trace *trace, const rtr_window *windows, uint64_t frame,
+bool rtr_estimator_inspect(rtr_estimator *estimator, const rtr_window *windows, uint64_t frame,
                            rtr_condition_status *statuses, rtr_error *error);
+rtr_logic_result rtr_estimator_result(const rtr_estimator *estimator, size_t logic);
+int64_t rtr_estimator_board_state(const rtr_estimator *estimator);
 
 #endif

@@ -52,11 +52,19 @@ void rtr_estimate_stepper_restart(rtr_estimate_stepper *stepper)
     stepper->standing = (rtr_estimate_standing){.states = RTR_OPTION(RTR_STATE_WAITING)};
 }
 
+void rtr_estimate_stepper_reset(rtr_estimate_stepper *stepper)
+{
+    rtr_amount measured = stepper->standing.measured;
+    rtr_estimate_stepper_restart(stepper);
+    if (rtr_stepper_keeps_measure(stepper->plan))
+        stepper->standing.measured = measured;
+}
+
 void rtr_estimate_stepper_enter(rtr_estimate_stepper *stepper)
 {
     const rtr_stepper *plan = stepper->plan;
     for (size_t i = 0; i < plan->check_count; i++) {
-        const rtr_condition_nodes *nodes = &plan->nodes[plan->checks[i].condition];
+        const rtr_condition_nodes *nodes = &plan->formula.nodes[plan->checks[i].condition];
         bool has_amount = plan->checks[i].flag == RTR_FLAG_MEASURED && !plan->checks[i].target;
         stepper->checks[i].truth = rtr_estimate_points(stepper->window, nodes->truth);
         stepper->checks[i].amount = rtr_estimate_points(stepper->window, has_amount ? nodes->left : nodes->truth);
@@ -75,7 +83,7 @@ static void begin_frame(rtr_estimate_stepper *stepper, uint32_t time)
     stepper->steps++;
     stepper->standing_before = stepper->standing;
     stepper->next_change = RTR_NEVER;
-    stepper->may_measure_counts = false;
+    stepper->may_measure_counts = stepper->tally_is_blurred = false;
     for (rtr_estimate_check *check = stepper->checks; check < stepper->checks + stepper->plan->check_count; check++) {
         advance(stepper, &check->truth, time);
         advance(stepper, &check->amount, time);
@@ -176,7 +184,7 @@ static void run_check(const rtr_check *plan, rtr_estimate_check *check, rtr_esti
     in->or_with = plan->flag == RTR_FLAG_OR_NEXT ? met : no;
     if (ends_chain) {
         end_chain(plan, check, met, found, group);
-        *in = (chain){.and_with = yes};
+        *in = (chain){.and_with = yes, .added = plan->target ? (rtr_tally){0} : in->added};
     } else if (plan->flag == RTR_FLAG_RESET_NEXT_IF) {
         in->clearing = met;
     } else if (plan->flag >= RTR_FLAG_ADD_HITS) {
@@ -198,17 +206,27 @@ static rtr_estimate is_skipped(rtr_phase phase, const findings *found, const out
     return phase == RTR_PHASE_TARGET || phase == RTR_PHASE_OTHER ? found->reset : no;
 }
 
+/* A phase that may have been skipped may or may not have spent the hits that earlier chains added. */
+static rtr_tally either_tally(rtr_tally skipped, rtr_tally spent, uint32_t address)
+{
+    return (rtr_tally){RTR_MIN(skipped.low, spent.low), RTR_MAX(skipped.high, spent.high), address};
+}
+
 static outcome run_group(rtr_estimate_stepper *stepper, uint32_t index, findings *found)
 {
     const uint32_t *starts = stepper->plan->phase_starts + (size_t)index * RTR_PHASE_COUNT;
     outcome group = {.is_true = yes, .primed = yes, .may_measure = yes};
+    rtr_tally unspent = {0};
     for (rtr_phase phase = 0; phase < RTR_PHASE_COUNT; phase++) {
         rtr_estimate skipped = is_skipped(phase, found, &group);
         if (phase == RTR_PHASE_MEASURE)
             clear_hits(stepper, rtr_and(found->reset, rtr_not(group.paused)), starts[phase], starts[phase + 1]);
-        chain in = {.and_with = yes};
+        chain in = {.and_with = yes, .added = unspent};
         for (uint32_t i = starts[phase]; !skipped.low && !group.paused.low && i < starts[phase + 1]; i++)
             run_check(&stepper->plan->checks[i], &stepper->checks[i], skipped, &in, found, &group);
+        bool is_blurred = phase == RTR_PHASE_TARGET && !rtr_is_known(skipped) && (unspent.low || unspent.high);
+        stepper->tally_is_blurred |= is_blurred;
+        unspent = is_blurred ? either_tally(unspent, in.added, skipped.address) : in.added;
     }
     rtr_estimate unpaused = rtr_not(group.paused);
     rtr_estimate shows = rtr_and(group.may_measure, rtr_not(rtr_and(group.measures_hits, found->reset)));
@@ -345,7 +363,7 @@ rtr_estimate_frame rtr_estimate_stepper_achievement(rtr_estimate_stepper *steppe
     rtr_estimate clears = rtr_or(waits, found.reset);
     clear_hits(stepper, clears, 0, stepper->plan->check_count);
 
-    rtr_estimate keeps_measure = rtr_or(all.paused, rtr_and(waits, has_target));
+    rtr_estimate keeps_measure = rtr_or(rtr_or(all.paused, rtr_not(all.measures)), rtr_and(waits, has_target));
     rtr_estimate shows_hits = rtr_or(all.measures_hits, rtr_and(all.paused, pause_holds_measure));
     *measured = rtr_choose(keeps_measure, *measured, rtr_amount_unsigned(all.measured));
     *measured = rtr_choose(rtr_and(found.reset, shows_hits), no, *measured);
@@ -373,7 +391,9 @@ rtr_estimate rtr_estimate_stepper_trigger(rtr_estimate_stepper *stepper, uint32_
     outcome all = run_groups(stepper, &found, &pause_holds_measure);
     clear_hits(stepper, found.reset, 0, stepper->plan->check_count);
     rtr_sightings_add_certain(stepper);
-    return rtr_and(all.is_true, rtr_not(found.reset));
+    stepper->has_result = true;
+    stepper->result.bits = rtr_and(all.is_true, rtr_not(found.reset));
+    return stepper->result.bits;
 }
 
 rtr_amount rtr_estimate_stepper_value(rtr_estimate_stepper *stepper, uint32_t time)
@@ -389,7 +409,9 @@ rtr_amount rtr_estimate_stepper_value(rtr_estimate_stepper *stepper, uint32_t ti
     }
     rtr_sightings_add_certain(stepper);
     set_measured(stepper, rtr_amount_choose(all.measures, all.measured, stepper->standing.measured));
-    return stepper->standing.measured;
+    stepper->has_result = true;
+    stepper->result = stepper->standing.measured;
+    return stepper->result;
 }
 
 static bool same_standing(const rtr_estimate_standing *a, const rtr_estimate_standing *b)
@@ -408,20 +430,11 @@ static int64_t bound_repeats(uint32_t before, uint32_t after, uint32_t target)
     return RTR_MAX((int64_t)(target ? target : UINT32_MAX) - after - 1, 0);
 }
 
-static int64_t tally_repeats(int64_t total, int64_t slope, uint32_t target)
-{
-    int64_t lacking = target - total;
-    if (lacking > 0 && slope > 0)
-        return (lacking - 1) / slope;
-    if (lacking <= 0 && slope < 0)
-        return lacking / slope;
-    return RTR_NEVER;
-}
-
 static uint32_t count_repeats(const rtr_estimate_stepper *stepper)
 {
     if (!same_standing(&stepper->standing, &stepper->standing_before))
         return 0;
+    const rtr_condition *conditions = stepper->plan->logic->conditions.items;
     int64_t repeats = RTR_NEVER;
     int64_t low_slope = 0;
     int64_t high_slope = 0;
@@ -432,21 +445,23 @@ static uint32_t count_repeats(const rtr_estimate_stepper *stepper)
         repeats = RTR_MIN(repeats, bound_repeats(check->hits_before.high, check->hits.high, plan->target));
         bool low_grows = check->hits.low != check->hits_before.low;
         bool high_grows = check->hits.high != check->hits_before.high;
-        bool ends_chain = rtr_flag_ends_chain(plan->flag);
+        if (stepper->tally_is_blurred && (low_grows || high_grows))
+            return 0;
+        if (i && conditions[plan->condition].group != conditions[plan[-1].condition].group)
+            low_slope = high_slope = 0;
+        bool spends_hits = rtr_flag_ends_chain(plan->flag) && plan->target;
         if (plan->flag == RTR_FLAG_SUB_HITS) {
             low_slope -= high_grows;
             high_slope -= low_grows;
-        } else if (plan->flag == RTR_FLAG_ADD_HITS || ends_chain) {
+        } else if (plan->flag == RTR_FLAG_ADD_HITS || spends_hits) {
             low_slope += low_grows;
             high_slope += high_grows;
         }
-        if (!ends_chain)
+        if (!spends_hits)
             continue;
-        if (plan->target) {
-            repeats = RTR_MIN(repeats, tally_repeats(check->total.low, low_slope, plan->target));
-            repeats = RTR_MIN(repeats, tally_repeats(check->total.high, high_slope, plan->target));
-        }
-        bool measure_moves = plan->flag == RTR_FLAG_MEASURED && plan->target && (low_slope || high_slope || high_grows);
+        repeats = RTR_MIN(repeats, rtr_frames_before_crossing(check->total.low, low_slope, plan->target));
+        repeats = RTR_MIN(repeats, rtr_frames_before_crossing(check->total.high, high_slope, plan->target));
+        bool measure_moves = plan->flag == RTR_FLAG_MEASURED && (low_slope || high_slope || high_grows);
         if (measure_moves && stepper->may_measure_counts && rtr_is_known(stepper->standing.measured.bits))
             return 0;
         low_slope = high_slope = 0;
@@ -465,4 +480,55 @@ uint32_t rtr_estimate_stepper_coast(rtr_estimate_stepper *stepper, uint32_t time
                                               after.high + frames * (after.high - before.high), after.address);
     }
     return time + frames + 1;
+}
+
+void rtr_estimate_stepper_forget_frame(rtr_estimate_stepper *stepper)
+{
+    stepper->has_result = false;
+    for (size_t i = 0; i < stepper->plan->check_count; i++)
+        stepper->checks[i].verdict = RTR_VERDICT_SKIPPED;
+}
+
+static rtr_followed followed_at(const rtr_estimate_window *window, rtr_node_id node, uint32_t time)
+{
+    if (node == RTR_NO_NODE)
+        return (rtr_followed){0};
+    rtr_estimate address = rtr_estimate_at(window, node, time).bits;
+    return (rtr_followed){.has_pointer = true, .is_unknown = !rtr_is_known(address), .address = address.low};
+}
+
+static rtr_condition_status compare_at(const rtr_estimate_stepper *stepper, size_t condition, uint32_t time)
+{
+    const rtr_estimate_window *window = stepper->window;
+    const rtr_condition_nodes *nodes = &stepper->plan->formula.nodes[condition];
+    rtr_amount left = rtr_estimate_at(window, nodes->left, time);
+    rtr_amount right = rtr_estimate_at(window, nodes->right, time);
+    rtr_estimate truth = rtr_estimate_at(window, nodes->truth, time).bits;
+    if (rtr_flag_computes(stepper->plan->logic->conditions.items[condition].flag))
+        truth = no;
+    return (rtr_condition_status){
+        .left = rtr_amount_number(left),
+        .right = rtr_amount_number(right),
+        .is_true = truth.low,
+        .followed = {followed_at(window, nodes->addresses[0], time), followed_at(window, nodes->addresses[1], time)},
+        .unknown = {.left = !rtr_is_known(left.bits),
+                    .right = !rtr_is_known(right.bits),
+                    .truth = !rtr_is_known(truth),
+                    .address = rtr_blame(left.bits, rtr_is_known(right.bits) ? truth : right.bits)},
+    };
+}
+
+void rtr_estimate_stepper_describe(const rtr_estimate_stepper *stepper, uint32_t time, rtr_condition_status *statuses)
+{
+    const rtr_stepper *plan = stepper->plan;
+    for (size_t i = 0; i < plan->logic->conditions.count; i++)
+        statuses[i] = compare_at(stepper, i, time);
+    for (size_t i = 0; i < plan->check_count; i++) {
+        rtr_condition_status *status = &statuses[plan->checks[i].condition];
+        rtr_estimate hits = rtr_stepper_is_lazy(plan) ? no : stepper->checks[i].hits;
+        status->hits = hits.low;
+        status->unknown.hits = !rtr_is_known(hits);
+        status->unknown.hits_address = hits.address;
+        status->verdict = stepper->checks[i].verdict;
+    }
 }

@@ -45,6 +45,9 @@ typedef struct rtr_estimate_stepper {
     rtr_estimate_standing standing_before;
     uint32_t next_change;
     bool may_measure_counts; /* a count may have gone into the measured value */
+    bool tally_is_blurred; /* added hits may or may not have gone on past a reset */
+    bool has_result;
+    rtr_amount result;
 } rtr_estimate_stepper;
 
 /* What an achievement may do on a frame. */
@@ -60,10 +63,13 @@ void rtr_estimate_stepper_free(rtr_estimate_stepper *stepper);
 
 /* Each does what its namesake in cheevos/stepper.h does. */
 void rtr_estimate_stepper_restart(rtr_estimate_stepper *stepper);
+void rtr_estimate_stepper_reset(rtr_estimate_stepper *stepper);
 void rtr_estimate_stepper_enter(rtr_estimate_stepper *stepper);
 rtr_estimate_frame rtr_estimate_stepper_achievement(rtr_estimate_stepper *stepper, uint32_t time);
 rtr_estimate rtr_estimate_stepper_trigger(rtr_estimate_stepper *stepper, uint32_t time);
 rtr_amount rtr_estimate_stepper_value(rtr_estimate_stepper *stepper, uint32_t time);
 uint32_t rtr_estimate_stepper_coast(rtr_estimate_stepper *stepper, uint32_t time, uint32_t end);
+void rtr_estimate_stepper_forget_frame(rtr_estimate_stepper *stepper);
+void rtr_estimate_stepper_describe(const rtr_estimate_stepper *stepper, uint32_t time, rtr_condition_status *statuses);
 
 #endif

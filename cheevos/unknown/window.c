@@ -12,13 +12,15 @@ void rtr_estimate_window_free(rtr_estimate_window *window)
 {
     free(window->nodes);
     free(window->points.items);
-    rtr_series_free(&window->series);
+    rtr_memory_free(&window->memory);
 }
 
 void rtr_estimate_window_need_inputs(rtr_estimate_window *window)
 {
     for (size_t id = window->graph->nodes.count; id--;) {
         const rtr_node *node = &window->graph->nodes.items[id];
+        /* A loop's input comes after it, where this sweep has already been. */
+        window->nodes[id].is_needed |= window->graph->has_loops;
         if (!window->nodes[id].is_needed || node->kind == RTR_NODE_CONSTANT || node->kind == RTR_NODE_READ)
             continue;
         window->nodes[node->left].is_needed = true;
@@ -67,24 +69,19 @@ static stretch first_stretch(const rtr_estimate_window *window, rtr_node_id node
     return stretch_at(window, window->nodes[node].first_point);
 }
 
-static bool put_memory(rtr_estimate_window *window, rtr_trace *trace, stretch place, uint32_t bytes, rtr_error *error)
+static bool put_memory(rtr_estimate_window *window, stretch place, uint32_t bytes, rtr_error *error)
 {
     if (!rtr_is_known(place.value)) {
         put(window, place.time, rtr_between(0, UINT32_MAX >> (32 - 8 * bytes), place.value.address));
         return true;
     }
-    uint32_t address = place.value.low;
-    /* Bytes past the end of the address space are 0. */
-    uint32_t size = (uint32_t)RTR_MIN(bytes, (uint64_t)UINT32_MAX + 1 - address);
-    uint32_t unrecorded = 0;
-    uint32_t loose = rtr_unrecorded_bits(trace, address, size, &unrecorded);
-    rtr_series *series = &window->series;
-    if (!rtr_series_load_peek(trace, address, size, window->first_frame + place.time,
-                              window->first_frame + place.end - 1, series, error))
+    const rtr_series *series = &window->memory.series;
+    rtr_unrecorded unrecorded;
+    if (!rtr_memory_read(&window->memory, place.value.low, bytes, place.time, place.end, &unrecorded, error))
         return false;
     for (size_t i = 0; i < series->count; i++)
         put(window, (uint32_t)(series->times[i] - window->first_frame),
-            rtr_with_loose_bits((uint32_t)series->values[i], loose, unrecorded));
+            rtr_with_loose_bits((uint32_t)series->values[i], unrecorded.bits, unrecorded.address));
     return true;
 }
 
@@ -146,15 +143,19 @@ static void put_derived(rtr_estimate_window *window, const rtr_node *node, rtr_e
     }
 }
 
-static bool put_node(rtr_estimate_window *window, rtr_node_id id, rtr_trace *trace, rtr_error *error)
+static bool put_node(rtr_estimate_window *window, rtr_node_id id, rtr_error *error)
 {
     const rtr_node *node = &window->graph->nodes.items[id];
     if (node->kind == RTR_NODE_READ) {
         stretch whole = {.end = window->length, .value = rtr_exactly(node->left)};
-        return put_memory(window, trace, whole, node->detail, error);
+        return put_memory(window, whole, node->detail, error);
     }
     if (node->kind == RTR_NODE_CONSTANT) {
         put(window, 0, rtr_exactly(node->detail));
+        return true;
+    }
+    if (node->kind == RTR_NODE_FEEDBACK) {
+        put(window, 0, window->nodes[id].value);
         return true;
     }
     if (node->kind == RTR_NODE_APPLY) {
@@ -164,24 +165,24 @@ static bool put_node(rtr_estimate_window *window, rtr_node_id id, rtr_trace *tra
     for (stretch in = first_stretch(window, node->left); in.time != RTR_NEVER; in = stretch_at(window, in.point + 1)) {
         if (node->kind != RTR_NODE_READ_THROUGH)
             put_derived(window, node, &window->nodes[id], in);
-        else if (!put_memory(window, trace, in, node->detail, error))
+        else if (!put_memory(window, in, node->detail, error))
             return false;
     }
     return true;
 }
 
-static bool load_node(rtr_estimate_window *window, rtr_node_id id, rtr_trace *trace, rtr_error *error)
+static bool load_node(rtr_estimate_window *window, rtr_node_id id, rtr_error *error)
 {
     if (!window->nodes[id].is_needed)
         return true;
     window->nodes[id].first_point = window->points.count;
-    if (!put_node(window, id, trace, error))
+    if (!put_node(window, id, error))
         return false;
     put(window, RTR_NEVER, rtr_exactly(0));
     return !window->failed || rtr_fail_memory(error);
 }
 
-bool rtr_estimate_window_load(rtr_estimate_window *window, rtr_trace *trace, uint64_t from, uint32_t length,
+bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length,
                               rtr_error *error)
 {
     const rtr_graph *graph = window->graph;
@@ -189,12 +190,18 @@ bool rtr_estimate_window_load(rtr_estimate_window *window, rtr_trace *trace, uin
     window->first_frame = from;
     window->length = length;
     window->failed = false;
+    window->memory.trace = graph->memory.trace;
+    window->memory.end = graph->memory.end;
+    rtr_memory_enter(&window->memory, from, length);
     for (size_t i = 0; i < graph->reads.count; i++)
-        if (!load_node(window, graph->reads.items[i], trace, error))
+        if (!load_node(window, graph->reads.items[i], error))
             return false;
     for (rtr_node_id id = 0; id < graph->nodes.count; id++)
-        if (graph->nodes.items[id].kind != RTR_NODE_READ && !load_node(window, id, trace, error))
+        if (graph->nodes.items[id].kind != RTR_NODE_READ && !load_node(window, id, error))
             return false;
+    for (rtr_node_id id = 0; graph->has_loops && id < graph->nodes.count; id++)
+        if (graph->nodes.items[id].kind == RTR_NODE_FEEDBACK)
+            window->nodes[id].value = rtr_estimate_points(window, graph->nodes.items[id].left)->value;
     return true;
 }
 

@@ -23,7 +23,7 @@ typedef struct rtr_estimate_window {
     const rtr_graph *graph;
     rtr_estimate_node *nodes; /* one for each of the graph's */
     RTR_ARRAY(rtr_estimate_point) points;
-    rtr_series series;
+    rtr_memory memory;
     uint64_t first_frame;
     uint32_t length;
     bool failed; /* memory ran out */
@@ -37,7 +37,8 @@ void rtr_estimate_window_free(rtr_estimate_window *window);
 void rtr_estimate_window_need_inputs(rtr_estimate_window *window);
 /* Every delta and prior becomes 0. */
 void rtr_estimate_window_forget(rtr_estimate_window *window);
-bool rtr_estimate_window_load(rtr_estimate_window *window, rtr_trace *trace, uint64_t from, uint32_t length,
+/* From the trace that the graph has. */
+bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length,
                               rtr_error *error);
 
 static inline const rtr_estimate_point *rtr_estimate_points(const rtr_estimate_window *window, rtr_node_id node)

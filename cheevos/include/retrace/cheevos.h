@@ -10,7 +10,7 @@
  *     rtr_run_close(run);
  *     rtr_set_free(set);
  *
- * The semantics are those of rcheevos 12. Where an answer rests on memory that the trace never recorded, the call fails
+ * The semantics are those of rcheevos 12.4. Where an answer rests on memory that the trace never recorded, the call fails
  * with RTR_ERROR_UNRECORDED and names the address; after rtr_trace_assume_zero such bytes are 0 instead.
  *
  * Threads may share a set. Returned strings belong to the set.
@@ -54,6 +54,7 @@ typedef enum rtr_state {
     RTR_STATE_RESET, /* reported on a frame that clears hit counts */
     RTR_STATE_PRIMED,
     RTR_STATE_TRIGGERED,
+    RTR_STATE_DISABLED, /* it reads past the console's memory, so an emulator never runs it */
     RTR_STATE_UNKNOWN, /* it rests on unrecorded memory */
 } rtr_state;
 
