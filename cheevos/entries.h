@@ -16,6 +16,7 @@ typedef struct rtr_entry {
     const char *title; /* these three may be NULL */
     const char *description;
     const char *format;
+    bool is_unofficial;
 } rtr_entry;
 
 bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source trigger, rtr_error *error);

@@ -229,7 +229,7 @@ static bool build(builder *in, rtr_formula *const *formulas, size_t count)
     for (size_t i = 0; i < count; i++)
         in->terms.has_recalls |= has_recall(formulas[i]->logic);
     for (size_t i = 0; i < count; i++)
-        rtr_terms_add_logic(&in->terms, formulas[i]->logic, formulas[i]->is_value);
+        rtr_terms_add_logic(&in->terms, formulas[i]->logic, formulas[i]->is_value, formulas[i]->carries_on);
     in->cell_nodes = calloc(in->terms.cells.count + 1, sizeof *in->cell_nodes);
     if (in->terms.failed || !in->cell_nodes)
         return false;

@@ -21,6 +21,7 @@ typedef struct rtr_condition_nodes {
 typedef struct rtr_formula {
     const rtr_logic *logic;
     bool is_value;
+    bool carries_on; /* it takes over what the logic before it remembered, and any sum or pointer that was left open */
     rtr_condition_nodes *nodes; /* one for each condition */
     /* Of the reads that an emulator checks against the console's memory, the one that ends last. */
     uint32_t furthest_address;

@@ -20,6 +20,11 @@ static bool add_board(rtr_lineup *lineup, const rtr_leaderboard *leaderboard, rt
     rtr_stepper *parts[RTR_BOARD_PART_COUNT];
     for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++)
         parts[part] = add_stepper(lineup, &leaderboard->asset, &leaderboard->parts[part], part >= RTR_BOARD_VALUE);
+    /* rcheevos begins a new group only for a value that has flags. */
+    for (size_t part = RTR_BOARD_VALUE; part < RTR_BOARD_PART_COUNT; part++) {
+        const rtr_logic *value = &leaderboard->parts[part];
+        parts[part]->formula.carries_on = value->group_count && value->text[1] != ':';
+    }
     *board = (rtr_board){.leaderboard = leaderboard, .parts = parts[0]};
     return rtr_steppers_init(parts, RTR_BOARD_PART_COUNT, &lineup->graph, error);
 }

@@ -91,6 +91,20 @@ bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error)
                            has_no_problem(*set, "", error));
 }
 
+bool rtr_set_from_leaderboard(const char *logic, const char *format, rtr_set **set, rtr_error *error)
+{
+    rtr_entry entry = {.id = RTR_LONE_ID, .format = format};
+    rtr_source source = {logic, {"leaderboard", 1, 1}};
+    return finish(set, rtr_set_create("the leaderboard", set, error) &&
+                           rtr_set_add_leaderboard(*set, &entry, &source, 1, error) && has_no_problem(*set, "", error));
+}
+
+bool rtr_set_from_presence(const char *script, rtr_set **set, rtr_error *error)
+{
+    return finish(set, rtr_set_create("the script", set, error) &&
+                           rtr_set_add_presence(*set, "presence", script, error) && has_no_problem(*set, "", error));
+}
+
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
 {
     const char *text = path_or_logic;

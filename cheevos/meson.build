@@ -5,7 +5,7 @@ library_sources += files(
   # Reading sets.
   'format.c', 'load.c', 'local.c', 'logic.c', 'notes.c', 'number.c', 'presence.c', 'published.c', 'set.c',
   # Running them.
-  'board.c', 'display.c', 'evaluator.c', 'formula.c', 'graph.c', 'lineup.c', 'live.c', 'memory.c',
+  'board.c', 'display.c', 'evaluator.c', 'formula.c', 'graph.c', 'inspection.c', 'lineup.c', 'live.c', 'memory.c',
   'results.c', 'run.c', 'set_run.c', 'stepper.c', 'terms.c', 'window.c',
   # Running what has read unrecorded memory.
   'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
@@ -15,7 +15,8 @@ library_sources += files(
   'lint/flags.c', 'lint/lint.c', 'lint/operands.c', 'lint/pairs.c', 'lint/ranges.c', 'lint/traces.c',
   'coverage/goals.c', 'coverage/measure.c', 'coverage/outcomes.c', 'coverage/report.c',
   # Showing the results.
-  'report/explain.c', 'report/moves.c', 'report/report.c', 'report/tables.c',
+  'operand_notes.c', 'report/conditions.c', 'report/explain.c', 'report/explain_inspection.c',
+  'report/moves.c', 'report/report.c', 'report/tables.c',
 )
 
 # The script that runs a module becomes a list of C strings, one a line.

@@ -1,5 +1,6 @@
 #include "cheevos/presence.h"
 
+#include "cheevos/terms.h"
 #include "trace/base/file.h"
 
 #include <stdlib.h>
@@ -222,8 +223,14 @@ static bool take_macro(parser *in, rtr_display *display, char **text)
     if (!RTR_ARRAY_PUSH(display->parts, part))
         return rtr_fail_memory(in->error);
     in->mistake = open + 1;
-    return rtr_parse_value(&in->mistake, &display->parts.items[display->parts.count - 1].value, in->error) &&
-           (in->mistake >= close || refuse_at(in, in->mistake, "expected ')' after the value"));
+    rtr_logic *value = &display->parts.items[display->parts.count - 1].value;
+    bool is_refused;
+    if (!rtr_parse_value(&in->mistake, value, in->error) ||
+        !rtr_value_computes_on_bare_recall(value, &is_refused, in->error))
+        return false;
+    if (is_refused)
+        return refuse_at(in, open + 1, "arithmetic on {recall} in a macro needs a Remember that reads memory");
+    return in->mistake >= close || refuse_at(in, in->mistake, "expected ')' after the value");
 }
 
 static bool take_display(parser *in, char *text)

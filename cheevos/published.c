@@ -50,6 +50,13 @@ static void find_logic(reader *in, const char *logic)
     in->found = found;
 }
 
+static bool is_unofficial(const json_t *achievement)
+{
+    enum { CORE = 3 };
+    const json_t *flags = json_object_get(achievement, "Flags");
+    return json_is_integer(flags) && json_integer_value(flags) != CORE;
+}
+
 static bool read_asset(reader *in, const json_t *asset, bool is_board)
 {
     const char *logic = text_field(asset, is_board ? "Mem" : "MemAddr");
@@ -64,7 +71,7 @@ static bool read_asset(reader *in, const json_t *asset, bool is_board)
     find_logic(in, logic);
     rtr_source source = {logic, {in->path, in->line, (size_t)(in->found - in->line_start) + 1}};
     rtr_entry entry = {(uint32_t)id, text_field(asset, "Title"), text_field(asset, "Description"),
-                       text_field(asset, "Format")};
+                       text_field(asset, "Format"), !is_board && is_unofficial(asset)};
     if (id <= 0 || id > UINT32_MAX) {
         rtr_fail(in->error, RTR_ERROR_INVALID, "%s:%zu:%zu: this entry has no ID that is a 32-bit number", in->path,
                  in->line, source.origin.column);

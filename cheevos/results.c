@@ -74,6 +74,12 @@ const char *rtr_board_event_name(rtr_board_event_kind kind)
     return (size_t)kind < RTR_COUNT(names) ? names[kind] : "unknown";
 }
 
+const char *rtr_board_state_name(rtr_board_state state)
+{
+    static const char *const names[] = {"waiting", "ready", "running", "disabled"};
+    return (size_t)state < RTR_COUNT(names) ? names[state] : "unknown";
+}
+
 void rtr_board_event_put_value(const rtr_board_event *event, rtr_buffer *text)
 {
     if (event->value_is_unknown)

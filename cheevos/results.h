@@ -38,13 +38,6 @@ void rtr_timeline_clear(rtr_timeline *timeline);
 /* Whether that is the reported state on any of the frames. The address is for RTR_ANSWER_UNKNOWN. */
 rtr_answer rtr_timeline_is_ever(const rtr_timeline *timeline, rtr_state state, rtr_slice frames, uint32_t *address);
 
-typedef enum rtr_board_state {
-    RTR_BOARD_WAITING, /* for its start to be false */
-    RTR_BOARD_READY,
-    RTR_BOARD_RUNNING,
-    RTR_BOARD_DISABLED,
-} rtr_board_state;
-
 typedef struct rtr_board_event {
     uint64_t frame;
     const rtr_leaderboard *board;

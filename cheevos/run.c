@@ -87,6 +87,11 @@ const rtr_timeline *rtr_run_timeline(const rtr_run *run)
     return run->timeline;
 }
 
+const rtr_disabled *rtr_run_disabled(const rtr_run *run)
+{
+    return rtr_results_find_disabled(rtr_evaluator_results(run->evaluator), &run->timeline->achievement->asset);
+}
+
 static rtr_slice frames_of(const rtr_run *run)
 {
     return rtr_evaluator_results(run->evaluator)->frames;

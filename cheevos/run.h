@@ -6,6 +6,8 @@
 
 /* The states and measured values as series, and the achievement. */
 const rtr_timeline *rtr_run_timeline(const rtr_run *run);
+/* NULL unless it is disabled. */
+const rtr_disabled *rtr_run_disabled(const rtr_run *run);
 /* A status for each condition, which lasts until another frame is inspected. */
 bool rtr_run_inspect(rtr_run *run, uint64_t frame, const rtr_condition_status **statuses, rtr_error *error);
 

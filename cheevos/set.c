@@ -67,7 +67,7 @@ bool rtr_set_keep_problem(rtr_set *set, rtr_error *error)
 static bool copy_asset(const rtr_entry *entry, rtr_asset *asset, rtr_error *error)
 {
     *asset = (rtr_asset){entry->id, strdup(entry->title ? entry->title : ""),
-                         strdup(entry->description ? entry->description : "")};
+                         strdup(entry->description ? entry->description : ""), entry->is_unofficial};
     return (asset->title && asset->description) || rtr_fail_memory(error);
 }
 

@@ -13,6 +13,7 @@ typedef struct rtr_asset {
     uint32_t id;
     char *title;
     char *description;
+    bool is_unofficial; /* on the server, but not in the set that players get */
 } rtr_asset;
 
 typedef struct rtr_achievement {

@@ -65,7 +65,7 @@ typedef struct rtr_stepper {
     rtr_number result; /* a value, or whether a trigger that is no achievement holds */
 } rtr_stepper;
 
-/* The steppers of one entry, which are zero but for the `logic` and `is_value` of their formulas. The graph and the
+/* The steppers of one entry, which are zero but for what their formulas are given. The graph and the
  * logic are borrowed. They need freeing even after a failure. */
 bool rtr_steppers_init(rtr_stepper *const *steppers, size_t count, rtr_graph *graph, rtr_error *error);
 void rtr_stepper_free(rtr_stepper *stepper);

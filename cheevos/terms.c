@@ -105,17 +105,6 @@ static rtr_term add_cell(rtr_terms *terms, rtr_cell cell, rtr_size size)
     return term;
 }
 
-/* What the conditions of a group so far leave for the next. */
-typedef struct chain {
-    rtr_terms *terms;
-    bool has_pointer;
-    bool has_sum;
-    bool sum_is_subtracted; /* it is a lone SubSource so far */
-    rtr_term pointer;
-    rtr_term sum;
-    rtr_term remembered;
-} chain;
-
 /* Reads of one address share 1, 2 or 4 bytes, except that the prior of fewer bits moves with those bits alone. */
 static rtr_size followed_bits(const rtr_operand *operand)
 {
@@ -127,18 +116,18 @@ static rtr_size followed_bits(const rtr_operand *operand)
     return bytes == 2 ? RTR_SIZE_16 : RTR_SIZE_32;
 }
 
-static rtr_term term_of(const chain *in, const rtr_operand *operand)
+static rtr_term term_of(rtr_terms *terms, const rtr_operand *operand)
 {
     if (operand->kind == RTR_OPERAND_RECALL)
-        return in->remembered;
+        return terms->chain.remembered;
     if (!rtr_operand_reads(operand))
         return constant(operand->value, operand->kind == RTR_OPERAND_FLOAT);
     rtr_cell read = {.kind = RTR_CELL_READ, .size = followed_bits(operand), .right = constant(operand->value, false)};
-    if (in->has_pointer) {
+    if (terms->chain.has_pointer) {
         read.kind = RTR_CELL_READ_THROUGH;
-        read.left = in->pointer;
+        read.left = terms->chain.pointer;
     }
-    rtr_term term = add_cell(in->terms, read, operand->size);
+    rtr_term term = add_cell(terms, read, operand->size);
     if (rtr_term_has_cell(term))
         term.view = operand->kind;
     return term;
@@ -164,50 +153,50 @@ static bool is_past(rtr_term term)
 }
 
 /* The past of a sum stands in for a sum of pasts. For priors the two differ, and sets rely on it. */
-static rtr_term add_to_sum(const chain *in, rtr_cell_kind kind, rtr_operator op, rtr_term next, bool is_float)
+static rtr_term add_to_sum(rtr_terms *terms, rtr_cell_kind kind, rtr_operator op, rtr_term next, bool is_float)
 {
-    rtr_cell sum = {kind, op, size_of_type(is_float), in->sum, next, false};
-    if (in->sum_is_subtracted) {
+    rtr_cell sum = {kind, op, size_of_type(is_float), terms->chain.sum, next, false};
+    if (terms->chain.sum_is_subtracted) {
         sum.kind = RTR_CELL_TAKE_FROM;
         sum.op = RTR_OP_SUBTRACT;
     }
-    bool both_past = is_past(next) && is_past(in->sum) && next.view == in->sum.view;
+    bool both_past = is_past(next) && is_past(terms->chain.sum) && next.view == terms->chain.sum.view;
     if (both_past)
         sum.left.view = sum.right.view = RTR_OPERAND_MEMORY;
-    rtr_term term = add_cell(in->terms, sum, RTR_SIZE_32);
+    rtr_term term = add_cell(terms, sum, RTR_SIZE_32);
     if (both_past && rtr_term_has_cell(term))
         term.view = next.view;
     return term;
 }
 
 /* A SubSource needs a cell to subtract from. A recalled term keeps its size as it becomes one, and is decoded twice. */
-static void prepare_to_subtract(chain *in, bool is_float)
+static void prepare_to_subtract(rtr_terms *terms, bool is_float)
 {
     rtr_size type = size_of_type(is_float);
-    if (in->sum_is_subtracted) {
-        rtr_cell negated = {RTR_CELL_TAKE_FROM, RTR_OP_SUBTRACT, type, in->sum, constant(0, is_float), false};
-        in->sum = add_cell(in->terms, negated, type);
-        in->sum_is_subtracted = false;
-    } else if (in->sum.is_recalled || !rtr_term_has_cell(in->sum)) {
-        rtr_cell copy = {RTR_CELL_ACCUMULATE, RTR_OP_ADD, type, in->sum, constant(0, false), false};
-        in->sum = add_cell(in->terms, copy, in->sum.size);
+    if (terms->chain.sum_is_subtracted) {
+        rtr_cell negated = {RTR_CELL_TAKE_FROM, RTR_OP_SUBTRACT, type, terms->chain.sum, constant(0, is_float), false};
+        terms->chain.sum = add_cell(terms, negated, type);
+        terms->chain.sum_is_subtracted = false;
+    } else if (terms->chain.sum.is_recalled || !rtr_term_has_cell(terms->chain.sum)) {
+        rtr_cell copy = {RTR_CELL_ACCUMULATE, RTR_OP_ADD, type, terms->chain.sum, constant(0, false), false};
+        terms->chain.sum = add_cell(terms, copy, terms->chain.sum.size);
     }
 }
 
 /* A sum keeps the type of its first term until its last, whose type it takes. */
-static void extend_sum(chain *in, rtr_term next, bool subtracts)
+static void extend_sum(rtr_terms *terms, rtr_term next, bool subtracts)
 {
-    if (!in->has_sum) {
-        in->sum = next;
-        in->sum_is_subtracted = subtracts;
-        in->has_sum = true;
+    if (!terms->chain.has_sum) {
+        terms->chain.sum = next;
+        terms->chain.sum_is_subtracted = subtracts;
+        terms->chain.has_sum = true;
         return;
     }
-    bool is_float = makes_float(in->terms, in->sum);
+    bool is_float = makes_float(terms, terms->chain.sum);
     if (subtracts)
-        prepare_to_subtract(in, is_float);
-    in->sum = add_to_sum(in, RTR_CELL_ACCUMULATE, subtracts ? RTR_OP_SUBTRACT : RTR_OP_ADD, next, is_float);
-    in->sum_is_subtracted = false;
+        prepare_to_subtract(terms, is_float);
+    terms->chain.sum = add_to_sum(terms, RTR_CELL_ACCUMULATE, subtracts ? RTR_OP_SUBTRACT : RTR_OP_ADD, next, is_float);
+    terms->chain.sum_is_subtracted = false;
 }
 
 /* BCD and inversion are lost. */
@@ -219,30 +208,30 @@ static rtr_term recalled(rtr_term term)
     return term;
 }
 
-static rtr_condition_terms add_condition(chain *in, const rtr_condition *condition, bool is_value)
+static rtr_condition_terms add_condition(rtr_terms *terms, const rtr_condition *condition, bool is_value)
 {
     rtr_flag flag = condition->flag;
-    rtr_condition_terms own = {.written = term_of(in, &condition->left)};
-    own.right = term_of(in, &condition->right);
+    rtr_condition_terms own = {.written = term_of(terms, &condition->left)};
+    own.right = term_of(terms, &condition->right);
     own.left = own.written;
     bool has_arithmetic = condition->op && !rtr_operator_compares(condition->op);
     if (has_arithmetic && (rtr_flag_computes(flag) || (is_value && flag == RTR_FLAG_MEASURED)))
-        own.left = apply(in->terms, condition->op, own.written, own.right);
-    in->has_pointer = flag == RTR_FLAG_ADD_ADDRESS;
-    if (in->has_pointer) {
-        in->pointer = own.left;
+        own.left = apply(terms, condition->op, own.written, own.right);
+    terms->chain.has_pointer = flag == RTR_FLAG_ADD_ADDRESS;
+    if (terms->chain.has_pointer) {
+        terms->chain.pointer = own.left;
         return own;
     }
     if (rtr_flag_leads_up(flag)) {
-        extend_sum(in, own.left, flag == RTR_FLAG_SUB_SOURCE);
+        extend_sum(terms, own.left, flag == RTR_FLAG_SUB_SOURCE);
         return own;
     }
     rtr_cell_kind ending = flag == RTR_FLAG_REMEMBER ? RTR_CELL_ACCUMULATE : RTR_CELL_APPLY;
-    if (in->has_sum)
-        own.left = add_to_sum(in, ending, RTR_OP_ADD, own.left, rtr_size_is_float(own.left.size));
-    in->has_sum = false;
+    if (terms->chain.has_sum)
+        own.left = add_to_sum(terms, ending, RTR_OP_ADD, own.left, rtr_size_is_float(own.left.size));
+    terms->chain.has_sum = false;
     if (flag == RTR_FLAG_REMEMBER)
-        in->remembered = recalled(own.left);
+        terms->chain.remembered = recalled(own.left);
     return own;
 }
 
@@ -324,19 +313,38 @@ static void add_group(rtr_terms *terms, const rtr_condition *conditions, size_t 
         return;
     rtr_condition_terms *own = terms->conditions.items + terms->conditions.count;
     terms->conditions.count += count;
-    chain in = {.terms = terms, .remembered = unbound};
     for (size_t i = 0; i < count; i++)
-        own[i] = add_condition(&in, &conditions[i], is_value);
+        own[i] = add_condition(terms, &conditions[i], is_value);
     if (terms->has_recalls)
         recall_across_pauses(terms, conditions, own, count);
 }
 
-void rtr_terms_add_logic(rtr_terms *terms, const rtr_logic *logic, bool is_value)
+void rtr_terms_add_logic(rtr_terms *terms, const rtr_logic *logic, bool is_value, bool carries_on)
 {
     const rtr_condition *conditions = logic->conditions.items;
     for (size_t first = 0, end = 0; first < logic->conditions.count; first = end) {
         while (end < logic->conditions.count && conditions[end].group == conditions[first].group)
             end++;
+        if (!carries_on || !terms->conditions.count)
+            terms->chain = (rtr_open_chain){.remembered = unbound};
         add_group(terms, conditions + first, end - first, is_value);
     }
+}
+
+static bool is_bare_recall(rtr_term term)
+{
+    return term.is_recalled && !rtr_term_has_cell(term);
+}
+
+bool rtr_value_computes_on_bare_recall(const rtr_logic *value, bool *computes, rtr_error *error)
+{
+    *computes = false;
+    if (!strchr(value->text, '{'))
+        return true;
+    rtr_terms terms = {.has_recalls = true};
+    rtr_terms_add_logic(&terms, value, true, false);
+    for (const rtr_cell *cell = terms.cells.items; cell != RTR_ARRAY_END(terms.cells); cell++)
+        *computes |= is_bare_recall(cell->left) || is_bare_recall(cell->right);
+    rtr_terms_free(&terms);
+    return !terms.failed || rtr_fail_memory(error);
 }

@@ -1,4 +1,4 @@
-/* The arithmetic of an entry's conditions, before it becomes nodes. Only formula.c uses it.
+/* The arithmetic of an entry's conditions, before it becomes nodes.
  *
  * A cell is a number that has a past: a read, or one step of arithmetic. A term is a way to look at a cell, or a
  * constant. rcheevos works out cells in the order that they first appear, so the order is part of their meaning. */
@@ -37,6 +37,16 @@ typedef struct rtr_condition_terms {
     rtr_term right;
 } rtr_condition_terms;
 
+/* What the conditions so far leave for the next. */
+typedef struct rtr_open_chain {
+    bool has_pointer;
+    bool has_sum;
+    bool sum_is_subtracted; /* it is a lone SubSource so far */
+    rtr_term pointer;
+    rtr_term sum;
+    rtr_term remembered;
+} rtr_open_chain;
+
 /* Set `has_recalls` in the zero value before the first logic. */
 typedef struct rtr_terms {
     bool has_recalls; /* without any, it makes no difference which cells are one */
@@ -45,11 +55,16 @@ typedef struct rtr_terms {
     uint32_t *table;                           /* open addressing, of indexes plus 1 */
     size_t table_size;
     size_t table_count;
+    rtr_open_chain chain;
     bool failed; /* memory ran out */
 } rtr_terms;
 
-void rtr_terms_add_logic(rtr_terms *terms, const rtr_logic *logic, bool is_value);
+void rtr_terms_add_logic(rtr_terms *terms, const rtr_logic *logic, bool is_value, bool carries_on);
 void rtr_terms_free(rtr_terms *terms);
+
+/* Whether the value does arithmetic on a {recall} that is a constant or has no Remember. In a macro of rich presence
+ * rcheevos crashes on the one and refuses the other. */
+bool rtr_value_computes_on_bare_recall(const rtr_logic *value, bool *computes, rtr_error *error);
 
 static inline bool rtr_term_has_cell(rtr_term term)
 {

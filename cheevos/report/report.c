@@ -29,6 +29,38 @@ char *rtr_scenario_name(const char *trace_name)
     return result;
 }
 
+const char *rtr_unofficial_mark(const rtr_asset *asset)
+{
+    return asset->is_unofficial ? " (unofficial)" : "";
+}
+
+static const char *kind_of(const rtr_disabled *disabled)
+{
+    return disabled->is_leaderboard ? "leaderboard" : "achievement";
+}
+
+static void put_entry(const char *kind, const rtr_asset *asset, rtr_buffer *text)
+{
+    rtr_buffer_printf(text, "  %s %u%s%s%s", kind, asset->id, *asset->title ? "  " : "", asset->title,
+                      rtr_unofficial_mark(asset));
+}
+
+static void put_disabled(const rtr_disabled *disabled, rtr_buffer *text)
+{
+    rtr_buffer_printf(text, "  %9s", "disabled");
+    put_entry(kind_of(disabled), disabled->asset, text);
+    rtr_buffer_printf(text, ": " RTR_DISABLED_CAUSE "\n", disabled->address);
+}
+
+void rtr_report_put_disabled(const rtr_report *report, rtr_buffer *text)
+{
+    const rtr_results *results = rtr_evaluator_results(report->evaluator);
+    for (size_t i = 0; i < results->disabled.count; i++) {
+        const rtr_disabled *each = &results->disabled.items[i];
+        rtr_buffer_printf(text, "%s %s %u (0x%04x)", i ? "," : "", kind_of(each), each->asset->id, each->address);
+    }
+}
+
 static void put_ending(const rtr_timeline *timeline, uint64_t frame, rtr_buffer *text)
 {
     const rtr_logic *trigger = &timeline->achievement->trigger;
@@ -48,7 +80,7 @@ static void put_timeline(const rtr_results *results, const rtr_timeline *timelin
         rtr_buffer_printf(text, "  %9" PRIu64, timeline->triggered_frame);
     else
         rtr_buffer_printf(text, "  %9s", timeline->trigger_is_unknown ? "unknown" : "never");
-    rtr_buffer_printf(text, "  achievement %u%s%s", asset->id, *asset->title ? "  " : "", asset->title);
+    put_entry("achievement", asset, text);
     if (timeline->trigger_is_unknown)
         rtr_buffer_printf(text, ": it may trigger at frame %" PRIu64 ", but " UNRECORDED, timeline->triggered_frame,
                           timeline->unknown_address);
@@ -118,9 +150,13 @@ void rtr_report_put_summary(const rtr_report *report, rtr_buffer *text)
             put_event(&results->events.items[event++], text);
         }
     }
+    bool shows_ending = results->achievement_count == 1 && !triggered &&
+                        !rtr_results_find_disabled(results, &results->achievements->achievement->asset);
     for (size_t i = 0; i < results->achievement_count; i++)
-        if (results->achievements[i].trigger_is_unknown || (results->achievement_count == 1 && !triggered))
+        if (results->achievements[i].trigger_is_unknown || shows_ending)
             put_timeline(results, &results->achievements[i], text);
+    for (size_t i = 0; i < results->disabled.count; i++)
+        put_disabled(&results->disabled.items[i], text);
     if (results->presence.count)
         put_last_presence(results, text);
 }
@@ -178,6 +214,19 @@ json_t *rtr_result_json(int64_t value)
     return rtr_is_unknown(value) ? json_string("unknown") : json_integer(value);
 }
 
+json_t *rtr_unofficial_json(const rtr_asset *asset)
+{
+    return asset->is_unofficial ? json_true() : NULL;
+}
+
+json_t *rtr_disabled_json(const rtr_disabled *disabled)
+{
+    if (!disabled)
+        return NULL;
+    return json_pack("{ss sI sI}", "kind", kind_of(disabled), "id", (json_int_t)disabled->asset->id, "address",
+                     (json_int_t)disabled->address);
+}
+
 json_t *rtr_trigger_frame_json(const rtr_timeline *timeline)
 {
     return timeline && timeline->triggered ? json_integer((json_int_t)timeline->triggered_frame) : json_null();
@@ -227,8 +276,8 @@ static json_t *achievement_json(const rtr_report *report, size_t index)
     const rtr_timeline *timeline = &rtr_evaluator_results(report->evaluator)->achievements[index];
     const rtr_achievement *achievement = timeline->achievement;
     bool measures = achievement->trigger.measures;
-    return json_pack("{sI so so so* so so so so so*}", "id", (json_int_t)achievement->asset.id, "title",
-                     rtr_json_string(achievement->asset.title), "triggered_frame", rtr_trigger_frame_json(timeline),
+    return json_pack("{sI so so* so so* so so so so so*}", "id", (json_int_t)achievement->asset.id, "title",
+                     rtr_json_string(achievement->asset.title), "unofficial", rtr_unofficial_json(&achievement->asset), "triggered_frame", rtr_trigger_frame_json(timeline),
                      "unknown", rtr_unknown_trigger_json(timeline), "states", series_json(&timeline->stored, true),
                      "reported_states", series_json(&timeline->reported, true), "measured",
                      measures ? series_json(&timeline->measured, false) : json_null(), "measured_target",
@@ -251,6 +300,14 @@ static json_t *event_json(const rtr_board_event *event)
     return result;
 }
 
+json_t *rtr_events_json(const rtr_results *results)
+{
+    json_t *events = json_array();
+    for (size_t i = 0; i < results->events.count; i++)
+        json_array_append_new(events, event_json(&results->events.items[i]));
+    return events;
+}
+
 static json_t *presence_json(const rtr_results *results, size_t change)
 {
     uint64_t frame = results->presence.times[change];
@@ -266,19 +323,19 @@ json_t *rtr_report_json(const rtr_report *report, const rtr_misses *misses)
 {
     const rtr_results *results = rtr_evaluator_results(report->evaluator);
     json_t *achievements = json_array();
-    json_t *events = json_array();
+    json_t *disabled = json_array();
     json_t *presence = json_array();
     json_t *unrecorded = json_array();
     for (size_t i = 0; i < results->achievement_count; i++)
         json_array_append_new(achievements, achievement_json(report, i));
-    for (size_t i = 0; i < results->events.count; i++)
-        json_array_append_new(events, event_json(&results->events.items[i]));
+    for (size_t i = 0; i < results->disabled.count; i++)
+        json_array_append_new(disabled, rtr_disabled_json(&results->disabled.items[i]));
     for (size_t i = 0; i < results->presence.count; i = rtr_next_change(&results->presence, i))
         json_array_append_new(presence, presence_json(results, i));
     for (size_t i = 0; i < misses->count; i++)
         if (!i || misses->items[i].address != misses->items[i - 1].address)
             json_array_append_new(unrecorded, json_integer(misses->items[i].address));
-    return json_pack("{so sI sI so so so so}", "scenario", rtr_json_string(report->name), "first_frame",
+    return json_pack("{so sI sI so so so so so}", "scenario", rtr_json_string(report->name), "first_frame",
                      (json_int_t)results->frames.from, "last_frame", (json_int_t)results->frames.to, "achievements",
-                     achievements, "leaderboards", events, "presence", presence, "unrecorded", unrecorded);
+                     achievements, "leaderboards", rtr_events_json(results), "presence", presence, "unrecorded", unrecorded, "disabled", disabled);
 }

@@ -28,6 +28,17 @@ void rtr_report_put_misses(const rtr_report *report, const rtr_misses *misses, b
 void rtr_report_put_moves(const rtr_report *report, const rtr_results *old, rtr_buffer *text, json_t *moved,
                           json_t *unknown);
 
+/* A format, for the address. */
+#define RTR_DISABLED_CAUSE "it reads 0x%04x, past the console's memory"
+
+/* Appends " achievement 7 (0x10000), leaderboard 9 (0x10000)". */
+void rtr_report_put_disabled(const rtr_report *report, rtr_buffer *text);
+/* " (unofficial)" or "". */
+const char *rtr_unofficial_mark(const rtr_asset *asset);
+/* These two give NULL for an entry that is not. */
+json_t *rtr_unofficial_json(const rtr_asset *asset);
+json_t *rtr_disabled_json(const rtr_disabled *disabled);
+json_t *rtr_events_json(const rtr_results *results);
 /* A value of a series of results: a number, or "unknown". */
 json_t *rtr_result_json(int64_t value);
 /* The frame, or null for a timeline that is NULL or does not certainly trigger. */

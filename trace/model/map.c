@@ -17,6 +17,10 @@ uint16_t rtr_buttons_mask(const rtr_buttons *buttons)
 
 uint64_t rtr_console_memory_end(const rtr_console_map *console)
 {
+    /* Its map goes on to the SuperGrafx's RAM, which RetroAchievements leaves out. */
+    enum { PC_ENGINE = 8, PC_ENGINE_RAM = 0x2000 };
+    if (console->achievements_id == PC_ENGINE)
+        return PC_ENGINE_RAM;
     uint64_t end = 0;
     for (const rtr_area *area = console->areas; area < console->areas + console->area_count; area++)
         if (!rtr_area_is_on_bus(area))

@@ -31,6 +31,10 @@ RTR_API bool rtr_set_load(const char *path, rtr_set **set, rtr_error *error);
 RTR_API bool rtr_set_add_file(rtr_set *set, const char *path, rtr_error *error);
 /* A set of one achievement, whose id is RTR_LONE_ID. */
 RTR_API bool rtr_set_from_trigger(const char *trigger, rtr_set **set, rtr_error *error);
+/* Likewise of one leaderboard, "STA:...::CAN:...::SUB:...::VAL:...", with a format such as "SCORE" or NULL. */
+RTR_API bool rtr_set_from_leaderboard(const char *logic, const char *format, rtr_set **set, rtr_error *error);
+/* A set of nothing but the text of a rich presence script. */
+RTR_API bool rtr_set_from_presence(const char *script, rtr_set **set, rtr_error *error);
 RTR_API void rtr_set_free(rtr_set *set);
 
 enum { RTR_LONE_ID = 1 };
@@ -115,9 +119,14 @@ RTR_API bool rtr_run_unrecorded_at(const rtr_run *run, size_t index, uint32_t *a
  * the set and the trace. */
 RTR_API bool rtr_set_run_open(const rtr_set *set, rtr_trace *trace, const rtr_slice *slice, rtr_set_run **run,
                               rtr_error *error);
+/* It opens whether or not the description allows unknown results. */
+RTR_API bool rtr_set_run_open_with(const rtr_set *set, rtr_trace *trace, const rtr_run_desc *desc, rtr_set_run **run,
+                                   rtr_error *error);
 RTR_API void rtr_set_run_close(rtr_set_run *run);
 /* The text belongs to the run. */
 RTR_API bool rtr_set_run_presence_at(const rtr_set_run *run, uint64_t frame, const char **text, rtr_error *error);
+/* The first frame after this one on which the text changes, or may; false when there is none. */
+RTR_API bool rtr_set_run_next_presence(const rtr_set_run *run, uint64_t frame, uint64_t *next);
 
 typedef enum rtr_board_event_kind {
     RTR_BOARD_STARTED,
@@ -139,6 +148,20 @@ typedef struct rtr_leaderboard_event {
 /* By frame, then id. An event whose kind or value is unknown is filled in, and fails with RTR_ERROR_UNRECORDED. */
 RTR_API size_t rtr_set_run_event_count(const rtr_set_run *run);
 RTR_API bool rtr_set_run_event_at(rtr_set_run *run, size_t index, rtr_leaderboard_event *event, rtr_error *error);
+
+typedef enum rtr_board_state {
+    RTR_BOARD_WAITING, /* for its start to be false */
+    RTR_BOARD_READY,
+    RTR_BOARD_RUNNING,
+    RTR_BOARD_DISABLED, /* it reads past the console's memory */
+} rtr_board_state;
+
+RTR_API const char *rtr_board_state_name(rtr_board_state state);
+
+/* A leaderboard after a frame. The value is what its tracker shows while it is running, and otherwise 0. `state` or
+ * `value` may be NULL, and it fails if one that is asked for is unknown. */
+RTR_API bool rtr_set_run_attempt_at(rtr_set_run *run, uint32_t id, uint64_t frame, rtr_board_state *state,
+                                    int32_t *value, rtr_error *error);
 
 /* An achievement without a trace, run a frame at a time on memory that the caller supplies. It borrows the set. */
 RTR_API bool rtr_live_open(const rtr_set *set, uint32_t id, rtr_live **live, rtr_error *error);

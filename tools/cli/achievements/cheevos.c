@@ -1,6 +1,5 @@
-#include "cheevos/report/explain.h"
 #include "cheevos/report/report.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/achievements/explain.h"
 #include "trace/base/jobs.h"
 #include "trace/base/os/streams.h"
 
@@ -22,6 +21,7 @@ typedef struct outcome {
     bool failed;
     rtr_buffer text;
     rtr_buffer message; /* its warning or error */
+    rtr_buffer disabled; /* another warning */
     json_t *documents;  /* its own, or its moves */
     json_t *unknown_moves;
 } outcome;
@@ -112,6 +112,11 @@ static bool describe(worker *self, const char *trace_name, outcome *result, rtr_
     }
     if (!all->old_set && self->misses.count)
         warn_of_unknown(self, &report, trace_name, &result->message);
+    bool hides_disabled = all->options->table || all->old_set;
+    if (hides_disabled && rtr_evaluator_results(self->evaluator)->disabled.count) {
+        rtr_buffer_printf(&result->disabled, "%s: these read past the console's memory, so they are disabled:", trace_name);
+        rtr_report_put_disabled(&report, &result->disabled);
+    }
     free(name);
     return rtr_buffer_check(&result->text, error);
 }
@@ -143,6 +148,8 @@ static void print_outcome(void *user, size_t index)
         fprintf(stderr, "retrace: %s\n", message);
     else if (result->message.size)
         cli_warnings.report(cli_warnings.user, message);
+    if (result->disabled.size && !result->disabled.failed)
+        cli_warnings.report(cli_warnings.user, (const char *)result->disabled.data);
     if (!result->failed && result->text.size && !all->call->json)
         fwrite(result->text.data, 1, result->text.size, stdout);
     json_array_extend(all->documents, result->documents);
@@ -152,6 +159,7 @@ static void print_outcome(void *user, size_t index)
     json_decref(result->unknown_moves);
     rtr_buffer_free(&result->text);
     rtr_buffer_free(&result->message);
+    rtr_buffer_free(&result->disabled);
 }
 
 static void run_trace(void *user, size_t thread, size_t index)
@@ -263,7 +271,8 @@ static bool load_sets(batch *all, rtr_error *error)
         return false;
     if (own->explain && !rtr_set_add_notes_beside(all->set, cli_warnings, error))
         return false;
-    if (!own->explain && what_to_run(own).presence && !rtr_set_add_presence_beside(all->set, error))
+    bool needs_presence = own->explain ? strcmp(own->explain, CLI_EXPLAIN_PRESENCE) == 0 : what_to_run(own).presence;
+    if (needs_presence && !rtr_set_add_presence_beside(all->set, error))
         return false;
     for (size_t i = 0; i < own->overlays.count; i++)
         if (!rtr_set_add_file(all->set, own->overlays.items[i], error))
@@ -278,47 +287,6 @@ static bool load_sets(batch *all, rtr_error *error)
     return true;
 }
 
-static bool print_explanation(cli_call *call, const rtr_set *set, rtr_run *run, uint64_t frame)
-{
-    json_t *json;
-    if (call->json) {
-        if (!rtr_explain_json(set, run, frame, &json, &call->error))
-            return false;
-        cli_print_json(json);
-        return true;
-    }
-    rtr_buffer text = {0};
-    bool ok = rtr_explain_text(set, run, frame, &text, &call->error);
-    if (ok)
-        fwrite(text.data, 1, text.size, stdout);
-    rtr_buffer_free(&text);
-    return ok;
-}
-
-/* At --at, or else on the frame that triggers or may, or else on the last. */
-static bool explain(cli_call *call, const rtr_set *set, const char *achievement)
-{
-    size_t index;
-    rtr_trace *trace;
-    if (!rtr_set_resolve_achievement(set, achievement, &index, &call->error) ||
-        !cli_open_trace(call, call->operands[1], &trace, &call->error))
-        return false;
-    uint64_t frame;
-    rtr_run *run = NULL;
-    bool ok = cli_frame(call, trace, &frame) &&
-              rtr_run_open_with(set, set->achievements.items[index].asset.id, trace,
-                                &(rtr_run_desc){.allows_unknown = true}, &run, &call->error);
-    if (ok) {
-        const rtr_timeline *timeline = rtr_run_timeline(run);
-        if (!call->at && (timeline->triggered || timeline->trigger_is_unknown))
-            frame = timeline->triggered_frame;
-        ok = print_explanation(call, set, run, frame);
-    }
-    rtr_run_close(run);
-    rtr_trace_close(trace);
-    return ok;
-}
-
 extern const cli_command cli_cheevos_command;
 
 static int run(int argc, char **argv)
@@ -328,7 +296,7 @@ static int run(int argc, char **argv)
     batch all = {.call = &call, .options = &own};
     bool ok = check_usage(&call, &own, &call.error) && load_sets(&all, &call.error);
     if (ok)
-        ok = own.explain ? explain(&call, all.set, own.explain) : run_batch(&all, &call.error);
+        ok = own.explain ? cli_explain(&call, all.set, own.explain) : run_batch(&all, &call.error);
     if (ok && all.failed)
         ok = rtr_fail(&call.error, RTR_ERROR_INVALID, "what could not be read is left out of the results");
     int status = all.old_set && json_array_size(all.documents) ? CLI_DIFFERENT : CLI_OK;
@@ -353,7 +321,7 @@ const cli_command cli_cheevos_command = {
         (const struct argp_option[]){
             {"tsv", TSV_KEY, "TABLE", 0, "Print a table: achievements, leaderboards or presence", 0},
             {"hits", HITS_KEY, NULL, 0, "Add each condition's final hit count", 0},
-            {"explain", EXPLAIN_KEY, "ID", 0, "Show which conditions hold an achievement back at --at", 0},
+            {"explain", EXPLAIN_KEY, "ENTRY", 0, "Show the conditions at --at of an achievement's id or title, of leaderboard:ID, or of presence", 0},
             {"against", AGAINST_KEY, "OLD_SET", 0, "List the trigger frames that differ from an older set's", 0},
             {"with", WITH_KEY, "FILE", 0, "Lay another set, presence script or code notes over SET", 0},
             {0},

@@ -1,3 +1,3 @@
 cli_sources += files(
-  'cheevos.c', 'lint.c', 'playtest.c', 'test.c',
+  'cheevos.c', 'explain.c', 'lint.c', 'playtest.c', 'test.c',
 )
