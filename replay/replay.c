@@ -7,6 +7,7 @@
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/lookahead.h"
+#include "trace/read/restarts.h"
 #include "trace/write/emit.h"
 
 #include <inttypes.h>
@@ -270,6 +271,18 @@ static bool report_progress(rtr_replay *replay, uint64_t frame, rtr_error *error
            rtr_fail(error, RTR_ERROR_SYSTEM, "interrupted after frame %" PRIu64, frame);
 }
 
+static bool read_load(rtr_replay *replay, uint64_t frame, rtr_move *move, rtr_error *error)
+{
+    rtr_restarts load = {0};
+    bool ok = rtr_trace_list_restarts(replay->trace, frame, frame, &load, error);
+    if (ok && load.count) {
+        move->state_is_own = load.items->knows_state;
+        move->state_frame = load.items->saved_frame;
+    }
+    free(load.items);
+    return ok && rtr_cursor_event(replay->loads.cursor, &move->state, &move->state_size, error);
+}
+
 static bool run_frame(rtr_replay *replay, rtr_error *error)
 {
     uint64_t frame = rtr_session_next_frame(replay->session);
@@ -281,8 +294,7 @@ static bool run_frame(rtr_replay *replay, rtr_error *error)
     const char *marker = copy_markers(replay, frame);
     if (rtr_lookahead_time(&replay->screenshots) == frame)
         move.shot = marker ? marker : "";
-    if (rtr_lookahead_time(&replay->loads) == frame &&
-        !rtr_cursor_event(replay->loads.cursor, &move.state, &move.state_size, error))
+    if (rtr_lookahead_time(&replay->loads) == frame && !read_load(replay, frame, &move, error))
         return false;
     if (!rtr_pokes_read(&replay->poke_events, frame, &replay->pokes, error))
         return rtr_fail_in(error, "%s", rtr_trace_name(replay->trace));

@@ -35,6 +35,7 @@ struct rtr_session {
     rtr_column screenshot;
     rtr_column keyframe;
     rtr_column load;
+    rtr_column load_saved;
     rtr_column stop;
     rtr_column poke;
     uint64_t keyframe_interval;
@@ -161,6 +162,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     session->screenshot = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), RTR_COLUMN_ASIDE);
     session->keyframe = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), RTR_COLUMN_ASIDE);
     session->load = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD), RTR_COLUMN_ASIDE);
+    session->load_saved = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD_SAVED), RTR_COLUMN_ASIDE);
     session->stop = rtr_writer_add_events(writer, RTR_NAME_STOP);
     session->poke = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_POKE), RTR_COLUMN_ASIDE);
     emit_battery(session);
@@ -276,6 +278,16 @@ int64_t rtr_session_picture_check(const rtr_picture *picture)
     return (int64_t)(rtr_picture_hash(picture) & RTR_CHECK_MASK);
 }
 
+static void emit_load(rtr_session *session, const rtr_move *move)
+{
+    char frame[sizeof "18446744073709551615"];
+    rtr_writer_emit(session->writer, session->load, move->state, move->state_size);
+    if (!move->state_is_own)
+        return;
+    snprintf(frame, sizeof frame, "%" PRIu64, move->state_frame);
+    rtr_writer_emit(session->writer, session->load_saved, frame, strlen(frame));
+}
+
 static bool load_state(rtr_session *session, const rtr_move *move, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
@@ -283,7 +295,7 @@ static bool load_state(rtr_session *session, const rtr_move *move, rtr_error *er
         return rtr_fail_in(error, "the state loaded before frame %" PRIu64, machine->frame);
     if (!machine->frame)
         set_hash(session->writer, RTR_KEY_START_STATE, move->state, move->state_size);
-    rtr_writer_emit(session->writer, session->load, move->state, move->state_size);
+    emit_load(session, move);
     return true;
 }
 

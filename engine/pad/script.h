@@ -23,6 +23,8 @@ typedef struct rtr_move {
     size_t state_size;
     const rtr_poke *pokes; /* written in their order, after any state is loaded */
     size_t poke_count;
+    bool state_is_own; /* it was saved in this run, after `state_frame`; achievements go back to that frame */
+    uint64_t state_frame;
 } rtr_move;
 
 bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **script, rtr_error *error);

@@ -4,7 +4,6 @@
 #include "tests/support/support.h"
 #include "trace/model/chunk.h"
 #include "trace/model/names.h"
-#include "trace/write/emit.h"
 
 #include <inttypes.h>
 
@@ -21,16 +20,43 @@ static void change_memory(uint64_t *seed, bool timer_runs, uint64_t calm, uint8_
     }
 }
 
+rtr_column film_add_restarts(rtr_writer *writer)
+{
+    rtr_column first = rtr_writer_add_signal(writer, RTR_NAME_RESET);
+    rtr_writer_add_events(writer, RTR_NAME_LOAD);
+    rtr_writer_add_events(writer, RTR_NAME_LOAD_SAVED);
+    return first;
+}
+
+void film_write_restart(rtr_writer *writer, rtr_column first, const rtr_restart *restart)
+{
+    char saved[sizeof "18446744073709551615"];
+    snprintf(saved, sizeof saved, "%" PRIu64, restart->saved_frame);
+    rtr_writer_set(writer, first, restart->resets);
+    if (restart->loads)
+        rtr_writer_emit(writer, first + 1, "", 0);
+    if (restart->knows_state)
+        rtr_writer_emit(writer, first + 2, saved, strlen(saved));
+}
+
+static rtr_restart choose_restart(uint64_t *seed, uint64_t first_frame, size_t index)
+{
+    rtr_restart restart = {.resets = !random_below(seed, 150), .loads = !random_below(seed, 80)};
+    restart.knows_state = restart.loads && random_below(seed, 4);
+    restart.saved_frame = first_frame + random_below(seed, index);
+    return restart;
+}
+
 void film_shoot(uint64_t *seed, film *made)
 {
     uint8_t memory[FILM_BYTES] = {0};
     rtr_writer *writer;
     assert_ok(rtr_writer_create_memory("film", RTR_EFFORT_QUICK, &writer, &test_error));
     rtr_writer_add_memory(writer, "ram", 0, memory, sizeof memory);
-    rtr_column loads = rtr_writer_add_events(writer, RTR_NAME_LOAD);
+    rtr_column restarts = film_add_restarts(writer);
     made->first_frame = RTR_SPAN_FRAMES - 1 - random_below(seed, FILM_FRAMES / 2);
     rtr_writer_skip_to(writer, made->first_frame);
-    bool has_loads = !random_below(seed, 4);
+    bool has_restarts = !random_below(seed, 3);
     bool timer_runs = false;
     uint64_t calm = 1;
     for (size_t frame = 0; frame < FILM_FRAMES; frame++) {
@@ -40,9 +66,9 @@ void film_shoot(uint64_t *seed, film *made)
             calm = (uint64_t)4 << 2 * random_below(seed, 5);
             timer_runs = !random_below(seed, 3);
         }
-        made->loads[frame] = has_loads && frame && !random_below(seed, 150);
-        if (made->loads[frame])
-            rtr_writer_emit(writer, loads, "", 0);
+        made->restarts[frame] =
+            has_restarts && frame ? choose_restart(seed, made->first_frame, frame) : (rtr_restart){0};
+        film_write_restart(writer, restarts, &made->restarts[frame]);
         memcpy(made->memory[frame], memory, sizeof memory);
         assert_ok(rtr_writer_end_frame(writer, &test_error));
     }
@@ -92,23 +118,41 @@ static void tell_presence(uint64_t frame, const char *text, rtr_buffer *story)
     rtr_buffer_printf(story, "%" PRIu64 " %s\n", frame, text);
 }
 
+/* A new player, as it is when the frame is about to run. It plays the frames that lead there, through any loads. */
+static void *open_before(const film *played, const player *by, asset_kind kind, const char *logic, size_t index)
+{
+    size_t route[FILM_FRAMES];
+    size_t length = 0;
+    for (size_t at = index; at && (!played->restarts[at].loads || played->restarts[at].knows_state);) {
+        const rtr_restart *restart = &played->restarts[at];
+        at = restart->loads ? (size_t)(restart->saved_frame - played->first_frame) : at - 1;
+        route[length++] = at;
+    }
+    void *playing = by->open(kind, logic);
+    still ignored;
+    while (length--) {
+        if (played->restarts[route[length]].resets)
+            by->reset(playing);
+        by->step(playing, played->memory[route[length]], &ignored);
+    }
+    return playing;
+}
+
 void film_play(const film *played, const player *by, asset_kind kind, const char *logic, rtr_buffer *story)
 {
     still now = {0};
     char shown[LONGEST_PRESENCE] = "";
     void *playing = by->open(kind, logic);
-    bool is_running = false;
     story->size = 0;
     rtr_buffer_printf(story, "%s", "");
     for (size_t i = 0; i < FILM_FRAMES && now.reported != RTR_STATE_TRIGGERED; i++) {
         uint64_t frame = played->first_frame + i;
-        if (played->loads[i]) {
+        if (played->restarts[i].loads) {
             by->close(playing);
-            playing = by->open(kind, logic);
-            if (is_running)
-                tell_event(frame, RTR_BOARD_CANCELED, 0, story);
-            is_running = false;
+            playing = open_before(played, by, kind, logic, i);
         }
+        if (played->restarts[i].resets)
+            by->reset(playing);
         rtr_state reported = now.reported;
         rtr_state stored = now.stored;
         uint32_t measured = now.measured;
@@ -116,10 +160,8 @@ void film_play(const film *played, const player *by, asset_kind kind, const char
         by->step(playing, played->memory[i], &now);
         if (now.reported != reported || now.stored != stored || now.measured != measured)
             tell_state(frame, now.reported, now.stored, now.measured, story);
-        if (now.has_event) {
+        if (now.has_event)
             tell_event(frame, now.event, now.value, story);
-            is_running = now.event == RTR_BOARD_STARTED;
-        }
         if (strcmp(shown, now.presence) != 0)
             tell_presence(frame, memcpy(shown, now.presence, sizeof shown), story);
     }

@@ -4,6 +4,8 @@
 #define RTR_TESTS_CHEEVOS_FILM_H
 
 #include "cheevos/evaluator.h"
+#include "trace/read/restarts.h"
+#include "trace/write/emit.h"
 
 /* The first bytes hold small numbers and timers, and a float follows them. Nothing past the end is recorded. */
 enum { FILM_COUNTERS = 8, FILM_FLOAT = 12, FILM_BYTES = 16, FILM_FRAMES = 400 };
@@ -11,12 +13,15 @@ enum { FILM_COUNTERS = 8, FILM_FLOAT = 12, FILM_BYTES = 16, FILM_FRAMES = 400 };
 typedef struct film {
     uint64_t first_frame;
     uint8_t memory[FILM_FRAMES][FILM_BYTES];
-    bool loads[FILM_FRAMES];
+    rtr_restart restarts[FILM_FRAMES];
     rtr_trace *trace;
 } film;
 
-/* It crosses the edge of a chunk. The caller closes its trace. */
+/* It crosses the edge of a chunk, and may have resets and loads. The caller closes its trace. */
 void film_shoot(uint64_t *seed, film *made);
+/* Adds their columns, and gives the first for film_write_restart. */
+rtr_column film_add_restarts(rtr_writer *writer);
+void film_write_restart(rtr_writer *writer, rtr_column first, const rtr_restart *restart);
 uint32_t film_read(const uint8_t *memory, uint32_t address, unsigned size);
 
 typedef enum asset_kind { ASSET_ACHIEVEMENT, ASSET_LEADERBOARD, ASSET_PRESENCE } asset_kind;
@@ -42,6 +47,7 @@ typedef struct still {
 typedef struct player {
     void *(*open)(asset_kind kind, const char *logic);
     void (*step)(void *playing, const uint8_t *memory, still *result);
+    void (*reset)(void *playing);
     void (*close)(void *playing);
 } player;
 

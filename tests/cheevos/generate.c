@@ -24,7 +24,6 @@ static bool one_in(generator *from, unsigned odds)
     return !below(from, odds);
 }
 
-/* rcheevos mixes up two sizes of one address in a comparison, so that is left out. */
 static void put_memory(generator *from, const char *prefix, bool may_be_float)
 {
     /* Version 10 compares an integer with a float as two integers. */
@@ -38,7 +37,10 @@ static void put_memory(generator *from, const char *prefix, bool may_be_float)
     if (from->for_peer && *prefix == 'p' && *size != 'H')
         size = "H";
     unsigned address = below(from, FILM_COUNTERS + 1);
-    if (from->last_size && address == from->last_address && (!from->for_peer || *prefix != 'p'))
+    /* Two sizes of one address in a comparison are an oddity. */
+    if (from->has_oddities)
+        address = one_in(from, 4) ? from->last_address : address;
+    else if (from->last_size && address == from->last_address && (!from->for_peer || *prefix != 'p'))
         size = from->last_size;
     else if (address == from->last_address)
         address++;
@@ -76,11 +78,15 @@ static void put_left(generator *from, group *in, const char *flag)
 {
     if (!from->for_peer && one_in(from, 10)) {
         PUT(from, "K:");
-        put_memory(from, PICK(from, "", "", "d"), false);
+        if (from->has_oddities && !from->in_macro && one_in(from, 3))
+            PUT(from, "{recall}");
+        else
+            put_memory(from, PICK(from, "", "", "d"), false);
         put_arithmetic(from);
         PUT(from, "_");
         in->may_recall = true;
     }
+    in->may_recall |= from->has_oddities && !from->in_macro && one_in(from, 8);
     unsigned terms = one_in(from, 5) ? 1 + below(from, 3) : 0;
     bool opens_subtracting = one_in(from, 3);
     for (unsigned i = 0; i < terms; i++) {
@@ -159,14 +165,16 @@ static void put_chain(generator *from, group *in)
 {
     const char *flag =
         in->is_value ? PICK(from, "P:", "R:", "Q:") : PICK(from, "", "", "", "", "", "P:", "R:", "T:", "Q:");
-    /* Version 10 measures otherwise on the frame of a reset. */
-    if (from->for_peer && in->measured_target && *flag == 'R')
+    /* Version 10 measures otherwise on the frame of a reset, and in a paused alt group. */
+    if (from->for_peer && in->measured_target && (*flag == 'R' || *flag == 'P'))
         flag = "";
     /* PauseIf chains run first, so what they remember and recall stays among them. */
     group pausing = {0};
     group *own = *flag == 'P' ? &pausing : in;
     bool adds_hits = put_links(from, own, true);
-    put_comparison(from, own, flag, adds_hits ? any_target(from) : rare_target(from, 3));
+    /* Version 10 drops added hits that meet no target. */
+    bool needs_target = adds_hits && (from->for_peer || !one_in(from, 3));
+    put_comparison(from, own, flag, needs_target ? any_target(from) : rare_target(from, 3));
     in->may_recall &= !pausing.may_recall;
 }
 
@@ -266,10 +274,12 @@ static void put_display(generator *from, unsigned number)
                 ? PICK(from, "Place", "Place", "Score", "ASCIIChar")
                 : PICK(from, "Place", "Own", "Own", "Number", "Unsigned", "Score", "Seconds", "Centiseconds", "Minutes",
                        "SecondsAsMinutes", "Float2", "Fixed1", "Fixed3", "ASCIIChar", "UnicodeChar"));
+        from->in_macro = true;
         if (one_in(from, 2))
             put_any_memory(from, true);
         else
             put_value(from);
+        from->in_macro = false;
         PUT(from, ")");
     }
     PUT(from, "\n");

@@ -110,6 +110,10 @@ static void compute(logic *self, bool is_value, const uint8_t *memory)
             bool is_float = sum.makes_float;
             if (has_sum && sum.is_subtracted && op == RTR_OP_SUBTRACT)
                 sum = add(sum, RTR_OP_ADD, (term){.number.is_float = is_float}, is_float, &each->sum);
+            if (has_sum && !sum.is_subtracted && !sum.number.is_float && left.number.is_float) {
+                left.number = rtr_number_convert(left.number, false);
+                left.present = rtr_number_convert(left.present, false);
+            }
             left.is_subtracted = !has_sum && op == RTR_OP_SUBTRACT;
             sum = has_sum ? add(sum, op, left, is_float, &each->sum) : left;
             has_sum = true;
@@ -135,6 +139,7 @@ typedef struct verdict {
     bool is_true;
     bool primed;
     bool may_measure;
+    int64_t added; /* hits that no target has taken yet */
     const condition *measuring;
     rtr_number measured;
 } verdict;
@@ -164,7 +169,6 @@ static void run_phase(logic *self, uint32_t group, rtr_phase phase, verdict *fou
     const condition *before = NULL;
     bool before_met = false;
     bool clearing = false;
-    int64_t added = 0;
     for (condition *each = self->conditions; each < self->conditions + self->count && !found->paused; each++) {
         rtr_flag flag = each->written->flag;
         uint32_t target = each->written->target;
@@ -189,10 +193,10 @@ static void run_phase(logic *self, uint32_t group, rtr_phase phase, verdict *fou
             clearing = before_met;
         else if (flag != RTR_FLAG_AND_NEXT && flag != RTR_FLAG_OR_NEXT)
             clearing = false;
-        added += flag == RTR_FLAG_ADD_HITS ? each->hits : flag == RTR_FLAG_SUB_HITS ? -(int64_t)each->hits : 0;
+        found->added += flag == RTR_FLAG_ADD_HITS ? each->hits : flag == RTR_FLAG_SUB_HITS ? -(int64_t)each->hits : 0;
         if (rtr_flag_ends_chain(flag)) {
-            end_chain(each, target ? added + each->hits >= target : holds, added + each->hits, found);
-            added = 0;
+            end_chain(each, target ? found->added + each->hits >= target : holds, found->added + each->hits, found);
+            found->added = target ? 0 : found->added;
         }
     }
 }
@@ -280,7 +284,7 @@ static rtr_state run_achievement(logic *self, const uint8_t *memory)
     bool had_hits = self->had_hits;
     bool waits = was_waiting && all.is_true;
     self->had_hits = all.has_hits && !all.reset && !waits;
-    if (!all.paused && !(waits && has_target))
+    if (all.measuring && !all.paused && !(waits && has_target))
         self->measured.bits = rtr_number_unsigned(all.measured);
     if (all.reset && ((all.measuring && all.measuring->written->target) || (all.paused && pause_holds_measure)))
         self->measured.bits = 0;
@@ -419,6 +423,18 @@ static void step_model(void *playing, const uint8_t *memory, still *result)
         result->hits[i] = trigger->conditions[i].hits;
 }
 
+static void reset_model(void *playing)
+{
+    model *self = playing;
+    self->may_start = self->is_running = false;
+    for (logic *each = self->logics.items; each != RTR_ARRAY_END(self->logics); each++) {
+        clear_hits(each, EVERY_GROUP, EVERY_PHASE);
+        each->state = RTR_STATE_WAITING;
+        each->had_hits = false;
+        each->measured = (rtr_number){0};
+    }
+}
+
 static void close_model(void *playing)
 {
     model *self = playing;
@@ -429,4 +445,4 @@ static void close_model(void *playing)
     free(self);
 }
 
-const player model_player = {open_model, step_model, close_model};
+const player model_player = {open_model, step_model, reset_model, close_model};

@@ -82,7 +82,18 @@ static void step_peer(void *playing, const uint8_t *memory, still *result)
         rc_evaluate_richpresence(self->presence, result->presence, sizeof result->presence, peek, (void *)memory, NULL);
 }
 
-const player peer_player = {open_peer, step_peer, free};
+static void reset_peer(void *playing)
+{
+    peer *self = playing;
+    if (self->trigger)
+        rc_reset_trigger(self->trigger);
+    else if (self->board)
+        rc_reset_lboard(self->board);
+    else
+        rc_reset_richpresence(self->presence);
+}
+
+const player peer_player = {open_peer, step_peer, reset_peer, free};
 
 #else
 

@@ -1,4 +1,4 @@
-/* A real author's recordings and sets, against the results of rcheevos 12.1. */
+/* A real author's recordings and sets, against the results of rcheevos. */
 #include "tests/support/support.h"
 
 #include <glob.h>
@@ -73,15 +73,45 @@ Test(corpus, presence)
     assert_table("5260-Rich.txt", "presence", "presence.tsv");
 }
 
+static char *table_of_vectors(const char *folder)
+{
+    const char *set = test_format("%s/set.txt", folder);
+    return test_format("%s",
+                       retrace_gives(0, "cheevos", set, folder, "--tsv", "achievements", "--hits", "--assume-zero").out);
+}
+
+/* The table was made with rcheevos 12.1, and another lists the rows that 12.4 gives otherwise. */
+static const char *lay_changes_over(const char *table_path)
+{
+    const char *changes = file_contents(shared_path_or_skip("achievements/12.4/changed.tsv"), NULL);
+    rtr_buffer table = {0};
+    char *rest = file_contents(table_path, NULL);
+    for (const char *row; (row = strsep(&rest, "\n")) && *row;) {
+        int key_length = (int)(strchr(strchr(row, '\t') + 1, '\t') - row);
+        const char *changed = strstr(changes, test_format("\n%.*s\t", key_length, row));
+        row = changed ? changed + 1 : row;
+        rtr_buffer_printf(&table, "%.*s\n", (int)strcspn(row, "\n"), row);
+    }
+    const char *path = scratch_file("expected.tsv", table.data, table.size);
+    rtr_buffer_free(&table);
+    return path;
+}
+
 Test(corpus, random_triggers_with_their_hit_counts)
 {
     for (int i = 1; i <= VECTOR_FOLDERS; i++) {
         const char *folder = shared_path_or_skip(test_format("achievements/vectors/%02d", i));
-        assert_same_lines(retrace_gives(0, "cheevos", test_format("%s/set.txt", folder), folder, "--tsv",
-                                        "achievements", "--hits", "--assume-zero")
-                              .out,
-                          test_format("%s/expected.tsv", folder));
+        assert_same_lines(table_of_vectors(folder), lay_changes_over(test_format("%s/expected.tsv", folder)));
     }
+}
+
+Test(corpus, random_triggers_in_the_corners_of_the_language)
+{
+    glob_t folders;
+    cr_assert_eq(glob(test_format("%s/*", shared_path_or_skip("achievements/12.4/vectors")), 0, NULL, &folders), 0);
+    for (size_t i = 0; i < folders.gl_pathc; i++)
+        assert_same_lines(table_of_vectors(folders.gl_pathv[i]), test_format("%s/expected.tsv", folders.gl_pathv[i]));
+    globfree(&folders);
 }
 
 Test(corpus, other_real_sets_parse)

@@ -1,10 +1,9 @@
 /* Random logic over traces that lack some bytes. Whatever is given as known must hold for every way to fill them. */
 #include "cheevos/entries.h"
+#include "cheevos/inspection.h"
 #include "cheevos/run.h"
 #include "tests/cheevos/generate.h"
 #include "tests/support/support.h"
-#include "trace/model/names.h"
-#include "trace/write/emit.h"
 
 #include <inttypes.h>
 
@@ -51,14 +50,13 @@ static rtr_trace *record(trial *now, bool is_partial, unsigned fill)
     rtr_trace *trace;
     assert_ok(rtr_writer_create_memory("film", RTR_EFFORT_QUICK, &writer, &test_error));
     rtr_writer_add_ranges(writer, "ram", ranges, count, kept);
-    rtr_column loads = rtr_writer_add_events(writer, RTR_NAME_LOAD);
+    rtr_column restarts = film_add_restarts(writer);
     rtr_writer_skip_to(writer, now->played.first_frame);
     for (size_t frame = 0; frame < FILM_FRAMES; frame++) {
         fill_hidden(now, fill, frame, memory);
         for (size_t i = 0; i < count; i++)
             kept[i] = memory[ranges[i].address];
-        if (now->played.loads[frame])
-            rtr_writer_emit(writer, loads, "", 0);
+        film_write_restart(writer, restarts, &now->played.restarts[frame]);
         assert_ok(rtr_writer_end_frame(writer, &test_error));
     }
     assert_ok(rtr_writer_finish_memory(writer, &trace, &test_error));
@@ -134,6 +132,52 @@ static void check_timeline(const trial *now, const rtr_timeline *claimed, const 
     }
 }
 
+static void check_statuses(const trial *now, const rtr_condition_status *claimed, const rtr_condition_status *actual,
+                           size_t count, uint64_t frame)
+{
+    for (; count--; claimed++, actual++) {
+        require(now, claimed->unknown.left || claimed->left.bits == actual->left.bits, "left side", frame);
+        require(now, claimed->unknown.right || claimed->right.bits == actual->right.bits, "right side", frame);
+        require(now, claimed->unknown.truth || claimed->is_true == actual->is_true, "truth", frame);
+        require(now, claimed->unknown.hits || claimed->hits == actual->hits, "hit count", frame);
+        require(now, claimed->verdict == RTR_VERDICT_UNKNOWN || claimed->verdict == actual->verdict,
+                "condition's verdict", frame);
+        require(now, claimed->followed->is_unknown || claimed->followed->address == actual->followed->address,
+                "pointer", frame);
+    }
+}
+
+static void check_moment(const trial *now, const rtr_moment *claimed, const rtr_moment *actual)
+{
+    require(now, allows(now, claimed->board_state, actual->board_state), "leaderboard state", claimed->frame);
+    for (size_t i = 0; i < claimed->section_count; i++) {
+        const rtr_section *claim = &claimed->sections[i];
+        const rtr_section *truth = &actual->sections[i];
+        bool agrees = claim->result.has_run == truth->result.has_run &&
+                      (!claim->result.has_run || claim->result.number.bits == truth->result.number.bits);
+        require(now, claim->result.is_unknown || agrees, "result", claimed->frame);
+        check_statuses(now, claim->statuses, truth->statuses, claim->logic->conditions.count, claimed->frame);
+    }
+}
+
+/* Of the set's leaderboard, or else of its presence. */
+static void check_sections(trial *now, const rtr_set *set, rtr_trace *partial, rtr_trace *whole)
+{
+    rtr_inspection *runs[2];
+    assert_ok(rtr_inspection_open(set, set->leaderboards.items, partial, &(rtr_run_desc){0}, &runs[0], &test_error));
+    assert_ok(rtr_inspection_open(set, set->leaderboards.items, whole, &(rtr_run_desc){0}, &runs[1], &test_error));
+    for (size_t look = 0; look < 3; look++) {
+        uint64_t frame = now->played.first_frame + random_below(&now->from.seed, FILM_FRAMES);
+        const rtr_moment *claimed;
+        const rtr_moment *actual;
+        assert_ok(rtr_inspection_at(runs[0], frame, &claimed, &test_error));
+        assert_ok(rtr_inspection_at(runs[1], frame, &actual, &test_error));
+        check_moment(now, claimed, actual);
+    }
+    rtr_inspection_close(runs[0]);
+    rtr_inspection_close(runs[1]);
+}
+
 static void check_conditions(trial *now, const rtr_set *set, rtr_trace *partial, rtr_trace *whole)
 {
     rtr_run *runs[2];
@@ -145,14 +189,7 @@ static void check_conditions(trial *now, const rtr_set *set, rtr_trace *partial,
         const rtr_condition_status *actual;
         assert_ok(rtr_run_inspect(runs[0], frame, &claimed, &test_error));
         assert_ok(rtr_run_inspect(runs[1], frame, &actual, &test_error));
-        for (size_t count = rtr_run_condition_count(runs[0]); count--; claimed++, actual++) {
-            require(now, claimed->unknown.left || claimed->left.bits == actual->left.bits, "left side", frame);
-            require(now, claimed->unknown.right || claimed->right.bits == actual->right.bits, "right side", frame);
-            require(now, claimed->unknown.truth || claimed->is_true == actual->is_true, "truth", frame);
-            require(now, claimed->unknown.hits || claimed->hits == actual->hits, "hit count", frame);
-            require(now, claimed->verdict == RTR_VERDICT_UNKNOWN || claimed->verdict == actual->verdict,
-                    "condition's verdict", frame);
-        }
+        check_statuses(now, claimed, actual, rtr_run_condition_count(runs[0]), frame);
     }
     rtr_run_close(runs[0]);
     rtr_run_close(runs[1]);
@@ -222,7 +259,7 @@ static void check_soundness(asset_kind kind, uint64_t seed)
 {
     enum { LOGICS_A_FILM = 10 };
     static trial now;
-    now = (trial){.from.seed = seed};
+    now = (trial){.from = {.seed = seed, .has_oddities = true}};
     size_t told[2] = {0};
     rtr_misses misses = {0};
     for (size_t round = 0; round < ROUNDS / LOGICS_A_FILM; round++) {
@@ -250,6 +287,8 @@ static void check_soundness(asset_kind kind, uint64_t seed)
                 } else {
                     check_presence(&now, claimed, actual);
                 }
+                if (kind != ASSET_ACHIEVEMENT)
+                    check_sections(&now, set, partial, wholes[fill]);
                 rtr_evaluator_close(exact);
             }
             rtr_evaluator_close(estimated);
@@ -293,7 +332,7 @@ static rtr_set *add_idle_read(const char *logic, asset_kind kind)
 
 Test(soundness, a_byte_that_decides_nothing_leaves_every_result_as_it_is)
 {
-    static trial now = {.from.seed = 14};
+    static trial now = {.from = {.seed = 14, .has_oddities = true}};
     rtr_buffer stories[2] = {0};
     for (size_t round = 0; round < ROUNDS / 10; round++) {
         shoot(&now);

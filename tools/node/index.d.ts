@@ -1,5 +1,5 @@
 /** `reset` is reported on a frame that clears hit counts, and `inactive` after the triggering one. */
-export type State = 'inactive' | 'waiting' | 'active' | 'paused' | 'reset' | 'primed' | 'triggered';
+export type State = 'inactive' | 'waiting' | 'active' | 'paused' | 'reset' | 'primed' | 'triggered' | 'disabled';
 export type Size = 'u8' | 'u16' | 'u32';
 /** A frame number, or a marker's name. */
 export type When = number | string;

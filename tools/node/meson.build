@@ -9,7 +9,8 @@ endif
 if node.found() and cc.has_header('node_api.h', args: node_headers, required: get_option('node'))
   package_folder = get_option('libdir') / 'retrace' / 'node'
   # Node's macro for the entry point declares no prototype.
-  shared_module('retrace', 'addon/addon.c', 'addon/runs.c', 'addon/traces.c', 'addon/triggers.c',
+  shared_module('retrace', 'addon/addon.c', 'addon/runs.c', 'addon/set_runs.c', 'addon/traces.c',
+                'addon/triggers.c',
                 name_prefix: '', name_suffix: 'node', c_args: [node_headers, '-Wno-missing-prototypes'],
                 gnu_symbol_visibility: 'hidden',
                 link_with: libretrace.get_static_lib(), include_directories: includes,

@@ -1,2 +1,3 @@
 export { hasScenario, loadScenario } from './src/files.js';
 export { runAchievement } from './src/result.js';
+export { runLeaderboard, runPresence } from './src/set-results.js';

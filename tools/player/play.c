@@ -116,9 +116,10 @@ static void describe_slot(play_state *play, const char *verb)
 /* It runs a frame even in a pause, because a load is recorded with the frame after it. */
 static bool load(play_state *play, rtr_error *error)
 {
-    const rtr_buffer *state = &play->slots[play->slot].state;
+    const play_slot *slot = &play->slots[play->slot];
     describe_slot(play, "loaded ");
-    return !state->size || run_frame(play, (rtr_move){.state = state->data, .state_size = state->size}, error);
+    rtr_move move = {.state = slot->state.data, .state_size = slot->state.size, .state_is_own = slot->is_own, .state_frame = slot->frame};
+    return !slot->state.size || run_frame(play, move, error);
 }
 
 /* A second press while the lid is open goes on to the disc after. */

@@ -121,6 +121,14 @@ NAPI_MODULE_INIT()
         {.utf8name = "measuredAt", .method = addon_measured_at},
         {.utf8name = "wasEver", .method = addon_was_ever},
         {.utf8name = "framesInState", .method = addon_frames_in_state},
+        {.utf8name = "parseLeaderboard", .method = addon_parse_leaderboard},
+        {.utf8name = "parsePresence", .method = addon_parse_presence},
+        {.utf8name = "runSet", .method = addon_run_set},
+        {.utf8name = "events", .method = addon_events},
+        {.utf8name = "boardStateAt", .method = addon_board_state_at},
+        {.utf8name = "boardValueAt", .method = addon_board_value_at},
+        {.utf8name = "presenceAt", .method = addon_presence_at},
+        {.utf8name = "nextPresence", .method = addon_next_presence},
     };
     napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
     return exports;

@@ -30,6 +30,16 @@ napi_value addon_measured_at(napi_env env, napi_callback_info call);
 napi_value addon_was_ever(napi_env env, napi_callback_info call);
 napi_value addon_frames_in_state(napi_env env, napi_callback_info call);
 
+/* set_runs.c */
+napi_value addon_parse_leaderboard(napi_env env, napi_callback_info call);
+napi_value addon_parse_presence(napi_env env, napi_callback_info call);
+napi_value addon_run_set(napi_env env, napi_callback_info call);
+napi_value addon_events(napi_env env, napi_callback_info call);
+napi_value addon_board_state_at(napi_env env, napi_callback_info call);
+napi_value addon_board_value_at(napi_env env, napi_callback_info call);
+napi_value addon_presence_at(napi_env env, napi_callback_info call);
+napi_value addon_next_presence(napi_env env, napi_callback_info call);
+
 enum { ADDON_MOST_ARGUMENTS = 5 };
 
 typedef struct addon_arguments {

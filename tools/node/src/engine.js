@@ -6,12 +6,15 @@ import { fileURLToPath } from 'node:url';
 
 /**
  * @import { Peek, State } from '../index.js'
+ * @import { LeaderboardEvent, LeaderboardState } from '../testing.js'
  * @typedef {{ times: number[], values: number[], recorded: boolean }} History Each value holds from its time on.
  * @typedef {[address: number, bytes: number]} Range
  * @typedef {{ firstFrame: number, lastFrame: number }} Trace
  * @typedef {{ ranges: Range[], markers: [string, number][], meta: string | null, warnings: string[] }} Description
  * @typedef {{ measuredTarget: number, measuredAsPercent: boolean }} Parsed
  * @typedef {{ unrecorded: number[] }} Run
+ * @typedef {object} ParsedSet
+ * @typedef {{ set: ParsedSet }} SetRun
  * @typedef {object} Engine
  * @property {(path: string) => Trace & Description} openTrace
  * @property {(addresses: Uint32Array, frames: BigUint64Array, bytes: Uint8Array) => Trace} buildTrace
@@ -28,6 +31,14 @@ import { fileURLToPath } from 'node:url';
  * @property {(run: Run, frame: number) => number} measuredAt
  * @property {(run: Run, state: State) => boolean} wasEver
  * @property {(run: Run, state: State) => { from: number, to: number }[]} framesInState
+ * @property {(definition: string, format: string) => ParsedSet} parseLeaderboard
+ * @property {(script: string) => ParsedSet} parsePresence
+ * @property {(set: ParsedSet, trace: Trace, from: number, to: number, assumeZero: boolean) => SetRun} runSet
+ * @property {(run: SetRun) => LeaderboardEvent[]} events
+ * @property {(run: SetRun, frame: number) => LeaderboardState} boardStateAt
+ * @property {(run: SetRun, frame: number) => number} boardValueAt
+ * @property {(run: SetRun, frame: number) => string} presenceAt
+ * @property {(run: SetRun, frame: number) => number | null} nextPresence
  */
 
 function findModule() {

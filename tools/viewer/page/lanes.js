@@ -11,9 +11,9 @@ import { chosenAchievement, repaint, session } from './session.js';
  */
 
 const MOST_PLOTS = 4;
-const STATES = ['inactive', 'waiting', 'active', 'paused', 'reset', 'primed', 'triggered', 'unknown'];
+const STATES = ['inactive', 'waiting', 'active', 'paused', 'reset', 'primed', 'triggered', 'disabled', 'unknown'];
 /** Where a pixel holds several states, the rarest shows. */
-const STATE_PRECEDENCE = ['triggered', 'unknown', 'reset', 'primed', 'paused', 'waiting', 'active', 'inactive'];
+const STATE_PRECEDENCE = ['triggered', 'unknown', 'reset', 'primed', 'paused', 'waiting', 'active', 'inactive', 'disabled'];
 
 const style = getComputedStyle(document.documentElement);
 /** @param {string} name */
