@@ -73,11 +73,10 @@ Test(corpus, presence)
     assert_table("5260-Rich.txt", "presence", "presence.tsv");
 }
 
-static char *table_of_vectors(const char *folder)
+static const char *table_of_vectors(const char *folder)
 {
     const char *set = test_format("%s/set.txt", folder);
-    return test_format("%s",
-                       retrace_gives(0, "cheevos", set, folder, "--tsv", "achievements", "--hits", "--assume-zero").out);
+    return retrace_gives(0, "cheevos", set, folder, "--tsv", "achievements", "--hits", "--assume-zero").out;
 }
 
 /* The table was made with rcheevos 12.1, and another lists the rows that 12.4 gives otherwise. */
@@ -85,8 +84,8 @@ static const char *lay_changes_over(const char *table_path)
 {
     const char *changes = file_contents(shared_path_or_skip("achievements/12.4/changed.tsv"), NULL);
     rtr_buffer table = {0};
-    char *rest = file_contents(table_path, NULL);
-    for (const char *row; (row = strsep(&rest, "\n")) && *row;) {
+    for (const char *next = file_contents(table_path, NULL); *next; next = strchr(next, '\n') + 1) {
+        const char *row = next;
         int key_length = (int)(strchr(strchr(row, '\t') + 1, '\t') - row);
         const char *changed = strstr(changes, test_format("\n%.*s\t", key_length, row));
         row = changed ? changed + 1 : row;
