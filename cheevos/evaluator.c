@@ -236,8 +236,8 @@ static rtr_window window_after(const rtr_evaluator *evaluator, const rtr_restart
     rtr_window window = {.frame = restart->frame, .resets = restart->resets};
     if (restores(evaluator, restart)) {
         const save *saves = evaluator->saves.items;
-        const save *found =
-            bsearch(&(save){.frame = restart->saved_frame}, saves, evaluator->saves.count, sizeof *saves, compare_saves);
+        const save *found = bsearch(&(save){.frame = restart->saved_frame}, saves, evaluator->saves.count,
+                                    sizeof *saves, compare_saves);
         window.opening = RTR_OPENING_RESTORED;
         window.restored = (uint32_t)(found - saves);
     } else if (restart->loads) {

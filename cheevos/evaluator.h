@@ -5,11 +5,12 @@
  *     const rtr_series *states = &rtr_evaluator_results(evaluator)->achievements[0].stored;
  *     rtr_evaluator_close(evaluator);
  *
- * The semantics are those of rcheevos 12.4, RetroAchievements' own evaluator, quirks included, since that is what players
- * run. The code and the method are ours. What rests on unrecorded memory is marked as unknown: see unknown/estimator.h.
+ * The semantics are those of rcheevos 12.4, RetroAchievements' own evaluator, quirks included, since that is what
+ * players run. The code and the method are ours. What rests on unrecorded memory is marked as unknown: see
+ * unknown/estimator.h.
  *
- * Beyond its results it holds one window of frames, however long the trace, and the progress at each state that the trace
- * goes back to. docs/achievements.md says what a reset and a load do.
+ * Beyond its results it holds one window of frames, however long the trace, and the progress at each state that the
+ * trace goes back to. docs/achievements.md says what a reset and a load do.
  */
 #ifndef RTR_CHEEVOS_EVALUATOR_H
 #define RTR_CHEEVOS_EVALUATOR_H
@@ -55,7 +56,8 @@ const uint8_t *rtr_evaluator_sightings(const rtr_evaluator *evaluator, const rtr
 bool rtr_evaluator_list_misses(const rtr_evaluator *evaluator, rtr_misses *misses, rtr_error *error);
 
 /* For an evaluator of only one entry, while the trace of its last run is open: a status for each condition. They come
- * logic by logic: a leaderboard's in the order of rtr_board_part, and of presence each line's condition and its parts. */
+ * logic by logic: a leaderboard's in the order of rtr_board_part, and of presence each line's condition and its parts.
+ */
 bool rtr_evaluator_inspect(rtr_evaluator *evaluator, uint64_t frame, rtr_condition_status *statuses, rtr_error *error);
 /* These two tell more of the frame that was inspected last. The second is an rtr_board_state, or an unknown value. */
 rtr_logic_result rtr_evaluator_result(const rtr_evaluator *evaluator, size_t logic);

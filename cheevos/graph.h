@@ -27,7 +27,7 @@ typedef enum rtr_node_kind {
     RTR_NODE_DELTA,
     RTR_NODE_PRIOR,
     RTR_NODE_FEEDBACK, /* the delta of a later node, which rests on this one */
-    RTR_NODE_APPLY, /* `detail` is an rtr_operator */
+    RTR_NODE_APPLY,    /* `detail` is an rtr_operator */
 } rtr_node_kind;
 
 /* Compared and hashed as bytes, so it has no padding. */
@@ -61,7 +61,7 @@ typedef struct rtr_graph {
     rtr_node_list reads; /* by address, so that each chunk is decoded once */
     rtr_node_id *table;  /* open addressing, of ids plus 1 */
     size_t table_size;
-    bool failed; /* memory ran out while adding nodes */
+    bool failed;    /* memory ran out while adding nodes */
     bool has_loops; /* it has feedback nodes, so a window must be one frame */
 
     RTR_ARRAY(rtr_point) points;

@@ -132,8 +132,8 @@ bool rtr_lineup_start_trace(rtr_lineup *lineup, rtr_trace *trace, rtr_results *r
     }
     /* An emulator does not check a leaderboard's progress value. */
     for (size_t i = 0; ok && i < lineup->board_count; i++)
-        ok = check_reach(lineup, rtr_lineup_board_stepper(lineup, i), RTR_BOARD_PROGRESS, RTR_BOARD_PART_COUNT,
-                         results);
+        ok =
+            check_reach(lineup, rtr_lineup_board_stepper(lineup, i), RTR_BOARD_PROGRESS, RTR_BOARD_PART_COUNT, results);
     return ok || rtr_fail_memory(error);
 }
 

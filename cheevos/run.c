@@ -14,7 +14,8 @@ struct rtr_run {
     uint64_t inspected_frame;
 };
 
-static const char *const state_names[] = {"inactive", "waiting", "active", "paused", "reset", "primed", "triggered", "disabled"};
+static const char *const state_names[] = {"inactive", "waiting", "active",    "paused",
+                                          "reset",    "primed",  "triggered", "disabled"};
 
 const char *rtr_state_name(rtr_state state)
 {
@@ -208,8 +209,8 @@ size_t rtr_run_condition_count(const rtr_run *run)
 bool rtr_run_inspect(rtr_run *run, uint64_t frame, const rtr_condition_status **statuses, rtr_error *error)
 {
     if (!run->has_statuses || run->inspected_frame != frame)
-        run->has_statuses = has_frame(run, frame, error) &&
-                            rtr_evaluator_inspect(run->evaluator, frame, run->statuses, error);
+        run->has_statuses =
+            has_frame(run, frame, error) && rtr_evaluator_inspect(run->evaluator, frame, run->statuses, error);
     run->inspected_frame = frame;
     *statuses = run->statuses;
     return run->has_statuses;

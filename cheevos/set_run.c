@@ -13,7 +13,8 @@ struct rtr_set_run {
     rtr_buffer formatted;
 };
 
-bool rtr_set_run_open_with(const rtr_set *set, rtr_trace *trace, const rtr_run_desc *desc, rtr_set_run **run, rtr_error *error)
+bool rtr_set_run_open_with(const rtr_set *set, rtr_trace *trace, const rtr_run_desc *desc, rtr_set_run **run,
+                           rtr_error *error)
 {
     rtr_set_run *made = *run = calloc(1, sizeof *made);
     if (!made)

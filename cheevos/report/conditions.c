@@ -195,14 +195,13 @@ static json_t *condition_json(const rtr_listing *listing, size_t index)
     json_t *right = condition->op ? rtr_number_json(status->right, status->unknown.right) : json_null();
     json_t *truth = status->unknown.truth ? json_string("unknown") : json_boolean(status->is_true);
     json_t *hits = rtr_number_json((rtr_number){.bits = status->hits}, status->unknown.hits);
-    return json_pack("{sI si so ss so so so* so* so so sI sb so}", "number", (json_int_t)index + 1, "group",
-                     (int)condition->group, "text",
-                     rtr_json_text(listing->logic->text + condition->offset, condition->length), "flag",
-                     rtr_flag_name(condition->flag), "left", rtr_number_json(status->left, status->unknown.left),
-                     "right", right, "left_address", followed_json(status->followed[0]), "right_address",
-                     followed_json(status->followed[1]), "true", truth, "hits", hits, "target",
-                     (json_int_t)condition->target, "holds_back", rtr_listing_holds_back(listing, index), "notes",
-                     notes_json(listing, index));
+    return json_pack(
+        "{sI si so ss so so so* so* so so sI sb so}", "number", (json_int_t)index + 1, "group", (int)condition->group,
+        "text", rtr_json_text(listing->logic->text + condition->offset, condition->length), "flag",
+        rtr_flag_name(condition->flag), "left", rtr_number_json(status->left, status->unknown.left), "right", right,
+        "left_address", followed_json(status->followed[0]), "right_address", followed_json(status->followed[1]), "true",
+        truth, "hits", hits, "target", (json_int_t)condition->target, "holds_back",
+        rtr_listing_holds_back(listing, index), "notes", notes_json(listing, index));
 }
 
 json_t *rtr_listing_json(const rtr_listing *listing)

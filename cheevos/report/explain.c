@@ -54,12 +54,12 @@ bool rtr_explain_json(const rtr_set *set, rtr_run *run, uint64_t frame, json_t *
         return false;
     const rtr_asset *asset = &now.timeline->achievement->asset;
     json_t *measured = now.listing.logic->measures ? rtr_result_json(now.measured) : json_null();
-    *json = json_pack("{sI so so* sI ss so so* so* so so}", "id", (json_int_t)asset->id, "title",
-                      rtr_json_string(asset->title), "unofficial", rtr_unofficial_json(asset), "frame",
-                      (json_int_t)frame, "state", rtr_state_name(now.state), "triggered_frame",
-                      rtr_trigger_frame_json(now.timeline), "unknown", rtr_unknown_trigger_json(now.timeline),
-                      "disabled", rtr_disabled_json(now.disabled), "measured", measured, "conditions",
-                      rtr_listing_json(&now.listing));
+    *json =
+        json_pack("{sI so so* sI ss so so* so* so so}", "id", (json_int_t)asset->id, "title",
+                  rtr_json_string(asset->title), "unofficial", rtr_unofficial_json(asset), "frame", (json_int_t)frame,
+                  "state", rtr_state_name(now.state), "triggered_frame", rtr_trigger_frame_json(now.timeline),
+                  "unknown", rtr_unknown_trigger_json(now.timeline), "disabled", rtr_disabled_json(now.disabled),
+                  "measured", measured, "conditions", rtr_listing_json(&now.listing));
     return *json || rtr_fail_memory(error);
 }
 

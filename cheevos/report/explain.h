@@ -17,7 +17,8 @@ bool rtr_explain_inspection_text(const rtr_set *set, rtr_inspection *inspection,
                                  rtr_error *error);
 bool rtr_explain_inspection_json(const rtr_set *set, rtr_inspection *inspection, uint64_t frame, json_t **json,
                                  rtr_error *error);
-/* The frame that tells most: a leaderboard's first submission, else the end of its last attempt, else the last frame. */
+/* The frame that tells most: a leaderboard's first submission, else the end of its last attempt, else the last frame.
+ */
 uint64_t rtr_explain_inspection_frame(const rtr_inspection *inspection);
 
 #endif

@@ -277,9 +277,10 @@ static json_t *achievement_json(const rtr_report *report, size_t index)
     const rtr_achievement *achievement = timeline->achievement;
     bool measures = achievement->trigger.measures;
     return json_pack("{sI so so* so so* so so so so so*}", "id", (json_int_t)achievement->asset.id, "title",
-                     rtr_json_string(achievement->asset.title), "unofficial", rtr_unofficial_json(&achievement->asset), "triggered_frame", rtr_trigger_frame_json(timeline),
-                     "unknown", rtr_unknown_trigger_json(timeline), "states", series_json(&timeline->stored, true),
-                     "reported_states", series_json(&timeline->reported, true), "measured",
+                     rtr_json_string(achievement->asset.title), "unofficial", rtr_unofficial_json(&achievement->asset),
+                     "triggered_frame", rtr_trigger_frame_json(timeline), "unknown", rtr_unknown_trigger_json(timeline),
+                     "states", series_json(&timeline->stored, true), "reported_states",
+                     series_json(&timeline->reported, true), "measured",
                      measures ? series_json(&timeline->measured, false) : json_null(), "measured_target",
                      measures ? json_integer(achievement->trigger.measured_target) : json_null(), "hits",
                      report->with_hits ? hits_json(report, index, &achievement->trigger) : NULL);
@@ -337,5 +338,6 @@ json_t *rtr_report_json(const rtr_report *report, const rtr_misses *misses)
             json_array_append_new(unrecorded, json_integer(misses->items[i].address));
     return json_pack("{so sI sI so so so so so}", "scenario", rtr_json_string(report->name), "first_frame",
                      (json_int_t)results->frames.from, "last_frame", (json_int_t)results->frames.to, "achievements",
-                     achievements, "leaderboards", rtr_events_json(results), "presence", presence, "unrecorded", unrecorded, "disabled", disabled);
+                     achievements, "leaderboards", rtr_events_json(results), "presence", presence, "unrecorded",
+                     unrecorded, "disabled", disabled);
 }

@@ -1,6 +1,6 @@
 /* An achievement, a leaderboard and a presence script whose logic has read unrecorded memory. Each `run` covers some
- * times of its steppers' window and adds to the results, which may be NULL, as in cheevos/lineup.c, board.c and display.c. False means that memory
- * ran out. */
+ * times of its steppers' window and adds to the results, which may be NULL, as in cheevos/lineup.c, board.c and
+ * display.c. False means that memory ran out. */
 #ifndef RTR_CHEEVOS_UNKNOWN_ASSETS_H
 #define RTR_CHEEVOS_UNKNOWN_ASSETS_H
 

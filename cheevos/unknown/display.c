@@ -98,10 +98,15 @@ static bool add_text(const showing *show, uint64_t frame, rtr_results *results)
     return rtr_series_add(&results->presence, frame, rtr_unknown_value(unknown->address, 0));
 }
 
-bool rtr_estimate_presence_run(const rtr_presence *presence, rtr_estimate_stepper *steppers, uint32_t time, uint32_t end, rtr_results *results)
+bool rtr_estimate_presence_run(const rtr_presence *presence, rtr_estimate_stepper *steppers, uint32_t time,
+                               uint32_t end, rtr_results *results)
 {
     size_t count = rtr_presence_stepper_count(presence);
-    showing show = {presence, steppers, end, calloc(count, sizeof(rtr_estimate)), calloc(count, sizeof(rtr_number)),
+    showing show = {presence,
+                    steppers,
+                    end,
+                    calloc(count, sizeof(rtr_estimate)),
+                    calloc(count, sizeof(rtr_number)),
                     calloc(count, sizeof(uint32_t))};
     bool ok = show.estimates && show.values && show.due;
     for (uint32_t next = 0; ok && time < end; time = next) {

@@ -45,7 +45,7 @@ typedef struct rtr_estimate_stepper {
     rtr_estimate_standing standing_before;
     uint32_t next_change;
     bool may_measure_counts; /* a count may have gone into the measured value */
-    bool tally_is_blurred; /* added hits may or may not have gone on past a reset */
+    bool tally_is_blurred;   /* added hits may or may not have gone on past a reset */
     bool has_result;
     rtr_amount result;
 } rtr_estimate_stepper;

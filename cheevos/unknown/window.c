@@ -182,8 +182,7 @@ static bool load_node(rtr_estimate_window *window, rtr_node_id id, rtr_error *er
     return !window->failed || rtr_fail_memory(error);
 }
 
-bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length,
-                              rtr_error *error)
+bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length, rtr_error *error)
 {
     const rtr_graph *graph = window->graph;
     window->points.count = 0;

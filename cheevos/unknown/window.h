@@ -38,8 +38,7 @@ void rtr_estimate_window_need_inputs(rtr_estimate_window *window);
 /* Every delta and prior becomes 0. */
 void rtr_estimate_window_forget(rtr_estimate_window *window);
 /* From the trace that the graph has. */
-bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length,
-                              rtr_error *error);
+bool rtr_estimate_window_load(rtr_estimate_window *window, uint64_t from, uint32_t length, rtr_error *error);
 
 static inline const rtr_estimate_point *rtr_estimate_points(const rtr_estimate_window *window, rtr_node_id node)
 {

@@ -34,7 +34,8 @@ Test(client, a_reset_clears_hits_and_attempts_but_not_deltas)
     const char *trace = write_run(&(rtr_restart){.frame = 10, .resets = true});
     assert_contains(table_of("1=1.15.", trace, "achievements"), "\t1\t24\t");
     assert_contains(table_of("d0xH0=10.1._0xH0=20", trace, "achievements"), "\t1\t19\t");
-    cr_assert_str_eq(table_of(TIMED, trace, "leaderboards"), "scenario\tid\tframe\tevent\tvalue\nrun\t1\t4\tstarted\t1\n");
+    cr_assert_str_eq(table_of(TIMED, trace, "leaderboards"),
+                     "scenario\tid\tframe\tevent\tvalue\nrun\t1\t4\tstarted\t1\n");
     const char *script = scratch_text("1-Rich.txt", "Display:\n?0xH0=3.1.?Seen\nNot yet\n");
     assert_contains(table_of(script, trace, "presence"), "run\t2\tSeen\nrun\t10\tNot yet\n");
 }
@@ -101,8 +102,9 @@ Test(client, an_entry_that_reads_past_the_console_is_disabled)
 Test(client, unofficial_achievements_are_marked)
 {
     const char *trace = write_nes_recording();
-    scratch_text("1.json", "{\"Achievements\": [{\"ID\": 1, \"Title\": \"Core\", \"MemAddr\": \"0xH1=1\", \"Flags\": 3},"
-                           "{\"ID\": 2, \"Title\": \"Draft\", \"MemAddr\": \"0xH1=1\", \"Flags\": 5}]}");
+    scratch_text("1.json",
+                 "{\"Achievements\": [{\"ID\": 1, \"Title\": \"Core\", \"MemAddr\": \"0xH1=1\", \"Flags\": 3},"
+                 "{\"ID\": 2, \"Title\": \"Draft\", \"MemAddr\": \"0xH1=1\", \"Flags\": 5}]}");
     const char *summary = retrace_gives(0, "cheevos", "1.json", trace).out;
     assert_contains(summary, "1  Core\n");
     assert_contains(summary, "2  Draft (unofficial)\n");

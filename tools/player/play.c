@@ -118,7 +118,10 @@ static bool load(play_state *play, rtr_error *error)
 {
     const play_slot *slot = &play->slots[play->slot];
     describe_slot(play, "loaded ");
-    rtr_move move = {.state = slot->state.data, .state_size = slot->state.size, .state_is_own = slot->is_own, .state_frame = slot->frame};
+    rtr_move move = {.state = slot->state.data,
+                     .state_size = slot->state.size,
+                     .state_is_own = slot->is_own,
+                     .state_frame = slot->frame};
     return !slot->state.size || run_frame(play, move, error);
 }
 

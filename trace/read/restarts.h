@@ -19,7 +19,8 @@ typedef RTR_ARRAY(rtr_restart) rtr_restarts;
 
 enum { RTR_MAX_RESTARTS = 1 << 22 };
 
-/* Replaces the list with those of these frames, in order. The console is reset on each frame that its button is held. */
+/* Replaces the list with those of these frames, in order. The console is reset on each frame that its button is held.
+ */
 bool rtr_trace_list_restarts(rtr_trace *trace, uint64_t from, uint64_t to, rtr_restarts *restarts, rtr_error *error);
 
 #endif

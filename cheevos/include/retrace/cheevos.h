@@ -10,8 +10,8 @@
  *     rtr_run_close(run);
  *     rtr_set_free(set);
  *
- * The semantics are those of rcheevos 12.4. Where an answer rests on memory that the trace never recorded, the call fails
- * with RTR_ERROR_UNRECORDED and names the address; after rtr_trace_assume_zero such bytes are 0 instead.
+ * The semantics are those of rcheevos 12.4. Where an answer rests on memory that the trace never recorded, the call
+ * fails with RTR_ERROR_UNRECORDED and names the address; after rtr_trace_assume_zero such bytes are 0 instead.
  *
  * Threads may share a set. Returned strings belong to the set.
  */
@@ -59,7 +59,7 @@ typedef enum rtr_state {
     RTR_STATE_PRIMED,
     RTR_STATE_TRIGGERED,
     RTR_STATE_DISABLED, /* it reads past the console's memory, so an emulator never runs it */
-    RTR_STATE_UNKNOWN, /* it rests on unrecorded memory */
+    RTR_STATE_UNKNOWN,  /* it rests on unrecorded memory */
 } rtr_state;
 
 #define RTR_MEASURED_UNKNOWN UINT32_MAX

@@ -20,9 +20,9 @@ typedef struct options {
 typedef struct outcome {
     bool failed;
     rtr_buffer text;
-    rtr_buffer message; /* its warning or error */
+    rtr_buffer message;  /* its warning or error */
     rtr_buffer disabled; /* another warning */
-    json_t *documents;  /* its own, or its moves */
+    json_t *documents;   /* its own, or its moves */
     json_t *unknown_moves;
 } outcome;
 
@@ -114,7 +114,8 @@ static bool describe(worker *self, const char *trace_name, outcome *result, rtr_
         warn_of_unknown(self, &report, trace_name, &result->message);
     bool hides_disabled = all->options->table || all->old_set;
     if (hides_disabled && rtr_evaluator_results(self->evaluator)->disabled.count) {
-        rtr_buffer_printf(&result->disabled, "%s: these read past the console's memory, so they are disabled:", trace_name);
+        rtr_buffer_printf(&result->disabled,
+                          "%s: these read past the console's memory, so they are disabled:", trace_name);
         rtr_report_put_disabled(&report, &result->disabled);
     }
     free(name);
@@ -321,7 +322,8 @@ const cli_command cli_cheevos_command = {
         (const struct argp_option[]){
             {"tsv", TSV_KEY, "TABLE", 0, "Print a table: achievements, leaderboards or presence", 0},
             {"hits", HITS_KEY, NULL, 0, "Add each condition's final hit count", 0},
-            {"explain", EXPLAIN_KEY, "ENTRY", 0, "Show the conditions at --at of an achievement's id or title, of leaderboard:ID, or of presence", 0},
+            {"explain", EXPLAIN_KEY, "ENTRY", 0,
+             "Show the conditions at --at of an achievement's id or title, of leaderboard:ID, or of presence", 0},
             {"against", AGAINST_KEY, "OLD_SET", 0, "List the trigger frames that differ from an older set's", 0},
             {"with", WITH_KEY, "FILE", 0, "Lay another set, presence script or code notes over SET", 0},
             {0},

@@ -81,7 +81,8 @@ static bool take_state(napi_env env, napi_value value, rtr_state *state)
         ++*state;
     free(name);
     if (*state == RTR_STATE_UNKNOWN)
-        napi_throw_type_error(env, NULL, "expected inactive, waiting, active, paused, reset, primed, triggered or disabled");
+        napi_throw_type_error(env, NULL,
+                              "expected inactive, waiting, active, paused, reset, primed, triggered or disabled");
     return *state != RTR_STATE_UNKNOWN;
 }
 
