@@ -1,5 +1,5 @@
 checks_sources = files(
-  'assertions/check.c', 'assertions/check_machine.c', 'assertions/check_output.c', 'assertions/check_picture.c',
+  'assertions/check.c', 'assertions/check_condition.c', 'assertions/check_machine.c', 'assertions/check_output.c', 'assertions/check_picture.c',
   'assertions/check_run.c', 'assertions/check_set.c', 'assertions/check_value.c', 'assertions/coverage.c', 'assertions/file.c',
   'assertions/forms.c', 'assertions/junit.c', 'assertions/series.c', 'assertions/settings.c', 'assertions/suite.c',
   'assertions/worker.c',

@@ -136,8 +136,8 @@ static bool check_claim(checker *check)
         [CLAIM_STATE] = check_achievement,
         [CLAIM_STORED_STATE] = check_achievement,
         [CLAIM_MEASURES] = check_achievement,
-        [CLAIM_TRUTH] = check_achievement,
-        [CLAIM_HITS] = check_achievement,
+        [CLAIM_TRUTH] = check_condition,
+        [CLAIM_HITS] = check_condition,
         [CLAIM_NO_OTHER] = check_no_other,
         [CLAIM_LEADERBOARD] = check_leaderboard,
         [CLAIM_PRESENCE] = check_presence,
@@ -211,6 +211,7 @@ void test_run(const test_suite *suite, test_result *result)
             test_result_fail(result, TEST_ERROR, check.claim->line, check.error.message);
     }
     rtr_run_close(check.achievement);
+    rtr_inspection_close(check.inspection);
     rtr_evaluator_close(check.evaluator);
     rtr_coverage_free(&check.coverage);
     rtr_trace_close(check.trace);

@@ -2,6 +2,7 @@
 #ifndef RTR_TOOLS_CHECKS_ASSERTIONS_CHECK_H
 #define RTR_TOOLS_CHECKS_ASSERTIONS_CHECK_H
 
+#include "cheevos/inspection.h"
 #include "replay/session.h"
 #include "tools/checks/assertions/suite.h"
 #include "trace/query/value.h"
@@ -33,6 +34,7 @@ typedef struct checker {
     bool is_broken;   /* it ended in a way that fails the test */
 
     rtr_run *achievement;     /* the last one asked about */
+    rtr_inspection *inspection; /* the last leaderboard, or presence, whose conditions were asked about */
     rtr_evaluator *evaluator; /* of the whole set, once it is needed */
     rtr_coverage coverage;    /* likewise */
 
@@ -49,6 +51,7 @@ typedef struct checker {
 /* Each is false, with the checker's error set, only when the claim cannot be checked. The code RTR_ERROR_UNRECORDED
  * then means "cannot tell". */
 bool check_achievement(checker *check);
+bool check_condition(checker *check);
 bool check_no_other(checker *check);
 bool check_leaderboard(checker *check);
 bool check_presence(checker *check);
@@ -58,6 +61,10 @@ bool check_output(checker *check);
 bool check_screenshot(checker *check);
 bool check_golden(checker *check);
 
+/* Among the set's achievements or leaderboards, the one that the claim names; 0 for presence. */
+bool check_find_entry(checker *check, size_t *index);
+/* Leaves its run in `achievement`. */
+bool check_open_achievement(checker *check);
 /* Measures the coverage of the entries that the claim in hand speaks of. */
 bool check_coverage(checker *check);
 /* Adds up what the tests measured. */

@@ -7,11 +7,23 @@
 
 enum { MOST_EVENTS_SHOWN = 8 };
 
-static bool open_achievement(checker *check)
+bool check_find_entry(checker *check, size_t *index)
+{
+    const rtr_set *set = check->test->setup.set;
+    *index = 0;
+    if (check->claim->entry == RTR_ENTRY_ACHIEVEMENT)
+        return rtr_set_resolve_achievement(set, check->claim->subject, index, &check->error);
+    if (check->claim->entry == RTR_ENTRY_LEADERBOARD)
+        return rtr_set_resolve_leaderboard(set, check->claim->subject, index, &check->error);
+    return set->presence.displays.count ||
+           rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run", set->name);
+}
+
+bool check_open_achievement(checker *check)
 {
     const rtr_set *set = check->test->setup.set;
     size_t index;
-    if (!rtr_set_resolve_achievement(set, check->claim->subject, &index, &check->error))
+    if (!check_find_entry(check, &index))
         return false;
     const rtr_achievement *wanted = &set->achievements.items[index];
     if (check->achievement && rtr_run_timeline(check->achievement)->achievement == wanted)
@@ -97,37 +109,9 @@ static bool check_measured(checker *check, const rtr_timeline *timeline)
     return true;
 }
 
-static bool check_condition(checker *check)
-{
-    const claim *own = check->claim;
-    size_t count = rtr_run_condition_count(check->achievement);
-    if (own->second_number > count)
-        return rtr_fail(&check->error, RTR_ERROR_INVALID, "it has only %zu conditions", count);
-    const rtr_logic *trigger = &rtr_run_timeline(check->achievement)->achievement->trigger;
-    rtr_flag flag = trigger->conditions.items[own->second_number - 1].flag;
-    if (rtr_flag_computes(flag))
-        return rtr_fail(&check->error, RTR_ERROR_INVALID, "that condition is %s, which compares and counts nothing",
-                        rtr_flag_name(flag));
-    bool counts = own->kind == CLAIM_HITS;
-    bool is_true = false;
-    uint32_t hits = 0;
-    if (!rtr_run_condition_at(check->achievement, check->frames.to, own->second_number - 1, counts ? NULL : &is_true,
-                              counts ? &hits : NULL, &check->error))
-        return false;
-    if (counts ? hits == own->number : is_true == own->detail)
-        return true;
-    rtr_buffer_printf(&check->failure, "expected this to hold at ");
-    put_frames(check, check->frames, &check->failure);
-    if (counts)
-        rtr_buffer_printf(&check->failure, ", but it has %u hit%s\n", hits, hits == 1 ? "" : "s");
-    else
-        rtr_buffer_printf(&check->failure, ", but it is %s\n", is_true ? "true" : "false");
-    return true;
-}
-
 bool check_achievement(checker *check)
 {
-    if (!open_achievement(check))
+    if (!check_open_achievement(check))
         return false;
     const rtr_timeline *timeline = rtr_run_timeline(check->achievement);
     switch (check->claim->kind) {
@@ -135,9 +119,6 @@ bool check_achievement(checker *check)
         return check_trigger(check, timeline);
     case CLAIM_MEASURES:
         return check_measured(check, timeline);
-    case CLAIM_TRUTH:
-    case CLAIM_HITS:
-        return check_condition(check);
     default:
         return check_series(check, check->claim->kind == CLAIM_STATE ? &timeline->reported : &timeline->stored,
                             (series_test){is_state, put_state});
@@ -259,7 +240,7 @@ bool check_leaderboard(checker *check)
     const claim *own = check->claim;
     const rtr_set *set = check->test->setup.set;
     size_t index;
-    if (!rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error))
+    if (!check_find_entry(check, &index))
         return false;
     const rtr_results *results = run_set(check);
     if (!results)
@@ -299,11 +280,7 @@ static void put_presence(const checker *check, int64_t start, rtr_buffer *text)
 
 bool check_presence(checker *check)
 {
-    const rtr_results *results = run_set(check);
-    if (!results)
-        return false;
-    if (!results->presence.count)
-        return rtr_fail(&check->error, RTR_ERROR_NOT_FOUND, "%s has no rich presence script that can be run",
-                        check->test->setup.set->name);
-    return check_series(check, &results->presence, (series_test){is_presence, put_presence});
+    size_t index;
+    const rtr_results *results = check_find_entry(check, &index) ? run_set(check) : NULL;
+    return results && check_series(check, &results->presence, (series_test){is_presence, put_presence});
 }

@@ -37,20 +37,12 @@ bool check_coverage(checker *check)
     if (!open_coverage(check))
         return false;
     size_t index = 0;
-    switch (own->kind) {
-    case CLAIM_NO_OTHER:
+    if (own->kind == CLAIM_NO_OTHER) {
         while (index < set->achievements.count && measure(check, RTR_ENTRY_ACHIEVEMENT, index))
             index++;
         return index == set->achievements.count;
-    case CLAIM_PRESENCE:
-        return measure(check, RTR_ENTRY_PRESENCE, 0);
-    case CLAIM_LEADERBOARD:
-        return rtr_set_resolve_leaderboard(set, own->subject, &index, &check->error) &&
-               measure(check, RTR_ENTRY_LEADERBOARD, index);
-    default:
-        return rtr_set_resolve_achievement(set, own->subject, &index, &check->error) &&
-               measure(check, RTR_ENTRY_ACHIEVEMENT, index);
     }
+    return check_find_entry(check, &index) && measure(check, own->entry, index);
 }
 
 static bool add_tests(const test_results *results, rtr_coverage *coverage, rtr_error *error)

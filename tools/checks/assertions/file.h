@@ -3,6 +3,7 @@
 #define RTR_TOOLS_CHECKS_ASSERTIONS_FILE_H
 
 #include "cheevos/evaluator.h"
+#include "cheevos/pieces.h"
 #include "engine/machine.h"
 #include "trace/base/words.h"
 
@@ -49,6 +50,11 @@ typedef struct claim {
     const char *text; /* or a path, or a value as written; NULL when the form has none */
     uint32_t number;
     uint32_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
+    /* Whose it is, for a claim about a set. A condition is in a part of a leaderboard, or in a display or its macro. */
+    rtr_entry_kind entry;
+    rtr_board_part part;
+    uint32_t display; /* these two count from 1 */
+    uint32_t macro;
     int detail; /* an rtr_state, rtr_board_event_kind or rtr_machine_status, rtr_order bits, a truth, or "contains" */
 } claim;
 

@@ -27,7 +27,6 @@ static const form forms[] = {
     {"achievement ID condition NUMBER is true", CLAIM_TRUTH, SCOPE_FRAME, true},
     {"achievement ID condition NUMBER is false", CLAIM_TRUTH, SCOPE_FRAME, false},
     {"achievement ID condition NUMBER has N hits", CLAIM_HITS, SCOPE_FRAME, 0},
-    {"achievement ID condition NUMBER has N hit", CLAIM_HITS, SCOPE_FRAME, 0},
     {"nothing else triggers", CLAIM_NO_OTHER, SCOPE_RUN, 0},
     {"leaderboard ID starts", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_STARTED},
     {"leaderboard ID cancels", CLAIM_LEADERBOARD, SCOPE_EVER, RTR_BOARD_CANCELED},
@@ -36,10 +35,19 @@ static const form forms[] = {
     {"leaderboard ID never starts", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_STARTED},
     {"leaderboard ID never cancels", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_CANCELED},
     {"leaderboard ID never submits", CLAIM_LEADERBOARD, SCOPE_NEVER, RTR_BOARD_SUBMITTED},
+    {"leaderboard ID PART condition NUMBER is true", CLAIM_TRUTH, SCOPE_FRAME, true},
+    {"leaderboard ID PART condition NUMBER is false", CLAIM_TRUTH, SCOPE_FRAME, false},
+    {"leaderboard ID PART condition NUMBER has N hits", CLAIM_HITS, SCOPE_FRAME, 0},
     {"presence is TEXT", CLAIM_PRESENCE, SCOPE_ALWAYS, false},
     {"presence contains TEXT", CLAIM_PRESENCE, SCOPE_ALWAYS, true},
     {"presence ever contains TEXT", CLAIM_PRESENCE, SCOPE_EVER, true},
     {"presence never contains TEXT", CLAIM_PRESENCE, SCOPE_NEVER, true},
+    {"presence display DISPLAY condition NUMBER is true", CLAIM_TRUTH, SCOPE_FRAME, true},
+    {"presence display DISPLAY condition NUMBER is false", CLAIM_TRUTH, SCOPE_FRAME, false},
+    {"presence display DISPLAY condition NUMBER has N hits", CLAIM_HITS, SCOPE_FRAME, 0},
+    {"presence display DISPLAY macro MACRO condition NUMBER is true", CLAIM_TRUTH, SCOPE_FRAME, true},
+    {"presence display DISPLAY macro MACRO condition NUMBER is false", CLAIM_TRUTH, SCOPE_FRAME, false},
+    {"presence display DISPLAY macro MACRO condition NUMBER has N hits", CLAIM_HITS, SCOPE_FRAME, 0},
     {"memory ADDRESS COMPARISON VALUE", CLAIM_VALUE, SCOPE_ALWAYS, 0},
     {"memory ADDRESS ever COMPARISON VALUE", CLAIM_VALUE, SCOPE_EVER, 0},
     {"memory ADDRESS never COMPARISON VALUE", CLAIM_VALUE, SCOPE_NEVER, 0},
@@ -73,10 +81,18 @@ static const char *next_part(const char *pattern)
     return pattern + (*pattern == ' ');
 }
 
+static bool fits_part(word candidate, const char *part)
+{
+    size_t length = strcspn(part, " ");
+    if (strcmp(part, "hits") == 0 && is(candidate, "hit"))
+        return true;
+    return isupper((unsigned char)*part) || is_keyword(candidate, part, length);
+}
+
 static bool fits(const char *pattern, const word *words, size_t count)
 {
     for (; count && *pattern; pattern = next_part(pattern), words++, count--)
-        if (!isupper((unsigned char)*pattern) && !is_keyword(*words, pattern, strcspn(pattern, " ")))
+        if (!fits_part(*words, pattern))
             return false;
     return !count && !*pattern;
 }
@@ -110,6 +126,14 @@ static bool parse_comparison(const char *text, int *orders, rtr_error *error)
     return rtr_fail(error, RTR_ERROR_INVALID, "expected =, !=, <, <=, > or >=, not '%s'", text);
 }
 
+static bool parse_board_part(const char *text, rtr_board_part *part, rtr_error *error)
+{
+    for (*part = 0; *part < RTR_BOARD_PART_COUNT; ++*part)
+        if (strcmp(text, rtr_board_part_name(*part)) == 0)
+            return true;
+    return rtr_fail(error, RTR_ERROR_INVALID, "expected start, cancel, submit, value or progress, not '%s'", text);
+}
+
 static bool fill_in(const char *placeholder, const char *text, claim *parsed, rtr_error *error)
 {
     char name[sizeof "COMPARISON"];
@@ -119,6 +143,12 @@ static bool fill_in(const char *placeholder, const char *text, claim *parsed, rt
         return parse_number(text, 0, &parsed->number, error);
     if (is(part, "NUMBER") || is(part, "TARGET"))
         return parse_number(text, 1, &parsed->second_number, error);
+    if (is(part, "DISPLAY"))
+        return parse_number(text, 1, &parsed->display, error);
+    if (is(part, "MACRO"))
+        return parse_number(text, 1, &parsed->macro, error);
+    if (is(part, "PART"))
+        return parse_board_part(text, &parsed->part, error);
     if (is(part, "COMPARISON"))
         return parse_comparison(text, &parsed->detail, error);
     if (is(part, "STATE")) {
@@ -175,6 +205,10 @@ bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *erro
     parsed->kind = found->kind;
     parsed->scope = found->scope;
     parsed->detail = found->detail;
+    if (is(words[0], "leaderboard"))
+        parsed->entry = RTR_ENTRY_LEADERBOARD;
+    if (is(words[0], "presence"))
+        parsed->entry = RTR_ENTRY_PRESENCE;
     for (const char *part = found->pattern; *part; part = next_part(part), words++)
         if (isupper((unsigned char)*part) && !fill_in(part, words->text, parsed, error))
             return false;
