@@ -235,9 +235,13 @@ static bool mark_goals(trial *on, const rtr_goal *goals, size_t count, uint8_t *
     rtr_evaluator *evaluator = NULL;
     bool ok = run(on, &alone, true, &evaluator);
     on->original = ok ? rtr_evaluator_results(evaluator) : NULL;
-    for (size_t i = 0; ok && i < count; i++) {
+    memset(marks, RTR_MARK_TESTED, count);
+    /* No condition of an entry that emulators refuse is ever looked at. */
+    bool runs = ok && !on->original->disabled.count;
+    for (size_t i = 0; runs && ok && i < count; i++) {
         const uint8_t *sightings = rtr_evaluator_sightings(evaluator, goals[i].piece->logic);
-        marks[i] = was_true(&goals[i], sightings) ? RTR_MARK_TESTED | RTR_MARK_TRUE : RTR_MARK_TESTED;
+        if (was_true(&goals[i], sightings))
+            marks[i] |= RTR_MARK_TRUE;
         if (may_have_decided(&goals[i], sightings))
             ok = try_without(on, &goals[i], &marks[i]);
     }

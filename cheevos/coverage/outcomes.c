@@ -44,8 +44,7 @@ bool rtr_triggers_differ(const rtr_timeline *a, const rtr_timeline *b)
     do {
         rtr_options first = stages_of(both.a->values[both.in_a]);
         rtr_options second = stages_of(both.b->values[both.in_b]);
-        /* An achievement that players' emulators do not run has none. */
-        if (first && second && !(first & second))
+        if (!(first & second))
             return true;
     } while (advance(&both));
     return false;

@@ -22,10 +22,8 @@ uint32_t rtr_operand_largest(const rtr_operand *operand)
 static void check_address(rtr_linter *linter, const rtr_condition *condition, uint32_t address)
 {
     const rtr_console_map *console = linter->console;
-    uint64_t end = 0;
+    uint64_t end = rtr_console_memory_end(console);
     for (const rtr_area *area = console->areas; area < console->areas + console->area_count; area++) {
-        if (!rtr_area_is_on_bus(area))
-            end = RTR_MAX(end, rtr_area_end(area));
         if (area->kind == RTR_AREA_MIRROR && address >= area->address && address < rtr_area_end(area))
             rtr_lint_flag(linter, RTR_RULE_UNSAFE_ADDRESS, condition,
                           "0x%04x is a mirror, which not every emulator shows; read 0x%04x", address,

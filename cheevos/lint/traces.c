@@ -2,8 +2,8 @@
 #include "cheevos/evaluator.h"
 #include "cheevos/lint/rules.h"
 #include "cheevos/variant.h"
-#include "trace/model/names.h"
 #include "trace/read/inspect.h"
+#include "trace/read/restarts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,15 +154,13 @@ static bool check_restart(inquiry *in, rtr_slice frames, rtr_rule rule)
     return true;
 }
 
-/* A column that the trace lacks gives an empty series. */
-static bool load_signal(inquiry *in, const char *name, rtr_series *series)
+/* The series stays empty for a trace without inputs. */
+static bool load_buttons(inquiry *in, rtr_series *buttons)
 {
-    rtr_column column;
-    if (!rtr_trace_find_column(in->trace, name, &column) ||
-        rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_SIGNAL)
+    rtr_column pad;
+    if (!rtr_trace_find_column(in->trace, "pad.0", &pad) || rtr_trace_column_kind(in->trace, pad) != RTR_COLUMN_SIGNAL)
         return true;
-    return rtr_series_load_signal(in->trace, column, rtr_trace_first_frame(in->trace), in->last_frame, series,
-                                  in->error);
+    return rtr_series_load_signal(in->trace, pad, rtr_trace_first_frame(in->trace), in->last_frame, buttons, in->error);
 }
 
 static uint64_t last_idle_frame(const rtr_series *buttons, uint64_t reset)
@@ -174,38 +172,26 @@ static uint64_t last_idle_frame(const rtr_series *buttons, uint64_t reset)
     return last;
 }
 
-static bool check_resets(inquiry *in)
+static bool check_restarts(inquiry *in)
 {
-    rtr_series resets = {0};
+    rtr_restarts restarts = {0};
     rtr_series buttons = {0};
-    bool ok = load_signal(in, "reset", &resets) && load_signal(in, "pad.0", &buttons);
-    for (size_t i = 0; ok && i < resets.count; i++) {
-        uint64_t frame = resets.times[i];
-        if (resets.values[i])
+    bool ok =
+        rtr_trace_list_restarts(in->trace, rtr_trace_first_frame(in->trace), in->last_frame, &restarts, in->error) &&
+        load_buttons(in, &buttons);
+    for (size_t i = 0; ok && i < restarts.count; i++) {
+        const rtr_restart *restart = &restarts.items[i];
+        uint64_t frame = restart->frame;
+        bool is_held = i + 1 < restarts.count && restart[1].resets && restart[1].frame == frame + 1;
+        if (restart->resets && !is_held)
             ok = check_restart(in, (rtr_slice){frame, last_idle_frame(&buttons, frame)}, RTR_RULE_AFTER_RESET);
+        /* A state from this run brings its progress back, so it awards only what play had led up to. */
+        else if (!restart->resets && !restart->knows_state)
+            ok = check_restart(in, (rtr_slice){frame, frame + FRAMES_AFTER_LOAD}, RTR_RULE_AFTER_LOAD);
     }
-    rtr_series_free(&resets);
+    free(restarts.items);
     rtr_series_free(&buttons);
     return ok;
-}
-
-static bool check_loads(inquiry *in)
-{
-    rtr_column column;
-    rtr_cursor *loads;
-    if (!rtr_trace_find_column(in->trace, RTR_NAME_LOAD, &column) ||
-        rtr_trace_column_kind(in->trace, column) != RTR_COLUMN_EVENT)
-        return true;
-    if (!rtr_cursor_open(in->trace, column, &loads, in->error))
-        return false;
-    rtr_step step;
-    while ((step = rtr_cursor_next(loads, in->error)) == RTR_STEP_MOVED) {
-        uint64_t frame = rtr_cursor_time(loads);
-        if (!check_restart(in, (rtr_slice){frame, frame + FRAMES_AFTER_LOAD}, RTR_RULE_AFTER_LOAD))
-            break;
-    }
-    rtr_cursor_close(loads);
-    return step == RTR_STEP_END;
 }
 
 static bool check_awards(inquiry *in, size_t *unchecked)
@@ -230,7 +216,7 @@ bool rtr_lint_trace(const rtr_set *set, rtr_trace *trace, rtr_findings *findings
     inquiry in = {{.findings = findings}, set, trace, rtr_trace_last_frame(trace), NULL, error};
     *unchecked = 0;
     bool ok = rtr_evaluator_open(set, &(rtr_evaluator_desc){.achievements = true}, &in.evaluator, error) &&
-              check_resets(&in) && check_loads(&in) && check_awards(&in, unchecked);
+              check_restarts(&in) && check_awards(&in, unchecked);
     rtr_evaluator_close(in.evaluator);
     return ok && (!in.linter.failed || rtr_fail_memory(error));
 }

@@ -46,7 +46,9 @@ Test(conditions, of_presence)
 
 Test(conditions, a_slice_starts_them_afresh)
 {
-    check(0, "slice 15 to 30\nleaderboard 9 cancel condition 1 has 5 hits\npresence display 2 condition 1 has 1 hit at 15");
+    check(
+        0,
+        "slice 15 to 30\nleaderboard 9 cancel condition 1 has 5 hits\npresence display 2 condition 1 has 1 hit at 15");
 }
 
 Test(conditions, the_unrecorded_cannot_be_told)

@@ -33,10 +33,10 @@ typedef struct checker {
     bool stops_early; /* before it had run what the test asked for */
     bool is_broken;   /* it ended in a way that fails the test */
 
-    rtr_run *achievement;     /* the last one asked about */
+    rtr_run *achievement;       /* the last one asked about */
     rtr_inspection *inspection; /* the last leaderboard, or presence, whose conditions were asked about */
-    rtr_evaluator *evaluator; /* of the whole set, once it is needed */
-    rtr_coverage coverage;    /* likewise */
+    rtr_evaluator *evaluator;   /* of the whole set, once it is needed */
+    rtr_coverage coverage;      /* likewise */
 
     /* For the claim in hand. */
     const claim *claim;

@@ -17,7 +17,8 @@ static bool fail_no_conditions(checker *check)
 {
     const claim *own = check->claim;
     if (own->macro)
-        return rtr_fail(&check->error, RTR_ERROR_INVALID, "presence display %u macro %u has no conditions", own->display, own->macro);
+        return rtr_fail(&check->error, RTR_ERROR_INVALID, "presence display %u macro %u has no conditions",
+                        own->display, own->macro);
     if (own->display)
         return rtr_fail(&check->error, RTR_ERROR_INVALID, "presence display %u has no conditions", own->display);
     return rtr_fail(&check->error, RTR_ERROR_INVALID, "it has no conditions");
