@@ -166,7 +166,7 @@ bool rtr_coverages_write_lcov(const rtr_coverages *coverages, const char *path, 
     fputs("TN:\n", output.stream);
     for (const rtr_coverage *each = coverages->items; each != RTR_ARRAY_END(*coverages); each++) {
         for (size_t i = 0; i < each->set->files.count; i++) {
-            /* Logic that stands in the assertion file has no file to show. */
+            /* Logic that stands in the assertion file, or that a module printed, has no file to show. */
             const char *file = each->set->files.items[i];
             if (rtr_file_exists(file) && !write_file(output.stream, each, file, error)) {
                 rtr_output_abandon(&output);
