@@ -63,7 +63,7 @@ internal_headers = internal.partial_dependency(includes: true, compile_args: tru
 
 subdir('tools')
 libtools = static_library('tools', author_sources, checks_sources, cli_sources, dependencies: internal_headers)
-cli = declare_dependency(link_with: libtools, dependencies: internal)
+cli = declare_dependency(link_with: [libtools, wrapper_setup], dependencies: internal)
 # These commands are programs of their own, so that their libraries add nothing to the start of every other command.
 sibling_programs = []
 if sdl.found()
@@ -72,6 +72,10 @@ endif
 if microhttpd.found()
   sibling_programs += executable('retrace-view', viewer_sources, dependencies: [cli, microhttpd], install: true)
 endif
+# `retrace retroarch` copies this for each core that it wraps.
+sibling_programs += shared_library('retrace-wrapper', wrapper_sources, name_prefix: '', link_with: wrapper_setup,
+                                   dependencies: internal, link_args: '-Wl,--version-script=' + wrapper_exports,
+                                   install: true, install_dir: wrapper_folder)
 retrace = executable('retrace', 'tools/cli/main.c', dependencies: cli, link_depends: sibling_programs, install: true)
 subdir('tools/manual')
 

@@ -37,6 +37,8 @@ typedef struct rtr_battery {
     int64_t written; /* its file's date in seconds since 1970, or 0 */
 } rtr_battery;
 
+typedef struct rtr_frontend rtr_frontend;
+
 /* Borrowed only while the machine opens. */
 typedef struct rtr_machine_desc {
     const char *content;       /* path */
@@ -48,6 +50,7 @@ typedef struct rtr_machine_desc {
     bool bus;                     /* also emit every bus cycle */
     rtr_battery battery;          /* engine/battery.h fits it to the cartridge */
     rtr_warnings warnings;
+    const rtr_frontend *frontend; /* see engine/frontend.h; this one is borrowed until the machine closes */
 } rtr_machine_desc;
 
 enum { RTR_FRAME_RATE_SECONDS = 1000 };
@@ -87,8 +90,10 @@ typedef struct rtr_machine {
     bool runs_from_rom;      /* so its savestates hold no code, and may fit another build of the content */
     bool states_are_inexact; /* a run from a savestate may part from the run that saved it */
     bool states_may_lack_battery;
-    uint32_t frame_rate; /* frames in RTR_FRAME_RATE_SECONDS */
-    float aspect;        /* the screen's width over its height, or 0 for square pixels */
+    bool saving_disturbs; /* it may run on a little to save a state, so a replay must save where the run did */
+    bool has_settings;    /* they can change during the run */
+    uint32_t frame_rate;  /* frames in RTR_FRAME_RATE_SECONDS */
+    float aspect;         /* the screen's width over its height, or 0 for square pixels */
     bool has_sticks[RTR_PAD_COUNT];
     unsigned pad_count;          /* 1, 2 or 4; one that leaves it 0 as it opens has 2 */
     unsigned disc_count;         /* how many it can change between */
@@ -122,11 +127,13 @@ struct rtr_machine_type {
     bool (*run_frame)(rtr_machine *machine, const rtr_input *input, rtr_error *error);
     /* What the last frame showed; the pixels last until the next call of any kind. */
     rtr_picture (*picture)(rtr_machine *machine);
-    /* Appends to an empty buffer and leaves the run unchanged. Keyframes share equal 16 KiB blocks, so large memories
-     * belong first, at offsets that never move. */
+    /* Appends to an empty buffer, and leaves the run unchanged unless `saving_disturbs`. Keyframes share equal 16 KiB
+     * blocks, so large memories belong first, at offsets that never move. */
     bool (*save_state)(rtr_machine *machine, rtr_buffer *state, rtr_error *error);
     /* The bytes may be a stranger's. After a failure the machine can only be closed. */
     bool (*load_state)(rtr_machine *machine, const void *state, size_t size, rtr_error *error);
+    /* For a machine that has settings. The text says all that differs from power-on, and no state holds it. */
+    bool (*change_settings)(rtr_machine *machine, const char *text, size_t size, rtr_error *error);
 
     /* The rest are optional. */
 

@@ -81,6 +81,22 @@ static bool carry_battery(rtr_trace *trace, rtr_writer *writer, rtr_error *error
     return ok;
 }
 
+/* Settings hold until the next ones, so a cut begins with the last from before it. */
+static bool carry_settings(const cutting *cut, rtr_writer *writer, rtr_error *error)
+{
+    uint64_t frame;
+    if (!rtr_trace_find_event(cut->trace, RTR_NAME_SETTINGS, cut->from, &frame, error))
+        return false;
+    if (frame >= cut->from)
+        return true;
+    rtr_buffer text = {0};
+    bool ok = rtr_trace_read_event(cut->trace, RTR_NAME_SETTINGS, frame, &frame, &text, error);
+    if (ok)
+        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_SETTINGS), text.data, text.size);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
 static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
 {
     rtr_trace *trace = cut->trace;
@@ -94,6 +110,7 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
     if (cut->state.size)
         rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), cut->state.data, cut->state.size);
     if ((later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
+        !carry_settings(cut, writer, error) ||
         !rtr_trace_copy(trace, &(rtr_copy_desc){.from = cut->from, .to = cut->to}, writer, error)) {
         rtr_writer_abandon(writer);
         return false;

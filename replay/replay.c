@@ -36,6 +36,8 @@ struct rtr_replay {
     rtr_verifier *verifier;
     bool has_verified;
     rtr_lookahead loads;
+    rtr_lookahead settings;
+    rtr_lookahead saved;
     rtr_lookahead poke_events;
     rtr_pokes pokes;
     rtr_lookahead screenshots;
@@ -115,10 +117,12 @@ static void stop_following(rtr_replay *replay)
 {
     rtr_verifier_close(replay->verifier);
     rtr_cursor_close(replay->loads.cursor);
+    rtr_cursor_close(replay->settings.cursor);
+    rtr_cursor_close(replay->saved.cursor);
     rtr_cursor_close(replay->poke_events.cursor);
     rtr_cursor_close(replay->screenshots.cursor);
     replay->verifier = NULL;
-    replay->loads = replay->poke_events = replay->screenshots = (rtr_lookahead){0};
+    replay->loads = replay->settings = replay->saved = replay->poke_events = replay->screenshots = (rtr_lookahead){0};
 }
 
 bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
@@ -177,6 +181,8 @@ static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error
     for (rtr_column column = 0; column < rtr_trace_header(replay->trace)->columns.count; column++)
         rtr_verifier_delay(replay->verifier, column, rtr_replay_compared_from(replay, column));
     return follow_events(replay, RTR_NAME_LOAD, frame, &replay->loads, error) &&
+           follow_events(replay, RTR_NAME_SETTINGS, frame, &replay->settings, error) &&
+           follow_events(replay, RTR_NAME_SAVED, frame, &replay->saved, error) &&
            follow_events(replay, RTR_NAME_POKE, frame, &replay->poke_events, error) &&
            (!recording || follow_events(replay, RTR_NAME_SCREENSHOT, frame, &replay->screenshots, error));
 }
@@ -216,6 +222,18 @@ static bool take_over(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rt
            rtr_lookahead_reach(&replay->loads, frame, error) && verify(replay, error);
 }
 
+static bool restore_settings(rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    uint64_t found;
+    rtr_buffer text = {0};
+    bool ok = rtr_trace_find_event(replay->trace, RTR_NAME_SETTINGS, frame, &found, error);
+    if (ok && found != UINT64_MAX)
+        ok = rtr_trace_read_event(replay->trace, RTR_NAME_SETTINGS, frame, &found, &text, error);
+    ok = ok && rtr_session_change_settings(replay->session, (const char *)text.data, text.size, error);
+    rtr_buffer_free(&text);
+    return ok;
+}
+
 static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
 {
     const char *name = rtr_trace_name(replay->trace);
@@ -232,7 +250,8 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
     replay->restored_at_start = frame == rtr_trace_first_frame(replay->trace);
     replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
-    if (!rtr_session_load_keyframe(replay->session, frame, &replay->state, error))
+    if (!restore_settings(replay, frame, error) ||
+        !rtr_session_load_keyframe(replay->session, frame, &replay->state, error))
         return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, name, frame);
     return take_over(replay, writer, frame, error);
 }
@@ -283,6 +302,27 @@ static bool read_load(rtr_replay *replay, uint64_t frame, rtr_move *move, rtr_er
     return ok && rtr_cursor_event(replay->loads.cursor, &move->state, &move->state_size, error);
 }
 
+static bool read_settings(rtr_replay *replay, uint64_t frame, rtr_move *move, rtr_error *error)
+{
+    if (frame && !rtr_lookahead_reach(&replay->settings, frame - 1, error))
+        return false;
+    if (rtr_lookahead_time(&replay->settings) != frame)
+        return true;
+    const void *text;
+    if (!rtr_cursor_event(replay->settings.cursor, &text, &move->settings_size, error))
+        return false;
+    move->settings = text;
+    return true;
+}
+
+static bool repeat_saving(rtr_replay *replay, uint64_t frame, rtr_move *move, rtr_error *error)
+{
+    if (!rtr_lookahead_reach(&replay->saved, frame, error))
+        return false;
+    move->was_saved = replay->saved.value != 0;
+    return !move->was_saved || rtr_session_save_state(replay->session, &replay->state, error);
+}
+
 static bool run_frame(rtr_replay *replay, rtr_error *error)
 {
     uint64_t frame = rtr_session_next_frame(replay->session);
@@ -295,6 +335,8 @@ static bool run_frame(rtr_replay *replay, rtr_error *error)
     if (rtr_lookahead_time(&replay->screenshots) == frame)
         move.shot = marker ? marker : "";
     if (rtr_lookahead_time(&replay->loads) == frame && !read_load(replay, frame, &move, error))
+        return false;
+    if (!read_settings(replay, frame, &move, error) || !repeat_saving(replay, frame, &move, error))
         return false;
     if (!rtr_pokes_read(&replay->poke_events, frame, &replay->pokes, error))
         return rtr_fail_in(error, "%s", rtr_trace_name(replay->trace));

@@ -10,12 +10,16 @@
 
 /* Powers the machine on. It cannot step until it is attached. */
 bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error);
+/* Takes the battery that a frontend has put into the machine since it opened, to record it as the start. */
+void rtr_session_note_battery(rtr_session *session, rtr_buffer *battery);
 /* Records to this writer from the given frame on; with NULL, to one of its own that keeps nothing. */
 bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error);
 rtr_writer *rtr_session_writer(rtr_session *session);
 
 /* Fails unless a savestate of another build may be loaded: that must be allowed, and the state hold no code. */
 bool rtr_session_check_other_state(const rtr_session *session, bool allowed, rtr_error *error);
+/* No state holds the settings, so those of a keyframe's frame come first. */
+bool rtr_session_change_settings(rtr_session *session, const char *text, size_t size, rtr_error *error);
 /* Loads a keyframe that the trace has at this frame. */
 bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error);
 /* Ends the first frame after attaching without running it: the machine has already been brought to its state. What

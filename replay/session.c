@@ -24,6 +24,7 @@ struct rtr_session {
     char game_hash[RTR_GAME_HASH_TEXT]; /* empty for content that has none */
     uint64_t content_size;
     rtr_buffer battery;     /* as it was at power-on */
+    rtr_buffer settings;    /* as they are now */
     rtr_buffer start_state; /* until it has been loaded */
 
     rtr_writer *writer;
@@ -38,6 +39,8 @@ struct rtr_session {
     rtr_column load_saved;
     rtr_column stop;
     rtr_column poke;
+    rtr_column settings_column;
+    rtr_column saved;
     uint64_t keyframe_interval;
     bool cannot_save;
     rtr_buffer scratch;
@@ -94,6 +97,7 @@ bool rtr_session_close(rtr_session *session, rtr_error *error)
     bool ok = detach(session, error);
     session->machine->type->close(session->machine);
     rtr_buffer_free(&session->battery);
+    rtr_buffer_free(&session->settings);
     rtr_buffer_free(&session->start_state);
     rtr_buffer_free(&session->scratch);
     free(session->content_name);
@@ -133,6 +137,11 @@ static void emit_battery(rtr_session *session)
     rtr_writer_emit(writer, column, battery->data, battery->size);
 }
 
+static bool records_saving(const rtr_machine *machine)
+{
+    return machine->has_settings && machine->saving_disturbs;
+}
+
 bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error)
 {
     if (!detach(session, error))
@@ -165,8 +174,19 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     session->load_saved = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_LOAD_SAVED), RTR_COLUMN_ASIDE);
     session->stop = rtr_writer_add_events(writer, RTR_NAME_STOP);
     session->poke = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_POKE), RTR_COLUMN_ASIDE);
+    if (machine->has_settings)
+        session->settings_column = flagged(writer, rtr_writer_add_events(writer, RTR_NAME_SETTINGS), RTR_COLUMN_ASIDE);
+    if (records_saving(machine))
+        session->saved = rtr_writer_add_signal(writer, RTR_NAME_SAVED);
     emit_battery(session);
     return machine->type->attach(machine, writer, error);
+}
+
+void rtr_session_note_battery(rtr_session *session, rtr_buffer *battery)
+{
+    rtr_buffer_free(&session->battery);
+    session->battery = *battery;
+    *battery = (rtr_buffer){0};
 }
 
 bool rtr_session_power_on(const rtr_machine_desc *desc, rtr_writer *writer, rtr_session **session, rtr_error *error)
@@ -243,6 +263,8 @@ static void emit_periodic_keyframe(rtr_session *session)
     rtr_error error;
     if (!frame || frame % session->keyframe_interval || session->cannot_save || session->machine->states_are_inexact)
         return;
+    if (session->writer_is_blank && session->machine->saving_disturbs)
+        rtr_session_save_state(session, &session->scratch, &error);
     if (emit_keyframe(session, &error))
         return;
     rtr_warn(session->warnings, "%s, so there are no more keyframes", error.message);
@@ -327,6 +349,36 @@ static void emit_pokes(rtr_session *session, const rtr_move *move)
     }
 }
 
+bool rtr_session_change_settings(rtr_session *session, const char *text, size_t size, rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    if (!machine->has_settings)
+        return !size ||
+               rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "the run has a frontend's settings, which this %s machine cannot take", machine->type->name);
+    session->settings.size = 0;
+    if (size)
+        rtr_buffer_put(&session->settings, text, size);
+    return rtr_buffer_check(&session->settings, error) && machine->type->change_settings(machine, text, size, error);
+}
+
+static void emit_settings(rtr_session *session)
+{
+    if (session->settings.size)
+        rtr_writer_emit(session->writer, session->settings_column, session->settings.data, session->settings.size);
+}
+
+static bool follow_settings(rtr_session *session, const rtr_move *move, rtr_error *error)
+{
+    const rtr_buffer *now = &session->settings;
+    if (!move->settings_size || (now->size == move->settings_size && !memcmp(now->data, move->settings, now->size)))
+        return true;
+    if (!rtr_session_change_settings(session, move->settings, move->settings_size, error))
+        return rtr_fail_in(error, "frame %" PRIu64, session->machine->frame);
+    emit_settings(session);
+    return true;
+}
+
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
 {
     rtr_machine *machine = session->machine;
@@ -335,7 +387,8 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     if (move->input.switches & RTR_SWITCH_RESET && !machine->type->has_reset)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "frame %" PRIu64 " presses RESET, which the %s machine lacks",
                         machine->frame, machine->type->name);
-    if (!load_states(session, move, error) || !write_pokes(session, move, false, error))
+    if (!follow_settings(session, move, error) || !load_states(session, move, error) ||
+        !write_pokes(session, move, false, error))
         return false;
     bool was_running = machine->status == RTR_MACHINE_RUNNING;
     if (!machine->type->run_frame(machine, &move->input, error) || !write_pokes(session, move, true, error))
@@ -347,6 +400,8 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
         emit_stop(session);
 
     rtr_pad_columns_set(&session->pads, writer, &move->input);
+    if (records_saving(machine))
+        rtr_writer_set(writer, session->saved, move->was_saved);
     size_t sound_size = machine->audio.pair_count * 2 * sizeof(int16_t);
     rtr_writer_set_check(writer, session->audio, sound_size ? rtr_hash(machine->audio.samples, sound_size) : 0);
     /* A core that has just loaded a state may repeat a picture that we never saw; the check value then holds. */
@@ -434,6 +489,7 @@ bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *er
             return false;
         rtr_writer_set(writer, column, value);
     }
+    emit_settings(session);
     return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
 }
 
@@ -457,5 +513,6 @@ bool rtr_session_carry_on(rtr_session *session, rtr_writer *writer, rtr_error *e
     rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
     if (session->machine->status != RTR_MACHINE_RUNNING)
         emit_stop(session);
+    emit_settings(session);
     return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
 }

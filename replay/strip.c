@@ -14,7 +14,8 @@ static rtr_copy_mode choose_mode(const rtr_column_info *info)
     const char *suffix = strrchr(info->name, '.');
     bool is_running_hash = suffix && strcmp(suffix, RTR_RUNNING_SUFFIX) == 0;
     bool is_input = strcmp(info->name, RTR_NAME_POKE) == 0 || strcmp(info->name, RTR_NAME_SAVE) == 0 ||
-                    strcmp(info->name, RTR_NAME_LOAD) == 0 || strcmp(info->name, RTR_NAME_LOAD_SAVED) == 0;
+                    strcmp(info->name, RTR_NAME_LOAD) == 0 || strcmp(info->name, RTR_NAME_LOAD_SAVED) == 0 ||
+                    strcmp(info->name, RTR_NAME_SETTINGS) == 0;
     if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || is_input || strcmp(info->name, RTR_NAME_STOP) == 0)
         return RTR_COPY_WHOLE;
     return info->flags & RTR_COLUMN_ASIDE ? RTR_COPY_NOTHING : RTR_COPY_CHECK;

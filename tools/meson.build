@@ -3,6 +3,7 @@ subdir('checks')
 subdir('cli')
 subdir('node')
 subdir('player')
+subdir('retroarch')
 subdir('viewer')
 
 examples_folder = get_option('datadir') / 'retrace'

@@ -78,5 +78,6 @@ bool bare_core_run(const char *core_path, const char *folder, const char *conten
         buttons = rtr_script_next(script).input.ports[0].buttons;
         run_frame();
     }
+    CORE(unload_game)();
     return true;
 }

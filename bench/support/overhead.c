@@ -32,15 +32,18 @@ static bool record(const rtr_machine_desc *desc, rtr_script *script, unsigned fr
            rtr_writer_finish(writer, error);
 }
 
-static cost run_side(side which, const rtr_machine_desc *desc, rtr_script *script, unsigned frames)
+static cost run_side(side which, const rtr_machine_desc *desc, const char *wrapper, rtr_script *script, unsigned frames)
 {
-    bench_require(which == BARE ? bare_core_run(desc->core, desc->system_dir ? desc->system_dir : "/nonexistent",
-                                                desc->content, script, frames, &bench_error)
-                                : record(desc, script, frames, &bench_error));
+    const char *core = which == BARE ? desc->core : wrapper;
+    const char *folder = desc->system_dir ? desc->system_dir : "/nonexistent";
+    if (core)
+        bench_require(bare_core_run(core, folder, desc->content, script, frames, &bench_error));
+    else
+        bench_require(record(desc, script, frames, &bench_error));
     return (cost){.emulating = bench_thread_time(), .in_all = (double)clock() / CLOCKS_PER_SEC};
 }
 
-static void race(const rtr_machine_desc *desc, rtr_script *script, unsigned frames, cost *shared)
+static void race(const rtr_machine_desc *desc, const char *wrapper, rtr_script *script, unsigned frames, cost *shared)
 {
     cpu_set_t one_cpu = {0};
     CPU_SET((size_t)sched_getcpu(), &one_cpu);
@@ -52,7 +55,7 @@ static void race(const rtr_machine_desc *desc, rtr_script *script, unsigned fram
         bench_require((freopen(messages, "a", stderr) && freopen("/dev/null", "w", stdout) &&
                        sched_setaffinity(0, sizeof one_cpu, &one_cpu) == 0) ||
                       rtr_fail_errno(&bench_error, "starting a run"));
-        shared[which] = run_side(which, desc, script, frames);
+        shared[which] = run_side(which, desc, wrapper, script, frames);
         _exit(0);
     }
     for (side which = BARE; which < SIDES; which++) {
@@ -62,8 +65,8 @@ static void race(const rtr_machine_desc *desc, rtr_script *script, unsigned fram
     }
 }
 
-void bench_overhead(const char *title, const rtr_machine_desc *desc, const char *script_path, unsigned frames,
-                    int target_percent)
+void bench_wrapper_overhead(const char *title, const rtr_machine_desc *desc, const char *wrapper,
+                            const char *script_path, unsigned frames, int target_percent)
 {
     rtr_script *script = NULL;
     bench_require(rtr_script_load(script_path, (rtr_warnings){0}, &script, &bench_error));
@@ -73,7 +76,7 @@ void bench_overhead(const char *title, const rtr_machine_desc *desc, const char 
     double emulating[ROUNDS];
     double in_all[ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
-        race(desc, script, frames, costs);
+        race(desc, wrapper, script, frames, costs);
         frame[round] = costs[BARE].in_all / frames * 1e6;
         emulating[round] = (costs[RECORDING].emulating / costs[BARE].emulating - 1) * 100;
         in_all[round] = (costs[RECORDING].in_all / costs[BARE].in_all - 1) * 100;
@@ -83,4 +86,10 @@ void bench_overhead(const char *title, const rtr_machine_desc *desc, const char 
            bench_median(in_all, ROUNDS));
     munmap(costs, SIDES * sizeof *costs);
     rtr_script_free(script);
+}
+
+void bench_overhead(const char *title, const rtr_machine_desc *desc, const char *script_path, unsigned frames,
+                    int target_percent)
+{
+    bench_wrapper_overhead(title, desc, NULL, script_path, frames, target_percent);
 }

@@ -7,5 +7,8 @@
  * bare. The core is given by its path. */
 void bench_overhead(const char *title, const rtr_machine_desc *desc, const char *script_path, unsigned frames,
                     int target_percent);
+/* The same for a wrapper made by `retrace retroarch`, which is run by the same host as the bare core. */
+void bench_wrapper_overhead(const char *title, const rtr_machine_desc *desc, const char *wrapper,
+                            const char *script_path, unsigned frames, int target_percent);
 
 #endif

@@ -3,4 +3,5 @@ benches += {
   'hours': {'sources': files('hours.c', 'ram_dump.c')},
   'kills': {'sources': files('kills.c')},
   'overhead': {'sources': files('overhead.c')},
+  'wrapper': {'sources': files('wrapper.c')},
 }

@@ -63,7 +63,7 @@ static void set_clock(const rtr_host *host, rtr_memory_block clock, rtr_reader s
 {
     if (!saved.left || !clock.size)
         return;
-    if (!is_origin(host, clock)) {
+    if (!is_origin(host, clock) || saved.left == clock.size) {
         memset(clock.bytes, 0, clock.size);
         memcpy(clock.bytes, saved.next, RTR_MIN(saved.left, clock.size));
         return;
@@ -82,7 +82,7 @@ bool rtr_host_load_battery(rtr_host *host, const rtr_battery *battery, rtr_error
     rtr_memory_block clock = block_of(host, RETRO_MEMORY_RTC);
     rtr_reader save = rtr_reader_of(battery->bytes, battery->size);
     rtr_reader saved_clock = rtr_battery_take_clock(&save, host->machine.console);
-    if (!saved_clock.left && clock.size && !is_origin(host, clock) && save.left == memory.size + clock.size) {
+    if (!saved_clock.left && clock.size && save.left == memory.size + clock.size) {
         saved_clock = rtr_reader_of(save.next + memory.size, clock.size);
         save.left = memory.size;
     }

@@ -41,14 +41,16 @@ static int64_t frame_time(void)
 
 void rtr_host_enter(void)
 {
-    rtr_stdout_mute();
+    if (!current->link.frontend)
+        rtr_stdout_mute();
     rtr_time_pin(frame_time);
 }
 
 void rtr_host_leave(void)
 {
     rtr_time_pin(NULL);
-    rtr_stdout_unmute();
+    if (!current->link.frontend)
+        rtr_stdout_unmute();
 }
 
 RTR_PRINTF(2) static void log_message(enum retro_log_level level, const char *format, ...)
@@ -90,11 +92,8 @@ static bool set_state_quirks(rtr_host *host, uint64_t *quirks)
 }
 
 /* Refusing the newer option calls makes a core fall back on SET_VARIABLES. */
-static bool environment(unsigned command, void *data)
+static bool answer(rtr_host *host, unsigned command, void *data)
 {
-    rtr_host *host = current;
-    if (!data)
-        return false;
     switch (command) {
     case RETRO_ENVIRONMENT_GET_CAN_DUPE:
         *(bool *)data = true;
@@ -126,12 +125,21 @@ static bool environment(unsigned command, void *data)
         return true;
     case RETRO_ENVIRONMENT_GET_VARIABLE: {
         struct retro_variable *variable = data;
-        variable->value = variable->key ? rtr_core_options_get(&host->options, variable->key) : NULL;
+        variable->value = variable->key ? rtr_host_option(host, variable->key) : NULL;
         return variable->value != NULL;
     }
     default:
         return false;
     }
+}
+
+static bool environment(unsigned command, void *data)
+{
+    rtr_host *host = current;
+    if (!data)
+        return false;
+    bool answered = answer(host, command, data);
+    return host->link.frontend ? rtr_link_pass_on(host, command, data, answered) : answered;
 }
 
 /* libretro lends the pixels only until this returns, and NULL repeats the last picture. */
@@ -171,15 +179,19 @@ static void input_poll(void)
 static int16_t input_state(unsigned port, unsigned device, unsigned index, unsigned id)
 {
     rtr_host *host = current;
-    if (port >= RTR_PAD_COUNT)
+    unsigned kind = device & RETRO_DEVICE_MASK;
+    bool is_pad = port < RTR_PAD_COUNT && (kind == RETRO_DEVICE_JOYPAD || kind == RETRO_DEVICE_ANALOG);
+    if (!is_pad && host->link.frontend)
+        return rtr_link_read_stray_input(host, port, device, index, id);
+    if (!is_pad)
         return 0;
     host->pad_is_read[port] = true;
     const rtr_pad *pad = &host->input.ports[port];
-    device &= RETRO_DEVICE_MASK;
-    if (device == RETRO_DEVICE_JOYPAD)
+    if (kind == RETRO_DEVICE_JOYPAD)
         return (pad->buttons & rtr_libretro_button(id)) != 0;
-    if (device != RETRO_DEVICE_ANALOG || index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
+    if (index > RETRO_DEVICE_INDEX_ANALOG_RIGHT || id > RETRO_DEVICE_ID_ANALOG_Y)
         return 0;
+    host->link.stick_is_read[port] = true;
     int8_t position = pad->axes[2 * index + id];
     return (int16_t)RTR_MAX(position * AXIS_SCALE, -INT16_MAX);
 }

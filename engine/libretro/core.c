@@ -72,6 +72,8 @@ static bool load(const char *path, rtr_core *core, rtr_error *error)
 #define FIND(function) &&find_function(core, path, "retro_" #function, &core->function, error)
     if (!(true RTR_CORE_FUNCTIONS(FIND)))
         return false;
+#define LOOK_FOR(function) rtr_library_find(core->library, "retro_" #function, &core->function);
+    RTR_CORE_OPTIONAL_FUNCTIONS(LOOK_FOR)
     if (core->api_version() != RETRO_API_VERSION)
         return rtr_fail(error, RTR_ERROR_VERSION, "%s: it is for version %u of the libretro API, not %d", path,
                         core->api_version(), RETRO_API_VERSION);
@@ -90,8 +92,8 @@ static bool open_core(const char *name_or_path, bool exact, rtr_core *core, rtr_
     char *path = is_path ? rtr_format("%s%s", here, name_or_path) : find_core(name_or_path, exact, error);
     if (!path)
         return is_path && rtr_fail_memory(error);
+    core->path = path;
     bool ok = load(path, core, error);
-    free(path);
     if (!ok)
         rtr_core_close(core);
     return ok;
@@ -110,6 +112,7 @@ bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error)
 void rtr_core_close(rtr_core *core)
 {
     rtr_library_close(core->library);
+    free(core->path);
     free(core->name);
     *core = (rtr_core){0};
 }

@@ -14,15 +14,19 @@
     X(set_audio_sample) X(set_audio_sample_batch) X(set_input_poll) X(set_input_state) X(set_controller_port_device) \
     X(load_game) X(unload_game) X(run) X(serialize_size) X(serialize) X(unserialize) X(get_memory_data) \
     X(get_memory_size) X(reset)
+/* These may be NULL. */
+#define RTR_CORE_OPTIONAL_FUNCTIONS(X) X(get_region) X(cheat_reset) X(cheat_set)
 /* clang-format on */
 
 typedef struct rtr_core {
     rtr_library *library;
+    char *path;
     char *name; /* the file's, without "_libretro.so" */
     char sha256[RTR_SHA256_TEXT];
     struct retro_system_info info;
 #define RTR_CORE_MEMBER(function) __typeof__(retro_##function) *(function);
     RTR_CORE_FUNCTIONS(RTR_CORE_MEMBER)
+    RTR_CORE_OPTIONAL_FUNCTIONS(RTR_CORE_MEMBER)
 } rtr_core;
 
 bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);

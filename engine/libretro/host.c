@@ -2,6 +2,7 @@
 #include "engine/libretro/host.h"
 
 #include "engine/tracks.h"
+#include "trace/base/os/pinned_time.h"
 #include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 
@@ -38,6 +39,10 @@ static void close_host(rtr_machine *machine)
     rtr_core_close(&host->core);
     rtr_host_leave();
     rtr_host_release();
+    if (host->link.frontend)
+        rtr_link_close(host);
+    json_decref(host->past_settings);
+    free(host->layout.items);
     rtr_temporary_remove(host->save_folder);
     rtr_core_options_free(&host->options);
     rtr_core_memory_free(&host->memory);
@@ -138,10 +143,17 @@ static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error
     if (!describe_game(host, content, &game, error) || !rtr_host_choose_date(host, desc, error))
         return false;
     /* Cores share libc's generator with us; this is the state that a fresh process has. */
-    srand(1);
+    if (!host->link.frontend)
+        srand(1);
+    else if (!rtr_time_pin_library(host->core.library, error))
+        return false;
     rtr_host_init_core(&host->core);
     host->initialised = true;
     host->loaded = host->core.load_game(&game);
+    if (!host->loaded && host->link.wants_gpu)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "the core %s draws with the graphics card, and only a software renderer can be replayed",
+                        host->core.name);
     if (!host->loaded)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: the core %s cannot load it%s%s", content, host->core.name,
                         *host->complaint ? ": " : "", host->complaint);
@@ -155,8 +167,6 @@ static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error
     host->machine.audio.rate = (uint32_t)timing.timing.sample_rate;
     rtr_host_plug_in_pads(host);
     rtr_drive_start(&host->drive, &host->machine);
-    if (host->quirks->sets_up_late)
-        host->core.serialize_size();
     return true;
 }
 
@@ -189,6 +199,7 @@ static rtr_host *create_host(const rtr_machine_desc *desc, rtr_error *error)
     }
     host->machine = (rtr_machine){.type = &rtr_libretro_type, .audio_flags = RTR_COLUMN_UNRESTORED};
     host->first_date = RTR_USUAL_DATE;
+    host->link.frontend = desc->frontend;
     host->pixel_format = RTR_PIXELS_XRGB1555;
     rtr_host_enter();
     bool ok = power_on(host, desc, error);
@@ -209,11 +220,12 @@ void rtr_host_run_idle(rtr_host *host)
 
 /* A trace's addresses are fixed before its first frame, and some cores show their memory only during theirs. A core
  * that may be one of those runs a frame, and is spent. */
-static bool survey_memory(rtr_host *host, rtr_memory_layout *layout, rtr_error *error)
+static bool survey_untried_core(rtr_host *host, rtr_error *error)
 {
+    rtr_memory_layout *layout = &host->layout;
     rtr_host_enter();
     bool ok = rtr_core_memory_survey(&host->memory, layout, error);
-    bool may_show_more = !host->quirks->title && !host->memory.map.count && (host->console || !layout->count);
+    bool may_show_more = !host->memory.map.count && (host->console || !layout->count);
     if (ok && may_show_more) {
         rtr_memory_layout later = {0};
         rtr_host_run_idle(host);
@@ -259,8 +271,13 @@ static bool describe_hidden_ram(rtr_host *host, rtr_error *error)
     return rtr_buffer_check(text, error);
 }
 
-static bool start(rtr_host *host, const rtr_memory_layout *layout, rtr_error *error)
+static bool start(rtr_host *host, rtr_error *error)
 {
+    rtr_memory_layout *layout = &host->layout;
+    if (host->quirks->sets_up_late)
+        host->core.serialize_size();
+    if (host->quirks->title && !rtr_core_memory_survey(&host->memory, layout, error))
+        return false;
     for (size_t i = 0; i < layout->count; i++)
         if (!rtr_core_memory_add(&host->memory, layout->items[i], NULL, error))
             return false;
@@ -273,35 +290,50 @@ static bool start(rtr_host *host, const rtr_memory_layout *layout, rtr_error *er
     return rtr_host_apply_settings(host, error) && describe_hidden_ram(host, error);
 }
 
+bool rtr_host_finish_opening(rtr_host *host, rtr_error *error)
+{
+    rtr_host_enter();
+    bool ok = start(host, error);
+    rtr_host_leave();
+    if (ok && !host->machine.region_count)
+        rtr_warn(host->warnings, "the core %s shows no memory, so only its picture and sound are checked",
+                 host->core.name);
+    return ok;
+}
+
+/* Closes the spent host, and gives one that has run no frame and knows the other's layout. */
+static rtr_host *replace_host(rtr_host *spent, const rtr_machine_desc *desc, rtr_error *error)
+{
+    rtr_memory_layout layout = spent->layout;
+    spent->layout = (rtr_memory_layout){0};
+    close_host(&spent->machine);
+    rtr_machine_desc already_warned = *desc;
+    already_warned.warnings = (rtr_warnings){0};
+    rtr_host *host = create_host(&already_warned, error);
+    if (host)
+        host->layout = layout;
+    else
+        free(layout.items);
+    return host;
+}
+
 static bool open_host(const rtr_machine_desc *desc, rtr_machine **machine, rtr_error *error)
 {
     rtr_host *host = create_host(desc, error);
     if (!host)
         return false;
-    rtr_memory_layout layout = {0};
-    bool ok = survey_memory(host, &layout, error);
-    if (ok && host->frames_run) {
-        rtr_machine_desc already_warned = *desc;
-        already_warned.warnings = (rtr_warnings){0};
-        close_host(&host->machine);
-        host = create_host(&already_warned, error);
-        ok = host != NULL;
-    }
-    if (ok) {
-        host->warnings = desc->warnings;
-        rtr_host_enter();
-        ok = start(host, &layout, error);
-        rtr_host_leave();
-    }
-    free(layout.items);
+    bool ok = host->quirks->title || survey_untried_core(host, error);
+    if (ok && host->frames_run)
+        host = replace_host(host, desc, error);
+    if (!host)
+        return false;
+    host->warnings = desc->warnings;
+    if (ok)
+        ok = desc->frontend ? rtr_link_after_open(host, error) : rtr_host_finish_opening(host, error);
     if (!ok) {
-        if (host)
-            close_host(&host->machine);
+        close_host(&host->machine);
         return false;
     }
-    if (!host->machine.region_count)
-        rtr_warn(desc->warnings, "the core %s shows no memory, so only its picture and sound are checked",
-                 host->core.name);
     host->disc_hash = rtr_tracks_hash(desc->content, desc->warnings);
     *machine = &host->machine;
     return true;
@@ -364,6 +396,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     rtr_host_warn_of_unread_pads(host);
     machine->audio.samples = (const void *)host->samples.data;
     machine->audio.pair_count = host->samples.size / (2 * sizeof(int16_t));
+    if (host->link.frontend && !rtr_link_after_frame(host, error))
+        return false;
     return ok && rtr_buffer_check(&host->samples, error) && rtr_buffer_check(&host->pixels, error);
 }
 
@@ -382,6 +416,7 @@ const rtr_machine_type rtr_libretro_type = {
     .picture = picture,
     .save_state = rtr_host_save_state,
     .load_state = rtr_host_load_state,
+    .change_settings = rtr_host_change_settings,
     .inspect_state = rtr_host_inspect_state,
     .save_battery = rtr_host_save_battery,
     .poke = rtr_host_poke,

@@ -4,10 +4,9 @@
 
 #include "engine/consoles.h"
 #include "engine/libretro/drive.h"
+#include "engine/libretro/link.h"
 #include "engine/libretro/memory.h"
 #include "engine/libretro/options.h"
-
-typedef struct rtr_host rtr_host;
 
 /* For a core or console that needs more than a table. All are optional, and run inside the core. */
 typedef struct rtr_host_hooks {
@@ -39,6 +38,8 @@ typedef struct rtr_core_quirks {
     bool sets_up_late;       /* it powers on and sends its map when it is first run, or asked a state's size */
     bool forgets_gb_picture; /* on the Game Boy, the picture can stay wrong for a while after a state is loaded */
     bool has_inexact_states; /* though it does not say so */
+    bool runs_on_to_save;    /* until each of its threads is between two instructions */
+    bool masks_battery;      /* bare, it leaves the block that it shows alone when a state is loaded */
     bool drops_opposites;    /* LEFT+RIGHT and UP+DOWN, unless it has the option below */
     rtr_option passes_opposites;
     bool reads_it_on_change; /* and not at power-on */
@@ -62,7 +63,11 @@ struct rtr_host {
     void *hook_data; /* freed with the host */
     rtr_core_options options;
     bool announces_options; /* tells the core, once, that they have changed */
+    json_t *settings;       /* NULL while they are as at power-on; it is among the past ones */
+    json_t *past_settings;
+    rtr_frontend_link link;
     rtr_core_memory memory;
+    rtr_memory_layout layout;
     rtr_buffer hidden_ram;
 
     char *content_path;
@@ -91,6 +96,12 @@ struct rtr_host {
 bool rtr_host_console_is(const rtr_host *host, const char *name);
 /* Inside the core: a frame with the pads at rest, which is no part of the run. */
 void rtr_host_run_idle(rtr_host *host);
+/* Inside a frontend, what opening has left undone. */
+bool rtr_host_finish_opening(rtr_host *host, rtr_error *error);
+
+/* live_settings.c. The first gives an option's value as it is now. */
+const char *rtr_host_option(const rtr_host *host, const char *key);
+bool rtr_host_change_settings(rtr_machine *machine, const char *text, size_t size, rtr_error *error);
 
 /* settings.c: the options that mean the same on every core. The first is before the content is loaded. */
 void rtr_host_choose_settings(rtr_host *host, const rtr_machine_desc *desc);
@@ -122,7 +133,8 @@ void rtr_host_release(void);
 void rtr_host_init_core(const rtr_core *core);
 /* The date that the core is told, in microseconds since 1970. */
 int64_t rtr_host_time(const rtr_host *host);
-/* Around every call into the core. In between, its time is pinned and what it prints to standard output is dropped. */
+/* Around every call into the core. In between, its time is pinned, and outside a frontend what it prints to standard
+ * output is dropped. */
 void rtr_host_enter(void);
 void rtr_host_leave(void);
 

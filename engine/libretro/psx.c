@@ -56,7 +56,8 @@ static bool before_load(rtr_host *host, const rtr_machine_desc *desc, rtr_error 
     if (!core_is(host, MEDNAFEN))
         return true;
     /* The core prints eight such lines as it loads. The rest must get through: it may say why the core aborts. */
-    rtr_stderr_filter(NOISE);
+    if (!host->link.frontend)
+        rtr_stderr_filter(NOISE);
     uint64_t bios_size;
     return rtr_psx_check_content(desc->content, &psx->content, error) &&
            rtr_psx_check_bios(desc->system_dir, psx->content.region, &psx->bios_path, error) &&
@@ -109,7 +110,8 @@ static void warn_of_sticks(rtr_host *host)
 {
     playstation *psx = host->hook_data;
     for (unsigned port = 0; port < host->machine.pad_count; port++) {
-        if (psx->warn_of_sticks[port] && rtr_pad_moves_stick(&host->input.ports[port])) {
+        if (psx->warn_of_sticks[port] && !host->machine.has_sticks[port] &&
+            rtr_pad_moves_stick(&host->input.ports[port])) {
             rtr_warn(host->warnings, "a stick moved on port %u, whose digital pad has none; set the option %s=analog",
                      port + 1, options[port].key);
             psx->warn_of_sticks[port] = false;

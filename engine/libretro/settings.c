@@ -62,6 +62,12 @@ static bool comes_later(const rtr_machine_desc *desc, const char *key, const cha
 void rtr_host_choose_settings(rtr_host *host, const rtr_machine_desc *desc)
 {
     const rtr_core_quirks *quirks = host->quirks;
+    if (rtr_machine_option(desc, RTR_OPTION_FRONTEND))
+        declare(host, RTR_OPTION_FRONTEND, "; none|libretro");
+    host->machine.has_settings = option_is(host, (rtr_option){RTR_OPTION_FRONTEND, "libretro"});
+    /* A player may save on any frame, so a core that we have not tried is not trusted to take no notice. */
+    host->machine.saving_disturbs = quirks->runs_on_to_save || (host->machine.has_settings && !quirks->title);
+
     if (rtr_machine_option(desc, RTR_OPTION_REGION))
         declare(host, RTR_OPTION_REGION, "; core|ntsc|pal|dendy");
     unsigned region = wanted_region(host);
@@ -134,5 +140,7 @@ bool rtr_host_apply_settings(rtr_host *host, rtr_error *error)
 {
     host->announces_options = host->quirks->reads_it_on_change && option_is(host, host->quirks->passes_opposites);
     host->machine.drops_opposites = why_opposites_are_dropped(host);
+    if (host->machine.has_settings && host->machine.pad_count == RTR_PORT_COUNT)
+        host->machine.pad_count = RTR_PAD_COUNT;
     return check_region(host, error) && fill_ram(host, error);
 }

@@ -97,5 +97,7 @@ bool rtr_host_load_state(rtr_machine *machine, const void *state, size_t size, r
     bool ok = load_inside_core(host, state, size, error);
     rtr_host_leave();
     host->picture = (rtr_picture){0};
+    if (host->link.frontend)
+        rtr_link_after_load(host);
     return ok;
 }

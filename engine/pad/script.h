@@ -25,6 +25,9 @@ typedef struct rtr_move {
     size_t poke_count;
     bool state_is_own; /* it was saved in this run, after `state_frame`; achievements go back to that frame */
     uint64_t state_frame;
+    const char *settings; /* for the machine's change_settings, before all else; none leaves them as they are */
+    size_t settings_size;
+    bool was_saved; /* the caller has saved one state since the last frame, before any of the above */
 } rtr_move;
 
 bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **script, rtr_error *error);

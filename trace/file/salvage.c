@@ -39,7 +39,8 @@ static bool mend(salvage *work, rtr_chunk *chunk)
 static bool can_pass_over(const rtr_column_info *info)
 {
     bool is_input = strncmp(info->name, RTR_NAME_LOAD, strlen(RTR_NAME_LOAD)) == 0 ||
-                    strcmp(info->name, RTR_NAME_SAVE) == 0 || strcmp(info->name, RTR_NAME_POKE) == 0;
+                    strcmp(info->name, RTR_NAME_SAVE) == 0 || strcmp(info->name, RTR_NAME_POKE) == 0 ||
+                    strcmp(info->name, RTR_NAME_SETTINGS) == 0;
     return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && !is_input;
 }
 

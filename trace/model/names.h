@@ -10,6 +10,8 @@
 
 /* A signal: 1 on a frame just before which the console was reset. */
 #define RTR_NAME_RESET "reset"
+/* A signal: a state was saved just before this frame, on a core that is disturbed by that. */
+#define RTR_NAME_SAVED "saved"
 
 /* Events. */
 #define RTR_NAME_STDOUT "stdout"         /* text; the events joined end to end are the program's output */
@@ -19,6 +21,7 @@
 #define RTR_NAME_SAVE "save"             /* on the first frame: the battery that the machine was switched on with */
 #define RTR_NAME_POKE "poke"             /* text: see trace/query/poke.h */
 #define RTR_NAME_LOAD_SAVED "load.saved" /* with a load of this run's own state: the frame it is from, in decimal */
+#define RTR_NAME_SETTINGS "settings"     /* JSON: the options, cheats and devices from this frame on */
 #define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
 
 /* Properties. */

@@ -4,9 +4,12 @@
 #ifndef RTR_TRACE_BASE_OS_PINNED_TIME_H
 #define RTR_TRACE_BASE_OS_PINNED_TIME_H
 
-#include <stdint.h>
+#include "trace/base/os/library.h"
 
 /* This thread's date now comes from the function, in microseconds since 1970. NULL gives it the true date again. */
 void rtr_time_pin(int64_t (*microseconds)(void));
+/* Inside another's program, the loader gives a core the C library's functions and not ours. This points it at ours, and
+ * at a generator of random numbers that nobody else draws from, which starts as a fresh process's does. */
+bool rtr_time_pin_library(rtr_library *library, rtr_error *error);
 
 #endif

@@ -17,6 +17,8 @@ void rtr_interrupts_release(void);
 
 /* Ends as a child did that stood in for this program, so that a shell sees the same. */
 _Noreturn void rtr_program_end_by_signal(int number);
+/* The folder of this program's file, for the caller to free. Or NULL. */
+char *rtr_program_folder(void);
 /* Hands over to another program in this one's folder. It returns only if that cannot be run. */
 void rtr_program_become(const char *name, char **argv, rtr_error *error);
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -68,3 +69,47 @@ time_t mktime(struct tm *date)
     return find_real("mktime", &real) ? real(date) : timegm(date);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+static struct random_data generator;
+static int32_t generator_state[32]; /* as large as rand's own, which makes the sequence the same */
+
+static void seed_generator(unsigned seed)
+{
+    initstate_r(seed, (char *)generator_state, sizeof generator_state, &generator);
+}
+
+static int draw(void)
+{
+    int32_t number = 0;
+    random_r(&generator, &number);
+    return number;
+}
+
+static long draw_long(void)
+{
+    return draw();
+}
+
+bool rtr_time_pin_library(rtr_library *library, rtr_error *error)
+{
+    typedef void (*function)(void);
+    static const struct {
+        const char *name;
+        function stand_in;
+    } stand_ins[] = {
+        {"time", (function)time},
+        {"gettimeofday", (function)gettimeofday},
+        {"localtime", (function)localtime},
+        {"localtime_r", (function)localtime_r},
+        {"mktime", (function)mktime},
+        {"rand", (function)draw},
+        {"random", (function)draw_long},
+        {"srand", (function)seed_generator},
+        {"srandom", (function)seed_generator},
+    };
+    seed_generator(1);
+    for (size_t i = 0; i < RTR_COUNT(stand_ins); i++)
+        if (!rtr_library_redirect(library, stand_ins[i].name, stand_ins[i].stand_in, error))
+            return false;
+    return true;
+}

@@ -99,15 +99,21 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
     rtr_cleaner_enable();
 }
 
-void rtr_program_become(const char *name, char **argv, rtr_error *error)
+char *rtr_program_folder(void)
 {
     char *self = rtr_path_real(RTR_POSIX_SELF);
     char *folder = self ? rtr_path_folder(self) : NULL;
+    free(self);
+    return folder;
+}
+
+void rtr_program_become(const char *name, char **argv, rtr_error *error)
+{
+    char *folder = rtr_program_folder();
     char *program = folder ? rtr_format("%s/%s", folder, name) : NULL;
     if (program)
         execv(program, argv);
     rtr_fail_errno(error, "cannot run %s", program ? program : name);
-    free(self);
     free(folder);
     free(program);
 }

@@ -1,0 +1,74 @@
+#include "tools/cli/cli.h"
+#include "tools/retroarch/setup.h"
+
+extern const cli_command cli_retroarch_command;
+
+enum { KEY_TRACES = CLI_OWN_KEY, KEY_INTO };
+
+static const struct argp_option options[] = {
+    {"traces", KEY_TRACES, "DIR", 0, "Where the traces go (default: ~/.local/share/retrace/traces)", 0},
+    {"into", KEY_INTO, "DIR", 0, "Where the wrapper goes (default: ~/.local/share/retrace/wrappers)", 0},
+    {0},
+};
+
+static error_t parse(int key, char *argument, struct argp_state *state)
+{
+    wrapper_order *order = state->input;
+    if (key == KEY_TRACES)
+        order->traces = argument;
+    else if (key == KEY_INTO)
+        order->folder = argument;
+    else
+        return ARGP_ERR_UNKNOWN;
+    return 0;
+}
+
+static void print_quoted(const char *word)
+{
+    putchar('\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", stdout);
+        putchar(*word);
+    }
+    putchar('\'');
+}
+
+static void report(const cli_call *call, const wrapper_setup *setup)
+{
+    if (call->json) {
+        cli_print_json(json_pack("{s:o, s:o, s:o}", "wrapper", rtr_json_string(setup->wrapper), "core",
+                                 rtr_json_string(setup->core), "traces", rtr_json_string(setup->traces)));
+        return;
+    }
+    printf("wrapped %s\nTo play and record:\n\n  retroarch -L ", setup->core);
+    print_quoted(setup->wrapper);
+    printf(" GAME\n\nEach game that you start makes a trace in %s\n", setup->traces);
+}
+
+static int run(int argc, char **argv)
+{
+    wrapper_order order = {0};
+    cli_call call = cli_parse(&cli_retroarch_command, argc, argv, &order);
+    order.core = call.operands[0];
+    wrapper_setup setup = {0};
+    bool ok = wrapper_setup_write(&order, &setup, &call.error);
+    if (ok)
+        report(&call, &setup);
+    wrapper_setup_free(&setup);
+    return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
+}
+
+const cli_command cli_retroarch_command = {
+    .name = "retroarch",
+    .summary = "Wrap a libretro core, so that RetroArch records while you play",
+    .operands = "CORE",
+    .help = "CORE is a name, such as nestopia, or a path. The wrapper is a core that runs the real one with your pads, "
+            "saves, states and options. None of RetroArch's files is changed. Run this again after upgrading retrace.",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_JSON,
+    .options = options,
+    .parse = parse,
+    .run = run,
+};
