@@ -67,7 +67,14 @@ typedef struct rtr_audio {
     uint32_t rate;
 } rtr_audio;
 
-typedef enum rtr_state_game { RTR_GAME_UNKNOWN, RTR_GAME_SAME, RTR_GAME_OTHER } rtr_state_game;
+/* Whose a savestate is. After the first, each is further from the content than the one before. */
+typedef enum rtr_state_game {
+    RTR_GAME_UNKNOWN,
+    RTR_GAME_SAME,
+    RTR_GAME_ALTERED, /* its memory holds the program, with some other code */
+    RTR_GAME_UNLIKE,  /* its memory does not hold the program, which may yet have unpacked or replaced itself */
+    RTR_GAME_OTHER,   /* it says so */
+} rtr_state_game;
 
 /* What is known of a savestate that a user has brought. Dates are in seconds since 1970. */
 typedef struct rtr_state_facts {

@@ -9,13 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static rtr_copy_mode choose_mode(const rtr_column_info *info)
+static rtr_copy_mode choose_mode(const rtr_trace *trace, rtr_column column)
 {
+    const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
     const char *suffix = strrchr(info->name, '.');
     bool is_running_hash = suffix && strcmp(suffix, RTR_RUNNING_SUFFIX) == 0;
     bool is_input = strcmp(info->name, RTR_NAME_POKE) == 0 || strcmp(info->name, RTR_NAME_SAVE) == 0 ||
-                    strcmp(info->name, RTR_NAME_LOAD) == 0 || strcmp(info->name, RTR_NAME_LOAD_SAVED) == 0 ||
-                    strcmp(info->name, RTR_NAME_SETTINGS) == 0;
+                    strcmp(info->name, RTR_NAME_LOAD) == 0 || strcmp(info->name, RTR_NAME_SETTINGS) == 0;
+    if (is_input && !rtr_trace_column_bytes(trace, column))
+        return RTR_COPY_NOTHING;
     if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || is_input || strcmp(info->name, RTR_NAME_STOP) == 0)
         return RTR_COPY_WHOLE;
     return info->flags & RTR_COLUMN_ASIDE ? RTR_COPY_NOTHING : RTR_COPY_CHECK;
@@ -28,7 +30,7 @@ static bool copy_checks(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_e
     if (!modes)
         return rtr_fail_memory(error);
     for (size_t i = 0; i < header->columns.count; i++)
-        modes[i] = choose_mode(&header->columns.items[i]);
+        modes[i] = choose_mode(trace, (rtr_column)i);
     bool ok = rtr_trace_copy(trace, &(rtr_copy_desc){header->first_frame, to, modes}, writer, error);
     free(modes);
     return ok;

@@ -16,6 +16,7 @@ subdir('author')
 subdir('m6502')
 subdir('pad')
 subdir('psp')
+subdir('starts')
 subdir('golden')
 subdir('fuzz')
 

@@ -118,6 +118,9 @@ bool rtr_host_load_battery(rtr_host *host, const rtr_battery *battery, rtr_error
 bool rtr_host_save_battery(rtr_machine *machine, rtr_buffer *battery, rtr_error *error);
 void rtr_host_inspect_state(rtr_machine *machine, const void *state, size_t size, rtr_state_facts *facts);
 
+/* psx_state.c */
+void rtr_psx_inspect_state(rtr_host *host, const uint8_t *state, size_t size, rtr_state_facts *facts);
+
 /* poke.c */
 bool rtr_host_poke(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error);
 bool rtr_host_check_poke(rtr_machine *machine, uint32_t address, rtr_error *error);

@@ -9,5 +9,5 @@ machine_sources += files('callbacks.c', 'core.c', 'host.c', 'memory.c', 'options
 machine_sources += files('quirks.c', 'genesis_plus.c', 'mgba.c')
 machine_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')
 machine_sources += files('drive.c', 'pads.c')
-machine_sources += files('battery.c', 'poke.c')
+machine_sources += files('battery.c', 'poke.c', 'psx_state.c')
 machine_sources += files('frontend.c', 'link.c', 'live_settings.c')

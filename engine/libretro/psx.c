@@ -142,4 +142,5 @@ const rtr_host_hooks rtr_psx_hooks = {
     .after_frame = warn_of_sticks,
     .attach = attach,
     .close = close_console,
+    .inspect_state = rtr_psx_inspect_state,
 };

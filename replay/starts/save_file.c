@@ -34,6 +34,11 @@ static bool append_clock(const char *path, rtr_buffer *bytes, rtr_error *error)
     return ok && rtr_buffer_check(bytes, error);
 }
 
+static char *clock_path_of(const char *srm_path)
+{
+    return rtr_format("%.*srtc", (int)(strlen(srm_path) - strlen("srm")), srm_path);
+}
+
 static bool read_file(const char *path, rtr_buffer *bytes, rtr_error *error)
 {
     if (rtr_path_has_extension(path, "rtc"))
@@ -42,7 +47,7 @@ static bool read_file(const char *path, rtr_buffer *bytes, rtr_error *error)
         return false;
     if (bytes->size % CHIP_GRAIN || !rtr_path_has_extension(path, "srm"))
         return true;
-    char *clock_path = rtr_format("%.*srtc", (int)(strlen(path) - strlen("srm")), path);
+    char *clock_path = clock_path_of(path);
     if (!clock_path)
         return rtr_fail_memory(error);
     bool ok = !rtr_file_exists(clock_path) || append_clock(clock_path, bytes, error);
@@ -115,6 +120,25 @@ bool rtr_save_read(const char *path, rtr_buffer *bytes, rtr_battery *battery, rt
         return false;
     *battery = (rtr_battery){.name = path, .bytes = bytes->data, .size = bytes->size, .written = date_of(path)};
     return bytes->size || rtr_fail(error, RTR_ERROR_INVALID, "%s: the save is empty", path);
+}
+
+bool rtr_save_write_srm(const rtr_buffer *battery, const char *console, const char *core, const char *path,
+                        rtr_replace replace, rtr_error *error)
+{
+    rtr_reader save = rtr_reader_of(battery->data, battery->size);
+    rtr_reader clock = rtr_battery_take_clock(&save, console ? rtr_console_map_find(console) : NULL);
+    if (clock.left != RTR_GB_CLOCK_SIZE)
+        return rtr_file_write(path, replace, save.next, save.left, error);
+    int64_t origin = rtr_battery_clock_date(clock) - rtr_gb_clock_seconds(clock);
+    if (strstr(core, "gambatte"))
+        clock = rtr_reader_of(&origin, sizeof origin);
+    char *clock_path = clock_path_of(path);
+    if (!clock_path)
+        return rtr_fail_memory(error);
+    bool ok = rtr_output_check(clock_path, replace, error) && rtr_file_write(path, replace, save.next, save.left, error) &&
+              rtr_file_write(clock_path, replace, clock.next, clock.left, error);
+    free(clock_path);
+    return ok;
 }
 
 /* The names may come from a stranger's savestate. */

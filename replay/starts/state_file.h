@@ -15,7 +15,7 @@ typedef struct rtr_state_file {
 bool rtr_state_file_read(const char *path, rtr_state_file *file, rtr_error *error);
 /* The same for a file whose bytes are already in `file->state`. */
 bool rtr_state_file_unwrap(rtr_state_file *file, rtr_error *error);
-/* Has a state of one of our own machines say which content it is of. A core's stays as the core wrote it. */
+/* Has a state say which content it is of, if it does not already, in a way that RetroArch still loads. */
 void rtr_state_name_content(rtr_buffer *state, const char *content_hash);
 
 /* Tries the state on a machine that has just been opened with this description, and that can then only be closed.

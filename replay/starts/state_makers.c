@@ -17,6 +17,7 @@ typedef struct state_format {
     field magic_at;
     field game;
     bool varies;
+    bool ignores_tail;
     field length;      /* little-endian */
     size_t added_size; /* the state has this much more than its length says */
 } state_format;
@@ -31,8 +32,8 @@ static const state_format formats[] = {
     {"bsnes", "BST1", {0, 4}, .game = {8, 64}},
     {"Snes9x", "#!s9xsnp", {0, 8}, .varies = true},
     {"Genesis Plus GX", "GENPLUS-GX", {0, 10}, .varies = false},
-    {"Mednafen or Beetle", "MDFNSVST", {0, 8}, .varies = true, .length = {20, 3}},
-    {"PCSX ReARMed", "STv4 PCSX", {0, 9}, .varies = true, .added_size = 4 << 20},
+    {"Mednafen or Beetle", "MDFNSVST", {0, 8}, .ignores_tail = true, .varies = true, .length = {20, 3}},
+    {"PCSX ReARMed", "STv4 PCSX", {0, 9}, .ignores_tail = true, .varies = true, .added_size = 4 << 20},
     {"the standalone mGBA", "\x89PNG", {0, 4}, .varies = false},
     {"FCEUX", "FCSX", {0, 4}, .varies = false},
     {"DuckStation", "DUCC", {0, 4}, .varies = false},
@@ -67,12 +68,18 @@ static rtr_reader read_own_name(const rtr_buffer *state)
     if ((map != MAP_16 && (map & SMALL_MAP_MASK) != SMALL_MAP) || (key & SHORT_TEXT_MASK) != SHORT_TEXT)
         return (rtr_reader){0};
     rtr_reader name = rtr_read_section(&reader, key - SHORT_TEXT);
-    for (size_t i = 0; i < name.left; i++)
-        if (name.next[i] <= ' ' || name.next[i] > '~')
-            return (rtr_reader){0};
     if (name.left > strlen("retrace.") && memcmp(name.next, "retrace.", strlen("retrace.")) == 0)
         rtr_read_bytes(&name, strlen("retrace."));
     return name;
+}
+
+static bool is_own_machine(rtr_reader name)
+{
+    static const char *const machines[] = {"6502", "nes", "psp"};
+    for (size_t i = 0; i < RTR_COUNT(machines); i++)
+        if (name.left == strlen(machines[i]) && memcmp(name.next, machines[i], name.left) == 0)
+            return true;
+    return false;
 }
 
 rtr_state_maker rtr_state_maker_of(const rtr_buffer *state)
@@ -82,14 +89,16 @@ rtr_state_maker rtr_state_maker_of(const rtr_buffer *state)
     if (format) {
         rtr_reader length = read_field(state, format->length);
         maker.varies = format->varies;
+        maker.names_game = format->game.size;
+        maker.ignores_tail = format->ignores_tail;
         maker.least_size = format->added_size + rtr_read_le(&length, length.left);
         snprintf(maker.name, sizeof maker.name, "%s", format->maker);
         return maker;
     }
     rtr_reader name = read_own_name(state);
-    maker.is_ours = maker.varies = name.left >= strlen("psp");
+    maker.is_ours = maker.varies = is_own_machine(name);
     if (maker.is_ours)
-        snprintf(maker.name, sizeof maker.name, "retrace's %.*s", (int)RTR_MIN(name.left, 32U),
+        snprintf(maker.name, sizeof maker.name, "retrace's %.*s", (int)name.left,
                  (const char *)name.next);
     return maker;
 }

@@ -7,6 +7,8 @@
 typedef struct rtr_state_maker {
     char name[48]; /* empty when it is not known */
     bool is_ours;
+    bool names_game;
+    bool ignores_tail; /* it takes a state with more bytes after it */
     bool varies;       /* its states of one game differ in size */
     size_t least_size; /* of this state, if they do */
 } rtr_state_maker;

@@ -170,7 +170,9 @@ void *retro_get_memory_data(unsigned id)
         return NULL;
     if (id == RETRO_MEMORY_SAVE_RAM)
         return has("no_battery") ? NULL : cart;
-    return id == RETRO_MEMORY_SYSTEM_RAM ? ram : NULL;
+    if (id != RETRO_MEMORY_SYSTEM_RAM)
+        return NULL;
+    return has("for_show") ? memcpy(rams[1], ram, RAM_SIZE) : ram;
 }
 
 /* Once it runs, it gives only as much of a save as it thinks worth keeping. */

@@ -12,7 +12,7 @@ const [START, RIGHT, CROSS] = [0x0008, 0x0020, 0x4000];
 async function openWindow(context, cwd, ...words) {
     const display = await start(context, 'Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-noreset']).line;
     const sound = { SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: join(cwd, 'sound.raw') };
-    const env = { ...process.env, DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11', ...sound };
+    const env = { ...process.env, XDG_DATA_HOME: join(cwd, 'data'), DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11', ...sound };
     const xdotool = (...command) => spawnSync('xdotool', command, { env, encoding: 'utf8' }).stdout.trim();
     const { status } = start(context, program, words, { cwd, env });
     const window = await eventually(() => xdotool('search', '--onlyvisible', '--name', ' - retrace$'));
@@ -57,6 +57,31 @@ test('keys make a trace that replays clean, with its marker and its state load',
     assert.notEqual(valueAt(folder, paused, '0x00'), 0, 'the game has left its title');
     assert.equal(valueAt(folder, paused + 1, '0x00'), 0, 'the load went back to the title');
     assert.equal(retrace(folder, 'replay', 'run.rtr').stdout, `frames 0 to ${paused + 1} replay as recorded\n`);
+});
+
+test('a slot lasts into the next run, and pokes are typed or bound', needsWindow, async (context) => {
+    const folder = demoFolder(context);
+    const play = ['play', 'bricks.bin', '-o', 'run.rtr', '--force', '--paused', '--key', 'F5=freeze 0x3001 8'];
+    const first = await openWindow(context, folder, ...play);
+    await first.press('F3', /poke, freeze or thaw: _/);
+    first.xdotool('type', 'poke 0x3000 999');
+    await first.press('BackSpace', /poke 0x3000 99_/);
+    await first.press('Return', /frame 0 - poke 0x3000 99 /);
+    await first.press('F5', /freeze 0x3001 8/);
+    await first.press('period', /frame 1 /);
+    await first.press('F2', /saved frame 1 in slot 1/);
+    assert.equal(await first.close(), 0);
+    assert.deepEqual(infoOf(folder).pokes, [
+        { frame: 1, command: 'poke 0x3000:u8 99' },
+        { frame: 1, command: 'freeze 0x3001:u8 8' },
+    ]);
+    assert.equal(retrace(folder, 'replay', 'run.rtr').status, 0);
+
+    const second = await openWindow(context, folder, ...play);
+    await second.press('F4', /loaded slot 1, saved in an earlier run/);
+    assert.equal(await second.close(), 0);
+    assert.deepEqual([valueAt(folder, 0, '0x3000'), valueAt(folder, 1, '0x3000')], [0, 99]);
+    assert.equal(retrace(folder, 'replay', 'run.rtr').status, 0);
 });
 
 test('a window watches a trace, by frame and by marker', needsWindow, async (context) => {

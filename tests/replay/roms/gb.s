@@ -1,3 +1,4 @@
+; With CLOCK defined, a cartridge with a clock, which it copies to $c020, and a byte of its RAM to $c030.
 ; With COLOR defined, a Game Boy Color ROM that also writes to the second bank of work RAM.
         .setcpu "none"
 
@@ -35,6 +36,8 @@
 .define halt .byte $76, 0
 
 CART_RAM_SWITCH = $0000
+CART_BANK = $4000
+CLOCK_LATCH = $6000
 JOYPAD = $ff00
 REQUESTED = $ff0f
 SHADES = $ff47
@@ -74,7 +77,11 @@ sum = record + 4
         .res    $143 - *
         .byte   .defined(COLOR) * $c0
         .res    $147 - *
+.ifdef CLOCK
+        .byte   $10, 0, 2       ; MBC3, and a clock and RAM with a battery
+.else
         .byte   3, 0, 2         ; MBC1 and RAM with a battery, 32 KiB, 8 KiB
+.endif
         .res    $150 - *
 
 reset:  put     CART_RAM_SWITCH, $0a
@@ -110,6 +117,18 @@ frame:  put     REQUESTED, 0
         put     RAM_BANK, 2
         copy_record $d000
         put     RAM_BANK, 1
+.endif
+.ifdef CLOCK
+        put     CLOCK_LATCH, 0
+        put     CLOCK_LATCH, 1
+        .repeat 4, register     ; seconds, minutes, hours and days
+        put     CART_BANK, 8 + register
+        load    $a000
+        store   $c020 + register
+        .endrepeat
+        put     CART_BANK, 0
+        load    $a100
+        store   $c030
 .endif
         copy_record $d100
         copy_record $a000

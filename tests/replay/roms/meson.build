@@ -9,6 +9,7 @@ if ca65.found() and ld65.found()
     'pad.sfc': ['snes.s'],
     'pad.gb': ['gb.s'],
     'pad.gbc': ['gb.s', ['-D', 'COLOR']],
+    'clock.gb': ['gb.s', ['-D', 'CLOCK']],
     'pad.gba': ['gba.s'],
   }
     object = custom_target(name + '.o', input: source[0], output: name + '.o',

@@ -44,8 +44,13 @@ static bool write_state(cli_call *call, rtr_trace *trace)
     return ok;
 }
 
-static bool write_save_folder(cli_call *call, const rtr_buffer *battery)
+static bool write_battery(cli_call *call, const rtr_trace *trace, const rtr_buffer *battery, bool is_folder)
 {
+    const char *core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
+    if (!is_folder && call->output && rtr_path_has_extension(call->output, "srm"))
+        return rtr_save_write_srm(battery, rtr_trace_console(trace), core, call->output, call->force, &call->error);
+    if (!is_folder)
+        return cli_write_bytes(call, battery);
     if (!call->output || strcmp(call->output, "-") == 0)
         return rtr_fail(&call->error, RTR_ERROR_INVALID, "this machine's save is a folder; name one with -o");
     return rtr_save_write_folder(battery, call->output, call->force, &call->error);
@@ -58,9 +63,8 @@ static bool write_save(cli_call *call, rtr_trace *trace)
     rtr_buffer battery = {0};
     rtr_replay_desc desc = cli_replay_desc(call);
     bool ok =
-        cli_frame(call, trace, &frame) && rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error);
-    if (ok)
-        ok = is_folder ? write_save_folder(call, &battery) : cli_write_bytes(call, &battery);
+        cli_frame(call, trace, &frame) && rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error) &&
+        write_battery(call, trace, &battery, is_folder);
     rtr_buffer_free(&battery);
     return ok;
 }
