@@ -10,21 +10,26 @@
 typedef struct rtr_program_match {
     size_t used; /* words that are not blank */
     size_t kept;
+    bool has_change;
     bool code_differs;
 } rtr_program_match;
 
 static inline void rtr_program_match_add(rtr_program_match *match, const uint8_t *program, const uint8_t *memory,
                                          size_t size)
 {
-    /* MIPS's `jr ra`. Linkers put the variables after the last function. */
-    enum { RETURN = 0x03e00008 };
+    /* MIPS's `jr ra`, and the upper half of its `b`. */
+    enum { RETURN = 0x03e00008, BRANCH = 0x1000 };
     for (size_t at = 0; at + sizeof(uint32_t) <= size; at += sizeof(uint32_t)) {
         uint64_t word = rtr_load_le(program + at, sizeof(uint32_t));
         if (!word || word == UINT32_MAX)
             continue;
         match->used++;
-        match->kept += word == rtr_load_le(memory + at, sizeof(uint32_t));
-        match->code_differs |= word == RETURN && match->kept < match->used;
+        uint64_t now = rtr_load_le(memory + at, sizeof(uint32_t));
+        match->kept += now == word;
+        /* Sony's libraries put nops and branches over code that is to run only once. */
+        match->has_change |= now != word && now && now >> 16 != BRANCH;
+        /* Linkers put the variables after the last function. */
+        match->code_differs |= word == RETURN && match->has_change;
     }
 }
 

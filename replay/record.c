@@ -75,7 +75,9 @@ static bool load_script(rtr_recording *recording, rtr_error *error)
 static bool try_state(rtr_recording *recording, const rtr_state_file *file, char content_hash[RTR_SHA256_TEXT],
                       rtr_error *error)
 {
-    const rtr_record_desc *desc = &recording->desc;
+    rtr_record_desc *desc = &recording->desc;
+    if (!desc->machine.core)
+        desc->machine.core = rtr_state_file_nes_core(file, desc->machine.content);
     rtr_machine_desc quiet = desc->machine;
     quiet.warnings = (rtr_warnings){0};
     rtr_session *trial;

@@ -105,5 +105,6 @@ void rtr_psx_inspect_state(rtr_host *host, const uint8_t *state, size_t size, rt
         rtr_tracks_read_sheet(host->content_path, search_listed_disc, &self, &(rtr_error){0});
     else
         search_disc(&self, host->content_path);
-    facts->game = self.best;
+    /* A disc's game may load other code over its own. A lone program has none to load. */
+    facts->game = self.best == RTR_GAME_ALTERED && !host->disc_hash ? RTR_GAME_UNLIKE : self.best;
 }

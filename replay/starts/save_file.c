@@ -135,7 +135,8 @@ bool rtr_save_write_srm(const rtr_buffer *battery, const char *console, const ch
     char *clock_path = clock_path_of(path);
     if (!clock_path)
         return rtr_fail_memory(error);
-    bool ok = rtr_output_check(clock_path, replace, error) && rtr_file_write(path, replace, save.next, save.left, error) &&
+    bool ok = rtr_output_check(clock_path, replace, error) &&
+              rtr_file_write(path, replace, save.next, save.left, error) &&
               rtr_file_write(clock_path, replace, clock.next, clock.left, error);
     free(clock_path);
     return ok;

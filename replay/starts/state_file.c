@@ -1,5 +1,6 @@
 #include "replay/starts/state_file.h"
 
+#include "engine/consoles.h"
 #include "engine/program_match.h"
 #include "replay/starts/retroarch.h"
 #include "replay/starts/state_makers.h"
@@ -32,7 +33,8 @@ static void take_content_mark(rtr_state_file *file)
 {
     enum { HASH_SIZE = RTR_SHA256_TEXT - 1, MARK_SIZE = sizeof CONTENT_MARK - 1 };
     rtr_buffer *state = &file->state;
-    if (state->size < HASH_SIZE + MARK_SIZE || memcmp(state->data + state->size - MARK_SIZE, CONTENT_MARK, MARK_SIZE) != 0)
+    if (state->size < HASH_SIZE + MARK_SIZE ||
+        memcmp(state->data + state->size - MARK_SIZE, CONTENT_MARK, MARK_SIZE) != 0)
         return;
     state->size -= HASH_SIZE + MARK_SIZE;
     snprintf(file->content_hash, sizeof file->content_hash, "%.*s", HASH_SIZE, (const char *)state->data + state->size);
@@ -40,9 +42,11 @@ static void take_content_mark(rtr_state_file *file)
 
 bool rtr_state_file_unwrap(rtr_state_file *file, rtr_error *error)
 {
+    size_t wrapped_size = file->state.size;
     if (!rtr_rzip_unwrap(&file->state, MAX_STATE_SIZE, error) ||
         !rtr_rastate_unwrap(&file->state, file->content_hash, error))
         return rtr_fail_in(error, "%s", file->path);
+    file->was_wrapped = file->state.size != wrapped_size;
     if (rtr_state_maker_of(&file->state).is_ours)
         read_content_key(file);
     else
@@ -84,6 +88,12 @@ void rtr_state_name_content(rtr_buffer *state, const char *content_hash)
         rtr_rastate_wrap(state, content_hash, &named);
     rtr_buffer_free(state);
     *state = named;
+}
+
+const char *rtr_state_file_nes_core(const rtr_state_file *file, const char *content)
+{
+    bool is_nes = rtr_console_find(content, NULL, NULL) == rtr_console_named("nes");
+    return is_nes ? rtr_state_maker_of(&file->state).nes_core : NULL;
 }
 
 static bool check_maker(const rtr_buffer *state, const rtr_buffer *own, const char *core, rtr_error *error)
@@ -172,8 +182,8 @@ static bool check_against_own(const rtr_state_file *file, rtr_machine *machine, 
 }
 
 /* For a state that does not say whose it is. Such evidence can mislead, so the user may overrule it. */
-static bool weigh_evidence(const rtr_state_file *file, const rtr_machine_desc *desc, rtr_state_game game, bool overruled,
-                           rtr_error *error)
+static bool weigh_evidence(const rtr_state_file *file, const rtr_machine_desc *desc, rtr_state_game game,
+                           bool overruled, rtr_error *error)
 {
     rtr_state_game by_name = game == RTR_GAME_UNKNOWN ? judge_by_name(file->path, desc->content) : RTR_GAME_SAME;
     if (game == RTR_GAME_UNLIKE && !overruled)
@@ -182,8 +192,13 @@ static bool weigh_evidence(const rtr_state_file *file, const rtr_machine_desc *d
     if (by_name == RTR_GAME_OTHER && !overruled)
         return rtr_fail(error, RTR_ERROR_OTHER_STATE, "by its name it is a state of another game than %s",
                         desc->content);
-    if (by_name == RTR_GAME_UNKNOWN)
-        rtr_warn(desc->warnings, "%s: cannot tell whether it is a state of %s: this core's do not name their game",
+    if (by_name == RTR_GAME_UNKNOWN && file->was_wrapped && !overruled)
+        return rtr_fail(error, RTR_ERROR_OTHER_STATE,
+                        "it may be another game's: RetroArch would have named it after %s, and nothing else in this "
+                        "core's states tells",
+                        desc->content);
+    if (by_name == RTR_GAME_UNKNOWN && !overruled)
+        rtr_warn(desc->warnings, "%s: cannot tell whether it is a state of %s: nothing in this core's states says",
                  file->path, desc->content);
     if (game == RTR_GAME_ALTERED)
         rtr_warn(desc->warnings,

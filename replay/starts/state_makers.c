@@ -20,12 +20,20 @@ typedef struct state_format {
     bool ignores_tail;
     field length;      /* little-endian */
     size_t added_size; /* the state has this much more than its length says */
+    const char *nes_core;
 } state_format;
 
 static const state_format formats[] = {
-    {"Nestopia", "NST\x1a", {0, 4}, .game = {16, 4}, .varies = true, .length = {4, 4}, .added_size = 8},
-    {"FCEUmm", "FCS\xff", {0, 4}, .varies = true, .length = {4, 4}, .added_size = 16},
-    {"Mesen", "MST", {0, 3}, .game = {14, 40}, .varies = true},
+    {"Nestopia",
+     "NST\x1a",
+     {0, 4},
+     .game = {16, 4},
+     .varies = true,
+     .length = {4, 4},
+     .added_size = 8,
+     .nes_core = "nestopia"},
+    {"FCEUmm", "FCS\xff", {0, 4}, .varies = true, .length = {4, 4}, .added_size = 16, .nes_core = "fceumm"},
+    {"Mesen", "MST", {0, 3}, .game = {14, 40}, .varies = true, .nes_core = "mesen"},
     {"mGBA, as a Game Boy", "\x00\x40\x00", {1, 3}, .game = {4, 4}, .varies = true, .added_size = 0x11800},
     {"mGBA, as a Game Boy Advance", "\x00\x00\x01", {1, 3}, .game = {8, 4}, .varies = true, .added_size = 0x61000},
     {"Gambatte", "\x00\x01\x00\x00\x00\x61\x00", {0, 7}, .varies = false},
@@ -88,6 +96,7 @@ rtr_state_maker rtr_state_maker_of(const rtr_buffer *state)
     rtr_state_maker maker = {0};
     if (format) {
         rtr_reader length = read_field(state, format->length);
+        maker.nes_core = format->nes_core;
         maker.varies = format->varies;
         maker.names_game = format->game.size;
         maker.ignores_tail = format->ignores_tail;
@@ -98,8 +107,7 @@ rtr_state_maker rtr_state_maker_of(const rtr_buffer *state)
     rtr_reader name = read_own_name(state);
     maker.is_ours = maker.varies = is_own_machine(name);
     if (maker.is_ours)
-        snprintf(maker.name, sizeof maker.name, "retrace's %.*s", (int)name.left,
-                 (const char *)name.next);
+        snprintf(maker.name, sizeof maker.name, "retrace's %.*s", (int)name.left, (const char *)name.next);
     return maker;
 }
 

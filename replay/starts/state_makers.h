@@ -5,7 +5,8 @@
 #include "engine/machine.h"
 
 typedef struct rtr_state_maker {
-    char name[48]; /* empty when it is not known */
+    char name[48];        /* empty when it is not known */
+    const char *nes_core; /* the name that opens it, if it runs the NES */
     bool is_ours;
     bool names_game;
     bool ignores_tail; /* it takes a state with more bytes after it */

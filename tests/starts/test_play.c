@@ -8,7 +8,8 @@
 static const char *kept_file(const char *name)
 {
     glob_t found;
-    cr_assert_eq(glob(scratch_path(test_format("data/retrace/saves/pad.nes-*/%s", name)), 0, NULL, &found), 0, "%s", name);
+    cr_assert_eq(glob(scratch_path(test_format(".local/share/retrace/saves/pad.nes-*/%s", name)), 0, NULL, &found), 0,
+                 "%s", name);
     const char *path = test_format("%s", found.gl_pathv[0]);
     globfree(&found);
     return path;
@@ -21,10 +22,10 @@ Test(play, a_save_is_kept_for_next_time_and_never_lost)
         cr_skip_test("needs SDL2");
     setenv("SDL_VIDEODRIVER", "dummy", 1);
     setenv("SDL_AUDIODRIVER", "dummy", 1);
-    setenv("XDG_DATA_HOME", scratch_path("data"), 1);
     scratch_text("route.pad", "poke 0x6100 77\nwait until 0x10 == 3\n");
     const char *said = play("--script", "route.pad").err;
-    assert_contains(said, test_format("the game's save is kept in %s", kept_file("battery.sav")));
+    assert_contains(said, "the game's save is kept in /");
+    assert_contains(said, strstr(kept_file("battery.sav"), ".local"));
     assert_contains(play("--frames", "5").err, "starting with the save in");
     cr_assert_eq(last_value("run.rtr", "0x6100"), 77);
 

@@ -45,9 +45,10 @@ Test(pokes, the_game_goes_on_from_a_poke_and_stands_still_in_a_freeze)
 
 Test(pokes, each_size_is_written_as_it_is_read)
 {
-    static const char *const pokes[][2] = {
-        {"0x200:u16be", "258"}, {"0x208:s24", "-70000"}, {"0x210:f32", "1.5"},    {"0x218:f64be", "-0.25"},
-        {"0x220:bit3", "1"},    {"0x220:upper4", "9"},   {"0x228:bcd24", "123456"}, {"0x230:u64", "18446744073709551615"}};
+    static const char *const pokes[][2] = {{"0x200:u16be", "258"},    {"0x208:s24", "-70000"},
+                                           {"0x210:f32", "1.5"},      {"0x218:f64be", "-0.25"},
+                                           {"0x220:bit3", "1"},       {"0x220:upper4", "9"},
+                                           {"0x228:bcd24", "123456"}, {"0x230:u64", "18446744073709551615"}};
     const char *script = "";
     for (size_t i = 0; i < RTR_COUNT(pokes); i++)
         script = test_format("%spoke %s %s\n", script, pokes[i][0], pokes[i][1]);
@@ -67,8 +68,8 @@ Test(pokes, any_script_of_them_exports_to_the_same_run)
     for (unsigned line = 0; line < 400; line++) {
         uint64_t kind = random_below(&random, 20);
         if (kind < 12)
-            rtr_buffer_printf(&script, "%s %s %u\n", verbs[kind % 3], targets[random_below(&random, RTR_COUNT(targets))],
-                              (unsigned)random_below(&random, 2));
+            rtr_buffer_printf(&script, "%s %s %u\n", verbs[kind % 3],
+                              targets[random_below(&random, RTR_COUNT(targets))], (unsigned)random_below(&random, 2));
         else
             rtr_buffer_printf(&script, "%s\n", kind < 14 ? "thaw" : kind < 16 ? "hold A 2" : "wait");
     }
@@ -82,11 +83,13 @@ Test(pokes, any_script_of_them_exports_to_the_same_run)
 
 Test(pokes, they_reach_every_core_by_its_bus_addresses)
 {
-    static const char *const games[][3] = {{"pad.gb", "mgba", "0xe010:u16"},
-                                           {"pad.gba", "mgba", "0x3000010:u16"},
+    static const char *const games[][3] = {{"pad.nes", "nestopia", "0x1810:u16"},
+                                           {"pad.gb", "mgba", "0xe010:u16"},
+                                           {"pad.gb", "gambatte", "0xc010:u16"},
                                            {"pad.sfc", "bsnes_mercury_performance", "0x7e0010:u16"}};
     for (size_t i = 0; i < RTR_COUNT(games); i++) {
-        play(0, test_rom(games[i][0], games[i][1]), test_format("wait 20\npoke %s 500\nwait 10\n", games[i][2]));
+        scratch_text("route.pad", test_format("wait 20\npoke %s 500\nwait 10\n", games[i][2]));
+        record(0, test_rom(games[i][0], games[i][1]), "--core", games[i][1], "--script", "route.pad");
         cr_assert_eq(last_value("run.rtr", games[i][2]), 510, "%s", games[i][0]);
         retrace_gives(0, "replay", "run.rtr");
     }
@@ -113,16 +116,11 @@ Test(pokes, they_reach_memory_that_a_core_has_in_pieces)
 Test(pokes, one_that_would_miss_is_refused_before_anything_is_recorded)
 {
     static const char *const refusals[][2] = {
-        {"poke 0x8000 1", "route.pad:2: 0x8000 is in the"},
-        {"poke 0x7fff:u16 1", "0x8000 is in the"},
-        {"freeze 0x20000 1", "shows no memory at 0x20000"},
-        {"poke 0x10 256", "route.pad:2: 0x0010:u8 cannot hold 256"},
-        {"poke 0x10:bitcount 2", "cannot be poked"},
-        {"poke 0x10", "an address and a value must follow"},
-        {"wait until 0x2002 == 1", "0x2002 is in the"},
-        {"wait until 0x10>5", "with spaces round OP"},
-        {"wait until 0x10 => 5", "'=>' is not one of"},
-        {"wait until 0x10 > 5 within", "a limit is missing"},
+        {"poke 0x8000 1", "route.pad:2: 0x8000 is in the"}, {"poke 0x7fff:u16 1", "0x8000 is in the"},
+        {"freeze 0x20000 1", "shows no memory at 0x20000"}, {"poke 0x10 256", "route.pad:2: 0x0010:u8 cannot hold 256"},
+        {"poke 0x10:bitcount 2", "cannot be poked"},        {"poke 0x10", "an address and a value must follow"},
+        {"wait until 0x9000 == 1", "0x9000 is in the"},     {"wait until 0x10>5", "with spaces round OP"},
+        {"wait until 0x10 => 5", "'=>' is not one of"},     {"wait until 0x10 > 5 within", "a limit is missing"},
     };
     for (size_t i = 0; i < RTR_COUNT(refusals); i++)
         assert_contains(play(2, nes(), test_format("wait\n%s\nwait\n", refusals[i][0])).err, refusals[i][1]);
@@ -136,7 +134,8 @@ Test(pokes, one_that_would_miss_is_refused_before_anything_is_recorded)
 Test(pokes, a_slip_that_would_change_nothing_is_named)
 {
     assert_contains(play(0, nes(), "wait\npoke 0x10 1\n").err, "route.pad:2: no frame follows this");
-    assert_contains(play(2, nes(), "freeze 0x10 1\nwait\nthaw 0x11\nwait\n").err, "route.pad:3: there is no such freeze");
+    assert_contains(play(2, nes(), "freeze 0x10 1\nwait\nthaw 0x11\nwait\n").err,
+                    "route.pad:3: there is no such freeze");
     scratch_text("route.pad", "freeze 0x10 9\n");
     record(0, nes(), "--script", "route.pad", "--frames", "30");
     cr_assert_eq(last_value("run.rtr", "0x10"), 9);
@@ -165,7 +164,8 @@ Test(waits, running_out_of_time_is_an_error)
 {
     play(0, nes(), "wait 10\npoke 0x10 0\nwait until 0x10 == 5 within 5\n");
     run_result result = play(2, nes(), "wait 10\npoke 0x10 0\nwait until 0x10 == 6 within 5\n");
-    assert_contains(result.err, "route.pad:3: ran out of time: 0x10 == 6 did not hold within 5 frames, and at frame 14 it is 5");
+    assert_contains(result.err,
+                    "route.pad:3: ran out of time: 0x10 == 6 did not hold within 5 frames, and at frame 14 it is 5");
     cr_assert_eq(last_frame(), 14, "the frames are kept, to show why");
     scratch_text("a.rtest", test_format("test late\ncontent \"%s\"\nscript route.pad\nmemory 0x300 == 0\n", nes()));
     cr_assert_neq(run_retrace("test", "a.rtest").status, 0);

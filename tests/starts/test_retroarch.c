@@ -4,7 +4,8 @@
 static const char *core_path(const char *name)
 {
     glob_t found;
-    cr_assert_eq(glob(test_format("/usr/{lib,lib/*,lib64}/libretro/%s_libretro.so", name), GLOB_BRACE, NULL, &found), 0);
+    cr_assert_eq(glob(test_format("/usr/{lib,lib/*,lib64}/libretro/%s_libretro.so", name), GLOB_BRACE, NULL, &found),
+                 0);
     const char *path = test_format("%s", found.gl_pathv[0]);
     globfree(&found);
     return path;
@@ -42,8 +43,14 @@ static void start_from_retroarch(const char *name, const char *core, const char 
     play_in_retroarch(rom, core, compresses);
     cr_assert_eq(memcmp(scratch_contents(save, NULL), "#RZIP", 5) == 0, compresses);
     retrace_gives(0, "record", rom, "--core", core, "--save", save, "--frames", "20", "-o", "save.rtr");
-    run_result result = retrace_gives(0, "record", rom, "--core", core, "--state", state, "--frames", "20", "-o", "state.rtr");
+    run_result result =
+        retrace_gives(0, "record", rom, "--core", core, "--state", state, "--frames", "20", "-o", "state.rtr");
     cr_assert_null(strstr(result.err, "cannot tell"));
+    if (strcmp(core, "gambatte") != 0) {
+        record(0, rom, "--save", save, "--frames", "1");
+        record(0, rom, "--state", state, "--frames", "20");
+        assert_same_files("run.rtr", "state.rtr");
+    }
     remove_scratch(save);
     remove_scratch(state);
     retrace_gives(0, "replay", "save.rtr");
@@ -67,7 +74,7 @@ Test(retroarch, nestopia_compressed)
 
 Test(retroarch, mgba_compressed)
 {
-    start_from_retroarch("pad.gba", "mgba", "0x8000:u16", NULL, true);
+    start_from_retroarch("pad.gba", "mgba", "0x8010:u16", NULL, true);
 }
 
 Test(retroarch, bsnes)

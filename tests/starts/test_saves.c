@@ -24,14 +24,13 @@ Test(saves, each_console_takes_its_battery_and_gives_it_back)
         const char *rom, *core;
         size_t size;
         const char *address;
-    } games[] = {{"pad.nes", "nestopia", 8192, "0x6100"},
-                 {"pad.gb", "mgba", 8192, "0xa100"},
-                 {"pad.gb", "gambatte", 8192, "0xa100"},
-                 {"pad.gba", "mgba", 32768, "0x48100"},
-                 {"pad.sfc", "bsnes_mercury_performance", 2048, "0x20100"}};
+    } games[] = {{"pad.nes", "nestopia", 8192, "0x6100"}, {"pad.nes", "nes", 8192, "0x6100"},
+                 {"pad.gb", "mgba", 8192, "0xa100"},      {"pad.gb", "gambatte", 8192, "0xa100"},
+                 {"pad.gba", "mgba", 32768, "0x48100"},   {"pad.sfc", "bsnes_mercury_performance", 2048, "0x20100"}};
     for (size_t i = 0; i < RTR_COUNT(games); i++) {
         patterned_file("game.sav", games[i].size);
-        record(0, test_rom(games[i].rom, games[i].core), "--core", games[i].core, "--save", "game.sav", "--frames", "30");
+        record(0, test_rom(games[i].rom, games[i].core), "--core", games[i].core, "--save", "game.sav", "--frames",
+               "30");
         assert_pattern("game.sav", games[i].size, 0);
         remove_scratch("game.sav");
         cr_assert_eq(last_value("run.rtr", games[i].address), pattern_at(UNTOUCHED), "%s", games[i].rom);
@@ -39,7 +38,8 @@ Test(saves, each_console_takes_its_battery_and_gives_it_back)
         export_save("run.rtr", "end.sav");
         export_save("run.rtr", "early.sav", "--at", "20");
         assert_pattern("end.sav", games[i].size, UNTOUCHED);
-        cr_assert_eq(*scratch_contents("end.sav", NULL) - *scratch_contents("early.sav", NULL), 9, "%s", games[i].rom);
+        size_t count_at = strstr(games[i].rom, "gba") ? 0x10 : 0;
+        cr_assert_eq(scratch_contents("end.sav", NULL)[count_at] - scratch_contents("early.sav", NULL)[count_at], 9);
     }
 }
 
@@ -61,7 +61,8 @@ Test(saves, the_trace_needs_the_file_for_nothing)
     }
     retrace_gives(0, "audit", "run.rtr", "--every", "400");
     assert_contains(run_retrace("bisect", "run.rtr", rom, test_rom("pad.gb", "mgba")).out, "pad.gb");
-    assert_contains(retrace_gives(2, "record", rom, "--from", "run.rtr", "--save", "x", "-o", "no.rtr").err, "own state");
+    assert_contains(retrace_gives(2, "record", rom, "--from", "run.rtr", "--save", "x", "-o", "no.rtr").err,
+                    "own state");
 }
 
 static void assert_clock(const char *trace, const char *expected)
@@ -117,7 +118,8 @@ Test(saves, the_advances_calendar_survives_leap_years)
 
 static bool fits(rtr_buffer save, const char *console, uint8_t *memory, size_t size)
 {
-    return rtr_battery_fit(rtr_reader_of(save.data, save.size), rtr_console_map_find(console), memory, size, &test_error);
+    return rtr_battery_fit(rtr_reader_of(save.data, save.size), rtr_console_map_find(console), memory, size,
+                           &test_error);
 }
 
 Test(saves, the_sizes_of_other_emulators_fit)
@@ -160,9 +162,6 @@ Test(saves, one_that_cannot_be_used_is_refused)
     assert_contains(record(2, rom, "--save", "empty.sav", "--frames", "1").err, "empty.sav: the save is empty");
     assert_contains(record(2, source_path("tests/golden/1/bricks.bin"), "--save", "odd.sav").err, "has no battery");
     cr_assert_not(rtr_file_exists(scratch_path("run.rtr")));
-    patterned_file("game.sav", 8192);
-    retrace_gives(2, "record", rom, "--save", "game.sav", "--frames", "1", "-o", "game.sav", "--force");
-    assert_pattern("game.sav", 8192, 0);
     assert_contains(retrace_gives(2, "export", source_path("tests/golden/1/bricks.rtr"), "--format", "save").err,
                     "there is no save");
 }

@@ -29,17 +29,15 @@ static const char *other_build(const char *rom, const char *name)
 
 static const struct {
     const char *rom, *core, *frames;
-} games[] = {{"pad.nes", "nestopia", "0x10:u16"},
-             {"pad.gb", "mgba", "0xc010:u16"},
-             {"pad.gb", "gambatte", "0xc010:u16"},
-             {"pad.gba", "mgba", "0x8000:u16"},
-             {"pad.sfc", "bsnes_mercury_performance", "0x10:u16"}};
+} games[] = {{"pad.nes", "nestopia", "0x10:u16"}, {"pad.nes", "nes", "0x10:u16"},
+             {"pad.gb", "mgba", "0xc010:u16"},    {"pad.gb", "gambatte", "0xc010:u16"},
+             {"pad.gba", "mgba", "0x8010:u16"},   {"pad.sfc", "bsnes_mercury_performance", "0x10:u16"}};
 
 Test(states, each_core_goes_on_from_its_own_and_refuses_any_other)
 {
     for (size_t i = 0; i < RTR_COUNT(games); i++) {
-        const char *rom = test_rom(games[i].rom, games[i].core);
         const char *core = games[i].core;
+        const char *rom = test_rom(games[i].rom, core);
         if (i)
             assert_contains(record(2, rom, "--core", core, "--state", "late.state", "--frames", "1").err,
                             "late.state: it is a state of another core");
@@ -94,7 +92,8 @@ static void write_rzip(const char *name, const rtr_buffer *contents)
     for (size_t done = 0; done < contents->size; done += CHUNK) {
         uint8_t packed[2 * CHUNK];
         uLongf size = sizeof packed;
-        cr_assert_eq(compress(packed, &size, contents->data + done, RTR_MIN(contents->size - done, (size_t)CHUNK)), Z_OK);
+        cr_assert_eq(compress(packed, &size, contents->data + done, RTR_MIN(contents->size - done, (size_t)CHUNK)),
+                     Z_OK);
         rtr_buffer_put_le(&file, size, 4);
         rtr_buffer_put(&file, packed, size);
     }
@@ -105,7 +104,7 @@ static void write_rzip(const char *name, const rtr_buffer *contents)
 Test(states, every_wrapping_gives_the_same_run_and_half_of_one_is_refused)
 {
     const char *rom = test_rom("pad.nes", "nestopia");
-    record(0, rom, "--frames", "50");
+    record(0, rom, "--core", "nestopia", "--frames", "50");
     export_state("run.rtr", "plain.state");
     rtr_buffer plain = load("plain.state");
     rtr_buffer wrapped = {0};
@@ -125,7 +124,8 @@ Test(states, every_wrapping_gives_the_same_run_and_half_of_one_is_refused)
         scratch_file("half.state", bytes, size / 2);
         assert_contains(record(2, rom, "--state", "half.state", "--frames", "9").err, "cut short");
     }
-    assert_contains(record(2, rom, "--state", rom, "--frames", "9").err, "not a state of this core, Nestopia");
+    assert_contains(record(2, rom, "--core", "nestopia", "--state", rom, "--frames", "9").err,
+                    "not a state of this core, Nestopia");
 }
 
 Test(states, one_that_names_no_game_is_judged_by_its_own_name)
@@ -138,7 +138,11 @@ Test(states, one_that_names_no_game_is_judged_by_its_own_name)
     assert_ok(rtr_rastate_unwrap(&state, (char[RTR_SHA256_TEXT]){0}, &test_error));
     scratch_file("one.state2", state.data, state.size);
     scratch_file("boss.state", state.data, state.size);
+    write_rzip("renamed.state", &state);
     rtr_buffer_free(&state);
+    assert_contains(record(2, one, "--core", "gambatte", "--state", "renamed.state", "--frames", "1").err,
+                    "may be another");
+    record(0, one, "--core", "gambatte", "--state", "renamed.state", "--other-savestates", "--frames", "1");
     cr_assert_null(strstr(record(0, one, "--core", "gambatte", "--state", "one.state2", "--frames", "1").err, "tell"));
     assert_contains(record(0, one, "--core", "gambatte", "--state", "boss.state", "--frames", "1").err, "cannot tell");
     assert_contains(record(2, two, "--core", "gambatte", "--state", "one.state2", "--frames", "1").err, "by its name");
@@ -150,7 +154,8 @@ static void export_keyframe(const char *path, const char *name)
     rtr_trace *trace;
     rtr_buffer state = {0};
     assert_ok(rtr_trace_open(path, &trace, &test_error));
-    assert_ok(rtr_trace_read_event(trace, "keyframe", rtr_trace_first_frame(trace), &(uint64_t){0}, &state, &test_error));
+    assert_ok(
+        rtr_trace_read_event(trace, "keyframe", rtr_trace_first_frame(trace), &(uint64_t){0}, &state, &test_error));
     scratch_file(name, state.data, state.size);
     rtr_buffer_free(&state);
     rtr_trace_close(trace);
@@ -179,7 +184,8 @@ Test(states, a_rebuilt_program_never_runs_as_its_old_self)
     export_state("run.rtr", "late.state");
     record(0, game, "--state", "late.state", "--frames", "2");
     const char *other = other_build(scratch_path("game.elf"), "other.elf");
-    assert_contains(record(2, other, "--state", "late.state", "--other-savestates", "--frames", "2").err, "another build");
+    assert_contains(record(2, other, "--state", "late.state", "--other-savestates", "--frames", "2").err,
+                    "another build");
 }
 
 Test(states, a_playstations_is_known_by_the_program_in_its_ram)
@@ -200,7 +206,9 @@ Test(states, a_playstations_is_known_by_the_program_in_its_ram)
     memmove(other.data + 2052, other.data + 2048, other.size - 2052);
     scratch_file("other.exe", other.data, other.size);
     rtr_buffer_free(&other);
-    assert_contains(record(0, "rebuilt.exe", "--system-dir", bios, "--state", "bare.state", "--frames", "2").err,
+    record(2, "rebuilt.exe", "--system-dir", bios, "--state", "bare.state", "--frames", "2");
+    disc = make_disc("rebuilt", (disc_desc){.program = scratch_path("rebuilt.exe")});
+    assert_contains(record(0, disc, "--system-dir", bios, "--state", "bare.state", "--frames", "2").err,
                     "some of its code differs");
     assert_contains(record(2, "other.exe", "--system-dir", bios, "--state", "bare.state", "--frames", "2").err,
                     "its memory does not hold other.exe");

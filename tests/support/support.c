@@ -125,6 +125,7 @@ pid_t start_program(const char *const *arguments)
     const char *folder = scratch_path("");
     setenv("HOME", folder, 1);
     unsetenv("XDG_CACHE_HOME");
+    unsetenv("XDG_DATA_HOME");
     unsetenv("RETRACE_STORE");
     pid_t process = fork();
     cr_assert_geq(process, 0);

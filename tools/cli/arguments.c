@@ -163,7 +163,7 @@ static const char *advice(const cli_call *call)
     if (call->error.code == RTR_ERROR_OTHER_CONTENT)
         return "; --other-content allows a rebuilt one";
     if (call->error.code == RTR_ERROR_OTHER_STATE)
-        return "; for a cartridge whose builds keep their data at the same addresses, --other-savestates allows it";
+        return "; if you know that the game keeps its data at the same addresses, --other-savestates allows it";
     return "";
 }
 

@@ -62,9 +62,9 @@ static bool write_save(cli_call *call, rtr_trace *trace)
     bool is_folder;
     rtr_buffer battery = {0};
     rtr_replay_desc desc = cli_replay_desc(call);
-    bool ok =
-        cli_frame(call, trace, &frame) && rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error) &&
-        write_battery(call, trace, &battery, is_folder);
+    bool ok = cli_frame(call, trace, &frame) &&
+              rtr_snapshot_battery(trace, &desc, frame, &battery, &is_folder, &call->error) &&
+              write_battery(call, trace, &battery, is_folder);
     rtr_buffer_free(&battery);
     return ok;
 }
