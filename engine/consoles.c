@@ -154,6 +154,14 @@ bool rtr_console_takes_extension(const rtr_console *console, const char *path)
     return has_extension_of(console->extensions, path);
 }
 
+const rtr_console *rtr_console_of_extension(const char *path)
+{
+    for (size_t i = 0; i < RTR_COUNT(consoles) && !has_extension_of(COMMON_EXTENSIONS, path); i++)
+        if (rtr_console_takes_extension(&consoles[i], path))
+            return &consoles[i];
+    return NULL;
+}
+
 static bool has_game_boy_logo(const head *file)
 {
     enum { LOGO_AT = 0x104 };
@@ -212,11 +220,28 @@ static bool is_snes(const head *file)
     return is_snes_header(rom + LOROM_HEADER) || is_snes_header(rom + HIROM_HEADER);
 }
 
+/* A PBP is a PSP program, unless its last part is one PS1 disc or several. */
+static bool is_ps1_package(const head *file)
+{
+    enum { LAST_PART_AT = 0x24 };
+    if (memcmp(file->bytes, "\0PBP", 4) != 0)
+        return false;
+    char part[sizeof "PSTITLEIMG"] = {0};
+    FILE *stream = rtr_file_peek(file->path);
+    if (!stream)
+        return false;
+    rtr_stream_read_at(stream, rtr_load_le(file->bytes + LAST_PART_AT, 4), part, &(size_t){sizeof part - 1});
+    fclose(stream);
+    return strncmp(part, "PSISOIMG", strlen("PSISOIMG")) == 0 || strcmp(part, "PSTITLEIMG") == 0;
+}
+
 static const char *name_in_header(const head *file)
 {
     for (size_t i = 0; i < RTR_COUNT(signatures); i++)
         if (has_text(file, signatures[i].offset, signatures[i].bytes))
             return signatures[i].console;
+    if (is_ps1_package(file))
+        return "ps1";
     if (is_advance(file))
         return "gba";
     /* One ROM can have both this header and Sega's, and run on either console. */
@@ -292,15 +317,13 @@ const rtr_console *rtr_console_find(const char *path, const char *core_file, con
     const rtr_console *by_header = rtr_console_of_header(path);
     if (by_header)
         return by_header;
-    const rtr_console *by_extension = NULL;
+    const rtr_console *by_extension = rtr_console_of_extension(path);
     const rtr_console *by_core = NULL;
     for (const rtr_console *console = consoles; console < consoles + RTR_COUNT(consoles); console++) {
         bool takes = rtr_console_takes_extension(console, path);
         bool runs = is_run_by(console, core_file) || is_run_by(console, core_title);
         if (takes && runs)
             return console;
-        if (takes && !by_extension && !has_extension_of(COMMON_EXTENSIONS, path))
-            by_extension = console;
         if (runs && !by_core)
             by_core = console;
     }

@@ -27,6 +27,8 @@ const rtr_console *rtr_console_of_header(const char *path);
 /* By the header, else the extension, else the core. Either of the core's names, that of its file and the one that it
  * gives itself, may be NULL. NULL when none of them tells. */
 const rtr_console *rtr_console_find(const char *path, const char *core_file, const char *core_title);
+/* The first that has the extension, unless files of any console do. Or NULL. */
+const rtr_console *rtr_console_of_extension(const char *path);
 bool rtr_console_takes_extension(const rtr_console *console, const char *path);
 
 #endif

@@ -9,6 +9,8 @@
 
 /* A path has a slash or a library's extension. A name may be the start of the file's name, as "bsnes" is. */
 bool rtr_core_is_path(const char *name_or_path);
+/* Whether it lists the content's extension as one that it reads. False for a core that cannot be opened. */
+bool rtr_core_reads(const char *name_or_path, const char *content);
 
 /* The rtr_button for libretro's button id, or 0. */
 static inline uint16_t rtr_libretro_button(unsigned id)

@@ -12,10 +12,11 @@
 
 enum { MAX_SHEET = 1 << 20 };
 
-typedef struct hasher {
-    uint64_t hash;
+typedef struct lister {
+    rtr_words *files;
     rtr_warnings warnings;
-} hasher;
+    bool out_of_memory;
+} lister;
 
 char *rtr_tracks_path(const char *sheet, const char *name)
 {
@@ -52,24 +53,15 @@ bool rtr_tracks_names_file(const char *command)
            strcasecmp(command, "DATAFILE") == 0;
 }
 
-static void warn_unread(const hasher *self, const char *path)
+static void warn_unread(rtr_warnings warnings, const char *path)
 {
-    rtr_warn(self->warnings, "%s cannot be read, so a change to it would go unnoticed", path ? path : "a track");
+    rtr_warn(warnings, "%s cannot be read, so a change to it would go unnoticed", path);
 }
 
-/* Not SHA-256, which would take seconds for a full disc. It frees the path. */
-static void hash_file(hasher *self, char *path)
+/* It takes the path. */
+static void list_file(lister *self, char *path)
 {
-    bool has_end = path && rtr_file_status_of(path).kind == RTR_FILE_REGULAR;
-    FILE *file = has_end ? rtr_file_open(path, "r") : NULL;
-    uint8_t block[1 << 16];
-    for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
-        self->hash = rtr_hash_more(self->hash, block, size);
-    if (!file || ferror(file))
-        warn_unread(self, path);
-    if (file)
-        fclose(file);
-    free(path);
+    self->out_of_memory |= !rtr_words_add(self->files, path, &(rtr_error){0});
 }
 
 bool rtr_tracks_read_sheet(const char *sheet, rtr_sheet_reader *read_line, void *user, rtr_error *error)
@@ -85,50 +77,77 @@ bool rtr_tracks_read_sheet(const char *sheet, rtr_sheet_reader *read_line, void 
     return ok;
 }
 
-static void read_sheet(hasher *self, const char *sheet, rtr_sheet_reader *read_line)
+static void read_sheet(lister *self, const char *sheet, rtr_sheet_reader *read_line)
 {
     if (!rtr_tracks_read_sheet(sheet, read_line, self, &(rtr_error){0}))
-        warn_unread(self, sheet);
+        warn_unread(self->warnings, sheet);
 }
 
-static void hash_track(void *self, const char *sheet, char *line)
+static void list_track(void *self, const char *sheet, char *line)
 {
     if (rtr_tracks_names_file(rtr_tracks_take_word(&line)))
-        hash_file(self, rtr_tracks_path(sheet, rtr_tracks_take_word(&line)));
+        list_file(self, rtr_tracks_path(sheet, rtr_tracks_take_word(&line)));
 }
 
 /* False for a file that is no sheet. */
-static bool hash_disc(hasher *self, const char *path)
+static bool list_disc(lister *self, const char *path)
 {
     if (rtr_path_has_extension(path, "cue") || rtr_path_has_extension(path, "toc")) {
-        read_sheet(self, path, hash_track);
+        read_sheet(self, path, list_track);
         return true;
     }
     if (!rtr_path_has_extension(path, "ccd"))
         return false;
-    hash_file(self, rtr_tracks_clone_path(path, false));
-    hash_file(self, rtr_tracks_clone_path(path, true));
+    list_file(self, rtr_tracks_clone_path(path, false));
+    list_file(self, rtr_tracks_clone_path(path, true));
     return true;
 }
 
-static void hash_entry(void *self, const char *playlist, char *line)
+static void list_entry(void *self, const char *playlist, char *line)
 {
     const char *name = rtr_text_trim(line);
     if (!*name || *name == '#')
         return;
     char *path = rtr_tracks_path(playlist, name);
-    if (path && hash_disc(self, path))
+    if (path && list_disc(self, path))
         free(path);
     else
-        hash_file(self, path);
+        list_file(self, path);
+}
+
+bool rtr_tracks_list(const char *content, rtr_warnings warnings, rtr_words *files, rtr_error *error)
+{
+    lister self = {.files = files, .warnings = warnings};
+    if (rtr_path_has_extension(content, "m3u"))
+        read_sheet(&self, content, list_entry);
+    else
+        list_disc(&self, content);
+    return !self.out_of_memory || rtr_fail_memory(error);
+}
+
+/* Not SHA-256, which would take seconds for a full disc. */
+static uint64_t hash_file(uint64_t hash, const char *path, rtr_warnings warnings)
+{
+    bool has_end = rtr_file_status_of(path).kind == RTR_FILE_REGULAR;
+    FILE *file = has_end ? rtr_file_open(path, "r") : NULL;
+    uint8_t block[1 << 16];
+    for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
+        hash = rtr_hash_more(hash, block, size);
+    if (!file || ferror(file))
+        warn_unread(warnings, path);
+    if (file)
+        fclose(file);
+    return hash;
 }
 
 uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings)
 {
-    hasher self = {.warnings = warnings};
-    if (rtr_path_has_extension(content, "m3u"))
-        read_sheet(&self, content, hash_entry);
-    else
-        hash_disc(&self, content);
-    return self.hash;
+    rtr_words files = {0};
+    if (!rtr_tracks_list(content, warnings, &files, &(rtr_error){0}))
+        warn_unread(warnings, "a track");
+    uint64_t hash = 0;
+    for (size_t i = 0; i < files.count; i++)
+        hash = hash_file(hash, files.items[i], warnings);
+    rtr_words_free(&files);
+    return hash;
 }

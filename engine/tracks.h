@@ -2,11 +2,13 @@
 #ifndef RTR_ENGINE_TRACKS_H
 #define RTR_ENGINE_TRACKS_H
 
-#include "trace/base/error.h"
+#include "trace/base/words.h"
 
 /* Of the files that a .cue, .toc, .ccd or .m3u names, and 0 for other content. It warns of those that it cannot read,
  * and leaves judging the sheet to the core. */
 uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings);
+/* Adds the paths of those files, in order. */
+bool rtr_tracks_list(const char *content, rtr_warnings warnings, rtr_words *files, rtr_error *error);
 
 typedef void rtr_sheet_reader(void *user, const char *sheet, char *line);
 /* Gives each line as bytes, since the cores take a sheet in any encoding. */

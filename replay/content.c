@@ -1,5 +1,6 @@
 #include "replay/content.h"
 
+#include "replay/archives/unpack.h"
 #include "trace/base/file.h"
 #include "trace/base/text.h"
 #include "trace/model/names.h"
@@ -9,6 +10,8 @@
 #include <string.h>
 
 #define SYSTEM_DIR_SUFFIX ".system"
+
+enum { LAST_TURN = 2 };
 
 typedef struct wanted {
     const char *hash;
@@ -48,11 +51,14 @@ static char *recall(const char *hash, const char *suffix)
     return target;
 }
 
-void rtr_content_remember(const rtr_machine_desc *desc, const char *hash)
+void rtr_content_remember(const char *content, const char *system_dir, const char *hash)
 {
-    remember(hash, "", desc->content);
-    if (desc->system_dir)
-        remember(hash, SYSTEM_DIR_SUFFIX, desc->system_dir);
+    char *file = rtr_content_file(content);
+    if (file)
+        remember(hash, "", file);
+    free(file);
+    if (system_dir)
+        remember(hash, SYSTEM_DIR_SUFFIX, system_dir);
 }
 
 char *rtr_content_system_dir(const char *hash)
@@ -60,7 +66,7 @@ char *rtr_content_system_dir(const char *hash)
     return recall(hash, SYSTEM_DIR_SUFFIX);
 }
 
-/* Takes the path, and gives it back if it is the content. */
+/* Takes the path, and gives it back if it is the content; or the content's name within it. */
 static char *keep_if_wanted(const wanted *content, char *path)
 {
     char hash[RTR_SHA256_TEXT];
@@ -69,8 +75,18 @@ static char *keep_if_wanted(const wanted *content, char *path)
     if (path && rtr_file_status_of(path).size == content->size && rtr_file_sha256(path, hash, &size, &error) &&
         strcmp(hash, content->hash) == 0)
         return path;
+    char *member = path ? rtr_content_member(path, content->size, content->hash) : NULL;
     free(path);
-    return NULL;
+    return member;
+}
+
+/* Bare files come first, being quicker to use. Then come archives named after the content, and then the others. */
+static unsigned turn_of(const wanted *content, const char *name)
+{
+    if (!rtr_is_archive(name))
+        return 0;
+    size_t stem = (size_t)(strrchr(name, '.') - name);
+    return strncmp(name, content->name, stem) == 0 ? 1 : LAST_TURN;
 }
 
 static char *search_folder(const wanted *content, const char *folder)
@@ -79,21 +95,35 @@ static char *search_folder(const wanted *content, const char *folder)
     rtr_words names = {0};
     if (!found)
         rtr_folder_names(folder, &names, &(rtr_error){0});
-    for (size_t i = 0; !found && i < names.count; i++)
-        found = keep_if_wanted(content, rtr_format("%s/%s", folder, names.items[i]));
+    for (unsigned turn = 0; turn <= LAST_TURN; turn++)
+        for (size_t i = 0; !found && i < names.count; i++)
+            if (turn_of(content, names.items[i]) == turn)
+                found = keep_if_wanted(content, rtr_format("%s/%s", folder, names.items[i]));
     rtr_words_free(&names);
     return found;
 }
 
-bool rtr_content_find(const rtr_trace *trace, char **path, rtr_error *error)
+static wanted wanted_by(const rtr_trace *trace)
 {
     const char *name = rtr_trace_property(trace, RTR_KEY_CONTENT_NAME);
     const char *size = rtr_trace_property(trace, RTR_KEY_CONTENT_SIZE);
     wanted content = {.hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH), .name = name ? name : "its content"};
-    if (!content.hash)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it names no content", rtr_trace_name(trace));
     if (size)
         rtr_text_to_u64(size, &content.size);
+    return content;
+}
+
+char *rtr_content_find_in(const rtr_trace *trace, const char *path)
+{
+    wanted content = wanted_by(trace);
+    return content.hash ? keep_if_wanted(&content, strdup(path)) : NULL;
+}
+
+bool rtr_content_find(const rtr_trace *trace, char **path, rtr_error *error)
+{
+    wanted content = wanted_by(trace);
+    if (!content.hash)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it names no content", rtr_trace_name(trace));
     const char *own = getenv("RETRACE_CONTENT_PATH");
     char *beside = rtr_path_folder(rtr_trace_name(trace));
     char *folders = rtr_format("." RTR_PATH_LIST_SEPARATOR "%s", own ? own : "");

@@ -5,6 +5,7 @@ machine_sources += files('movies/archive.c', 'movies/bk2.c', 'movies/bsv.c', 'mo
 # libzip would load OpenSSL, which takes longer than many commands do.
 machine_dependencies += dependency('minizip', include_type: 'system')
 machine_sources += files('movies/fm2_export.c')
+subdir('archives')
 subdir('video')
 machine_sources += files('debug/instructions.c')
 machine_sources += files('starts/retroarch.c', 'starts/save_file.c', 'starts/state_file.c', 'starts/state_makers.c')

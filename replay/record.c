@@ -2,6 +2,7 @@
 
 #include "engine/consoles.h"
 #include "replay/restore.h"
+#include "replay/setup.h"
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
 #include "replay/starts/state_makers.h"
@@ -163,9 +164,9 @@ static bool open_movie(rtr_recording *recording, rtr_error *error)
     return true;
 }
 
-bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
+static bool open_unpacked(rtr_recording *recording, rtr_error *error)
 {
-    *recording = (rtr_recording){.desc = *desc};
+    const rtr_record_desc *desc = &recording->desc;
     if (desc->movie)
         return open_movie(recording, error);
     if (!desc->script)
@@ -173,6 +174,18 @@ bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, r
     return load_script(recording, error) && start_machine(recording, error) &&
            rtr_script_fit(recording->script, desc->script, rtr_session_machine(recording->session),
                           desc->machine.warnings, error);
+}
+
+bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
+{
+    *recording = (rtr_recording){.desc = *desc};
+    const char *core = desc->machine.core;
+    if (!core && desc->origin)
+        core = rtr_setup_recorded_core(desc->origin);
+    if (!rtr_content_unpack(desc->machine.content, core, &recording->content, error))
+        return false;
+    recording->desc.machine.content = recording->content.path;
+    return open_unpacked(recording, error) || rtr_unpacked_explain(&recording->content, error);
 }
 
 bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)
@@ -228,9 +241,9 @@ bool rtr_recording_close(rtr_recording *recording, rtr_error *error)
     rtr_movie_free(&recording->movie);
     rtr_buffer_free(&recording->battery);
     free(recording->options);
-    if (recording->replay)
-        return rtr_replay_close(recording->replay, error);
-    return rtr_session_close(recording->session, error);
+    bool ok = recording->replay ? rtr_replay_close(recording->replay, error) : rtr_session_close(recording->session, error);
+    rtr_unpacked_free(&recording->content);
+    return ok;
 }
 
 bool rtr_record_trace(const rtr_record_desc *desc, rtr_effort effort, rtr_trace **trace, rtr_ending *ending,

@@ -8,6 +8,7 @@
 #ifndef RTR_REPLAY_RECORD_H
 #define RTR_REPLAY_RECORD_H
 
+#include "replay/archives/unpack.h"
 #include "replay/movies/movie.h"
 #include "replay/replay.h"
 
@@ -27,7 +28,8 @@ typedef struct rtr_record_desc {
 } rtr_record_desc;
 
 typedef struct rtr_recording {
-    rtr_record_desc desc;
+    rtr_record_desc desc; /* its content is the bare file */
+    rtr_unpacked content;
     rtr_movie movie;
     rtr_option *options; /* the machine's, where the inputs or the start add to them */
     char clock[sizeof "-9223372036854775807"];

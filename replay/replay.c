@@ -104,6 +104,7 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     if (ok)
         rtr_setup_compare(&made->setup, trace, rtr_writer_header(rtr_session_writer(made->session)));
     if (!ok || !check_savestates(made, error)) {
+        rtr_unpacked_explain(&made->setup.content, error);
         rtr_replay_close(made, &(rtr_error){0});
         return false;
     }

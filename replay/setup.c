@@ -26,6 +26,22 @@ static const char *own_copy(rtr_setup *setup, const char *text)
     return own(setup, copy);
 }
 
+const char *rtr_setup_recorded_core(const rtr_trace *trace)
+{
+    const char *core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
+    return core && !rtr_core_is_path(core) ? core : NULL;
+}
+
+/* An archive may hold several games, of which the trace knows its own. */
+static bool unpack(rtr_setup *setup, const rtr_trace *trace, const char *content, const char *core, rtr_error *error)
+{
+    char *recorded = rtr_is_archive(content) ? rtr_content_find_in(trace, content) : NULL;
+    bool ok = rtr_content_unpack(recorded ? recorded : content, core ? core : rtr_setup_recorded_core(trace), &setup->content, error);
+    free(recorded);
+    setup->machine.content = setup->content.path;
+    return ok;
+}
+
 static bool choose_content(rtr_setup *setup, const rtr_trace *trace, const rtr_replay_desc *desc, rtr_error *error)
 {
     const char *recorded = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
@@ -34,14 +50,15 @@ static bool choose_content(rtr_setup *setup, const rtr_trace *trace, const rtr_r
         char *found;
         if (!rtr_content_find(trace, &found, error))
             return false;
-        setup->machine.content = own(setup, found);
+        bool unpacked = unpack(setup, trace, found, desc->machine.core, error);
+        free(found);
         snprintf(setup->content_hash, sizeof setup->content_hash, "%s", recorded);
-        return true;
+        return unpacked;
     }
     uint64_t size;
-    if (!rtr_file_sha256(given, setup->content_hash, &size, error))
+    if (!unpack(setup, trace, given, desc->machine.core, error) ||
+        !rtr_file_sha256(setup->content.path, setup->content_hash, &size, error))
         return false;
-    setup->machine.content = own_copy(setup, given);
     setup->other_program = strcmp(recorded, setup->content_hash) != 0;
     if (!setup->other_program || desc->other_content)
         return true;
@@ -105,8 +122,8 @@ bool rtr_setup_make(rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *se
         return false;
     setup->machine.battery =
         (rtr_battery){.name = "the trace's save", .bytes = setup->battery.data, .size = setup->battery.size};
-    const char *recorded_core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
-    if (!given->core && rtr_core_is_path(recorded_core))
+    const char *recorded_core = rtr_setup_recorded_core(trace);
+    if (!given->core && !recorded_core)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: its core's name is a path, which a trace may not supply",
                         rtr_trace_name(trace));
     setup->machine.core = own_copy(setup, given->core ? given->core : recorded_core);
@@ -163,6 +180,7 @@ void rtr_setup_compare(rtr_setup *setup, const rtr_trace *trace, const rtr_heade
 
 void rtr_setup_free(rtr_setup *setup)
 {
+    rtr_unpacked_free(&setup->content);
     rtr_words_free(&setup->strings);
     rtr_buffer_free(&setup->battery);
     free(setup->options.items);

@@ -3,6 +3,7 @@
 #define RTR_ENGINE_LIBRETRO_CORE_H
 
 #include "engine/cores.h"
+#include "engine/machine.h"
 #include "trace/base/file.h"
 #include "trace/base/os/library.h"
 
@@ -32,6 +33,8 @@ typedef struct rtr_core {
 bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);
 /* Takes no core whose name only begins so. */
 bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error);
+/* The one that is asked for, or the default for the content. Close it even after a failure. */
+bool rtr_core_choose(const rtr_machine_desc *desc, rtr_core *core, rtr_error *error);
 void rtr_core_close(rtr_core *core);
 
 #endif

@@ -1,6 +1,7 @@
 #include "replay/game_hash/game_hash.h"
 
 #include "engine/tracks.h"
+#include "replay/archives/unpack.h"
 #include "replay/content.h"
 #include "replay/game_hash/rules.h"
 #include "trace/base/file.h"
@@ -119,8 +120,10 @@ bool rtr_game_hash_of_trace(const rtr_trace *trace, char hash[RTR_GAME_HASH_TEXT
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "the trace names no game of a console that RetroAchievements has");
     const rtr_console_map *console = rtr_console_map_find(rtr_trace_console(trace));
     char *path = NULL;
-    bool ok = rtr_content_find(trace, &path, error) && check_tracks(trace, path, error) &&
-              rtr_game_hash(console, path, hash, error);
+    rtr_unpacked content = {0};
+    bool ok = rtr_content_find(trace, &path, error) && rtr_content_unpack(path, NULL, &content, error) &&
+              check_tracks(trace, content.path, error) && rtr_game_hash(console, content.path, hash, error);
+    rtr_unpacked_free(&content);
     free(path);
     return ok;
 }

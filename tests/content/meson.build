@@ -4,6 +4,6 @@ foreach name, flags : {'stage': [], 'arcade': ['-DREADS_ZIP']}
                                include_directories: libretro_header, build_by_default: false)
 endforeach
 
-suites += {'content': {'sources': files('stage.c', 'test_pads.c', 'test_discs.c', 'test_fm2.c', 'test_video.c',
+suites += {'content': {'sources': files('stage.c', 'test_pads.c', 'test_archives.c', 'test_discs.c', 'test_fm2.c', 'test_video.c',
                                         '../replay/zip_file.c'),
                        'depends': [stage_cores, test_roms]}}

@@ -71,7 +71,7 @@ void retro_get_system_info(struct retro_system_info *info)
 #ifdef READS_ZIP
     *info = (struct retro_system_info){.library_name = "Arcade", .valid_extensions = "zip"};
 #else
-    *info = (struct retro_system_info){.library_name = "Stage"};
+    *info = (struct retro_system_info){.library_name = "Stage", .valid_extensions = "stage|cue|m3u"};
 #endif
 }
 

@@ -4,6 +4,7 @@
 #include "engine/psp/devices/disc/catalog.h"
 #include "engine/psp/loader/loader.h"
 #include "replay/game_hash/game_hash.h"
+#include "replay/archives/unpack.h"
 #include "tests/fuzz/targets.h"
 #include "trace/base/hash.h"
 #include "trace/read/inspect.h"
@@ -99,6 +100,14 @@ bool fuzz_discs(const uint8_t *bytes, size_t size)
     }
     psp_catalog_free(&catalog);
     psp_image_close(image);
+    return accepted;
+}
+
+bool fuzz_archives(const uint8_t *bytes, size_t size)
+{
+    rtr_unpacked content;
+    bool accepted = rtr_content_unpack(fuzz_file("input.zip", bytes, size), NULL, &content, &fuzz_error);
+    rtr_unpacked_free(&content);
     return accepted;
 }
 

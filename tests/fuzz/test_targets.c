@@ -35,6 +35,7 @@ static void try_seeds(const char *name, fuzz_target *target, unsigned rounds)
         try_seeds(#name, fuzz_##name, rounds); \
     }
 
+TARGET(archives, 50)
 TARGET(traces, 8)
 TARGET(recordings, 50)
 TARGET(logs, 50)

@@ -1,6 +1,7 @@
 /* write_seeds FOLDER FILE...: turns traces and ISOs into the forms that the targets take, in FOLDER/TARGET/. */
 #include "tests/fuzz/targets.h"
 #include "tests/psp/cso.h"
+#include "tests/replay/zip_file.h"
 #include "trace/base/file.h"
 #include "trace/read/inspect.h"
 
@@ -43,8 +44,20 @@ static bool write_parts(const char *folder, const char *path)
     return ok;
 }
 
+static bool write_archive(const char *folder)
+{
+    static const char sheet[] = "FILE \"1.bin\" BINARY\n";
+    const zip_member members[] = {{"a/game.cue", sheet, sizeof sheet - 1}, {"a/1.bin", "one", 3}, {"README.md", "#", 1}};
+    char *path = rtr_format("%s/archives/disc.zip", folder);
+    bool ok = path && write_zip(path, members, RTR_COUNT(members), true);
+    free(path);
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
+    if (argc > 1 && !write_archive(argv[1]))
+        return 1;
     for (int i = 2; i < argc; i++) {
         if (!(rtr_path_has_extension(argv[i], "iso") ? write_cso : write_parts)(argv[1], argv[i])) {
             fprintf(stderr, "%s\n", fuzz_error.message);

@@ -1,5 +1,6 @@
 #include "tools/player/kept.h"
 
+#include "replay/archives/unpack.h"
 #include "replay/starts/retroarch.h"
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
@@ -26,7 +27,7 @@ static char *find_folder(const char *saves, const char *content, const char *has
 
 bool kept_open(kept_game *kept, rtr_record_desc *desc, bool fresh, rtr_error *error)
 {
-    if (!rtr_file_sha256(desc->machine.content, kept->content_hash, &(uint64_t){0}, error))
+    if (!rtr_content_hash(desc->machine.content, desc->machine.core, kept->content_hash, error))
         return false;
     char *data = rtr_data_folder();
     char *saves = data ? rtr_format("%s/retrace/saves", data) : NULL;

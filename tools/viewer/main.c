@@ -1,3 +1,4 @@
+#include "replay/archives/unpack.h"
 #include "tools/cli/machines.h"
 #include "tools/cli/program.h"
 #include "tools/viewer/pictures.h"
@@ -81,8 +82,10 @@ static int run(int argc, char **argv)
     own.library.warnings = cli_warnings;
     view_replayers replayers = {.machine = cli_replay_desc(&call).machine};
     view_server server = {.library = &own.library, .replayers = &replayers, .port = own.port};
-    bool ok = !call.content || rtr_file_exists(call.content) ||
+    char *file = call.content ? rtr_content_file(call.content) : NULL;
+    bool ok = !file || rtr_file_exists(file) ||
               rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content);
+    free(file);
     ok = ok && view_library_init(&own.library, call.operands, call.operand_count, &call.error) &&
          serve(&server, &call.error);
     view_replayers_tidy(&replayers, INFINITY);

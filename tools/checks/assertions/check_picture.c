@@ -1,4 +1,6 @@
 /* Assertions about what was on the screen. */
+#include "replay/archives/unpack.h"
+#include "replay/content.h"
 #include "replay/snapshot.h"
 #include "tools/checks/assertions/check.h"
 #include "trace/base/file.h"
@@ -69,12 +71,14 @@ static bool confirm_stored(checker *check, const rtr_replay_desc *desc, uint64_t
     return ok;
 }
 
-static bool is_content_of(const rtr_trace *trace, const char *path)
+static bool is_content_of(const rtr_trace *trace, const char *content)
 {
-    char hash[RTR_SHA256_TEXT];
-    uint64_t size;
-    return rtr_file_sha256(path, hash, &size, &(rtr_error){0}) &&
-           rtr_trace_property_is(trace, RTR_KEY_CONTENT_HASH, hash);
+    char *file = rtr_content_file(content);
+    char *found = file ? rtr_content_find_in(trace, file) : NULL;
+    bool is_found = found != NULL;
+    free(found);
+    free(file);
+    return is_found;
 }
 
 static bool records_option(const rtr_trace *trace, const char *key)

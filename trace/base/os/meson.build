@@ -4,6 +4,7 @@ library_sources += files(
   'posix/library.c', 'posix/patterns.c', 'posix/program.c', 'posix/shared_file.c', 'posix/sockets.c',
   'posix/streams.c', 'posix/temporary.c', 'posix/threads.c', 'posix/worker.c',
 )
+library_sources += files('posix/locale.c')
 library_dependencies += [dependency('threads'), dependency('dl'), cc.find_library('resolv')]
 
 # These stand in for libc's functions, so they belong to our programs and stay out of the library.
