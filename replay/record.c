@@ -241,7 +241,8 @@ bool rtr_recording_close(rtr_recording *recording, rtr_error *error)
     rtr_movie_free(&recording->movie);
     rtr_buffer_free(&recording->battery);
     free(recording->options);
-    bool ok = recording->replay ? rtr_replay_close(recording->replay, error) : rtr_session_close(recording->session, error);
+    bool ok =
+        recording->replay ? rtr_replay_close(recording->replay, error) : rtr_session_close(recording->session, error);
     rtr_unpacked_free(&recording->content);
     return ok;
 }

@@ -36,7 +36,8 @@ const char *rtr_setup_recorded_core(const rtr_trace *trace)
 static bool unpack(rtr_setup *setup, const rtr_trace *trace, const char *content, const char *core, rtr_error *error)
 {
     char *recorded = rtr_is_archive(content) ? rtr_content_find_in(trace, content) : NULL;
-    bool ok = rtr_content_unpack(recorded ? recorded : content, core ? core : rtr_setup_recorded_core(trace), &setup->content, error);
+    bool ok = rtr_content_unpack(recorded ? recorded : content, core ? core : rtr_setup_recorded_core(trace),
+                                 &setup->content, error);
     free(recorded);
     setup->machine.content = setup->content.path;
     return ok;

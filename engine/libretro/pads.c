@@ -12,7 +12,7 @@ typedef struct multitap {
     unsigned devices[RTR_PAD_COUNT]; /* by libretro's port; 0 for the ordinary pad */
 } multitap;
 
-/* From each core's source. */
+/* From each core's source. bsnes-mercury offers a multitap, but passes on no button past the first pad's. */
 static const multitap multitaps[] = {
     {"Nestopia", "nes", {"nestopia_select_adapter", "ntsc"}, {JOYPAD(0), JOYPAD(0), JOYPAD(0), JOYPAD(0)}},
     {"FCEUmm", "nes", .devices = {JOYPAD(1), JOYPAD(1), JOYPAD(1), JOYPAD(1)}},

@@ -8,7 +8,7 @@
 
 enum { MOST_MEMBERS = 1 << 16, LONGEST_NAME = 1024, TEXT_SAMPLE = 512 };
 /* Padding packs a thousandfold, so the ratio counts only for what is larger than any cartridge of a usual size. */
-enum { FREE_MIB = 256, MOST_RATIO = 100, MOST_GIB = 8 };
+enum { FREE_MIB = 256, MOST_RATIO = 100 };
 
 static bool climbs_out(const char *name)
 {
@@ -60,9 +60,12 @@ bool rtr_members_list(const char *archive, rtr_members *members, rtr_error *erro
     rtr_packed *packed;
     rtr_packed_file file;
     rtr_step step = RTR_STEP_FAILED;
+    uint64_t total = 0;
+    uint64_t archive_size = rtr_file_status_of(archive).size;
     bool ok = rtr_packed_open(archive, &packed, error);
     while (ok && (step = rtr_packed_next(packed, &file, error)) == RTR_STEP_MOVED)
-        ok = add_member(packed, &file, members, error);
+        ok =
+            rtr_members_count_size(&total, file.size, archive_size, error) && add_member(packed, &file, members, error);
     rtr_packed_close(packed);
     return ok && step == RTR_STEP_END;
 }
@@ -74,13 +77,15 @@ void rtr_members_free(rtr_members *members)
     free(members->items);
 }
 
-bool rtr_members_check_size(uint64_t size, uint64_t archive_size, rtr_error *error)
+bool rtr_members_count_size(uint64_t *total, uint64_t size, uint64_t archive_size, rtr_error *error)
 {
-    uint64_t limit = RTR_MIN(RTR_MAX((uint64_t)FREE_MIB << 20, archive_size * MOST_RATIO), (uint64_t)MOST_GIB << 30);
-    return size <= limit || rtr_fail(error, RTR_ERROR_LIMIT,
-                                     "it would unpack to %" PRIu64 " MiB, and the limit for an archive of its size is %" PRIu64
-                                     " MiB; if it really is a game, unpack it yourself",
-                                     size >> 20, limit >> 20);
+    *total += RTR_MIN(size, UINT64_MAX - *total);
+    uint64_t limit = RTR_MAX((uint64_t)FREE_MIB << 20, archive_size * MOST_RATIO);
+    return *total <= limit ||
+           rtr_fail(error, RTR_ERROR_LIMIT,
+                    "it would unpack to %" PRIu64 " MiB or more, and the limit for an archive of its size is %" PRIu64
+                    " MiB; if it really is a game, unpack it yourself",
+                    *total >> 20, limit >> 20);
 }
 
 static bool copy_bytes(rtr_packed *packed, uint64_t left, FILE *stream, rtr_error *error)

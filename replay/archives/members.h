@@ -13,11 +13,12 @@ typedef struct rtr_member {
 
 typedef RTR_ARRAY(rtr_member) rtr_members;
 
-/* Fails for a name that leads out of the archive. Free the list even then. */
+/* Fails for a bomb, and for a name that leads out of the archive. Free the list even then. */
 bool rtr_members_list(const char *archive, rtr_members *members, rtr_error *error);
 void rtr_members_free(rtr_members *members);
-/* Fails, before anything is unpacked, for so many bytes from an archive of that size. */
-bool rtr_members_check_size(uint64_t size, uint64_t archive_size, rtr_error *error);
+/* Adds a file's size to the total, and fails when that is too much for an archive of this size. Every file counts,
+ * since in a 7z the way to one leads through those before it. */
+bool rtr_members_count_size(uint64_t *total, uint64_t size, uint64_t archive_size, rtr_error *error);
 /* Writes the file that the reader is at, and fails if it is not the size that it claims. */
 bool rtr_member_write(rtr_packed *packed, const rtr_packed_file *file, const char *path, rtr_error *error);
 

@@ -40,7 +40,8 @@ static bool fail_with(const rtr_packed *packed, rtr_error *error)
     if (packed->read_has_encrypted_entries(packed->archive) > 0)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "it needs a password; unpack it yourself");
     const char *cause = packed->error_string(packed->archive);
-    return rtr_fail(error, RTR_ERROR_DAMAGED, "not a whole and sound zip or 7z archive: %s", cause ? cause : "it is damaged");
+    return rtr_fail(error, RTR_ERROR_DAMAGED, "not a whole and sound zip or 7z archive: %s",
+                    cause ? cause : "it is damaged");
 }
 
 bool rtr_packed_open(const char *path, rtr_packed **opened, rtr_error *error)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_GIB = 8 };
+
 bool rtr_is_archive(const char *path)
 {
     return rtr_path_has_extension(path, "zip") || rtr_path_has_extension(path, "7z");
@@ -76,16 +78,17 @@ static bool check_tracks(const rtr_unpacked *unpacked, rtr_error *error)
     return ok;
 }
 
-static bool unpack_chosen(rtr_unpacked *unpacked, const rtr_members *members, const rtr_member *chosen, rtr_error *error)
+static bool unpack_chosen(rtr_unpacked *unpacked, const rtr_members *members, const rtr_member *chosen,
+                          rtr_error *error)
 {
     bool needs_all = rtr_member_needs_others(chosen);
     const rtr_member *first = needs_all ? members->items : chosen;
     const rtr_member *end = needs_all ? RTR_ARRAY_END(*members) : chosen + 1;
     uint64_t total = 0;
     for (const rtr_member *member = first; member < end; member++)
-        total += RTR_MIN(member->size, UINT64_MAX - total);
-    if (!rtr_members_check_size(total, rtr_file_status_of(unpacked->archive).size, error))
-        return false;
+        total += member->size;
+    if (total > (uint64_t)MOST_GIB << 30)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "it would unpack to more than %d GiB; unpack it yourself", MOST_GIB);
     unpacked->folder = rtr_temporary_folder("content", error);
     if (!unpacked->folder)
         return false;
@@ -154,7 +157,8 @@ bool rtr_unpacked_explain(const rtr_unpacked *unpacked, rtr_error *error)
 bool rtr_content_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error)
 {
     rtr_unpacked unpacked;
-    bool ok = rtr_content_unpack(content, core, &unpacked, error) && rtr_file_sha256(unpacked.path, hash, &(uint64_t){0}, error);
+    bool ok = rtr_content_unpack(content, core, &unpacked, error) &&
+              rtr_file_sha256(unpacked.path, hash, &(uint64_t){0}, error);
     rtr_unpacked_free(&unpacked);
     return ok;
 }
@@ -165,7 +169,8 @@ static bool has_hash(rtr_packed *packed, const rtr_packed_file *file, const char
     char found[RTR_SHA256_TEXT];
     char *folder = rtr_temporary_folder("content", &error);
     char *path = folder ? rtr_format("%s/candidate", folder) : NULL;
-    bool ok = path && rtr_member_write(packed, file, path, &error) && rtr_file_sha256(path, found, &(uint64_t){0}, &error);
+    bool ok =
+        path && rtr_member_write(packed, file, path, &error) && rtr_file_sha256(path, found, &(uint64_t){0}, &error);
     free(path);
     rtr_temporary_remove(folder);
     return ok && strcmp(found, hash) == 0;
@@ -183,11 +188,8 @@ char *rtr_content_member(const char *archive, uint64_t size, const char *hash)
     uint64_t total = 0;
     bool ok = rtr_packed_open(archive, &packed, &error);
     while (ok && !found && rtr_packed_next(packed, &file, &error) == RTR_STEP_MOVED) {
-        if (file.size != size)
-            continue;
-        total += size;
-        ok = rtr_members_check_size(total, status.size, &error);
-        if (ok && has_hash(packed, &file, hash))
+        ok = rtr_members_count_size(&total, file.size, status.size, &error);
+        if (ok && file.size == size && has_hash(packed, &file, hash))
             found = rtr_format("%s#%s", archive, file.name);
     }
     rtr_packed_close(packed);

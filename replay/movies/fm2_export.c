@@ -1,6 +1,7 @@
 /* The format is that of FCEUX's documentation/fm2.txt. */
 #include "replay/movies/fm2_export.h"
 
+#include "engine/frontend.h"
 #include "engine/pad/columns.h"
 #include "replay/movies/formats.h"
 #include "replay/setup.h"
@@ -54,6 +55,49 @@ static bool check_events(rtr_trace *trace, uint64_t last, rtr_error *error)
             return refuse_at(trace, frame, events[i].cause, error);
     }
     return true;
+}
+
+static bool check_no_cheat(const rtr_trace *trace, const rtr_lookahead *ahead, rtr_error *error)
+{
+    const void *text;
+    size_t size;
+    if (!rtr_cursor_event(ahead->cursor, &text, &size, error))
+        return false;
+    json_t *settings = json_loadb(text, size, 0, NULL);
+    size_t cheat_count = json_object_size(json_object_get(settings, RTR_SETTINGS_CHEATS));
+    json_decref(settings);
+    return !cheat_count || refuse_at(trace, rtr_lookahead_time(ahead), "turns a cheat on", error);
+}
+
+static bool check_cheats(rtr_trace *trace, uint64_t last, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, RTR_NAME_SETTINGS, &column))
+        return true;
+    rtr_lookahead ahead;
+    bool ok = rtr_lookahead_open(&ahead, trace, column, 0, error);
+    while (ok && rtr_lookahead_time(&ahead) <= last)
+        ok = check_no_cheat(trace, &ahead, error) && rtr_lookahead_pass(&ahead, error);
+    rtr_cursor_close(ahead.cursor);
+    return ok;
+}
+
+/* A run from RetroArch has four pads whatever was plugged in, so there only their use tells. */
+static bool count_pads(rtr_trace *trace, const rtr_machine *machine, unsigned *count, rtr_error *error)
+{
+    *count = machine->has_settings ? RTR_PORT_COUNT : machine->pad_count;
+    rtr_pad_reader *pads;
+    if (!rtr_pad_reader_open(trace, &pads, error))
+        return false;
+    bool ok = true;
+    for (uint64_t frame = 0; ok && frame <= rtr_trace_last_frame(trace); frame = rtr_pad_reader_next_change(pads)) {
+        rtr_input input = {0};
+        ok = rtr_pad_reader_at(pads, frame, &input, error);
+        if (rtr_input_needs_multitap(&input))
+            *count = RTR_PAD_COUNT;
+    }
+    rtr_pad_reader_close(pads);
+    return ok;
 }
 
 static bool check_console(const rtr_trace *trace, const rtr_machine *machine, rtr_error *error)
@@ -121,7 +165,7 @@ static bool put_rom(rtr_trace *trace, const rtr_replay_desc *desc, rtr_buffer *t
     return ok;
 }
 
-static bool put_header(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_machine *machine, rtr_buffer *text,
+static bool put_header(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_machine *machine, unsigned pad_count, rtr_buffer *text,
                        rtr_error *error)
 {
     size_t ram_option = 0;
@@ -133,7 +177,7 @@ static bool put_header(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_
         return false;
     rtr_buffer_printf(text,
                       "fourscore %d\nmicrophone 0\nport0 1\nport1 1\nport2 0\nFDS 0\nNewPPU 0\nRAMInitOption %zu\n",
-                      machine->pad_count == RTR_PAD_COUNT, ram_option);
+                      pad_count == RTR_PAD_COUNT, ram_option);
     const char *core = rtr_trace_property(trace, RTR_KEY_CORE_NAME);
     rtr_buffer_printf(text, "comment recorded by retrace on the core ");
     put_value(text, core, strlen(core));
@@ -177,7 +221,7 @@ static void put_row(const rtr_input *input, unsigned pad_count, rtr_buffer *text
     rtr_buffer_printf(text, "|\n");
 }
 
-static bool put_rows(rtr_trace *trace, const rtr_machine *machine, uint64_t last, rtr_buffer *rows, rtr_error *error)
+static bool put_rows(rtr_trace *trace, const rtr_machine *machine, unsigned pad_count, uint64_t last, rtr_buffer *rows, rtr_error *error)
 {
     rtr_pad_reader *pads;
     if (!rtr_pad_reader_open(trace, &pads, error))
@@ -189,7 +233,7 @@ static bool put_rows(rtr_trace *trace, const rtr_machine *machine, uint64_t last
         const char *cause = why_unfit(trace, machine, &input);
         if (ok && cause)
             ok = refuse_at(trace, frame, cause, error);
-        put_row(&input, machine->pad_count, rows);
+        put_row(&input, pad_count, rows);
     }
     rtr_pad_reader_close(pads);
     return ok;
@@ -207,12 +251,13 @@ static void put_guid(const rtr_buffer *rows, rtr_buffer *text)
 bool rtr_fm2_export(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t last, rtr_buffer *text, rtr_error *error)
 {
     rtr_replay *replay;
-    if (!check_events(trace, last, error) || !rtr_replay_open(trace, desc, &replay, error))
+    if (!check_events(trace, last, error) || !check_cheats(trace, last, error) || !rtr_replay_open(trace, desc, &replay, error))
         return false;
     const rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
     rtr_buffer rows = {0};
-    bool ok = check_console(trace, machine, error) && put_header(trace, desc, machine, text, error) &&
-              put_rows(trace, machine, last, &rows, error) && rtr_buffer_check(&rows, error);
+    unsigned pad_count = 0;
+    bool ok = check_console(trace, machine, error) && count_pads(trace, machine, &pad_count, error) && put_header(trace, desc, machine, pad_count, text, error) &&
+              put_rows(trace, machine, pad_count, last, &rows, error) && rtr_buffer_check(&rows, error);
     if (ok) {
         put_guid(&rows, text);
         put_subtitles(trace, last, text);

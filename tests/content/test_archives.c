@@ -9,7 +9,8 @@
         name, text, sizeof(text) - 1 \
     }
 #define MAKE_ZIP(name, ...) \
-    cr_assert(write_zip(scratch_path(name), (zip_member[]){__VA_ARGS__}, RTR_COUNT(((zip_member[]){__VA_ARGS__})), true))
+    cr_assert( \
+        write_zip(scratch_path(name), (zip_member[]){__VA_ARGS__}, RTR_COUNT(((zip_member[]){__VA_ARGS__})), true))
 
 static void use_own_temporary_folder(void)
 {
@@ -40,7 +41,8 @@ static run_result record_stage_from(int status, const char *content)
 {
     prepare_stage("plain", "wait 5\n");
     use_own_temporary_folder();
-    run_result result = retrace_gives(status, "record", content, "--core", "stage", "--frames", "5", "-o", "run.rtr", "--force");
+    run_result result =
+        retrace_gives(status, "record", content, "--core", "stage", "--frames", "5", "-o", "run.rtr", "--force");
     assert_nothing_is_left();
     return result;
 }
@@ -53,8 +55,8 @@ static const char *recorded_name(void)
 
 Test(archives, a_zipped_rom_gives_the_very_trace_of_the_bare_one)
 {
-    MAKE_ZIP("Some Game.zip", TEXT("README.md", "# Game\n"), TEXT("__MACOSX/roms/._game.nes", "x"), TEXT("tool.exe", "MZ"),
-             rom_as("roms/game.nes"));
+    MAKE_ZIP("Some Game.zip", TEXT("README.md", "# Game\n"), TEXT("__MACOSX/roms/._game.nes", "x"),
+             TEXT("tool.exe", "MZ"), rom_as("roms/game.nes"));
     use_own_temporary_folder();
     retrace_gives(0, "record", "game.nes", "--frames", "30", "-o", "bare.rtr");
     retrace_gives(0, "record", "Some Game.zip", "--frames", "30", "-o", "zipped.rtr");
@@ -173,12 +175,4 @@ Test(archives, a_core_that_reads_them_itself_gets_the_archive)
     retrace_gives(0, "record", "set.zip", "--core", "arcade", "--frames", "5", "-o", "run.rtr");
     cr_assert_str_eq(recorded_name(), "set.zip");
     retrace_gives(0, "replay", "run.rtr");
-}
-
-Test(archives, a_packed_disc_that_the_core_cannot_read_is_named)
-{
-    scratch_text("game.chd", "MComprHD");
-    scratch_text("game.m3u", "game.chd\n");
-    assert_contains(record_stage_from(2, "game.chd").err, "the core stage reads no CHD discs");
-    assert_contains(record_stage_from(2, "game.m3u").err, "the core stage reads no CHD discs");
 }

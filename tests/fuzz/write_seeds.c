@@ -47,7 +47,8 @@ static bool write_parts(const char *folder, const char *path)
 static bool write_archive(const char *folder)
 {
     static const char sheet[] = "FILE \"1.bin\" BINARY\n";
-    const zip_member members[] = {{"a/game.cue", sheet, sizeof sheet - 1}, {"a/1.bin", "one", 3}, {"README.md", "#", 1}};
+    const zip_member members[] = {
+        {"a/game.cue", sheet, sizeof sheet - 1}, {"a/1.bin", "one", 3}, {"README.md", "#", 1}};
     char *path = rtr_format("%s/archives/disc.zip", folder);
     bool ok = path && write_zip(path, members, RTR_COUNT(members), true);
     free(path);

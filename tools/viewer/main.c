@@ -83,8 +83,8 @@ static int run(int argc, char **argv)
     view_replayers replayers = {.machine = cli_replay_desc(&call).machine};
     view_server server = {.library = &own.library, .replayers = &replayers, .port = own.port};
     char *file = call.content ? rtr_content_file(call.content) : NULL;
-    bool ok = !file || rtr_file_exists(file) ||
-              rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content);
+    bool ok =
+        !file || rtr_file_exists(file) || rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content);
     free(file);
     ok = ok && view_library_init(&own.library, call.operands, call.operand_count, &call.error) &&
          serve(&server, &call.error);

@@ -131,7 +131,8 @@ static void report(const cli_call *call, uint64_t first, const rtr_ending *endin
 /* Closes the recording and finishes the writer, so that the frames before a failure are kept. */
 static int drive(cli_call *call, rtr_recording *recording, rtr_writer *writer, cli_record_driver driver)
 {
-    rtr_content_remember(call->content, recording->desc.machine.system_dir, rtr_session_content_hash(recording->session));
+    rtr_content_remember(call->content, recording->desc.machine.system_dir,
+                         rtr_session_content_hash(recording->session));
     bool ok = rtr_recording_attach(recording, writer, &call->error) &&
               driver.run(driver.user, recording, writer, &call->error);
     cli_progress_end();
