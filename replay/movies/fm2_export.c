@@ -165,8 +165,8 @@ static bool put_rom(rtr_trace *trace, const rtr_replay_desc *desc, rtr_buffer *t
     return ok;
 }
 
-static bool put_header(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_machine *machine, unsigned pad_count, rtr_buffer *text,
-                       rtr_error *error)
+static bool put_header(rtr_trace *trace, const rtr_replay_desc *desc, const rtr_machine *machine, unsigned pad_count,
+                       rtr_buffer *text, rtr_error *error)
 {
     size_t ram_option = 0;
     if (!find_ram_option(trace, machine, &ram_option, error))
@@ -221,7 +221,8 @@ static void put_row(const rtr_input *input, unsigned pad_count, rtr_buffer *text
     rtr_buffer_printf(text, "|\n");
 }
 
-static bool put_rows(rtr_trace *trace, const rtr_machine *machine, unsigned pad_count, uint64_t last, rtr_buffer *rows, rtr_error *error)
+static bool put_rows(rtr_trace *trace, const rtr_machine *machine, unsigned pad_count, uint64_t last, rtr_buffer *rows,
+                     rtr_error *error)
 {
     rtr_pad_reader *pads;
     if (!rtr_pad_reader_open(trace, &pads, error))
@@ -251,12 +252,14 @@ static void put_guid(const rtr_buffer *rows, rtr_buffer *text)
 bool rtr_fm2_export(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t last, rtr_buffer *text, rtr_error *error)
 {
     rtr_replay *replay;
-    if (!check_events(trace, last, error) || !check_cheats(trace, last, error) || !rtr_replay_open(trace, desc, &replay, error))
+    if (!check_events(trace, last, error) || !check_cheats(trace, last, error) ||
+        !rtr_replay_open(trace, desc, &replay, error))
         return false;
     const rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
     rtr_buffer rows = {0};
     unsigned pad_count = 0;
-    bool ok = check_console(trace, machine, error) && count_pads(trace, machine, &pad_count, error) && put_header(trace, desc, machine, pad_count, text, error) &&
+    bool ok = check_console(trace, machine, error) && count_pads(trace, machine, &pad_count, error) &&
+              put_header(trace, desc, machine, pad_count, text, error) &&
               put_rows(trace, machine, pad_count, last, &rows, error) && rtr_buffer_check(&rows, error);
     if (ok) {
         put_guid(&rows, text);

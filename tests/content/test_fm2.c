@@ -6,13 +6,14 @@ static void record_rom(const char *rom, const char *script, const char *option)
 {
     prepare_rom(rom);
     scratch_text("run.pad", script);
-    retrace_gives(0, "record", "game.nes", "--script", "run.pad", "--option", option, "-o", "run.rtr", "--force");
+    retrace_gives(0, "record", "game.nes", "--script", "run.pad", "--core", "nestopia", "--option", option, "-o",
+                  "run.rtr", "--force");
 }
 
 static const char *export_and_play_again(void)
 {
     retrace_gives(0, EXPORT_MOVIE, "-o", "run.fm2", "--force");
-    retrace_gives(0, "record", "game.nes", "--movie", "run.fm2", "-o", "again.rtr", "--force");
+    retrace_gives(0, "record", "game.nes", "--core", "nestopia", "--movie", "run.fm2", "-o", "again.rtr", "--force");
     retrace_gives(0, "diff", "run.rtr", "again.rtr");
     return file_contents(scratch_path("run.fm2"), NULL);
 }
@@ -55,7 +56,8 @@ Test(fm2_export, what_a_movie_cannot_hold_is_named)
     retrace_gives(0, "cut", "run.rtr", "--from", "10", "-o", "cut.rtr");
     assert_contains(retrace_gives(2, "export", "cut.rtr", "--format", "fm2").err, "it begins with a savestate");
     retrace_gives(0, "export", "run.rtr", "--format", "state", "-o", "run.state");
-    retrace_gives(0, "record", "game.nes", "--state", "run.state", "--frames", "5", "-o", "run.rtr", "--force");
+    retrace_gives(0, "record", "game.nes", "--core", "nestopia", "--state", "run.state", "--frames", "5", "-o",
+                  "run.rtr", "--force");
     assert_contains(retrace_gives(2, EXPORT_MOVIE).err, "savestate, which an .fm2 movie cannot hold");
     record_stage("plain", "wait 5\n");
     assert_contains(retrace_gives(2, EXPORT_MOVIE).err, "only a run of a NES cartridge");

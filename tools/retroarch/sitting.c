@@ -80,7 +80,7 @@ static bool open_machine(wrapper_sitting *sitting, rtr_error *error)
     if (!rtr_session_open(&desc, NULL, &sitting->session, error))
         return false;
     sitting->machine = rtr_session_machine(sitting->session);
-    rtr_content_remember(&desc, rtr_session_content_hash(sitting->session));
+    rtr_content_remember(desc.content, desc.system_dir, rtr_session_content_hash(sitting->session));
     return true;
 }
 
