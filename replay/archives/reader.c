@@ -22,6 +22,7 @@ enum { BLOCK_SIZE = 1 << 16 };
 
 struct rtr_packed {
     struct archive *archive;
+    bool is_open;
 #define MEMBER(function) __typeof__(archive_##function) *(function);
     FUNCTIONS(MEMBER)
 };
@@ -37,7 +38,8 @@ static bool load_libarchive(rtr_packed *packed, rtr_error *error)
 
 static bool fail_with(const rtr_packed *packed, rtr_error *error)
 {
-    if (packed->read_has_encrypted_entries(packed->archive) > 0)
+    /* Asked before it has found a format, libarchive crashes. */
+    if (packed->is_open && packed->read_has_encrypted_entries(packed->archive) > 0)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "it needs a password; unpack it yourself");
     const char *cause = packed->error_string(packed->archive);
     return rtr_fail(error, RTR_ERROR_DAMAGED, "not a whole and sound zip or 7z archive: %s",
@@ -56,7 +58,8 @@ bool rtr_packed_open(const char *path, rtr_packed **opened, rtr_error *error)
         return rtr_fail_memory(error);
     packed->read_support_format_zip_seekable(packed->archive);
     packed->read_support_format_7zip(packed->archive);
-    return packed->read_open_filename(packed->archive, path, BLOCK_SIZE) == ARCHIVE_OK || fail_with(packed, error);
+    packed->is_open = packed->read_open_filename(packed->archive, path, BLOCK_SIZE) == ARCHIVE_OK;
+    return packed->is_open || fail_with(packed, error);
 }
 
 void rtr_packed_close(rtr_packed *packed)
