@@ -108,7 +108,9 @@ typedef struct rtr_machine {
     const char *drops_opposites; /* why LEFT+RIGHT or UP+DOWN would not reach the game, or NULL */
     unsigned picture_flags;      /* rtr_column_flags of the two check values */
     unsigned audio_flags;
-    rtr_audio audio; /* the last frame's */
+    rtr_audio audio;   /* the last frame's */
+    const char *shots; /* the labels of the shots that the program asked for in it, end to end, each with its NUL */
+    size_t shot_count;
     /* A machine that has stopped stays stopped: running it does nothing, and its savestates say so. */
     rtr_machine_status status;
     char stop_reason[256];

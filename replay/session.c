@@ -286,6 +286,16 @@ static bool emit_shot(rtr_session *session, const char *label, const rtr_picture
     return true;
 }
 
+/* A frame has one screenshot, however many ask for it. Gives the label to take it under, or NULL. */
+static const char *mark_programs_shots(rtr_session *session, const char *asked)
+{
+    const rtr_machine *machine = session->machine;
+    const char *label = machine->shots;
+    for (size_t i = 0; i < machine->shot_count; i++, label += strlen(label) + 1)
+        rtr_writer_mark(session->writer, label);
+    return !asked && machine->shot_count ? machine->shots : asked;
+}
+
 static void emit_stop(rtr_session *session)
 {
     const rtr_machine *machine = session->machine;
@@ -408,7 +418,8 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     rtr_picture picture = machine->type->picture(machine);
     if (picture.width)
         rtr_writer_set_check(writer, session->picture, rtr_picture_hash(&picture));
-    if (move->shot && !emit_shot(session, move->shot, &picture, error))
+    const char *shot = mark_programs_shots(session, move->shot);
+    if (shot && !emit_shot(session, shot, &picture, error))
         return false;
     emit_periodic_keyframe(session);
     return rtr_writer_end_frame(writer, error);

@@ -55,14 +55,18 @@ void rtr_host_leave(void)
 
 RTR_PRINTF(2) static void log_message(enum retro_log_level level, const char *format, ...)
 {
-    if (level < RETRO_LOG_ERROR)
+    rtr_host *host = current;
+    if (level < RETRO_LOG_ERROR && !host->hooks.take_message)
         return;
-    char *complaint = current->complaint;
+    char message[sizeof host->complaint];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(complaint, sizeof current->complaint, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    complaint[strcspn(complaint, "\n")] = 0;
+    if (host->hooks.take_message)
+        host->hooks.take_message(host, message);
+    if (level >= RETRO_LOG_ERROR)
+        snprintf(host->complaint, sizeof host->complaint, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
 static bool set_pixel_format(rtr_host *host, enum retro_pixel_format format)

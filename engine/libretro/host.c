@@ -356,6 +356,8 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
 {
     (void)error;
     rtr_host *host = (rtr_host *)machine;
+    if (host->hooks.attach)
+        host->hooks.attach(host, writer);
     if (!writer)
         return true;
     const char *version = host->core.info.library_version;
@@ -365,8 +367,6 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
     rtr_core_options_record(&host->options, writer);
     if (machine->console)
         record_console(host, writer);
-    if (host->hooks.attach)
-        host->hooks.attach(host, writer);
     if (host->disc_hash) {
         char disc_hash[2 * sizeof host->disc_hash + 1];
         snprintf(disc_hash, sizeof disc_hash, "%016" PRIx64, host->disc_hash);
@@ -380,6 +380,10 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     rtr_host *host = (rtr_host *)machine;
     host->input = *input;
     host->samples.size = 0;
+    machine->audio.pair_count = 0;
+    machine->shot_count = 0;
+    if (machine->status != RTR_MACHINE_RUNNING)
+        return true;
     rtr_host_enter();
     if (!rtr_drive_follow(&host->drive, machine, input->disc, error)) {
         rtr_host_leave();
@@ -389,9 +393,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
         host->core.reset();
     host->core.run();
     host->frames_run++;
-    if (host->hooks.after_frame)
-        host->hooks.after_frame(host);
-    bool ok = rtr_core_memory_follow(&host->memory, error);
+    bool ok = !host->hooks.after_frame || host->hooks.after_frame(host, error);
+    ok = ok && rtr_core_memory_follow(&host->memory, error);
     rtr_host_leave();
     rtr_host_warn_of_unread_pads(host);
     machine->audio.samples = (const void *)host->samples.data;

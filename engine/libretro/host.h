@@ -12,12 +12,16 @@
 typedef struct rtr_host_hooks {
     bool (*before_load)(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error);
     bool (*after_load)(rtr_host *host, rtr_error *error); /* may add memory and plug in devices */
-    void (*after_frame)(rtr_host *host);
-    void (*attach)(rtr_host *host, rtr_writer *writer);
+    bool (*after_frame)(rtr_host *host, rtr_error *error);
+    void (*take_message)(rtr_host *host, const char *message); /* whatever the core logs */
+    void (*attach)(rtr_host *host, rtr_writer *writer);        /* the writer may be NULL */
     void (*close)(rtr_host *host);
     /* Adds to a state what the core left out. The core must still take it. */
     void (*complete_state)(rtr_host *host, uint8_t *state, size_t size);
-    /* In place of retro_unserialize. */
+    /* The same for a core whose states have no room to spare. `unserialize` takes it off again. */
+    void (*extend_state)(rtr_host *host, rtr_buffer *state);
+    /* In place of retro_serialize and retro_unserialize. */
+    bool (*serialize)(rtr_host *host, uint8_t *state, size_t size);
     bool (*unserialize)(rtr_host *host, const uint8_t *state, size_t size);
     /* Appends the cartridge's clock to a battery, where the block that the core shows of it may be stale. */
     void (*put_clock)(rtr_host *host, rtr_buffer *battery);

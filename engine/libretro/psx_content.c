@@ -11,7 +11,7 @@
 
 #define EXE_MAGIC "PS-X EXE"
 
-enum { EXE_HEADER_SIZE = 2048, EXE_TEXT_SIZE_AT = 0x1c, MAX_TEXT_SIZE = 2 << 20, BIOS_SIZE = 512 << 10 };
+enum { MAX_TEXT_SIZE = 2 << 20, BIOS_SIZE = 512 << 10 };
 
 /* The first bytes of a file, of which the rest stay 0, and its size. */
 static bool read_head(const char *path, void *head, size_t head_size, uint64_t *size, rtr_error *error)
@@ -25,9 +25,15 @@ static bool check_readable(const char *path, rtr_error *error)
     return rtr_file_read_head(path, &(char){0}, &(size_t){1}, error);
 }
 
+bool rtr_psx_is_exe(const char *path)
+{
+    char head[sizeof EXE_MAGIC] = {0};
+    return rtr_file_read_head(path, head, &(size_t){sizeof head - 1}, &(rtr_error){0}) && strcmp(head, EXE_MAGIC) == 0;
+}
+
 static bool check_exe(const char *path, rtr_error *error)
 {
-    uint8_t header[EXE_HEADER_SIZE] = {0};
+    uint8_t header[RTR_PSX_EXE_HEADER_SIZE] = {0};
     uint64_t size = 0;
     if (!read_head(path, header, sizeof header, &size, error))
         return false;
@@ -37,7 +43,7 @@ static bool check_exe(const char *path, rtr_error *error)
     if (size < sizeof header)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the " EXE_MAGIC " is cut short, within its 2,048-byte header",
                         path);
-    uint64_t text_size = rtr_load_le(header + EXE_TEXT_SIZE_AT, sizeof(uint32_t));
+    uint64_t text_size = rtr_load_le(header + RTR_PSX_EXE_TEXT_SIZE, sizeof(uint32_t));
     if (text_size != size - sizeof header)
         return rtr_fail(error, RTR_ERROR_DAMAGED,
                         "%s: the " EXE_MAGIC " header gives a text size of %" PRIu64
@@ -129,6 +135,18 @@ static bool check_toc_line(track_sheet *sheet, rtr_error *error)
     return !rtr_tracks_names_file(command) || check_file(sheet, rtr_tracks_take_word(&rest), error);
 }
 
+/* The core takes a disc of no region for an American one. */
+static bool check_image(const char *path, rtr_psx_content *content, rtr_error *error)
+{
+    if (!rtr_psx_disc_inspect(path, &content->region, error))
+        return false;
+    if (content->region != RTR_PSX_UNKNOWN)
+        return true;
+    content->region = RTR_PSX_AMERICA;
+    snprintf(content->unreadable_image, sizeof content->unreadable_image, "%s", rtr_path_name(path));
+    return true;
+}
+
 static bool check_sheet(const char *path, rtr_psx_content *content, rtr_error *error)
 {
     track_sheet sheet = {0};
@@ -139,7 +157,7 @@ static bool check_sheet(const char *path, rtr_psx_content *content, rtr_error *e
         ok = rtr_path_has_extension(path, "toc") ? check_toc_line(&sheet, error) : check_cue_line(&sheet, error);
     ok = rtr_lines_close(&sheet.lines, error) && ok &&
          (sheet.track_count || rtr_fail(error, RTR_ERROR_INVALID, "%s: the disc has no tracks", path)) &&
-         (!sheet.is_raw || rtr_psx_disc_inspect(sheet.first_file, &content->region, error));
+         (!sheet.is_raw || check_image(sheet.first_file, content, error));
     free(sheet.first_file);
     return ok;
 }
@@ -148,9 +166,8 @@ static bool check_clone(const char *path, rtr_psx_content *content, rtr_error *e
 {
     char *image = rtr_tracks_clone_path(path, false);
     char *subchannels = rtr_tracks_clone_path(path, true);
-    bool ok = ((image && subchannels) || rtr_fail_memory(error)) &&
-              rtr_psx_disc_inspect(image, &content->region, error) && check_readable(image, error) &&
-              check_readable(subchannels, error);
+    bool ok = ((image && subchannels) || rtr_fail_memory(error)) && check_image(image, content, error) &&
+              check_readable(image, error) && check_readable(subchannels, error);
     free(image);
     free(subchannels);
     return ok;
@@ -205,6 +222,7 @@ bool rtr_psx_check_content(const char *path, rtr_psx_content *content, rtr_error
     if (is_disc(path))
         return check_disc(path, content, error);
     content->region = RTR_PSX_AMERICA;
+    content->is_exe = true;
     return check_exe(path, error);
 }
 
@@ -228,23 +246,41 @@ static bool check_bios_size(const char *path, rtr_error *error)
                                           "%s: a PS1 BIOS has 524288 bytes, and this file has %" PRIu64, path, size));
 }
 
+const char *rtr_psx_bios_name(rtr_psx_region region)
+{
+    return bioses[region].file;
+}
+
+/* Leaves the path as it is once one has been found. */
+static bool look_for_bios(const char *folder, const char *name, char **path, rtr_error *error)
+{
+    if (*path || !folder)
+        return true;
+    char *candidate = rtr_format("%s/%s", folder, name);
+    if (!candidate)
+        return rtr_fail_memory(error);
+    bool exists = rtr_file_exists(candidate);
+    if (exists && check_bios_size(candidate, error)) {
+        *path = candidate;
+        return true;
+    }
+    free(candidate);
+    return !exists;
+}
+
 bool rtr_psx_check_bios(const char *folder, rtr_psx_region region, char **path, rtr_error *error)
 {
-    for (unsigned candidate = RTR_PSX_JAPAN; folder && candidate < RTR_COUNT(bioses); candidate++) {
-        if (region != RTR_PSX_UNKNOWN && region != candidate)
-            continue;
-        char *found = rtr_format("%s/%s", folder, bioses[candidate].file);
-        if (!found)
-            return rtr_fail_memory(error);
-        bool exists = rtr_file_exists(found);
-        if (exists && check_bios_size(found, error)) {
-            *path = found;
-            return true;
-        }
-        free(found);
-        if (exists)
+    *path = NULL;
+    for (unsigned candidate = RTR_PSX_JAPAN; candidate < RTR_COUNT(bioses); candidate++) {
+        bool fits = region == RTR_PSX_UNKNOWN || region == candidate;
+        if (fits && !look_for_bios(folder, bioses[candidate].file, path, error))
             return false;
     }
-    return rtr_fail(error, RTR_ERROR_NO_FIRMWARE, "the PS1 BIOS %s (%s) is missing%s%s", bioses[region].file,
-                    bioses[region].region, folder ? " from " : "", folder ? folder : "");
+    if (!look_for_bios(folder, RTR_PSX_OPENBIOS_NAME, path, error))
+        return false;
+    return *path ||
+           rtr_fail(error, RTR_ERROR_NO_FIRMWARE,
+                    "the PS1 BIOS %s (%s) is missing%s%s (the free " RTR_PSX_OPENBIOS_NAME
+                    " will do, and the core pcsx_rearmed needs none: see \"Without Sony's BIOS\" in docs/ps1.md)",
+                    bioses[region].file, bioses[region].region, folder ? " from " : "", folder ? folder : "");
 }

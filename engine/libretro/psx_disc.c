@@ -1,8 +1,8 @@
 #include "engine/libretro/psx_disc.h"
 
 #include "engine/iso9660.h"
+#include "engine/libretro/psx_mips.h"
 #include "trace/base/file.h"
-#include "trace/base/reader.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -11,8 +11,8 @@
 
 #define EDC_POLYNOMIAL 0xd8018001U
 
-enum { RAW_SECTOR_SIZE = 2352, MODE_BYTE = 15, HEADER_SIZE = 16, SUBHEADER_SIZE = 8, EDC_SIZE = 4 };
-enum { LICENCE_SECTOR = 4, LICENCE_SIZE = 0x48, MAX_ROOT_SIZE = 10 << 20 };
+enum { MODE_BYTE = 15, HEADER_SIZE = 16, SUBHEADER_SIZE = 8, EDC_SIZE = 4 };
+enum { DATA_SUBMODE = 8, LICENCE_SIZE = 0x48, MAX_ROOT_SIZE = 10 << 20 };
 
 typedef struct disc_image {
     const char *path;
@@ -32,9 +32,9 @@ uint32_t rtr_psx_disc_edc(const uint8_t *bytes, size_t size)
 
 static bool read_sector(const disc_image *disc, uint32_t number, void *data, rtr_error *error)
 {
-    uint8_t raw[RAW_SECTOR_SIZE];
+    uint8_t raw[RTR_PSX_RAW_SECTOR_SIZE];
     size_t size = sizeof raw;
-    if (!rtr_stream_read_at(disc->file, (uint64_t)number * RAW_SECTOR_SIZE, raw, &size))
+    if (!rtr_stream_read_at(disc->file, (uint64_t)number * RTR_PSX_RAW_SECTOR_SIZE, raw, &size))
         return rtr_fail_errno(error, "%s", disc->path);
     if (size < sizeof raw)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: the disc image is cut short: it ends before sector %u",
@@ -124,15 +124,31 @@ static rtr_psx_region region_of_licence(const disc_image *disc)
     unsigned char sector[RTR_ISO_SECTOR_SIZE];
     char text[LICENCE_SIZE + 1] = {0};
     rtr_error ignored;
-    if (read_sector(disc, LICENCE_SECTOR, sector, &ignored))
+    if (read_sector(disc, RTR_PSX_LICENCE_SECTOR, sector, &ignored))
         for (size_t i = 0, size = 0; i < LICENCE_SIZE; i++)
             if (isgraph(sector[i]))
                 text[size++] = (char)tolower(sector[i]);
-    if (!strstr(text, "licensedby") || strstr(text, "america"))
+    if (!strstr(text, "licensedby"))
+        return RTR_PSX_UNKNOWN;
+    if (strstr(text, "america"))
         return RTR_PSX_AMERICA;
     if (strstr(text, "europe"))
         return RTR_PSX_EUROPE;
     return strstr(text, "japan") || strstr(text, "entertainmentinc.") ? RTR_PSX_JAPAN : RTR_PSX_AMERICA;
+}
+
+/* Mode 2, form 1. The core looks at the correction codes only when the EDC is wrong. */
+void rtr_psx_disc_make_readable(uint8_t *raw_sector)
+{
+    static const char text[] = "Licensed by nobody, for America";
+    static const uint8_t subheader[SUBHEADER_SIZE] = {0, 0, DATA_SUBMODE, 0, 0, 0, DATA_SUBMODE, 0};
+    uint8_t *checked = raw_sector + HEADER_SIZE;
+    const size_t checked_size = SUBHEADER_SIZE + RTR_ISO_SECTOR_SIZE;
+    raw_sector[MODE_BYTE] = 2;
+    memset(checked, 0, RTR_PSX_RAW_SECTOR_SIZE - HEADER_SIZE);
+    memcpy(checked, subheader, sizeof subheader);
+    memcpy(checked + SUBHEADER_SIZE, text, sizeof text);
+    psx_store_word(checked + checked_size, rtr_psx_disc_edc(checked, checked_size));
 }
 
 bool rtr_psx_disc_inspect(const char *image_path, rtr_psx_region *region, rtr_error *error)

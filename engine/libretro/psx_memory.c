@@ -1,6 +1,6 @@
 #include "engine/libretro/psx_memory.h"
 
-#include "trace/base/reader.h"
+#include "engine/libretro/psx_mips.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +70,17 @@ static const uint8_t *find_mark(const rtr_core *core, span state, const uint8_t 
         return NULL;
     const uint8_t *found = memmem(variables.begin, variables.size, mark, MARK_SIZE);
     return found ? found : find_behind_pointers(variables, state, mark);
+}
+
+/* The core may have patched a word of it, far from either end. */
+uint8_t *rtr_psx_memory_find_rom(const rtr_core *core, const uint8_t *rom)
+{
+    const uint8_t *found = find_mark(core, (span){rom, PSX_ROM_SIZE}, rom);
+    uint8_t end[OBJECT_REACH];
+    const size_t end_at = PSX_ROM_SIZE - sizeof end;
+    if (!found || rtr_memory_try_read(found + end_at, end, sizeof end) != sizeof end)
+        return NULL;
+    return memcmp(end, rom + end_at, sizeof end) == 0 ? rtr_psx_writable(found) : NULL;
 }
 
 /* Doing it twice undoes it. The pattern is made in place, so that no other copy of it can be found. */

@@ -26,6 +26,13 @@ static const uint8_t *take_card(size_t card_size, const uint8_t *state, size_t *
     return state + *size;
 }
 
+static bool serialize(rtr_host *host, uint8_t *state, size_t size)
+{
+    if (host->hooks.serialize)
+        return host->hooks.serialize(host, state, size);
+    return host->core.serialize(state, size);
+}
+
 bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
 {
     rtr_host *host = (rtr_host *)machine;
@@ -36,7 +43,7 @@ bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *err
     /* The size can change during a run, and some cores cut a state short to fit a stale one. */
     size_t size = host->core.serialize_size();
     uint8_t *room = size ? rtr_buffer_room(state, size) : NULL;
-    bool saved = room && host->core.serialize(memset(room, 0, size), size);
+    bool saved = room && serialize(host, memset(room, 0, size), size);
     if (saved && host->hooks.complete_state)
         host->hooks.complete_state(host, room, size);
     rtr_memory_block card = card_of(host);
@@ -46,6 +53,8 @@ bool rtr_host_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *err
     if (!saved)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot save its state", host->core.name);
     state->size += size;
+    if (host->hooks.extend_state)
+        host->hooks.extend_state(host, state);
     if (card.size) {
         rtr_buffer_put(state, card.bytes, card.size);
         rtr_buffer_put(state, card_mark, sizeof card_mark);

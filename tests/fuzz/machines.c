@@ -1,5 +1,6 @@
 /* The targets for what our machines load. What loads is also run, since a bad value may do its harm only then. */
 #include "engine/consoles.h"
+#include "engine/libretro/psx_printf.h"
 #include "engine/machine.h"
 #include "engine/psp/devices/disc/catalog.h"
 #include "engine/psp/loader/loader.h"
@@ -122,4 +123,19 @@ bool fuzz_headers(const uint8_t *bytes, size_t size)
             rtr_game_hash(rtr_console_map_find(consoles[i]), path, hash, &fuzz_error);
     }
     return rtr_console_find(fuzz_file("input.bin", bytes, size), NULL, NULL) != NULL;
+}
+
+/* The bytes are the format, and the stack with its arguments as well. */
+bool fuzz_ps1_printf(const uint8_t *bytes, size_t size)
+{
+    static uint8_t ram[PSX_RAM_SIZE];
+    static const uint32_t registers[R_COUNT];
+    size = RTR_MIN(size, sizeof ram);
+    memcpy(ram, bytes, size);
+    rtr_buffer text = {0};
+    rtr_psx_print(&(rtr_psx_caller){registers, ram, ram}, PSX_CALL_PRINTF, &text);
+    memset(ram, 0, size);
+    bool printed = text.size != 0;
+    rtr_buffer_free(&text);
+    return printed;
 }

@@ -189,7 +189,6 @@ Test(ps1_menu, a_stick_on_a_digital_pad_is_pointed_out)
 
 Test(ps1_menu, it_boots_from_a_disc_and_restores_in_the_middle_of_reading)
 {
-    /* The drive reads no disc that lacks a licence. */
     make_disc("menu", (disc_desc){.licence = "Licensed by America", .program = ps1_guest("menu.exe")});
     scratch_text("discs.m3u", "menu.cue\r\n");
     record("discs.m3u", "disc.rtr", "--script", scratch_text("start.pad", "wait 100\ntap START\nshot main"));
@@ -201,10 +200,10 @@ Test(ps1_menu, it_boots_from_a_disc_and_restores_in_the_middle_of_reading)
 
 Test(ps1_menu, a_replay_points_out_another_bios_or_a_rebuilt_disc)
 {
-    const char *cue = make_disc("game", (disc_desc){.program = ps1_guest("menu.exe")});
+    const char *cue = make_disc("game", (disc_desc){.licence = "Licensed by", .program = ps1_guest("menu.exe")});
     cr_assert_str_empty(record(cue, "old.rtr", "--frames", "2").err);
     cr_assert_str_empty(retrace_gives(0, "replay", "old.rtr").err);
-    make_disc("game", (disc_desc){.program = ps1_guest("menu_moved.exe")});
+    make_disc("game", (disc_desc){.licence = "Licensed by", .program = ps1_guest("menu_moved.exe")});
     size_t size;
     char *rom = (char *)file_contents(ps1_guest("scph5501.bin"), &size);
     rom[size - 1] = 1;

@@ -121,9 +121,9 @@ static void move_particles(void)
         particles[i] += i + 1;
 }
 
-void menu_main(void);
+void program_main(void);
 
-void menu_main(void)
+void program_main(void)
 {
     static rtr_route route;
     menu_status *status = RAM(MENU_STATUS_ADDRESS);

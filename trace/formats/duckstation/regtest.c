@@ -7,18 +7,13 @@
 #include "trace/base/text.h"
 #include "trace/formats/duckstation/captures.h"
 #include "trace/model/names.h"
+#include "trace/model/shot_line.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define LOG_NAME "regtest.log"
-#define MARKER_WORD "JCPADSHOT"
-#define BLANKS "[ \t]+"
-/* The log may put a time before a guest's line, and a colour code after it. */
-#define MARKER_PATTERN MARKER_WORD BLANKS "label=(.*[^ \t])" BLANKS "frame=([0-9]+)(" BLANKS "tick=([0-9]+))?"
-
-enum { PART_LABEL = 1, PART_FRAME, PART_TICK = 4 };
 
 typedef struct logged_shot {
     char *label;
@@ -46,7 +41,7 @@ static bool mentions_a_marker(const char *path)
         return false;
     bool found = false;
     while (!found && rtr_lines_next(&lines))
-        found = strstr(lines.text, MARKER_WORD) != NULL;
+        found = strstr(lines.text, RTR_SHOT_WORD) != NULL;
     rtr_lines_close(&lines, &ignored);
     return found;
 }
@@ -99,20 +94,20 @@ static bool add_shot(regtest *run, const char *label, uint64_t tick, size_t line
 
 static bool read_marker(regtest *run, rtr_lines *lines, char *line, rtr_error *error)
 {
-    char *text = strstr(line, MARKER_WORD);
+    char *text = strstr(line, RTR_SHOT_WORD);
     if (!text || !strstr(text, "label="))
         return true;
     rtr_group parts[RTR_MOST_GROUPS];
-    if (!rtr_regex_find(MARKER_PATTERN, text, parts) || (!parts[PART_TICK].begin && strstr(parts[0].end, "tick")))
-        return rtr_lines_fail(lines, error, "expected '" MARKER_WORD " label=LABEL frame=NUMBER tick=NUMBER'");
-    uint64_t frame = strtoull(parts[PART_FRAME].begin, NULL, 10);
-    uint64_t tick = !parts[PART_TICK].begin ? frame : strtoull(parts[PART_TICK].begin, NULL, 10);
+    if (!rtr_regex_find(RTR_SHOT_PATTERN, text, parts) || (!parts[RTR_SHOT_TICK].begin && strstr(parts[0].end, "tick")))
+        return rtr_lines_fail(lines, error, "expected '" RTR_SHOT_WORD " label=LABEL frame=NUMBER tick=NUMBER'");
+    uint64_t frame = strtoull(parts[RTR_SHOT_FRAME].begin, NULL, 10);
+    uint64_t tick = !parts[RTR_SHOT_TICK].begin ? frame : strtoull(parts[RTR_SHOT_TICK].begin, NULL, 10);
     if (tick > UINT32_MAX)
         return rtr_lines_fail(lines, error, "the marker's tick is more than a PS1 can count");
     if (tick < frame && !lines->terminated)
         return rtr_lines_fail(lines, error, "the log is cut off in the middle of this marker's tick");
-    const char *label = parts[PART_LABEL].begin;
-    *parts[PART_LABEL].end = 0;
+    const char *label = parts[RTR_SHOT_LABEL].begin;
+    *parts[RTR_SHOT_LABEL].end = 0;
     if (strlen(label) > RTR_MAX_NAME || !rtr_text_is_utf8(label, strlen(label)))
         return rtr_lines_fail(lines, error, "a label must be UTF-8 of at most %d bytes", RTR_MAX_NAME);
     return add_shot(run, label, tick, lines->number) || rtr_fail_memory(error);
@@ -140,7 +135,7 @@ static bool read_log(regtest *run, rtr_error *error)
     }
     if (ok && !run->shots.count)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND,
-                        "%s: no " MARKER_WORD " lines; was the guest's script enabled, and its TTY logged?",
+                        "%s: no " RTR_SHOT_WORD " lines; was the guest's script enabled, and its TTY logged?",
                         run->log_path);
     if (ok)
         qsort(run->shots.items, run->shots.count, sizeof *run->shots.items, compare_shots);
