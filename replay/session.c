@@ -23,6 +23,7 @@ struct rtr_session {
     char content_hash[RTR_SHA256_TEXT];
     char game_hash[RTR_GAME_HASH_TEXT]; /* empty for content that has none */
     uint64_t content_size;
+    char core_name[RTR_MAX_NAME + 1];
     rtr_buffer battery;     /* as it was at power-on */
     rtr_buffer settings;    /* as they are now */
     rtr_buffer start_state; /* until it has been loaded */
@@ -179,7 +180,11 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     if (records_saving(machine))
         session->saved = rtr_writer_add_signal(writer, RTR_NAME_SAVED);
     emit_battery(session);
-    return machine->type->attach(machine, writer, error);
+    if (!machine->type->attach(machine, writer, error))
+        return false;
+    const char *core = rtr_header_property(rtr_writer_header(writer), RTR_KEY_CORE_NAME);
+    snprintf(session->core_name, sizeof session->core_name, "%s", core ? core : machine->type->name);
+    return true;
 }
 
 void rtr_session_note_battery(rtr_session *session, rtr_buffer *battery)
@@ -215,6 +220,11 @@ rtr_machine *rtr_session_machine(rtr_session *session)
 rtr_writer *rtr_session_writer(rtr_session *session)
 {
     return session->writer;
+}
+
+const char *rtr_session_core_name(const rtr_session *session)
+{
+    return session->core_name;
 }
 
 const char *rtr_session_content_hash(const rtr_session *session)

@@ -43,6 +43,7 @@ int64_t rtr_session_picture_check(const rtr_picture *picture);
 
 /* For its status, picture and sound. */
 rtr_machine *rtr_session_machine(rtr_session *session);
+const char *rtr_session_core_name(const rtr_session *session);
 const char *rtr_session_content_hash(const rtr_session *session);
 uint64_t rtr_session_next_frame(const rtr_session *session);
 /* Both replace the buffer's contents. A machine without a battery leaves it empty. */

@@ -1,7 +1,7 @@
 // Real key presses, through a virtual X server. The window's title says how far they have got.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { demoFolder, eventually, needsPrograms, program, retrace, start } from '../support/support.js';
@@ -76,6 +76,9 @@ test('a slot lasts into the next run, and pokes are typed or bound', needsWindow
         { frame: 1, command: 'freeze 0x3001:u8 8' },
     ]);
     assert.equal(retrace(folder, 'replay', 'run.rtr').status, 0);
+    const saves = join(folder, 'data/retrace/saves');
+    const slot = join(saves, readdirSync(saves)[0], '6502.state1');
+    assert.equal(retrace(folder, 'record', 'bricks.bin', '--state', slot, '--frames', '1', '-o', 'on.rtr').status, 0);
 
     const second = await openWindow(context, folder, ...play);
     await second.press('F4', /loaded slot 1, saved in an earlier run/);

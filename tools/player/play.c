@@ -3,7 +3,6 @@
 #include "engine/pad/memory.h"
 #include "engine/pad/merge.h"
 #include "engine/pad/syntax.h"
-#include "trace/model/names.h"
 #include "trace/write/emit.h"
 
 #include <inttypes.h>
@@ -77,7 +76,7 @@ static bool mark(play_state *play, rtr_error *error)
 
 static const char *core_name(const play_state *play)
 {
-    return rtr_header_property(rtr_writer_header(play->writer), RTR_KEY_CORE_NAME);
+    return rtr_session_core_name(play->recording->session);
 }
 
 /* A core that cannot save is no reason to end the recording, or to lose what the slot holds. */

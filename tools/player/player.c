@@ -108,6 +108,15 @@ static player_action obey(player_state *player, player_action action)
     return PLAYER_NOTHING;
 }
 
+/* While SDL takes text, an input method may swallow the game's keys. */
+static void follow_typing(const player_state *player)
+{
+    if (player->controls.is_typing && !SDL_IsTextInputActive())
+        SDL_StartTextInput();
+    else if (!player->controls.is_typing && SDL_IsTextInputActive())
+        SDL_StopTextInput();
+}
+
 static player_action take_events(player_state *player)
 {
     for (SDL_Event event; SDL_PollEvent(&event);) {
@@ -137,6 +146,7 @@ static bool has_time_to_draw(const player_state *player)
 player_action player_next(player_state *player)
 {
     for (;;) {
+        follow_typing(player);
         if (*player->note && rtr_now() > player->note_ends)
             player_note(player, "%s", "");
         if (player->needs_drawing && has_time_to_draw(player))
