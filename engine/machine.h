@@ -84,6 +84,8 @@ typedef struct rtr_state_facts {
 } rtr_state_facts;
 
 typedef struct rtr_machine_type rtr_machine_type;
+typedef struct rtr_debugger rtr_debugger;
+typedef struct rtr_observer rtr_observer;
 
 /* The first member of each machine's own struct. The machine keeps these fields up to date. */
 typedef struct rtr_machine {
@@ -115,6 +117,9 @@ typedef struct rtr_machine {
     rtr_machine_status status;
     char stop_reason[256];
     uint64_t frame; /* set by the caller: the number of the frame to run next */
+    /* See engine/debug.h. The caller may set an observer only where there is a debugger. */
+    const rtr_debugger *debugger;
+    rtr_observer *observer;
 } rtr_machine;
 
 struct rtr_machine_type {
