@@ -80,7 +80,8 @@ static bool may_be_short(const rtr_console_map *console, size_t size)
 bool rtr_battery_fit(rtr_reader save, const rtr_console_map *console, uint8_t *memory, size_t size, rtr_error *error)
 {
     if (!size)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "this game has no battery or memory card to put a save in");
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "this game has no battery to put a save in, or its core shows none");
     if (console_is(console, "ps1") && size == CARD_SIZE)
         return fit_card(save, memory, error);
     if (is_game_boy(console) && fit_half_bytes(save, memory, size))

@@ -96,11 +96,25 @@ bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t 
     return ok;
 }
 
+static bool records_battery(const rtr_trace *trace)
+{
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    for (size_t i = 0; i < map->areas.count; i++)
+        if (map->areas.items[i].kind == RTR_AREA_SAVE && rtr_trace_covers(trace, map->areas.items[i].address, 1))
+            return true;
+    return false;
+}
+
 /* Nothing checks the part of a battery that is not in recorded memory, so no keyframe that may lack it will do. */
 static bool reach_battery(rtr_trace *trace, rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
     if (!rtr_session_machine(rtr_replay_session(replay))->states_may_lack_battery)
         return rtr_replay_seek(replay, frame, NULL, error);
+    if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME) && !records_battery(trace))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                        "%s: cannot tell what the battery holds: the trace begins at a savestate, which on this core "
+                        "may lack it; use the trace that it came from",
+                        rtr_trace_name(trace));
     for (uint64_t done = rtr_trace_first_frame(trace); done <= frame && !rtr_replay_desync(replay); done++)
         if (!rtr_replay_step(replay, error))
             return false;

@@ -183,6 +183,8 @@ Test(saves, a_battery_that_states_lack_is_never_taken_from_a_keyframe)
     record_habits(0, "game.xyz", "--frames", "1030");
     export_save("run.rtr", "game.sav");
     cr_assert_eq((uint8_t)*scratch_contents("game.sav", NULL), 1030 % 256);
+    retrace_gives(0, "cut", "run.rtr", "--from", "1024", "-o", "cut.rtr");
+    assert_contains(retrace_gives(2, "export", "cut.rtr", "--format", "save").err, "cannot tell");
 }
 
 Test(saves, the_psps_is_a_folder)
