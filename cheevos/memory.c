@@ -13,7 +13,7 @@ typedef enum strip_kind { STRIP_FREE, STRIP_RECORDED, STRIP_UNRECORDED } strip_k
 struct rtr_strip {
     uint32_t address;
     uint32_t first;     /* among the values */
-    uint16_t time_mask; /* 0 for a byte that holds still, which has one value */
+    bool is_still; /* it then has one value */
     uint8_t kind;
 };
 
@@ -113,24 +113,30 @@ static bool fill_strip(rtr_memory *memory, uint32_t address, rtr_strip *strip, r
     uint8_t *values = rtr_buffer_room(&memory->values, is_still ? 1 : memory->length);
     if (!values)
         return rtr_fail_memory(error);
-    values[0] = (uint8_t)changes->values[0];
-    for (size_t time = 1, change = 0; !is_still && time < memory->length; time++) {
-        change += change + 1 < changes->count && changes->times[change + 1] == memory->first_frame + time;
-        values[time] = (uint8_t)changes->values[change];
+    /* Each value lasts up to the next change. */
+    for (size_t change = changes->count, stop = is_still ? 1 : memory->length; change--;) {
+        size_t time = (size_t)(changes->times[change] - memory->first_frame);
+        memset(values + time, (int)changes->values[change], stop - time);
+        stop = time;
     }
     strip_kind kind = rtr_memory_unrecorded(memory, address, 1).bits ? STRIP_UNRECORDED : STRIP_RECORDED;
-    *strip = (rtr_strip){address, (uint32_t)memory->values.size, is_still ? 0 : UINT16_MAX, (uint8_t)kind};
+    *strip = (rtr_strip){address, (uint32_t)memory->values.size, is_still, (uint8_t)kind};
     memory->values.size += is_still ? 1 : memory->length;
     memory->strip_count++;
     return true;
 }
 
-static bool read_strips(rtr_memory *memory, uint32_t address, uint32_t bytes, uint32_t time, uint32_t end,
-                        rtr_unrecorded *unrecorded, rtr_error *error)
+/* The bytes of one read: those that hold still, already in place, and the strips of the rest. */
+typedef struct gathered {
+    uint32_t still;
+    size_t count;
+    uint32_t firsts[MOST_BYTES];
+    unsigned shifts[MOST_BYTES];
+} gathered;
+
+static bool gather(rtr_memory *memory, uint32_t address, uint32_t bytes, gathered *read, rtr_unrecorded *unrecorded,
+                   rtr_error *error)
 {
-    rtr_strip strips[MOST_BYTES];
-    uint32_t moves = 0;
-    *unrecorded = (rtr_unrecorded){0};
     if (!make_room(memory))
         return rtr_fail_memory(error);
     for (uint32_t byte = 0; byte < bytes; byte++) {
@@ -139,17 +145,39 @@ static bool read_strips(rtr_memory *memory, uint32_t address, uint32_t bytes, ui
             return false;
         if (strip->kind == STRIP_UNRECORDED)
             note_unrecorded(unrecorded, address, byte);
-        strips[byte] = *strip;
-        moves |= strip->time_mask;
+        if (strip->is_still) {
+            read->still |= (uint32_t)memory->values.data[strip->first] << 8 * byte;
+        } else {
+            read->firsts[read->count] = strip->first;
+            read->shifts[read->count++] = 8 * byte;
+        }
     }
-    memory->series.count = 0;
-    do {
-        uint32_t value = 0;
-        for (uint32_t byte = 0; byte < bytes; byte++)
-            value |= (uint32_t)memory->values.data[strips[byte].first + (time & strips[byte].time_mask)] << 8 * byte;
-        if (!rtr_series_add(&memory->series, memory->first_frame + time, value))
-            return rtr_fail_memory(error);
-    } while (moves && ++time < end);
+    return true;
+}
+
+static bool read_strips(rtr_memory *memory, uint32_t address, uint32_t bytes, uint32_t time, uint32_t end,
+                        rtr_unrecorded *unrecorded, rtr_error *error)
+{
+    rtr_series *series = &memory->series;
+    gathered read = {0};
+    *unrecorded = (rtr_unrecorded){0};
+    if (!gather(memory, address, bytes, &read, unrecorded, error))
+        return false;
+    if (!read.count)
+        end = time + 1;
+    if (series->capacity < end - time && !rtr_series_reserve(series, end - time))
+        return rtr_fail_memory(error);
+    size_t count = 0;
+    for (int64_t last = -1; time < end; time++) {
+        uint32_t value = read.still;
+        for (size_t i = 0; i < read.count; i++)
+            value |= (uint32_t)memory->values.data[read.firsts[i] + time] << read.shifts[i];
+        if (value == last)
+            continue;
+        series->times[count] = memory->first_frame + time;
+        series->values[count++] = last = value;
+    }
+    series->count = count;
     return true;
 }
 

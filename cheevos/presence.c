@@ -229,7 +229,7 @@ static bool take_macro(parser *in, rtr_display *display, char **text)
         !rtr_value_computes_on_bare_recall(value, &is_refused, in->error))
         return false;
     if (is_refused)
-        return refuse_at(in, open + 1, "arithmetic on {recall} in a macro needs a Remember that reads memory");
+        return refuse_at(in, open + 1, "arithmetic on {recall} in a macro needs an earlier Remember that reads memory");
     return in->mistake >= close || refuse_at(in, in->mistake, "expected ')' after the value");
 }
 

@@ -341,7 +341,8 @@ bool rtr_value_computes_on_bare_recall(const rtr_logic *value, bool *computes, r
     *computes = false;
     if (!strchr(value->text, '{'))
         return true;
-    rtr_terms terms = {.has_recalls = true};
+    /* It checks this before any PauseIf lends its Remember. */
+    rtr_terms terms = {.has_recalls = false};
     rtr_terms_add_logic(&terms, value, true, false);
     for (const rtr_cell *cell = terms.cells.items; cell != RTR_ARRAY_END(terms.cells); cell++)
         *computes |= is_bare_recall(cell->left) || is_bare_recall(cell->right);

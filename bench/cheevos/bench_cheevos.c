@@ -1,5 +1,6 @@
 /* The whole `retrace cheevos` process over real recordings, beside librcheevos's evaluation alone; and the size of
  * those recordings as .rtr files, beside xz. */
+#include "bench/cheevos/table.h"
 #include "bench/support/bench.h"
 #include "trace/base/file.h"
 #include "trace/base/json.h"
@@ -127,17 +128,6 @@ static double time_retrace(const char *const *arguments, const char *output)
     return bench_expect(0, bench_program(output, arguments)).cpu_seconds;
 }
 
-static uint64_t sum_trigger_frames(const char *table_path)
-{
-    rtr_lines lines;
-    uint64_t sum = 0;
-    bench_require(rtr_lines_open(table_path, &lines, &bench_error));
-    while (rtr_lines_next(&lines))
-        sum += strtoull(strchr(strchr(lines.text, '\t') + 1, '\t') + 1, NULL, 10);
-    bench_require(rtr_lines_close(&lines, &bench_error));
-    return sum;
-}
-
 static void compare_speed(const char *folder, const recording *recordings, size_t count, bool everything)
 {
     json_t *set;
@@ -166,7 +156,7 @@ static void compare_speed(const char *folder, const recording *recordings, size_
         peer_seconds += time_peer(recordings + first, count * (run + 1) / OWN_RUNS - first, set, everything);
         own[run] = time_retrace(arguments, output);
     }
-    bench_require(everything || sum_trigger_frames(output) == peer_frame_sum ||
+    bench_require(everything || bench_sum_trigger_frames(output) == peer_frame_sum ||
                   rtr_fail(&bench_error, RTR_ERROR_INVALID, "the two disagree about trigger frames"));
     double own_seconds = bench_median(own, RTR_COUNT(own));
     printf("%-40s librcheevos %7.1f ms   retrace %5.1f ms   %5.1f times faster\n",

@@ -1,3 +1,4 @@
 if rcheevos.found()
-  benches += {'cheevos': {'sources': files('bench_cheevos.c'), 'dependencies': rcheevos}}
+  benches += {'cheevos': {'sources': files('bench_cheevos.c', 'table.c'), 'dependencies': rcheevos}}
+  benches += {'pointers': {'sources': files('bench_pointers.c', 'table.c'), 'dependencies': rcheevos}}
 endif

@@ -1,4 +1,5 @@
 /* Savestates that are of another build, or leave something out, must not decide a verdict. */
+#include "replay/session.h"
 #include "tests/replay/roms/roms.h"
 #include "tests/replay/toy.h"
 
@@ -139,4 +140,36 @@ Test(sound, what_a_savestate_does_not_carry_is_no_desync, .init = prepare_toy)
     retrace_gives(0, "cut", "run.rtr", "--from", "1100", "-o", "cut.rtr");
     assert_contains(retrace_gives(0, "replay", "cut.rtr", "--json").out, "\"audio\"");
     assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100", "--json").out, "\"audio\"");
+}
+
+/* As play's slots do: it saves after frame 9, and loads that before frame 20. */
+static void record_with_a_load(const char *path)
+{
+    rtr_writer *writer;
+    rtr_session *session;
+    rtr_buffer state = {0};
+    rtr_machine_desc desc = {.content = scratch_path("game.toy"), .core = TOY};
+    assert_ok(rtr_writer_create(scratch_path(path), 0, &writer, &test_error));
+    assert_ok(rtr_session_power_on(&desc, writer, &session, &test_error));
+    for (uint64_t frame = 0; frame < 40; frame++) {
+        rtr_move load = {.state = state.data, .state_size = state.size, .state_is_own = true, .state_frame = 9};
+        assert_ok(rtr_session_step(session, frame == 20 ? &load : &(rtr_move){0}, &test_error));
+        if (frame == 9)
+            assert_ok(rtr_session_save_state(session, &state, &test_error));
+    }
+    assert_ok(rtr_session_close(session, &test_error));
+    assert_ok(rtr_writer_finish(writer, &test_error));
+    rtr_buffer_free(&state);
+}
+
+Test(savestates, the_frame_of_a_loaded_state_outlasts_a_replay_and_a_cut)
+{
+    prepare_toy();
+    record_with_a_load("loaded.rtr");
+    retrace_gives(0, "replay", "loaded.rtr", "-o", "again.rtr");
+    retrace_gives(0, "cut", "loaded.rtr", "--from", "5", "-o", "cut.rtr");
+    /* Ten hits come back, or five in the cut, and the rest are counted from frame 20. */
+    assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "loaded.rtr").out, " 31  achievement");
+    assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "again.rtr").out, " 31  achievement");
+    assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "cut.rtr").out, " 36  achievement");
 }
