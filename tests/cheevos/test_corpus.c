@@ -162,7 +162,7 @@ Test(corpus, all_that_rcheevos_refuses_is_refused)
 /* Escape from Pong counts down at 0x04 as levels are cleared, and this script clears the first. */
 Test(corpus, an_achievement_needs_no_watchlist)
 {
-    retrace_gives(0, "record", corpora_path_or_skip("efp/efp.nes"), "--script",
+    retrace_gives(0, "record", corpora_path_or_skip("efp/efp.nes"), "--core", "nestopia", "--script",
                   shared_path_or_skip("games/ten-minutes.pad"), "--frames", "1200", "-o", "efp.rtr");
     scratch_text("efp.rtest", "set 0xH04<d0xH04_d0xH04=15\ntest the first escape\ntrace efp.rtr\n"
                               "achievement 1 triggers at 1035\n");
