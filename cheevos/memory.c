@@ -12,8 +12,8 @@ typedef enum strip_kind { STRIP_FREE, STRIP_RECORDED, STRIP_UNRECORDED } strip_k
 /* One byte through the window. */
 struct rtr_strip {
     uint32_t address;
-    uint32_t first;     /* among the values */
-    bool is_still; /* it then has one value */
+    uint32_t first; /* among the values */
+    bool is_still;  /* it then has one value */
     uint8_t kind;
 };
 

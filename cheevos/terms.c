@@ -244,7 +244,7 @@ static void forget(rtr_term *term)
 }
 
 /* Tells whether it was still unbound. */
-static bool bind(rtr_term *term, rtr_term remembered)
+static bool bind_recall(rtr_term *term, rtr_term remembered)
 {
     bool is_unbound = term->view == RTR_OPERAND_RECALL;
     if (is_unbound)
@@ -263,8 +263,8 @@ static void bind_within(rtr_terms *terms, rtr_term whole, rtr_term remembered)
             continue;
         rtr_cell *cell = &terms->cells.items[part.value];
         cell->is_bound = true;
-        bool has_changed = bind(&cell->left, remembered);
-        has_changed |= bind(&cell->right, remembered);
+        bool has_changed = bind_recall(&cell->left, remembered);
+        has_changed |= bind_recall(&cell->right, remembered);
         if (has_changed && make_room(terms))
             enter(terms, part.value);
         terms->failed |= !RTR_ARRAY_PUSH(parts, cell->left) || !RTR_ARRAY_PUSH(parts, cell->right);
@@ -301,8 +301,8 @@ static void recall_across_pauses(rtr_terms *terms, const rtr_condition *conditio
             continue;
         bind_within(terms, rtr_flag_leads_up(conditions[i].flag) ? own[i].written : own[i].left, remembered);
         bind_within(terms, own[i].right, remembered);
-        bind(&own[i].left, remembered);
-        bind(&own[i].right, remembered);
+        bind_recall(&own[i].left, remembered);
+        bind_recall(&own[i].right, remembered);
     }
 }
 

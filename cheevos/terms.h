@@ -62,8 +62,8 @@ typedef struct rtr_terms {
 void rtr_terms_add_logic(rtr_terms *terms, const rtr_logic *logic, bool is_value, bool carries_on);
 void rtr_terms_free(rtr_terms *terms);
 
-/* Whether the value does arithmetic on a {recall} that is a constant or comes before any Remember. In a macro of rich presence
- * rcheevos crashes on the one and refuses the other. */
+/* Whether the value does arithmetic on a {recall} that is a constant or comes before any Remember. In a macro of rich
+ * presence rcheevos crashes on the one and refuses the other. */
 bool rtr_value_computes_on_bare_recall(const rtr_logic *value, bool *computes, rtr_error *error);
 
 static inline bool rtr_term_has_cell(rtr_term term)
