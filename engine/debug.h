@@ -69,7 +69,7 @@ struct rtr_observer {
     void (*access)(rtr_observer *observer, const rtr_access *access);
     void (*call)(rtr_observer *observer, const rtr_call *call);
     void *user;
-    bool wants_reads; /* instructions' reads of data, as well as all writes */
+    bool wants_reads; /* instructions' reads of data too; not on the 6502 */
     uint64_t wake_at; /* nothing is told before the step with this number, and the machine may run faster until then */
     uint64_t steps;   /* kept by the machine: how many of this frame's have begun, and after it how many it had */
 };
@@ -89,7 +89,7 @@ typedef struct rtr_thread {
 /* None of these changes the run. They work in a callback, and between frames on our own machines. */
 struct rtr_debugger {
     rtr_cpu_kind cpu;
-    /* MIPS has r0 to r31, sr, lo, hi, bad, cause, pc, f0 to f31, fsr and fir, which is GDB's order. ARM has r0 to r15
+    /* MIPS has zero to ra, sr, lo, hi, bad, cause, pc, f0 to f31, fsr and fir, which is GDB's order. ARM has r0 to r15
      * and cpsr. Every CPU has one named "pc", which reads as a step's does. */
     const rtr_register *registers;
     size_t register_count;
@@ -109,6 +109,19 @@ struct rtr_debugger {
     /* The threads that have started and not ended. False past the last. */
     bool (*thread_at)(rtr_machine *machine, size_t index, rtr_thread *thread);
 };
+
+/* The byte at one of the trace's addresses, as the regions have it. False where none does. */
+static inline bool rtr_machine_peek(const rtr_machine *machine, uint32_t address, uint8_t *byte)
+{
+    for (size_t i = 0; i < machine->region_count; i++) {
+        const rtr_region *region = &machine->regions[i];
+        if (address - region->address < region->size) {
+            *byte = ((const uint8_t *)region->bytes)[address - region->address];
+            return true;
+        }
+    }
+    return false;
+}
 
 /* For machines. Each takes an observer that is not NULL, whose `steps` the machine sets to 0 as a frame begins. */
 

@@ -1,5 +1,6 @@
 #include "engine/m6502/board.h"
 
+#include "engine/debug.h"
 #include "engine/m6502/notes.h"
 #include "trace/base/file.h"
 #include "trace/model/names.h"
@@ -71,6 +72,7 @@ static bool open_board(const rtr_machine_desc *desc, rtr_machine **machine, rtr_
     board->region = (rtr_region){.name = "ram", .size = sizeof board->memory, .bytes = board->memory};
     board->machine =
         (rtr_machine){.type = &rtr_m6502_type, .regions = &board->region, .region_count = 1, .frame_rate = FRAME_RATE};
+    board->machine.debugger = &rtr_m6502_debugger;
     power_on(board);
     *machine = &board->machine;
     return true;
@@ -154,17 +156,16 @@ static bool is_note_due(const rtr_m6502_board *board)
     return board->cpu.state == RTR_M6502_RUNNING && (board->wants_note || !board->recorder.encoder.note_count);
 }
 
-/* For what a tap cannot do: cross into the next chunk, or put a note only if a cycle follows it. */
-static bool record_instruction(rtr_m6502_board *board, rtr_error *error)
+/* For what a tap cannot do: cross into the next chunk, put a note only if a cycle follows it, or tell an observer. */
+static bool run_instruction(rtr_m6502_board *board, rtr_error *error)
 {
     rtr_m6502 *cpu = &board->cpu;
     rtr_m6502_registers before = cpu->registers;
     bool note_due = is_note_due(board);
     rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION];
-    cpu->bus = cycles;
-    rtr_m6502_run(cpu, cpu->cycle + 1);
-    size_t count = (size_t)(cpu->bus - cycles);
-    cpu->bus = NULL;
+    size_t count = board->machine.observer ? rtr_m6502_step_observed(board, cycles) : rtr_m6502_step(cpu, cycles);
+    if (!board->recorder.writer)
+        return true;
     if (count && note_due) {
         rtr_m6502_put_note(&board->recorder, &(rtr_m6502_note){.has_registers = true, .registers = before});
         board->wants_note = false;
@@ -178,7 +179,7 @@ static bool run_recorded(rtr_m6502_board *board, uint64_t until, rtr_error *erro
     rtr_bus_recorder *recorder = &board->recorder;
     uint64_t room = rtr_bus_recorder_left_in_chunk(recorder);
     if (room <= RTR_M6502_LONGEST_INSTRUCTION || is_note_due(board))
-        return record_instruction(board, error);
+        return run_instruction(board, error);
     rtr_bus_tap tap;
     if (!rtr_bus_tap_open(&recorder->encoder, cpu->cycle, &tap))
         return rtr_fail_memory(error);
@@ -186,6 +187,16 @@ static bool run_recorded(rtr_m6502_board *board, uint64_t until, rtr_error *erro
     rtr_m6502_run(cpu, RTR_MIN(until, cpu->cycle + room - RTR_M6502_LONGEST_INSTRUCTION));
     cpu->tap = NULL;
     return rtr_bus_record_tapped(recorder, &tap, cpu->cycle, error);
+}
+
+static bool run_until(rtr_m6502_board *board, uint64_t until, rtr_error *error)
+{
+    if (board->machine.observer)
+        return run_instruction(board, error);
+    if (board->recorder.writer)
+        return run_recorded(board, until, error);
+    rtr_m6502_run(&board->cpu, until);
+    return true;
 }
 
 /* With nothing to interrupt it, an instruction that leads to itself never ends. Test programs fail that way. */
@@ -227,6 +238,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
 {
     rtr_m6502_board *board = (rtr_m6502_board *)machine;
     rtr_m6502 *cpu = &board->cpu;
+    if (machine->observer)
+        machine->observer->steps = 0;
     if (machine->status != RTR_MACHINE_RUNNING)
         return true;
     if (board->setup.has_io)
@@ -235,9 +248,7 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     while (cpu->cycle < end && (cpu->state == RTR_M6502_RUNNING || cpu->state == RTR_M6502_JAMMED)) {
         /* While IRQ is low, any instruction may be the one that lets it go. */
         uint64_t until = irq_is_low(cpu) ? cpu->cycle + 1 : end;
-        if (!board->recorder.writer)
-            rtr_m6502_run(cpu, until);
-        else if (!run_recorded(board, until, error))
+        if (!run_until(board, until, error))
             return false;
         if (irq_is_low(cpu) && !board->memory[IRQ_WAITING])
             cpu->irq_until = cpu->cycle;

@@ -36,6 +36,10 @@ typedef struct rtr_m6502_board {
 bool rtr_m6502_set_up(const rtr_machine_desc *desc, rtr_m6502_setup *setup, uint8_t *memory, rtr_error *error);
 void rtr_m6502_record_setup(const rtr_m6502_setup *setup, rtr_writer *writer);
 
+extern const rtr_debugger rtr_m6502_debugger;
+/* rtr_m6502_step, for a board that has an observer. */
+size_t rtr_m6502_step_observed(rtr_m6502_board *board, rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION]);
+
 bool rtr_m6502_save(const rtr_m6502_board *board, rtr_buffer *state, rtr_error *error);
 bool rtr_m6502_load(rtr_m6502_board *board, const void *state, size_t size, rtr_error *error);
 

@@ -203,6 +203,20 @@ void rtr_m6502_run(rtr_m6502 *cpu, uint64_t until)
         run_jammed(cpu, until);
 }
 
+size_t rtr_m6502_step(rtr_m6502 *cpu, rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION])
+{
+    cpu->bus = cycles;
+    rtr_m6502_run(cpu, cpu->cycle + 1);
+    size_t count = (size_t)(cpu->bus - cycles);
+    cpu->bus = NULL;
+    return count;
+}
+
+rtr_m6502_interrupt rtr_m6502_next_interrupt(const rtr_m6502 *cpu)
+{
+    return cpu->reset ? RTR_M6502_RESET : polled_interrupt(cpu);
+}
+
 rtr_m6502 rtr_m6502_on(uint8_t *memory)
 {
     return (rtr_m6502){

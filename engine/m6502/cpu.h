@@ -103,6 +103,10 @@ typedef struct rtr_m6502 {
 rtr_m6502 rtr_m6502_on(uint8_t *memory);
 /* Starts instructions and interrupts until the count of cycles reaches `until` or the CPU stops. */
 void rtr_m6502_run(rtr_m6502 *cpu, uint64_t until);
+/* One instruction or interrupt. Gives the number of its cycles. */
+size_t rtr_m6502_step(rtr_m6502 *cpu, rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION]);
+/* The one that comes before the next instruction, if any. */
+rtr_m6502_interrupt rtr_m6502_next_interrupt(const rtr_m6502 *cpu);
 /* The seven cycles of an interrupt, at once and whatever the lines say. */
 void rtr_m6502_enter(rtr_m6502 *cpu, rtr_m6502_interrupt interrupt);
 

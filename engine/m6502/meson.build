@@ -1,1 +1,1 @@
-machine_sources += files('board.c', 'cpu.c', 'listing.c', 'notes.c', 'savestate.c', 'setup.c')
+machine_sources += files('board.c', 'cpu.c', 'debug.c', 'listing.c', 'notes.c', 'observe.c', 'savestate.c', 'setup.c')

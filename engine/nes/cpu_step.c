@@ -15,6 +15,8 @@ static __attribute__((noinline)) uint8_t read_cycle(nes_console *nes, uint16_t a
 
 static __attribute__((noinline)) void write_cycle(nes_console *nes, uint16_t address, uint8_t data)
 {
+    if (nes->machine.observer)
+        nes_observe_write(nes, address);
     nes->cpu.data = data;
     nes_bus_write(nes, address, data);
     nes_record_cycle(nes, rtr_bus_cycle_of(address, data, RTR_BUS_WRITE));

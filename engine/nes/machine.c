@@ -1,4 +1,5 @@
 #include "engine/battery.h"
+#include "engine/debug.h"
 #include "engine/nes/nes.h"
 #include "trace/model/names.h"
 
@@ -89,6 +90,7 @@ static bool open_console(const rtr_machine_desc *desc, rtr_machine **machine, rt
     nes->machine = (rtr_machine){
         .type = &rtr_nes_type,
         .console = rtr_console_map_find(NAME),
+        .debugger = &nes_debugger,
         .runs_from_rom = true,
         .frame_rate = nes->timing.frame_rate,
         .aspect = (nes->setup.tv == NES_NTSC ? NTSC_PIXEL : PAL_PIXEL) * NES_WIDTH / NES_HEIGHT,
@@ -158,6 +160,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     nes_console *nes = (nes_console *)machine;
     nes_recording *recording = &nes->recording;
     machine->audio.pair_count = 0;
+    if (machine->observer)
+        machine->observer->steps = 0;
     if (machine->status != RTR_MACHINE_RUNNING)
         return true;
     recording->wants_whole_note = true;

@@ -104,6 +104,7 @@ struct nes_console {
     /* No savestate holds the rest. */
     nes_setup setup;
     nes_recording recording;
+    rtr_m6502_interrupt entering; /* for an observer: the one that the CPU is taking */
     rtr_region regions[NES_MOST_REGIONS];
     uint8_t ppu_view[NES_PPU_REGISTER_COUNT];
     uint8_t rom_view[4 * NES_PRG_PAGE];
@@ -179,6 +180,13 @@ bool nes_note_is_due(const nes_console *nes);
 void nes_run_tapped(nes_console *nes);
 void nes_record_cycle(nes_console *nes, rtr_bus_cycle cycle);
 void nes_record_dma(nes_console *nes, const rtr_bus_cycle *cycles, size_t count);
+
+/* debug.c: the functions are for a console that has an observer. */
+extern const rtr_debugger nes_debugger;
+/* The interrupt, or without one, an instruction. */
+void nes_step_observed(nes_console *nes, rtr_m6502_interrupt interrupt);
+void nes_observe_write(nes_console *nes, uint16_t address);
+void nes_observe_video(nes_console *nes, const uint8_t *byte);
 
 /* savestate.c */
 bool nes_save(const nes_console *nes, rtr_buffer *state, rtr_error *error);

@@ -60,6 +60,8 @@ void nes_run_frame(nes_console *nes)
         rtr_m6502_interrupt interrupt = polled_interrupt(&nes->cpu);
         if (nes->cpu.is_jammed)
             nes_cpu_idle(nes);
+        else if (nes->machine.observer)
+            nes_step_observed(nes, interrupt);
         else if (interrupt)
             nes_cpu_enter(nes, interrupt);
         else

@@ -1,5 +1,5 @@
 /* Guest memory as system calls reach it. */
-#include "engine/psp/psp.h"
+#include "engine/psp/debug.h"
 
 static void fault_on_access(psp_machine *psp, const char *access, uint32_t address, uint32_t size)
 {
@@ -20,6 +20,8 @@ uint8_t *psp_writable(psp_machine *psp, uint32_t address, uint32_t size)
     uint8_t *bytes = size ? psp_memory_write(psp->memory, address, size) : psp->memory->bytes;
     if (!bytes)
         fault_on_access(psp, "write", address, size);
+    else if (psp->machine.observer && size)
+        psp_observe_kernel_write(psp, address, size);
     return bytes;
 }
 

@@ -1,4 +1,5 @@
 /* The PSP behind the machine interface: booting, and the loop of CPU, timers and scheduler that makes a frame. */
+#include "engine/psp/debug.h"
 #include "engine/psp/io/battery.h"
 #include "engine/psp/io/host.h"
 #include "engine/psp/kernel/syscalls.h"
@@ -79,6 +80,7 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
                                  .console = rtr_console_map_find("psp"),
                                  .has_sticks = {true},
                                  .pad_count = 1};
+    psp->machine.debugger = &psp_debugger;
     psp->warnings = desc->warnings;
     psp->cpu.interrupts_enabled = true;
     psp_boot boot = {0};
@@ -129,7 +131,8 @@ static void run_cpu(psp_machine *psp, uint64_t until)
 {
     uint64_t before = psp->cpu.instructions;
     uint64_t to_sample = PSP_SAMPLE_INTERVAL - before % PSP_SAMPLE_INTERVAL;
-    psp_cpu_stop stop = psp_cpu_run(&psp->cpu, psp->memory, (uint32_t)RTR_MIN(until - psp->cycles, to_sample));
+    uint32_t most = (uint32_t)RTR_MIN(until - psp->cycles, to_sample);
+    psp_cpu_stop stop = psp->machine.observer ? psp_run_observed(psp, most) : psp_cpu_run(&psp->cpu, psp->memory, most);
     uint64_t count = psp->cpu.instructions - before;
     psp_thread *thread = psp_current_thread(psp);
     psp->cycles += count;
@@ -174,6 +177,8 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
 {
     psp_machine *psp = (psp_machine *)machine;
     machine->audio.pair_count = 0;
+    if (machine->observer)
+        machine->observer->steps = 0;
     if (machine->status != RTR_MACHINE_RUNNING)
         return true;
     psp->input = *input;

@@ -5,4 +5,5 @@ subdir('io')
 subdir('kernel')
 subdir('loader')
 
-machine_sources += files('fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c', 'state.c')
+machine_sources += files('debug.c', 'fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c',
+                         'state.c')

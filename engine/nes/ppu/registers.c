@@ -130,6 +130,13 @@ static void write_mask(nes_console *nes, uint8_t data)
     ppu->mask_delay = MASK_DELAY;
 }
 
+static void put_byte(nes_console *nes, uint8_t *byte, uint8_t data)
+{
+    if (nes->machine.observer)
+        nes_observe_video(nes, byte);
+    *byte = data;
+}
+
 static void write_oam(nes_console *nes, uint8_t data)
 {
     nes_ppu *ppu = &nes->ppu;
@@ -137,7 +144,7 @@ static void write_oam(nes_console *nes, uint8_t data)
         ppu->oam_address = (uint8_t)((ppu->oam_address + 4) & ~3);
         return;
     }
-    ppu->oam[ppu->oam_address] = ppu->oam_address % 4 == 2 ? data & ATTRIBUTE_BITS : data;
+    put_byte(nes, &ppu->oam[ppu->oam_address], ppu->oam_address % 4 == 2 ? data & ATTRIBUTE_BITS : data);
     ppu->oam_address++;
     nes->screen.has_sprite_lines = false;
 }
@@ -175,9 +182,9 @@ static void store(nes_console *nes, unsigned address, uint8_t data)
     if (address >= PALETTE) {
         uint8_t *color = &ppu->palette[palette_index(address)];
         nes->screen.has_colors &= *color == (data & COLOR_BITS);
-        *color = data & COLOR_BITS;
+        put_byte(nes, color, data & COLOR_BITS);
     } else if (address >= NAMETABLES || nes->cartridge.header.chr_ram_size) {
-        ppu->pages[address / NES_CHR_PAGE][address % NES_CHR_PAGE] = data;
+        put_byte(nes, &ppu->pages[address / NES_CHR_PAGE][address % NES_CHR_PAGE], data);
     }
 }
 

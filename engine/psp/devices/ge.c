@@ -1,4 +1,5 @@
 /* sceGe_user: the calls that feed and question the queue of display lists. */
+#include "engine/psp/debug.h"
 #include "engine/psp/devices/columns.h"
 #include "engine/psp/devices/ge_queue.h"
 
@@ -319,9 +320,11 @@ static uint32_t set_translation(psp_machine *psp, uint32_t width)
     return previous;
 }
 
-static void mark_written(void *memory, uint32_t address, uint32_t size)
+static void mark_written(void *user, uint32_t address, uint32_t size)
 {
-    psp_memory_write(memory, address, size);
+    psp_machine *psp = user;
+    if (psp_memory_write(psp->memory, address, size) && psp->machine.observer)
+        psp_observe_ge_write(psp, address, size);
 }
 
 static bool open_ge(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, rtr_error *error)
@@ -329,7 +332,7 @@ static bool open_ge(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, r
     psp_ge *ge = psp_ge_of(psp);
     uint8_t *bytes = psp->memory->bytes;
     ge->translation = DEFAULT_TRANSLATION;
-    ge->engine = ge_create((ge_memory){bytes, PSP_RAM_SIZE, bytes + PSP_VRAM_OFFSET, mark_written, psp->memory});
+    ge->engine = ge_create((ge_memory){bytes, PSP_RAM_SIZE, bytes + PSP_VRAM_OFFSET, mark_written, psp});
     return ge->engine || rtr_fail_memory(error);
 }
 

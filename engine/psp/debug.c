@@ -1,0 +1,212 @@
+#include "engine/psp/debug.h"
+
+#include "engine/psp/cpu/instruction.h"
+#include "engine/psp/kernel/threads.h"
+
+enum { QUAD_BYTES = 16, REGIMM_LINKS = 0x10 };
+enum { SR = 32, LO, HI, BAD, CAUSE, PC, F0, FSR = F0 + 32, FIR, REGISTER_COUNT };
+
+static uint32_t fold(rtr_machine *machine, uint32_t address)
+{
+    (void)machine;
+    address &= PSP_PHYSICAL_MASK;
+    if (address - PSP_VRAM_BASE < PSP_VRAM_SIZE * PSP_VRAM_MIRRORS)
+        return PSP_VRAM_BASE + address % PSP_VRAM_SIZE;
+    return address;
+}
+
+static void observe(psp_machine *psp, rtr_access access)
+{
+    access.address = fold(&psp->machine, access.address);
+    uint32_t offset = access.address - PSP_RAM_BASE;
+    access.trace_address = offset < PSP_RAM_SIZE ? offset : RTR_NOT_IN_TRACE;
+    rtr_observe_access(psp->machine.observer, access);
+}
+
+void psp_observe_kernel_write(psp_machine *psp, uint32_t address, uint32_t size)
+{
+    static const char dma_library[] = "sceDmac";
+    const psp_function *function = psp->syscall.function;
+    rtr_access write = {.address = address, .size = size, .actor = RTR_BY_SYSTEM, .name = "the kernel"};
+    if (function) {
+        write.name = function->name;
+        write.actor = strncmp(write.name, dma_library, strlen(dma_library)) ? RTR_BY_SYSTEM_CALL : RTR_BY_DMA;
+    }
+    observe(psp, write);
+}
+
+void psp_observe_ge_write(psp_machine *psp, uint32_t address, uint32_t size)
+{
+    observe(psp, (rtr_access){.address = address, .size = size, .actor = RTR_BY_SYSTEM, .name = "the graphics engine"});
+}
+
+/* The left form of an unaligned access goes from the start of its unit to the address, and the right form from there to
+ * the unit's end. */
+static rtr_access part_of(uint32_t address, uint32_t unit, uint32_t element, bool is_right)
+{
+    uint32_t within = address % unit;
+    if (is_right)
+        return (rtr_access){.address = address, .size = unit - within};
+    return (rtr_access){.address = address - within, .size = within + element};
+}
+
+static rtr_access whole_of(uint32_t address, uint32_t size)
+{
+    return (rtr_access){.address = address, .size = address % size ? 0 : size};
+}
+
+/* Its size is 0 if the instruction reaches no memory. */
+static rtr_access access_of(const psp_context *context, uint32_t word)
+{
+    uint32_t address = context->r[RS(word)] + IMMEDIATE(word);
+    uint32_t vector_address = address - (word & 3);
+    switch (OPCODE(word)) {
+    /* clang-format off */
+    case OP_LB: case OP_LBU: case OP_SB: return whole_of(address, 1);
+    case OP_LH: case OP_LHU: case OP_SH: return whole_of(address, 2);
+    case OP_LW: case OP_LL: case OP_LWC1: case OP_SW: case OP_SC: case OP_SWC1: return whole_of(address, 4);
+    case OP_LWL: case OP_SWL: return part_of(address, 4, 1, false);
+    case OP_LWR: case OP_SWR: return part_of(address, 4, 1, true);
+    case OP_LV_S: case OP_SV_S: return whole_of(vector_address, 4);
+    case OP_LV_Q: case OP_SV_Q: return whole_of(vector_address, QUAD_BYTES);
+    case OP_LV_PART: case OP_SV_PART: return part_of(vector_address, QUAD_BYTES, 4, BITS(word, 1, 1));
+    default: return (rtr_access){0};
+        /* clang-format on */
+    }
+}
+
+static uint32_t word_at(const psp_machine *psp, uint32_t address)
+{
+    uint32_t word = 0;
+    const uint8_t *bytes = psp_memory_read(psp->memory, address, sizeof word);
+    if (bytes)
+        memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static bool links(uint32_t word)
+{
+    return OPCODE(word) == OP_JAL || (OPCODE(word) == OP_SPECIAL && FUNCTION(word) == FN_JALR) ||
+           (OPCODE(word) == OP_REGIMM && RT(word) & REGIMM_LINKS);
+}
+
+static psp_cpu_stop step(psp_machine *psp, uint32_t word)
+{
+    enum { STORES = 8 }; /* the bit of an opcode that tells a store from its load */
+    rtr_observer *observer = psp->machine.observer;
+    const psp_context *context = &psp->cpu.context;
+    uint32_t pc = context->pc;
+    uint32_t thread = psp_current_uid(psp);
+    bool ends_call = context->next_pc != pc + 4 && links(word_at(psp, pc - 4));
+    rtr_observe_step(observer, (rtr_cpu_step){.pc = pc, .sp = context->r[PSP_SP], .thread = thread});
+    rtr_access access = access_of(context, word);
+    access.is_read = !(OPCODE(word) & STORES);
+    if (access.size && (observer->wants_reads || !access.is_read) && psp_is_mapped(access.address, access.size))
+        observe(psp, access);
+    psp_cpu_stop stop = psp_cpu_run(&psp->cpu, psp->memory, 1);
+    if (ends_call && stop == PSP_CPU_RUNNING)
+        rtr_observe_call(observer, (rtr_call){pc - 4, pc + 4, context->r[PSP_SP], thread, NULL});
+    return stop;
+}
+
+/* It must end exactly where an unobserved run would, which is also after an instruction that sets the interrupt flag.
+ */
+psp_cpu_stop psp_run_observed(psp_machine *psp, uint32_t count)
+{
+    enum { MTIC = 0x26 };
+    rtr_observer *observer = psp->machine.observer;
+    psp_cpu *cpu = &psp->cpu;
+    uint64_t end = cpu->instructions + count;
+    bool interrupts_enabled = cpu->interrupts_enabled;
+    psp_cpu_stop stop = PSP_CPU_RUNNING;
+    for (bool sets_flag = false; stop == PSP_CPU_RUNNING && !sets_flag && cpu->instructions < end;) {
+        uint64_t before = cpu->instructions;
+        uint64_t asleep = RTR_MIN(rtr_observer_sleeps_for(observer), end - before);
+        if (asleep) {
+            stop = psp_cpu_run(cpu, psp->memory, (uint32_t)asleep);
+            bool has_faulted = stop != PSP_CPU_RUNNING && stop != PSP_CPU_SYSCALL;
+            observer->steps += cpu->instructions - before + has_faulted;
+            sets_flag = cpu->instructions - before < asleep || cpu->interrupts_enabled != interrupts_enabled;
+        } else {
+            uint32_t word = word_at(psp, cpu->context.pc);
+            stop = step(psp, word);
+            sets_flag = OPCODE(word) == OP_SPECIAL2 && FUNCTION(word) == MTIC;
+        }
+    }
+    return stop;
+}
+
+static bool read_registers(rtr_machine *machine, uint32_t uid, uint32_t *values)
+{
+    psp_machine *psp = (psp_machine *)machine;
+    psp_thread *thread = uid ? psp_thread_find(psp, uid) : NULL;
+    if (uid && !thread)
+        return false;
+    const psp_context *context = thread ? psp_thread_context(psp, thread) : &psp->cpu.context;
+    memset(values, 0, REGISTER_COUNT * sizeof *values);
+    memcpy(values + 1, context->r + 1, sizeof context->r - sizeof *context->r);
+    memcpy(values + F0, context->f, sizeof context->f);
+    values[LO] = context->lo;
+    values[HI] = context->hi;
+    values[PC] = context->pc;
+    values[FSR] = context->fcr31;
+    return true;
+}
+
+static size_t read_memory(rtr_machine *machine, uint32_t address, void *bytes, size_t size)
+{
+    size = RTR_MIN(size, psp_memory_extent(address));
+    if (size)
+        memcpy(bytes, psp_memory_read(((psp_machine *)machine)->memory, address, (uint32_t)size), size);
+    return size;
+}
+
+static const char *state_of(const psp_machine *psp, const psp_thread *thread)
+{
+    if (thread->suspended)
+        return "suspended";
+    if (thread->wait)
+        return "waiting";
+    return thread->object.uid == psp_current_uid(psp) ? "running" : "ready";
+}
+
+static bool thread_at(rtr_machine *machine, size_t index, rtr_thread *found)
+{
+    psp_machine *psp = (psp_machine *)machine;
+    const psp_thread *thread;
+    for (size_t i = 0; (thread = psp_object_at(psp, &psp_thread_object, i)); i++) {
+        if (!thread->started || index--)
+            continue;
+        *found = (rtr_thread){
+            .id = thread->object.uid, .state = state_of(psp, thread), .stack_end = thread->stack + thread->stack_size};
+        snprintf(found->name, sizeof found->name, "%.*s", RTR_THREAD_NAME - 1, thread->object.name);
+        return true;
+    }
+    return false;
+}
+
+#define FOUR(a, b, c, d) \
+    {#a, 32}, {#b, 32}, {#c, 32}, \
+    { \
+#d, 32 \
+    }
+
+/* clang-format off */
+static const rtr_register registers[REGISTER_COUNT] = {
+    FOUR(zero, at, v0, v1), FOUR(a0, a1, a2, a3), FOUR(t0, t1, t2, t3), FOUR(t4, t5, t6, t7),
+    FOUR(s0, s1, s2, s3), FOUR(s4, s5, s6, s7), FOUR(t8, t9, k0, k1), FOUR(gp, sp, fp, ra),
+    FOUR(sr, lo, hi, bad), FOUR(cause, pc, f0, f1), FOUR(f2, f3, f4, f5), FOUR(f6, f7, f8, f9),
+    FOUR(f10, f11, f12, f13), FOUR(f14, f15, f16, f17), FOUR(f18, f19, f20, f21), FOUR(f22, f23, f24, f25),
+    FOUR(f26, f27, f28, f29), FOUR(f30, f31, fsr, fir),
+};
+/* clang-format on */
+
+const rtr_debugger psp_debugger = {
+    .cpu = RTR_CPU_MIPS,
+    .registers = registers,
+    .register_count = REGISTER_COUNT,
+    .read_registers = read_registers,
+    .read_memory = read_memory,
+    .fold = fold,
+    .thread_at = thread_at,
+};
