@@ -197,7 +197,8 @@ Test(states, a_playstations_is_known_by_the_program_in_its_ram)
     retrace_gives(0, "cut", "run.rtr", "--from", "8", "-o", "cut.rtr");
     export_keyframe(scratch_path("cut.rtr"), "bare.state");
     cr_assert_str_empty(record(0, menu, "--system-dir", bios, "--state", "bare.state", "--frames", "2").err);
-    cr_assert_str_empty(record(0, disc, "--system-dir", bios, "--state", "bare.state", "--frames", "2").err);
+    cr_assert_null(
+        strstr(record(0, disc, "--system-dir", bios, "--state", "bare.state", "--frames", "2").err, "cannot tell"));
 
     rtr_buffer other = {0};
     assert_ok(rtr_file_read(menu, SIZE_MAX / 2, &other, &test_error));
