@@ -1,8 +1,8 @@
 // Real key presses, through a virtual X server. The window's title says how far they have got.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { demoFolder, eventually, needsPrograms, program, retrace, start } from '../support/support.js';
 
@@ -115,4 +115,19 @@ test('without a display, play says so and records nothing', needsPrograms('retra
     assert.equal(run.status, 2);
     assert.match(run.stderr, /window/);
     assert.equal(retrace(cwd, 'info', 'run.rtr').status, 2);
+});
+
+test('F8 changes the disc, and the change replays', needsWindow, async (context) => {
+    const folder = demoFolder(context);
+    writeFileSync(join(folder, 'game.stage'), 'one\ntwo\nthree\n');
+    const core = join(dirname(program), 'tests/content/stage_libretro.so');
+    const window = await openWindow(context, folder, 'play', 'game.stage', '--core', core, '-o', 'run.rtr', '--paused');
+    await window.press('F8', /disc 2 of 3/);
+    await window.press('F8', /disc 3 of 3/);
+    window.xdotool('key', 'p');
+    await eventually(() => infoOf(folder).last_frame > 125);
+    assert.equal(await window.close(), 0);
+    assert.deepEqual(infoOf(folder).disc_changes, [{ frame: 1, disc: 3 }]);
+    assert.deepEqual([valueAt(folder, 120, 'disc'), valueAt(folder, 121, 'disc'), valueAt(folder, 121, '6')], [3, 0, 2]);
+    assert.equal(retrace(folder, 'replay', 'run.rtr', '--core', core).status, 0);
 });
