@@ -70,16 +70,6 @@ static bool prepare_paths(rtr_host *host, const rtr_machine_desc *desc, rtr_erro
     return host->system_folder || rtr_fail_errno(error, "%s", desc->system_dir);
 }
 
-static bool open_core(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
-{
-    if (desc->core)
-        return rtr_core_open(desc->core, &host->core, error);
-    const rtr_console *console = rtr_console_find(desc->content, NULL, NULL);
-    if (!console)
-        return rtr_fail(error, RTR_ERROR_NO_CORE, "%s: no core is the default for this kind of file", desc->content);
-    return rtr_core_open_exact(console->default_core, &host->core, error);
-}
-
 static void identify(rtr_host *host, const char *content)
 {
     const char *title = host->core.info.library_name;
@@ -172,7 +162,7 @@ static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error
 
 static bool power_on(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
-    if (!prepare_paths(host, desc, error) || !open_core(host, desc, error))
+    if (!prepare_paths(host, desc, error) || !rtr_core_choose(desc, &host->core, error))
         return false;
     identify(host, desc->content);
     rtr_core_options_ask(&host->options, desc);

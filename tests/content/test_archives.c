@@ -1,3 +1,4 @@
+#include "engine/consoles.h"
 #include "tests/content/stage.h"
 #include "tests/replay/zip_file.h"
 #include "trace/base/file.h"
@@ -175,4 +176,21 @@ Test(archives, a_core_that_reads_them_itself_gets_the_archive)
     retrace_gives(0, "record", "set.zip", "--core", "arcade", "--frames", "5", "-o", "run.rtr");
     cr_assert_str_eq(recorded_name(), "set.zip");
     retrace_gives(0, "replay", "run.rtr");
+}
+
+Test(archives, a_packed_disc_that_the_core_cannot_read_is_named)
+{
+    scratch_text("game.chd", "MComprHD");
+    scratch_text("game.m3u", "game.chd\n");
+    assert_contains(record_stage_from(2, "game.chd").err, "the core stage reads no CHD discs");
+    assert_contains(record_stage_from(2, "game.m3u").err, "the core stage reads no CHD discs");
+}
+
+Test(archives, a_pbp_of_ps1_discs_is_not_taken_for_a_psp_program)
+{
+    static const char package[] =
+        "\0PBP\0\0\1\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0(\0\0\0PSTITLEIMG000000";
+    const char *path = scratch_file("EBOOT.PBP", package, sizeof package);
+    cr_assert_str_eq(rtr_console_of_header(path)->name, "ps1");
+    cr_assert_null(rtr_console_of_header(scratch_file("EBOOT.PBP", package, 40)));
 }
