@@ -12,7 +12,8 @@ const [START, RIGHT, CROSS] = [0x0008, 0x0020, 0x4000];
 async function openWindow(context, cwd, ...words) {
     const display = await start(context, 'Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-noreset']).line;
     const sound = { SDL_AUDIODRIVER: 'disk', SDL_DISKAUDIOFILE: join(cwd, 'sound.raw') };
-    const env = { ...process.env, XDG_DATA_HOME: join(cwd, 'data'), DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11', ...sound };
+    const screen = { DISPLAY: `:${display}`, SDL_VIDEODRIVER: 'x11' };
+    const env = { ...process.env, XDG_DATA_HOME: join(cwd, 'data'), ...screen, ...sound };
     const xdotool = (...command) => spawnSync('xdotool', command, { env, encoding: 'utf8' }).stdout.trim();
     const { status } = start(context, program, words, { cwd, env });
     const window = await eventually(() => xdotool('search', '--onlyvisible', '--name', ' - retrace$'));
@@ -128,6 +129,7 @@ test('F8 changes the disc, and the change replays', needsWindow, async (context)
     await eventually(() => infoOf(folder).last_frame > 125);
     assert.equal(await window.close(), 0);
     assert.deepEqual(infoOf(folder).disc_changes, [{ frame: 1, disc: 3 }]);
-    assert.deepEqual([valueAt(folder, 120, 'disc'), valueAt(folder, 121, 'disc'), valueAt(folder, 121, '6')], [3, 0, 2]);
+    assert.deepEqual([valueAt(folder, 120, 'disc'), valueAt(folder, 121, 'disc')], [3, 0]);
+    assert.equal(valueAt(folder, 121, '6'), 2, 'the core has the third disc');
     assert.equal(retrace(folder, 'replay', 'run.rtr', '--core', core).status, 0);
 });
