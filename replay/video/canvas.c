@@ -7,6 +7,8 @@
 #include <string.h>
 
 enum { RGB = 3, MOST_REPEATS = 4 };
+/* A picture narrower than the first is enlarged to the second, so that an overlay's words fit under it. */
+enum { NARROWEST_OVERLAY = 64, ROOMY_OVERLAY = 256, MOST_ENLARGEMENT = 8 };
 
 static uint32_t repeats(double stretch)
 {
@@ -14,14 +16,16 @@ static uint32_t repeats(double stretch)
 }
 
 /* Pixels that are far from square, as in 640x240, are repeated. That keeps them sharp, and a GIF has no other way. */
-static void choose_size(rtr_canvas *canvas)
+static void choose_size(rtr_canvas *canvas, bool has_overlay)
 {
     const rtr_capture *capture = canvas->capture;
     double aspect = capture->aspect > 0 ? (double)capture->aspect * capture->height / capture->width : 1;
     uint32_t across = repeats(aspect);
     uint32_t down = repeats(1 / aspect);
-    canvas->image.width = capture->width * across;
-    canvas->image.height = canvas->picture_height = capture->height * down;
+    uint32_t width = capture->width * across;
+    uint32_t scale = has_overlay && width < NARROWEST_OVERLAY ? RTR_MIN(ROOMY_OVERLAY / width, MOST_ENLARGEMENT) : 1;
+    canvas->image.width = width * scale;
+    canvas->image.height = canvas->picture_height = capture->height * down * scale;
     canvas->pixel_aspect = aspect * down / across;
 }
 
@@ -29,7 +33,7 @@ bool rtr_canvas_open(rtr_trace *trace, const rtr_video_desc *desc, const rtr_cap
                      rtr_error *error)
 {
     *canvas = (rtr_canvas){.capture = capture, .progress = desc->replay.progress};
-    choose_size(canvas);
+    choose_size(canvas, desc->overlay);
     if (desc->overlay &&
         !rtr_overlay_open(trace, capture->first, desc->to, canvas->image.width, &canvas->overlay, error))
         return false;
