@@ -7,22 +7,20 @@
 #define RTR_ENGINE_FRONTEND_H
 
 #include "engine/machine.h"
+#include "trace/read/settings.h"
 
-#include <jansson.h>
 #include <libretro.h>
 
 /* In such a run and its replays. It gives four ports, in which nothing is plugged but what the settings say. */
 #define RTR_OPTION_FRONTEND "frontend"
 
-/* The members of a run's settings: each an object, of strings by key, strings by number and numbers by port. */
-#define RTR_SETTINGS_OPTIONS "options"
-#define RTR_SETTINGS_CHEATS "cheats"
-#define RTR_SETTINGS_DEVICES "devices"
-
 struct rtr_frontend {
     retro_environment_t environment;
     retro_input_state_t input_state;
 };
+
+/* A pad, or nothing. */
+bool rtr_device_is_recordable(unsigned device);
 
 /* What a frontend asks of a core before it has any content. */
 typedef struct rtr_core_description {

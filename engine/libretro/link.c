@@ -108,6 +108,12 @@ void rtr_frontend_read_pads(rtr_machine *machine, rtr_input *input)
     }
 }
 
+bool rtr_device_is_recordable(unsigned device)
+{
+    unsigned kind = device & RETRO_DEVICE_MASK;
+    return kind == RETRO_DEVICE_NONE || kind == RETRO_DEVICE_JOYPAD || kind == RETRO_DEVICE_ANALOG;
+}
+
 static const char *name_stray_input(unsigned device)
 {
     switch (device & RETRO_DEVICE_MASK) {
@@ -124,9 +130,20 @@ static const char *name_stray_input(unsigned device)
     }
 }
 
+/* Whether or not a device of the game uses it. */
+static bool always_reads_mouse(const rtr_host *host)
+{
+    return strcmp(host->core.info.library_name, "Mesen") == 0;
+}
+
 /* A replay answers 0 for all of these, so the trace is true for as long as they are at rest. */
 int16_t rtr_link_read_stray_input(rtr_host *host, unsigned port, unsigned device, unsigned index, unsigned id)
 {
+    /* RetroArch gives us its function for input only after the content is loaded, and a core may ask during that. */
+    if (!host->link.has_begun)
+        return 0;
+    if (always_reads_mouse(host) && !rtr_device_is_recordable(device) && !host->link.has_other_device)
+        return 0;
     int16_t value = host->link.frontend->input_state(port, device, index, id);
     if (value && !host->link.stray_input)
         host->link.stray_input = name_stray_input(device);

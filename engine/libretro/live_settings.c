@@ -33,13 +33,6 @@ static bool check_member(json_t *settings, const char *name, json_type type, uin
     return true;
 }
 
-static bool differs(const json_t *before, const json_t *after, const char *name)
-{
-    const json_t *was = json_object_get(before, name);
-    const json_t *is = json_object_get(after, name);
-    return (json_object_size(was) || json_object_size(is)) && !json_equal(was, is);
-}
-
 static void set_cheats(const rtr_core *core, json_t *cheats)
 {
     if (!core->cheat_reset || !core->cheat_set)
@@ -68,8 +61,10 @@ static unsigned device_in(const json_t *settings, unsigned port)
 
 static void set_devices(rtr_host *host, const json_t *before)
 {
+    host->link.has_other_device = false;
     for (unsigned port = 0; port < PORT_LIMIT; port++) {
         unsigned device = device_in(host->settings, port);
+        host->link.has_other_device |= device != UINT_MAX && !rtr_device_is_recordable(device);
         if (device == device_in(before, port))
             continue;
         host->core.set_controller_port_device(port, device == UINT_MAX ? RETRO_DEVICE_NONE : device);
@@ -106,10 +101,10 @@ bool rtr_host_change_settings(rtr_machine *machine, const char *text, size_t siz
         return false;
     const json_t *before = host->settings;
     host->settings = settings;
-    host->announces_options |= differs(before, settings, RTR_SETTINGS_OPTIONS);
+    host->announces_options |= rtr_settings_differ(before, settings, RTR_SETTINGS_OPTIONS);
     rtr_host_enter();
     set_devices(host, before);
-    if (differs(before, settings, RTR_SETTINGS_CHEATS))
+    if (rtr_settings_differ(before, settings, RTR_SETTINGS_CHEATS))
         set_cheats(&host->core, json_object_get(settings, RTR_SETTINGS_CHEATS));
     rtr_host_leave();
     return true;

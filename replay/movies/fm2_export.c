@@ -11,6 +11,7 @@
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/lookahead.h"
+#include "trace/read/settings.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -41,6 +42,11 @@ static bool check_events(rtr_trace *trace, uint64_t last, rtr_error *error)
                   {RTR_NAME_POKE, "pokes memory"}};
     if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
         return refuse(trace, "it begins with a savestate, as a cut or a branch does", error);
+    uint64_t changed;
+    if (!rtr_trace_find_settings(trace, &changed, error))
+        return false;
+    if (changed <= last)
+        return refuse_at(trace, changed, "changes an option or a cheat", error);
     for (size_t i = 0; i < RTR_COUNT(events); i++) {
         rtr_column column;
         if (!rtr_trace_find_column(trace, events[i].column, &column))

@@ -1,3 +1,5 @@
+#include "engine/frontend.h"
+#include "replay/session.h"
 #include "tests/retroarch/cart.h"
 #include "tests/retroarch/frontend.h"
 #include "trace/base/os/clock.h"
@@ -180,6 +182,8 @@ Test(wrapper, options_cheats_and_devices_replay_from_anywhere)
     cr_assert_eq(recorded(trace, 20, stick), 128);
     cr_assert_eq(recorded(trace, 2100, lives), 0);
     cr_assert_str_empty(retrace_gives(0, "replay", trace, "--at", "1500").err);
+    assert_contains(retrace_gives(0, "info", trace).out, "options {\"cart_speed\": \"5\"}, cheats {\"0\": \"99\"}");
+    assert_contains(retrace_gives(2, "export", trace, "--format", "script").err, "a cheat was changed at frame 10");
     retrace_gives(0, "audit", trace);
     retrace_gives(0, "cut", trace, "--from", "1500", "--to", "2200", "-o", "cut.rtr");
     retrace_gives(0, "replay", "cut.rtr");
@@ -188,6 +192,23 @@ Test(wrapper, options_cheats_and_devices_replay_from_anywhere)
     retrace_gives(0, "record", "game.toy", "--from", trace, "--at", "1500", "--frames", "5", "-o", "branch.rtr");
     retrace_gives(0, "replay", "branch.rtr");
     cr_assert_eq(recorded("branch.rtr", 1505, lives), 99);
+}
+
+Test(wrapper, damaged_settings_are_refused)
+{
+    static const char *const damaged[] = {"{", "{\"options\":[]}", "{\"options\":{\"cart_speed\":5}}",
+                                          "{\"cheats\":{\"first\":\"1\"}}", "{\"devices\":{\"99\":1}}"};
+    rtr_machine_desc desc = {.content = scratch_text("game.toy", "\1"),
+                             .core = CART_CORE,
+                             .options = &(rtr_option){RTR_OPTION_FRONTEND, "libretro"},
+                             .option_count = 1};
+    rtr_session *session;
+    assert_ok(rtr_session_power_on(&desc, NULL, &session, &test_error));
+    for (size_t i = 0; i < RTR_COUNT(damaged); i++) {
+        rtr_move move = {.settings = damaged[i], .settings_size = strlen(damaged[i])};
+        assert_fails(rtr_session_step(session, &move, &test_error), "frame 0: the settings");
+    }
+    assert_ok(rtr_session_close(session, &test_error));
 }
 
 Test(wrapper, what_the_frontend_writes_into_memory_is_recorded)

@@ -226,8 +226,7 @@ static bool check_devices(const wrapper_sitting *sitting, rtr_error *error)
     json_t *device;
     json_object_foreach(json_object_get(sitting->settings, RTR_SETTINGS_DEVICES), port, device)
     {
-        json_int_t kind = json_integer_value(device) & RETRO_DEVICE_MASK;
-        if (kind != RETRO_DEVICE_NONE && kind != RETRO_DEVICE_JOYPAD && kind != RETRO_DEVICE_ANALOG)
+        if (!rtr_device_is_recordable((unsigned)json_integer_value(device)))
             return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                             "port %lu has a mouse, keyboard, light gun or pointer, and a trace holds only pads",
                             strtoul(port, NULL, 10) + 1);

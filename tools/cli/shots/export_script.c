@@ -6,6 +6,7 @@
 #include "tools/cli/formats.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
+#include "trace/read/settings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -111,6 +112,17 @@ static bool put_command(script_export *job, uint64_t *frame, rtr_error *error)
     return true;
 }
 
+static bool refuse_settings(script_export *job, rtr_error *error)
+{
+    uint64_t frame;
+    if (!rtr_trace_find_settings(job->trace, &frame, error))
+        return false;
+    return frame >= job->end ||
+           rtr_fail(error, RTR_ERROR_UNSUPPORTED,
+                    "%s: an option or a cheat was changed at frame %" PRIu64 ", which a script cannot do",
+                    rtr_trace_name(job->trace), frame);
+}
+
 static bool refuse_state_loads(script_export *job, rtr_error *error)
 {
     uint64_t frame;
@@ -145,7 +157,7 @@ static bool write_script(cli_call *call, rtr_trace *trace)
 {
     script_export job = {.trace = trace};
     rtr_error *error = &call->error;
-    bool ok = choose_frames(call, &job) && refuse_state_loads(&job, error) &&
+    bool ok = choose_frames(call, &job) && refuse_state_loads(&job, error) && refuse_settings(&job, error) &&
               shot_list_markers(trace, &job.markers, error) && rtr_pad_reader_open(trace, &job.pads, error) &&
               rtr_trace_list_pokes(trace, job.first, &job.pokes, error);
     put_heading(&job);

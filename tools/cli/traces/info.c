@@ -1,6 +1,7 @@
 #include "replay/game_hash/game_hash.h"
 #include "tools/cli/cli.h"
 #include "trace/query/poke.h"
+#include "trace/read/settings.h"
 #include "trace/query/summary.h"
 
 #include "trace/base/text.h"
@@ -115,6 +116,20 @@ static void print_pokes(const rtr_poke_lines *pokes)
         printf("  and %zu more; --json shows them\n", pokes->count - SHOWN_POKES);
 }
 
+static void print_settings(json_t *changes)
+{
+    if (json_array_size(changes))
+        puts("\nchanges of options and cheats");
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        json_t *change = json_array_get(changes, i);
+        printf("  frame %-14lld options ", json_integer_value(json_object_get(change, "frame")));
+        json_dumpf(json_object_get(change, RTR_SETTINGS_OPTIONS), stdout, 0);
+        fputs(", cheats ", stdout);
+        json_dumpf(json_object_get(change, RTR_SETTINGS_CHEATS), stdout, 0);
+        putchar('\n');
+    }
+}
+
 static json_t *pokes_json(const rtr_poke_lines *pokes)
 {
     json_t *lines = json_array();
@@ -143,7 +158,7 @@ static json_t *info_json(const rtr_trace *trace)
     return info;
 }
 
-static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes)
+static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes, json_t *settings)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
@@ -163,6 +178,7 @@ static void print_info(const rtr_trace *trace, const json_t *disc_changes, const
         printf("  %-20s %" PRIu64 "\n", header->markers.items[i].name, header->markers.items[i].frame);
     print_disc_changes(disc_changes);
     print_pokes(pokes);
+    print_settings(settings);
     printf("\n%-22s %-6s %10s\n", "columns", "kind", "bytes");
     for (rtr_column i = 0; i < header->columns.count; i++)
         print_column(trace, i);
@@ -180,15 +196,20 @@ static int run(int argc, char **argv)
     rtr_error damage;
     if (!rtr_trace_list_pokes(trace, rtr_trace_first_frame(trace), &pokes, &damage))
         rtr_warn(cli_warnings, "%s", damage.message);
+    json_t *settings = json_array();
+    if (!rtr_trace_list_settings(trace, settings, &damage))
+        rtr_warn(cli_warnings, "%s", damage.message);
     if (call.json) {
         json_t *summary = info_json(trace);
         json_object_set(summary, "disc_changes", disc_changes);
         json_object_set_new(summary, "pokes", pokes_json(&pokes));
+        json_object_set(summary, "settings", settings);
         cli_print_json(summary);
     } else {
-        print_info(trace, disc_changes, &pokes);
+        print_info(trace, disc_changes, &pokes, settings);
     }
     free(pokes.items);
+    json_decref(settings);
     json_decref(disc_changes);
     rtr_trace_close(trace);
     return cli_finish(&call, CLI_OK);
