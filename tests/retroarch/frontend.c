@@ -46,6 +46,9 @@ static bool environment(unsigned command, void *data)
         *(bool *)data = options_changed;
         options_changed = false;
         return true;
+    case RETRO_ENVIRONMENT_GET_CAN_DUPE:
+        *(bool *)data = true;
+        return true;
     case RETRO_ENVIRONMENT_GET_SAVE_DIRECTORY:
     case RETRO_ENVIRONMENT_GET_SYSTEM_DIRECTORY:
         *(const char **)data = scratch_path(".");

@@ -3,6 +3,7 @@
 #include "tests/retroarch/frontend.h"
 
 enum { RIGHT = 1 << RETRO_DEVICE_ID_JOYPAD_RIGHT, START = 1 << RETRO_DEVICE_ID_JOYPAD_START, OLD_SAVE = 0x5a };
+enum { GBA_FRAME_COUNT = 0x10 };
 
 static rtr_buffer copy_battery(void)
 {
@@ -70,12 +71,12 @@ Test(cores, an_old_state_does_not_take_mgbas_battery_back)
     battery[100] = OLD_SAVE;
     run_frames(20);
     rtr_buffer state = save_state();
-    uint8_t frames_then = battery[0];
+    uint8_t frames_then = battery[GBA_FRAME_COUNT];
     run_frames(20);
     cr_assert(load_state(state));
-    cr_assert_eq(battery[0], frames_then + 20);
+    cr_assert_eq(battery[GBA_FRAME_COUNT], frames_then + 20);
     run_frames(2);
-    cr_assert_eq(battery[0], frames_then + 2);
+    cr_assert_eq(battery[GBA_FRAME_COUNT], frames_then + 2);
     cr_assert_eq(battery[100], OLD_SAVE);
     rtr_buffer_free(&state);
     end_game();
