@@ -15,7 +15,7 @@ typedef struct rtr_frontend_link {
     bool wants_gpu;
     char *save_folder; /* the user's, once the core has asked for it */
     bool stick_is_read[RTR_PAD_COUNT];
-    bool has_other_device; /* the player has plugged in something that is no pad */
+    bool has_other_device;   /* the player has plugged in something that is no pad */
     const char *stray_input; /* what the core has read that no rtr_input holds */
     bool stray_input_is_told;
 

@@ -77,7 +77,7 @@ Test(wrapper, passes_for_the_real_core)
     rtr_buffer_free(&state);
     const char *trace = end_and_replay();
     cr_assert_null(player.mapped);
-    assert_contains(messages(), test_format("recording to %s", trace));
+    assert_contains(messages(), test_format("recording to %s", rtr_path_name(trace)));
     cr_assert_eq(recorded(trace, 12, position[0]), 20);
     cr_assert_eq(recorded(trace, 12, position[3]), 6);
 }

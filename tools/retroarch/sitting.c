@@ -311,7 +311,7 @@ bool sitting_run(wrapper_sitting *sitting)
     if (!rtr_session_step(sitting->session, &move, &error))
         stop_recording(sitting, &error);
     if (sitting->writer && !sitting->at_frame)
-        rtr_warn(sitting->desc.player, "recording to %s", sitting->trace);
+        rtr_warn(sitting->desc.player, "recording to %s", rtr_path_name(sitting->trace));
     sitting->resets = false;
     sitting->was_saved = false;
     sitting->loaded.size = 0;

@@ -1,8 +1,8 @@
 #include "replay/game_hash/game_hash.h"
 #include "tools/cli/cli.h"
 #include "trace/query/poke.h"
-#include "trace/read/settings.h"
 #include "trace/query/summary.h"
+#include "trace/read/settings.h"
 
 #include "trace/base/text.h"
 #include "trace/model/names.h"
@@ -158,7 +158,8 @@ static json_t *info_json(const rtr_trace *trace)
     return info;
 }
 
-static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes, json_t *settings)
+static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes,
+                       json_t *settings)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
