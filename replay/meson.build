@@ -1,5 +1,5 @@
 machine_sources += files('audit.c', 'bisect.c', 'check.c', 'content.c', 'cut.c', 'cut_checks.c', 'hidden_path.c',
-                         'record.c', 'replay.c', 'session.c', 'setup.c', 'snapshot.c', 'strip.c', 'worker.c')
+                         'pictures.c', 'record.c', 'replay.c', 'session.c', 'setup.c', 'snapshot.c', 'strip.c', 'worker.c')
 machine_sources += files('movies/archive.c', 'movies/bk2.c', 'movies/bsv.c', 'movies/content_hash.c',
                          'movies/bk2_settings.c', 'movies/fit.c', 'movies/fm2.c', 'movies/movie.c')
 # libzip would load OpenSSL, which takes longer than many commands do.
@@ -7,6 +7,6 @@ machine_dependencies += dependency('minizip', include_type: 'system')
 machine_sources += files('movies/fm2_export.c')
 subdir('archives')
 subdir('video')
-machine_sources += files('debug/instructions.c')
+machine_sources += files('debug/bus_log.c', 'debug/instructions.c')
 machine_sources += files('starts/retroarch.c', 'starts/save_file.c', 'starts/state_file.c', 'starts/state_makers.c')
 machine_sources += files('game_hash/disc.c', 'game_hash/discs.c', 'game_hash/files.c', 'game_hash/game_hash.c')

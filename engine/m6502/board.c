@@ -46,6 +46,8 @@ static void power_on(rtr_m6502_board *board)
     const rtr_m6502_setup *setup = &board->setup;
     rtr_m6502 *cpu = &board->cpu;
     *cpu = rtr_m6502_on(board->memory);
+    if (board->setup.is_2a03)
+        cpu->variant = RTR_M6502_2A03;
     cpu->stop_pc = setup->stop_pc;
     cpu->stops_at_brk = setup->has_io;
     cpu->random_address = setup->has_io ? RANDOM : RTR_M6502_NO_ADDRESS;

@@ -10,6 +10,7 @@ enum { RTR_M6502_SCREEN_SIDE = 32 };
 
 typedef struct rtr_m6502_setup {
     bool has_io;
+    bool is_2a03;
     uint32_t load;
     uint32_t entry;   /* RTR_M6502_NO_ADDRESS starts with a reset */
     uint32_t stop_pc; /* or RTR_M6502_NO_ADDRESS */

@@ -1,5 +1,7 @@
 #include "engine/m6502/listing.h"
 
+#include "trace/read/inspect.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +13,7 @@ struct rtr_m6502_listing {
     bool has_registers;
     rtr_m6502_registers registers;
     bool is_on_nes;
+    bool is_said_to_be_2a03;
     rtr_m6502_banks banks;
     rtr_m6502_beam beam;
     uint64_t beam_tick;
@@ -23,6 +26,7 @@ bool rtr_m6502_listing_open(rtr_bus_history *history, rtr_m6502_listing **listin
     if (!*listing)
         return rtr_fail_memory(error);
     (*listing)->history = history;
+    (*listing)->is_said_to_be_2a03 = rtr_trace_property_is(history->trace, RTR_KEY_BUS_CPU, RTR_BUS_CPU_2A03);
     return true;
 }
 
@@ -144,7 +148,7 @@ static bool follow(rtr_m6502_listing *listing, const rtr_m6502_instruction *inst
     rtr_bus_cycle cycles[RTR_M6502_LONGEST_INSTRUCTION];
     rtr_m6502 cpu = rtr_m6502_on(listing->memory);
     cpu.registers = listing->registers;
-    cpu.variant = listing->is_on_nes ? RTR_M6502_2A03 : RTR_M6502_NMOS;
+    cpu.variant = listing->is_on_nes || listing->is_said_to_be_2a03 ? RTR_M6502_2A03 : RTR_M6502_NMOS;
     cpu.bus = cycles;
     lay_out_reads(listing->memory, instruction);
     if (instruction->interrupt) {

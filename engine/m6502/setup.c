@@ -37,7 +37,7 @@ static bool read_address(const rtr_machine_desc *desc, const char *key, uint32_t
 
 static bool read_options(const rtr_machine_desc *desc, size_t size, rtr_m6502_setup *setup, rtr_error *error)
 {
-    static const char *const known[] = {"load", "entry", "stop-pc", "io", "cycles", "seed", NULL};
+    static const char *const known[] = {"load", "entry", "stop-pc", "io", "cycles", "seed", "cpu", NULL};
     const char *io = rtr_machine_option(desc, "io");
     const char *entry = rtr_machine_option(desc, "entry");
     *setup = (rtr_m6502_setup){.has_io = !io || strcmp(io, "easy6502") == 0,
@@ -45,6 +45,10 @@ static bool read_options(const rtr_machine_desc *desc, size_t size, rtr_m6502_se
                                .frame_cycles = USUAL_FRAME_CYCLES};
     if (!setup->has_io && strcmp(io, "none") != 0)
         return rtr_fail(error, RTR_ERROR_INVALID, "option io=%s: expected easy6502 or none", io);
+    const char *cpu = rtr_machine_option(desc, "cpu");
+    setup->is_2a03 = cpu && strcasecmp(cpu, RTR_BUS_CPU_2A03) == 0;
+    if (cpu && !setup->is_2a03 && strcmp(cpu, "6502") != 0)
+        return rtr_fail(error, RTR_ERROR_INVALID, "option cpu=%s: expected 6502 or 2a03", cpu);
     if (!rtr_machine_check_options(desc, known, error) ||
         !read_address(desc, "load", size == RTR_M6502_MEMORY_SIZE ? 0 : EASY6502_CODE, &setup->load, error) ||
         !read_address(desc, "stop-pc", RTR_M6502_NO_ADDRESS, &setup->stop_pc, error) ||
@@ -90,6 +94,10 @@ static void record_number(rtr_writer *writer, const char *key, const char *forma
 void rtr_m6502_record_setup(const rtr_m6502_setup *setup, rtr_writer *writer)
 {
     rtr_machine_record_option(writer, "io", setup->has_io ? "easy6502" : "none");
+    if (setup->is_2a03) {
+        rtr_machine_record_option(writer, "cpu", RTR_BUS_CPU_2A03);
+        rtr_writer_set_property(writer, RTR_KEY_BUS_CPU, RTR_BUS_CPU_2A03);
+    }
     record_number(writer, "load", "0x%04" PRIx64, setup->load);
     if (setup->entry == RTR_M6502_NO_ADDRESS)
         rtr_machine_record_option(writer, "entry", "reset");

@@ -9,7 +9,7 @@ suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_
 
 fuzzers = [write_seeds, psp_guests]
 foreach name : ['archives', 'traces', 'recordings', 'logs', 'queries', 'sets', 'notes', 'assertions', 'scripts', 'movies', 'starts', 'savestates', 'executables',
-                'discs', 'ps1_printf', 'headers']
+                'discs', 'answers', 'ps1_printf', 'headers']
   # Declared in every build, so that clang-tidy knows how to read them.
   fuzzers += executable('fuzz_' + name, 'main.c', c_args: '-DFUZZ_TARGET=fuzz_' + name, link_with: fuzz_targets,
                         link_args: '-fsanitize=fuzzer', dependencies: internal, build_by_default: false)

@@ -4,6 +4,7 @@
 #include "replay/movies/movie.h"
 #include "tests/fuzz/targets.h"
 #include "tests/replay/zip_file.h"
+#include "tools/checks/singlestep/harness.h"
 #include "trace/base/file.h"
 #include "trace/write/emit.h"
 
@@ -108,4 +109,13 @@ bool fuzz_movies(const uint8_t *bytes, size_t size)
     rtr_movie_free(&movie);
     rtr_buffer_free(&archive);
     return accepted;
+}
+
+bool fuzz_answers(const uint8_t *bytes, size_t size)
+{
+    const step_cpu cpu = {.counts_cycles = size % 2};
+    step_case item = {.expected.memory = {{rtr_bus_cycle_of(16, 1, RTR_BUS_READ)}, 1}};
+    bool ok = step_read_answer(bytes, size, &cpu, &item, &fuzz_error);
+    step_passed(&cpu, &item);
+    return ok;
 }

@@ -49,11 +49,18 @@ Test(cpulog, each_dialect)
         {"C123  10 CMP #$01  A:01", "C123 - - 1 - - - - 10 - -"},
         {"C123  12 8D 00 20 STA $2000  A:01", "C123 8D 2000 1 - - - - 12 - -"},
         {"C123  10 05 BPL $C12A  A:01", "C123 10 5 1 - - - - - - -"},
+        {".C:c123  10 05       BPL $C12A      - A:01 X:02 Y:03 SP:fb N.-..I.C       1200",
+         "C123 10 5 1 2 3 85 FB 1200 - -"},
+        {"(C:$c120) .C:c123  60          RTS            A:01 X:02 Y:03 SP:fb N.-..I.C", "C123 60 0 1 2 3 85 FB - - -"},
+        {"00000100 01 02 03 01FB N.R..I.C  C123:10 05     BPL LOOP", "C123 10 5 1 2 3 A5 FB 256 - -"},
+        {"01 02 03 01FB N.R..I.C  C123:8D 00 04  STA $0400", "C123 8D 400 1 2 3 A5 FB - - -"},
+        {"0010 0020 0400   A0 01 02 03 01FB N.R..I.C  C123:AA        TAX", "C123 AA 0 1 2 3 A5 FB - 16 32"},
         {"PC:C123 A:01 X:02 Y:03 P:A5 SP:01FB", "C123 - - 1 2 3 A5 FB - - -"},
     };
     for (size_t i = 0; i < RTR_COUNT(cases); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(cases[i][0], NULL, &row, &test_error), RTR_CPULOG_INSTRUCTION, "%s", cases[i][0]);
+        cr_assert_eq(rtr_cpulog_parse(cases[i][0], &(rtr_cpulog_form){0}, &row, &test_error), RTR_CPULOG_INSTRUCTION,
+                     "%s", cases[i][0]);
         cr_assert_str_eq(describe(&row), cases[i][1], "%s gave %s", cases[i][0], describe(&row));
     }
 }
@@ -69,10 +76,13 @@ Test(cpulog, headings_and_remarks_are_not_instructions)
         "[NMI - Cycle: 27389]",
         "====NMI====",
         "Face:",
+        "Cycles   A: X: Y: SP:  Flags     Addr:Opcode    Mnemonic",
+        "#1 (Trace  exec e5cd)  123/$07b,  45/$2d",
     };
     for (size_t i = 0; i < RTR_COUNT(lines); i++) {
         rtr_cpulog_row row;
-        cr_assert_eq(rtr_cpulog_parse(lines[i], NULL, &row, &test_error), RTR_CPULOG_OTHER, "%s", lines[i]);
+        cr_assert_eq(rtr_cpulog_parse(lines[i], &(rtr_cpulog_form){0}, &row, &test_error), RTR_CPULOG_OTHER, "%s",
+                     lines[i]);
     }
 }
 
@@ -131,9 +141,6 @@ Test(cpulog, a_bad_line_is_named)
 Test(cpulog, a_field_that_is_not_understood_is_an_error)
 {
     static const char *const cases[][2] = {
-        {"A:11 F:80 B:00 SP:01F0 PC:0150", "'F:80' is not a field"},
-        {"8000 EA NOP A:00 IRQ=1", "'IRQ=1' is not a field"},
-        {"8000 EA NOP Q:00 A:00", "'Q:00' is not a field"},
         {"8000 A9 01 LDA #$01 [A:00]", "'[A:00]' is not a field"},
         {"8000 A9 01 LDA #$01 00 00 00 FD", "'00' is not a field"},
         {"8000 A9 01 LDA #$01 A = 00", "'A' is not a field"},
@@ -143,17 +150,28 @@ Test(cpulog, a_field_that_is_not_understood_is_an_error)
          "A:00\xc2\xa0X:00",
          "the line has no-break spaces"},
         {"8000;A:00;X:00", "'8000;A:00;X:00' is not a field"},
-        {"8000 A:00,B:00", "'B:00' is not a field"},
-        {"8000 A:00 SP:DFF0", "'SP:DFF0' does not have the value"},
-        {"8000 A:00 P: 24", "'24' is not a field"},
-        {"8000 A:00 A:01", "'A:01' contradicts"},
-        {"8000 A:00 P:24 NvTbdIzc", "'NvTbdIzc' contradicts"},
+        {"8000 A:0G X:00 Y:00", "'A:0G' does not have the value"},
     };
     rtr_trace *trace;
     for (size_t i = 0; i < RTR_COUNT(cases); i++)
         assert_fails(try_import(test_format("Log Start\n%s\n", cases[i][0]), &trace),
                      test_format("cpu.log:2: %s", cases[i][1]));
     assert_fails(try_import("8000 A:01 X:02\n8001 Q:01 A:01 X:02", &trace), "cpu.log:2: 'Q:01'");
+    static const char *const second_lines[][3] = {
+        {"8000 A:00 SP:F0", "8000 A:00 SP:DFF0", "'SP:DFF0' does not have the value"},
+        {"8000 A:00", "8000 A:00 A:01", "'A:01' contradicts"},
+        {"8000 A:00 P:24", "8000 A:00 P:24 NvTbdIzc", "'NvTbdIzc' contradicts"},
+        {"8000 A:00 X:00 Y:00 IRQ:0", "8000 A:00 X:00 Y:00", "the line lacks cpu.irq, unlike line 1"},
+        {"PC:0150 B:00 C:00", "PC:0151 B:0G C:00", "'B:0G' is not hexadecimal"},
+        {"PC:0150 B:00 C:00", "PC:0151 C:00", "the line lacks cpu.b, unlike line 1"},
+        {"PC:0150 B:00 C:00", "PC:0151 B:00 C:00 D:00", "'D:00' is not a field of the log's first"},
+        {"PC:0150 B:00 C:00", "PC:0151 B:00 C:00 halted", "'halted' is not a field of the log's first"},
+        {"00 00 00 01FB ..R.....  0800:AA TAX", "00 0 00 01FB ..R.....  0801:AA TAX",
+         "the line does not have the columns"},
+    };
+    for (size_t i = 0; i < RTR_COUNT(second_lines); i++)
+        assert_fails(try_import(test_format("%s\n%s\n", second_lines[i][0], second_lines[i][1]), &trace),
+                     test_format("cpu.log:2: %s", second_lines[i][2]));
 }
 
 Test(cpulog, a_bare_cycle_count_stays_one_where_it_could_be_an_opcode)

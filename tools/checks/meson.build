@@ -5,5 +5,5 @@ checks_sources = files(
   'assertions/worker.c',
   'autotest/cases.c', 'autotest/run.c', 'autotest/verdict.c', 'diagnosis.c', 'lines.c',
   'shots/comparison.c', 'shots/folder.c', 'shots/markers.c', 'shots/pages.c',
-  'singlestep/files.c', 'singlestep/judge.c', 'singlestep/suite.c',
+  'singlestep/files.c', 'singlestep/harness.c', 'singlestep/judge.c', 'singlestep/suite.c',
 )

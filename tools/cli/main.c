@@ -1,3 +1,4 @@
+#include "replay/pictures.h"
 #include "replay/worker.h"
 #include "tools/checks/assertions/suite.h"
 #include "tools/cli/program.h"
@@ -55,10 +56,7 @@ static const cli_command *const commands[] = {
 
 /* What this program can be started again to do; see trace/base/os/child.h. */
 static const rtr_worker *const workers[] = {
-    &cli_guard_worker,
-    &rtr_replay_worker,
-    &test_worker,
-    NULL,
+    &cli_guard_worker, &rtr_replay_worker, &rtr_pictures_worker, &test_worker, NULL,
 };
 
 static const cli_command *find_command(const char *name)

@@ -144,13 +144,28 @@ static bool compare(rtr_comparison *comparison)
     return diff->differs || (rtr_diff_check_chunks(comparison, 0) && rtr_diff_check_chunks(comparison, 1));
 }
 
+static bool settle_shift(const rtr_comparison *comparison, rtr_diff_desc *desc)
+{
+    rtr_diff *diff = comparison->diff;
+    bool found = true;
+    diff->shift = desc->shift;
+    if (desc->finds_shift &&
+        !(diff->of_logs ? rtr_diff_find_log_shift : rtr_diff_find_shift)(comparison, &found, &diff->shift))
+        return false;
+    desc->shift = diff->shift;
+    return found ||
+           rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "there is no shift to find: %s and %s have no %s in common",
+                    rtr_trace_name(diff->traces[0]), rtr_trace_name(diff->traces[1]),
+                    diff->of_logs ? "first instruction" : "change of memory");
+}
+
 bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error)
 {
     *diff = (rtr_diff){.traces = {a, b}, .of_logs = rtr_trace_has_cpulog(a) && rtr_trace_has_cpulog(b)};
     rtr_diff_desc resolved = *desc;
     rtr_comparison comparison = {{a, b}, &resolved, .diff = diff, .error = error};
     bool ok = rtr_diff_resolve(&comparison, &resolved.only) && rtr_diff_resolve(&comparison, &resolved.ignored) &&
-              compare(&comparison);
+              settle_shift(&comparison, &resolved) && compare(&comparison);
     free(resolved.only.ranges.items);
     free(resolved.ignored.ranges.items);
     return ok;

@@ -27,8 +27,26 @@ typedef struct rtr_diff_selection {
     RTR_ARRAY(rtr_range) ranges; /* the caller leaves these empty */
 } rtr_diff_selection;
 
+typedef struct rtr_diff rtr_diff;
+
+typedef struct rtr_picture_finding {
+    bool is_compared;
+    bool is_cropped;      /* they had two sizes, so only the middle was */
+    uint64_t frame_count; /* on which they differ */
+    uint64_t first_frame;
+    uint64_t last_frame;
+    uint32_t x; /* the first pixel that does, and its colours */
+    uint32_t y;
+    uint32_t colours[2];
+} rtr_picture_finding;
+
+/* Fills in a zeroed finding, for the diff's frames and shift. */
+typedef bool rtr_picture_comparer(void *user, const rtr_diff *diff, rtr_picture_finding *finding, rtr_error *error);
+
 typedef struct rtr_diff_desc {
-    int64_t shift; /* A's frame N is held against B's frame N + shift */
+    int64_t shift;     /* A's frame N is held against B's frame N + shift */
+    bool finds_shift;  /* in place of that one */
+    bool written_only; /* leaves out each byte until it has changed on one side or the other */
     bool has_span;
     uint64_t from;
     uint64_t to;
@@ -37,6 +55,8 @@ typedef struct rtr_diff_desc {
     bool ignores_extra[2]; /* leaves out the columns, addresses and frames that only A has, or only B */
     size_t range_limit;    /* how many of the earliest address ranges to keep */
     rtr_cpulog_rules log_rules;
+    rtr_picture_comparer *compare_pictures; /* in place of their check values and the screenshots; may be NULL */
+    void *picture_user;
 } rtr_diff_desc;
 
 typedef struct rtr_divergence {
@@ -70,6 +90,7 @@ typedef enum rtr_gap_kind {
     RTR_GAP_FIRST_FRAMES,
     RTR_GAP_LAST_FRAMES,
     RTR_GAP_LINES,    /* at the end of a log */
+    RTR_GAP_CYCLES,   /* of a bus, from the end of a log on */
     RTR_GAP_CUT_LINE, /* half of a last line, such as a crash leaves */
     RTR_GAP_EVERYTHING,
 } rtr_gap_kind;
@@ -81,6 +102,7 @@ typedef enum rtr_gap_cause {
     RTR_GAP_UNRESTORED,    /* it differs, as it may after a savestate that does not carry it */
     RTR_GAP_CHECKED_WHOLE, /* its check value differs, perhaps only in addresses that were left out */
     RTR_GAP_UNPAIRED,
+    RTR_GAP_CROPPED,
     RTR_GAP_INCOMPARABLE,
     RTR_GAP_NOTHING_SHARED,
 } rtr_gap_cause;
@@ -93,10 +115,11 @@ typedef struct rtr_diff_gap {
     uint64_t last;
 } rtr_diff_gap;
 
-typedef struct rtr_diff {
+struct rtr_diff {
     const rtr_trace *traces[2]; /* borrowed, as are the names in the gaps */
     bool differs;
     uint64_t first_frame;
+    int64_t shift; /* as given or found */
 
     /* The frames that were compared: none, when `from` is past `to`. */
     uint64_t from;
@@ -110,19 +133,22 @@ typedef struct rtr_diff {
     size_t range_count;        /* before the limit */
     RTR_ARRAY(uint64_t) shots; /* the frames where both have a screenshot, and their pixels differ */
 
+    size_t unwritten_bytes; /* that differed while `written_only` left them out */
+    rtr_picture_finding pictures;
     rtr_bus_divergence bus;
     bool of_logs;
     rtr_cpulog_comparison log;
 
     size_t compared_columns; /* and pieces of memory */
     RTR_ARRAY(rtr_diff_gap) gaps;
-} rtr_diff;
+};
 
 /* Release the result with rtr_diff_free, after a failure too. */
 bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_diff *diff, rtr_error *error);
 void rtr_diff_free(rtr_diff *diff);
 /* Fails with RTR_ERROR_UNRECORDED, naming the first gap, when there are gaps and no difference. */
 bool rtr_diff_require_verdict(const rtr_diff *diff, rtr_error *error);
+bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
 /* Such as "0x0800-0x0fff", and "only in a.rtr". */
 void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT]);
 void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char reason[RTR_GAP_TEXT]);

@@ -96,7 +96,9 @@ static bool compare_check(rtr_comparison *comparison, int side, rtr_column colum
         return true;
     if (info->flags & comparison->doubted_flags)
         return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_UNRESTORED);
-    if (meets(&desc->ignored, info) || !rtr_diff_selects(desc, rtr_trace_column_name(stripped, checks[side])))
+    bool may_be_unwritten = desc->written_only && info->kind == RTR_COLUMN_MEMORY;
+    if (may_be_unwritten || meets(&desc->ignored, info) ||
+        !rtr_diff_selects(desc, rtr_trace_column_name(stripped, checks[side])))
         return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_CHECKED_WHOLE);
     found.where.column = side ? checks[0] : column;
     found.by_check = true;

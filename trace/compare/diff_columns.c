@@ -201,12 +201,34 @@ static bool compare_screenshots(column_pair *pair)
     rtr_column picture;
     if (rtr_diff_selection_names(&comparison->desc->ignored, RTR_NAME_PICTURE))
         return true;
+    if (comparison->desc->compare_pictures && rtr_diff_selects(comparison->desc, RTR_NAME_PICTURE))
+        return true;
     /* The picture's own column says whether such pictures differ. */
     if (rtr_trace_find_column(a, RTR_NAME_PICTURE, &picture) && rtr_diff_selects(comparison->desc, RTR_NAME_PICTURE) &&
         a->header.columns.items[picture].flags & comparison->doubted_flags)
         return true;
     comparison->diff->compared_columns += rtr_trace_column_bytes(a, pair->walk.columns[0]) != 0;
     return follow(pair, compare_shots);
+}
+
+static bool compare_pictures(rtr_comparison *comparison, rtr_column column)
+{
+    const rtr_diff_desc *desc = comparison->desc;
+    rtr_diff *diff = comparison->diff;
+    rtr_picture_finding *found = &diff->pictures;
+    if (!desc->compare_pictures(desc->picture_user, diff, found, comparison->error))
+        return false;
+    found->is_compared = true;
+    diff->compared_columns++;
+    bool wants_edges = !desc->ignores_extra[0] || !desc->ignores_extra[1];
+    if (found->is_cropped && wants_edges && !rtr_diff_add_column_gap(comparison, RTR_NAME_PICTURE, RTR_GAP_CROPPED))
+        return false;
+    if (!found->frame_count)
+        return true;
+    rtr_divergence where = {column, found->first_frame, found->last_frame, .a = found->colours[0],
+                            .b = found->colours[1]};
+    return RTR_ARRAY_PUSH(diff->columns, (rtr_column_divergence){where, .parted = true}) ||
+           rtr_fail_memory(comparison->error);
 }
 
 static bool compare_column(rtr_comparison *comparison, const rtr_column columns[2])
@@ -217,6 +239,8 @@ static bool compare_column(rtr_comparison *comparison, const rtr_column columns[
     column_pair pair = {.comparison = comparison, .walk = {.columns = {columns[0], columns[1]}}};
     if (info->kind == RTR_COLUMN_EVENT && strcmp(info->name, RTR_NAME_SCREENSHOT) == 0)
         return compare_screenshots(&pair);
+    if (comparison->desc->compare_pictures && strcmp(info->name, RTR_NAME_PICTURE) == 0)
+        return compare_pictures(comparison, columns[0]);
     /* Each run's bus counts cycles from its own start. Comparing the cycles themselves shows any that one run lacks. */
     if (flags & RTR_COLUMN_ASIDE || (doubted && strcmp(info->name, RTR_BUS_CLOCK) == 0))
         return true;

@@ -187,6 +187,9 @@ void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT])
     case RTR_GAP_LINES:
         snprintf(name, RTR_GAP_TEXT, "lines %" PRIu64 " to %" PRIu64, gap->first, gap->last);
         break;
+    case RTR_GAP_CYCLES:
+        snprintf(name, RTR_GAP_TEXT, "cycles from %" PRIu64, gap->first);
+        break;
     case RTR_GAP_CUT_LINE:
         snprintf(name, RTR_GAP_TEXT, "half of line %" PRIu64, gap->first);
         break;
@@ -205,6 +208,7 @@ void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char re
         [RTR_GAP_UNRESTORED] = "it differs, but savestates do not carry it, and the runs have different starts",
         [RTR_GAP_CHECKED_WHOLE] = "it differs somewhere, but a stripped trace has one check value for all of it",
         [RTR_GAP_UNPAIRED] = "one trace has more of it than the other",
+        [RTR_GAP_CROPPED] = "the pictures have two sizes, so only the middle that both show was compared",
         [RTR_GAP_INCOMPARABLE] = "such a column is never compared",
         [RTR_GAP_NOTHING_SHARED] = "there is no column or address in common to compare, in any frame",
     };

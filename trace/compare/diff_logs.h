@@ -14,9 +14,11 @@ typedef struct rtr_cpulog_rules {
 } rtr_cpulog_rules;
 
 typedef struct rtr_field_divergence {
-    rtr_cpulog_field field;
+    const char *column;
+    size_t field;   /* in the first log's rows */
     uint64_t place; /* how many pairs come before the first in which it differs */
-    rtr_cpulog_row rows[2];
+    int64_t values[2];
+    uint64_t lines[2]; /* 0 for a bus, which has none */
 } rtr_field_divergence;
 
 typedef struct rtr_cpulog_comparison {
@@ -24,7 +26,7 @@ typedef struct rtr_cpulog_comparison {
     int64_t cycle_offset;
     rtr_cpulog_row parting[2]; /* the first pair that differs. Where a log has ended instead, its row has no fields. */
     RTR_ARRAY(rtr_cpulog_row) before;
-    rtr_field_divergence differing[RTR_CPULOG_FIELD_COUNT]; /* earliest first */
+    rtr_field_divergence differing[RTR_CPULOG_MOST_VALUES]; /* earliest first */
     size_t differing_count;
 } rtr_cpulog_comparison;
 

@@ -9,6 +9,7 @@ typedef struct byte_parting {
     uint64_t last_frame;
     uint8_t values[2];
     bool parted;
+    bool differed_unwritten;
 } byte_parting;
 
 typedef struct memory_side {
@@ -23,7 +24,8 @@ typedef struct memory_diff {
     rtr_comparison *comparison;
     memory_side sides[2];
     byte_parting bytes[RTR_MAX_GROUP];
-    rtr_divergence open_range; /* the latest, which the next byte may extend */
+    int64_t written_from[RTR_MAX_GROUP]; /* with `written_only`, the first frame on which each counts */
+    rtr_divergence open_range;           /* the latest, which the next byte may extend */
 } memory_diff;
 
 /* One byte's changes, in A's frames. Frames are signed, because a shift can put the start of B's chunk before 0. */
@@ -78,18 +80,24 @@ static int64_t pass_shared_changes(byte_reader *a, byte_reader *b)
 }
 
 /* Only the first and last frames that differ count, so it works inwards from both ends. */
-static void compare_byte(const rtr_walk *walk, byte_reader a, byte_reader b, byte_parting *parting)
+static void compare_byte(const rtr_walk *walk, int64_t counts_from, byte_reader a, byte_reader b, byte_parting *parting)
 {
     int64_t first = pass_shared_changes(&a, &b);
     int64_t last = (int64_t)walk->last;
     first = RTR_MAX(first, (int64_t)walk->first);
+    if (first < counts_from && first <= last && differ_at(&a, &b, first))
+        parting->differed_unwritten = true;
+    first = RTR_MAX(first, counts_from);
     while (first <= last && !differ_at(&a, &b, first))
         first = RTR_MIN(next_change(&a), next_change(&b));
     if (first > last)
         return;
-    if (!parting->parted)
-        *parting =
-            (byte_parting){.first_frame = (uint64_t)first, .values = {value_of(&a), value_of(&b)}, .parted = true};
+    if (!parting->parted) {
+        parting->parted = true;
+        parting->first_frame = (uint64_t)first;
+        parting->values[0] = value_of(&a);
+        parting->values[1] = value_of(&b);
+    }
     a.passed = a.count;
     b.passed = b.count;
     while (!differ_at(&a, &b, last))
@@ -148,7 +156,8 @@ static bool compare_span(memory_diff *work, const rtr_walk *walk, uint32_t size)
             if (lists[i] &&
                 !rtr_memory_decode_list(&work->sides[i].memory, lists[i], &work->sides[i].history, comparison->error))
                 return rtr_trace_fail_in_chunk(comparison->traces[i], walk->chunks[i], comparison->error);
-        compare_byte(walk, readers[0], readers[1], &work->bytes[index]);
+        int64_t counts_from = comparison->desc->written_only ? work->written_from[index] : INT64_MIN;
+        compare_byte(walk, counts_from, readers[0], readers[1], &work->bytes[index]);
     }
     return true;
 }
@@ -207,18 +216,23 @@ static bool add_byte(memory_diff *work, rtr_column column, uint32_t address, con
     return ok;
 }
 
-static bool selects_byte(const rtr_diff_desc *desc, bool named, uint32_t address)
-{
-    return (named || rtr_diff_selection_meets(&desc->only, address, 1)) &&
-           !rtr_diff_selection_meets(&desc->ignored, address, 1);
-}
-
 static bool selects_any(const rtr_diff_desc *desc, bool named, uint32_t first, uint32_t size)
 {
     for (uint32_t i = 0; i < size; i++)
-        if (selects_byte(desc, named, first + i))
+        if (rtr_diff_selects_byte(desc, named, first + i))
             return true;
     return false;
+}
+
+static bool find_writes(memory_diff *work, const rtr_walk *walk, uint32_t size)
+{
+    for (uint32_t i = 0; i < size; i++)
+        work->written_from[i] = INT64_MAX;
+    for (int side = 0; side < 2; side++)
+        if (!rtr_diff_find_writes(work->comparison, walk, side, (rtr_range){work->sides[side].offset, size},
+                                  work->written_from))
+            return false;
+    return true;
 }
 
 /* Compares from the address to the end of the first group or extent that ends, and moves the address there. */
@@ -255,13 +269,17 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
                           rtr_column_group_bytes(&headers[1]->columns.items[walk.columns[1]], walk.groups[1]);
     if (!rtr_walk_next(comparison, &walk))
         return true;
+    if (desc->written_only && !find_writes(work, &walk, size))
+        return false;
     memset(work->bytes, 0, size * sizeof work->bytes[0]);
     do {
         if (!compare_span(work, &walk, size))
             return false;
     } while (rtr_walk_next(comparison, &walk));
     for (uint32_t i = 0; i < size; i++) {
-        if (!work->bytes[i].parted || !selects_byte(desc, named, first + i))
+        if (work->bytes[i].differed_unwritten && rtr_diff_selects_byte(desc, named, first + i))
+            comparison->diff->unwritten_bytes++;
+        if (!work->bytes[i].parted || !rtr_diff_selects_byte(desc, named, first + i))
             continue;
         if (doubted)
             return rtr_diff_add_column_gap(comparison, headers[0]->columns.items[walk.columns[0]].name,

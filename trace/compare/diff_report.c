@@ -31,6 +31,8 @@ static bool describe(const rtr_trace *a, const rtr_diff_options *options, rtr_di
 {
     *desc = (rtr_diff_desc){
         .shift = options->shift,
+        .finds_shift = options->finds_shift,
+        .written_only = options->written_only,
         .has_span = options->from || options->to,
         .to = RTR_MAX_TIME,
         .ignores_extra = {options->common, options->common},
@@ -81,6 +83,11 @@ rtr_diff_verdict rtr_diff_verdict_of(const rtr_diff_report *report)
     return report->diff.gaps.count ? RTR_DIFF_CANNOT_TELL : RTR_DIFF_SAME;
 }
 
+int64_t rtr_diff_shift_of(const rtr_diff_report *report)
+{
+    return report->diff.shift;
+}
+
 bool rtr_diff_first_frame(const rtr_diff_report *report, uint64_t *frame)
 {
     *frame = report->diff.first_frame;
@@ -121,13 +128,13 @@ static rtr_difference *show(rtr_diff_report *report, const rtr_divergence *where
 static const rtr_difference *show_field(rtr_diff_report *report, const rtr_field_divergence *where)
 {
     report->difference = (rtr_difference){
-        .column = rtr_cpulog_column_name(where->field),
-        .a = where->rows[0].values[where->field],
-        .b = where->rows[1].values[where->field],
+        .column = where->column,
+        .a = where->values[0],
+        .b = where->values[1],
         .a_text = "",
         .b_text = "",
-        .a_line = (uint64_t)where->rows[0].values[RTR_CPULOG_LINE],
-        .b_line = (uint64_t)where->rows[1].values[RTR_CPULOG_LINE],
+        .a_line = where->lines[0],
+        .b_line = where->lines[1],
     };
     return &report->difference;
 }

@@ -37,6 +37,12 @@ bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name)
            !rtr_diff_selection_names(&desc->ignored, column_name);
 }
 
+bool rtr_diff_selects_byte(const rtr_diff_desc *desc, bool named, uint32_t address)
+{
+    return (named || rtr_diff_selection_meets(&desc->only, address, 1)) &&
+           !rtr_diff_selection_meets(&desc->ignored, address, 1);
+}
+
 static bool names_a_column(const rtr_trace *trace, const char *pattern)
 {
     for (size_t i = 0; i < trace->header.columns.count; i++)

@@ -38,7 +38,8 @@ static inline rtr_gap_cause rtr_gap_only_in(int side)
     return side ? RTR_GAP_ONLY_IN_B : RTR_GAP_ONLY_IN_A;
 }
 
-bool rtr_diff_selects(const rtr_diff_desc *desc, const char *column_name);
+/* `named` says whether the byte's column is wanted as a whole. */
+bool rtr_diff_selects_byte(const rtr_diff_desc *desc, bool named, uint32_t address);
 /* A column's name also stands for its check values. */
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
 bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
@@ -60,6 +61,13 @@ bool rtr_diff_memory(rtr_comparison *comparison);
 bool rtr_diff_checks(rtr_comparison *comparison, int side);
 bool rtr_diff_bus(rtr_comparison *comparison);
 bool rtr_diff_logs(rtr_comparison *comparison);
+
+/* Both leave the description's own shift out of account. */
+bool rtr_diff_find_shift(const rtr_comparison *comparison, bool *found, int64_t *shift);
+bool rtr_diff_find_log_shift(const rtr_comparison *comparison, bool *found, int64_t *shift);
+/* Lowers each of `frames`, which are A's, to when that byte of a piece of the side's group first changed. */
+bool rtr_diff_find_writes(const rtr_comparison *comparison, const rtr_walk *walk, int side, rtr_range piece,
+                          int64_t *frames);
 
 bool rtr_diff_add_gap(rtr_comparison *comparison, rtr_diff_gap gap);
 bool rtr_diff_add_column_gap(rtr_comparison *comparison, const char *column, rtr_gap_cause cause);

@@ -64,7 +64,7 @@ static const rtr_importer importers[] = {
     {"a playtest scenario", .accepts = rtr_playtest_accepts, .read = rtr_playtest_import,
      .save_markers = save_scenario_markers},
     {"a DuckStation regtest run", .accepts = rtr_regtest_accepts, .read_with_settings = read_regtest},
-    {"a 6502 log", .takes_pipes = true, .accepts = rtr_cpulog_accepts, .read = rtr_cpulog_import},
+    {"a CPU log", .takes_pipes = true, .accepts = rtr_cpulog_accepts, .read = rtr_cpulog_import},
     {"a psp-js .pspstate", .accepts = is_pspstate, .read = read_pspstate},
 };
 

@@ -13,6 +13,12 @@
 
 #include <retrace/writer.h>
 
+/* Properties, for what a listing cannot tell from a bus's notes. */
+#define RTR_KEY_BUS_CPU "bus.cpu"
+#define RTR_KEY_BUS_REGISTERS "bus.registers"
+#define RTR_BUS_CPU_2A03 "2a03"
+#define RTR_BUS_REGISTERS_SAMPLED "sampled" /* of a CPU that is not ours, and so may not do what ours would */
+
 /* The zero value has no writer, and can be ended or freed. */
 typedef struct rtr_bus_recorder {
     rtr_writer *writer;

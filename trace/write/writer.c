@@ -4,6 +4,7 @@
 #include "trace/codec/signals.h"
 #include "trace/write/hash_set.h"
 #include "trace/write/journal.h"
+#include "trace/write/outside_bus.h"
 #include "trace/write/scan.h"
 #include "trace/write/sink.h"
 
@@ -40,6 +41,7 @@ struct rtr_writer {
     rtr_header header;
     RTR_ARRAY(column_state) columns;
     rtr_scan *scan;
+    rtr_bus *bus;
     uint64_t frame;
     bool hashes_each_frame;
     rtr_buffer events; /* of the frame in progress */
@@ -82,6 +84,7 @@ void rtr_writer_abandon(rtr_writer *writer)
         free(writer->columns.items[i].blocks.slots);
     }
     free(writer->columns.items);
+    rtr_bus_free(writer->bus);
     rtr_header_free(&writer->header);
     rtr_buffer_free(&writer->events);
     rtr_buffer_free(&writer->chunks);
@@ -161,6 +164,16 @@ rtr_column rtr_writer_add_stream(rtr_writer *writer, const char *clock, const ch
     for (size_t i = 0; i < count; i++)
         add_column(writer, &(rtr_column_info){.name = (char *)names[i], .clock = (char *)clock}, (column_state){0});
     return failed(writer) ? NO_COLUMN : first;
+}
+
+rtr_bus *rtr_writer_add_bus(rtr_writer *writer, unsigned flags)
+{
+    if (writer->bus && !failed(writer))
+        rtr_fail(&writer->failure, RTR_ERROR_INVALID, "a trace has only one bus");
+    if (failed(writer))
+        return NULL;
+    writer->bus = rtr_bus_create(writer, flags, &writer->failure);
+    return writer->bus;
 }
 
 rtr_column rtr_writer_add_check(rtr_writer *writer, const char *name, unsigned flags)
@@ -457,6 +470,7 @@ static bool hand_over(rtr_writer *writer, rtr_error *error)
 
 bool rtr_writer_end_frame(rtr_writer *writer, rtr_error *error)
 {
+    rtr_bus_end_frame(writer->bus);
     if (writer->frame > RTR_MAX_TIME && !failed(writer))
         rtr_fail(&writer->failure, RTR_ERROR_LIMIT, "frame numbers end at %" PRIu64, RTR_MAX_TIME);
     if (failed(writer))
@@ -477,6 +491,7 @@ bool rtr_writer_finish_memory(rtr_writer *writer, rtr_trace **trace, rtr_error *
     if (!writer->header.frame_count && !failed(writer))
         rtr_fail(&writer->failure, RTR_ERROR_INVALID, "there is no frame to save");
     end_running_hashes(writer);
+    rtr_bus_finish(writer->bus);
     writer->journal.size = 0;
     bool ok = hand_over(writer, error);
     /* After a failure the frames that did end are still worth sealing; the first error is the one to report. */

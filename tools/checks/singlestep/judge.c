@@ -34,16 +34,22 @@ static uint8_t byte_at(const step_list *bytes, uint32_t flags, uint16_t address,
     return otherwise;
 }
 
-uint8_t step_opcode(const step_case *item)
+uint8_t step_initial_byte(const step_case *item, uint16_t address)
 {
-    return byte_at(&item->memory, 0, item->registers.pc, 0);
+    return byte_at(&item->memory, 0, address, 0);
 }
 
-/* The instruction lies between two notes of the registers. The cycle after it is there to carry the second. */
-static bool emit_case(const step_case *item, uint8_t *memory, rtr_bus_recorder *recorder, step_list *cycles,
-                      rtr_error *error)
+uint8_t step_opcode(const step_case *item)
+{
+    return step_initial_byte(item, item->registers.pc);
+}
+
+/* These two give the instruction's cycles and one more, and the registers after it. */
+static rtr_m6502_registers run_ours(const step_cpu *kind, const step_case *item, uint8_t *memory, step_list *cycles)
 {
     rtr_m6502 cpu = rtr_m6502_on(memory);
+    /* The suite for the NES has the usual unstable bits for ANE and LXA, unlike the NES's test ROMs. */
+    cpu.variant.has_decimal = !kind->lacks_decimal;
     cpu.registers = item->registers;
     cpu.bus = cycles->items;
     rtr_m6502_run(&cpu, 1);
@@ -52,11 +58,37 @@ static bool emit_case(const step_case *item, uint8_t *memory, rtr_bus_recorder *
     else
         *cpu.bus++ = rtr_bus_cycle_of(cpu.registers.pc, memory[cpu.registers.pc], RTR_BUS_FETCH);
     cycles->count = (size_t)(cpu.bus - cycles->items);
+    return cpu.registers;
+}
+
+static rtr_m6502_registers repeat_answer(const step_case *item, uint8_t *memory, step_list *cycles)
+{
+    const step_outcome *actual = &item->actual;
+    for (size_t i = 0; i < actual->cycles.count; i++)
+        if (actual->cycles.items[i] & RTR_BUS_WRITE)
+            memory[rtr_bus_address(actual->cycles.items[i])] = rtr_bus_data(actual->cycles.items[i]);
+    for (size_t i = 0; i < actual->memory.count; i++)
+        if (!(actual->memory.items[i] & STEP_UNREPORTED))
+            memory[rtr_bus_address(actual->memory.items[i])] = rtr_bus_data(actual->memory.items[i]);
+    store(memory, &item->strays);
+    *cycles = actual->cycles;
+    cycles->count = RTR_MIN(cycles->count, (size_t)STEP_MOST_ITEMS - 1);
+    cycles->items[cycles->count++] =
+        rtr_bus_cycle_of(actual->registers.pc, memory[actual->registers.pc], RTR_BUS_FETCH);
+    if (!(cycles->items[0] & RTR_BUS_WRITE))
+        cycles->items[0] |= RTR_BUS_FETCH;
+    return actual->registers;
+}
+
+/* The instruction lies between two notes of the registers. The cycle after it is there to carry the second. */
+static bool emit_case(const step_case *item, const rtr_m6502_registers *after, const step_list *cycles,
+                      rtr_bus_recorder *recorder, rtr_error *error)
+{
     rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = item->registers});
     if (!rtr_bus_record(recorder, cycles->items, cycles->count - 1, error))
         return false;
-    rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = cpu.registers});
-    return rtr_bus_record(recorder, cpu.bus - 1, 1, error);
+    rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = *after});
+    return rtr_bus_record(recorder, &cycles->items[cycles->count - 1], 1, error);
 }
 
 /* A failure abandons the writer. */
@@ -71,18 +103,21 @@ static bool end_recording(rtr_bus_recorder *recorder, bool ok, rtr_error *error)
     return ok;
 }
 
-bool step_record_case(const step_case *item, rtr_writer *writer, rtr_error *error)
+bool step_record_case(const step_cpu *cpu, const step_case *item, rtr_writer *writer, rtr_error *error)
 {
     uint8_t memory[RTR_M6502_MEMORY_SIZE] = {0};
     store(memory, &item->memory);
     rtr_writer_add_memory(writer, "ram", 0, memory, sizeof memory);
     rtr_bus_recorder recorder = rtr_bus_recorder_begin(writer, 0);
+    bool ok = rtr_writer_end_frame(writer, error);
     step_list cycles;
-    bool ok = rtr_writer_end_frame(writer, error) && emit_case(item, memory, &recorder, &cycles, error);
+    rtr_m6502_registers after =
+        cpu->harness ? repeat_answer(item, memory, &cycles) : run_ours(cpu, item, memory, &cycles);
+    ok = ok && emit_case(item, &after, &cycles, &recorder, error);
     return end_recording(&recorder, ok, error) && rtr_writer_finish(writer, error);
 }
 
-static bool record_batch(const step_case *cases, size_t count, rtr_trace **trace, rtr_error *error)
+static bool record_batch(const step_cpu *cpu, const step_case *cases, size_t count, rtr_trace **trace, rtr_error *error)
 {
     rtr_writer *writer;
     if (!rtr_writer_create_memory("the cases' trace", RTR_EFFORT_QUICK, &writer, error))
@@ -93,7 +128,8 @@ static bool record_batch(const step_case *cases, size_t count, rtr_trace **trace
     for (const step_case *item = cases; ok && item < cases + count; item++) {
         step_list cycles;
         store(memory, &item->memory);
-        ok = emit_case(item, memory, &recorder, &cycles, error);
+        rtr_m6502_registers after = run_ours(cpu, item, memory, &cycles);
+        ok = emit_case(item, &after, &cycles, &recorder, error);
         clear(memory, item->memory.items, item->memory.count);
         clear(memory, cycles.items, cycles.count);
     }
@@ -105,6 +141,7 @@ static bool read_outcome(const rtr_bus_span *span, const rtr_bus_note notes[2], 
     step_outcome *actual = &item->actual;
     actual->cycles.count = notes[1].tick - notes[0].tick;
     rtr_m6502_note after = rtr_m6502_read_note(&notes[1]);
+    actual->cycle_count = actual->cycles.count;
     if (actual->cycles.count > STEP_MOST_ITEMS || !after.has_registers)
         return false;
     actual->registers = after.registers;
@@ -113,16 +150,16 @@ static bool read_outcome(const rtr_bus_span *span, const rtr_bus_note notes[2], 
     actual->memory.count = item->expected.memory.count;
     for (size_t i = 0; i < actual->memory.count; i++) {
         uint16_t address = rtr_bus_address(item->expected.memory.items[i]);
-        uint8_t byte = byte_at(&actual->cycles, RTR_BUS_WRITE, address, byte_at(&item->memory, 0, address, 0));
+        uint8_t byte = byte_at(&actual->cycles, RTR_BUS_WRITE, address, step_initial_byte(item, address));
         actual->memory.items[i] = rtr_bus_cycle_of(address, byte, RTR_BUS_READ);
     }
     return true;
 }
 
-static bool run_batch(step_case *cases, size_t count, rtr_error *error)
+static bool run_batch(const step_cpu *cpu, step_case *cases, size_t count, rtr_error *error)
 {
     rtr_trace *trace;
-    if (!record_batch(cases, count, &trace, error))
+    if (!record_batch(cpu, cases, count, &trace, error))
         return false;
     rtr_bus_history history;
     const rtr_bus_span *span =
@@ -137,10 +174,10 @@ static bool run_batch(step_case *cases, size_t count, rtr_error *error)
     return ok;
 }
 
-bool step_run_cases(step_case *cases, size_t count, rtr_error *error)
+bool step_run_cases(const step_cpu *cpu, step_case *cases, size_t count, rtr_error *error)
 {
     for (size_t done = 0; done < count; done += BATCH)
-        if (!run_batch(cases + done, RTR_MIN(count - done, BATCH), error))
+        if (!run_batch(cpu, cases + done, RTR_MIN(count - done, BATCH), error))
             return false;
     return true;
 }
@@ -150,11 +187,15 @@ static bool same_list(const step_list *a, const step_list *b)
     return a->count == b->count && memcmp(a->items, b->items, a->count * sizeof a->items[0]) == 0;
 }
 
-bool step_passed(const step_case *item)
+bool step_passed(const step_cpu *cpu, const step_case *item)
 {
     const rtr_m6502_registers *a = &item->expected.registers;
     const rtr_m6502_registers *b = &item->actual.registers;
-    return a->pc == b->pc && a->a == b->a && a->x == b->x && a->y == b->y && a->s == b->s && a->p == b->p &&
-           same_list(&item->expected.memory, &item->actual.memory) &&
-           same_list(&item->expected.cycles, &item->actual.cycles);
+    if (a->pc != b->pc || a->a != b->a || a->x != b->x || a->y != b->y || a->s != b->s || a->p != b->p)
+        return false;
+    if (item->strays.count || !same_list(&item->expected.memory, &item->actual.memory))
+        return false;
+    if (item->expected.cycle_count != item->actual.cycle_count)
+        return false;
+    return cpu->counts_cycles || same_list(&item->expected.cycles, &item->actual.cycles);
 }

@@ -1,14 +1,17 @@
-#include "tools/checks/singlestep/cases.h"
+#include "tools/checks/singlestep/harness.h"
 #include "trace/base/file.h"
 #include "trace/base/jobs.h"
 
 #include <ctype.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct suite_run {
     const step_suite *suite;
     step_results *results;
+    step_harness *harnesses;   /* one for each job */
+    atomic_size_t first_error; /* the index of a file; later ones need not run */
 } suite_run;
 
 /* The suite names each file after its opcode, which spares reading those that the filter would empty. */
@@ -35,33 +38,76 @@ static bool add_path(const step_suite *suite, const char *path, rtr_words *paths
     return ok;
 }
 
-static void run_cases(const step_suite *suite, step_file *file, step_cases *cases)
+static bool ask_harness(suite_run *run, size_t thread, size_t index, step_cases *cases)
 {
+    step_file *file = &run->results->files[index];
+    for (step_case *item = cases->items; item != RTR_ARRAY_END(*cases); item++) {
+        if (run->first_error < index)
+            return false;
+        if (!step_ask_harness(&run->harnesses[thread], &run->suite->cpu, item, &file->error))
+            return rtr_fail_in(&file->error, "%s: case %zu \"%s\"", file->path, item->number, item->name);
+    }
+    return true;
+}
+
+static void run_cases(suite_run *run, size_t thread, size_t index, step_cases *cases)
+{
+    const step_suite *suite = run->suite;
+    step_file *file = &run->results->files[index];
     size_t count = 0;
     for (size_t i = 0; i < cases->count; i++)
         if (!suite->opcodes || suite->opcodes[step_opcode(&cases->items[i])])
             cases->items[count++] = cases->items[i];
-    if (!step_run_cases(cases->items, count, &file->error))
-        return;
-    for (size_t i = 0; i < count; i++) {
+    cases->count = count;
+    bool ran = suite->cpu.harness ? ask_harness(run, thread, index, cases)
+                                  : step_run_cases(&suite->cpu, cases->items, count, &file->error);
+    for (size_t i = 0; ran && i < count; i++) {
         file->opcodes[step_opcode(&cases->items[i])] = true;
-        if (step_passed(&cases->items[i]))
+        if (step_passed(&suite->cpu, &cases->items[i]))
             file->passed++;
         else if (file->failed++ <= suite->most_kept && !RTR_ARRAY_PUSH(file->failures, cases->items[i]))
             rtr_fail_memory(&file->error);
     }
 }
 
+/* The WDC 65C02's suite has no cases for WAI and STP, which never end. */
+static void note_empty(step_file *file)
+{
+    const char *name = rtr_path_name(file->path);
+    file->is_empty = strncasecmp(name, "cb.", strlen("cb.")) == 0 || strncasecmp(name, "db.", strlen("db.")) == 0;
+    if (!file->is_empty)
+        rtr_fail(&file->error, RTR_ERROR_INVALID, "%s: it holds no cases", file->path);
+}
+
 static void run_file(void *shared, size_t thread, size_t index)
 {
-    (void)thread;
-    const suite_run *run = shared;
+    suite_run *run = shared;
     step_file *file = &run->results->files[index];
     file->path = run->results->paths.items[index];
+    if (run->first_error < index)
+        return;
     step_cases cases = {0};
-    if (step_read_cases(file->path, &cases, &file->error))
-        run_cases(run->suite, file, &cases);
+    bool was_read = step_read_cases(file->path, &cases, &file->error);
+    if (was_read && !cases.count)
+        note_empty(file);
+    else if (was_read)
+        run_cases(run, thread, index, &cases);
     free(cases.items);
+    if (file->error.code && index < run->first_error)
+        run->first_error = index;
+}
+
+static bool run_files(const step_suite *suite, step_results *results, rtr_error *error)
+{
+    size_t jobs = RTR_MAX(suite->jobs, 1U);
+    suite_run run = {suite, results, calloc(jobs, sizeof *run.harnesses), SIZE_MAX};
+    if (!run.harnesses)
+        return rtr_fail_memory(error);
+    bool ok = rtr_run_jobs_in_order(jobs, results->paths.count, run_file, NULL, &run, error);
+    for (size_t i = 0; i < jobs; i++)
+        step_harness_end(&run.harnesses[i]);
+    free(run.harnesses);
+    return ok;
 }
 
 static bool was_run(const step_results *results, size_t opcode)
@@ -81,7 +127,7 @@ bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *e
     results->files = calloc(count + 1, sizeof *results->files);
     if (!results->files)
         return rtr_fail_memory(error);
-    if (!rtr_run_jobs_in_order(suite->jobs, count, run_file, NULL, &(suite_run){suite, results}, error))
+    if (!run_files(suite, results, error))
         return false;
     for (const step_file *file = results->files; file < results->files + count; file++) {
         if (file->error.code) {
@@ -94,6 +140,8 @@ bool step_run_suite(const step_suite *suite, step_results *results, rtr_error *e
     for (size_t opcode = 0; suite->opcodes && opcode < STEP_OPCODES; opcode++)
         if (suite->opcodes[opcode] && !was_run(results, opcode))
             return rtr_fail(error, RTR_ERROR_NOT_FOUND, "there are no cases with the opcode %02zx", opcode);
+    if (!results->passed && !results->failed)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: it holds no cases", suite->paths[0]);
     return true;
 }
 

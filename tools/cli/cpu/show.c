@@ -1,5 +1,6 @@
 #include "tools/cli/cpu/show.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -20,11 +21,17 @@ static bool has(const rtr_cpulog_row *row, size_t field)
     return rtr_cpulog_has(row->fields, field);
 }
 
+static const char *short_name(const char *column)
+{
+    const char *dot = strchr(column, '.');
+    return dot ? dot + 1 : column;
+}
+
 /* Gives the number of bytes, which is 0 when the row has none. */
 static size_t disassemble(const rtr_cpulog_row *row, uint8_t bytes[RTR_M6502_MOST_BYTES], char *text)
 {
     *text = 0;
-    if (!has(row, RTR_CPULOG_OPCODE))
+    if (!has(row, RTR_CPULOG_OPCODE) || !has(row, RTR_CPULOG_OPERAND))
         return 0;
     bytes[0] = (uint8_t)row->values[RTR_CPULOG_OPCODE];
     bytes[1] = (uint8_t)row->values[RTR_CPULOG_OPERAND];
@@ -33,26 +40,52 @@ static size_t disassemble(const rtr_cpulog_row *row, uint8_t bytes[RTR_M6502_MOS
     return rtr_m6502_size_of(bytes[0]);
 }
 
-static void print_fields(const char *margin, const rtr_cpulog_row *row)
+static void print_code(const rtr_cpulog_row *row)
 {
-    static const char *const formats[RTR_CPULOG_FIELD_COUNT] = {
-        [RTR_CPULOG_A] = " A:%02" PRIX64,      [RTR_CPULOG_X] = " X:%02" PRIX64,  [RTR_CPULOG_Y] = " Y:%02" PRIX64,
-        [RTR_CPULOG_P] = " P:%02" PRIX64,      [RTR_CPULOG_S] = " SP:%02" PRIX64, [RTR_CPULOG_CYCLE] = " CYC:%" PRId64,
-        [RTR_CPULOG_SCANLINE] = " V:%" PRId64, [RTR_CPULOG_DOT] = " H:%" PRId64,  [RTR_CPULOG_LINE] = " LINE:%" PRId64,
-    };
     uint8_t bytes[RTR_M6502_MOST_BYTES];
     char text[RTR_M6502_TEXT_SIZE];
     size_t size = disassemble(row, bytes, text);
-    printf("%s%04" PRIX64 " ", margin, row->values[RTR_CPULOG_PC]);
     for (size_t i = 0; i < RTR_M6502_MOST_BYTES; i++)
         if (i < size)
             printf(" %02X", bytes[i]);
         else
             fputs("   ", stdout);
     printf(" %c%-12s", size && !rtr_m6502_is_documented(bytes[0]) ? '*' : ' ', text);
+}
+
+/* Its label is the second part of its column's name. */
+static void print_extra(const char *column, int64_t value)
+{
+    char text[RTR_CPULOG_VALUE_TEXT];
+    rtr_cpulog_spell_extra(column, value, text);
+    putchar(' ');
+    for (const char *next = short_name(column); *next && *next != '.'; next++)
+        putchar(toupper((unsigned char)*next));
+    printf(":%s", text);
+}
+
+static void print_fields(const char *margin, const rtr_cpulog_row *row)
+{
+    static const char *const formats[RTR_CPULOG_FIELD_COUNT] = {
+        [RTR_CPULOG_A] = " A:%02" PRIX64,       [RTR_CPULOG_X] = " X:%02" PRIX64,
+        [RTR_CPULOG_Y] = " Y:%02" PRIX64,       [RTR_CPULOG_P] = " P:%02" PRIX64,
+        [RTR_CPULOG_S] = " SP:%02" PRIX64,      [RTR_CPULOG_CYCLE] = " CYC:%" PRId64,
+        [RTR_CPULOG_SCANLINE] = " V:%" PRId64,  [RTR_CPULOG_DOT] = " H:%" PRId64,
+        [RTR_CPULOG_FRAME] = " FRAME:%" PRId64, [RTR_CPULOG_COUNT] = " COUNT:%" PRId64,
+        [RTR_CPULOG_BANK] = " BANK:%" PRId64,
+    };
+    fputs(margin, stdout);
+    if (has(row, RTR_CPULOG_PC))
+        printf("%04" PRIX64 " ", row->values[RTR_CPULOG_PC]);
+    if (has(row, RTR_CPULOG_OPERAND) || !row->extra_count)
+        print_code(row);
     for (size_t field = RTR_CPULOG_A; field < RTR_CPULOG_FIELD_COUNT; field++)
-        if (has(row, field))
+        if (has(row, field) && formats[field] && (field != RTR_CPULOG_BANK || row->values[field] != RTR_CPULOG_NO_BANK))
             printf(formats[field], row->values[field]);
+    for (size_t i = 0; i < row->extra_count; i++)
+        print_extra(row->extras[i].name, row->values[RTR_CPULOG_FIELD_COUNT + i]);
+    if (has(row, RTR_CPULOG_LINE))
+        printf(" LINE:%" PRId64, row->values[RTR_CPULOG_LINE]);
 }
 
 json_t *cli_row_json(const rtr_cpulog_row *row)
@@ -60,8 +93,10 @@ json_t *cli_row_json(const rtr_cpulog_row *row)
     json_t *object = json_object();
     for (size_t field = 0; field < RTR_CPULOG_FIELD_COUNT; field++)
         if (has(row, field))
-            json_object_set_new(object, strchr(rtr_cpulog_column_name(field), '.') + 1,
-                                json_integer(row->values[field]));
+            json_object_set_new(object, short_name(rtr_cpulog_column_name(field)), json_integer(row->values[field]));
+    for (size_t i = 0; i < row->extra_count; i++)
+        json_object_set_new(object, short_name(row->extras[i].name),
+                            json_integer(row->values[RTR_CPULOG_FIELD_COUNT + i]));
     uint8_t bytes[RTR_M6502_MOST_BYTES];
     char text[RTR_M6502_TEXT_SIZE];
     if (disassemble(row, bytes, text))

@@ -8,19 +8,25 @@
 
 extern const cli_command cli_singlestep_command;
 
-enum { KEY_OPCODE = CLI_OWN_KEY, KEY_KEEP, KEY_SHOW };
-enum { USUAL_SHOWN = 10, CELL_SIZE = 48 };
+enum { KEY_OPCODE = CLI_OWN_KEY, KEY_KEEP, KEY_SHOW, KEY_CPU, KEY_HARNESS, KEY_TIMEOUT, KEY_COUNT_CYCLES };
+enum { USUAL_SHOWN = 10, USUAL_SECONDS = 10, CELL_SIZE = 48 };
 
 typedef struct step_options {
     step_suite suite;
     bool wanted[STEP_OPCODES];
     bool keeps;
+    bool names_cpu;
 } step_options;
 
 static const struct argp_option options[] = {
     {"opcode", KEY_OPCODE, "LIST", 0, "Run only these opcodes, in hexadecimal, such as a9,6c", 0},
     {"keep", KEY_KEEP, NULL, 0, "Save the first failing case as a trace, to -o or else singlestep-OPCODE-CASE.rtr", 0},
     {"show", KEY_SHOW, "N", 0, "Show at most N failures (default 10)", 0},
+    {"cpu", KEY_CPU, "6502|2a03", 0, "Which of ours to judge; the NES's 2a03 has no decimal mode (default 6502)", 0},
+    {"harness", KEY_HARNESS, "COMMAND", 0, "Judge your own CPU, behind this shell command", 0},
+    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "How long a harness may take over one case (default 10)", 0},
+    {"count-cycles", KEY_COUNT_CYCLES, NULL, 0,
+     "Compare only the number of cycles, for a CPU that does not show its bus", 0},
     {0},
 };
 
@@ -40,6 +46,14 @@ static void parse_opcodes(struct argp_state *state, const char *list, step_optio
     }
 }
 
+static void parse_cpu(struct argp_state *state, const char *name, step_options *own)
+{
+    own->names_cpu = true;
+    own->suite.cpu.lacks_decimal = strcasecmp(name, "2a03") == 0;
+    if (!own->suite.cpu.lacks_decimal && strcmp(name, "6502") != 0)
+        argp_error(state, "--cpu takes 6502 or 2a03, not '%s'; --harness judges any other", name);
+}
+
 static error_t parse(int key, char *text, struct argp_state *state)
 {
     step_options *own = state->input;
@@ -49,8 +63,18 @@ static error_t parse(int key, char *text, struct argp_state *state)
         own->keeps = true;
     else if (key == KEY_SHOW)
         own->suite.most_kept = cli_number(state, "--show", text, 0, UINT32_MAX);
+    else if (key == KEY_CPU)
+        parse_cpu(state, text, own);
+    else if (key == KEY_HARNESS)
+        own->suite.cpu.harness = text;
+    else if (key == KEY_TIMEOUT)
+        own->suite.cpu.seconds = (unsigned)cli_number(state, "--timeout", text, 1, INT32_MAX);
+    else if (key == KEY_COUNT_CYCLES)
+        own->suite.cpu.counts_cycles = true;
     else
         return ARGP_ERR_UNKNOWN;
+    if (own->names_cpu && own->suite.cpu.harness)
+        argp_error(state, "--cpu chooses one of our CPUs, so it does not go with --harness");
     return 0;
 }
 
@@ -75,11 +99,28 @@ static const char *cycle_text(const step_list *cycles, size_t index, char text[C
 
 static const char *byte_text(rtr_bus_cycle byte, char text[CELL_SIZE])
 {
+    if (byte & STEP_UNREPORTED)
+        return "not reported";
     snprintf(text, CELL_SIZE, "$%04X = $%02X", rtr_bus_address(byte), rtr_bus_data(byte));
     return text;
 }
 
-static void print_failure(const char *path, const step_case *item)
+static void print_cycles(const step_cpu *cpu, const step_outcome *expected, const step_outcome *actual)
+{
+    char left[CELL_SIZE];
+    char right[CELL_SIZE];
+    for (size_t i = 0; !cpu->counts_cycles && i < RTR_MAX(expected->cycles.count, actual->cycles.count); i++) {
+        char label[CELL_SIZE];
+        snprintf(label, sizeof label, "cycle %zu", i);
+        print_pair(label, cycle_text(&expected->cycles, i, left), cycle_text(&actual->cycles, i, right));
+    }
+    snprintf(left, sizeof left, "%zu", expected->cycle_count);
+    snprintf(right, sizeof right, "%zu", actual->cycle_count);
+    if (cpu->counts_cycles || actual->cycle_count > actual->cycles.count)
+        print_pair("cycles", left, right);
+}
+
+static void print_failure(const step_cpu *cpu, const char *path, const step_case *item)
 {
     const step_outcome *expected = &item->expected;
     const step_outcome *actual = &item->actual;
@@ -88,23 +129,22 @@ static void print_failure(const char *path, const step_case *item)
     printf("%s: case %zu \"%s\" failed\n", path, item->number, item->name);
     printf("  %-9s %s\n", "before", registers_text(&item->registers, left));
     printf("  %-9s %-34s %s\n", "", "expected", "actual");
-    for (size_t i = 0; i < RTR_MAX(expected->cycles.count, actual->cycles.count); i++) {
-        char label[CELL_SIZE];
-        snprintf(label, sizeof label, "cycle %zu", i);
-        print_pair(label, cycle_text(&expected->cycles, i, left), cycle_text(&actual->cycles, i, right));
-    }
+    print_cycles(cpu, expected, actual);
     print_pair("after", registers_text(&expected->registers, left), registers_text(&actual->registers, right));
     for (size_t i = 0; i < expected->memory.count; i++)
         if (expected->memory.items[i] != actual->memory.items[i])
             print_pair("memory", byte_text(expected->memory.items[i], left), byte_text(actual->memory.items[i], right));
+    for (size_t i = 0; i < item->strays.count; i++)
+        print_pair("memory", "unchanged", byte_text(item->strays.items[i], right));
 }
 
 static json_t *list_json(const step_list *list, bool has_kinds)
 {
     json_t *array = json_array();
     for (const rtr_bus_cycle *item = list->items; item != RTR_ARRAY_END(*list); item++)
-        json_array_append_new(array, json_pack("[i i s*]", rtr_bus_address(*item), rtr_bus_data(*item),
-                                               has_kinds ? rtr_bus_kind(*item) : NULL));
+        if (!(*item & STEP_UNREPORTED))
+            json_array_append_new(array, json_pack("[i i s*]", rtr_bus_address(*item), rtr_bus_data(*item),
+                                                   has_kinds ? rtr_bus_kind(*item) : NULL));
     return array;
 }
 
@@ -117,19 +157,24 @@ static json_t *outcome_json(const step_outcome *outcome)
 
 static json_t *failure_json(const char *path, const step_case *item)
 {
+    json_t *actual = outcome_json(&item->actual);
+    json_t *strays = list_json(&item->strays, false);
+    json_array_extend(json_object_get(actual, "ram"), strays);
+    json_decref(strays);
+    if (item->actual.cycle_count != item->actual.cycles.count)
+        json_object_set_new(actual, "cycle_count", json_integer((json_int_t)item->actual.cycle_count));
     return json_pack("{so sI so so so}", "file", rtr_json_string(path), "case", (json_int_t)item->number, "name",
-                     rtr_json_string(item->name), "expected", outcome_json(&item->expected), "actual",
-                     outcome_json(&item->actual));
+                     rtr_json_string(item->name), "expected", outcome_json(&item->expected), "actual", actual);
 }
 
-static bool keep_case(cli_call *call, const step_case *item)
+static bool keep_case(cli_call *call, const step_cpu *cpu, const step_case *item)
 {
     char name[sizeof "singlestep-00-18446744073709551615.rtr"];
     snprintf(name, sizeof name, "singlestep-%02x-%zu.rtr", step_opcode(item), item->number);
     const char *output = call->output ? call->output : name;
     rtr_writer *writer;
     if (!rtr_named_create_writer(call->store_path, output, call->force, &writer, &call->error) ||
-        !step_record_case(item, writer, &call->error))
+        !step_record_case(cpu, item, writer, &call->error))
         return false;
     rtr_warn(cli_warnings, "kept case %zu as %s", item->number, output);
     return true;
@@ -141,13 +186,15 @@ static int report(cli_call *call, const step_options *own, const step_results *r
     const step_case *first_failure = NULL;
     json_t *failures = json_array();
     for (const step_file *file = results->files; file < results->files + results->paths.count; file++) {
+        if (file->is_empty)
+            rtr_warn(cli_warnings, "%s: it holds no cases, so that opcode was not tested", file->path);
         if (file->failed && !first_failure)
             first_failure = file->failures.items;
         for (size_t i = 0; i < file->failures.count && shown < own->suite.most_kept; i++, shown++)
             if (call->json)
                 json_array_append_new(failures, failure_json(file->path, &file->failures.items[i]));
             else
-                print_failure(file->path, &file->failures.items[i]);
+                print_failure(&own->suite.cpu, file->path, &file->failures.items[i]);
         if (file->failed && !call->json)
             printf("%s: %zu of %zu cases failed\n", file->path, file->failed, file->passed + file->failed);
     }
@@ -157,14 +204,14 @@ static int report(cli_call *call, const step_options *own, const step_results *r
     else
         printf("%zu passed, %zu failed\n", results->passed, results->failed);
     json_decref(failures);
-    if (first_failure && (own->keeps || call->output) && !keep_case(call, first_failure))
+    if (first_failure && (own->keeps || call->output) && !keep_case(call, &own->suite.cpu, first_failure))
         return CLI_BAD;
     return first_failure ? CLI_DIFFERENT : CLI_OK;
 }
 
 static int run_command(int argc, char **argv)
 {
-    step_options own = {.suite.most_kept = USUAL_SHOWN};
+    step_options own = {.suite.most_kept = USUAL_SHOWN, .suite.cpu.seconds = USUAL_SECONDS};
     cli_call call = cli_parse(&cli_singlestep_command, argc, argv, &own);
     own.suite.paths = call.operands;
     own.suite.path_count = (size_t)call.operand_count;
@@ -177,9 +224,11 @@ static int run_command(int argc, char **argv)
 
 const cli_command cli_singlestep_command = {
     .name = "singlestep",
-    .summary = "Run SingleStepTests cases on the 6502",
+    .summary = "Run SingleStepTests cases on our 6502, or on yours",
     .operands = "PATH...",
-    .help = "A PATH is a .json or .json.zst file of cases, or a folder of them.",
+    .help = "A PATH is a .json or .json.zst file of cases, or a folder of them. A harness reads a line with each "
+            "case's \"initial\" object, and writes and flushes a line {\"final\": ..., \"cycles\": ...} in the suite's "
+            "own shapes. One copy runs for each job.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_JOBS,

@@ -1,7 +1,10 @@
 #include "tools/cli/traces/diff.h"
 
+#include "replay/pictures.h"
 #include "tools/cli/machines.h"
+#include "trace/compare/palette.h"
 #include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,11 +14,13 @@
 extern const cli_command cli_diff_command;
 
 enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_CONTENT_B, KEY_CORE_B };
-enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON };
+enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON, KEY_WRITTEN, KEY_ANY_PALETTE };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct diff_options {
     rtr_diff_desc desc;
+    rtr_pictures_desc pictures;
+    rtr_bus_log bus;
     const char *png;
     const char *content_b;
     const char *core_b;
@@ -27,12 +32,15 @@ static const struct argp_option options[] = {
     {"common", KEY_COMMON, NULL, 0,
      "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift",
      0},
-    {"shift", KEY_SHIFT, "N", 0,
+    {"shift", KEY_SHIFT, "N|auto", 0,
      "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
+    {"written", KEY_WRITTEN, NULL, 0, "Leave out each byte until one side has changed it, and so the fill at power-on",
+     0},
+    {"any-palette", KEY_ANY_PALETTE, NULL, 0, "Replay both, and compare their pictures whatever the palettes", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
     {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
-    {"content-b", KEY_CONTENT_B, "FILE", 0, "For --png: B's content, if it is not A's", 0},
-    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For --png: B's core, if it is not A's", 0},
+    {"content-b", KEY_CONTENT_B, "FILE", 0, "For pictures: B's content, if it is not A's", 0},
+    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For pictures: B's core, if it is not A's", 0},
     {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
     {"p-mask", KEY_P_MASK, "HEX", 0, "For CPU logs: compare only these bits of P, such as cf", 0},
     {"cycle-offset", KEY_CYCLE_OFFSET, "N|auto", 0, "For CPU logs: B's cycles are N ahead, or as on the first line", 0},
@@ -69,6 +77,12 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         add_words(state, key == KEY_ONLY ? &own->desc.only : &own->desc.ignored, argument);
     else if (key == KEY_COMMON)
         own->desc.ignores_extra[0] = own->desc.ignores_extra[1] = true;
+    else if (key == KEY_WRITTEN)
+        own->desc.written_only = true;
+    else if (key == KEY_ANY_PALETTE)
+        own->desc.compare_pictures = rtr_compare_pictures;
+    else if (key == KEY_SHIFT && strcmp(argument, "auto") == 0)
+        own->desc.finds_shift = true;
     else if (key == KEY_SHIFT)
         own->desc.shift = signed_number(state, "--shift", argument);
     else if (key == KEY_LIMIT)
@@ -103,6 +117,27 @@ static bool choose_span(cli_call *call, const rtr_trace *a, rtr_diff_desc *desc)
     return true;
 }
 
+static bool have_same(rtr_trace *const traces[2], const char *key)
+{
+    const char *value = rtr_trace_property(traces[0], key);
+    return value && rtr_trace_property_is(traces[1], key, value);
+}
+
+/* --content and --core are A's, and B's too if it was recorded with the same. */
+static void choose_machines(const cli_call *call, rtr_trace *const traces[2], diff_options *own)
+{
+    for (int side = 0; side < 2; side++) {
+        own->pictures.traces[side] = (rtr_trace_place){call->operands[side], call->store_path};
+        own->pictures.machines[side] = cli_replay_desc(call).machine;
+    }
+    rtr_machine_desc *b = &own->pictures.machines[1];
+    if (own->content_b || !have_same(traces, RTR_KEY_CONTENT_HASH))
+        b->content = own->content_b;
+    if (own->core_b || !have_same(traces, RTR_KEY_CORE_NAME))
+        b->core = own->core_b;
+    own->desc.picture_user = &own->pictures;
+}
+
 /* The first frame whose picture differs, or for traces that cannot be replayed, the first screenshot that does. */
 static bool find_picture_frame(const rtr_trace *a, const rtr_diff *diff, bool replayable, uint64_t *frame)
 {
@@ -127,12 +162,10 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     }
     rtr_image images[3] = {{0}};
     bool ok = cli_picture_at(call, traces[0], frame, &images[0]);
-    const char *hashes[2] = {rtr_trace_property(traces[0], RTR_KEY_CONTENT_HASH),
-                             rtr_trace_property(traces[1], RTR_KEY_CONTENT_HASH)};
-    if (own->content_b || !hashes[0] || !hashes[1] || strcmp(hashes[0], hashes[1]) != 0)
-        call->content = own->content_b;
-    call->core = own->core_b ? own->core_b : call->core;
-    ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)own->desc.shift, &images[1]) &&
+    call->content = own->pictures.machines[1].content;
+    call->core = own->pictures.machines[1].core;
+    ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)diff->shift, &images[1]) &&
+         (!own->desc.compare_pictures || rtr_palette_repaint(images, &call->error)) &&
          rtr_image_side_by_side(&images[0], &images[1], &images[2], &call->error) &&
          rtr_image_save(&images[2], own->png, call->force, &call->error);
     if (ok && report)
@@ -146,6 +179,9 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
 
 static bool report(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff)
 {
+    rtr_diff_hints hints;
+    if (!rtr_diff_find_hints(traces[0], traces[1], &own->desc, diff, &hints, &call->error))
+        return false;
     json_t *json = call->json ? cli_diff_json(diff) : NULL;
     if (json && diff->of_logs)
         cli_add_log_diff(diff, json);
@@ -158,6 +194,8 @@ static bool report(cli_call *call, rtr_trace *const traces[2], const diff_option
         cli_add_gaps(diff, json);
     else
         cli_print_gaps(diff, own->desc.range_limit);
+    cli_report_allowances(diff, &own->desc, &own->bus, json);
+    cli_report_hints(diff, &hints, json);
     ok = ok && (!own->png || write_png(call, traces, own, diff, json));
     if (json)
         cli_print_json(json);
@@ -166,13 +204,24 @@ static bool report(cli_call *call, rtr_trace *const traces[2], const diff_option
 
 static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own)
 {
-    rtr_diff diff = {0};
+    /* A log has no frames, so against one they are the bus's. */
+    bool only_b_has_frames = rtr_trace_has_cpulog(traces[0]) && !rtr_trace_has_cpulog(traces[1]);
+    if (!choose_span(call, traces[only_b_has_frames], &own->desc))
+        return CLI_BAD;
+    choose_machines(call, traces, own);
+    rtr_diff_desc desc = own->desc;
+    if (!rtr_bus_log_make(traces, &desc, &own->bus, &call->error))
+        return CLI_BAD;
+    rtr_trace *compared[2] = {traces[0], traces[1]};
+    if (own->bus.trace)
+        compared[own->bus.side] = own->bus.trace;
+    rtr_diff diff;
     int status = CLI_BAD;
-    if (choose_span(call, traces[0], &own->desc) &&
-        rtr_diff_run(traces[0], traces[1], &own->desc, &diff, &call->error) && report(call, traces, own, &diff) &&
+    if (rtr_diff_run(compared[0], compared[1], &desc, &diff, &call->error) && report(call, compared, own, &diff) &&
         rtr_diff_require_verdict(&diff, &call->error))
         status = diff.differs ? CLI_DIFFERENT : CLI_OK;
     rtr_diff_free(&diff);
+    rtr_trace_close(own->bus.trace);
     return status;
 }
 

@@ -2,14 +2,19 @@
 #ifndef RTR_TOOLS_CLI_TRACES_DIFF_H
 #define RTR_TOOLS_CLI_TRACES_DIFF_H
 
+#include "replay/debug/bus_log.h"
 #include "tools/cli/cli.h"
-#include "trace/compare/diff.h"
+#include "trace/compare/diff_hints.h"
 
 #define CLI_DIFF_UNSURE "cannot tell: not all was compared; the rest is equal in"
 
 /* What was not compared, and the flags that leave it out. */
 void cli_print_gaps(const rtr_diff *diff, size_t limit);
 void cli_add_gaps(const rtr_diff *diff, json_t *report);
+
+/* Each adds to the JSON report, or prints when that is NULL. */
+void cli_report_allowances(const rtr_diff *diff, const rtr_diff_desc *asked, const rtr_bus_log *bus, json_t *report);
+void cli_report_hints(const rtr_diff *diff, const rtr_diff_hints *found, json_t *report);
 
 void cli_print_diff(const rtr_diff *diff);
 json_t *cli_diff_json(const rtr_diff *diff);

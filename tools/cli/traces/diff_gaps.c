@@ -17,14 +17,15 @@ static void spell_flag(const rtr_diff *diff, const rtr_diff_gap *gap, char flag[
     char name[RTR_GAP_TEXT];
     rtr_diff_name_gap(gap, name);
     *flag = 0;
-    if (gap->kind == RTR_GAP_COLUMN || gap->kind == RTR_GAP_ADDRESSES)
+    if (gap->cause == RTR_GAP_CROPPED || gap->kind == RTR_GAP_LINES || gap->kind == RTR_GAP_CYCLES ||
+        gap->kind == RTR_GAP_CUT_LINE)
+        snprintf(flag, FLAG_TEXT, "--common");
+    else if (gap->kind == RTR_GAP_COLUMN || gap->kind == RTR_GAP_ADDRESSES)
         snprintf(flag, FLAG_TEXT, "--ignore %s", name);
     else if (gap->kind == RTR_GAP_FIRST_FRAMES)
         snprintf(flag, FLAG_TEXT, "--from %" PRIu64, diff->from);
     else if (gap->kind == RTR_GAP_LAST_FRAMES)
         snprintf(flag, FLAG_TEXT, "--to %" PRIu64, diff->to);
-    else if (gap->kind == RTR_GAP_LINES || gap->kind == RTR_GAP_CUT_LINE)
-        snprintf(flag, FLAG_TEXT, "--common");
 }
 
 static void print_advice(const rtr_diff *diff)

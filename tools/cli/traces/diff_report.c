@@ -56,6 +56,9 @@ static void print_column(const rtr_trace *a, const rtr_diff *diff, const rtr_col
     printf("  %-16s frame %" PRIu64 ": ", rtr_trace_column_name(a, where->column), where->first_frame);
     if (column->by_check)
         fputs("the check values differ", stdout);
+    else if (diff->pictures.is_compared && strcmp(rtr_trace_column_name(a, where->column), RTR_NAME_PICTURE) == 0)
+        printf("pixel %u,%u is #%06x against #%06x", diff->pictures.x, diff->pictures.y, diff->pictures.colours[0],
+               diff->pictures.colours[1]);
     else if (kind == RTR_COLUMN_EVENT)
         printf("%s against %s", column->a_text, column->b_text);
     else if (kind == RTR_COLUMN_SIGNAL)

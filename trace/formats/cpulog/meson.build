@@ -1,1 +1,1 @@
-library_sources += files('import.c', 'parse.c')
+library_sources += files('applewin.c', 'dialects.c', 'import.c', 'labelled.c', 'parse.c')

@@ -1,5 +1,6 @@
-#include "trace/formats/cpulog/cpulog.h"
-
+/* The lines of a 6502's log. */
+#include "trace/formats/cpulog/dialects.h"
+#include "trace/formats/cpulog/scan.h"
 #include "trace/model/m6502/disassemble.h"
 
 #include <ctype.h>
@@ -7,11 +8,9 @@
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-enum { ADDRESS_DIGITS = 4, BYTE_DIGITS = 2, MOST_DECIMAL_DIGITS = 18, MNEMONIC_LENGTH = 3, SHOWN_LENGTH = 24 };
-enum { LONGEST_REGISTER = 2, FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
+enum { MNEMONIC_LENGTH = 3, LONGEST_REGISTER = 2, FLAG_COUNT = 8, REAL_FLAGS = 0xcf, STACK_PAGE_END = 0x200 };
 
-/* A PLACE says where in the log or the video the line is. It is no state of the machine, and is not kept. */
-typedef enum value_kind { BYTE, STACK, FLAGS, ADDRESS, CODE, DECIMAL, CYC, PPU, PLACE } value_kind;
+typedef enum value_kind { BYTE, STACK, FLAGS, ADDRESS, CODE, DECIMAL, CYC, PPU } value_kind;
 
 static const struct label {
     const char *name;
@@ -36,10 +35,11 @@ static const struct label {
     {"H", DECIMAL, RTR_CPULOG_DOT},
     {"DOT", DECIMAL, RTR_CPULOG_DOT},
     {"PPU-Cy", DECIMAL, RTR_CPULOG_DOT},
-    {"Fr", .kind = PLACE},
-    {"FC", .kind = PLACE},
-    {"FRAME", .kind = PLACE},
-    {"LINE", .kind = PLACE},
+    {"Fr", DECIMAL, RTR_CPULOG_FRAME},
+    {"FC", DECIMAL, RTR_CPULOG_FRAME},
+    {"FRAME", DECIMAL, RTR_CPULOG_FRAME},
+    {"COUNT", DECIMAL, RTR_CPULOG_COUNT},
+    {"BANK", DECIMAL, RTR_CPULOG_BANK},
 };
 
 /* Where the next word stands in relation to the disassembly, which is free text and is not kept. */
@@ -47,12 +47,14 @@ typedef enum stage { BEFORE_TEXT, AT_OPERAND, IN_TEXT, AFTER_TEXT } stage;
 
 typedef struct parser {
     const char *next;
-    const rtr_cpulog_row *first;
+    rtr_cpulog_form *form;
     rtr_cpulog_row *row;
+    rtr_cpulog_labelled extras;
     stage stage;
     int64_t cyc; /* whose meaning depends on the rest of the line */
     bool has_cyc;
     bool has_sl;
+    bool is_vice;
     bool past_start; /* a word has come that no address follows */
     bool has_mnemonic;
     bool contradicted; /* a field was given two values */
@@ -61,70 +63,9 @@ typedef struct parser {
     bool has_bad_label;
 } parser;
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c)
-{
-    return (c | ' ') >= 'a' && (c | ' ') <= 'z';
-}
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-static bool ends_word(char c)
-{
-    return !c || is_blank(c);
-}
-
-static const char *skip_blanks(const char *text)
-{
-    while (is_blank(*text))
-        text++;
-    return text;
-}
-
-static const char *end_of_word(const char *text)
-{
-    while (!ends_word(*text))
-        text++;
-    return text;
-}
-
 static bool has(const parser *line, rtr_cpulog_field field)
 {
     return rtr_cpulog_has(line->row->fields, field);
-}
-
-/* Exactly that many digits. */
-static bool take_hex(const char **text, size_t digits, int64_t *value)
-{
-    const char *next = *text;
-    uint64_t number = 0;
-    /* A digit's value is in its low four bits, and nine more for a letter. */
-    for (; isxdigit((unsigned char)*next); next++)
-        number = number << 4 | ((*next & 0x0fU) + (*next > '9' ? 9 : 0));
-    if ((size_t)(next - *text) != digits)
-        return false;
-    *value = (int64_t)number;
-    *text = next;
-    return true;
-}
-
-static bool take_decimal(const char **text, int64_t *value)
-{
-    const char *next = skip_blanks(*text);
-    bool negative = *next == '-';
-    const char *digits = next += negative;
-    for (*value = 0; is_digit(*next) && next - digits < MOST_DECIMAL_DIGITS; next++)
-        *value = *value * 10 + (*next - '0');
-    *value = negative ? -*value : *value;
-    *text = next;
-    return next > digits;
 }
 
 /* Capitals are set. Lower case, dots and dashes are clear, and so is a letter that is left out. */
@@ -232,31 +173,43 @@ static void take_bare_cycle(parser *line)
     const char *word = skip_blanks(line->next);
     const char *end = word;
     int64_t value;
-    if (line->first && !line->first->cycle_is_bare)
+    if (line->form->is_settled && !line->form->habits.cycle_is_bare)
         return;
     if (!is_digit(*word) || !take_decimal(&end, &value) || !ends_word(*end))
         return;
     bool is_padded = *word == '0' && end - word > 1;
-    if (!line->first && (is_padded || !is_cycle_count(word)))
+    if (!line->form->is_settled && (is_padded || !is_cycle_count(word)))
         return;
     set(line, RTR_CPULOG_CYCLE, value);
-    line->row->cycle_is_bare = true;
+    line->form->habits.cycle_is_bare = true;
     line->next = end;
 }
 
-/* C000, C000: or $C000:, and with a bank in front, $07:C000:. The instruction's bytes may follow. */
+/* C000, C000: or $C000:. In front may be a bank, as in $07:C000:, or VICE's device: .C: for the computer, or a drive's
+ * number, which is kept as a bank. The instruction's bytes may follow. */
 static bool take_address(parser *line)
 {
     const char *next = line->next + (*line->next == '$');
     const char *after_bank = next;
+    int64_t bank = RTR_CPULOG_NO_BANK;
     int64_t value;
-    if (take_hex(&after_bank, BYTE_DIGITS, &value) && *after_bank == ':')
+    bool is_vice = *next == '.' && (next[1] == 'C' || is_digit(next[1])) && next[2] == ':';
+    if (is_vice) {
+        bank = is_digit(next[1]) ? next[1] - '0' : RTR_CPULOG_NO_BANK;
+        next += strlen(".C:");
+    } else if (take_hex(&after_bank, BYTE_DIGITS, &value) && *after_bank == ':') {
+        bank = value;
         next = after_bank + 1;
+    }
     if (!take_hex(&next, ADDRESS_DIGITS, &value) || (*next != ':' && !ends_word(*next)))
         return false;
     set(line, RTR_CPULOG_PC, value);
+    if (bank != RTR_CPULOG_NO_BANK)
+        set(line, RTR_CPULOG_BANK, bank);
+    line->is_vice = is_vice;
     line->next = next + (*next == ':');
-    take_bare_cycle(line);
+    if (!is_vice && line->form->dialect != RTR_CPULOG_APPLEWIN)
+        take_bare_cycle(line);
     take_code(line);
     return true;
 }
@@ -275,6 +228,8 @@ static bool take_counter(parser *line)
         return false;
     if (letter == 'c')
         set(line, RTR_CPULOG_CYCLE, value);
+    else
+        set(line, letter == 'f' ? RTR_CPULOG_FRAME : RTR_CPULOG_COUNT, value);
     line->next = next;
     return true;
 }
@@ -290,7 +245,7 @@ static bool take_ppu_pair(parser *line)
         return false;
     set(line, RTR_CPULOG_SCANLINE, scanline);
     set(line, RTR_CPULOG_DOT, dot);
-    line->row->ppu_unsure = true;
+    line->form->habits.ppu_unsure = true;
     return true;
 }
 
@@ -303,7 +258,7 @@ static bool take_count(parser *line, const struct label *label)
     if (label->kind == CYC) {
         line->cyc = value;
         line->has_cyc = true;
-    } else if (label->kind == DECIMAL) {
+    } else {
         set(line, label->field, value);
     }
     return true;
@@ -314,12 +269,12 @@ static bool take_register(parser *line, const struct label *label)
     int64_t value;
     line->next += *line->next == '$';
     /* Where only the flags that are set have a letter, "DC" is two of them. */
-    bool wants_letters = label->kind == FLAGS && line->first && line->first->flags_are_letters;
+    bool wants_letters = label->kind == FLAGS && line->form->habits.flags_are_letters;
     bool ok = !wants_letters && take_hex(&line->next, label->kind == ADDRESS ? ADDRESS_DIGITS : BYTE_DIGITS, &value);
     if (!ok && label->kind == STACK)
         ok = take_hex(&line->next, ADDRESS_DIGITS, &value) && value < STACK_PAGE_END;
     if (!ok && label->kind == FLAGS) {
-        line->row->flags_are_letters = true;
+        line->form->habits.flags_are_letters |= !line->form->is_settled;
         ok = take_flag_letters(&line->next, &value);
     }
     if (ok && label->kind == FLAGS)
@@ -338,19 +293,10 @@ static bool take_value(parser *line, const struct label *label)
         return take_ppu_pair(line);
     case DECIMAL:
     case CYC:
-    case PLACE:
         return take_count(line, label);
     default:
         return take_register(line, label);
     }
-}
-
-static bool spells(const char *text, size_t length, const char *name)
-{
-    size_t same = 0;
-    while (same < length && name[same] && (text[same] | ' ') == (name[same] | ' '))
-        same++;
-    return same == length && !name[same];
 }
 
 static const struct label *find_label(const char *name, size_t length)
@@ -442,6 +388,36 @@ static void reject(parser *line, const char *word, const char *cause)
     line->bad_cause = cause;
 }
 
+static bool take_extra(parser *line)
+{
+    const char *word = line->next;
+    size_t length = rtr_cpulog_label_length(word);
+    const char *value = word + length + 1;
+    if (!length)
+        return false;
+    const char *cause = rtr_cpulog_take_labelled(&line->extras, word, length, &value);
+    if (cause)
+        reject(line, word, cause);
+    line->has_bad_label |= cause != NULL;
+    line->past_start |= !has(line, RTR_CPULOG_A);
+    line->next = cause ? end_of_word(word) : value + (*value == ',');
+    if (line->stage != BEFORE_TEXT)
+        line->stage = AFTER_TEXT;
+    return true;
+}
+
+/* It comes after the flags, with no label. */
+static bool take_vice_cycle(parser *line)
+{
+    const char *end = line->next;
+    int64_t value;
+    if (!line->is_vice || !has(line, RTR_CPULOG_P) || !take_decimal(&end, &value) || *skip_blanks(end))
+        return false;
+    set(line, RTR_CPULOG_CYCLE, value);
+    line->next = end;
+    return true;
+}
+
 static void take_field(parser *line)
 {
     const char *word = line->next;
@@ -456,6 +432,8 @@ static void take_field(parser *line)
         line->next = whole ? line->next + (*line->next == ',') : end_of_word(line->next);
     } else if (!take_bare_flags(line, end)) {
         bool is_labelled = separator < end && looks_labelled(word, separator, end);
+        if (is_labelled ? take_extra(line) : take_vice_cycle(line))
+            return;
         if (is_labelled || !pass_text(line, word, end))
             reject(line, word, "is not a field of a 6502 log that retrace knows");
         line->has_bad_label |= is_labelled;
@@ -483,13 +461,35 @@ static bool is_remark(const parser *line, const char *text)
     if (!has(line, RTR_CPULOG_PC))
         return __builtin_popcount(line->row->fields & registers) < 2 && !(mentions(text, "A:") && mentions(text, "X:"));
     /* BizHawk's heading, "6502: PC, ...", and a label such as "Face:" look like an address with nothing more. */
-    return line->row->fields == 1U << RTR_CPULOG_PC && !line->has_bad_label && !line->has_mnemonic && strchr(text, ':');
+    return line->row->fields == 1U << RTR_CPULOG_PC && !line->has_bad_label && !line->extras.count &&
+           !line->has_mnemonic && strchr(text, ':');
 }
 
-rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, rtr_cpulog_row *row, rtr_error *error)
+/* False for a line of AppleWin's log that begins as an instruction does, and has lost its columns. */
+static bool take_start(parser *line)
 {
-    *row = (rtr_cpulog_row){0};
-    parser line = {.next = text, .first = first, .row = row};
+    rtr_cpulog_form *form = line->form;
+    /* The prompt of VICE's monitor. */
+    if (*line->next == '(' && strncmp(line->next, "(C:$", strlen("(C:$")) == 0)
+        line->next = end_of_word(line->next);
+    if (form->is_settled && form->dialect != RTR_CPULOG_APPLEWIN)
+        return true;
+    if (rtr_cpulog_take_applewin(&line->extras, &line->next)) {
+        form->dialect = RTR_CPULOG_APPLEWIN;
+        return true;
+    }
+    uint64_t number;
+    const char *word = skip_blanks(line->next);
+    return !form->is_settled || !*word || !ends_word(word[scan_hex(word, &number)]);
+}
+
+rtr_cpulog_line rtr_cpulog_parse_6502(const char *text, rtr_cpulog_form *form, rtr_cpulog_row *row, rtr_error *error)
+{
+    parser line = {.next = text, .form = form, .row = row, .extras = {form, row, 0, {0}}};
+    if (!take_start(&line)) {
+        rtr_fail(error, RTR_ERROR_INVALID, "the line does not have the columns of line %zu", form->first_line);
+        return RTR_CPULOG_CUT_SHORT;
+    }
     while (*(line.next = skip_blanks(line.next))) {
         bool awaits_address = !has(&line, RTR_CPULOG_PC) && !line.past_start;
         if (!awaits_address || (!take_counter(&line) && !take_address(&line)))
@@ -503,7 +503,7 @@ rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, 
     if (is_remark(&line, text))
         return RTR_CPULOG_OTHER;
     if (!line.bad_word && has(&line, RTR_CPULOG_PC))
-        return RTR_CPULOG_INSTRUCTION;
+        return rtr_cpulog_end_labelled(&line.extras, error) ? RTR_CPULOG_INSTRUCTION : RTR_CPULOG_CUT_SHORT;
     if (strstr(text, NO_BREAK_SPACE)) {
         rtr_fail(error, RTR_ERROR_INVALID,
                  "the line has no-break spaces, as text from a web page does; use plain ones");
@@ -513,8 +513,5 @@ rtr_cpulog_line rtr_cpulog_parse(const char *text, const rtr_cpulog_row *first, 
         rtr_fail(error, RTR_ERROR_INVALID, "the line has registers but no address of an instruction");
         return RTR_CPULOG_CUT_SHORT;
     }
-    const char *end = end_of_word(line.bad_word);
-    rtr_fail(error, RTR_ERROR_INVALID, "'%.*s' %s", (int)RTR_MIN(end - line.bad_word, SHOWN_LENGTH), line.bad_word,
-             line.bad_cause);
-    return *skip_blanks(end) && !strchr(":,", end[-1]) ? RTR_CPULOG_BAD : RTR_CPULOG_CUT_SHORT;
+    return rtr_cpulog_reject(line.bad_word, line.bad_cause, error);
 }

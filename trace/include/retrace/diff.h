@@ -32,6 +32,9 @@ typedef struct rtr_diff_options {
     /* For CPU logs. */
     uint8_t ignored_flags; /* bits of P */
     int64_t cycle_offset;  /* B's cycles are expected to be this many ahead */
+    /* For two emulators. */
+    bool finds_shift;  /* in place of `shift`; RTR_ERROR_NOT_FOUND when the traces have nothing to go by */
+    bool written_only; /* leaves out each byte until it has changed on one side or the other */
 } rtr_diff_options;
 
 /* The options may be NULL. */
@@ -47,6 +50,7 @@ typedef enum rtr_diff_verdict {
 } rtr_diff_verdict;
 
 RTR_API rtr_diff_verdict rtr_diff_verdict_of(const rtr_diff_report *report);
+RTR_API int64_t rtr_diff_shift_of(const rtr_diff_report *report);
 /* These three are false when there is no such difference. The first also counts one trace's ending before the other. */
 RTR_API bool rtr_diff_first_frame(const rtr_diff_report *report, uint64_t *frame);
 /* Of a 6502's bus, by A's count. */
