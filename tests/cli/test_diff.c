@@ -227,5 +227,5 @@ Test(diff_verdicts, logs_with_other_fields_or_lines_left_over)
     assert_cannot_tell("a.log b.log --shift 1", "lines 4 to 5", "--common");
     scratch_text("b.log", "8000 A:00 X:01\n8001 A:01 X:01\n8002 A:0");
     assert_cannot_tell("a.log b.log", "half of line 3", "--common");
-    assert_contains(retrace_gives(2, "diff", "a.log", "a.rtr").err, "no column or address in common");
+    assert_contains(retrace_gives(2, "diff", "a.log", "a.rtr").err, "has no bus cycles; record it with --bus");
 }

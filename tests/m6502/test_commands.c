@@ -50,7 +50,7 @@ Test(bus_commands, a_listing_is_a_log)
     record_counter("a.rtr", 7);
     scratch_text("a.log", retrace_gives(0, "disasm", "a.rtr", "--bus").out);
     cr_assert_str_eq(retrace_gives(0, "disasm", "a.log", "--cycle", "2002", "--count", "1").out,
-                     "0609  85 11     STA $11      A:07 X:C8 Y:00 P:21 SP:FF CYC:2001 LINE:2803\n");
+                     "0609  85 11     STA $11      A:07 X:C8 Y:00 P:21 SP:FF CYC:2001 FRAME:4 LINE:2803\n");
 }
 
 Test(bus_commands, vcd)

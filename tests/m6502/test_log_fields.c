@@ -119,7 +119,8 @@ Test(bus_and_log, a_listing_agrees_with_its_bus_across_chunks)
 Test(bus_and_log, nestest_on_the_nes)
 {
     const char *log = corpora_path_or_skip("nes-test-roms/other/nestest.log");
-    retrace_gives(0, "record", corpora_path_or_skip("nes-test-roms/other/nestest.nes"), "--core", "nes", "--option",
+    /* After the log's last line, nestest returns to nowhere and jams. */
+    retrace_gives(1, "record", corpora_path_or_skip("nes-test-roms/other/nestest.nes"), "--core", "nes", "--option",
                   "entry=0xC000", "--frames", "2", "--bus", "-o", "bus.rtr");
     assert_contains(retrace_gives(0, "diff", "bus.rtr", log, "--common").out, "no difference in 8991 instructions");
     assert_contains(retrace_gives(0, "diff", "bus.rtr", log, "--only", "ppu.*", "--common").out,
@@ -135,7 +136,7 @@ Test(bus_and_log, nestest_on_the_board)
     image[RESET_VECTOR] = 0x00;
     image[RESET_VECTOR + 1] = 0xc0;
     scratch_file("nestest.bin", image, sizeof image);
-    retrace_gives(0, "record", "nestest.bin", "--core", "6502", "--option", "io=none", "--option", "cpu=2a03",
+    retrace_gives(1, "record", "nestest.bin", "--core", "6502", "--option", "io=none", "--option", "cpu=2a03",
                   "--frames", "1", "--bus", "-o", "bus.rtr");
     const char *log = corpora_path_or_skip("nes-test-roms/other/nestest.log");
     assert_contains(retrace_gives(0, "diff", "bus.rtr", log, "--common").out, "no difference in 8991 instructions");

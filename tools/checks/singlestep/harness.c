@@ -3,6 +3,7 @@
 #include "trace/base/os/shell.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 enum { MOST_ANSWER_BYTES = 4 << 20, QUOTED_BYTES = 60 };
 static const double PROBE_SECONDS = 2;

@@ -84,7 +84,9 @@ static rtr_m6502_registers repeat_answer(const step_case *item, uint8_t *memory,
 static bool emit_case(const step_case *item, const rtr_m6502_registers *after, const step_list *cycles,
                       rtr_bus_recorder *recorder, rtr_error *error)
 {
-    rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = item->registers});
+    /* A harness may have shown no cycle to carry the first. */
+    if (cycles->count > 1)
+        rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = item->registers});
     if (!rtr_bus_record(recorder, cycles->items, cycles->count - 1, error))
         return false;
     rtr_m6502_put_note(recorder, &(rtr_m6502_note){.has_registers = true, .registers = *after});

@@ -29,9 +29,9 @@ bool rtr_cpulog_accepts(const char *path)
     rtr_cpulog_form form = {0};
     while (!found && rtr_lines_next(&lines)) {
         rtr_cpulog_row row;
-        found = rtr_cpulog_parse(lines.text, &form, &row, &ignored) != RTR_CPULOG_OTHER &&
-                (form.dialect == RTR_CPULOG_ANY_CPU || rtr_cpulog_has(row.fields, RTR_CPULOG_A) ||
-                 rtr_cpulog_has(row.fields, RTR_CPULOG_OPCODE));
+        bool is_instruction = rtr_cpulog_parse(lines.text, &form, &row, &ignored) != RTR_CPULOG_OTHER;
+        found =
+            is_instruction && (row.fields & ~(1U << RTR_CPULOG_PC | 1U << RTR_CPULOG_CYCLE) || form.label_count > 1);
     }
     rtr_lines_close(&lines, &ignored);
     return found;
