@@ -13,7 +13,17 @@ import { chosenAchievement, repaint, session } from './session.js';
 const MOST_PLOTS = 4;
 const STATES = ['inactive', 'waiting', 'active', 'paused', 'reset', 'primed', 'triggered', 'disabled', 'unknown'];
 /** Where a pixel holds several states, the rarest shows. */
-const STATE_PRECEDENCE = ['triggered', 'unknown', 'reset', 'primed', 'paused', 'waiting', 'active', 'inactive', 'disabled'];
+const STATE_PRECEDENCE = [
+    'triggered',
+    'unknown',
+    'reset',
+    'primed',
+    'paused',
+    'waiting',
+    'active',
+    'inactive',
+    'disabled',
+];
 
 const style = getComputedStyle(document.documentElement);
 /** @param {string} name */
