@@ -162,6 +162,16 @@ static bool start_mednafen(rtr_host *host, rtr_error *error)
            find_registers(host, "CP0.Regs", &psx->cpu.cop0, error);
 }
 
+static bool keep_first_state(rtr_host *host, rtr_error *error)
+{
+    rtr_psx *psx = host->hook_data;
+    size_t size = host->core.serialize_size();
+    uint8_t *room = rtr_buffer_room(&psx->first_state, size);
+    if (room && host->core.serialize(memset(room, 0, size), size))
+        psx->first_state.size = size;
+    return rtr_buffer_check(&psx->first_state, error);
+}
+
 static bool start_rearmed(rtr_host *host, rtr_error *error)
 {
     rtr_psx *psx = host->hook_data;
@@ -187,7 +197,7 @@ static bool start_rearmed(rtr_host *host, rtr_error *error)
     else
         rtr_warn(host->warnings, "this build of the core %s cannot be watched, so neither text nor faults are recorded",
                  host->core.name);
-    return true;
+    return !psx->exe.size || keep_first_state(host, error);
 }
 
 static bool after_load(rtr_host *host, rtr_error *error)
@@ -244,11 +254,20 @@ static bool follow_kernel(rtr_host *host, rtr_error *error)
     return rtr_psx_tty_end_frame(&psx->tty, machine, host->warnings, error);
 }
 
+static bool finish_reset(rtr_host *host, rtr_error *error)
+{
+    const rtr_psx *psx = host->hook_data;
+    const rtr_buffer *state = &psx->first_state;
+    if (state->size && !host->core.unserialize(state->data, state->size))
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the core %s cannot start the PS-X EXE again", host->core.name);
+    return make_dualshocks_analog(host, error);
+}
+
 static bool after_frame(rtr_host *host, rtr_error *error)
 {
     const rtr_psx *psx = host->hook_data;
     warn_of_sticks(host);
-    if (host->input.switches & RTR_SWITCH_RESET && !make_dualshocks_analog(host, error))
+    if (host->input.switches & RTR_SWITCH_RESET && !finish_reset(host, error))
         return false;
     if (psx->cpu.cop0)
         rtr_psx_check_cpu(&psx->cpu, &host->machine);
@@ -274,6 +293,7 @@ static void close_console(rtr_host *host)
     psx->watch.ram = NULL;
     rtr_buffer_free(&psx->rom);
     rtr_buffer_free(&psx->exe);
+    rtr_buffer_free(&psx->first_state);
     rtr_psx_tty_free(&psx->tty);
 }
 

@@ -22,6 +22,7 @@ typedef struct rtr_psx {
     rtr_buffer rom; /* the BIOS, for Debian's core */
     char bios_hash[RTR_SHA256_TEXT];
     rtr_buffer exe;
+    rtr_buffer first_state; /* of an EXE on PCSX ReARMed, which loads it only once */
     rtr_rearmed rearmed;
     rtr_psx_watch watch;
     rtr_psx_cpu cpu; /* where the kernel is not watched */

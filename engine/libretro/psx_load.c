@@ -9,6 +9,9 @@
 #define UNREADABLE \
     "the core's drive will not read this disc: it has no licence text, and its program no serial such as SLUS_000.00"
 
+/* More than fits in RAM, as some cores take an EXE with other data after its text. */
+enum { MOST_EXE_SIZE = 64 << 20 };
+
 static bool use_copy(rtr_host *host, char *path)
 {
     if (!path)
@@ -20,7 +23,7 @@ static bool use_copy(rtr_host *host, char *path)
 
 static bool read_exe(rtr_psx *psx, const char *path, rtr_error *error)
 {
-    return rtr_file_read(path, RTR_PSX_EXE_HEADER_SIZE + PSX_RAM_SIZE, &psx->exe, error);
+    return rtr_file_read(path, MOST_EXE_SIZE, &psx->exe, error);
 }
 
 /* The core's loader takes a stack pointer of 0 at its word, where a BIOS keeps the one it has. */
@@ -84,9 +87,11 @@ static bool prepare_for_mednafen(rtr_host *host, const rtr_machine_desc *desc, r
 static bool name_exe_for_rearmed(rtr_host *host, const char *path, rtr_error *error)
 {
     rtr_psx *psx = host->hook_data;
+    if (!read_exe(psx, path, error))
+        return false;
     if (rtr_path_has_extension(host->content_path, "exe"))
         return true;
-    return read_exe(psx, path, error) && use_copy(host, rtr_psx_copy_exe(&psx->exe, host->save_folder, error));
+    return use_copy(host, rtr_psx_copy_exe(&psx->exe, host->save_folder, error));
 }
 
 bool rtr_psx_prepare_files(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)

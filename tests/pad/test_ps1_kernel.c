@@ -161,6 +161,23 @@ FOR_EACH_ROUTE(a_handled_exception_is_none)
     cr_assert_str_eq(output_of("run.rtr"), TALKER_GREETING "handled\n");
 }
 
+FOR_EACH_ROUTE(a_reset_starts_the_program_again)
+{
+    const char *flag = flag_of(*route);
+    cr_assert_str_empty(record_talker(0, flag, test_format("hold RESET 1\nwait %d\n", BOOT)).err);
+    cr_assert_str_eq(output_of("run.rtr"), TALKER_GREETING TALKER_GREETING);
+    retrace_gives(0, "audit", "run.rtr", flag, "--every", "14", "--run", "20", "-j1");
+}
+
+FOR_EACH_ROUTE(assertions_check_the_text_and_the_fault)
+{
+    const char *flag = flag_of(*route);
+    record_talker(1, flag, order(TALKER_BREAK));
+    const char *claims = "test it crashes\ntrace run.rtr\nmachine faults\noutput contains ";
+    retrace_gives(0, "test", scratch_text("good.rtest", test_format("%s\"write B\"\n", claims)));
+    retrace_gives(1, "test", scratch_text("bad.rtest", test_format("%s\"another file\"\n", claims)));
+}
+
 FOR_EACH_ROUTE(a_program_can_exit)
 {
     const char *flag = flag_of(*route);
