@@ -67,7 +67,7 @@ static uint8_t peek(const printer *out)
     return byte_at(out->caller, out->format);
 }
 
-static bool take(printer *out, char wanted)
+static bool take(printer *out, uint8_t wanted)
 {
     bool found = peek(out) == wanted;
     out->format += found;

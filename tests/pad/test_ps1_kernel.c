@@ -255,7 +255,7 @@ Test(ps1_kernel, pcsx_rearmed_has_sticks)
     cr_assert_eq(status.input.ports[1].axes[0], 99);
 }
 
-/* Pressing START leaves its title, and the run then differs from one without. */
+/* START leaves its title, so the shot differs from that of a run without. */
 FOR_EACH_ROUTE(asteroids_plays_and_restores)
 {
     if (*route == OUR_KERNEL)

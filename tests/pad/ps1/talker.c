@@ -39,10 +39,14 @@ static void skip_instruction(void)
     KERNEL_WORD(KERNEL_WORD(KERNEL_WORD(PROCESS_POINTER)) + THREAD_PC) += 4;
 }
 
-/* Our kernel keeps no register but ra, so it must look like any call. */
-__attribute__((noipa)) static void run_break(void)
+/* Our kernel keeps only the registers that a function would. */
+static void run_break(void)
 {
-    __asm__ volatile("la $8, 1f; sw $8, 0(%0); 1: break" : : "r"(RAM(TALKER_CULPRIT)) : "$8", "memory");
+    __asm__ volatile("la $8, 1f; sw $8, 0(%0); 1: break"
+                     :
+                     : "r"(RAM(TALKER_CULPRIT))
+                     : "$2", "$3", "$4", "$5", "$6", "$7", "$8", "$9", "$10", "$11", "$12", "$13", "$14", "$15",
+                       "memory");
 }
 
 static void store_misaligned(void)
