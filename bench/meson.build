@@ -4,6 +4,7 @@ benches = {}
 subdir('traces')
 subdir('cheevos')
 subdir('m6502')
+subdir('nes')
 subdir('ps1')
 subdir('psp')
 

@@ -73,7 +73,9 @@ int main(void)
         const char *rom = bench_corpora_path(games[i].rom);
         if (!rom)
             continue;
-        bench_expect(0, bench_retrace(NULL, "record", rom, "--script", script, "-o", trace, "--force"));
+        const char *core_flag = games[i].name ? "--core" : NULL; /* the digests are Nestopia's */
+        bench_expect(
+            0, bench_retrace(NULL, "record", rom, "--script", script, "-o", trace, "--force", core_flag, "nestopia"));
         bench_expect(0, bench_retrace(NULL, "replay", trace));
         bench_expect(0, bench_retrace(NULL, "replay", trace, "--at", "18000"));
         printf("%-16s %8" PRIu64 " bytes, replays from the start and the middle", rtr_path_name(rom),

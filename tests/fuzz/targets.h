@@ -16,6 +16,7 @@ fuzz_target fuzz_starts;
 fuzz_target fuzz_ps1_printf;
 fuzz_target fuzz_archives;
 fuzz_target fuzz_savestates, fuzz_executables, fuzz_discs, fuzz_headers;
+fuzz_target fuzz_cartridges, fuzz_nes_states;
 
 extern rtr_error fuzz_error;
 
@@ -31,5 +32,8 @@ bool fuzz_use_trace(rtr_trace *trace);
 bool fuzz_unseal(rtr_trace *trace, rtr_buffer *out);
 /* fuzz_savestates takes a PSP's state without its memory, which is this long with what comes before it. */
 size_t fuzz_psp_memory_end(void);
+/* An input for fuzz_cartridges, and one for fuzz_nes_states, which takes a mapper's number and then a state. */
+void fuzz_nes_cartridge(uint8_t mapper, rtr_buffer *file);
+bool fuzz_nes_state(uint8_t mapper, rtr_buffer *input);
 
 #endif

@@ -55,10 +55,35 @@ static bool write_archive(const char *folder)
     return ok;
 }
 
+static bool write_nes_seeds(const char *folder)
+{
+    static const uint8_t mappers[] = {0, 1, 4, 9, 28, 30, 69};
+    bool ok = true;
+    for (size_t i = 0; ok && i < RTR_COUNT(mappers); i++) {
+        char name[sizeof "255"];
+        rtr_buffer file = {0};
+        rtr_buffer state = {0};
+        snprintf(name, sizeof name, "%u", mappers[i]);
+        fuzz_nes_cartridge(mappers[i], &file);
+        ok = save(folder, "cartridges", name, file.data, file.size) && fuzz_nes_state(mappers[i], &state) &&
+             save(folder, "nes_states", name, state.data, state.size);
+        rtr_buffer_free(&file);
+        rtr_buffer_free(&state);
+    }
+    return ok;
+}
+
 int main(int argc, char **argv)
 {
-    if (argc > 1 && !write_archive(argv[1]))
+    if (argc < 2 || !write_archive(argv[1]))
         return 1;
+    char folder[FILENAME_MAX];
+    snprintf(folder, sizeof folder, "%s/", argv[1]);
+    fuzz_use_folder(folder);
+    if (!write_nes_seeds(argv[1])) {
+        fprintf(stderr, "%s\n", fuzz_error.message);
+        return 1;
+    }
     for (int i = 2; i < argc; i++) {
         if (!(rtr_path_has_extension(argv[i], "iso") ? write_cso : write_parts)(argv[1], argv[i])) {
             fprintf(stderr, "%s\n", fuzz_error.message);

@@ -9,7 +9,7 @@ enum { MOST_RISES_PER_LINE = 8 };
 /* Where the beam starts decides which of a game's first waits for vblank miss it. This puts the first vblank 27,384
  * cycles after the first instruction (wiki, "PPU power up state"). A run from an entry point starts at 0, as CPU logs
  * such as nestest.log do. */
-enum { FIRST_DOT = 9 };
+enum { FIRST_DOT = 8 };
 
 /* The CPU looks at the line as each cycle ends, so it misses a pulse that is over within one. */
 void nes_ppu_set_nmi(nes_console *nes, uint8_t control, uint8_t status, uint64_t cycle)
@@ -279,12 +279,15 @@ void nes_ppu_resume(nes_console *nes)
 void nes_ppu_reset(nes_console *nes)
 {
     nes_ppu *ppu = &nes->ppu;
-    ppu->line = 0;
-    ppu->dot = nes->setup.entry == RTR_M6502_NO_ADDRESS ? FIRST_DOT : 0;
+    ppu->line = ppu->dot = 0;
     ppu->control = ppu->mask = ppu->fine_x = ppu->read_buffer = 0;
     ppu->mask_delay = ppu->address_delay = ppu->data_delay = 0;
     ppu->t = 0;
     ppu->is_odd_frame = ppu->is_second_write = false;
     ppu->is_warming_up = true;
     nes_ppu_resume(nes);
+    if (nes->setup.entry != RTR_M6502_NO_ADDRESS)
+        return;
+    nes_ppu_rest(nes, FIRST_DOT);
+    ppu->dot = FIRST_DOT;
 }

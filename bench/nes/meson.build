@@ -1,0 +1,1 @@
+benches += {'nes': {'sources': files('bench_nes.c')}}
