@@ -7,6 +7,7 @@
 #include "tools/retroarch/watch.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/file/file_sink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -154,7 +155,8 @@ static bool create_writer(wrapper_sitting *sitting, rtr_error *error)
     if (!rtr_frontend_check_recordable(sitting->machine, error))
         return false;
     sitting->trace = wrapper_trace_path(sitting->content, sitting->desc.traces, error);
-    return sitting->trace && rtr_writer_create(sitting->trace, 0, &sitting->writer, error);
+    /* The smallest trace would take more of the player's processor than all else that we do. */
+    return sitting->trace && rtr_writer_create_file(sitting->trace, false, RTR_EFFORT_QUICK, &sitting->writer, error);
 }
 
 static bool begin(wrapper_sitting *sitting, rtr_error *error)

@@ -1,4 +1,6 @@
 /* Recording to a .rtr file, by way of a part that is removed once the file is sealed. */
+#include "trace/file/file_sink.h"
+
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
 #include "trace/file/rtr_file.h"
@@ -13,6 +15,7 @@ typedef struct file_sink {
     rtr_sink sink;
     char *path;
     bool replace;
+    rtr_effort effort;
     uint64_t token;
     rtr_store *part;
     rtr_shared_file *claim;
@@ -36,7 +39,7 @@ static bool begin(file_sink *self, const rtr_header *header, const rtr_buffer *j
     rtr_shared_file *held = NULL;
     self->placed = rtr_output_check(self->path, self->replace, error) &&
                    rtr_part_create(self->path, self->replace, self->token, &self->part, &self->claim, error) &&
-                   rtr_recorder_create(self->part, RTR_PART_ENTRY, false, &self->recorder, error) &&
+                   rtr_recorder_create(self->part, RTR_PART_ENTRY, false, self->effort, &self->recorder, error) &&
                    self->recorder->take(self->recorder, header, journal, error) &&
                    rtr_file_hold_if_trace(self->path, &held, error) &&
                    rtr_file_write_placeholder(self->path, self->replace, self->token, error);
@@ -97,9 +100,8 @@ static bool check_path(const char *path, bool replace, rtr_error *error)
     return ok;
 }
 
-bool rtr_writer_create(const char *path, unsigned flags, rtr_writer **writer, rtr_error *error)
+bool rtr_writer_create_file(const char *path, bool replace, rtr_effort effort, rtr_writer **writer, rtr_error *error)
 {
-    bool replace = flags & RTR_WRITER_REPLACE;
     if (!check_path(path, replace, error))
         return false;
     file_sink *self = malloc(sizeof *self);
@@ -110,6 +112,11 @@ bool rtr_writer_create(const char *path, unsigned flags, rtr_writer **writer, rt
         return rtr_fail_memory(error);
     }
     *self =
-        (file_sink){.sink = {take, finish, close_sink}, .path = copy, .replace = replace, .token = make_token(path)};
+        (file_sink){.sink = {take, finish, close_sink}, .path = copy, .replace = replace, .effort = effort, .token = make_token(path)};
     return rtr_writer_create_on(&self->sink, path, writer, error);
+}
+
+bool rtr_writer_create(const char *path, unsigned flags, rtr_writer **writer, rtr_error *error)
+{
+    return rtr_writer_create_file(path, flags & RTR_WRITER_REPLACE, RTR_EFFORT_SMALL, writer, error);
 }

@@ -28,6 +28,7 @@ typedef struct recorder {
     rtr_store *store;
     char *name;
     bool replace;
+    rtr_effort effort;
     rtr_header header; /* as of the first frame */
     uint64_t id;
     rtr_shared_file *claim;
@@ -193,7 +194,7 @@ static bool save_span(void *user, uint64_t end_frame, rtr_error *error)
 static void run_packer(void *user)
 {
     recorder *self = user;
-    rtr_packer_desc desc = {&self->header, RTR_EFFORT_SMALL, &self->chunks, save_span, self};
+    rtr_packer_desc desc = {&self->header, self->effort, &self->chunks, save_span, self};
     rtr_span_packer *packer = NULL;
     rtr_buffer journal = {0};
     rtr_error error;
@@ -301,7 +302,7 @@ static bool check_name_is_free(rtr_transaction *transaction, void *user, rtr_err
     return rtr_entry_check_free(transaction, self->name, self->replace, error);
 }
 
-bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_sink **sink, rtr_error *error)
+bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink, rtr_error *error)
 {
     recorder *self = malloc(sizeof *self);
     if (!self)
@@ -310,6 +311,7 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_s
                        .store = rtr_store_share(store),
                        .name = strdup(name),
                        .replace = replace,
+ .effort = effort,
                        .compressor = ZSTD_createCCtx()};
     bool ok = (self->name && self->compressor) || rtr_fail_memory(error);
     if (!ok || !rtr_store_check_writable(store, error) || !rtr_store_read(store, check_name_is_free, self, error)) {
@@ -325,5 +327,5 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_s
 bool rtr_store_create_writer(rtr_store *store, const char *name, bool replace, rtr_writer **writer, rtr_error *error)
 {
     rtr_sink *sink = NULL;
-    return rtr_recorder_create(store, name, replace, &sink, error) && rtr_writer_create_on(sink, name, writer, error);
+    return rtr_recorder_create(store, name, replace, RTR_EFFORT_SMALL, &sink, error) && rtr_writer_create_on(sink, name, writer, error);
 }

@@ -4,8 +4,9 @@
 #define RTR_TRACE_STORE_RECORDER_H
 
 #include "trace/store/store.h"
+#include "trace/write/emit.h"
 #include "trace/write/sink.h"
 
-bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_sink **sink, rtr_error *error);
+bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink, rtr_error *error);
 
 #endif
