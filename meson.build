@@ -74,7 +74,7 @@ if microhttpd.found()
 endif
 # `retrace retroarch` copies this for each core that it wraps.
 sibling_programs += shared_library('retrace-wrapper', wrapper_sources, name_prefix: '', link_with: wrapper_setup,
-                                   dependencies: internal, link_args: '-Wl,--version-script=' + wrapper_exports,
+                                   dependencies: internal, link_args: wrapper_link_args,
                                    install: true, install_dir: wrapper_folder)
 retrace = executable('retrace', 'tools/cli/main.c', dependencies: cli, link_depends: sibling_programs, install: true)
 subdir('tools/manual')

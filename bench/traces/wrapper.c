@@ -7,7 +7,7 @@
 
 enum { FRAMES = 10000, TARGET_PERCENT = 5 };
 
-#define CORE "/usr/lib/" RTR_MULTIARCH "/libretro/nestopia_libretro.so"
+static const char core[] = "/usr/lib/" RTR_MULTIARCH "/libretro/nestopia_libretro.so";
 
 int main(void)
 {
@@ -17,10 +17,10 @@ int main(void)
         return 0;
     const char *folder = bench_scratch_path("wrapper");
     setenv("XDG_CACHE_HOME", folder, true);
-    bench_expect(0, bench_retrace(NULL, "retroarch", CORE, "--into", folder, "--traces", folder));
+    bench_expect(0, bench_retrace(NULL, "retroarch", core, "--into", folder, "--traces", folder));
     const char *wrapper = bench_format("%s/nestopia_libretro.so", folder);
     for (size_t i = 0; i < RTR_COUNT(games); i++) {
-        rtr_machine_desc desc = {.core = CORE, .content = bench_corpora_path(games[i])};
+        rtr_machine_desc desc = {.core = core, .content = bench_corpora_path(games[i])};
         if (desc.content)
             bench_wrapper_overhead(rtr_path_name(games[i]), &desc, wrapper, script, FRAMES, TARGET_PERCENT);
     }

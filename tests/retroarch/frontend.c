@@ -56,6 +56,9 @@ static bool environment(unsigned command, void *data)
     case RETRO_ENVIRONMENT_GET_SAVESTATE_CONTEXT:
         *(int *)data = player.runs_ahead ? RETRO_SAVESTATE_CONTEXT_RUNAHEAD_SAME_INSTANCE : 0;
         return true;
+    case RETRO_ENVIRONMENT_GET_THROTTLE_STATE:
+        ((struct retro_throttle_state *)data)->mode = player.rewinds ? RETRO_THROTTLE_REWINDING : RETRO_THROTTLE_NONE;
+        return true;
     case RETRO_ENVIRONMENT_SET_MESSAGE:
         rtr_buffer_printf(&player.messages, "%s\n", ((const struct retro_message *)data)->msg);
         return true;

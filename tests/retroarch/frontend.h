@@ -11,6 +11,7 @@ typedef struct test_player {
     int16_t stick;
     int16_t mouse;
     bool runs_ahead;
+    bool rewinds;
 
     /* What the core has told the frontend. */
     rtr_buffer messages;

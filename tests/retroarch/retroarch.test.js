@@ -123,11 +123,13 @@ test('the save in RetroArch starts the trace, and a kill keeps it', needsRetroAr
 test('rewinding replays, and run-ahead is turned off', needsRetroArch, async (context) => {
     const game = await play(context, { rewind_enable: true, run_ahead_enabled: true, run_ahead_frames: 2 });
     await game.press('Right', RIGHT);
+    await game.press('Return', START);
     await game.holdUntil('r', () => game.changes('load').length > 2);
     await game.press('Return', START);
     await game.quit();
     game.assertReplays();
     assert.match(game.said(), /run-ahead and netplay are off/);
-    assert.equal(game.changes('load.saved').length, game.changes('load').length);
+    const [first, second] = game.changes('load.saved').map(({ value }) => Number(value.replaceAll('"', '')));
+    assert.equal(first - second, 6);
     assert.equal(readFileSync(join(game.cwd, 'saves/Nestopia/pad.srm')).length, 8192);
 });

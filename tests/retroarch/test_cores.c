@@ -46,6 +46,12 @@ static void expect_same_game(const char *core, const char *rom_name)
     rtr_buffer_free(&wrapped);
     rtr_buffer_free(&bare);
     assert_contains(retrace_gives(0, "replay", only_trace()).out, "frames 0 to 99 replay");
+
+    /* The same frontend again, in which the core may have stayed loaded. */
+    cr_assert(rtr_file_remove(only_trace()));
+    wrapped = play(wrap(core), rom);
+    rtr_buffer_free(&wrapped);
+    retrace_gives(0, "replay", only_trace());
 }
 
 Test(cores, nestopia)

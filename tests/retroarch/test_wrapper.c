@@ -259,10 +259,12 @@ Test(wrapper, rewinding_keeps_few_states_and_ends_where_the_player_let_go)
         states[frame] = save_state();
         hold(0, RIGHT, 1);
     }
+    player.rewinds = true;
     for (unsigned step = 1; step <= REWOUND; step++) {
         cr_assert(load_state(states[FRAMES - step]));
         run_frames(1);
     }
+    player.rewinds = false;
     hold(0, RIGHT, 1);
     cr_assert_eq(ram->position[0], FRAMES - REWOUND + 1);
     cr_assert_eq(player.new_pictures + player.repeated_pictures, FRAMES + REWOUND + 1);
@@ -272,6 +274,19 @@ Test(wrapper, rewinding_keeps_few_states_and_ends_where_the_player_let_go)
     cr_assert_eq(restarts.count, REWOUND / 6 + 1);
     cr_assert_eq(restarts.items[restarts.count - 1].saved_frame, FRAMES - REWOUND - 1);
     free(restarts.items);
+}
+
+Test(wrapper, trying_one_frame_again_and_again_runs_each)
+{
+    start_cart();
+    run_frames(1);
+    rtr_buffer state = save_state();
+    for (unsigned attempt = 0; attempt < 3; attempt++) {
+        cr_assert(load_state(state));
+        run_frames(1);
+    }
+    rtr_buffer_free(&state);
+    cr_assert_eq(last_frame(end_and_replay()), 3);
 }
 
 Test(wrapper, run_ahead_is_refused)

@@ -17,7 +17,6 @@ static struct {
     retro_audio_sample_batch_t sound;
     retro_input_poll_t poll;
 
-    bool is_prepared;
     bool is_usable;
     rtr_error failure;
     wrapper_setup setup;
@@ -41,20 +40,15 @@ static void tell_player(void *user, const char *message)
         environment(RETRO_ENVIRONMENT_SET_MESSAGE, &(struct retro_message){text, MESSAGE_FRAMES});
 }
 
+/* What it finds is kept until the frontend ends, which may hold on to the core's name. */
 static void prepare(void)
 {
-    if (wrapper.is_prepared)
+    if (wrapper.is_usable)
         return;
-    wrapper.is_prepared = true;
-    wrapper.is_usable = wrapper_setup_read(rtr_library_own_path(), &wrapper.setup, &wrapper.failure) &&
-                        rtr_core_describe(wrapper.setup.core, NULL, &wrapper.core, &wrapper.failure);
-}
-
-/* A frontend may ask for the core's name and then unload it, without retro_init or retro_deinit. */
-__attribute__((destructor)) static void forget(void)
-{
     wrapper_setup_free(&wrapper.setup);
     rtr_core_description_free(&wrapper.core);
+    wrapper.is_usable = wrapper_setup_read(rtr_library_own_path(), &wrapper.setup, &wrapper.failure) &&
+                        rtr_core_describe(wrapper.setup.core, NULL, &wrapper.core, &wrapper.failure);
 }
 
 unsigned retro_api_version(void)

@@ -272,9 +272,17 @@ static uint16_t disc_going_in(const wrapper_sitting *sitting)
     return moves && sitting->machine->disc_count > 1 ? (uint16_t)disc : 0;
 }
 
+/* A player who loads a state and steps one frame, again and again, wants each of them. Not every frontend tells. */
+static bool may_be_rewinding(const wrapper_sitting *sitting)
+{
+    struct retro_throttle_state throttle;
+    return !sitting->desc.frontend->environment(RETRO_ENVIRONMENT_GET_THROTTLE_STATE, &throttle) ||
+           throttle.mode == RETRO_THROTTLE_REWINDING;
+}
+
 static bool is_passed_over(wrapper_sitting *sitting)
 {
-    bool is_rewinding = sitting->load_is_new && sitting->at_frame != NO_FRAME;
+    bool is_rewinding = sitting->load_is_new && may_be_rewinding(sitting);
     sitting->load_is_new = false;
     if (!is_rewinding || !sitting->writer) {
         sitting->loads_in_a_row = 0;

@@ -111,8 +111,11 @@ bool rtr_writer_create_file(const char *path, bool replace, rtr_effort effort, r
         free(copy);
         return rtr_fail_memory(error);
     }
-    *self =
-        (file_sink){.sink = {take, finish, close_sink}, .path = copy, .replace = replace, .effort = effort, .token = make_token(path)};
+    *self = (file_sink){.sink = {take, finish, close_sink},
+                        .path = copy,
+                        .replace = replace,
+                        .effort = effort,
+                        .token = make_token(path)};
     return rtr_writer_create_on(&self->sink, path, writer, error);
 }
 

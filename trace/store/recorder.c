@@ -302,7 +302,8 @@ static bool check_name_is_free(rtr_transaction *transaction, void *user, rtr_err
     return rtr_entry_check_free(transaction, self->name, self->replace, error);
 }
 
-bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink, rtr_error *error)
+bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink,
+                         rtr_error *error)
 {
     recorder *self = malloc(sizeof *self);
     if (!self)
@@ -311,7 +312,7 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_e
                        .store = rtr_store_share(store),
                        .name = strdup(name),
                        .replace = replace,
- .effort = effort,
+                       .effort = effort,
                        .compressor = ZSTD_createCCtx()};
     bool ok = (self->name && self->compressor) || rtr_fail_memory(error);
     if (!ok || !rtr_store_check_writable(store, error) || !rtr_store_read(store, check_name_is_free, self, error)) {
@@ -327,5 +328,6 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_e
 bool rtr_store_create_writer(rtr_store *store, const char *name, bool replace, rtr_writer **writer, rtr_error *error)
 {
     rtr_sink *sink = NULL;
-    return rtr_recorder_create(store, name, replace, RTR_EFFORT_SMALL, &sink, error) && rtr_writer_create_on(sink, name, writer, error);
+    return rtr_recorder_create(store, name, replace, RTR_EFFORT_SMALL, &sink, error) &&
+           rtr_writer_create_on(sink, name, writer, error);
 }

@@ -7,6 +7,7 @@
 #include "trace/write/emit.h"
 #include "trace/write/sink.h"
 
-bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink, rtr_error *error);
+bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_effort effort, rtr_sink **sink,
+                         rtr_error *error);
 
 #endif
