@@ -194,6 +194,8 @@ static void note_difference(rtr_picture_finding *finding, uint64_t first, uint64
     }
     finding->last_frame = RTR_MAX(finding->last_frame, last);
     finding->frame_count += last - first + 1;
+    if (!verdict->shapes_differ)
+        finding->recoloured_count += last - first + 1;
 }
 
 static bool compare_frames(comparison *work, const rtr_diff *diff, rtr_error *error)

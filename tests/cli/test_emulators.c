@@ -106,6 +106,8 @@ Test(emulators, a_colour_stands_for_one_colour_all_through)
     cr_assert_not(judge(match, "0AZ", "!!akz!!").differs);
     cr_assert_not(judge(match, "0A", "bk").differs, "two blacks that one palette does not tell apart");
     cr_assert(judge(match, "0A", "ka").differs, "the shapes are alike, but the colours have changed places");
+    cr_assert_not(judge(match, "0A", "ka").shapes_differ);
+    cr_assert(judge(match, "0A0", "kaa").shapes_differ);
     cr_assert_eq(judge(match, "0A0", "akk").x, 2);
     cr_assert(judge(match, "0A", "").differs);
     rtr_palette_match_close(match);

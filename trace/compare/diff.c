@@ -144,17 +144,21 @@ static bool compare(rtr_comparison *comparison)
     return diff->differs || (rtr_diff_check_chunks(comparison, 0) && rtr_diff_check_chunks(comparison, 1));
 }
 
-static bool settle_shift(const rtr_comparison *comparison, rtr_diff_desc *desc)
+static bool settle_shift(rtr_comparison *comparison, rtr_diff_desc *desc)
 {
     rtr_diff *diff = comparison->diff;
-    bool found = true;
     diff->shift = desc->shift;
-    if (desc->finds_shift &&
-        !(diff->of_logs ? rtr_diff_find_log_shift : rtr_diff_find_shift)(comparison, &found, &diff->shift))
+    if (!desc->finds_shift)
+        return true;
+    bool found;
+    bool ok = diff->of_logs ? rtr_diff_find_log_shift(comparison, &found, &diff->shift)
+                            : rtr_diff_find_shift(comparison, &found, &diff->shift);
+    if (!ok)
         return false;
     desc->shift = diff->shift;
-    return found ||
-           rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "there is no shift to find: %s and %s have no %s in common",
+    if (found)
+        return true;
+    return rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "there is no shift to find: %s and %s have no %s in common",
                     rtr_trace_name(diff->traces[0]), rtr_trace_name(diff->traces[1]),
                     diff->of_logs ? "first instruction" : "change of memory");
 }

@@ -33,6 +33,7 @@ typedef struct rtr_picture_finding {
     bool is_compared;
     bool is_cropped;      /* they had two sizes, so only the middle was */
     uint64_t frame_count; /* on which they differ */
+    uint64_t recoloured_count; /* of those, where the shapes are alike */
     uint64_t first_frame;
     uint64_t last_frame;
     uint32_t x; /* the first pixel that does, and its colours */

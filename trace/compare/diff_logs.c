@@ -272,10 +272,9 @@ static bool find_start(log_pair *pair, bool *found, int64_t *shift)
     return true;
 }
 
-bool rtr_diff_find_log_shift(const rtr_comparison *comparison, bool *found, int64_t *shift)
+bool rtr_diff_find_log_shift(rtr_comparison *comparison, bool *found, int64_t *shift)
 {
-    rtr_comparison copy = *comparison;
-    log_pair pair = {.comparison = &copy, .result = &comparison->diff->log};
+    log_pair pair = {.comparison = comparison, .result = &comparison->diff->log};
     *found = false;
     bool ok = open_logs(&pair) && find_start(&pair, found, shift);
     rtr_cpulog_close(&pair.logs[0]);

@@ -64,7 +64,7 @@ bool rtr_diff_logs(rtr_comparison *comparison);
 
 /* Both leave the description's own shift out of account. */
 bool rtr_diff_find_shift(const rtr_comparison *comparison, bool *found, int64_t *shift);
-bool rtr_diff_find_log_shift(const rtr_comparison *comparison, bool *found, int64_t *shift);
+bool rtr_diff_find_log_shift(rtr_comparison *comparison, bool *found, int64_t *shift);
 /* Lowers each of `frames`, which are A's, to when that byte of a piece of the side's group first changed. */
 bool rtr_diff_find_writes(const rtr_comparison *comparison, const rtr_walk *walk, int side, rtr_range piece,
                           int64_t *frames);

@@ -12,6 +12,7 @@ void rtr_palette_match_close(rtr_palette_match *match);
 
 typedef struct rtr_palette_verdict {
     bool differs;
+    bool shapes_differ; /* and not only the colours from what they stood for before */
     bool is_cropped;
     bool is_blank;       /* each is all one colour. That teaches nothing, so judge these again at the end. */
     uint32_t colours[2]; /* as 0xRRGGBB: of the first pixel that differs, or of blank pictures */
