@@ -188,6 +188,7 @@ static void note_difference(rtr_picture_finding *finding, uint64_t first, uint64
 {
     if (!finding->frame_count || first < finding->first_frame) {
         finding->first_frame = first;
+        finding->first_is_recoloured = !verdict->shapes_differ;
         finding->x = verdict->x;
         finding->y = verdict->y;
         memcpy(finding->colours, verdict->colours, sizeof finding->colours);

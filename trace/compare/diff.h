@@ -36,6 +36,7 @@ typedef struct rtr_picture_finding {
     uint64_t recoloured_count; /* of those, where the shapes are alike */
     uint64_t first_frame;
     uint64_t last_frame;
+    bool first_is_recoloured;
     uint32_t x; /* the first pixel that does, and its colours */
     uint32_t y;
     uint32_t colours[2];

@@ -160,12 +160,15 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
         rtr_warn(cli_warnings, "the pictures do not differ, so %s was not written", own->png);
         return true;
     }
+    /* Repainting would hide a difference that is only one of colour. */
+    bool shows_recolouring = diff->pictures.first_is_recoloured && frame == diff->pictures.first_frame;
+    bool repaints = own->desc.compare_pictures && !shows_recolouring;
     rtr_image images[3] = {{0}};
     bool ok = cli_picture_at(call, traces[0], frame, &images[0]);
     call->content = own->pictures.machines[1].content;
     call->core = own->pictures.machines[1].core;
     ok = ok && cli_picture_at(call, traces[1], frame + (uint64_t)diff->shift, &images[1]) &&
-         (!own->desc.compare_pictures || rtr_palette_repaint(images, &call->error)) &&
+         (!repaints || rtr_palette_repaint(images, &call->error)) &&
          rtr_image_side_by_side(&images[0], &images[1], &images[2], &call->error) &&
          rtr_image_save(&images[2], own->png, call->force, &call->error);
     if (ok && report)
