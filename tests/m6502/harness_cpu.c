@@ -6,7 +6,7 @@ enum { JAM_CYCLES = 11 };
 
 /* Our CPU wants plain memory, and the harness wants a call for each cycle. So the instruction is run again for each
  * cycle, on the bytes read so far, which is enough to know that cycle's address. */
-void cpu_step(cpu_state *state)
+void cpu_step(cpu_state *cpu)
 {
     static uint8_t memory[RTR_M6502_MEMORY_SIZE];
     rtr_bus_cycle made[JAM_CYCLES];
@@ -14,15 +14,15 @@ void cpu_step(cpu_state *state)
         for (size_t i = done; i-- > 0;)
             memory[rtr_bus_address(made[i])] = rtr_bus_data(made[i]);
         rtr_bus_cycle cycles[JAM_CYCLES + RTR_M6502_LONGEST_INSTRUCTION];
-        rtr_m6502 cpu = rtr_m6502_on(memory);
-        cpu.registers = (rtr_m6502_registers){state->pc, state->a, state->x, state->y, state->s, state->p};
-        cpu.bus = cycles;
-        rtr_m6502_run(&cpu, 1);
-        if (cpu.state == RTR_M6502_JAMMED)
-            rtr_m6502_run(&cpu, JAM_CYCLES);
-        if (done == cpu.cycle) {
-            const rtr_m6502_registers *r = &cpu.registers;
-            *state = (cpu_state){r->pc, r->s, r->a, r->x, r->y, r->p};
+        rtr_m6502 ours = rtr_m6502_on(memory);
+        ours.registers = (rtr_m6502_registers){cpu->pc, cpu->a, cpu->x, cpu->y, cpu->s, cpu->p};
+        ours.bus = cycles;
+        rtr_m6502_run(&ours, 1);
+        if (ours.state == RTR_M6502_JAMMED)
+            rtr_m6502_run(&ours, JAM_CYCLES);
+        if (done == ours.cycle) {
+            const rtr_m6502_registers *r = &ours.registers;
+            *cpu = (cpu_state){r->pc, r->s, r->a, r->x, r->y, r->p};
             return;
         }
         uint16_t address = rtr_bus_address(cycles[done]);

@@ -110,6 +110,14 @@ Test(harness, one_that_breaks_is_named_with_the_case)
     }
 }
 
+Test(harness, may_finish_its_work_but_not_say_more)
+{
+    const char *right = answering(ANSWER(STORE_RAM, STORE_CYCLES));
+    judge(0, test_format("%s; echo done >coverage", right));
+    cr_assert_str_eq(file_contents(scratch_path("coverage"), NULL), "done\n");
+    assert_contains(judge(2, test_format("%s; echo bye", right)).err, "more than one line for each case: 'bye");
+}
+
 Test(harness, one_that_buffers_is_told_so)
 {
     assert_contains(judge(2, test_format("%s | sort", answering(ANSWER(STORE_RAM, STORE_CYCLES)))).err,

@@ -62,6 +62,22 @@ Test(outside_bus, registers_that_were_not_kept_are_not_compared_with_a_log)
     assert_contains(retrace_gives(1, "diff", "all.rtr", "right.log").out, "line 3: $01 against $00");
 }
 
+Test(outside_bus, cycles_after_the_last_frame_do_no_harm)
+{
+    rtr_writer *writer;
+    assert_ok(rtr_writer_create(scratch_path("late.rtr"), 0, &writer, &test_error));
+    rtr_bus *bus = rtr_writer_add_bus(writer, 0);
+    for (uint16_t pc = 0; pc < 2; pc++) {
+        rtr_bus_emit_fetch(bus, &(rtr_bus_registers){.pc = pc}, 0xea);
+        rtr_bus_emit_read(bus, (uint16_t)(pc + 1), 0xea);
+        if (!pc)
+            assert_ok(rtr_writer_end_frame(writer, &test_error));
+    }
+    assert_ok(rtr_writer_finish(writer, &test_error));
+    retrace_gives(0, "check", "late.rtr");
+    assert_contains(retrace_gives(0, "disasm", "late.rtr").out, "0000  EA        NOP");
+}
+
 Test(outside_bus, misuse_is_an_error_of_the_writer)
 {
     rtr_writer *writer;

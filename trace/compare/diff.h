@@ -31,8 +31,8 @@ typedef struct rtr_diff rtr_diff;
 
 typedef struct rtr_picture_finding {
     bool is_compared;
-    bool is_cropped;      /* they had two sizes, so only the middle was */
-    uint64_t frame_count; /* on which they differ */
+    bool is_cropped;           /* they had two sizes, so only the middle was */
+    uint64_t frame_count;      /* on which they differ */
     uint64_t recoloured_count; /* of those, where the shapes are alike */
     uint64_t first_frame;
     uint64_t last_frame;

@@ -90,6 +90,21 @@ bool step_ask_harness(step_harness *harness, const step_cpu *cpu, step_case *ite
     return rtr_fail_in(error, "the harness answered '%s'", text);
 }
 
+bool step_dismiss_harness(step_harness *harness, rtr_error *error)
+{
+    if (!harness->child)
+        return true;
+    rtr_child_result result;
+    rtr_child_finish(harness->child, &result);
+    harness->child = NULL;
+    char text[QUOTED_BYTES + sizeof "..."];
+    quote(&result.reply, text);
+    bool has_more = result.reply.size != 0;
+    rtr_child_result_free(&result);
+    return !has_more ||
+           rtr_fail(error, RTR_ERROR_INVALID, "the harness wrote more than one line for each case: '%s'", text);
+}
+
 void step_harness_end(step_harness *harness)
 {
     rtr_child_end(harness->child, NULL);

@@ -14,6 +14,8 @@ typedef struct step_harness {
 
 /* Fills in the case's `actual`. A harness that ends, hangs or answers nonsense is an error. */
 bool step_ask_harness(step_harness *harness, const step_cpu *cpu, step_case *item, rtr_error *error);
+/* Lets it exit by itself, and fails if it has written more than its answers. */
+bool step_dismiss_harness(step_harness *harness, rtr_error *error);
 void step_harness_end(step_harness *harness);
 
 /* Fills in `actual` from one line of a harness. */

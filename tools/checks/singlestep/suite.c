@@ -104,6 +104,8 @@ static bool run_files(const step_suite *suite, step_results *results, rtr_error 
     if (!run.harnesses)
         return rtr_fail_memory(error);
     bool ok = rtr_run_jobs_in_order(jobs, results->paths.count, run_file, NULL, &run, error);
+    for (size_t i = 0; ok && run.first_error == SIZE_MAX && i < jobs; i++)
+        ok = step_dismiss_harness(&run.harnesses[i], error);
     for (size_t i = 0; i < jobs; i++)
         step_harness_end(&run.harnesses[i]);
     free(run.harnesses);

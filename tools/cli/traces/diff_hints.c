@@ -64,8 +64,9 @@ static void add_allowances(const rtr_diff *diff, const rtr_diff_desc *asked, con
     if (asked->written_only)
         json_object_set_new(report, "unwritten_bytes", json_integer((json_int_t)diff->unwritten_bytes));
     if (diff->pictures.is_compared)
-        json_object_set_new(report, "pictures", json_pack("{sI sI}", "differing", (json_int_t)diff->pictures.frame_count,
-                                                          "only_in_colour", (json_int_t)diff->pictures.recoloured_count));
+        json_object_set_new(report, "pictures",
+                            json_pack("{sI sI}", "differing", (json_int_t)diff->pictures.frame_count, "only_in_colour",
+                                      (json_int_t)diff->pictures.recoloured_count));
 }
 
 static bool pads_differ(const rtr_diff *diff)

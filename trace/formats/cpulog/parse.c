@@ -3,7 +3,6 @@
 #include "trace/formats/cpulog/scan.h"
 #include "trace/model/m6502/disassemble.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
