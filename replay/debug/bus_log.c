@@ -15,7 +15,9 @@ typedef struct lister {
     const char *name;
     rtr_bus_log *made;
     rtr_cpulog_row log_start;
+    bool has_line_minus_one; /* the log's name for the scanline before the picture, which is our last */
     unsigned unknown_fields;
+    bool seeks_cycle; /* the log must start on the cycle that it says */
     uint64_t to_skip;
     uint64_t skipped;
     uint64_t room; /* for more rows */
@@ -24,8 +26,17 @@ typedef struct lister {
     rtr_error *error;
 } lister;
 
+/* On the bus. */
+static uint64_t first_cycle_of_log(const lister *work)
+{
+    uint64_t offset = (uint64_t)work->desc->log_rules.cycle_offset;
+    return (uint64_t)work->log_start.values[RTR_CPULOG_CYCLE] + (work->made->side ? offset : -offset);
+}
+
 static bool is_start_of_log(const lister *work, const rtr_cpulog_row *row)
 {
+    if (work->seeks_cycle && (uint64_t)row->values[RTR_CPULOG_CYCLE] != first_cycle_of_log(work))
+        return false;
     for (size_t field = 0; field <= RTR_CPULOG_S; field++) {
         int64_t ignored = field == RTR_CPULOG_P ? work->desc->log_rules.ignored_flags : 0;
         if (rtr_cpulog_has(row->fields & work->log_start.fields, field) &&
@@ -55,10 +66,12 @@ static bool add_instruction(void *user, const rtr_listed *listed)
                  ~work->unknown_fields;
     row.values[RTR_CPULOG_FRAME] = (int64_t)listed->frame;
     row.values[RTR_CPULOG_BANK] = listed->has_bank ? (int64_t)listed->bank : RTR_CPULOG_NO_BANK;
+    if (work->has_line_minus_one && listed->bus->beam.line + 1 == listed->bus->beam.line_count)
+        row.values[RTR_CPULOG_SCANLINE] = -1;
     if (!work->rows.fields) {
         if (work->desc->finds_shift ? !is_start_of_log(work, &row) : work->skipped < work->to_skip) {
             work->skipped++;
-            return true;
+            return !work->seeks_cycle || listed->bus->tick < first_cycle_of_log(work);
         }
         begin_rows(work, &row);
     }
@@ -83,7 +96,15 @@ static bool list(rtr_trace *bus, lister *work)
         listing.from = RTR_MAX(listing.from, desc->from);
         listing.to = RTR_MIN(listing.to, desc->to);
     }
-    if (!rtr_list_instructions(bus, &listing, add_instruction, work, work->error) || work->failed)
+    /* A loop repeats its state, so the cycle is the best witness. But the log may count from another start. */
+    work->seeks_cycle = desc->finds_shift && rtr_cpulog_has(work->log_start.fields, RTR_CPULOG_CYCLE);
+    bool ok = rtr_list_instructions(bus, &listing, add_instruction, work, work->error);
+    if (ok && work->seeks_cycle && !work->rows.fields) {
+        work->seeks_cycle = false;
+        work->skipped = 0;
+        ok = rtr_list_instructions(bus, &listing, add_instruction, work, work->error);
+    }
+    if (!ok || work->failed)
         return false;
     if (!work->rows.fields && desc->finds_shift)
         return rtr_fail(work->error, RTR_ERROR_NOT_FOUND, "%s: no instruction on the bus is the log's first",
@@ -101,6 +122,12 @@ static bool read_log(rtr_trace *trace, lister *work)
               rtr_cpulog_row_at(&log, log.clock.first_tick, &work->log_start, work->error);
     /* One more than the log has shows that the bus goes on. */
     work->room = log.clock.end_tick - log.clock.first_tick + 1;
+    /* A chunk of rows is several frames long. */
+    for (uint64_t i = 0; ok && i < RTR_MIN(work->room - 1, (uint64_t)RTR_CPULOG_CHUNK_ROWS); i++) {
+        rtr_cpulog_row row;
+        ok = rtr_cpulog_row_at(&log, log.clock.first_tick + i, &row, work->error);
+        work->has_line_minus_one |= ok && row.values[RTR_CPULOG_SCANLINE] == -1;
+    }
     rtr_cpulog_close(&log);
     return ok;
 }

@@ -76,6 +76,7 @@ Test(cpulog, headings_and_remarks_are_not_instructions)
         "[NMI - Cycle: 27389]",
         "====NMI====",
         "Face:",
+        "[RESET] CYC:0 BANK:7 FRAME:0",
         "Cycles   A: X: Y: SP:  Flags     Addr:Opcode    Mnemonic",
         "#1 (Trace  exec e5cd)  123/$07b,  45/$2d",
     };

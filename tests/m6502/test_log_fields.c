@@ -81,6 +81,9 @@ Test(log_fields, the_shift_is_found)
     assert_contains(retrace_gives(1, "diff", "all.log", "tail.log").out, "--shift auto finds");
     assert_contains(retrace_gives(0, "diff", "all.log", "tail.log", "--shift", "auto", "--cycle-offset", "auto").out,
                     "the shift was found to be -2\n");
+    scratch_text("loop.log", "8000 A:01 CYC:0\n8000 A:01 CYC:3\n8000 A:01 CYC:6\n");
+    scratch_text("end.log", "8000 A:01 CYC:6\n");
+    assert_contains(retrace_gives(0, "diff", "end.log", "loop.log", "--shift", "auto").out, "found to be 2\n");
     scratch_text("other.log", "9000 A:03 CYC:0\n");
     assert_contains(retrace_gives(2, "diff", "all.log", "other.log", "--shift", "auto").err, "no shift to find");
 }
@@ -102,6 +105,10 @@ Test(bus_and_log, are_held_instruction_against_line)
     assert_contains(out, "the shift was found to be 10\nthe bus was compared from cycle 25\n");
     retrace_gives(0, "diff", "bus.rtr", "b.log", "--shift", "-10", "--ignore", "cpu.cycle", "--common");
 
+    scratch_text("late.log", "0600 X:00 CYC:1280\n");
+    assert_contains(retrace_gives(0, "diff", "bus.rtr", "late.log", "--shift", "auto", "--common").out,
+                    "from cycle 1280\n");
+
     retrace_gives(0, "record", "count.bin", "--frames", "2", "-o", "plain.rtr");
     assert_contains(retrace_gives(2, "diff", "plain.rtr", "a.log").err, "record it with --bus");
 }
@@ -114,6 +121,26 @@ Test(bus_and_log, a_listing_agrees_with_its_bus_across_chunks)
     assert_contains(retrace_gives(0, "diff", "bus.rtr", "all.log").out, "no difference in 72000 instructions");
     retrace_gives(0, "record", "count.bin", "--frames", "5", "--bus", "-o", "short.rtr");
     assert_contains(retrace_gives(2, "diff", "short.rtr", "all.log").out, "lines 60001 to 72000 only in all.log");
+}
+
+Test(bus_and_log, the_scanline_before_the_picture_has_two_names)
+{
+    enum { HEADER = 16, PROGRAM = 0x4000, RESET_VECTOR = 0x3ffc };
+    static uint8_t rom[HEADER + PROGRAM] = {'N', 'E', 'S', 0x1a, 1, [HEADER] = 0x4c, 0x00, 0xc0};
+    rom[HEADER + RESET_VECTOR + 1] = 0xc0;
+    scratch_file("idle.nes", rom, sizeof rom);
+    retrace_gives(0, "record", "idle.nes", "--core", "nes", "--frames", "2", "--bus", "-o", "bus.rtr");
+    char *text = (char *)retrace_gives(0, "disasm", "bus.rtr", "--from", "0", "--to", "1").out;
+    scratch_text("ours.log", text);
+    cr_assert_str_empty(retrace_gives(0, "diff", "bus.rtr", "ours.log").err);
+    assert_contains(text, "V:261");
+    for (char *line = text; (line = strstr(line, "V:261"));) {
+        line[2] = '-';
+        line[3] = '1';
+        line[4] = ' ';
+    }
+    scratch_text("theirs.log", text);
+    retrace_gives(0, "diff", "bus.rtr", "theirs.log");
 }
 
 Test(bus_and_log, nestest_on_the_nes)

@@ -233,19 +233,19 @@ bool rtr_diff_logs(rtr_comparison *comparison)
     return ok;
 }
 
-/* Emulators count time from different starts, so only the CPU's own state can tell where a log begins. */
-static bool has_same_state(const log_pair *pair, const rtr_cpulog_row rows[2])
+static bool has_same_state(const log_pair *pair, bool by_cycle, const rtr_cpulog_row rows[2])
 {
     for (const field_pair *sought = pair->sought; sought < pair->sought + pair->sought_count; sought++) {
         bool is_time = sought->fields[0] >= RTR_CPULOG_CYCLE && sought->fields[0] <= RTR_CPULOG_COUNT;
-        if (!is_time && field_differs(pair, sought, rows))
+        bool counts = !is_time || (by_cycle && sought->fields[0] == RTR_CPULOG_CYCLE);
+        if (counts && field_differs(pair, sought, rows))
             return false;
     }
     return true;
 }
 
 /* The nearest row of either log that has the state of the other's first. */
-static bool find_start(log_pair *pair, bool *found, int64_t *shift)
+static bool find_start(log_pair *pair, bool by_cycle, bool *found, int64_t *shift)
 {
     rtr_cpulog_row rows[2][2]; /* in each pair one side moves, and the other keeps its first row */
     bool goes_on = true;
@@ -263,7 +263,7 @@ static bool find_start(log_pair *pair, bool *found, int64_t *shift)
             if (!rtr_cpulog_row_at(log, log->clock.first_tick + distance, &rows[side][side], pair->comparison->error))
                 return false;
             *shift = side ? (int64_t)distance : -(int64_t)distance;
-            *found = has_same_state(pair, rows[side]);
+            *found = has_same_state(pair, by_cycle, rows[side]);
             if (*found)
                 return true;
             goes_on = true;
@@ -276,7 +276,10 @@ bool rtr_diff_find_log_shift(rtr_comparison *comparison, bool *found, int64_t *s
 {
     log_pair pair = {.comparison = comparison, .result = &comparison->diff->log};
     *found = false;
-    bool ok = open_logs(&pair) && find_start(&pair, found, shift);
+    pair.result->cycle_offset = comparison->desc->log_rules.cycle_offset;
+    /* A loop repeats its state, so the cycle is the best witness. But emulators may count from different starts. */
+    bool ok = open_logs(&pair) && find_start(&pair, true, found, shift);
+    ok = ok && (*found || find_start(&pair, false, found, shift));
     rtr_cpulog_close(&pair.logs[0]);
     rtr_cpulog_close(&pair.logs[1]);
     return ok;

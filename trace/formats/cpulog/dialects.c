@@ -28,18 +28,20 @@ static rtr_cpulog_line parse_afresh(const char *text, rtr_cpulog_habits habits, 
     return parse(text, form, row, error);
 }
 
-/* One field is too little to go by, and a register that is no number is a mistake. */
+/* One field is too little to go by, as are counters alone, and a register that is no number is a mistake. */
 static bool is_plausible(const rtr_cpulog_form *form)
 {
     static const char *const registers[] = {"pc", "a", "x", "y", "sp"};
     size_t numbers = 0;
+    bool has_register = false;
     for (const rtr_cpulog_label *label = form->labels; label < form->labels + form->label_count; label++) {
         numbers += label->kind != RTR_CPULOG_AS_TEXT;
+        has_register |= label->kind == RTR_CPULOG_AS_HEX && label->field != RTR_CPULOG_BANK;
         for (size_t i = 0; i < RTR_COUNT(registers); i++)
             if (label->kind == RTR_CPULOG_AS_TEXT && spells(label->text, strlen(label->text), registers[i]))
                 return false;
     }
-    return numbers > 1;
+    return numbers > 1 && has_register;
 }
 
 static bool is_of_any_cpu(const char *text, rtr_cpulog_form *form, rtr_cpulog_row *row)
