@@ -34,6 +34,16 @@ typedef struct rtr_cpu_step {
     bool is_thumb;
 } rtr_cpu_step;
 
+/* Told after the call's last step and before the first of what it calls. A call has returned when a step is at
+ * `return_pc` with `sp` restored, which replay/debug/calls.h follows. */
+typedef struct rtr_call {
+    uint32_t pc; /* of the call instruction, or of the one that an interrupt came before */
+    uint32_t return_pc;
+    uint32_t sp; /* as it will be again after the return */
+    uint32_t thread;
+    const char *interrupt; /* static text such as "NMI", or NULL for a call */
+} rtr_call;
+
 typedef enum rtr_actor {
     RTR_BY_INSTRUCTION,
     RTR_BY_INTERRUPT, /* the CPU pushes registers as it takes one */
@@ -50,18 +60,9 @@ typedef struct rtr_access {
     uint32_t trace_address; /* where the first byte is in the machine's regions, or RTR_NOT_IN_TRACE */
     uint32_t size;
     rtr_actor actor;
-    const char *name; /* static text for any actor but an instruction: "NMI", "DMA 3", "sceIoRead" */
+    const char *name;        /* static text for any actor but an instruction: "NMI", "DMA 3", "sceIoRead" */
+    const rtr_call *waiting; /* or NULL: the system call was made earlier, here, and its thread has waited since */
 } rtr_access;
-
-/* Told after the call's last step and before the first of what it calls. A call has returned when a step is at
- * `return_pc` with `sp` restored, which replay/debug/calls.h follows. */
-typedef struct rtr_call {
-    uint32_t pc; /* of the call instruction, or of the one that an interrupt came before */
-    uint32_t return_pc;
-    uint32_t sp; /* as it will be again after the return */
-    uint32_t thread;
-    const char *interrupt; /* static text such as "NMI", or NULL for a call */
-} rtr_call;
 
 /* Any callback may be NULL, and may change any field. */
 struct rtr_observer {

@@ -2,6 +2,7 @@
 
 #include "engine/psp/cpu/instruction.h"
 #include "engine/psp/kernel/threads.h"
+#include "engine/psp/kernel/waits.h"
 
 enum { QUAD_BYTES = 16, REGIMM_LINKS = 0x10 };
 enum { SR = 32, LO, HI, BAD, CAUSE, PC, F0, FSR = F0 + 32, FIR, REGISTER_COUNT };
@@ -23,11 +24,34 @@ static void observe(psp_machine *psp, rtr_access access)
     rtr_observe_access(psp->machine.observer, access);
 }
 
+/* A call that waits keeps the addresses of its results in its wait. */
+static const psp_function *find_waiting_call(psp_machine *psp, uint32_t address, rtr_call *call)
+{
+    const psp_wait *wait;
+    for (size_t i = 0; (wait = psp_object_at(psp, &psp_wait_object, i)); i++) {
+        bool is_its = wait->timeout_address == address;
+        for (size_t word = 0; word < PSP_WAIT_DATA; word++)
+            is_its |= wait->data[word] == address;
+        psp_thread *thread = is_its ? psp_thread_find(psp, wait->thread) : NULL;
+        if (!thread || thread->wait != wait->object.uid)
+            continue;
+        const psp_context *context = psp_thread_context(psp, thread);
+        *call = (rtr_call){context->pc - 8, context->pc, context->r[PSP_SP], wait->thread, NULL};
+        return psp_function_find(psp, wait->nid);
+    }
+    return NULL;
+}
+
 void psp_observe_kernel_write(psp_machine *psp, uint32_t address, uint32_t size)
 {
     static const char dma_library[] = "sceDmac";
     const psp_function *function = psp->syscall.function;
     rtr_access write = {.address = address, .size = size, .actor = RTR_BY_SYSTEM, .name = "the kernel"};
+    rtr_call call;
+    if (!function) {
+        function = find_waiting_call(psp, address, &call);
+        write.waiting = function ? &call : NULL;
+    }
     if (function) {
         write.name = function->name;
         write.actor = strncmp(write.name, dma_library, strlen(dma_library)) ? RTR_BY_SYSTEM_CALL : RTR_BY_DMA;

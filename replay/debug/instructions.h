@@ -4,6 +4,7 @@
 #define RTR_REPLAY_DEBUG_INSTRUCTIONS_H
 
 #include "engine/m6502/listing.h"
+#include "replay/debug/calls.h"
 #include "trace/read/cpulog.h"
 
 #define RTR_LISTING_ANY UINT64_MAX
@@ -36,6 +37,9 @@ typedef struct rtr_listing_desc {
 
 bool rtr_list_instructions(rtr_trace *trace, const rtr_listing_desc *desc, rtr_listing_visitor *visit, void *user,
                            rtr_error *error);
+
+/* The calls that led to an instruction of a bus, as far back as a few frames. */
+bool rtr_bus_backtrace(rtr_trace *trace, const rtr_listed *listed, rtr_backtrace *backtrace, rtr_error *error);
 
 typedef struct rtr_bus_write {
     uint8_t value;

@@ -142,6 +142,9 @@ unsigned sceKernelUtilsMt19937UInt(void *context);
 int sceCtrlSetSamplingMode(int with_stick);
 int sceCtrlReadBufferPositive(pad_sample *samples, int count);
 
+/* library sceDmac */
+int sceDmacMemcpy(void *to, const void *from, unsigned size);
+
 /* library sceGe_user */
 int sceGeListEnQueue(const uint32_t *list, const void *stall, int callback, void *options);
 int sceGeDrawSync(int peek);

@@ -1,3 +1,4 @@
+#include "tools/cli/cpu/parting.h"
 #include "tools/cli/machines.h"
 #include "trace/read/inspect.h"
 
@@ -24,18 +25,43 @@ static json_t *list_left_out(const rtr_trace *trace, const rtr_check_result *res
     return names;
 }
 
-int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result)
+/* The trace's own build is looked for, and stepped beside the one that was given. */
+static void report_parting(const cli_call *call, rtr_trace *trace, const rtr_desync *desync, json_t *report)
+{
+    if (!call->other_content && !call->options.count)
+        return;
+    rtr_parting_desc desc = {
+        .runs = {{trace, .replay.machine.system_dir = call->system_dir}, {trace, .replay = cli_replay_desc(call)}}};
+    if (!call->other_content)
+        desc.runs[0].replay.machine.content = call->content;
+    rtr_parting_aim_at_desync(&desc, desync);
+    cli_report_parting(&desc, (const char *const[]){"the recording", "the replay"}, report);
+}
+
+/* `to_step` is the same trace, or NULL to stop at the frame. */
+static int report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result,
+                         rtr_trace *to_step)
 {
     const rtr_desync *desync = result->desync.count ? &result->desync : NULL;
+    json_t *report = NULL;
     if (call->json)
-        cli_print_json(json_pack("{s:b, s:I, s:I, s:o, s:o}", "ok", !desync, "from", (json_int_t)result->first, "to",
-                                 (json_int_t)result->last, "desync", cli_desync_json(trace, desync), "not_compared",
-                                 list_left_out(trace, result)));
+        report = json_pack("{s:b, s:I, s:I, s:o, s:o}", "ok", !desync, "from", (json_int_t)result->first, "to",
+                           (json_int_t)result->last, "desync", cli_desync_json(trace, desync), "not_compared",
+                           list_left_out(trace, result));
     else if (desync)
         cli_print_desync(trace, desync);
     else
         printf("frames %" PRIu64 " to %" PRIu64 " replay as recorded\n", result->first, result->last);
+    if (desync && to_step)
+        report_parting(call, to_step, desync, report);
+    if (report)
+        cli_print_json(report);
     return desync ? CLI_DIFFERENT : CLI_OK;
+}
+
+int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_check_result *result)
+{
+    return report_replay(call, trace, result, NULL);
 }
 
 static int replay_trace(cli_call *call, rtr_trace *trace)
@@ -55,7 +81,7 @@ static int replay_trace(cli_call *call, rtr_trace *trace)
         ok &= rtr_writer_finish(writer, ok ? &call->error : &(rtr_error){0});
     else
         rtr_writer_abandon(writer);
-    return ok ? cli_report_replay(call, trace, &result) : CLI_BAD;
+    return ok ? report_replay(call, trace, &result, trace) : CLI_BAD;
 }
 
 static error_t parse(int key, char *argument, struct argp_state *state)

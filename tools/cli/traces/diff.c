@@ -1,6 +1,7 @@
 #include "tools/cli/traces/diff.h"
 
 #include "replay/pictures.h"
+#include "tools/cli/cpu/parting.h"
 #include "tools/cli/machines.h"
 #include "trace/compare/palette.h"
 #include "trace/model/names.h"
@@ -15,6 +16,7 @@ extern const cli_command cli_diff_command;
 
 enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_CONTENT_B, KEY_CORE_B };
 enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON, KEY_WRITTEN, KEY_ANY_PALETTE };
+enum { KEY_NO_REPLAY = KEY_ANY_PALETTE + 1 };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct diff_options {
@@ -24,6 +26,7 @@ typedef struct diff_options {
     const char *png;
     const char *content_b;
     const char *core_b;
+    bool no_replay;
 } diff_options;
 
 static const struct argp_option options[] = {
@@ -39,8 +42,9 @@ static const struct argp_option options[] = {
     {"any-palette", KEY_ANY_PALETTE, NULL, 0, "Replay both, and compare their pictures whatever the palettes", 0},
     {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
     {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
-    {"content-b", KEY_CONTENT_B, "FILE", 0, "For pictures: B's content, if it is not A's", 0},
-    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For pictures: B's core, if it is not A's", 0},
+    {"content-b", KEY_CONTENT_B, "FILE", 0, "For replays: B's content, if it is not A's", 0},
+    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For replays: B's core, if it is not A's", 0},
+    {"no-replay", KEY_NO_REPLAY, NULL, 0, "Do not replay both to find the first instruction that differs", 0},
     {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
     {"p-mask", KEY_P_MASK, "HEX", 0, "For CPU logs: compare only these bits of P, such as cf", 0},
     {"cycle-offset", KEY_CYCLE_OFFSET, "N|auto", 0, "For CPU logs: B's cycles are N ahead, or as on the first line", 0},
@@ -93,6 +97,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->content_b = argument;
     else if (key == KEY_CORE_B)
         own->core_b = argument;
+    else if (key == KEY_NO_REPLAY)
+        own->no_replay = true;
     else if (key == KEY_BEFORE)
         own->desc.log_rules.context = cli_number(state, "--before", argument, 0, UINT16_MAX);
     else if (key == KEY_P_MASK)
@@ -180,6 +186,16 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     return ok;
 }
 
+/* Buses and logs have named the instruction already. */
+static void report_parting(rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff, json_t *report)
+{
+    rtr_parting_desc desc = {0};
+    for (int side = 0; side < 2; side++)
+        desc.runs[side] = (rtr_parting_run){traces[side], .replay.machine = own->pictures.machines[side]};
+    if (!own->no_replay && !diff->of_logs && !diff->bus.differs && rtr_parting_aim_at_diff(&desc, diff))
+        cli_report_parting(&desc, (const char *const[]){"A", "B"}, report);
+}
+
 static bool report(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff)
 {
     rtr_diff_hints hints;
@@ -199,6 +215,7 @@ static bool report(cli_call *call, rtr_trace *const traces[2], const diff_option
         cli_print_gaps(diff, own->desc.range_limit);
     cli_report_allowances(diff, &own->desc, &own->bus, json);
     cli_report_hints(diff, &hints, json);
+    report_parting(traces, own, diff, json);
     ok = ok && (!own->png || write_png(call, traces, own, diff, json));
     if (json)
         cli_print_json(json);

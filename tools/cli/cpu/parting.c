@@ -1,0 +1,134 @@
+#include "tools/cli/cpu/parting.h"
+
+#include "tools/cli/cpu/spot.h"
+
+#include <inttypes.h>
+
+static const char *name_of(const rtr_watched_change *change)
+{
+    return change->culprit == RTR_CULPRIT_WRITE ? change->name : "no write of the program's";
+}
+
+static void print_other_registers(const rtr_parting *parting, const char *const labels[2])
+{
+    const rtr_debugger *debugger = parting->cause.debugger;
+    for (size_t i = 0; i < debugger->register_count; i++) {
+        uint32_t first = parting->spots[0].registers[i];
+        uint32_t second = parting->spots[1].registers[i];
+        int digits = (int)(debugger->registers[i].bits + 3) / 4;
+        if (first != second)
+            printf("  after it %s is %0*" PRIX32 " in %s, and %0*" PRIX32 " in %s\n", debugger->registers[i].name,
+                   digits, first, labels[0], digits, second, labels[1]);
+    }
+}
+
+static void print_steps(const rtr_parting *parting, uint64_t frame, const char *const labels[2])
+{
+    if (parting->kind == RTR_PARTS_NOWHERE) {
+        printf("no instruction differs in frame %" PRIu64 "\n", frame);
+        return;
+    }
+    if (parting->kind == RTR_PARTS_EARLIER) {
+        printf("the registers already differ as frame %" PRIu64 " begins, as they do when code has moved\n", frame);
+        return;
+    }
+    printf("the first instruction that differs in frame %" PRIu64 ":\n", frame);
+    for (size_t run = 0; run < 2 && parting->kind == RTR_PARTS_IN_CODE; run++) {
+        printf("  in %s:\n", labels[run]);
+        cli_print_spot("    ", &parting->spots[run]);
+    }
+    if (parting->kind != RTR_PARTS_IN_CODE)
+        cli_print_spot("  ", &parting->cause);
+    if (parting->kind == RTR_PARTS_IN_RESULT)
+        print_other_registers(parting, labels);
+    else if (parting->kind == RTR_PARTS_IN_LENGTH)
+        puts("  after it, only one of the two runs anything more in that frame");
+}
+
+static void print_changes(const rtr_parting_desc *desc, const rtr_parting *parting, const char *const labels[2])
+{
+    if (!parting->has_change[0] && !parting->has_change[1])
+        return;
+    puts("the first write that differs:");
+    for (size_t run = 0; run < 2; run++) {
+        const rtr_watched_change *change = &parting->changes[run];
+        size_t index = parting->changed_index[run];
+        char actor[CLI_ACTOR_TEXT];
+        if (!parting->has_change[run]) {
+            printf("  in %s there is none\n", labels[run]);
+            continue;
+        }
+        printf("  in %s, 0x%04" PRIx32 " goes from %u to %u, by %s\n", labels[run], desc->addresses[index],
+               change->before[index], change->after[index], cli_actor_text(change->actor, name_of(change), actor));
+        if (!change->has_spot)
+            continue;
+        cli_print_instruction("    ", &change->spot);
+        cli_print_stack("    ", change->spot.debugger->cpu, &change->spot.backtrace);
+    }
+}
+
+static json_t *spot_json(const rtr_spot *spot)
+{
+    json_t *object = json_object();
+    cli_add_spot(object, spot);
+    return object;
+}
+
+static json_t *steps_json(const rtr_parting *parting, uint64_t frame)
+{
+    static const char *const kinds[] = {
+        [RTR_PARTS_NOWHERE] = "nowhere",  [RTR_PARTS_EARLIER] = "earlier",  [RTR_PARTS_IN_CODE] = "code",
+        [RTR_PARTS_IN_RESULT] = "result", [RTR_PARTS_IN_LENGTH] = "length",
+    };
+    json_t *object = json_pack("{sI ss}", "frame", (json_int_t)frame, "parts", kinds[parting->kind]);
+    if (parting->kind == RTR_PARTS_NOWHERE || parting->kind == RTR_PARTS_EARLIER)
+        return object;
+    cli_add_spot(object, parting->kind == RTR_PARTS_IN_CODE ? &parting->spots[0] : &parting->cause);
+    if (parting->kind == RTR_PARTS_IN_LENGTH)
+        return object;
+    json_object_set_new(object, "a", spot_json(&parting->spots[0]));
+    json_object_set_new(object, "b", spot_json(&parting->spots[1]));
+    return object;
+}
+
+static json_t *change_json(const rtr_parting_desc *desc, const rtr_parting *parting, size_t run)
+{
+    if (!parting->has_change[run])
+        return json_null();
+    const rtr_watched_change *change = &parting->changes[run];
+    size_t index = parting->changed_index[run];
+    json_t *object = json_pack("{sI si si}", "address", (json_int_t)desc->addresses[index], "before",
+                               change->before[index], "value", change->after[index]);
+    cli_add_actor(object, change->actor, name_of(change));
+    cli_add_spot(object, change->has_spot ? &change->spot : NULL);
+    return object;
+}
+
+static void report_failure(const rtr_error *error, json_t *report)
+{
+    if (error->code == RTR_ERROR_UNSUPPORTED)
+        return;
+    if (report)
+        json_object_set_new(report, "not_stepped", rtr_json_string(error->message));
+    else
+        printf("the instruction is not known: %s\n", error->message);
+}
+
+void cli_report_parting(const rtr_parting_desc *desc, const char *const labels[2], json_t *report)
+{
+    rtr_parting parting;
+    rtr_error error;
+    /* The replays can take a while, and what is known already should not wait for them. */
+    fflush(stdout);
+    if (!rtr_find_parting(desc, &parting, &error)) {
+        report_failure(&error, report);
+    } else if (report) {
+        json_object_set_new(report, "first_instruction", steps_json(&parting, desc->runs[0].frame));
+        json_object_set_new(
+            report, "first_write",
+            json_pack("{so so}", "a", change_json(desc, &parting, 0), "b", change_json(desc, &parting, 1)));
+    } else {
+        print_steps(&parting, desc->runs[0].frame, labels);
+        print_changes(desc, &parting, labels);
+    }
+}
