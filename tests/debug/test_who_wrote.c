@@ -69,7 +69,7 @@ Test(who_wrote, looks_into_the_first_frame_unless_a_savestate_made_it)
 {
     const char *trace = record_6502("copier", copier, sizeof copier, "hold CROSS 9\nwait 5\n");
     assert_number(who_wrote(trace, "0x10", "--at", "3"), "writes.0.frame", 0);
-    retrace_gives(0, "repro", trace, "--from", "8", "-o", "cut.rtr");
+    retrace_gives(0, "cut", trace, "--from", "8", "-o", "cut.rtr");
     assert_number(who_wrote("cut.rtr", "0x10"), "writes.0.instruction.pc", 0x60c);
     cr_assert_eq(json_array_size(member(who_wrote("cut.rtr", "0x10", "--at", "8"), "writes")), 0);
 }
@@ -105,7 +105,8 @@ Test(who_wrote, says_that_only_the_frame_is_known_on_other_cores)
 
 Test(who_wrote, names_the_dma_and_the_interrupt_of_the_nes)
 {
-    retrace_gives(0, "record", overrun_game("overrun.nes"), "--option", "video_memory=on", "--frames", "30", "-o", "a.rtr");
+    retrace_gives(0, "record", overrun_game("overrun.nes"), "--option", "video_memory=on", "--frames", "30", "-o",
+                  "a.rtr");
     assert_text(who_wrote("a.rtr", "0x14000"), "writes.0.name", "OAM DMA");
     json_t *sprite = who_wrote("a.rtr", "0x0a00");
     assert_text(sprite, "writes.0.instruction.text", "INC $0200");
