@@ -3,6 +3,7 @@ benches = {}
 
 subdir('traces')
 subdir('cheevos')
+subdir('debug')
 subdir('m6502')
 subdir('nes')
 subdir('ps1')

@@ -78,7 +78,7 @@ static void compare_diffs(const char *a, const char *b)
         samples[round] = bench_now() - start;
     }
     double peer = bench_median(samples, PEER_ROUNDS);
-    double ours = time_command(1, "diff", a, b, NULL);
+    double ours = time_command(1, "diff", a, b, "--no-replay");
     printf("two hours that part at frame %" PRIu64 ": the whole `diff` process %.1f ms, comparing zstd dumps %.0f ms: "
            "%.0f times faster\n",
            frame, ours * 1e3, peer * 1e3, peer / ours);

@@ -1,0 +1,1 @@
+benches += {'who_wrote': {'sources': files('who_wrote.c'), 'depends': overrun_games}}
