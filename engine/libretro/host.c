@@ -381,6 +381,10 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
     }
     if (input->switches & RTR_SWITCH_RESET)
         host->core.reset();
+    if (host->hooks.before_frame && !host->hooks.before_frame(host, error)) {
+        rtr_host_leave();
+        return false;
+    }
     host->core.run();
     host->frames_run++;
     bool ok = !host->hooks.after_frame || host->hooks.after_frame(host, error);

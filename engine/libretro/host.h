@@ -12,6 +12,7 @@
 typedef struct rtr_host_hooks {
     bool (*before_load)(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error);
     bool (*after_load)(rtr_host *host, rtr_error *error); /* may add memory and plug in devices */
+    bool (*before_frame)(rtr_host *host, rtr_error *error);
     bool (*after_frame)(rtr_host *host, rtr_error *error);
     void (*take_message)(rtr_host *host, const char *message); /* whatever the core logs */
     void (*attach)(rtr_host *host, rtr_writer *writer);        /* the writer may be NULL */

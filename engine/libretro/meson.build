@@ -13,3 +13,4 @@ machine_sources += files('battery.c', 'poke.c', 'psx_state.c')
 machine_sources += files('frontend.c', 'link.c', 'live_settings.c')
 machine_sources += files('psx_copies.c', 'psx_kernel.c', 'psx_load.c', 'psx_note.c', 'psx_openbios.c', 'psx_printf.c',
                          'psx_rearmed.c', 'psx_tty.c')
+subdir('mgba_debug')

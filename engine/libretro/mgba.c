@@ -2,6 +2,7 @@
  * shows goes stale. So it gets the state without that RAM, and the RAM goes into the block. */
 #include "engine/battery.h"
 #include "engine/libretro/host.h"
+#include "engine/libretro/mgba_debug/attach.h"
 #include "trace/base/reader.h"
 
 #include <stdlib.h>
@@ -80,6 +81,8 @@ static void inspect_state(rtr_host *host, const uint8_t *state, size_t size, rtr
 }
 
 const rtr_host_hooks rtr_mgba_hooks = {
+    .after_load = rtr_mgba_offer_debugger,
+    .before_frame = rtr_mgba_prepare_frame,
     .unserialize = unserialize,
     .put_clock = put_clock,
     .inspect_state = inspect_state,

@@ -81,7 +81,7 @@ bool rtr_library_redirect(rtr_library *library, const char *name, void (*functio
         for (size_t at = 0; at < size; at += tables[i].step) {
             const ElfW(Rel) *relocation = (const void *)(table + at);
             const ElfW(Sym) *symbol = &symbols[_ElfW(ELF, __ELF_NATIVE_CLASS, R_SYM)(relocation->r_info)];
-            if (symbol->st_shndx != SHN_UNDEF || strcmp(names + symbol->st_name, name) != 0)
+            if (strcmp(names + symbol->st_name, name) != 0)
                 continue;
             if (!overwrite(map->l_addr + relocation->r_offset, function))
                 return rtr_fail_errno(error, "%s: cannot take over its calls to %s", map->l_name, name);
