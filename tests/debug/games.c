@@ -4,11 +4,19 @@
 
 #include <stdlib.h>
 
+void need_mgba_headers(void)
+{
+    if (!rtr_file_exists(build_path("engine/libretro/mgba_debug/release.h")))
+        cr_skip_test("needs the headers of libmgba 0.10");
+}
+
 const char *overrun_game(const char *name)
 {
     const char *path = build_path(test_format("tests/debug/overrun/%s", name));
-    if (rtr_path_has_extension(name, "gba"))
+    if (rtr_path_has_extension(name, "gba")) {
         need_core("mgba");
+        need_mgba_headers();
+    }
     if (!rtr_file_exists(path))
         cr_skip_test("needs the cross compiler that builds %s", name);
     return path;

@@ -4,6 +4,8 @@
 
 #include "tests/support/support.h"
 
+/* Skips the test in a build that cannot step the GB and GBA. */
+void need_mgba_headers(void);
 /* Such as "overrun.nes". Skips the test if it was not built, or its core is missing. */
 const char *overrun_game(const char *name);
 /* After so many idle frames, presses B once and A nine times, and then waits a little. Gives the trace. */

@@ -132,6 +132,11 @@ Test(observer, sleeping_to_a_step_of_the_psp_gives_what_stepping_does)
     check_sleeping(psp_program("game"));
 }
 
+Test(observer, sleeping_to_a_step_of_the_gba_gives_what_stepping_does)
+{
+    check_sleeping(overrun_game("overrun_gba.gba"));
+}
+
 Test(observer, changes_nothing_in_a_program_of_many_threads)
 {
     record(psp_program("threads"), "1");

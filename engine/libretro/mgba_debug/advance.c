@@ -12,7 +12,7 @@ static struct {
     rtr_host *host;
     void (*run_loop)(struct ARMCore *cpu);
     void (*run_one)(struct ARMCore *cpu);
-    struct ARMCore *cpu; /* NULL until a frame has been observed */
+    struct ARMCore *cpu;     /* NULL until a frame has been observed */
     struct ARMMemory memory; /* the core's own functions, while ours are in their place */
     struct ARMInterruptHandler handlers;
 

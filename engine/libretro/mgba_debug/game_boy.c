@@ -11,7 +11,7 @@ static struct {
     rtr_host *host;
     void (*run_loop)(struct SM83Core *cpu);
     void (*tick)(struct SM83Core *cpu);
-    struct SM83Core *cpu; /* NULL until a frame has been observed */
+    struct SM83Core *cpu;     /* NULL until a frame has been observed */
     struct SM83Memory memory; /* the core's own functions, while ours are in their place */
     void (*process_events)(struct SM83Core *cpu);
 

@@ -25,12 +25,12 @@ static bool name_allegrex(uint32_t word, char *text)
         const char *name;
         const char *fields;
     } forms[] = {
-        {0xfc00003f, 0x00000016, "clz", "ds"},    {0xfc00003f, 0x00000017, "clo", "ds"},
-        {0xfc00003f, 0x0000001c, "madd", "st"},   {0xfc00003f, 0x0000001d, "maddu", "st"},
-        {0xfc00003f, 0x0000002c, "max", "dst"},   {0xfc00003f, 0x0000002d, "min", "dst"},
-        {0xfc00003f, 0x0000002e, "msub", "st"},   {0xfc00003f, 0x0000002f, "msubu", "st"},
-        {0xfc0007ff, 0x7c0000e0, "wsbw", "dt"},   {0xfc0007ff, 0x7c000520, "bitrev", "dt"},
-        {0xfc00003f, 0x70000024, "mfic", "t"},    {0xfc00003f, 0x70000026, "mtic", "t"},
+        {0xfc00003f, 0x00000016, "clz", "ds"},  {0xfc00003f, 0x00000017, "clo", "ds"},
+        {0xfc00003f, 0x0000001c, "madd", "st"}, {0xfc00003f, 0x0000001d, "maddu", "st"},
+        {0xfc00003f, 0x0000002c, "max", "dst"}, {0xfc00003f, 0x0000002d, "min", "dst"},
+        {0xfc00003f, 0x0000002e, "msub", "st"}, {0xfc00003f, 0x0000002f, "msubu", "st"},
+        {0xfc0007ff, 0x7c0000e0, "wsbw", "dt"}, {0xfc0007ff, 0x7c000520, "bitrev", "dt"},
+        {0xfc00003f, 0x70000024, "mfic", "t"},  {0xfc00003f, 0x70000026, "mtic", "t"},
     };
     for (size_t i = 0; i < RTR_COUNT(forms); i++) {
         if ((word & forms[i].mask) != forms[i].bits)

@@ -1,12 +1,13 @@
 #include "tools/cli/cpu/spot.h"
 
+#include "replay/debug/assembly/assembly.h"
 #include "trace/model/m6502/disassemble.h"
 #include "trace/model/sm83/disassemble.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { INSTRUCTION_TEXT = 96, REGISTERS_IN_A_LINE = 8, MIPS_SHOWN_REGISTERS = 32 };
+enum { INSTRUCTION_TEXT = RTR_ASSEMBLY_TEXT, REGISTERS_IN_A_LINE = 8, MIPS_SHOWN_REGISTERS = 32 };
 
 const char *cli_actor_text(rtr_actor actor, const char *name, char text[CLI_ACTOR_TEXT])
 {
@@ -48,6 +49,8 @@ static void disassemble(const rtr_spot *spot, char text[INSTRUCTION_TEXT])
         rtr_m6502_disassemble((uint16_t)spot->step.pc, spot->code, text);
     else if (spot->debugger->cpu == RTR_CPU_SM83)
         rtr_sm83_disassemble((uint16_t)spot->step.pc, spot->code, text);
+    else
+        rtr_assembly_text(spot->debugger->cpu, &spot->step, spot->code, text);
 }
 
 void cli_print_instruction(const char *margin, const rtr_spot *spot)
