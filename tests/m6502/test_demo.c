@@ -6,9 +6,9 @@
 Test(demo, finds_the_planted_bug)
 {
     need_program("ca65");
-    const char *out =
-        expect_status(run_program(source_path("tools/demo/run"), build_path("."), "out put"), 0, __FILE__, __LINE__)
-            .out;
+    const char *out = expect_status(run_program(source_path("tools/demo/run-6502"), build_path("."), "out put"), 0,
+                                    __FILE__, __LINE__)
+                          .out;
     assert_contains(out, "first divergence at frame 852");
     assert_contains(out, "  A 07B6  69 00     ADC #$00 ");
     assert_contains(out, "  B 07B6  E9 00     SBC #$00 ");

@@ -59,10 +59,10 @@ export function needsPrograms(...names) {
     return { skip: missing !== undefined && `there is no ${missing}` };
 }
 
-/** A folder with the demo's game, set and recordings in it. It needs ca65. */
+/** A folder with the game, set and recordings of the demo's 6502 part in it. It needs ca65. */
 export function demoFolder(context) {
     const folder = folderOf(context);
-    execFileSync(join(root, 'tools/demo/run'), [dirname(program), folder]);
+    execFileSync(join(root, 'tools/demo/run-6502'), [dirname(program), folder]);
     return folder;
 }
 

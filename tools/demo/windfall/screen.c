@@ -5,6 +5,9 @@
 
 #define NAME_TABLE 0x2000
 #define PALETTES 0x3f00
+#define PALETTE_BYTES 32
+#define ROWS 30
+#define COLUMNS 32
 #define HEART '@'
 #define MIRRORED 0x40
 #define OFF_SCREEN 0xff
@@ -13,7 +16,7 @@ enum { TILE_BACK = 0, TILE_STANDING = 3, TILE_STEPPING = 6 };
 
 /* Each character is a tile of tiles.s. */
 /* clang-format off */
-static const char orchard[30][33] = {
+static const char orchard[ROWS][COLUMNS + 1] = {
     "                                ",
     "                                ",
     "                                ",
@@ -46,12 +49,12 @@ static const char orchard[30][33] = {
     "oooooooooooooooooooooooooooooooo",
 };
 
-static const uint8_t palettes[32] = {
+static const uint8_t palettes[PALETTE_BYTES] = {
     0x21, 0x02, 0x16, 0x30, /* the status line */
     0x21, 0x0a, 0x1a, 0x2a, /* leaves */
     0x21, 0x07, 0x17, 0x30, /* trunks, clouds and the banner */
     0x21, 0x07, 0x17, 0x29, /* the ground */
-    0x21, 0x0f, 0x18, 0x37, /* the hedgehog and burrs */
+    0x21, 0x0f, 0x17, 0x37, /* the hedgehog and burrs */
     0x21, 0x05, 0x16, 0x36, /* apples */
     0x21, 0x18, 0x28, 0x38, /* pears */
     0x21, 0x03, 0x14, 0x34, /* plums */
@@ -60,7 +63,7 @@ static const uint8_t palettes[32] = {
 
 /* The palette of each four rows of the orchard, as the attribute table has it. */
 static const uint8_t bands[8] = {0x00, 0x55, 0x55, 0xaa, 0xaa, 0xff, 0xff, 0xff};
-static const uint8_t skies[4] = {0x21, 0x22, 0x26, 0x01};
+static const uint8_t skies[4] = {0x21, 0x11, 0x26, 0x01};
 static const char banners[3][13] = {" PUSH START ", "            ", " GAME  OVER "};
 static const int8_t sway[8] = {0, 1, 1, 1, 0, -1, -1, -1};
 
@@ -85,11 +88,11 @@ void draw_orchard(void)
     uint8_t i;
 
     seek_ppu(PALETTES);
-    for (i = 0; i < sizeof palettes; ++i)
+    for (i = 0; i < PALETTE_BYTES; ++i)
         PPU_DATA = palettes[i];
     seek_ppu(NAME_TABLE);
-    for (row = 0; row < 30; ++row) {
-        for (i = 0; i < 32; ++i)
+    for (row = 0; row < ROWS; ++row) {
+        for (i = 0; i < COLUMNS; ++i)
             PPU_DATA = orchard[row][i];
     }
     for (i = 0; i < 64; ++i)
@@ -150,7 +153,7 @@ static void draw_status(void)
         rest /= 10;
     }
     status_line[17] = '0' + day;
-    for (i = 20; i < sizeof status_line; ++i)
+    for (i = 20; i < COLUMNS; ++i)
         status_line[i] = i - 20 < hearts ? HEART : ' ';
 }
 
