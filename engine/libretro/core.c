@@ -59,9 +59,8 @@ static bool find_function(const rtr_core *core, const char *path, const char *na
 
 static bool load(const char *path, rtr_core *core, rtr_error *error)
 {
-    uint64_t size;
-    if (!rtr_file_sha256(path, core->sha256, &size, error))
-        return false;
+    if (!rtr_file_may_read(path))
+        return rtr_fail_errno(error, "%s", path);
     const char *file = rtr_path_name(path);
     const char *ending = strstr(file, "_libretro");
     core->name = strndup(file, ending ? (size_t)(ending - file) : strcspn(file, "."));
@@ -99,14 +98,28 @@ static bool open_core(const char *name_or_path, bool exact, rtr_core *core, rtr_
     return ok;
 }
 
-bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error)
+static bool hash_or_close(rtr_core *core, rtr_error *error)
+{
+    uint64_t size;
+    if (rtr_file_sha256(core->path, core->sha256, &size, error))
+        return true;
+    rtr_core_close(core);
+    return false;
+}
+
+bool rtr_core_open_unhashed(const char *name_or_path, rtr_core *core, rtr_error *error)
 {
     return open_core(name_or_path, false, core, error);
 }
 
+bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error)
+{
+    return open_core(name_or_path, false, core, error) && hash_or_close(core, error);
+}
+
 bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error)
 {
-    return open_core(name, true, core, error);
+    return open_core(name, true, core, error) && hash_or_close(core, error);
 }
 
 void rtr_core_close(rtr_core *core)

@@ -31,6 +31,8 @@ typedef struct rtr_core {
 } rtr_core;
 
 bool rtr_core_open(const char *name_or_path, rtr_core *core, rtr_error *error);
+/* For a quick look: it leaves `sha256` empty. */
+bool rtr_core_open_unhashed(const char *name_or_path, rtr_core *core, rtr_error *error);
 /* Takes no core whose name only begins so. */
 bool rtr_core_open_exact(const char *name, rtr_core *core, rtr_error *error);
 /* The one that is asked for, or the default for the content. Close it even after a failure. */

@@ -22,7 +22,7 @@ bool rtr_core_describe(const char *name_or_path, retro_environment_t environment
 {
     *description = (rtr_core_description){0};
     rtr_core core;
-    if (!rtr_core_open(name_or_path, &core, error))
+    if (!rtr_core_open_unhashed(name_or_path, &core, error))
         return false;
     /* Otherwise the frontend would not apply its patches to such a core's games. */
     listener = environment;
