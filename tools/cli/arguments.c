@@ -35,6 +35,9 @@ static const struct {
     {CLI_CONTENT,
      FIELD(other_savestates),
      {"other-savestates", .doc = "With --other-content, let a rebuilt cartridge load the trace's savestates"}},
+    {CLI_SYMBOLS,
+     FIELD(symbols),
+     {"symbols", .arg = "FILE", .doc = "The build's symbols (default: beside the content)"}},
     {CLI_ASSUME_ZERO, FIELD(assume_zero), {"assume-zero", .doc = "Read memory that was not recorded as 0"}},
     {CLI_JOBS, 0, {"jobs", 'j', "N", .doc = "Run this many at once (default: the number of processors)"}},
 #undef FIELD

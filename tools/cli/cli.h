@@ -33,6 +33,7 @@ enum cli_shared {
     CLI_CONTENT = 32,             /* --content, --other-content */
     CLI_JOBS = 64,                /* --jobs */
     CLI_ASSUME_ZERO = 128,        /* --assume-zero, which cli_open_trace applies */
+    CLI_SYMBOLS = 1 << 15,        /* --symbols, which it applies too */
     CLI_OUTPUT = 256 | CLI_FORCE, /* -o as well */
 };
 
@@ -66,6 +67,7 @@ typedef struct cli_call {
     RTR_ARRAY(rtr_option) options;
     const char *system_dir;
     const char *content;
+    const char *symbols;
     bool other_content;
     bool other_savestates;
     bool assume_zero;

@@ -1,4 +1,5 @@
 /* The traces and frames that a command's arguments name. */
+#include "replay/symbols.h"
 #include "tools/cli/cli.h"
 
 #include <inttypes.h>
@@ -9,7 +10,11 @@ bool cli_open_trace(cli_call *call, const char *trace_name, rtr_trace **trace, r
         return false;
     if (call->assume_zero)
         rtr_trace_assume_zero(*trace);
-    return true;
+    if (rtr_trace_use_symbols(*trace, call->symbols, call->content, cli_warnings, error))
+        return true;
+    rtr_trace_close(*trace);
+    *trace = NULL;
+    return false;
 }
 
 static bool need_output(cli_call *call)

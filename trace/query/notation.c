@@ -2,6 +2,7 @@
 #include "trace/query/notation.h"
 
 #include "trace/query/bus.h"
+#include "trace/query/names.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -158,6 +159,22 @@ static bool take_address(parser *in, uint32_t *address)
     return true;
 }
 
+/* A name has brackets and colons of its own, as in [main::list[2]:u16]. */
+static bool take_place(const rtr_trace *trace, parser *in, uint32_t *address)
+{
+    if (!rtr_is_name(in->next))
+        return take_address(in, address);
+    const char *end = in->next;
+    for (int depth = 0; *end && (depth || *end != ']') && (*end != ':' || end[1] == ':'); end += 1 + (*end == ':'))
+        depth += (*end == '[') - (*end == ']');
+    rtr_range place;
+    if (!rtr_place_parse(trace, in->next, (size_t)(end - in->next), &place, in->error))
+        return false;
+    *address = place.address;
+    in->next = end;
+    return true;
+}
+
 static bool take_offset(parser *in, uint32_t *offset)
 {
     *offset = 0;
@@ -197,7 +214,7 @@ bool rtr_notation_parse_brackets(const rtr_trace *trace, const char *text, rtr_v
         return fail_too_deep(&in);
     value->pointer_count = (size_t)(in.next - text);
     uint32_t number;
-    if (!take_address(&in, &number))
+    if (!take_place(trace, &in, &number))
         return false;
     /* A pointer is read as the game sees it, by whichever address it is named. */
     const rtr_area *swapped = rtr_bus_swapped_area(trace, number);

@@ -1,4 +1,5 @@
 #include "trace/base/text.h"
+#include "trace/query/names.h"
 #include "trace/query/notation.h"
 
 #include <string.h>
@@ -57,10 +58,36 @@ static bool require_fixed(const rtr_trace *trace, const rtr_value *value, rtr_te
         value->name, term.number, listed_address(trace, term.number, 1));
 }
 
+/* Some names, such as `flags`, begin as RetroAchievements' notation does. */
+static bool is_meant_as_name(const char *text)
+{
+    if (!rtr_is_name(text))
+        return false;
+    if (!rtr_notation_is_achievement(text))
+        return true;
+    bool could_be_name = strncasecmp(text, "I:", 2) != 0 && text[1] != '0';
+    return could_be_name && !rtr_notation_parse_achievement(text, &(rtr_value){0}, &(rtr_error){0});
+}
+
+static bool parse_name(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+{
+    const rtr_symbols *symbols;
+    if (rtr_trace_require_symbols(trace, &symbols, error))
+        return rtr_name_parse_value(symbols, text, value, error);
+    if (error->code != RTR_ERROR_NOT_FOUND)
+        return false;
+    rtr_error why = *error;
+    fail_unknown(trace, text, error);
+    rtr_error unknown = *error;
+    return rtr_fail(error, unknown.code, "%s; nor a name: %s", unknown.message, why.message);
+}
+
 static bool parse_memory(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
 {
     if (*text == '[')
         return rtr_notation_parse_brackets(trace, text, value, error);
+    if (is_meant_as_name(text))
+        return parse_name(trace, text, value, error);
     if (rtr_notation_is_achievement(text))
         return rtr_notation_parse_achievement(text, value, error);
     return parse_plain(trace, text, value, error);
@@ -87,6 +114,25 @@ bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value,
     return true;
 }
 
+static bool fail_range(const rtr_trace *trace, const char *text, rtr_error *error)
+{
+    return rtr_fail(error, RTR_ERROR_INVALID,
+                    "'%s' is not a range of addresses, such as 0x200+256 or 0x200-0x2ff, nor a memory column of %s",
+                    text, rtr_trace_name(trace));
+}
+
+static bool parse_range_end(const rtr_trace *trace, const char *range, const char *text, size_t length,
+                            rtr_range *place, rtr_error *error)
+{
+    if (rtr_place_parse(trace, text, length, place, error))
+        return true;
+    const rtr_symbols *symbols;
+    rtr_error why = {0};
+    bool has_names =
+        rtr_is_name(text) && (rtr_trace_require_symbols(trace, &symbols, &why) || why.code != RTR_ERROR_NOT_FOUND);
+    return !has_names && fail_range(trace, range, error);
+}
+
 bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
 {
     rtr_column column;
@@ -97,19 +143,23 @@ bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range,
         return true;
     }
     size_t length = strcspn(text, "+-");
-    const char *rest = text[length] ? text + length + 1 : "1";
-    uint32_t first;
-    uint32_t second;
-    if (rtr_address_parse(text, length, &first) && rtr_address_parse(rest, strlen(rest), &second)) {
-        uint64_t end = (uint64_t)second + (text[length] == '-' ? 1 : first);
-        range->size = (uint32_t)RTR_MIN(end - first, UINT32_MAX);
-        range->address = listed_address(trace, first, range->size);
-        if (end > first && end - 1 <= UINT32_MAX)
-            return true;
-    }
-    return rtr_fail(error, RTR_ERROR_INVALID,
-                    "'%s' is not a range of addresses, such as 0x200+256 or 0x200-0x2ff, nor a memory column of %s",
-                    text, rtr_trace_name(trace));
+    if (text[length] == '-' && text[length + 1] == '>')
+        length = strlen(text);
+    const char *rest = text + length + (text[length] != 0);
+    rtr_range first;
+    if (!parse_range_end(trace, text, text, length, &first, error))
+        return false;
+    rtr_range last = first;
+    if (text[length] == '-' && !parse_range_end(trace, text, rest, strlen(rest), &last, error))
+        return false;
+    if (text[length] == '+' && !rtr_address_parse(rest, strlen(rest), &last.size))
+        return fail_range(trace, text, error);
+    uint64_t end = (uint64_t)last.address + last.size;
+    if (end <= first.address || end - 1 > UINT32_MAX)
+        return fail_range(trace, text, error);
+    range->size = (uint32_t)RTR_MIN(end - first.address, UINT32_MAX);
+    range->address = listed_address(trace, first.address, range->size);
+    return true;
 }
 
 bool rtr_trace_resolve(const rtr_trace *trace, const char *when, uint64_t *frame, rtr_error *error)

@@ -20,6 +20,14 @@ bool rtr_trace_property_is(const rtr_trace *trace, const char *key, const char *
 /* For changing markers and properties before rtr_trace_save. */
 rtr_header *rtr_trace_edit_header(rtr_trace *trace);
 
+/* The first member of something that lasts as long as a trace. For trace/query/names.c. */
+typedef struct rtr_attachment {
+    void (*release)(struct rtr_attachment *attachment);
+} rtr_attachment;
+
+void rtr_trace_attach_symbols(rtr_trace *trace, rtr_attachment *symbols);
+rtr_attachment *rtr_trace_attached_symbols(const rtr_trace *trace);
+
 /* Fails, naming the trace's frames, when the frame is not one of them. */
 bool rtr_trace_has_frame(const rtr_trace *trace, uint64_t frame, rtr_error *error);
 /* The last event at or before a frame replaces the buffer's contents. RTR_ERROR_NOT_FOUND when there is none. */

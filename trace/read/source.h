@@ -21,6 +21,7 @@ struct rtr_trace {
     rtr_source *source;
     RTR_ARRAY(rtr_extent) extents; /* by address */
     bool assumes_zero;
+    rtr_attachment *symbols;
 
     rtr_decompressor *decompressor;
     rtr_buffer stored;

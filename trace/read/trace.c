@@ -73,6 +73,7 @@ void rtr_trace_close(rtr_trace *trace)
 {
     if (!trace)
         return;
+    rtr_trace_attach_symbols(trace, NULL);
     rtr_trace_forget_memories(trace);
     if (trace->source)
         trace->source->close(trace->source);
@@ -86,6 +87,18 @@ void rtr_trace_close(rtr_trace *trace)
     free(trace->blocks.items);
     free(trace->name);
     free(trace);
+}
+
+void rtr_trace_attach_symbols(rtr_trace *trace, rtr_attachment *symbols)
+{
+    if (trace->symbols)
+        trace->symbols->release(trace->symbols);
+    trace->symbols = symbols;
+}
+
+rtr_attachment *rtr_trace_attached_symbols(const rtr_trace *trace)
+{
+    return trace->symbols;
 }
 
 const char *rtr_trace_name(const rtr_trace *trace)

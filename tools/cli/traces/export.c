@@ -132,7 +132,7 @@ const cli_command cli_export_command = {
             "the frame, and then need its content, as video, wav and fm2 always do. csv takes a list of values.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
+    .shared = CLI_SYMBOLS | CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
     .run = run,

@@ -245,7 +245,7 @@ const cli_command cli_search_command = {
             "are frames or markers. N may be a range, such as 3..5, 3.. or ..5. " RTR_SIZES_HELP,
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_ASSUME_ZERO,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
     .run = run,
