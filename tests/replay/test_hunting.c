@@ -96,8 +96,10 @@ Test(hunting, a_bisection_that_is_ended_leaves_nothing)
     setenv("TMPDIR", scratch_path("."), true);
     scratch_text("any.rtest", "test it walks\ntrace run.rtr\nmemory 8 = 20 at moved\n");
     pid_t process = start_retrace("bisect", "run.rtr", TOY, "--option", "toy_fault=hang", "--test", "any.rtest");
-    for (rtr_words made = {0}; !made.count; usleep(1000))
+    rtr_words made = {0};
+    for (; !made.count; usleep(1000))
         assert_ok(rtr_folder_list(scratch_path("."), "retrace-bisect-*", &made, &test_error));
+    rtr_words_free(&made);
     kill(process, SIGTERM);
     assert_contains(expect_status(wait_program(process), 2, __FILE__, __LINE__).err, "interrupted");
     assert_no_temporary_folder();

@@ -265,7 +265,9 @@ void nes_ppu_rest(nes_console *nes, unsigned dot_count)
     uint32_t *pixels = nes->screen.pixels[ppu->line];
     for (unsigned x = first; x < end; x++)
         pixels[x] = color;
-    for (size_t i = 0; i < NES_LINE_SPRITES; i++)
-        ppu->sprites[i].x -= (uint8_t)RTR_MIN(ppu->sprites[i].x, end - first);
+    for (size_t i = 0; i < NES_LINE_SPRITES; i++) {
+        nes_sprite *sprite = &ppu->sprites[i];
+        sprite->x -= (uint8_t)RTR_MIN(sprite->x, end - first);
+    }
     end_pixels(ppu, end);
 }
