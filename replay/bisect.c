@@ -15,6 +15,14 @@ static bool is_core(const char *build)
     return rtr_path_has_extension(build, "so");
 }
 
+static bool check_choice(rtr_trace *trace, rtr_choice_lists lists, rtr_error *error)
+{
+    rtr_choice choice = {0};
+    bool ok = rtr_choice_parse(&choice, lists, error) && rtr_choice_resolve(&choice, trace, error);
+    rtr_choice_free(&choice);
+    return ok;
+}
+
 static bool check_builds(rtr_trace *trace, const rtr_bisect_desc *desc, rtr_error *error)
 {
     uint64_t savestate;
@@ -62,7 +70,8 @@ static bool try_build(const rtr_trace *trace, const rtr_bisect_desc *desc, const
         machine.core = build;
     else
         machine.content = build;
-    rtr_replay_request request = {.other_content = desc->replay.other_content || !is_core(build),
+    rtr_replay_request request = {.compared = desc->replay.compared,
+                                  .other_content = desc->replay.other_content || !is_core(build),
                                   .other_savestates = desc->replay.other_savestates,
                                   .seconds = desc->seconds};
     rtr_child_result child;
@@ -122,7 +131,7 @@ bool rtr_bisect_run(rtr_trace *trace, const rtr_bisect_desc *desc, rtr_bisection
     if (!bisection->trials)
         return rtr_fail_memory(error);
     bisection->count = bisection->first_bad = desc->build_count;
-    if (!check_builds(trace, desc, error))
+    if (!check_builds(trace, desc, error) || !check_choice(trace, desc->replay.compared, error))
         return false;
     if (!desc->judge)
         return search(trace, desc, NULL, bisection, error);

@@ -1,5 +1,5 @@
 machine_sources += files('audit.c', 'bisect.c', 'check.c', 'content.c', 'cut.c', 'cut_checks.c', 'hidden_path.c',
-                         'pictures.c', 'record.c', 'replay.c', 'session.c', 'setup.c', 'snapshot.c', 'strip.c', 'worker.c')
+                         'pictures.c', 'record.c', 'replay.c', 'rerecord.c', 'session.c', 'setup.c', 'snapshot.c', 'strip.c', 'worker.c')
 machine_sources += files('movies/archive.c', 'movies/bk2.c', 'movies/bsv.c', 'movies/content_hash.c',
                          'movies/bk2_settings.c', 'movies/fit.c', 'movies/fm2.c', 'movies/movie.c')
 # libzip would load OpenSSL, which takes longer than many commands do.

@@ -18,6 +18,7 @@
 struct rtr_replay {
     rtr_trace *trace;
     rtr_setup setup;
+    rtr_choice choice;
     rtr_warnings warnings;
     rtr_progress progress;
     uint64_t frames_run;
@@ -99,8 +100,9 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     made->progress = desc->progress;
     made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-    bool ok = rtr_setup_make(trace, desc, &made->setup, error) && rtr_pad_reader_open(trace, &made->pads, error) &&
-              rtr_replay_rewind(made, error);
+    bool ok = rtr_choice_parse(&made->choice, desc->compared, error) &&
+              rtr_choice_resolve(&made->choice, trace, error) && rtr_setup_make(trace, desc, &made->setup, error) &&
+              rtr_pad_reader_open(trace, &made->pads, error) && rtr_replay_rewind(made, error);
     if (ok)
         rtr_setup_compare(&made->setup, trace, rtr_writer_header(rtr_session_writer(made->session)));
     if (!ok || !check_savestates(made, error)) {
@@ -135,6 +137,7 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     if (replay->pads)
         rtr_pad_reader_close(replay->pads);
     rtr_setup_free(&replay->setup);
+    rtr_choice_free(&replay->choice);
     free(replay->pokes.items);
     rtr_buffer_free(&replay->state);
     free(replay);
@@ -177,7 +180,7 @@ static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error
     rtr_warnings warnings = replay->has_verified ? (rtr_warnings){0} : replay->warnings;
     replay->has_verified = true;
     const rtr_writer *writer = rtr_session_writer(replay->session);
-    if (!rtr_verifier_open(replay->trace, writer, RTR_COLUMN_ASIDE, warnings, &replay->verifier, error))
+    if (!rtr_verifier_open(replay->trace, writer, &replay->choice, warnings, &replay->verifier, error))
         return false;
     for (rtr_column column = 0; column < rtr_trace_header(replay->trace)->columns.count; column++)
         rtr_verifier_delay(replay->verifier, column, rtr_replay_compared_from(replay, column));
@@ -498,7 +501,8 @@ bool rtr_replay_branch(rtr_replay *replay, rtr_writer *writer, rtr_error *error)
 {
     uint64_t frame = rtr_session_next_frame(replay->session) - 1;
     replay->short_cut = NO_KEYFRAME;
-    if (replay->desync.count)
+    /* What was not compared may have parted unseen. */
+    if (replay->desync.count || replay->choice.texts.count)
         return carry_on(replay, writer, frame, error);
     rtr_verifier *earlier = replay->verifier;
     replay->verifier = NULL;

@@ -26,6 +26,7 @@ typedef struct rtr_replay_desc {
     bool other_savestates; /* let other content load the savestates that the trace needs, if they hold no code */
     bool thorough; /* on another core build, compare sound after a keyframe too, though it may take a run from the start
                     */
+    rtr_choice_lists compared;
     rtr_progress progress; /* stopping it is a failure */
 } rtr_replay_desc;
 

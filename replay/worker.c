@@ -5,12 +5,13 @@
 #include <stdlib.h>
 
 /* An empty one stands for NULL. Each option follows as a key and a value. */
-enum { TRACE, STORE, OUTPUT, CONTENT, CORE, SYSTEM_DIR, FIRST_OPTION };
+enum { TRACE, STORE, OUTPUT, CONTENT, CORE, SYSTEM_DIR, ONLY, IGNORED, FIRST_OPTION };
 
-static const char **list_arguments(rtr_trace_place trace, const char *output, const rtr_machine_desc *machine)
+static const char **list_arguments(rtr_trace_place trace, const char *output, const rtr_machine_desc *machine,
+                                   rtr_choice_lists compared)
 {
-    const char *named[FIRST_OPTION] = {trace.name,       trace.store,   output,
-                                       machine->content, machine->core, machine->system_dir};
+    const char *named[FIRST_OPTION] = {trace.name,    trace.store,         output,        machine->content,
+                                       machine->core, machine->system_dir, compared.only, compared.ignored};
     const char **arguments = calloc(FIRST_OPTION + 2 * machine->option_count + 1, sizeof *arguments);
     if (!arguments)
         return NULL;
@@ -31,7 +32,7 @@ const rtr_check_result *rtr_replay_worker_result(const rtr_child_result *child)
 bool rtr_replay_worker_run(rtr_trace_place trace, const char *output, const rtr_machine_desc *machine,
                            const rtr_replay_request *request, rtr_child_result *child)
 {
-    const char **arguments = list_arguments(trace, output, machine);
+    const char **arguments = list_arguments(trace, output, machine, request->compared);
     if (!arguments) {
         *child = (rtr_child_result){.outcome = RTR_CHILD_FAILED};
         return rtr_fail_memory(&child->error);
@@ -86,6 +87,7 @@ static bool replay(rtr_work *work, rtr_trace *trace, rtr_option *options, rtr_er
                                         .warnings = work->warnings},
                             .other_content = request->other_content,
                             .other_savestates = request->other_savestates,
+                            .compared = {argument(work, ONLY), argument(work, IGNORED)},
                             .progress.report = request->seconds ? NULL : report_progress};
     for (int i = FIRST_OPTION; i + 1 < work->argument_count; i += 2)
         options[desc.machine.option_count++] = (rtr_option){work->arguments[i], work->arguments[i + 1]};

@@ -18,6 +18,7 @@ typedef struct rtr_trace_place {
 
 typedef struct rtr_replay_request {
     rtr_check_plan plan;
+    rtr_choice_lists compared;
     bool other_content;
     bool other_savestates;
     unsigned seconds; /* for the whole run; with 0, only a frame that takes RTR_STUCK_SECONDS ends it */

@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static const rtr_choice everything;
+
 enum { FRAMES = 200, NO_FRAME = FRAMES, SIDE = 16 };
 
 /* Gives each frame a hash, which on the odd frames differs only in the bits that a check value drops. */
@@ -18,7 +20,7 @@ static rtr_trace *write_hashes(const uint64_t odd[2], uint64_t change, rtr_trace
     assert_ok(rtr_writer_create_memory("hashes", RTR_EFFORT_QUICK, &writer, &test_error));
     rtr_column picture = rtr_writer_add_check(writer, "picture", 0);
     if (against)
-        assert_ok(rtr_verifier_open(against, writer, RTR_COLUMN_ASIDE, (rtr_warnings){0}, &verifier, &test_error));
+        assert_ok(rtr_verifier_open(against, writer, &everything, (rtr_warnings){0}, &verifier, &test_error));
     uint64_t seed = 7;
     for (uint64_t frame = 0; frame < FRAMES; frame++) {
         uint64_t hash = random_next(&seed);

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+static const rtr_choice everything;
+
 Test(scan, the_chosen_path_writes_what_the_portable_one_does)
 {
     enum { SIZE = 5000 };
@@ -103,7 +105,7 @@ Test(verifier, finds_each_kind_of_slip_on_its_frame)
         rtr_verifier *verifier;
         rtr_desync desync = {0};
         open_toy(&machine);
-        assert_ok(rtr_verifier_open(trace, machine.writer, 0, (rtr_warnings){0}, &verifier, &test_error));
+        assert_ok(rtr_verifier_open(trace, machine.writer, &everything, (rtr_warnings){0}, &verifier, &test_error));
         for (uint64_t frame = 0; frame < TOY_FRAMES && !desync.count; frame++)
             if (!run_toy(&machine, frame, frame == SLIP_FRAME ? slip : NO_SLIP) ||
                 !rtr_verifier_check(verifier, &desync, &test_error))

@@ -27,6 +27,10 @@ typedef struct rtr_diff_selection {
     RTR_ARRAY(rtr_range) ranges; /* the caller leaves these empty */
 } rtr_diff_selection;
 
+/* Adds the words of a list with commas, which it cuts up in place. */
+bool rtr_diff_selection_add(rtr_diff_selection *selection, char *list, rtr_error *error);
+void rtr_diff_selection_free(rtr_diff_selection *selection);
+
 typedef struct rtr_diff rtr_diff;
 
 typedef struct rtr_picture_finding {

@@ -5,7 +5,22 @@
 #include "trace/read/bus_history.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+
+bool rtr_diff_selection_add(rtr_diff_selection *selection, char *list, rtr_error *error)
+{
+    for (char *word; (word = strsep(&list, ","));)
+        if (!RTR_ARRAY_PUSH(selection->words, word))
+            return rtr_fail_memory(error);
+    return true;
+}
+
+void rtr_diff_selection_free(rtr_diff_selection *selection)
+{
+    free(selection->words.items);
+    free(selection->ranges.items);
+}
 
 static bool names(const char *pattern, const char *name)
 {

@@ -1,5 +1,6 @@
 #include "trace/compare/verifier.h"
 
+#include "trace/compare/diff_walk.h"
 #include "trace/compare/running.h"
 #include "trace/model/bus.h"
 #include "trace/model/memory_check.h"
@@ -55,6 +56,7 @@ typedef struct pairing {
 struct rtr_verifier {
     rtr_trace *trace;
     const rtr_writer *writer;
+    const rtr_choice *choice;
     bool started;
     bool has_gap;
     size_t count;
@@ -81,11 +83,26 @@ static bool add_overlaps(pairing *pair, rtr_range recorded, uint32_t recorded_of
 
 static bool pair_memory(rtr_verifier *verifier, const rtr_column_info *info, pairing *pair, rtr_warnings warnings)
 {
+    const rtr_diff_desc *chosen = &verifier->choice->desc;
+    if (rtr_diff_selection_names(&chosen->ignored, info->name))
+        return true;
+    bool is_named = rtr_diff_selects(chosen, info->name);
     uint32_t offset = 0;
-    for (size_t i = 0; i < info->ranges.count; offset += info->ranges.items[i++].size)
-        if (!add_overlaps(pair, info->ranges.items[i], offset, rtr_writer_header(verifier->writer)))
-            return false;
-    uint32_t missing = info->size;
+    uint32_t missing = 0;
+    for (const rtr_range *range = info->ranges.items; range != RTR_ARRAY_END(info->ranges); range++) {
+        uint64_t end = (uint64_t)range->address + range->size;
+        for (uint64_t address = range->address; address < end;) {
+            uint64_t edge = RTR_MIN(end, rtr_choice_next_edge(verifier->choice, address));
+            rtr_range piece = {(uint32_t)address, (uint32_t)(edge - address)};
+            if (rtr_diff_selects_byte(chosen, is_named, piece.address)) {
+                if (!add_overlaps(pair, piece, offset, rtr_writer_header(verifier->writer)))
+                    return false;
+                missing += piece.size;
+            }
+            offset += piece.size;
+            address = edge;
+        }
+    }
     for (size_t i = 0; i < pair->overlaps.count; i++)
         missing -= pair->overlaps.items[i].size;
     if (missing) {
@@ -115,11 +132,21 @@ static comparison find_partner(const rtr_header *live, const rtr_column_info *re
     return NOT_COMPARED;
 }
 
+/* A crash is no pass, whatever else was asked for. */
+static bool is_chosen(const rtr_diff_desc *chosen, const char *name)
+{
+    if (strcmp(name, RTR_NAME_STOP) == 0)
+        return !rtr_diff_selection_names(&chosen->ignored, name);
+    return rtr_diff_selects(chosen, name);
+}
+
 /* False when memory runs out. */
 static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pairing *pair, rtr_warnings warnings)
 {
     if (info->kind == RTR_COLUMN_MEMORY)
         return pair_memory(verifier, info, pair, warnings);
+    if (!is_chosen(&verifier->choice->desc, info->name))
+        return true;
     const rtr_header *live = rtr_writer_header(verifier->writer);
     pair->how = find_partner(live, info, &pair->live);
     if (pair->how == NOT_COMPARED) {
@@ -137,7 +164,7 @@ static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pai
     return pair->memory_check.bytes != NULL;
 }
 
-bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
+bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, const rtr_choice *choice, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error)
 {
     size_t count = trace->header.columns.count;
@@ -146,10 +173,11 @@ bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned igno
         return rtr_fail_memory(error);
     made->trace = trace;
     made->writer = writer;
+    made->choice = choice;
     made->count = count;
     for (size_t i = 0; i < count; i++) {
         const rtr_column_info *info = &trace->header.columns.items[i];
-        if (!info->clock && !(info->flags & ignored_flags) && !pair_column(made, info, &made->pairs[i], warnings)) {
+        if (!info->clock && !(info->flags & RTR_COLUMN_ASIDE) && !pair_column(made, info, &made->pairs[i], warnings)) {
             rtr_verifier_close(made);
             return rtr_fail_memory(error);
         }
@@ -191,6 +219,8 @@ static bool compares_output(const rtr_verifier *verifier)
             return true;
         if (how == SIGNAL && (strcmp(name, RTR_NAME_PICTURE) == 0 || strcmp(name, RTR_NAME_AUDIO) == 0))
             return true;
+        if ((how == EVENTS || how == CHECKED_EVENTS) && rtr_diff_selection_names(&verifier->choice->desc.only, name))
+            return true;
     }
     return false;
 }
@@ -203,6 +233,11 @@ void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier)
 
 bool rtr_verifier_require_all(const rtr_verifier *verifier, rtr_error *error)
 {
+    const rtr_diff_selection *only = &verifier->choice->desc.only;
+    uint32_t unknown;
+    for (const rtr_range *range = only->ranges.items; range != RTR_ARRAY_END(only->ranges); range++)
+        if (!rtr_trace_knows(verifier->trace, range->address, range->size, &unknown))
+            return rtr_trace_fail_unrecorded(verifier->trace, unknown, error);
     if (verifier->has_gap)
         return rtr_fail(error, RTR_ERROR_UNRECORDED,
                         "%s: cannot tell whether it replays: this core lacks part of what was recorded",

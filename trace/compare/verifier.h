@@ -2,7 +2,7 @@
 #ifndef RTR_TRACE_COMPARE_VERIFIER_H
 #define RTR_TRACE_COMPARE_VERIFIER_H
 
-#include "trace/base/error.h"
+#include "trace/compare/choice.h"
 
 #include <retrace/writer.h>
 
@@ -27,9 +27,9 @@ typedef struct rtr_desync {
 
 typedef struct rtr_verifier rtr_verifier;
 
-/* Compares the trace's columns, except streams and those with any of the flags: memory by address, and the rest by
- * name. It warns of what the writer lacks, and borrows both. */
-bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, unsigned ignored_flags, rtr_warnings warnings,
+/* Compares the trace's chosen columns, except streams and those that are set aside: memory by address, and the rest by
+ * name. It warns of what the writer lacks, and borrows all three. The choice has been resolved. */
+bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, const rtr_choice *choice, rtr_warnings warnings,
                        rtr_verifier **verifier, rtr_error *error);
 void rtr_verifier_close(rtr_verifier *verifier);
 /* Before the first check: compares a signal only from this frame on. UINT64_MAX leaves out any kind of column. */

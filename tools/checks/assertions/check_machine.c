@@ -1,5 +1,5 @@
 /* Where a test's trace comes from, and how its machine ended. */
-#include "replay/record.h"
+#include "replay/rerecord.h"
 #include "tools/checks/assertions/check.h"
 #include "trace/formats/open.h"
 #include "trace/model/names.h"
@@ -41,6 +41,16 @@ static bool claims_absence(const test_case *test)
     return test_claims(test, CLAIM_NO_OTHER);
 }
 
+static bool record_inputs(checker *check, const rtr_record_desc *desc, rtr_effort effort, rtr_ending *ending)
+{
+    rtr_trace *inputs;
+    if (!rtr_named_open(check->suite->store, check->test->setup.inputs, check->warnings, &inputs, &check->error))
+        return false;
+    bool ok = rtr_rerecord_trace(inputs, desc, effort, &check->trace, ending, &check->error);
+    rtr_trace_close(inputs);
+    return ok;
+}
+
 static bool record(checker *check)
 {
     const setup *own = &check->test->setup;
@@ -52,10 +62,12 @@ static bool record(checker *check)
                             .progress = check_progress(check)};
     rtr_effort effort = check->suite->update ? RTR_EFFORT_SMALL : RTR_EFFORT_QUICK;
     rtr_ending ending;
-    if (!rtr_record_trace(&desc, effort, &check->trace, &ending, &check->error))
+    bool ok = own->inputs ? record_inputs(check, &desc, effort, &ending)
+                          : rtr_record_trace(&desc, effort, &check->trace, &ending, &check->error);
+    if (!ok)
         return false;
     /* `frames` alone is only a limit, unless something is said not to happen in them. */
-    check->stops_early = ending.early && (own->script || claims_absence(check->test));
+    check->stops_early = ending.early && (own->script || own->inputs || claims_absence(check->test));
     return true;
 }
 
@@ -110,8 +122,9 @@ void check_ending(checker *check)
     rtr_buffer text = {0};
     rtr_buffer_printf(&text, "the machine ");
     put_stop(check, &text);
+    const char *source = test->setup.inputs ? "inputs" : "script";
     if (!faulted)
-        rtr_buffer_printf(&text, ", before the end of its %s", test->setup.frames ? "frames" : "script");
+        rtr_buffer_printf(&text, ", before the end of its %s", test->setup.frames ? "frames" : source);
     rtr_buffer_printf(&text, "\nif that is meant, assert `machine %s`", faulted ? "faults" : "exits");
     test_result_fail(check->result, TEST_FAILED, test->line, text.failed ? "the machine stopped" : (char *)text.data);
     rtr_buffer_free(&text);

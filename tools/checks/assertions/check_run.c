@@ -41,11 +41,13 @@ static void put_difference(checker *check, const rtr_trace *golden, const rtr_di
         rtr_buffer_printf(failure, "  the screenshots at frame %" PRIu64 " differ\n", diff->shots.items[0]);
 }
 
-static bool compare_run(checker *check)
+static bool compare_run(checker *check, rtr_diff_desc desc)
 {
     rtr_trace *golden;
     rtr_diff diff;
-    rtr_diff_desc desc = {.has_span = check->test->setup.slice_from, .from = check->run.from, .to = check->run.to};
+    desc.has_span = check->test->setup.slice_from;
+    desc.from = check->run.from;
+    desc.to = check->run.to;
     /* The golden trace says what is expected, so the run may have more. */
     desc.ignores_extra[0] = true;
     if (!rtr_named_open(check->suite->store, check->claim->text, check->warnings, &golden, &check->error))
@@ -59,11 +61,24 @@ static bool compare_run(checker *check)
     return ok;
 }
 
+/* A test may expect the very recording that it takes its inputs from, which nothing could make again. */
+static bool gives_inputs(const checker *check, const char *path)
+{
+    const char *inputs = check->test->setup.inputs;
+    if (!inputs)
+        return false;
+    rtr_file_status source = rtr_file_status_of(inputs);
+    rtr_file_status golden = rtr_file_status_of(path);
+    return source.kind != RTR_FILE_MISSING && source.device == golden.device && source.number == golden.number;
+}
+
 bool check_golden(checker *check)
 {
     const char *path = check->claim->text;
-    bool ok = compare_run(check);
-    if (rtr_path_has_extension(path, "rtr") && check_takes_update(check, ok))
+    rtr_choice choice = {0};
+    bool ok = rtr_choice_parse(&choice, check->claim->compared, &check->error) && compare_run(check, choice.desc);
+    rtr_choice_free(&choice);
+    if (rtr_path_has_extension(path, "rtr") && !gives_inputs(check, path) && check_takes_update(check, ok))
         ok = rtr_trace_save(check->trace, path, RTR_REPLACE_EDITED, &check->error);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "cheevos/pieces.h"
 #include "engine/machine.h"
 #include "trace/base/words.h"
+#include "trace/compare/choice.h"
 
 #define ASSERTION_EXTENSION "rtest"
 
@@ -47,7 +48,8 @@ typedef struct claim {
     const char *from; /* both NULL when no frames are named */
     const char *to;
     const char *subject;
-    const char *text; /* or a path, or a value as written; NULL when the form has none */
+    const char *text;          /* or a path, or a value as written; NULL when the form has none */
+    rtr_choice_lists compared; /* with a golden trace */
     uint32_t number;
     uint32_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
     /* Whose it is, for a claim about a set. A condition is in a part of a leaderboard, or in a display or its macro. */
@@ -67,6 +69,7 @@ typedef struct setup {
     const char *trace;
     const char *content;
     const char *script;
+    const char *inputs; /* a trace, in place of a script */
     const char *save;
     const char *state;
     const char *core;

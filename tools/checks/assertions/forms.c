@@ -177,7 +177,7 @@ static bool refuse(word first, rtr_error *error)
     else
         rtr_fail(
             error, RTR_ERROR_INVALID,
-            "'%s' begins no kind of line: expected test, set, trace, content, script, frames, core, option, "
+            "'%s' begins no kind of line: expected test, set, trace, content, script, inputs, frames, core, option, "
             "system-dir, slice, assume, achievement, nothing, leaderboard, presence, memory, column, machine, output, "
             "screenshot or run",
             first.text);
@@ -185,9 +185,33 @@ static bool refuse(word first, rtr_error *error)
     return false;
 }
 
+/* They may be spelt as the flags of `diff`, with two dashes. */
+static const char **find_list(word name, rtr_choice_lists *lists)
+{
+    name.text += strspn(name.text, "-");
+    if (is(name, "only"))
+        return &lists->only;
+    return is(name, "ignore") ? &lists->ignored : NULL;
+}
+
+/* Takes them off the end of `run matches FILE`. */
+static bool parse_lists(const word *words, size_t *count, rtr_choice_lists *lists, rtr_error *error)
+{
+    enum { FORM_WORDS = 3 };
+    for (const char **list; *count >= FORM_WORDS + 2 && (list = find_list(words[*count - 2], lists)); *count -= 2) {
+        if (*list)
+            return rtr_fail(error, RTR_ERROR_INVALID, "`%s` is given twice; join its lists with a comma",
+                            words[*count - 2].text);
+        *list = words[*count - 1].text;
+    }
+    return true;
+}
+
 bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *error)
 {
     enum { AT_WORDS = 2, SPAN_WORDS = 4 };
+    if (is(words[0], "run") && !parse_lists(words, &count, &parsed->compared, error))
+        return false;
     const word *end = words + count;
     bool has_span = count > SPAN_WORDS && is(end[-SPAN_WORDS], "from") && is(end[-AT_WORDS], "to");
     if (has_span || (count > AT_WORDS && is(end[-AT_WORDS], "at"))) {

@@ -7,7 +7,15 @@
 #include <string.h>
 
 /* Which tests a setting makes a difference to. */
-typedef enum setting_use { FOR_ALL, FOR_SET_CLAIMS, FOR_TRACE, FOR_RECORDING, FOR_MACHINE } setting_use;
+typedef enum setting_use {
+    FOR_ALL,
+    FOR_SET_CLAIMS,
+    FOR_TRACE,
+    FOR_RECORDING,
+    FOR_SCRIPT,
+    FOR_INPUTS,
+    FOR_MACHINE
+} setting_use;
 
 typedef struct setting {
     const char *name;
@@ -99,8 +107,17 @@ static void set_trace_aside(const parser *in, setup *own)
 static bool parse_script(parser *in, setup *own, const char *value)
 {
     set_trace_aside(in, own);
+    if (in->test && own->inputs == in->defaults.inputs)
+        own->inputs = NULL;
     own->script = parser_path(in, value);
     return own->script;
+}
+
+static bool parse_inputs(parser *in, setup *own, const char *value)
+{
+    set_trace_aside(in, own);
+    own->inputs = path_or_name(in, value);
+    return own->inputs;
 }
 
 static bool parse_save(parser *in, setup *own, const char *value)
@@ -163,12 +180,13 @@ static bool parse_assume(parser *in, setup *own, const char *value)
 }
 
 static const setting settings[] = {
-    {"save", "FILE", 1, FOR_RECORDING, parse_save},        {"state", "FILE", 1, FOR_RECORDING, parse_state},
+    {"save", "FILE", 1, FOR_SCRIPT, parse_save},           {"state", "FILE", 1, FOR_SCRIPT, parse_state},
     {"set", "FILE", 0, FOR_SET_CLAIMS, parse_set},         {"trace", "TRACE", 1, FOR_TRACE, parse_trace},
-    {"content", "FILE", 1, FOR_MACHINE, parse_content},    {"script", "FILE", 1, FOR_RECORDING, parse_script},
+    {"content", "FILE", 1, FOR_MACHINE, parse_content},    {"script", "FILE", 1, FOR_SCRIPT, parse_script},
     {"frames", "N", 1, FOR_RECORDING, parse_frames},       {"core", "NAME", 1, FOR_MACHINE, parse_core},
     {"option", "KEY=VALUE", 1, FOR_MACHINE, parse_option}, {"system-dir", "DIR", 1, FOR_MACHINE, parse_system_dir},
     {"slice", "WHEN to WHEN", 3, FOR_ALL, parse_slice},    {"assume", "zero", 1, FOR_ALL, parse_assume},
+    {"inputs", "TRACE", 1, FOR_INPUTS, parse_inputs},
 };
 
 const setting *setting_named(const char *name)
@@ -222,8 +240,12 @@ static const char *why_unused(const test_case *test, setting_use use)
         return "asserts nothing about achievements, leaderboards or presence";
     if (use == FOR_TRACE && !test->setup.trace)
         return "records afresh";
-    if (use == FOR_RECORDING && test->setup.trace)
+    if ((use == FOR_RECORDING || use == FOR_SCRIPT || use == FOR_INPUTS) && test->setup.trace)
         return "has a `trace`";
+    if (use == FOR_SCRIPT && test->setup.inputs)
+        return "takes its start and its presses from `inputs`";
+    if (use == FOR_INPUTS && !test->setup.inputs)
+        return "has a `script`";
     if (use == FOR_MACHINE && test->setup.trace && !test_claims(test, CLAIM_SCREENSHOT))
         return "has a `trace` and no screenshot";
     return NULL;

@@ -7,13 +7,15 @@
 
 extern const cli_command cli_bisect_command;
 
-enum { KEY_TEST = CLI_OWN_KEY, KEY_ONLY, KEY_TIMEOUT };
+enum { KEY_TEST = CLI_OWN_KEY, KEY_ONLY, KEY_IGNORE, KEY_TIMEOUT };
 
 static const char *const verdict_names[] = {"untried", "good", "bad", "skipped"};
 
 typedef struct bisect_options {
     char *test;
     test_suite suite;
+    rtr_buffer only;
+    rtr_buffer ignored;
 } bisect_options;
 
 static error_t parse(int key, char *argument, struct argp_state *state)
@@ -21,12 +23,12 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     bisect_options *own = state->input;
     if (key == KEY_TEST)
         own->test = argument;
-    else if (key == KEY_ONLY)
-        own->suite.only = argument;
+    else if (key == KEY_ONLY || key == KEY_IGNORE)
+        cli_add_to_list(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
     else if (key == KEY_TIMEOUT)
         own->suite.seconds = (unsigned)cli_number(state, "--timeout", argument, 1, INT32_MAX);
-    else if (key == ARGP_KEY_END && own->suite.only && !own->test)
-        argp_error(state, "--only needs --test");
+    else if (key == ARGP_KEY_END && own->ignored.size && own->test)
+        argp_error(state, "with --test the assertions say what is compared, so it takes no --ignore");
     else
         return ARGP_ERR_UNKNOWN;
     return 0;
@@ -146,15 +148,20 @@ static int run(int argc, char **argv)
                             .judge = own.test ? judge_by_assertions : NULL,
                             .tried = call.json ? explain_skip : print_trial,
                             .user = &own.suite};
-    rtr_trace *trace;
-    if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
-        return cli_finish(&call, CLI_BAD);
+    if (own.test)
+        own.suite.only = (const char *)own.only.data;
+    else
+        desc.replay.compared = (rtr_choice_lists){(const char *)own.only.data, (const char *)own.ignored.data};
     rtr_interrupts_catch();
-    rtr_bisection bisection;
+    rtr_trace *trace = NULL;
+    rtr_bisection bisection = {0};
     int status = CLI_BAD;
-    if (rtr_bisect_run(trace, &desc, &bisection, &call.error))
+    if (cli_open_trace(&call, call.operands[0], &trace, &call.error) &&
+        rtr_bisect_run(trace, &desc, &bisection, &call.error))
         status = report(&call, desc.builds, &bisection);
     rtr_bisection_free(&bisection);
+    rtr_buffer_free(&own.only);
+    rtr_buffer_free(&own.ignored);
     rtr_trace_close(trace);
     return cli_finish(&call, status);
 }
@@ -173,7 +180,9 @@ const cli_command cli_bisect_command = {
     .options =
         (const struct argp_option[]){
             {"test", KEY_TEST, "FILE", 0, "Judge each replay by these assertions, and not by whether it desyncs", 0},
-            {"only", KEY_ONLY, "TEXT", 0, "With --test, use the tests with this in their name", 0},
+            {"only", KEY_ONLY, "WHAT,...", 0,
+             "Compare only these columns or addresses; with --test, use the tests with this in their name", 0},
+            {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)", 0},
             {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Call a build bad after this long (default: when stuck for 30)", 0},
             {0},
         },

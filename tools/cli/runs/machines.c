@@ -18,3 +18,12 @@ bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image 
     rtr_replay_desc desc = cli_replay_desc(call);
     return rtr_snapshot_picture(trace, &desc, frame, image, &call->error);
 }
+
+void cli_add_to_list(struct argp_state *state, rtr_buffer *list, const char *argument)
+{
+    if (!*argument)
+        argp_error(state, "expected columns or addresses, but the list is empty");
+    rtr_buffer_printf(list, "%s%s", list->size ? "," : "", argument);
+    if (list->failed)
+        argp_failure(state, CLI_BAD, 0, "out of memory");
+}

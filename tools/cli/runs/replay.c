@@ -6,7 +6,13 @@
 
 extern const cli_command cli_replay_command;
 
-enum { KEY_WINDOW = CLI_OWN_KEY };
+enum { KEY_WINDOW = CLI_OWN_KEY, KEY_ONLY, KEY_IGNORE };
+
+typedef struct replay_options {
+    bool window;
+    rtr_buffer only;
+    rtr_buffer ignored;
+} replay_options;
 
 static bool has_stream(const rtr_trace *trace)
 {
@@ -64,7 +70,7 @@ int cli_report_replay(const cli_call *call, const rtr_trace *trace, const rtr_ch
     return report_replay(call, trace, result, NULL);
 }
 
-static int replay_trace(cli_call *call, rtr_trace *trace)
+static int replay_trace(cli_call *call, rtr_trace *trace, const replay_options *own)
 {
     rtr_check_plan plan = {.start = call->at ? RTR_CHECK_FROM_FRAME : RTR_CHECK_FROM_START};
     rtr_writer *writer = NULL;
@@ -73,6 +79,7 @@ static int replay_trace(cli_call *call, rtr_trace *trace)
     call->bus = call->output && has_stream(trace);
     rtr_replay_desc desc = cli_replay_desc(call);
     desc.thorough = true;
+    desc.compared = (rtr_choice_lists){(const char *)own->only.data, (const char *)own->ignored.data};
     desc.progress = cli_progress("replaying frame");
     rtr_check_result result;
     bool ok = rtr_check_replay(trace, &desc, &plan, writer, &result, &call->error);
@@ -86,10 +93,15 @@ static int replay_trace(cli_call *call, rtr_trace *trace)
 
 static error_t parse(int key, char *argument, struct argp_state *state)
 {
-    (void)argument;
-    if (key != KEY_WINDOW)
+    replay_options *own = state->input;
+    if (key == KEY_WINDOW)
+        own->window = true;
+    else if (key == KEY_ONLY || key == KEY_IGNORE)
+        cli_add_to_list(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+    else if (key == ARGP_KEY_END && own->window && (own->only.size || own->ignored.size))
+        argp_error(state, "--window takes no --only or --ignore");
+    else
         return ARGP_ERR_UNKNOWN;
-    *(bool *)state->input = true;
     return 0;
 }
 
@@ -103,13 +115,16 @@ static int hand_to_player(cli_call *call, char **argv)
 
 static int run(int argc, char **argv)
 {
-    bool window = false;
-    cli_call call = cli_parse(&cli_replay_command, argc, argv, &window);
-    if (window)
+    replay_options own = {0};
+    cli_call call = cli_parse(&cli_replay_command, argc, argv, &own);
+    if (own.window)
         return hand_to_player(&call, argv);
     cli_guard_against_crash(&call);
     rtr_trace *trace = NULL;
-    int status = cli_open_trace(&call, call.operands[0], &trace, &call.error) ? replay_trace(&call, trace) : CLI_BAD;
+    int status =
+        cli_open_trace(&call, call.operands[0], &trace, &call.error) ? replay_trace(&call, trace, &own) : CLI_BAD;
+    rtr_buffer_free(&own.only);
+    rtr_buffer_free(&own.ignored);
     rtr_trace_close(trace);
     return cli_finish(&call, status);
 }
@@ -124,8 +139,11 @@ const cli_command cli_replay_command = {
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE | CLI_CONTENT,
     .options =
-        (const struct argp_option[]){{"window", KEY_WINDOW, NULL, 0, "Watch it, with the keys of `retrace play`", 0},
-                                     {0}},
+        (const struct argp_option[]){
+            {"window", KEY_WINDOW, NULL, 0, "Watch it, with the keys of `retrace play`", 0},
+            {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
+            {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)", 0},
+            {0}},
     .parse = parse,
     .run = run,
 };

@@ -53,9 +53,9 @@ static const struct argp_option options[] = {
 
 static void add_words(struct argp_state *state, rtr_diff_selection *chosen, char *list)
 {
-    for (char *word; (word = strsep(&list, ","));)
-        if (!RTR_ARRAY_PUSH(chosen->words, word))
-            argp_failure(state, CLI_BAD, ENOMEM, "%s", word);
+    rtr_error error;
+    if (!rtr_diff_selection_add(chosen, list, &error))
+        argp_failure(state, CLI_BAD, 0, "%s", error.message);
 }
 
 static int64_t signed_number(struct argp_state *state, const char *option, const char *text)
@@ -257,8 +257,8 @@ static int run(int argc, char **argv)
     int status = opened ? compare(&call, traces, &own) : CLI_BAD;
     rtr_trace_close(traces[0]);
     rtr_trace_close(traces[1]);
-    free(own.desc.only.words.items);
-    free(own.desc.ignored.words.items);
+    rtr_diff_selection_free(&own.desc.only);
+    rtr_diff_selection_free(&own.desc.ignored);
     return cli_finish(&call, status);
 }
 
