@@ -12,5 +12,5 @@ machine_sources += files('debug/bus_log.c', 'debug/instructions.c')
 machine_sources += files('starts/retroarch.c', 'starts/save_file.c', 'starts/state_file.c', 'starts/state_makers.c')
 machine_sources += files('game_hash/disc.c', 'game_hash/discs.c', 'game_hash/files.c', 'game_hash/game_hash.c')
 machine_sources += files('debug/bus_calls.c', 'debug/calls.c', 'debug/parting.c', 'debug/probe.c', 'debug/unwind.c',
-                         'debug/watch.c', 'debug/writers.c')
+                         'debug/source.c', 'debug/watch.c', 'debug/writers.c')
 machine_sources += files('symbols.c')

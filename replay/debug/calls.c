@@ -52,7 +52,7 @@ const rtr_call *rtr_calls_list(const rtr_calls *calls, uint32_t thread, rtr_back
             continue;
         outermost = &open->call;
         backtrace->levels[backtrace->count++] =
-            (rtr_level){outermost->pc, open->rom_offset, outermost->interrupt, false};
+            (rtr_level){outermost->pc, open->rom_offset, .interrupt = outermost->interrupt};
     }
     return outermost;
 }
@@ -80,7 +80,7 @@ void rtr_calls_backtrace(const rtr_calls *calls, rtr_machine *machine, const rtr
     backtrace->count = 1;
     const rtr_call *outermost = rtr_calls_list(calls, step->thread, backtrace);
     if (outermost)
-        rtr_unwind(machine, calls->functions, outermost->sp, 0, backtrace);
+        rtr_unwind(machine, calls->source, outermost->sp, 0, backtrace);
     else
-        rtr_unwind(machine, calls->functions, step->sp, link_register(machine, step->thread), backtrace);
+        rtr_unwind(machine, calls->source, step->sp, link_register(machine, step->thread), backtrace);
 }

@@ -9,6 +9,7 @@
 #define RTR_REPLAY_DEBUG_CALLS_H
 
 #include "engine/debug.h"
+#include "trace/symbols/symbols.h"
 
 enum { RTR_MOST_LEVELS = 32 };
 
@@ -17,6 +18,7 @@ typedef struct rtr_level {
     uint32_t rom_offset;
     const char *interrupt; /* the one that came before this instruction, or NULL */
     bool is_inferred;
+    bool is_stub; /* the way into a system call, whose line says nothing */
 } rtr_level;
 
 /* Innermost first. */
@@ -25,11 +27,11 @@ typedef struct rtr_backtrace {
     size_t count;
 } rtr_backtrace;
 
-/* Gives the first address of the function at a level, if it is known. It makes inference surer, and may be NULL. */
-typedef struct rtr_function_finder {
-    bool (*find)(const void *user, const rtr_level *level, uint32_t *start);
-    const void *user;
-} rtr_function_finder;
+/* A build's symbols, which make inference surer: see replay/debug/source.h. The zero value has none. */
+typedef struct rtr_source_map {
+    const rtr_symbols *symbols;
+    uint32_t rom_start; /* where the content's file has the byte at ROM offset 0 */
+} rtr_source_map;
 
 typedef struct rtr_open_call {
     rtr_call call;
@@ -39,7 +41,7 @@ typedef struct rtr_open_call {
 /* Set the first two, and zero the rest. Free `open.items`. */
 typedef struct rtr_calls {
     rtr_cpu_kind cpu;
-    rtr_function_finder functions;
+    rtr_source_map source;
     RTR_ARRAY(rtr_open_call) open; /* of all threads, in the order made */
     bool out_of_memory;
 } rtr_calls;
@@ -58,7 +60,6 @@ uint32_t rtr_rom_offset_of(rtr_machine *machine, uint32_t address);
 
 /* For calls.c: appends the callers of the last level, where the stack pointer was `sp`. `link` is the register that
  * holds a return address, or 0 if it has been used since. */
-void rtr_unwind(rtr_machine *machine, rtr_function_finder functions, uint32_t sp, uint32_t link,
-                rtr_backtrace *backtrace);
+void rtr_unwind(rtr_machine *machine, rtr_source_map source, uint32_t sp, uint32_t link, rtr_backtrace *backtrace);
 
 #endif

@@ -123,7 +123,7 @@ static bool probe_run(comparison *c, const rtr_parting_run *run, rtr_replay *rep
     if (!debugger || (c->debugger && c->debugger != debugger))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: the two machines cannot be stepped side by side", name);
     c->debugger = debugger;
-    rtr_probe probe = {on_begin, on_step, on_write, c, .functions = run->functions};
+    rtr_probe probe = {on_begin, on_step, on_write, c, .source = run->source};
     if (!rtr_probe_run(&probe, replay, run->trace, run->frame, error))
         return false;
     rtr_watch_end(&c->watch, &probe);

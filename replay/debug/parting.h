@@ -13,7 +13,7 @@ typedef struct rtr_parting_run {
     rtr_replay_desc replay;
     uint64_t frame;
     bool desyncs; /* it is a replay that is known to part from its trace; never the first run */
-    rtr_function_finder functions;
+    rtr_source_map source;
 } rtr_parting_run;
 
 typedef struct rtr_parting_desc {

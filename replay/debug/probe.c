@@ -64,7 +64,7 @@ static bool observe(rtr_probe *probe, rtr_replay *replay, uint64_t from, uint64_
 {
     rtr_observer observer = {.step = on_step, .access = on_access, .call = on_call, .user = probe};
     probe->machine = machine_of(replay);
-    probe->calls = (rtr_calls){.cpu = probe->machine->debugger->cpu, .functions = probe->functions};
+    probe->calls = (rtr_calls){.cpu = probe->machine->debugger->cpu, .source = probe->source};
     probe->machine->observer = &observer;
     probe->has_stepped = false;
     bool ok = true;
@@ -136,6 +136,12 @@ size_t rtr_probe_read_code(const rtr_probe *probe, uint8_t code[RTR_MOST_CODE_BY
     return size <= readable ? size : 0;
 }
 
+static bool is_mips_syscall(const rtr_spot *spot)
+{
+    enum { FUNCTION_BITS = 0x3f, SYSCALL = 0x0c };
+    return spot->debugger->cpu == RTR_CPU_MIPS && spot->code[3] >> 2 == 0 && (spot->code[0] & FUNCTION_BITS) == SYSCALL;
+}
+
 void rtr_probe_take_spot(const rtr_probe *probe, rtr_spot *spot)
 {
     rtr_machine *machine = probe->machine;
@@ -150,6 +156,7 @@ void rtr_probe_take_spot(const rtr_probe *probe, rtr_spot *spot)
         if (thread.id == probe->at.thread)
             memcpy(spot->thread_name, thread.name, sizeof thread.name);
     rtr_calls_backtrace(&probe->calls, machine, &probe->at, &spot->backtrace);
+    spot->backtrace.levels[0].is_stub = is_mips_syscall(spot);
 }
 
 void rtr_probe_take_waiting_spot(rtr_probe *probe, const rtr_call *call, rtr_spot *spot)

@@ -31,7 +31,7 @@ struct rtr_probe {
     void (*step)(rtr_probe *probe);
     void (*write)(rtr_probe *probe, const rtr_access *write);
     void *user;
-    rtr_function_finder functions;
+    rtr_source_map source;
 
     /* For them to read. */
     rtr_machine *machine;

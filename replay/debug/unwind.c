@@ -1,12 +1,12 @@
 /* Reading callers from the stack. A word counts as a return address only if a call comes just before where it leads.
  * The encodings are from the MIPS32 and ARM7TDMI manuals, and Pan Docs. */
-#include "replay/debug/calls.h"
+#include "replay/debug/source.h"
 
 enum { LONGEST_FUNCTION = 64 << 10, MOST_SCANNED = 4096 }; /* bytes */
 
 typedef struct unwinder {
     rtr_machine *machine;
-    rtr_function_finder functions;
+    rtr_source_map source;
     rtr_backtrace *backtrace;
 } unwinder;
 
@@ -38,11 +38,6 @@ static void add_level(unwinder *stack, uint32_t pc)
 {
     stack->backtrace->levels[stack->backtrace->count++] =
         (rtr_level){.pc = pc, .rom_offset = rtr_rom_offset_of(stack->machine, pc), .is_inferred = true};
-}
-
-static bool find_function(const unwinder *stack, uint32_t *start)
-{
-    return stack->functions.find && stack->functions.find(stack->functions.user, last_level(stack), start);
 }
 
 static uint32_t extend_sign(uint32_t value, unsigned bits)
@@ -112,7 +107,7 @@ static bool may_lead_to_last_level(const unwinder *stack, const call_site *site)
         return false;
     if (!site->has_target || is_veneer(stack, site->target))
         return true;
-    if (find_function(stack, &start))
+    if (rtr_level_function_start(stack->source, last_level(stack), &start))
         return site->target == start;
     return last_level(stack)->pc - site->target < LONGEST_FUNCTION;
 }
@@ -158,7 +153,7 @@ static mips_frame find_mips_frame(const unwinder *stack, uint32_t link)
     uint32_t pc = last_level(stack)->pc;
     uint32_t start = pc - LONGEST_FUNCTION;
     call_site site;
-    bool knows_start = find_function(stack, &start);
+    bool knows_start = rtr_level_function_start(stack->source, last_level(stack), &start);
     if (!knows_start && link && find_mips_call(stack, link, &site) && site.has_target &&
         pc - site.target < LONGEST_FUNCTION) {
         start = site.target;
@@ -194,11 +189,10 @@ static void unwind_mips(unwinder *stack, uint32_t sp, uint32_t link)
     }
 }
 
-void rtr_unwind(rtr_machine *machine, rtr_function_finder functions, uint32_t sp, uint32_t link,
-                rtr_backtrace *backtrace)
+void rtr_unwind(rtr_machine *machine, rtr_source_map source, uint32_t sp, uint32_t link, rtr_backtrace *backtrace)
 {
     enum { M6502_STACK_END = 0x200 };
-    unwinder stack = {machine, functions, backtrace};
+    unwinder stack = {machine, source, backtrace};
     if (is_full(&stack))
         return;
     switch (machine->debugger->cpu) {

@@ -110,7 +110,7 @@ static bool require_sync(const search *s, rtr_error *error)
 
 static bool replay_frame(search *s, rtr_error *error)
 {
-    rtr_probe probe = {on_begin, on_step, on_write, s, .functions = s->query->functions};
+    rtr_probe probe = {on_begin, on_step, on_write, s, .source = s->query->source};
     if (!find_outside_cause(s->trace, s->frame, &s->from_outside, error) ||
         !rtr_probe_run(&probe, s->replay, s->trace, s->frame, error))
         return false;
@@ -207,16 +207,47 @@ bool rtr_find_writers(rtr_trace *trace, const rtr_writer_query *query, rtr_found
     return ok;
 }
 
-bool rtr_was_last_changed_from_outside(rtr_trace *trace, const rtr_value *value, uint64_t frame, bool *was,
-                                       rtr_error *error)
+static bool find_last_stop(rtr_trace *trace, uint32_t address, uint64_t frame, uint64_t *stop, rtr_error *error)
 {
     rtr_cursor *cursor;
-    const char *cause = NULL;
-    if (!rtr_value_open_cursor(trace, value, &cursor, error))
+    if (!rtr_cursor_open_memory(trace, address, 1, &cursor, error))
         return false;
-    bool ok = rtr_cursor_seek(cursor, frame, error) != RTR_STEP_FAILED &&
-              find_outside_cause(trace, rtr_cursor_time(cursor), &cause, error);
+    bool ok = rtr_cursor_seek(cursor, frame, error) != RTR_STEP_FAILED;
+    *stop = rtr_cursor_time(cursor);
     rtr_cursor_close(cursor);
+    return ok;
+}
+
+bool rtr_find_last_changed_byte(rtr_trace *trace, rtr_range range, uint64_t frame, uint32_t *address, size_t *count,
+                                rtr_error *error)
+{
+    enum { MOST_BYTES = 4096 };
+    if (range.size > MOST_BYTES)
+        return rtr_fail(error, RTR_ERROR_LIMIT, "the writer is looked for in at most %d bytes; name a part of these",
+                        MOST_BYTES);
+    uint64_t latest = rtr_trace_first_frame(trace);
+    *address = range.address;
+    *count = 0;
+    for (uint32_t offset = 0; offset < range.size; offset++) {
+        uint64_t stop;
+        if (!find_last_stop(trace, range.address + offset, frame, &stop, error))
+            return false;
+        if (stop > latest) {
+            latest = stop;
+            *address = range.address + offset;
+            *count = 1;
+        } else if (stop == latest && *count) {
+            ++*count;
+        }
+    }
+    return true;
+}
+
+bool rtr_was_last_changed_from_outside(rtr_trace *trace, uint32_t address, uint64_t frame, bool *was, rtr_error *error)
+{
+    uint64_t stop;
+    const char *cause = NULL;
+    bool ok = find_last_stop(trace, address, frame, &stop, error) && find_outside_cause(trace, stop, &cause, error);
     *was = cause;
     return ok;
 }

@@ -15,7 +15,7 @@ typedef struct rtr_writer_query {
     uint64_t frame; /* it looks back from the end of this one */
     size_t count;   /* from 1 to RTR_MOST_WRITERS */
     rtr_replay_desc replay;
-    rtr_function_finder functions;
+    rtr_source_map source;
 } rtr_writer_query;
 
 typedef struct rtr_found_write {
@@ -41,8 +41,11 @@ typedef struct rtr_found_writes {
 /* A frame that does not replay as recorded is a failure. After one, the last write may be there with its frame alone.
  * Free `writes.items` either way. */
 bool rtr_find_writers(rtr_trace *trace, const rtr_writer_query *query, rtr_found_writes *found, rtr_error *error);
-/* Whether the value's last change by then came in a frame with a poke or a savestate, which no bus shows. */
-bool rtr_was_last_changed_from_outside(rtr_trace *trace, const rtr_value *value, uint64_t frame, bool *was,
-                                       rtr_error *error);
+/* The byte to ask about for an array or a struct: the first of those that changed in the last frame that changed any.
+ * `count` is how many did. Where none ever did, it is 0, and the byte is the range's first. */
+bool rtr_find_last_changed_byte(rtr_trace *trace, rtr_range range, uint64_t frame, uint32_t *address, size_t *count,
+                                rtr_error *error);
+/* Whether a byte's last change by then came in a frame with a poke or a savestate, which no bus shows. */
+bool rtr_was_last_changed_from_outside(rtr_trace *trace, uint32_t address, uint64_t frame, bool *was, rtr_error *error);
 
 #endif

@@ -71,4 +71,15 @@ Test(parting, a_diff_finds_the_system_call_that_gave_another_input)
     json_t *diff = parse_json(retrace_gives(1, "diff", trace, "b.rtr", "--json").out);
     assert_text(diff, "first_instruction.parts", "result");
     assert_text(diff, "first_write.a.name", "sceCtrlReadBufferPositive");
+    assert_text(diff, "first_write.a.source.function", "wait_for_frame");
+}
+
+Test(parting, a_diff_of_the_gba_finds_the_read_of_the_keys)
+{
+    const char *trace = record_overrun("overrun_gba.gba", 30);
+    retrace_gives(0, "record", overrun_game("overrun_gba.gba"), "--frames", "90", "-o", "b.rtr");
+    json_t *diff = parse_json(retrace_gives(1, "diff", trace, "b.rtr", "--json").out);
+    assert_text(diff, "first_instruction.source.function", "wait_for_frame");
+    assert_text(diff, "first_write.a.source.function", "play_frame");
+    cr_assert(json_is_null(member(diff, "first_write.b")));
 }

@@ -47,6 +47,7 @@ Test(who_wrote, counts_back_through_frames_and_heeds_the_size)
     assert_number(found, "writes.3.frame", 1500);
     assert_number(who_wrote(trace, "0x10:bit6"), "writes.0.frame", 1505);
     assert_number(who_wrote(trace, "0x0f:u16"), "writes.0.instruction.pc", 0x60c);
+    assert_number(who_wrote(trace, "0x08+32"), "address", 0x10);
     assert_contains(retrace_gives(0, "who-wrote", trace, "0x11").out, "was 0 after every frame from 0 to 2114");
     assert_contains(retrace_gives(2, "who-wrote", trace, "pad.0").err, "not an address in memory");
     assert_contains(retrace_gives(2, "who-wrote", trace, "0x10", "--cycle", "5").err, "--bus");
@@ -111,4 +112,72 @@ Test(who_wrote, names_the_dma_and_the_interrupt_of_the_nes)
     json_t *sprite = who_wrote("a.rtr", "0x0a00");
     assert_text(sprite, "writes.0.instruction.text", "INC $0200");
     assert_text(sprite, "writes.0.stack.1.interrupted_by", "NMI");
+}
+
+static unsigned line_of(const char *tag)
+{
+    const char *text = file_contents(source_path("tests/debug/overrun/overrun.c"), NULL);
+    const char *end = strstr(text, test_format("/* %s */", tag));
+    unsigned line = 1;
+    cr_assert(end);
+    for (; text < end; text++)
+        line += *text == '\n';
+    return line;
+}
+
+static void assert_source(json_t *source, const char *function, const char *tag)
+{
+    assert_text(source, "function", function);
+    assert_contains(json_string_value(member(source, "file")), "overrun.c");
+    assert_number(source, "line", line_of(tag));
+}
+
+/* The ninth press comes on the frame after a keyframe, so that the calls are followed across it. */
+static const char *check_overrun(const char *game)
+{
+    const char *trace = record_overrun(game, 989);
+    json_t *found = who_wrote(trace, "lives");
+    assert_number(found, "writes.0.before", 3);
+    assert_number(found, "writes.0.value", 77);
+    assert_source(member(found, "writes.0.source"), "pick_up", "the overrun");
+    assert_source(member(found, "writes.0.stack.1"), "play_frame", "the call");
+    assert_source(member(found, "writes.0.stack.2"), "play", "the loop");
+    assert_contains(retrace_gives(0, "who-wrote", trace, "lives").out, ", by an instruction in pick_up, ");
+    assert_contains(retrace_gives(0, "who-wrote", trace, "bag").out, ") went from 0 to 77 in frame 1021");
+    return trace;
+}
+
+Test(who_wrote, names_the_line_of_an_overrun_on_the_nes)
+{
+    const char *trace = check_overrun("overrun.nes");
+    assert_source(member(who_wrote(trace, "saved_bag:u8"), "writes.0.source"), "play_frame", "the copy");
+    retrace_gives(0, "record", overrun_game("overrun.nes"), "--script", "run.pad", "--bus", "-o", "bus.rtr");
+    assert_source(member(who_wrote("bus.rtr", "lives"), "writes.0.source"), "pick_up", "the overrun");
+    assert_source(member(who_wrote("bus.rtr", "saved_bag:u8"), "writes.0.source"), "play_frame", "the copy");
+}
+
+Test(who_wrote, names_the_line_of_an_overrun_on_the_psp)
+{
+    json_t *copy = who_wrote(check_overrun("overrun_psp.elf"), "saved_bag[0]");
+    assert_text(copy, "writes.0.by", "DMA");
+    assert_text(copy, "writes.0.name", "sceDmacMemcpy");
+    assert_text(copy, "writes.0.source.function", "copy_quickly");
+    assert_text(copy, "writes.0.thread.name", "guest");
+}
+
+Test(who_wrote, names_the_line_of_an_overrun_on_the_gba)
+{
+    json_t *copy = who_wrote(check_overrun("overrun_gba.gba"), "saved_bag[0]");
+    assert_text(copy, "writes.0.by", "DMA");
+    assert_text(copy, "writes.0.name", "DMA 3");
+    assert_text(copy, "writes.0.stack.3.function", "reset");
+}
+
+Test(who_wrote, steps_a_game_boy)
+{
+    retrace_gives(0, "record", test_rom("pad.gb", "mgba"), "--frames", "1100", "-o", "a.rtr");
+    json_t *found = who_wrote("a.rtr", "0xc010");
+    assert_number(found, "writes.0.frame", 1099);
+    assert_text(found, "writes.0.instruction.text", "ld [$C010], a");
+    assert_number(found, "writes.0.registers.a", json_integer_value(member(found, "writes.0.value")));
 }

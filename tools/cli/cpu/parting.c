@@ -1,5 +1,6 @@
 #include "tools/cli/cpu/parting.h"
 
+#include "replay/symbols.h"
 #include "tools/cli/cpu/spot.h"
 
 #include <inttypes.h>
@@ -22,8 +23,9 @@ static void print_other_registers(const rtr_parting *parting, const char *const 
     }
 }
 
-static void print_steps(const rtr_parting *parting, uint64_t frame, const char *const labels[2])
+static void print_steps(const rtr_parting_desc *desc, const rtr_parting *parting, const char *const labels[2])
 {
+    uint64_t frame = desc->runs[0].frame;
     if (parting->kind == RTR_PARTS_NOWHERE) {
         printf("no instruction differs in frame %" PRIu64 "\n", frame);
         return;
@@ -35,10 +37,10 @@ static void print_steps(const rtr_parting *parting, uint64_t frame, const char *
     printf("the first instruction that differs in frame %" PRIu64 ":\n", frame);
     for (size_t run = 0; run < 2 && parting->kind == RTR_PARTS_IN_CODE; run++) {
         printf("  in %s:\n", labels[run]);
-        cli_print_spot("    ", &parting->spots[run]);
+        cli_print_spot("    ", desc->runs[run].source, &parting->spots[run]);
     }
     if (parting->kind != RTR_PARTS_IN_CODE)
-        cli_print_spot("  ", &parting->cause);
+        cli_print_spot("  ", desc->runs[0].source, &parting->cause);
     if (parting->kind == RTR_PARTS_IN_RESULT)
         print_other_registers(parting, labels);
     else if (parting->kind == RTR_PARTS_IN_LENGTH)
@@ -53,41 +55,46 @@ static void print_changes(const rtr_parting_desc *desc, const rtr_parting *parti
     for (size_t run = 0; run < 2; run++) {
         const rtr_watched_change *change = &parting->changes[run];
         size_t index = parting->changed_index[run];
-        char actor[CLI_ACTOR_TEXT];
+        char name[RTR_NAME_TEXT];
         if (!parting->has_change[run]) {
             printf("  in %s there is none\n", labels[run]);
             continue;
         }
-        printf("  in %s, 0x%04" PRIx32 " goes from %u to %u, by %s\n", labels[run], desc->addresses[index],
-               change->before[index], change->after[index], cli_actor_text(change->actor, name_of(change), actor));
+        printf("  in %s, 0x%04" PRIx32, labels[run], desc->addresses[index]);
+        if (!desc->runs[run].desyncs && *rtr_trace_name_at(desc->runs[run].trace, desc->addresses[index], 1, name))
+            printf(" (%s)", name);
+        printf(" goes from %u to %u", change->before[index], change->after[index]);
+        cli_print_actor(desc->runs[run].source, change->actor, name_of(change),
+                        change->has_spot ? &change->spot : NULL);
         if (!change->has_spot)
             continue;
         cli_print_instruction("    ", &change->spot);
-        cli_print_stack("    ", change->spot.debugger->cpu, &change->spot.backtrace);
+        cli_print_stack("    ", desc->runs[run].source, change->spot.debugger->cpu, &change->spot.backtrace);
     }
 }
 
-static json_t *spot_json(const rtr_spot *spot)
+static json_t *spot_json(rtr_source_map map, const rtr_spot *spot)
 {
     json_t *object = json_object();
-    cli_add_spot(object, spot);
+    cli_add_spot(object, map, spot);
     return object;
 }
 
-static json_t *steps_json(const rtr_parting *parting, uint64_t frame)
+static json_t *steps_json(const rtr_parting_desc *desc, const rtr_parting *parting)
 {
     static const char *const kinds[] = {
         [RTR_PARTS_NOWHERE] = "nowhere",  [RTR_PARTS_EARLIER] = "earlier",  [RTR_PARTS_IN_CODE] = "code",
         [RTR_PARTS_IN_RESULT] = "result", [RTR_PARTS_IN_LENGTH] = "length",
     };
-    json_t *object = json_pack("{sI ss}", "frame", (json_int_t)frame, "parts", kinds[parting->kind]);
+    json_t *object = json_pack("{sI ss}", "frame", (json_int_t)desc->runs[0].frame, "parts", kinds[parting->kind]);
     if (parting->kind == RTR_PARTS_NOWHERE || parting->kind == RTR_PARTS_EARLIER)
         return object;
-    cli_add_spot(object, parting->kind == RTR_PARTS_IN_CODE ? &parting->spots[0] : &parting->cause);
+    cli_add_spot(object, desc->runs[0].source,
+                 parting->kind == RTR_PARTS_IN_CODE ? &parting->spots[0] : &parting->cause);
     if (parting->kind == RTR_PARTS_IN_LENGTH)
         return object;
-    json_object_set_new(object, "a", spot_json(&parting->spots[0]));
-    json_object_set_new(object, "b", spot_json(&parting->spots[1]));
+    json_object_set_new(object, "a", spot_json(desc->runs[0].source, &parting->spots[0]));
+    json_object_set_new(object, "b", spot_json(desc->runs[1].source, &parting->spots[1]));
     return object;
 }
 
@@ -100,7 +107,7 @@ static json_t *change_json(const rtr_parting_desc *desc, const rtr_parting *part
     json_t *object = json_pack("{sI si si}", "address", (json_int_t)desc->addresses[index], "before",
                                change->before[index], "value", change->after[index]);
     cli_add_actor(object, change->actor, name_of(change));
-    cli_add_spot(object, change->has_spot ? &change->spot : NULL);
+    cli_add_spot(object, desc->runs[run].source, change->has_spot ? &change->spot : NULL);
     return object;
 }
 
@@ -114,7 +121,7 @@ static void report_failure(const rtr_error *error, json_t *report)
         printf("the instruction is not known: %s\n", error->message);
 }
 
-void cli_report_parting(const rtr_parting_desc *desc, const char *const labels[2], json_t *report)
+static void find_and_report(const rtr_parting_desc *desc, const char *const labels[2], json_t *report)
 {
     rtr_parting parting;
     rtr_error error;
@@ -123,12 +130,38 @@ void cli_report_parting(const rtr_parting_desc *desc, const char *const labels[2
     if (!rtr_find_parting(desc, &parting, &error)) {
         report_failure(&error, report);
     } else if (report) {
-        json_object_set_new(report, "first_instruction", steps_json(&parting, desc->runs[0].frame));
+        json_object_set_new(report, "first_instruction", steps_json(desc, &parting));
         json_object_set_new(
             report, "first_write",
             json_pack("{so so}", "a", change_json(desc, &parting, 0), "b", change_json(desc, &parting, 1)));
     } else {
-        print_steps(&parting, desc->runs[0].frame, labels);
+        print_steps(desc, &parting, labels);
         print_changes(desc, &parting, labels);
     }
+}
+
+/* A build that the trace was not recorded with has symbols of its own, which the caller frees. */
+static rtr_symbols *find_symbols(rtr_parting_run *run)
+{
+    rtr_symbols *own = NULL;
+    rtr_error error;
+    const char *content = run->replay.machine.content;
+    if (!run->replay.other_content || !content) {
+        run->source = cli_source_map(run->trace);
+        return NULL;
+    }
+    if (!rtr_content_symbols(content, NULL, rtr_trace_console(run->trace), &own, &error) &&
+        error.code != RTR_ERROR_NOT_FOUND)
+        rtr_warn(cli_warnings, "%s", error.message);
+    run->source = rtr_source_map_of(run->trace, own);
+    return own;
+}
+
+void cli_report_parting(const rtr_parting_desc *desc, const char *const labels[2], json_t *report)
+{
+    rtr_parting_desc named = *desc;
+    rtr_symbols *own[2] = {find_symbols(&named.runs[0]), find_symbols(&named.runs[1])};
+    find_and_report(&named, labels, report);
+    rtr_symbols_free(own[0]);
+    rtr_symbols_free(own[1]);
 }

@@ -3,25 +3,45 @@
 #include "replay/debug/assembly/assembly.h"
 #include "trace/model/m6502/disassemble.h"
 #include "trace/model/sm83/disassemble.h"
+#include "trace/query/names.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { INSTRUCTION_TEXT = RTR_ASSEMBLY_TEXT, REGISTERS_IN_A_LINE = 8, MIPS_SHOWN_REGISTERS = 32 };
 
-const char *cli_actor_text(rtr_actor actor, const char *name, char text[CLI_ACTOR_TEXT])
+rtr_source_map cli_source_map(const rtr_trace *trace)
+{
+    return rtr_source_map_of(trace, rtr_trace_symbols(trace));
+}
+
+static void print_source(const char *before_function, const char *before_file, const rtr_source_line *source)
+{
+    if (source->function)
+        printf("%s%s", before_function, source->function);
+    if (source->file)
+        printf("%s%s:%u", source->function ? before_file : before_function, source->file, source->line);
+}
+
+void cli_print_actor(rtr_source_map map, rtr_actor actor, const char *name, const rtr_spot *spot)
 {
     if (actor == RTR_BY_INSTRUCTION)
-        return "an instruction";
-    if (actor == RTR_BY_INTERRUPT)
-        snprintf(text, CLI_ACTOR_TEXT, "the CPU, as it pushed its registers for the %s", name);
+        fputs(", by an instruction", stdout);
+    else if (actor == RTR_BY_INTERRUPT)
+        printf(", by the CPU, as it pushed its registers for the %s interrupt", name);
     else if (actor == RTR_BY_SYSTEM_CALL)
-        snprintf(text, CLI_ACTOR_TEXT, "the system call %s", name);
+        printf(", by the system call %s", name);
     else if (actor == RTR_BY_DMA && !strstr(name, "DMA"))
-        snprintf(text, CLI_ACTOR_TEXT, "a DMA of %s", name);
+        printf(", by the DMA of %s", name);
     else
-        return name;
-    return text;
+        printf(", by %s", name);
+    rtr_source_line source;
+    const rtr_level *level = spot ? rtr_backtrace_source(map, &spot->backtrace, &source) : NULL;
+    if (level && level != spot->backtrace.levels)
+        print_source(" called from ", ", ", &source);
+    else if (level)
+        print_source(actor == RTR_BY_DMA ? " while the CPU was in " : " in ", ", ", &source);
+    puts(level && level->is_inferred ? " (inferred)" : "");
 }
 
 void cli_add_actor(json_t *object, rtr_actor actor, const char *name)
@@ -72,7 +92,7 @@ void cli_print_registers(const char *margin, const rtr_spot *spot)
         const rtr_register *named = &debugger->registers[i];
         if (strcmp(named->name, "pc") == 0)
             continue;
-        if (shown++ % REGISTERS_IN_A_LINE)
+        if (shown++ % (named->bits < 32 ? count : REGISTERS_IN_A_LINE))
             putchar(' ');
         else
             printf("%s%s", shown > 1 ? "\n" : "", margin);
@@ -81,18 +101,25 @@ void cli_print_registers(const char *margin, const rtr_spot *spot)
     putchar('\n');
 }
 
-void cli_print_stack(const char *margin, rtr_cpu_kind cpu, const rtr_backtrace *backtrace)
+void cli_print_stack(const char *margin, rtr_source_map map, rtr_cpu_kind cpu, const rtr_backtrace *backtrace)
 {
     for (size_t i = 0; i < backtrace->count; i++) {
         const rtr_level *level = &backtrace->levels[i];
         printf("%s#%-2zu %0*" PRIX32, margin, i, address_digits(cpu), level->pc);
+        rtr_source_line lines[RTR_MAX_INLINED];
+        size_t line_count = rtr_level_source(map, level, lines);
+        for (size_t line = 0; line < line_count; line++) {
+            if (line)
+                printf("\n%s    %*s", margin, address_digits(cpu), "");
+            print_source(line ? "  inlined in " : "  ", "  ", &lines[line]);
+        }
         if (level->interrupt)
             printf("  (interrupted by %s)", level->interrupt);
         puts(level->is_inferred ? "  (inferred)" : "");
     }
 }
 
-void cli_print_spot(const char *margin, const rtr_spot *spot)
+void cli_print_spot(const char *margin, rtr_source_map map, const rtr_spot *spot)
 {
     cli_print_instruction(margin, spot);
     cli_print_registers(margin, spot);
@@ -103,25 +130,43 @@ void cli_print_spot(const char *margin, const rtr_spot *spot)
         free(quoted);
         json_decref(name);
     }
-    cli_print_stack(margin, spot->debugger->cpu, &spot->backtrace);
+    cli_print_stack(margin, map, spot->debugger->cpu, &spot->backtrace);
 }
 
-static json_t *level_json(const rtr_level *level)
+static json_t *source_json(const rtr_source_line *source)
+{
+    return json_pack("{so so so}", "function", rtr_json_string(source->function), "file", rtr_json_string(source->file),
+                     "line", source->file ? json_integer(source->line) : json_null());
+}
+
+static json_t *level_json(rtr_source_map map, const rtr_level *level)
 {
     json_t *object = json_pack("{sI sb ss*}", "pc", (json_int_t)level->pc, "inferred", level->is_inferred,
                                "interrupted_by", level->interrupt);
     if (level->rom_offset != RTR_NOT_IN_ROM)
         json_object_set_new(object, "rom_offset", json_integer(level->rom_offset));
+    rtr_source_line lines[RTR_MAX_INLINED];
+    size_t count = rtr_level_source(map, level, lines);
+    if (count)
+        json_object_update_new(object, source_json(lines));
+    if (count > 1)
+        json_object_set_new(object, "inlined_in", json_array());
+    for (size_t i = 1; i < count; i++)
+        json_array_append_new(json_object_get(object, "inlined_in"), source_json(&lines[i]));
     return object;
 }
 
-void cli_add_stack(json_t *object, const rtr_backtrace *backtrace)
+void cli_add_stack(json_t *object, rtr_source_map map, const rtr_backtrace *backtrace)
 {
     json_t *levels = json_array();
     for (size_t i = 0; i < backtrace->count; i++)
-        json_array_append_new(levels, level_json(&backtrace->levels[i]));
+        json_array_append_new(levels, level_json(map, &backtrace->levels[i]));
     json_object_set_new(object, "stack", levels);
-    json_object_set_new(object, "source", json_null());
+    rtr_source_line source;
+    const rtr_level *level = rtr_backtrace_source(map, backtrace, &source);
+    json_object_set_new(object, "source", level ? source_json(&source) : json_null());
+    if (level && level->is_inferred)
+        json_object_set_new(json_object_get(object, "source"), "inferred", json_true());
 }
 
 static json_t *instruction_json(const rtr_spot *spot)
@@ -138,7 +183,7 @@ static json_t *instruction_json(const rtr_spot *spot)
     return object;
 }
 
-void cli_add_spot(json_t *object, const rtr_spot *spot)
+void cli_add_spot(json_t *object, rtr_source_map map, const rtr_spot *spot)
 {
     if (!spot) {
         json_object_update_new(object, json_pack("{sn sn}", "instruction", "source"));
@@ -153,5 +198,5 @@ void cli_add_spot(json_t *object, const rtr_spot *spot)
         json_object_set_new(
             object, "thread",
             json_pack("{sI so}", "id", (json_int_t)spot->step.thread, "name", rtr_json_string(spot->thread_name)));
-    cli_add_stack(object, &spot->backtrace);
+    cli_add_stack(object, map, &spot->backtrace);
 }
