@@ -143,13 +143,14 @@ static const char *check_overrun(const char *game)
     assert_source(member(found, "writes.0.stack.1"), "play_frame", "the call");
     assert_source(member(found, "writes.0.stack.2"), "play", "the loop");
     assert_contains(retrace_gives(0, "who-wrote", trace, "lives").out, ", by an instruction in pick_up, ");
-    assert_contains(retrace_gives(0, "who-wrote", trace, "bag").out, ") went from 0 to 77 in frame 1021");
     return trace;
 }
 
 Test(who_wrote, names_the_line_of_an_overrun_on_the_nes)
 {
     const char *trace = check_overrun("overrun.nes");
+    assert_contains(retrace_gives(0, "who-wrote", trace, "bag").err, "ask about 0x0300+8");
+    assert_contains(retrace_gives(0, "who-wrote", trace, "0x0300+8").out, "(bag+7) went from 0 to 77 in frame 1021");
     assert_source(member(who_wrote(trace, "saved_bag:u8"), "writes.0.source"), "play_frame", "the copy");
     retrace_gives(0, "record", overrun_game("overrun.nes"), "--script", "run.pad", "--bus", "-o", "bus.rtr");
     assert_source(member(who_wrote("bus.rtr", "lives"), "writes.0.source"), "pick_up", "the overrun");
@@ -158,7 +159,9 @@ Test(who_wrote, names_the_line_of_an_overrun_on_the_nes)
 
 Test(who_wrote, names_the_line_of_an_overrun_on_the_psp)
 {
-    json_t *copy = who_wrote(check_overrun("overrun_psp.elf"), "saved_bag[0]");
+    const char *trace = check_overrun("overrun_psp.elf");
+    assert_contains(retrace_gives(0, "who-wrote", trace, "bag").out, "(bag[7]) went from 0 to 77 in frame 1021");
+    json_t *copy = who_wrote(trace, "saved_bag[0]");
     assert_text(copy, "writes.0.by", "DMA");
     assert_text(copy, "writes.0.name", "sceDmacMemcpy");
     assert_text(copy, "writes.0.source.function", "copy_quickly");

@@ -205,9 +205,16 @@ static bool ask_about_operand(request *asked)
     const char *text = asked->call->operands[1];
     rtr_error ignored;
     rtr_range range;
-    if (rtr_value_parse(asked->trace, text, &(rtr_value){0}, &ignored) ||
-        !rtr_range_parse(asked->trace, text, &range, &ignored) || range.size == 1)
+    rtr_value value;
+    if (!rtr_range_parse(asked->trace, text, &range, &ignored) || range.size == 1)
         return ask(asked, text);
+    if (rtr_value_parse(asked->trace, text, &value, &ignored)) {
+        if (value.kind == RTR_COLUMN_MEMORY && !value.pointer_count && value.size.bytes < range.size)
+            rtr_warn(cli_warnings,
+                     "%s is taken as one byte; for all up to the next label, ask about 0x%04" PRIx32 "+%" PRIu32, text,
+                     range.address, (uint32_t)range.size);
+        return ask(asked, text);
+    }
     uint32_t address;
     size_t count;
     if (!rtr_find_last_changed_byte(asked->trace, range, asked->frame, &address, &count, &asked->call->error))
