@@ -40,6 +40,7 @@ static bool unpack(rtr_setup *setup, const rtr_trace *trace, const char *content
                                  &setup->content, error);
     free(recorded);
     setup->machine.content = setup->content.path;
+    setup->machine.warnings = rtr_unpacked_explain_warnings(&setup->content, setup->machine.warnings);
     return ok;
 }
 

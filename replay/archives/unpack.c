@@ -136,22 +136,41 @@ void rtr_unpacked_free(rtr_unpacked *unpacked)
     *unpacked = (rtr_unpacked){0};
 }
 
+static void put_explained(const rtr_unpacked *unpacked, const char *rest, rtr_buffer *text)
+{
+    for (const char *found; (found = strstr(rest, unpacked->folder));) {
+        rtr_buffer_printf(text, "%.*s%s#", (int)(found - rest), rest, unpacked->archive);
+        rest = found + strlen(unpacked->folder);
+        rest += *rest == '/';
+    }
+    rtr_buffer_printf(text, "%s", rest);
+}
+
 bool rtr_unpacked_explain(const rtr_unpacked *unpacked, rtr_error *error)
 {
     if (!unpacked->folder)
         return false;
     rtr_buffer text = {0};
-    const char *rest = error->message;
-    for (const char *found; (found = strstr(rest, unpacked->folder));) {
-        rtr_buffer_printf(&text, "%.*s%s#", (int)(found - rest), rest, unpacked->archive);
-        rest = found + strlen(unpacked->folder);
-        rest += *rest == '/';
-    }
-    rtr_buffer_printf(&text, "%s", rest);
+    put_explained(unpacked, error->message, &text);
     if (!text.failed)
         rtr_fail(error, error->code, "%s", (const char *)text.data);
     rtr_buffer_free(&text);
     return false;
+}
+
+static void explain_warning(void *user, const char *message)
+{
+    const rtr_unpacked *unpacked = user;
+    rtr_buffer text = {0};
+    put_explained(unpacked, message, &text);
+    rtr_warn(unpacked->warnings, "%s", text.failed ? message : (const char *)text.data);
+    rtr_buffer_free(&text);
+}
+
+rtr_warnings rtr_unpacked_explain_warnings(rtr_unpacked *unpacked, rtr_warnings warnings)
+{
+    unpacked->warnings = warnings;
+    return unpacked->folder ? (rtr_warnings){explain_warning, unpacked} : warnings;
 }
 
 bool rtr_content_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error)

@@ -15,6 +15,7 @@ typedef struct rtr_unpacked {
     char *path;    /* of the bare file */
     char *archive; /* these two are NULL for content that was bare already */
     char *folder;  /* temporary */
+    rtr_warnings warnings;
 } rtr_unpacked;
 
 /* By its name alone. */
@@ -28,6 +29,8 @@ bool rtr_content_unpack(const char *content, const char *core, rtr_unpacked *unp
 void rtr_unpacked_free(rtr_unpacked *unpacked);
 /* Makes a message name the archive in place of the temporary folder. Gives false. */
 bool rtr_unpacked_explain(const rtr_unpacked *unpacked, rtr_error *error);
+/* Gives warnings that do the same, and then go to these. They last as long as `unpacked` stays where it is. */
+rtr_warnings rtr_unpacked_explain_warnings(rtr_unpacked *unpacked, rtr_warnings warnings);
 
 /* The SHA-256 hash of the bare file. */
 bool rtr_content_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error);

@@ -194,3 +194,13 @@ Test(archives, a_pbp_of_ps1_discs_is_not_taken_for_a_psp_program)
     cr_assert_str_eq(rtr_console_of_header(path)->name, "ps1");
     cr_assert_null(rtr_console_of_header(scratch_file("EBOOT.PBP", package, 40)));
 }
+
+Test(archives, messages_name_the_archive_and_not_its_temporary_folder)
+{
+    MAKE_ZIP("game.zip", rom_as("game.nes"));
+    const char *test = scratch_text("a.rtest", "test it\ncontent game.zip\nmemory 0 = 0\n");
+    assert_contains(retrace_gives(2, "test", test).err, "game.zip#game.nes: it never ends");
+    MAKE_ZIP("disc.zip", TEXT("game.cue", "FILE \"lost.bin\" BINARY\n"));
+    assert_contains(record_stage_from(0, "disc.zip").err, "warning: disc.zip#lost.bin cannot be read");
+    assert_contains(retrace_gives(0, "replay", "run.rtr", "--content", "disc.zip").err, "disc.zip#lost.bin");
+}
