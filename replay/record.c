@@ -13,11 +13,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Only Nestopia can go on from its own state, and it is not the default for most NES games. */
+/* Our own NES is the default for most games, and has never made RetroArch's states or those of the first release. */
 static void choose_core_for(rtr_machine_desc *machine, const rtr_buffer *state)
 {
-    if (!machine->core && strcmp(rtr_state_maker_of(state).name, "Nestopia") == 0)
-        machine->core = "nestopia";
+    if (!machine->core && rtr_console_find(machine->content, NULL, NULL) == rtr_console_named("nes"))
+        machine->core = rtr_state_maker_of(state).nes_core;
+}
+
+static bool take_movie_battery(rtr_recording *recording, rtr_error *error)
+{
+    rtr_record_desc *desc = &recording->desc;
+    const rtr_buffer *battery = &recording->movie.battery;
+    if (!battery->size)
+        return true;
+    if (desc->save || desc->origin)
+        return rtr_fail(error, RTR_ERROR_INVALID, "%s: %s starts from a battery save of its own",
+                        desc->save ? desc->save : rtr_trace_name(desc->origin), desc->movie);
+    desc->machine.battery = (rtr_battery){.name = desc->movie, .bytes = battery->data, .size = battery->size};
+    return true;
 }
 
 static bool load_movie(rtr_recording *recording, rtr_error *error)
@@ -26,6 +39,8 @@ static bool load_movie(rtr_recording *recording, rtr_error *error)
     if (!rtr_movie_read(desc->movie, desc->machine.warnings, &recording->movie, error))
         return false;
     if (!desc->other_content && !rtr_movie_check_content(&recording->movie, desc->machine.content, error))
+        return false;
+    if (!take_movie_battery(recording, error))
         return false;
     choose_core_for(&desc->machine, &recording->movie.start_state);
     if (!rtr_movie_apply_settings(&recording->movie, !desc->origin, &desc->machine, error))
@@ -77,8 +92,7 @@ static bool try_state(rtr_recording *recording, const rtr_state_file *file, char
                       rtr_error *error)
 {
     rtr_record_desc *desc = &recording->desc;
-    if (!desc->machine.core)
-        desc->machine.core = rtr_state_file_nes_core(file, desc->machine.content);
+    choose_core_for(&desc->machine, &file->state);
     rtr_machine_desc quiet = desc->machine;
     quiet.warnings = (rtr_warnings){0};
     rtr_session *trial;
@@ -99,11 +113,9 @@ static bool start_from_state(rtr_recording *recording, rtr_error *error)
 {
     rtr_state_file file;
     char content_hash[RTR_SHA256_TEXT];
-    bool ok = rtr_state_file_read(recording->desc.state, &file, error);
-    if (ok)
-        choose_core_for(&recording->desc.machine, &file.state);
-    ok = ok && try_state(recording, &file, content_hash, error) &&
-         rtr_session_open(&recording->desc.machine, content_hash, &recording->session, error);
+    bool ok = rtr_state_file_read(recording->desc.state, &file, error) &&
+              try_state(recording, &file, content_hash, error) &&
+              rtr_session_open(&recording->desc.machine, content_hash, &recording->session, error);
     if (ok)
         rtr_session_start_from(recording->session, &file.state);
     rtr_buffer_free(&file.state);
@@ -185,14 +197,17 @@ bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, r
     if (!rtr_content_unpack(desc->machine.content, core, &recording->content, error))
         return false;
     recording->desc.machine.content = recording->content.path;
+    recording->desc.machine.warnings = rtr_unpacked_explain_warnings(&recording->content, desc->machine.warnings);
     return open_unpacked(recording, error) || rtr_unpacked_explain(&recording->content, error);
 }
 
 bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)
 {
-    return recording->desc.frames || recording->script || rtr_session_machine(recording->session)->type->exits ||
-           rtr_fail(error, RTR_ERROR_INVALID, "%s: it never ends by itself, so it needs inputs or a number of frames",
-                    recording->desc.machine.content);
+    if (recording->desc.frames || recording->script || rtr_session_machine(recording->session)->type->exits)
+        return true;
+    rtr_fail(error, RTR_ERROR_INVALID, "%s: it never ends by itself, so it needs inputs or a number of frames",
+             recording->desc.machine.content);
+    return rtr_unpacked_explain(&recording->content, error);
 }
 
 /* A branch replays from its savestate. Where that leaves something out, the recording must do without it too. */

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
-enum { MOST_COLUMNS = 256, LONGEST_NAME = 64, STICK_CENTRE = 128 };
+enum { MOST_COLUMNS = 256, LONGEST_NAME = 64, STICK_CENTRE = 128, LARGEST_BATTERY = 4 << 20 };
 
 /* Some converters leave the key empty, or leave the second pad out of it. */
 #define NES_CONSOLE "Reset|Power|"
@@ -71,7 +72,8 @@ typedef struct bk2 {
     char platform[LONGEST_NAME];
     char core[LONGEST_NAME];
     char version[LONGEST_NAME];
-    const char *start; /* what it starts from, unless that is power-on */
+    bool starts_from_state;
+    bool starts_from_battery;
     column columns[MOST_COLUMNS];
     size_t count;
     bool has_wide_sticks;
@@ -104,9 +106,9 @@ static bool read_setting(bk2 *in, char *line, rtr_error *error)
     if (strcmp(key, "PAL") == 0 && is_true(value))
         in->movie->region = "pal";
     if (strcmp(key, "StartsFromSavestate") == 0 && is_true(value))
-        in->start = "a savestate";
+        in->starts_from_state = true;
     if (strcmp(key, "StartsFromSaveRam") == 0 && is_true(value))
-        in->start = "a battery save";
+        in->starts_from_battery = true;
     return true;
 }
 
@@ -270,16 +272,43 @@ static bool read_member(bk2 *in, const char *stem, bool (*read_line)(bk2 *, char
     return ok;
 }
 
+/* Newer BizHawks pack the member with Zstandard, whatever its name, and do not state its size. */
+static bool unpack_battery(rtr_buffer *battery, rtr_error *error)
+{
+    if (battery->size < sizeof(uint32_t) || rtr_load_le(battery->data, sizeof(uint32_t)) != ZSTD_MAGICNUMBER)
+        return true;
+    rtr_buffer packed = *battery;
+    *battery = (rtr_buffer){0};
+    uint8_t *room = rtr_buffer_room(battery, LARGEST_BATTERY);
+    size_t size = room ? ZSTD_decompress(room, LARGEST_BATTERY, packed.data, packed.size) : 0;
+    rtr_buffer_free(&packed);
+    if (ZSTD_isError(size))
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "damaged, or larger than %d MiB", LARGEST_BATTERY >> 20);
+    battery->size = size;
+    return rtr_buffer_check(battery, error);
+}
+
+static bool read_battery(bk2 *in, rtr_error *error)
+{
+    static const char member[] = "MovieSaveRam";
+    rtr_buffer *battery = &in->movie->battery;
+    if (!in->starts_from_battery)
+        return true;
+    if (!rtr_archive_find(in->archive, member))
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "it starts from a battery save, but has no member '%s.bin'", member);
+    if (!rtr_archive_read(in->archive, LARGEST_BATTERY, battery, error) || !unpack_battery(battery, error))
+        return rtr_fail_in(error, "%s", member);
+    return true;
+}
+
 static bool check_header(bk2 *in, rtr_error *error)
 {
     rtr_movie *movie = in->movie;
     const char *number = in->version + strcspn(in->version, "0123456789");
     snprintf(movie->emulator, sizeof movie->emulator, "BizHawk%s%s%s%s%s", *number ? " " : "", number,
              *in->core ? " (" : "", in->core, *in->core ? ")" : "");
-    if (!in->start && (rtr_archive_find(in->archive, "Core") || rtr_archive_find(in->archive, "CoreText")))
-        in->start = "a savestate";
-    if (in->start)
-        return rtr_movie_refuse_start(movie, in->start, error);
+    if (in->starts_from_state || rtr_archive_find(in->archive, "Core") || rtr_archive_find(in->archive, "CoreText"))
+        return rtr_movie_refuse_start(movie, "a savestate", error);
     /* That of a disc is taken over its sectors in a way of BizHawk's own. */
     if (strcmp(in->platform, "PSX") == 0)
         movie->hash_size = 0;
@@ -294,7 +323,7 @@ static bool check_header(bk2 *in, rtr_error *error)
 bool rtr_bk2_read(rtr_archive *archive, rtr_movie *movie, rtr_error *error)
 {
     bk2 in = {.movie = movie, .archive = archive};
-    return read_member(&in, "Header", read_setting, error) && check_header(&in, error) &&
+    return read_member(&in, "Header", read_setting, error) && check_header(&in, error) && read_battery(&in, error) &&
            rtr_bk2_read_settings(archive, in.platform, in.core, movie, error) &&
            read_member(&in, "Input Log", read_log_line, error);
 }

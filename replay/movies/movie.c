@@ -96,6 +96,7 @@ bool rtr_movie_read(const char *path, rtr_warnings warnings, rtr_movie *movie, r
 void rtr_movie_free(rtr_movie *movie)
 {
     rtr_buffer_free(&movie->start_state);
+    rtr_buffer_free(&movie->battery);
     rtr_buffer_free(&movie->ram_fill);
     free(movie->options.items);
     free(movie->stretches.items);

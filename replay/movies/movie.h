@@ -31,6 +31,7 @@ typedef struct rtr_movie {
     uint8_t hash[RTR_MOVIE_LONGEST_HASH]; /* of the content: a CRC32, an MD5 or a SHA-1, going by its size */
     size_t hash_size;
     rtr_buffer start_state; /* a libretro core's */
+    rtr_buffer battery;     /* to switch on with; empty for a blank one */
     RTR_ARRAY(rtr_movie_stretch) stretches;
     uint64_t frames;
 } rtr_movie;

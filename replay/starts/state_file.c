@@ -1,6 +1,5 @@
 #include "replay/starts/state_file.h"
 
-#include "engine/consoles.h"
 #include "engine/program_match.h"
 #include "replay/starts/retroarch.h"
 #include "replay/starts/state_makers.h"
@@ -88,12 +87,6 @@ void rtr_state_name_content(rtr_buffer *state, const char *content_hash)
         rtr_rastate_wrap(state, content_hash, &named);
     rtr_buffer_free(state);
     *state = named;
-}
-
-const char *rtr_state_file_nes_core(const rtr_state_file *file, const char *content)
-{
-    bool is_nes = rtr_console_find(content, NULL, NULL) == rtr_console_named("nes");
-    return is_nes ? rtr_state_maker_of(&file->state).nes_core : NULL;
 }
 
 static bool check_maker(const rtr_buffer *state, const rtr_buffer *own, const char *core, rtr_error *error)

@@ -19,9 +19,6 @@ bool rtr_state_file_unwrap(rtr_state_file *file, rtr_error *error);
 /* Has a state say which content it is of, if it does not already, in a way that RetroArch still loads. */
 void rtr_state_name_content(rtr_buffer *state, const char *content_hash);
 
-/* Our own NES is the default for most games, and has never made RetroArch's states or those of the first release. For
- * such a state and an NES game this gives the core that did, and otherwise NULL. */
-const char *rtr_state_file_nes_core(const rtr_state_file *file, const char *content);
 /* Tries the state on a machine that has just been opened with this description, and that can then only be closed.
  * Fails with the cause for a state of another core or game. `date` is as in rtr_state_facts. */
 bool rtr_state_file_try(const rtr_state_file *file, rtr_machine *machine, const rtr_machine_desc *desc,

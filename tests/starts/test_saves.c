@@ -1,8 +1,10 @@
 #include "engine/battery.h"
 #include "engine/psp/devices/sfo.h"
+#include "tests/replay/zip_file.h"
 #include "tests/starts/starts.h"
 
 #include <utime.h>
+#include <zstd.h>
 
 /* Our ROMs write only the first bytes of their batteries. */
 enum { UNTOUCHED = 0x100, CARD_SIZE = 128 << 10, SAVED_AT = 1700000000 };
@@ -224,4 +226,29 @@ Test(saves, an_assertion_file_names_a_save_and_a_state)
                                         "test late\nstate late.state\nmemory 0x10:u16 == %ld\n",
                                         rom, pattern_at(UNTOUCHED), last_value("run.rtr", "0x10:u16") + 10));
     retrace_gives(0, "test", "a.rtest");
+}
+
+Test(saves, a_bizhawk_movie_brings_its_own)
+{
+    static const char header[] = "Platform NES\nStartsFromSaveRam True\n";
+    static const char log[] = "|..|........|\n|..|........|\n";
+    const char *rom = test_rom("pad.nes", "nes");
+    rtr_buffer save = patterned_file("game.sav", 8192);
+    char packed[16384];
+    size_t packed_size = ZSTD_compress(packed, sizeof packed, save.data, save.size, 1);
+    const zip_member saves[] = {{"MovieSaveRam.bin", save.data, save.size},
+                                {"MovieSaveRam.bin.zst", packed, packed_size},
+                                {"MovieSaveRam.bin", packed, packed_size - 1}};
+    for (size_t i = 0; i < RTR_COUNT(saves); i++) {
+        const zip_member members[] = {
+            {"Header.txt", header, strlen(header)}, {"Input Log.txt", log, strlen(log)}, saves[i]};
+        cr_assert(write_zip(scratch_path("run.bk2"), members, RTR_COUNT(members), true));
+        if (i == RTR_COUNT(saves) - 1)
+            break;
+        record(0, rom, "--movie", "run.bk2");
+        cr_assert_eq(last_value("run.rtr", "0x6100"), pattern_at(UNTOUCHED));
+        retrace_gives(0, "replay", "run.rtr");
+        assert_contains(record(2, rom, "--movie", "run.bk2", "--save", "game.sav").err, "a battery save of its own");
+    }
+    assert_contains(record(2, rom, "--movie", "run.bk2").err, "run.bk2: MovieSaveRam: damaged");
 }
