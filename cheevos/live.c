@@ -57,6 +57,11 @@ void rtr_live_reset(rtr_live *live)
         live->stepper.standing.measured.bits = RTR_MEASURED_UNKNOWN;
 }
 
+void rtr_live_activate(rtr_live *live)
+{
+    live->stepper.standing.state = RTR_STATE_ACTIVE;
+}
+
 bool rtr_live_step(rtr_live *live, rtr_peek *peek, void *user, rtr_state *reported, rtr_error *error)
 {
     *reported = RTR_STATE_INACTIVE;

@@ -19,6 +19,16 @@ test('a trigger waits until it has been false', () => {
     assert.equal(runTrigger('0xH0001=5', [{ 1: 5 }, { 1: 5 }]).triggeredFrame, null);
 });
 
+test('test() neither waits nor stays triggered, and keeps hits', () => {
+    const trigger = parseTrigger('0xH0001=5.2._0xH0002=0');
+    assert.deepEqual([trigger.test(() => 5), trigger.test((address) => (address === 1 ? 5 : 0))], [false, true]);
+    assert.deepEqual([trigger.test(() => 0), trigger.test(() => 1)], [true, false]);
+    assert.equal(
+        parseTrigger('0xH0001=5').test(() => 5),
+        true,
+    );
+});
+
 test('memory is an array, bytes, a Map, an object or a function', () => {
     const sources = [
         [0, 0x34, 0x12],

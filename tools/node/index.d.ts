@@ -124,6 +124,8 @@ export class Trigger {
     readonly hasHits: boolean;
     /** Runs one frame. */
     evaluate(peek: Peek): State;
+    /** Runs one frame from the state `active`, whatever the state was, and says whether it triggered. */
+    test(peek: Peek): boolean;
     /** Group 0 is the core. */
     getHitCount(group: number, condition: number): number | undefined;
     /** Back to `waiting`, with no hits. Delta and prior values stay. */

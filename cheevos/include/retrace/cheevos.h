@@ -172,6 +172,8 @@ typedef bool rtr_peek(void *user, uint32_t address, size_t size, uint32_t *value
 RTR_API bool rtr_live_step(rtr_live *live, rtr_peek *peek, void *user, rtr_state *reported, rtr_error *error);
 /* Back to waiting, with no hits. Deltas and priors stay. */
 RTR_API void rtr_live_reset(rtr_live *live);
+/* Makes it active, so that it can trigger on the next frame though it was waiting or has triggered. Hits stay. */
+RTR_API void rtr_live_activate(rtr_live *live);
 
 typedef struct rtr_live_status {
     rtr_state state; /* the stored one */

@@ -113,6 +113,7 @@ NAPI_MODULE_INIT()
         {.utf8name = "parseTrigger", .method = addon_parse_trigger},
         {.utf8name = "evaluate", .method = addon_evaluate},
         {.utf8name = "reset", .method = addon_reset},
+        {.utf8name = "activate", .method = addon_activate},
         {.utf8name = "status", .method = addon_status},
         {.utf8name = "hits", .method = addon_hits},
         {.utf8name = "run", .method = addon_run},

@@ -18,6 +18,7 @@ napi_value addon_parse_recording(napi_env env, napi_callback_info call);
 napi_value addon_parse_trigger(napi_env env, napi_callback_info call);
 napi_value addon_evaluate(napi_env env, napi_callback_info call);
 napi_value addon_reset(napi_env env, napi_callback_info call);
+napi_value addon_activate(napi_env env, napi_callback_info call);
 napi_value addon_status(napi_env env, napi_callback_info call);
 napi_value addon_hits(napi_env env, napi_callback_info call);
 const rtr_set *addon_set_of(napi_env env, napi_value object);

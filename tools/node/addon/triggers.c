@@ -88,6 +88,12 @@ napi_value addon_reset(napi_env env, napi_callback_info call)
     return NULL;
 }
 
+napi_value addon_activate(napi_env env, napi_callback_info call)
+{
+    rtr_live_activate(live_of(env, addon_take_arguments(env, call).at[0]));
+    return NULL;
+}
+
 napi_value addon_status(napi_env env, napi_callback_info call)
 {
     rtr_live_status status = rtr_live_get_status(live_of(env, addon_take_arguments(env, call).at[0]));

@@ -23,6 +23,7 @@ import { fileURLToPath } from 'node:url';
  * @property {(definition: string) => Parsed} parseTrigger
  * @property {(trigger: Parsed, peek: Peek) => State} evaluate
  * @property {(trigger: Parsed) => void} reset
+ * @property {(trigger: Parsed) => void} activate
  * @property {(trigger: Parsed) => { state: State, measured: number, hasHits: boolean }} status
  * @property {(trigger: Parsed, group: number, condition: number) => number | undefined} hits
  * @property {(trigger: Parsed, trace: Trace, from: number, to: number, assumeZero: boolean) => Run} run

@@ -132,6 +132,12 @@ export class Trigger {
         return advising(() => engine.evaluate(this.#parsed, createPeek(peek)));
     }
 
+    /** @param {api.Peek} peek */
+    test(peek) {
+        engine.activate(this.#parsed);
+        return this.evaluate(peek) === 'triggered';
+    }
+
     reset() {
         engine.reset(this.#parsed);
     }
