@@ -48,6 +48,16 @@ Test(assertions, each_form_can_pass_and_can_fail)
     }
 }
 
+Test(assertions, a_golden_trace_that_lacks_part_of_the_run_cannot_pass)
+{
+    scratch_text("recording.txt", "frame,0x10:u8\n100,0x10=0\n110,0x10=1\n120\n");
+    retrace_gives(0, "import", "recording.txt", "-o", "less.rtr");
+    const char *test = scratch_text("a.rtest", "test it\ntrace boss\nslice 100 to 109\nrun matches less.rtr\n");
+    assert_contains(retrace_gives(2, "test", test).out, "cannot tell");
+    retrace_gives(0, "test", test, "--update");
+    retrace_gives(0, "test", test);
+}
+
 Test(assertions, a_script_that_would_not_be_played_is_refused)
 {
     assert_contains(

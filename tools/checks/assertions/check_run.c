@@ -3,9 +3,11 @@
 #include "trace/base/file.h"
 #include "trace/compare/diff.h"
 #include "trace/formats/open.h"
+#include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SHOWN_COLUMNS = 5 };
 
@@ -25,12 +27,22 @@ static void put_divergence(checker *check, const rtr_column_divergence *column)
         rtr_buffer_printf(&check->failure, "%" PRId64 ", but found %" PRId64 "\n", where->b, where->a);
 }
 
+static void put_cores(checker *check, const rtr_trace *golden)
+{
+    const char *expected = rtr_trace_property(golden, RTR_KEY_CORE_NAME);
+    const char *found = rtr_trace_property(check->trace, RTR_KEY_CORE_NAME);
+    if (expected && found && strcmp(expected, found) != 0)
+        rtr_buffer_printf(&check->failure, "  the golden trace is of the core %s, but this run is of %s\n", expected,
+                          found);
+}
+
 static void put_difference(checker *check, const rtr_trace *golden, const rtr_diff *diff)
 {
     rtr_buffer *failure = &check->failure;
     rtr_buffer_printf(failure, "expected the same run, but they part at ");
     put_frames(check, (rtr_slice){diff->first_frame, diff->first_frame}, failure);
     rtr_buffer_printf(failure, "\n");
+    put_cores(check, golden);
     if (diff->starts_differ || diff->ends_differ)
         rtr_buffer_printf(failure,
                           "  expected frames %" PRIu64 " to %" PRIu64 ", but found %" PRIu64 " to %" PRIu64 "\n",
@@ -48,8 +60,6 @@ static bool compare_run(checker *check, rtr_diff_desc desc)
     desc.has_span = check->test->setup.slice_from;
     desc.from = check->run.from;
     desc.to = check->run.to;
-    /* The golden trace says what is expected, so the run may have more. */
-    desc.ignores_extra[0] = true;
     if (!rtr_named_open(check->suite->store, check->claim->text, check->warnings, &golden, &check->error))
         return false;
     bool ok = rtr_diff_run(check->trace, golden, &desc, &diff, &check->error);
