@@ -140,6 +140,8 @@ Test(sound, what_a_savestate_does_not_carry_is_no_desync, .init = prepare_toy)
     retrace_gives(0, "cut", "run.rtr", "--from", "1100", "-o", "cut.rtr");
     assert_contains(retrace_gives(0, "replay", "cut.rtr", "--json").out, "\"audio\"");
     assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100", "--json").out, "\"audio\"");
+    assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100").err, "'audio' was not compared");
+    cr_assert_str_empty(retrace_gives(0, "replay", "run.rtr").err);
 }
 
 /* As play's slots do: it saves after frame 9, and loads that before frame 20. */
@@ -172,4 +174,5 @@ Test(savestates, the_frame_of_a_loaded_state_outlasts_a_replay_and_a_cut)
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "loaded.rtr").out, " 31  achievement");
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "again.rtr").out, " 31  achievement");
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "cut.rtr").out, " 36  achievement");
+    assert_contains(retrace_gives(0, "export", "loaded.rtr", "--format", "recording", "0").err, "load at frame 20");
 }

@@ -31,6 +31,14 @@ static json_t *list_left_out(const rtr_trace *trace, const rtr_check_result *res
     return names;
 }
 
+static void print_match(const rtr_trace *trace, const rtr_check_result *result)
+{
+    printf("frames %" PRIu64 " to %" PRIu64 " replay as recorded\n", result->first, result->last);
+    for (size_t i = 0; i < result->left_out_count; i++)
+        fprintf(stderr, "retrace: '%s' was not compared on every frame: this core's savestates need not carry it\n",
+                rtr_trace_column_name(trace, result->left_out[i]));
+}
+
 /* The trace's own build is looked for, and stepped beside the one that was given. */
 static void report_parting(const cli_call *call, rtr_trace *trace, const rtr_desync *desync, json_t *report)
 {
@@ -57,7 +65,7 @@ static int report_replay(const cli_call *call, const rtr_trace *trace, const rtr
     else if (desync)
         cli_print_desync(trace, desync);
     else
-        printf("frames %" PRIu64 " to %" PRIu64 " replay as recorded\n", result->first, result->last);
+        print_match(trace, result);
     if (desync && to_step)
         report_parting(call, to_step, desync, report);
     if (report)
