@@ -107,6 +107,8 @@ struct rtr_debugger {
     uint32_t (*fold)(rtr_machine *machine, uint32_t address);
     /* Where the code that is now at an address lies in a banked cartridge's program, or RTR_NOT_IN_ROM. */
     uint32_t (*rom_offset)(rtr_machine *machine, uint32_t address);
+    /* How far the program was moved, from the addresses that it was linked at, as it was loaded. */
+    uint32_t (*load_offset)(rtr_machine *machine);
     /* The threads that have started and not ended. False past the last. */
     bool (*thread_at)(rtr_machine *machine, size_t index, rtr_thread *thread);
 };

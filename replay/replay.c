@@ -260,6 +260,16 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
     return take_over(replay, writer, frame, error);
 }
 
+bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *state, rtr_error *error)
+{
+    replay->fresh = replay->begun = false;
+    replay->restored = true;
+    replay->restored_at_start = false;
+    replay->desync.count = 0;
+    return restore_settings(replay, frame, error) && rtr_session_load_keyframe(replay->session, frame, state, error) &&
+           take_over(replay, NULL, frame, error);
+}
+
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
     return load_keyframe(replay, frame, NULL, error);

@@ -44,6 +44,8 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
 bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
 /* Loads the keyframe at this very frame, and neither tries another nor confirms a desync. */
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error);
+/* The same with a state that this replay's session saved after the frame. */
+bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *state, rtr_error *error);
 /* Powers the machine on afresh. It remembers which keyframes are bad. */
 bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error);
 /* The second half of a seek with a writer, for a caller that wants to look first. */

@@ -185,6 +185,11 @@ static size_t read_memory(rtr_machine *machine, uint32_t address, void *bytes, s
     return size;
 }
 
+static uint32_t load_offset(rtr_machine *machine)
+{
+    return ((psp_machine *)machine)->program_offset;
+}
+
 static const char *state_of(const psp_machine *psp, const psp_thread *thread)
 {
     if (thread->suspended)
@@ -232,5 +237,6 @@ const rtr_debugger psp_debugger = {
     .read_registers = read_registers,
     .read_memory = read_memory,
     .fold = fold,
+    .load_offset = load_offset,
     .thread_at = thread_at,
 };

@@ -58,6 +58,7 @@ struct psp_machine {
     bool host_failed;
     rtr_error host_error;
 
+    uint32_t program_offset; /* what loading added to the addresses of the first module */
     rtr_region region;
     void **states;
     RTR_ARRAY(struct psp_object_list) object_lists;

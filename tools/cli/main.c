@@ -10,7 +10,7 @@ extern const cli_command cli_record_command, cli_replay_command, cli_audit_comma
     cli_search_command, cli_mark_command, cli_check_command, cli_salvage_command, cli_import_command,
     cli_export_command, cli_list_command, cli_remove_command, cli_cheevos_command, cli_lint_command, cli_test_command,
     cli_init_command, cli_sync_command, cli_report_command, cli_singlestep_command, cli_disasm_command,
-    cli_who_wrote_command, cli_autotest_command, cli_diagnose_command, cli_retroarch_command;
+    cli_who_wrote_command, cli_debug_command, cli_autotest_command, cli_diagnose_command, cli_retroarch_command;
 
 /* These have no `run`: each is a program beside this one. */
 static const cli_command play = {.name = "play", .summary = "Play a game in a window, and record it"};
@@ -46,6 +46,7 @@ static const cli_command *const commands[] = {
     &cli_singlestep_command,
     &cli_disasm_command,
     &cli_who_wrote_command,
+    &cli_debug_command,
     &cli_autotest_command,
     &cli_diagnose_command,
     &cli_retroarch_command,

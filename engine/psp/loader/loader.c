@@ -154,6 +154,8 @@ static bool place_segments(psp_machine *psp, elf_file *elf, psp_placement placem
         return rtr_fail(error, RTR_ERROR_LIMIT, "its %u bytes, linked at 0x%08x, do not fit in free user memory",
                         module->size, (uint32_t)start);
     elf->base = is_fixed ? 0 : module->address - (uint32_t)start;
+    if (module == psp_object_at(psp, &psp_module_object, 0) && !psp->cycles)
+        psp->program_offset = elf->base;
     psp_fill(psp, module->address, 0, module->size);
     for (size_t i = 0; i < elf->header.e_phnum; i++) {
         Elf32_Phdr segment = segment_at(elf, i);

@@ -1,6 +1,9 @@
 #include "trace/base/os/sockets.h"
 
 #include <arpa/inet.h>
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <poll.h>
 #include <unistd.h>
 
 bool rtr_listen_on_loopback(uint16_t *port, intptr_t *listener, rtr_error *error)
@@ -19,4 +22,47 @@ bool rtr_listen_on_loopback(uint16_t *port, intptr_t *listener, rtr_error *error
     if (made >= 0)
         close(made);
     return false;
+}
+
+bool rtr_socket_accept(intptr_t listener, intptr_t *connection, rtr_error *error)
+{
+    int made;
+    do
+        made = accept4((int)listener, NULL, NULL, SOCK_CLOEXEC);
+    while (made < 0 && (errno == EINTR || errno == ECONNABORTED));
+    if (made < 0)
+        return rtr_fail_errno(error, "cannot take a connection");
+    setsockopt(made, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    *connection = made;
+    return true;
+}
+
+bool rtr_socket_is_ready(intptr_t connection)
+{
+    return poll(&(struct pollfd){.fd = (int)connection, .events = POLLIN}, 1, 0) > 0;
+}
+
+size_t rtr_socket_receive(intptr_t connection, void *bytes, size_t size)
+{
+    ssize_t count;
+    do
+        count = recv((int)connection, bytes, size, 0);
+    while (count < 0 && errno == EINTR);
+    return count > 0 ? (size_t)count : 0;
+}
+
+bool rtr_socket_send(intptr_t connection, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = send((int)connection, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+void rtr_socket_close(intptr_t handle)
+{
+    close((int)handle);
 }

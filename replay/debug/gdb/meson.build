@@ -1,0 +1,1 @@
+machine_sources += files('monitor.c', 'packets.c', 'request.c', 'server.c', 'target.c')

@@ -1,0 +1,1 @@
+machine_sources += files('bookmarks.c', 'search.c', 'timeline.c', 'traps.c')
