@@ -1,6 +1,7 @@
 #include "replay/check.h"
 
 #include "trace/model/names.h"
+#include "trace/query/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -86,8 +87,11 @@ void rtr_desync_describe(const rtr_trace *trace, const rtr_desync *desync, rtr_b
         const rtr_mismatch *mismatch = &desync->details[i];
         rtr_column_kind kind = rtr_trace_column_kind(trace, mismatch->column);
         rtr_buffer_printf(text, "  %s", rtr_trace_column_name(trace, mismatch->column));
+        char name[RTR_NAME_TEXT];
         if (kind == RTR_COLUMN_MEMORY)
             rtr_buffer_printf(text, " 0x%04x", mismatch->address);
+        if (kind == RTR_COLUMN_MEMORY && *rtr_trace_name_at(trace, mismatch->address, 1, name))
+            rtr_buffer_printf(text, " (%s)", name);
         if (mismatch->of_running_hash)
             rtr_buffer_printf(text, " (running hash)");
         if (kind == RTR_COLUMN_EVENT || mismatch->of_running_hash)

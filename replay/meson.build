@@ -15,4 +15,4 @@ machine_sources += files('starts/retroarch.c', 'starts/save_file.c', 'starts/sta
 machine_sources += files('game_hash/disc.c', 'game_hash/discs.c', 'game_hash/files.c', 'game_hash/game_hash.c')
 machine_sources += files('debug/bus_calls.c', 'debug/calls.c', 'debug/parting.c', 'debug/probe.c', 'debug/unwind.c',
                          'debug/source.c', 'debug/watch.c', 'debug/writers.c')
-machine_sources += files('symbols.c')
+machine_sources += files('debug/listed_names.c', 'symbols.c')

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_WORD = 64 };
+enum { MAX_WORD = RTR_NAME_TEXT };
 
 static const struct {
     const char *sign;
@@ -35,7 +35,28 @@ static bool read_comparison(const char *sign, unsigned *orders, rtr_error *error
     return rtr_fail(error, RTR_ERROR_INVALID, "'%s' is not one of ==, !=, <, <=, > and >=", sign);
 }
 
-bool rtr_memory_command_read(const rtr_pad_command *written, rtr_memory_command *command, rtr_error *error)
+static bool read_target(const char *text, const rtr_symbols *symbols, rtr_poke *poke, rtr_error *error)
+{
+    if (!symbols || !rtr_is_name(text))
+        return rtr_poke_parse_target(text, poke, error);
+    rtr_value value;
+    if (!rtr_name_parse_value(symbols, text, &value, error))
+        return false;
+    poke->address = value.address;
+    poke->size = value.size;
+    return !value.pointer_count ||
+           rtr_fail(error, RTR_ERROR_INVALID, "'%s' lies behind a pointer, and a script needs a fixed address", text);
+}
+
+bool rtr_memory_command_has_name(const rtr_pad_command *written)
+{
+    char start[sizeof "*::"];
+    snprintf(start, sizeof start, "%.*s", (int)RTR_MIN(written->target.size, sizeof start), written->target.text);
+    return rtr_is_name(start);
+}
+
+bool rtr_memory_command_read(const rtr_pad_command *written, const rtr_symbols *symbols, rtr_memory_command *command,
+                             rtr_error *error)
 {
     char target[MAX_WORD];
     char sign[MAX_WORD];
@@ -47,7 +68,7 @@ bool rtr_memory_command_read(const rtr_pad_command *written, rtr_memory_command 
                                     .poke.is_frozen = written->verb == RTR_PAD_FREEZE,
                                     .has_address = *target,
                                     .has_size = strchr(target, ':')};
-    if (*target && !rtr_poke_parse_target(target, &command->poke, error))
+    if (*target && !read_target(target, symbols, &command->poke, error))
         return false;
     if (*sign && !read_comparison(sign, &command->orders, error))
         return false;
@@ -63,7 +84,7 @@ bool rtr_memory_command_parse(const char *line, rtr_memory_command *command, rtr
     if (!rtr_pad_parser_next(&parser, &written, &unused) || !rtr_pad_verb_reaches_memory(written.verb) ||
         written.verb == RTR_PAD_UNTIL || parser.next != parser.end)
         return rtr_fail(error, RTR_ERROR_INVALID, "expected `poke ADDR VALUE`, `freeze ADDR VALUE` or `thaw`");
-    return rtr_memory_command_read(&written, command, error);
+    return rtr_memory_command_read(&written, NULL, command, error);
 }
 
 bool rtr_memory_command_check(const rtr_memory_command *command, rtr_machine *machine, rtr_error *error)

@@ -5,6 +5,7 @@
 
 #include "engine/pad/syntax.h"
 #include "engine/poke.h"
+#include "trace/query/names.h"
 
 typedef struct rtr_memory_command {
     rtr_pad_verb verb;
@@ -14,7 +15,10 @@ typedef struct rtr_memory_command {
     bool has_size;
 } rtr_memory_command;
 
-bool rtr_memory_command_read(const rtr_pad_command *written, rtr_memory_command *command, rtr_error *error);
+/* Whether it needs symbols to be read. Otherwise they may be NULL. */
+bool rtr_memory_command_has_name(const rtr_pad_command *written);
+bool rtr_memory_command_read(const rtr_pad_command *written, const rtr_symbols *symbols, rtr_memory_command *command,
+                             rtr_error *error);
 /* One `poke`, `freeze` or `thaw`, as a person types it. */
 bool rtr_memory_command_parse(const char *line, rtr_memory_command *command, rtr_error *error);
 /* Fails if this machine does not have that memory. */

@@ -13,6 +13,7 @@ enum { MAX_SCRIPT_SIZE = 256 << 20, MAX_WORD_SHOWN = 60, MAX_REMARKS = 20 };
 struct rtr_script {
     rtr_route route;
     char *name;
+    rtr_symbols *symbols;
     rtr_pokes pokes;
     rtr_memory_command last; /* of those that reach into memory */
     bool is_over;
@@ -124,8 +125,8 @@ static bool review_script(const char *name, const char *text, size_t size, rtr_w
                      parser.line, command.count);
         if (command.label.size)
             ok = review_label(&pass, &command, parser.line, depth > 0, error);
-        if (rtr_pad_verb_reaches_memory(command.verb))
-            ok = rtr_memory_command_read(&command, &(rtr_memory_command){0}, error) ||
+        if (rtr_pad_verb_reaches_memory(command.verb) && !rtr_memory_command_has_name(&command))
+            ok = rtr_memory_command_read(&command, NULL, &(rtr_memory_command){0}, error) ||
                  rtr_fail_in(error, "%s:%u", name, parser.line);
     }
     if (ok && line_of_x && remarks & RTR_PAD_SAID_NINTENDO)
@@ -171,9 +172,25 @@ void rtr_script_free(rtr_script *script)
 {
     if (!script)
         return;
+    rtr_symbols_free(script->symbols);
     free(script->name);
     free(script->pokes.items);
     free(script);
+}
+
+uint32_t rtr_script_first_name(const rtr_script *script)
+{
+    rtr_pad_parser parser = script->route.parser;
+    rtr_pad_command written;
+    while (rtr_pad_parser_next(&parser, &written, &(rtr_pad_problem){0}) && written.verb != RTR_PAD_DONE)
+        if (rtr_memory_command_has_name(&written))
+            return parser.line;
+    return 0;
+}
+
+void rtr_script_take_symbols(rtr_script *script, rtr_symbols *symbols)
+{
+    script->symbols = symbols;
 }
 
 static bool check_memory_commands(const rtr_script *script, const char *name, rtr_machine *machine, rtr_error *error)
@@ -184,7 +201,8 @@ static bool check_memory_commands(const rtr_script *script, const char *name, rt
     while (rtr_pad_parser_next(&parser, &written, &(rtr_pad_problem){0}) && written.verb != RTR_PAD_DONE) {
         if (!rtr_pad_verb_reaches_memory(written.verb))
             continue;
-        if (!rtr_memory_command_read(&written, &command, error) || !rtr_memory_command_check(&command, machine, error))
+        if (!rtr_memory_command_read(&written, script->symbols, &command, error) ||
+            !rtr_memory_command_check(&command, machine, error))
             return rtr_fail_in(error, "%s:%u", name, parser.line);
     }
     return true;
@@ -278,7 +296,7 @@ static bool advance(rtr_script *script, const rtr_machine *machine, bool has_run
             return true;
         if (!rtr_pad_verb_reaches_memory(command->verb))
             continue;
-        if (!rtr_memory_command_read(command, &script->last, error) ||
+        if (!rtr_memory_command_read(command, script->symbols, &script->last, error) ||
             !rtr_memory_command_obey(&script->last, &script->pokes, error))
             return false;
     }

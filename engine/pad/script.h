@@ -12,6 +12,7 @@
 
 #include "engine/machine.h"
 #include "trace/query/poke.h"
+#include "trace/symbols/symbols.h"
 
 typedef struct rtr_script rtr_script;
 
@@ -35,6 +36,10 @@ bool rtr_script_load(const char *path, rtr_warnings warnings, rtr_script **scrip
 bool rtr_script_parse(const char *name, const char *text, size_t size, rtr_warnings warnings, rtr_script **script,
                       rtr_error *error);
 void rtr_script_free(rtr_script *script);
+
+/* The first line that has a name for an address, or 0. Such a script needs symbols before it is fitted. */
+uint32_t rtr_script_first_name(const rtr_script *script);
+void rtr_script_take_symbols(rtr_script *script, rtr_symbols *symbols);
 
 /* Before the first frame. What the console lacks is left out from now on, with one warning, since one script may serve
  * several consoles. Fails, naming the line, for any other input or poke that would not reach the game. */

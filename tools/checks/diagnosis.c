@@ -5,6 +5,7 @@
 #include "trace/base/reader.h"
 #include "trace/model/names.h"
 #include "trace/model/series.h"
+#include "trace/query/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -191,6 +192,24 @@ static bool add_screen(const survey *run)
     return ok;
 }
 
+/* Gives each entry of a list the function and line of its "pc". */
+static void add_sources(const survey *run, const char *list)
+{
+    const json_t *entries = json_object_get(run->findings, list);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        const char *text = json_string_value(json_object_get(entry, "pc"));
+        rtr_source_line lines[RTR_MAX_INLINED];
+        uint32_t pc;
+        if (text && rtr_address_parse(text, strlen(text), &pc) &&
+            rtr_symbols_source(rtr_trace_symbols(run->trace), pc, RTR_NO_ROM_OFFSET, lines))
+            json_object_set_new(entry, "source",
+                                json_pack("{s:o, s:o, s:o}", "function", rtr_json_string(lines->function), "file",
+                                          rtr_json_string(lines->file), "line",
+                                          lines->file ? json_integer(lines->line) : json_null()));
+    }
+}
+
 bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findings, rtr_error *error)
 {
     rtr_column column;
@@ -215,9 +234,12 @@ bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findi
         add_ranking(&run, PSP_COLUMN_CALLS, count_call, top, "calls", "call_count") &&
         add_ranking(&run, PSP_COLUMN_UNIMPLEMENTED, count_missing, SIZE_MAX, "unimplemented", "unimplemented_count") &&
         add_ranking(&run, PSP_COLUMN_SAMPLES, count_samples, top, "hot_pcs", "pc_samples");
-    if (ok)
-        *findings = run.findings;
-    else
+    if (!ok) {
         json_decref(run.findings);
-    return ok;
+        return false;
+    }
+    add_sources(&run, "threads");
+    add_sources(&run, "hot_pcs");
+    *findings = run.findings;
+    return true;
 }

@@ -1,6 +1,7 @@
 /* Keeping open traces in step with their files. */
 #include "tools/viewer/library.h"
 
+#include "replay/symbols.h"
 #include "tools/viewer/achievements.h"
 #include "trace/base/hash.h"
 #include "trace/base/os/clock.h"
@@ -139,6 +140,10 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
     if ((!view_stored_name(entry->name) && !check_links(library, entry->name, error)) ||
         !view_open_trace(library->store, entry->name, library->warnings, &entry->trace, error)) {
         entry->trace = NULL;
+        return false;
+    }
+    if (!rtr_trace_use_symbols(entry->trace, library->symbols, library->content, library->warnings, error)) {
+        view_entry_let_go(entry);
         return false;
     }
     if (library->assumes_zero)

@@ -42,6 +42,8 @@ typedef struct view_entry {
 typedef struct view_library {
     const char *store; /* its folder */
     rtr_warnings warnings;
+    const char *symbols; /* these two may be NULL */
+    const char *content;
     bool assumes_zero;
     RTR_ARRAY(view_root) roots;
     rtr_words set_files;

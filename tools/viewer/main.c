@@ -78,6 +78,8 @@ static int run(int argc, char **argv)
     cli_call call = cli_parse(&cli_view_command, argc, argv, &own);
     call.content = own.content;
     own.library.store = call.store_path;
+    own.library.symbols = call.symbols;
+    own.library.content = call.content;
     own.library.assumes_zero = call.assume_zero;
     own.library.warnings = cli_warnings;
     view_replayers replayers = {.machine = cli_replay_desc(&call).machine};
@@ -100,7 +102,7 @@ const cli_command cli_view_command = {
     .help = "A PATH is a TRACE, a folder to look for traces in, a store, or a set file. Without one, the current "
             "folder and the store are shown. Two traces open side by side, where they first differ.",
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_MACHINE | CLI_ASSUME_ZERO,
+    .shared = CLI_SYMBOLS | CLI_MACHINE | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
     .run = run,

@@ -139,6 +139,10 @@ static bool compare(rtr_comparison *comparison)
     bool one_has_no_frames = diff->from > diff->to && diff->differs;
     if (!diff->compared_columns && !one_has_no_frames && !give_up(comparison))
         return false;
+    bool wants_all = !comparison->desc->ignores_extra[0] || !comparison->desc->ignores_extra[1];
+    if (diff->is_by_name && wants_all &&
+        !rtr_diff_add_gap(comparison, (rtr_diff_gap){RTR_GAP_UNNAMED, .cause = RTR_GAP_MOVED}))
+        return false;
     if (!rtr_diff_find_gaps(comparison))
         return false;
     return diff->differs || (rtr_diff_check_chunks(comparison, 0) && rtr_diff_check_chunks(comparison, 1));
@@ -168,8 +172,10 @@ bool rtr_diff_run(rtr_trace *a, rtr_trace *b, const rtr_diff_desc *desc, rtr_dif
     *diff = (rtr_diff){.traces = {a, b}, .of_logs = rtr_trace_has_cpulog(a) && rtr_trace_has_cpulog(b)};
     rtr_diff_desc resolved = *desc;
     rtr_comparison comparison = {{a, b}, &resolved, .diff = diff, .error = error};
-    bool ok = rtr_diff_resolve(&comparison, &resolved.only) && rtr_diff_resolve(&comparison, &resolved.ignored) &&
-              settle_shift(&comparison, &resolved) && compare(&comparison);
+    bool ok = rtr_diff_pair_variables(&comparison) && rtr_diff_resolve(&comparison, &resolved.only) &&
+              rtr_diff_resolve(&comparison, &resolved.ignored) && settle_shift(&comparison, &resolved) &&
+              compare(&comparison);
+    free(comparison.variables.items);
     free(resolved.only.ranges.items);
     free(resolved.ignored.ranges.items);
     return ok;

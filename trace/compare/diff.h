@@ -23,7 +23,7 @@
 enum { RTR_DIFF_TEXT = 96, RTR_GAP_TEXT = 320 };
 
 typedef struct rtr_diff_selection {
-    rtr_words words;             /* borrowed: columns, as shell patterns such as "pad.*", and ranges of addresses */
+    rtr_words words;             /* borrowed: columns, as shell patterns such as "pad.*", ranges, and names */
     RTR_ARRAY(rtr_range) ranges; /* the caller leaves these empty */
 } rtr_diff_selection;
 
@@ -50,9 +50,10 @@ typedef struct rtr_picture_finding {
 typedef bool rtr_picture_comparer(void *user, const rtr_diff *diff, rtr_picture_finding *finding, rtr_error *error);
 
 typedef struct rtr_diff_desc {
-    int64_t shift;     /* A's frame N is held against B's frame N + shift */
-    bool finds_shift;  /* in place of that one */
-    bool written_only; /* leaves out each byte until it has changed on one side or the other */
+    int64_t shift;      /* A's frame N is held against B's frame N + shift */
+    bool finds_shift;   /* in place of that one */
+    bool written_only;  /* leaves out each byte until it has changed on one side or the other */
+    bool follows_names; /* where two builds' variables have moved, compares those in place of work RAM */
     bool has_span;
     uint64_t from;
     uint64_t to;
@@ -98,6 +99,7 @@ typedef enum rtr_gap_kind {
     RTR_GAP_LINES,    /* at the end of a log */
     RTR_GAP_CYCLES,   /* of a bus, from the end of a log on */
     RTR_GAP_CUT_LINE, /* half of a last line, such as a crash leaves */
+    RTR_GAP_UNNAMED,  /* work RAM outside the variables that two builds share */
     RTR_GAP_EVERYTHING,
 } rtr_gap_kind;
 
@@ -110,6 +112,7 @@ typedef enum rtr_gap_cause {
     RTR_GAP_UNPAIRED,
     RTR_GAP_CROPPED,
     RTR_GAP_INCOMPARABLE,
+    RTR_GAP_MOVED,
     RTR_GAP_NOTHING_SHARED,
 } rtr_gap_cause;
 
@@ -139,6 +142,8 @@ struct rtr_diff {
     size_t range_count;        /* before the limit */
     RTR_ARRAY(uint64_t) shots; /* the frames where both have a screenshot, and their pixels differ */
 
+    size_t moved_count;     /* variables that were compared at another address in B; addresses are A's */
+    bool is_by_name;        /* work RAM was compared only by its variables */
     size_t unwritten_bytes; /* that differed while `written_only` left them out */
     rtr_picture_finding pictures;
     rtr_bus_divergence bus;

@@ -193,6 +193,9 @@ void rtr_diff_name_gap(const rtr_diff_gap *gap, char name[RTR_GAP_TEXT])
     case RTR_GAP_CUT_LINE:
         snprintf(name, RTR_GAP_TEXT, "half of line %" PRIu64, gap->first);
         break;
+    case RTR_GAP_UNNAMED:
+        snprintf(name, RTR_GAP_TEXT, "other work RAM");
+        break;
     case RTR_GAP_EVERYTHING:
         snprintf(name, RTR_GAP_TEXT, "everything");
         break;
@@ -210,6 +213,8 @@ void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char re
         [RTR_GAP_UNPAIRED] = "one trace has more of it than the other",
         [RTR_GAP_CROPPED] = "the pictures have two sizes, so only the middle that both show was compared",
         [RTR_GAP_INCOMPARABLE] = "such a column is never compared",
+        [RTR_GAP_MOVED] =
+            "the builds lay it out differently: the stack, pointers, and variables that they do not share",
         [RTR_GAP_NOTHING_SHARED] = "there is no column or address in common to compare, in any frame",
     };
     snprintf(reason, RTR_GAP_TEXT, reasons[gap->cause], diff->traces[gap->cause == RTR_GAP_ONLY_IN_B]->name);

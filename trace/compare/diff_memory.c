@@ -1,5 +1,6 @@
 /* Comparing two traces' memory, a piece at a time. A piece lies within one group on each side. */
 #include "trace/compare/diff_walk.h"
+#include "trace/query/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,9 @@ typedef struct memory_diff {
     memory_side sides[2];
     byte_parting bytes[RTR_MAX_GROUP];
     int64_t written_from[RTR_MAX_GROUP]; /* with `written_only`, the first frame on which each counts */
-    rtr_divergence open_range;           /* the latest, which the next byte may extend */
+    const rtr_variable_pair *run;        /* the variables being compared, which all moved equally far; or NULL */
+    size_t run_count;
+    rtr_divergence open_range; /* the latest, which the next byte may extend */
 } memory_diff;
 
 /* One byte's changes, in A's frames. Frames are signed, because a shift can put the start of B's chunk before 0. */
@@ -216,10 +219,35 @@ static bool add_byte(memory_diff *work, rtr_column column, uint32_t address, con
     return ok;
 }
 
-static bool selects_any(const rtr_diff_desc *desc, bool named, uint32_t first, uint32_t size)
+static bool is_in_run(const memory_diff *work, uint32_t address)
+{
+    size_t after = 0;
+    for (size_t high = work->run_count; after < high;) {
+        size_t middle = (after + high) / 2;
+        if (work->run[middle].in_a.address <= address)
+            after = middle + 1;
+        else
+            high = middle;
+    }
+    return after && address - work->run[after - 1].in_a.address < work->run[after - 1].in_a.size;
+}
+
+/* A pointer differs as soon as what it points to has moved. */
+static bool selects_byte(const memory_diff *work, bool named, uint32_t address)
+{
+    const rtr_comparison *comparison = work->comparison;
+    if (!rtr_diff_selects_byte(comparison->desc, named, address))
+        return false;
+    if (!work->run)
+        return true;
+    return is_in_run(work, address) &&
+           !(comparison->diff->is_by_name && rtr_trace_has_pointer_at(comparison->traces[0], address));
+}
+
+static bool selects_any(const memory_diff *work, bool named, uint32_t first, uint32_t size)
 {
     for (uint32_t i = 0; i < size; i++)
-        if (rtr_diff_selects_byte(desc, named, first + i))
+        if (selects_byte(work, named, first + i))
             return true;
     return false;
 }
@@ -235,20 +263,33 @@ static bool find_writes(memory_diff *work, const rtr_walk *walk, uint32_t size)
     return true;
 }
 
+static uint32_t distance_moved(const rtr_variable_pair *pair)
+{
+    return pair->address_in_b - pair->in_a.address;
+}
+
+static uint64_t end_of(const rtr_variable_pair *pair)
+{
+    return (uint64_t)pair->in_a.address + pair->in_a.size;
+}
+
 /* Compares from the address to the end of the first group or extent that ends, and moves the address there. */
 static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2], uint64_t *address)
 {
     rtr_comparison *comparison = work->comparison;
     const rtr_diff_desc *desc = comparison->desc;
     uint32_t first = (uint32_t)*address;
+    uint32_t firsts[2] = {first, work->run ? first + distance_moved(work->run) : first};
     uint32_t size = RTR_MAX_GROUP;
+    if (work->run)
+        size = (uint32_t)RTR_MIN(size, end_of(&work->run[work->run_count - 1]) - first);
     rtr_walk walk = {0};
     bool left_out = false;
     bool doubted = false;
-    bool named = !desc->only.words.count;
+    bool named = !desc->only.words.count || work->run;
     for (int i = 0; i < 2; i++) {
         const rtr_column_info *info = &comparison->traces[i]->header.columns.items[extents[i]->column];
-        uint32_t inside = first - extents[i]->address;
+        uint32_t inside = firsts[i] - extents[i]->address;
         walk.columns[i] = extents[i]->column;
         walk.groups[i] = (extents[i]->offset + inside) / info->group_size;
         work->sides[i].offset = (extents[i]->offset + inside) % info->group_size;
@@ -260,7 +301,7 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
     *address += size;
     if (left_out || (!named && !rtr_diff_selection_meets(&desc->only, first, size)))
         return true;
-    if (!selects_any(desc, named, first, size))
+    if (!selects_any(work, named, first, size))
         return true;
     comparison->diff->compared_columns++;
     const rtr_header *headers[2] = {&comparison->traces[0]->header, &comparison->traces[1]->header};
@@ -277,15 +318,60 @@ static bool compare_piece(memory_diff *work, const rtr_extent *const extents[2],
             return false;
     } while (rtr_walk_next(comparison, &walk));
     for (uint32_t i = 0; i < size; i++) {
-        if (work->bytes[i].differed_unwritten && rtr_diff_selects_byte(desc, named, first + i))
+        if (work->bytes[i].differed_unwritten && selects_byte(work, named, first + i))
             comparison->diff->unwritten_bytes++;
-        if (!work->bytes[i].parted || !rtr_diff_selects_byte(desc, named, first + i))
+        if (!work->bytes[i].parted || !selects_byte(work, named, first + i))
             continue;
         if (doubted)
             return rtr_diff_add_column_gap(comparison, headers[0]->columns.items[walk.columns[0]].name,
                                            RTR_GAP_UNRESTORED);
         if (!add_byte(work, walk.columns[0], first + i, &work->bytes[i]))
             return rtr_fail_memory(comparison->error);
+    }
+    return true;
+}
+
+static bool compare_run(memory_diff *work)
+{
+    rtr_trace *const *traces = work->comparison->traces;
+    for (uint64_t address = work->run->in_a.address; address < end_of(&work->run[work->run_count - 1]);) {
+        uint32_t in_b = (uint32_t)address + distance_moved(work->run);
+        const rtr_extent *extents[2] = {rtr_trace_extent_from(traces[0], address),
+                                        rtr_trace_extent_from(traces[1], in_b)};
+        if (!extents[0] || !extents[1])
+            break;
+        if (extents[0]->address > address || extents[1]->address > in_b)
+            address++;
+        else if (!compare_piece(work, extents, &address))
+            return false;
+    }
+    return true;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const rtr_variable_pair *a = left;
+    const rtr_variable_pair *b = right;
+    int order = RTR_COMPARE(a->in_a.address, b->in_a.address);
+    return order ? order : RTR_COMPARE(a->in_a.size, b->in_a.size);
+}
+
+/* Neighbours that moved together go as one run, so that their chunks are unpacked once. */
+static bool compare_variables(memory_diff *work)
+{
+    enum { WIDEST_HOLE = 256 };
+    rtr_variable_pair *pairs = work->comparison->variables.items;
+    size_t count = work->comparison->variables.count;
+    if (count)
+        qsort(pairs, count, sizeof *pairs, compare_pairs);
+    for (size_t first = 0, next = 1; first < count; first = next++) {
+        while (next < count && distance_moved(&pairs[next]) == distance_moved(&pairs[first]) &&
+               pairs[next].in_a.address - end_of(&pairs[next - 1]) <= WIDEST_HOLE)
+            next++;
+        work->run = &pairs[first];
+        work->run_count = next - first;
+        if (!compare_run(work))
+            return false;
     }
     return true;
 }
@@ -305,10 +391,12 @@ bool rtr_diff_memory(rtr_comparison *comparison)
         uint32_t shared_from = RTR_MAX(extents[0]->address, extents[1]->address);
         if (address < shared_from)
             address = shared_from;
+        else if (rtr_diff_is_laid_out_by_build(comparison, extents[0]))
+            address = (uint64_t)extents[0]->address + extents[0]->size;
         else
             ok = compare_piece(work, extents, &address);
     }
-    ok = ok && (close_range(work) || rtr_fail_memory(comparison->error));
+    ok = ok && compare_variables(work) && (close_range(work) || rtr_fail_memory(comparison->error));
     keep_earliest(comparison->diff, comparison->desc->range_limit);
     rtr_memory_chunk_free(&work->sides[0].memory);
     rtr_memory_chunk_free(&work->sides[1].memory);

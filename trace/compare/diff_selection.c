@@ -1,7 +1,7 @@
 /* The columns and addresses that a diff keeps or leaves out. */
 #include "trace/base/os/patterns.h"
 #include "trace/compare/diff_walk.h"
-#include "trace/query/value.h"
+#include "trace/query/names.h"
 #include "trace/read/bus_history.h"
 
 #include <ctype.h>
@@ -72,7 +72,7 @@ static bool has_any_of(const rtr_trace *trace, rtr_range range)
     return rtr_trace_has_bus(trace) || (extent && extent->address < (uint64_t)range.address + range.size);
 }
 
-bool rtr_diff_resolve(const rtr_comparison *comparison, rtr_diff_selection *selection)
+bool rtr_diff_resolve(rtr_comparison *comparison, rtr_diff_selection *selection)
 {
     const rtr_trace *a = comparison->traces[0];
     const rtr_trace *b = comparison->traces[1];
@@ -80,6 +80,12 @@ bool rtr_diff_resolve(const rtr_comparison *comparison, rtr_diff_selection *sele
         const char *word = selection->words.items[i];
         if (names_a_column(a, word) || names_a_column(b, word))
             continue;
+        if (rtr_is_name(word) && !strpbrk(word, "*?")) {
+            bool is_kept = selection == &comparison->desc->only;
+            if (is_kept ? !rtr_diff_keep_name(comparison, word) : !rtr_diff_ignore_name(comparison, word, selection))
+                return false;
+            continue;
+        }
         if (!isdigit((unsigned char)*word) && *word != '$')
             return rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "neither trace has a column '%s'", word);
         rtr_range range;

@@ -5,12 +5,18 @@
 #include "trace/compare/diff.h"
 #include "trace/read/source.h"
 
+typedef struct rtr_variable_pair {
+    rtr_range in_a;
+    uint32_t address_in_b;
+} rtr_variable_pair;
+
 typedef struct rtr_comparison {
     rtr_trace *traces[2];
     const rtr_diff_desc *desc;
     unsigned doubted_flags; /* a difference in such a column proves nothing */
     rtr_diff *diff;
     rtr_error *error;
+    RTR_ARRAY(rtr_variable_pair) variables; /* compared besides what is selected by address */
 } rtr_comparison;
 
 /* One group of a column in each trace. In a span, each side's values come from one chunk, or from none and are 0. */
@@ -44,7 +50,14 @@ bool rtr_diff_selects_byte(const rtr_diff_desc *desc, bool named, uint32_t addre
 bool rtr_diff_selection_names(const rtr_diff_selection *selection, const char *name);
 bool rtr_diff_selection_meets(const rtr_diff_selection *selection, uint32_t address, uint32_t size);
 /* Fills in the ranges. A word that matches nothing is refused, since it is most likely misspelt. */
-bool rtr_diff_resolve(const rtr_comparison *comparison, rtr_diff_selection *selection);
+bool rtr_diff_resolve(rtr_comparison *comparison, rtr_diff_selection *selection);
+/* Pairs all the variables, if the description follows names and some have moved. */
+bool rtr_diff_pair_variables(rtr_comparison *comparison);
+/* For a word of the selections that is a symbol. */
+bool rtr_diff_keep_name(rtr_comparison *comparison, const char *word);
+bool rtr_diff_ignore_name(rtr_comparison *comparison, const char *word, rtr_diff_selection *ignored);
+/* Whether one of A's extents is compared only by its variables. */
+bool rtr_diff_is_laid_out_by_build(const rtr_comparison *comparison, const rtr_extent *extent);
 bool rtr_diff_find_counterpart(const rtr_trace *other, const rtr_column_info *info, rtr_column *column);
 bool rtr_diff_is_clock(const rtr_trace *trace, const char *name);
 

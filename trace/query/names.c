@@ -71,25 +71,57 @@ const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace)
     return NULL;
 }
 
-const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT])
+/* Of the addresses that lead to these bytes, the one that the program's symbols use. */
+static bool find_named_address(const rtr_trace *trace, uint32_t *address, uint32_t size)
 {
     const rtr_symbols *symbols = rtr_trace_symbols(trace);
-    *text = 0;
     if (!symbols)
-        return text;
-    uint32_t listed = rtr_trace_locate(trace, RTR_SPACE_ALL, address).address;
+        return false;
+    uint32_t listed = rtr_trace_locate(trace, RTR_SPACE_ALL, *address).address;
     const rtr_map *map = &rtr_trace_header(trace)->map;
     for (const rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++) {
         if (!rtr_area_is_alias(area) || listed - area->source >= area->size)
             continue;
-        uint32_t inside = listed - area->source;
+        *address = area->address + (listed - area->source);
         if (area->kind == RTR_AREA_BUS_SWAPPED && size == 1)
-            inside ^= 1;
-        if (rtr_symbols_name_address(symbols, area->address + inside, size, text))
-            return text;
+            *address ^= 1;
+        if (rtr_symbols_at(symbols, *address, RTR_NO_ROM_OFFSET))
+            return true;
     }
-    rtr_symbols_name_address(symbols, listed, size, text);
+    *address = listed;
+    return rtr_symbols_at(symbols, listed, RTR_NO_ROM_OFFSET);
+}
+
+const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT])
+{
+    *text = 0;
+    if (find_named_address(trace, &address, size))
+        rtr_symbols_name_address(rtr_trace_symbols(trace), address, size, text);
     return text;
+}
+
+static const rtr_symbol *symbol_at(const rtr_trace *trace, uint32_t address)
+{
+    if (!find_named_address(trace, &address, 1))
+        return NULL;
+    return rtr_symbols_at(rtr_trace_symbols(trace), address, RTR_NO_ROM_OFFSET);
+}
+
+const char *rtr_trace_name_range(const rtr_trace *trace, rtr_range range, char text[RTR_NAME_TEXT])
+{
+    uint32_t last = range.address + range.size - 1;
+    if (symbol_at(trace, range.address) == symbol_at(trace, last))
+        return rtr_trace_name_at(trace, range.address, range.size, text);
+    char names[2][RTR_NAME_TEXT];
+    snprintf(text, RTR_NAME_TEXT, "%s..%s", rtr_trace_name_at(trace, range.address, 1, names[0]),
+             rtr_trace_name_at(trace, last, 1, names[1]));
+    return text;
+}
+
+bool rtr_trace_has_pointer_at(const rtr_trace *trace, uint32_t address)
+{
+    return find_named_address(trace, &address, 1) &&
+           rtr_symbols_kind_at(rtr_trace_symbols(trace), address) == RTR_TYPE_POINTER;
 }
 
 /* Past an offset, the bytes have no type. */

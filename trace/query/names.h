@@ -20,6 +20,10 @@ const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace);
 /* The name of so many bytes at any address of the trace, such as "enemies[2].x", or "" when they have none. */
 const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT]);
 
+/* The same, or "first..last" for bytes of several variables. */
+const char *rtr_trace_name_range(const rtr_trace *trace, rtr_range range, char text[RTR_NAME_TEXT]);
+bool rtr_trace_has_pointer_at(const rtr_trace *trace, uint32_t address);
+
 /* NAME[+OFFSET][:SIZE], where NAME may have members, elements and pointers. Sets the address, size and pointers. */
 bool rtr_name_parse_value(const rtr_symbols *symbols, const char *text, rtr_value *value, rtr_error *error);
 /* One place, in the first `length` bytes of the text: a number, or NAME[+OFFSET] with no pointer in it. The size is the

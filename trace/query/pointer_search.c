@@ -5,6 +5,7 @@
 
 #include "trace/base/reader.h"
 #include "trace/query/bus.h"
+#include "trace/query/names.h"
 #include "trace/query/search.h"
 
 #include <stdlib.h>
@@ -248,14 +249,16 @@ static bool place_target(search *work, const char *text, uint32_t address, rtr_v
 static bool parse_target(search *work, const char *text, rtr_value_size size)
 {
     const char *equals = strrchr(text, '=');
-    uint32_t address;
-    if (!equals || !rtr_address_parse(equals + 1, strlen(equals + 1), &address))
+    rtr_range place;
+    if (!equals || (!rtr_is_name(equals + 1) && !rtr_address_parse(equals + 1, strlen(equals + 1), &place.address)))
         return rtr_fail(work->error, RTR_ERROR_INVALID, "'%s' is not WHEN=ADDR, such as 200=0x1a40", text);
+    if (!rtr_place_parse(work->trace, equals + 1, strlen(equals + 1), &place, work->error))
+        return false;
     char *when = strndup(text, (size_t)(equals - text));
     bool ok = when ? rtr_trace_resolve(work->trace, when, &work->shape.frames[work->shape.frame_count], work->error)
                    : rtr_fail_memory(work->error);
     free(when);
-    return ok && place_target(work, text, address, size);
+    return ok && place_target(work, text, place.address, size);
 }
 
 static bool prepare(search *work, const rtr_pointer_search_desc *desc)

@@ -75,6 +75,16 @@ static bool step_inside(const rtr_symbols *symbols, rtr_type_id *id, uint32_t *o
     return false;
 }
 
+static rtr_type_id go_inside(const rtr_symbols *symbols, const rtr_symbol *symbol, uint32_t *offset, uint32_t size,
+                             char text[RTR_NAME_TEXT])
+{
+    rtr_type_id type = symbol->type;
+    for (size_t depth = 0; depth < RTR_MAX_TYPE_DEPTH; depth++)
+        if (!step_inside(symbols, &type, offset, size, text))
+            break;
+    return type;
+}
+
 bool rtr_symbols_name_address(const rtr_symbols *symbols, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT])
 {
     const rtr_symbol *symbol = rtr_symbols_at(symbols, address, RTR_NO_ROM_OFFSET);
@@ -82,19 +92,34 @@ bool rtr_symbols_name_address(const rtr_symbols *symbols, uint32_t address, uint
         return false;
     rtr_symbols_unique_name(symbols, symbol, text);
     uint32_t offset = address - symbol->address;
-    rtr_type_id type = symbol->type;
-    for (size_t depth = 0; depth < RTR_MAX_TYPE_DEPTH; depth++)
-        if (!step_inside(symbols, &type, &offset, size, text))
-            break;
+    go_inside(symbols, symbol, &offset, size, text);
     if (offset)
         snprintf(text + strlen(text), RTR_NAME_TEXT - strlen(text), "+%u", offset);
     return true;
 }
 
+rtr_type_kind rtr_symbols_kind_at(const rtr_symbols *symbols, uint32_t address)
+{
+    const rtr_symbol *symbol = rtr_symbols_at(symbols, address, RTR_NO_ROM_OFFSET);
+    if (!symbol)
+        return RTR_TYPE_UNKNOWN;
+    uint32_t offset = address - symbol->address;
+    return rtr_symbols_type(symbols, go_inside(symbols, symbol, &offset, 1, (char[RTR_NAME_TEXT]){0})).kind;
+}
+
 static const rtr_line_span *span_at(const rtr_symbols *symbols, uint32_t address, uint32_t rom_offset)
 {
     const rtr_line_span *best = NULL;
-    for (const rtr_line_span *span = symbols->lines.items; span != RTR_ARRAY_END(symbols->lines); span++) {
+    size_t after = 0;
+    for (size_t high = symbols->lines.count; after < high;) {
+        size_t middle = (after + high) / 2;
+        if (symbols->lines.items[middle].address <= address)
+            after = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = after; i-- && symbols->lines.items[i].reach > address;) {
+        const rtr_line_span *span = &symbols->lines.items[i];
         uint32_t bank = rtr_bank_key(span->address, span->rom_offset);
         if (address - span->address >= span->size || !rtr_bank_keys_agree(bank, rtr_bank_key(address, rom_offset)))
             continue;

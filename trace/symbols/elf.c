@@ -59,6 +59,8 @@ static bool add_symbol(elf_reader *in, const GElf_Sym *entry, const char *name, 
         return true;
     } else if (symbol.is_size_guessed && symbol.address - section.sh_addr < section.sh_size) {
         symbol.size = (uint32_t)(section.sh_addr + section.sh_size - symbol.address);
+        if (!(section.sh_flags & SHF_WRITE) && section.sh_flags & SHF_EXECINSTR)
+            symbol.kind = RTR_SYMBOL_FUNCTION;
     }
     return rtr_symbols_add(in->symbols, symbol, in->error);
 }

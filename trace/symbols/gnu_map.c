@@ -49,6 +49,8 @@ static bool add(map_reader *map, const char *name, uint32_t address, bool is_sta
                          .is_size_guessed = true,
                          .is_static = is_static,
                          .rom_offset = RTR_NO_ROM_OFFSET};
+    if (begins_with(map->section, ".text"))
+        symbol.kind = RTR_SYMBOL_FUNCTION;
     if (address < map->start || address >= map->end) {
         symbol.kind = RTR_SYMBOL_CONSTANT;
         symbol.size = 1;

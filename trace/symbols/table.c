@@ -116,8 +116,27 @@ static void merge_repeats(rtr_symbols *symbols)
     symbols->list.count = kept;
 }
 
+static int compare_spans(const void *left, const void *right)
+{
+    const rtr_line_span *a = left;
+    const rtr_line_span *b = right;
+    return a->address != b->address ? RTR_COMPARE(a->address, b->address) : RTR_COMPARE(a->line, b->line);
+}
+
+static void index_lines(rtr_symbols *symbols)
+{
+    if (symbols->lines.count)
+        qsort(symbols->lines.items, symbols->lines.count, sizeof(rtr_line_span), compare_spans);
+    uint64_t reach = 0;
+    for (rtr_line_span *span = symbols->lines.items; span != RTR_ARRAY_END(symbols->lines); span++) {
+        reach = RTR_MAX(reach, (uint64_t)span->address + span->size);
+        span->reach = reach;
+    }
+}
+
 bool rtr_symbols_index(rtr_symbols *symbols, rtr_error *error)
 {
+    index_lines(symbols);
     if (symbols->list.count) {
         settle_sizes(symbols);
         merge_repeats(symbols);

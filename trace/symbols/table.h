@@ -14,7 +14,8 @@ typedef struct rtr_line_span {
     uint32_t rom_offset;
     const char *file;
     unsigned line;
-    unsigned rank; /* of the spans at one address, the highest is what the author wrote */
+    unsigned rank;  /* of the spans at one address, the highest is what the author wrote */
+    uint64_t reach; /* the furthest end of it and those before it */
 } rtr_line_span;
 
 struct rtr_symbols {

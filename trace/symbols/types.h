@@ -36,6 +36,9 @@ rtr_type rtr_symbols_type(const rtr_symbols *symbols, rtr_type_id id);
 /* Gives the member at the cursor and moves it on. False past the last. */
 bool rtr_symbols_next_member(const rtr_symbols *symbols, uint64_t *cursor, rtr_member *member);
 
+/* Of the innermost member or element that holds a byte. */
+rtr_type_kind rtr_symbols_kind_at(const rtr_symbols *symbols, uint32_t address);
+
 /* What a text such as `level->enemies[2].x` leads to. */
 typedef struct rtr_variable {
     const rtr_symbol *symbol;

@@ -1,5 +1,6 @@
 #include "tools/checks/assertions/check.h"
 
+#include "replay/symbols.h"
 #include "trace/base/text.h"
 #include "trace/read/inspect.h"
 
@@ -120,6 +121,9 @@ static bool open_run(checker *check)
 {
     const setup *own = &check->test->setup;
     if (!check_open_trace(check))
+        return false;
+    const char *content = check->suite->trace ? check->suite->trace_content : own->content;
+    if (!rtr_trace_use_symbols(check->trace, check_symbols_path(check), content, check->warnings, &check->error))
         return false;
     if (own->assume_zero || check->suite->assume_zero)
         rtr_trace_assume_zero(check->trace);

@@ -71,6 +71,8 @@ bool check_coverage(checker *check);
 bool test_results_add_coverage(test_results *results, rtr_error *error);
 
 /* Opens or records the trace, and reads how its machine ended. */
+/* The command's, else the test's. NULL to look for them. */
+const char *check_symbols_path(const checker *check);
 bool check_open_trace(checker *check);
 /* Fails the test if the machine ended in a way that no assertion speaks of. */
 void check_ending(checker *check);

@@ -51,11 +51,17 @@ static bool record_inputs(checker *check, const rtr_record_desc *desc, rtr_effor
     return ok;
 }
 
+const char *check_symbols_path(const checker *check)
+{
+    return check->suite->symbols ? check->suite->symbols : check->test->setup.symbols;
+}
+
 static bool record(checker *check)
 {
     const setup *own = &check->test->setup;
     rtr_record_desc desc = {.machine = check_machine_desc(check),
                             .script = own->script,
+                            .symbols = check_symbols_path(check),
                             .save = own->save,
                             .state = own->state,
                             .frames = own->frames,

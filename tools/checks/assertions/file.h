@@ -72,6 +72,7 @@ typedef struct setup {
     const char *inputs; /* a trace, in place of a script */
     const char *save;
     const char *state;
+    const char *symbols;
     const char *core;
     const char *system_dir;
     uint64_t frames;

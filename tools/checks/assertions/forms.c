@@ -178,8 +178,8 @@ static bool refuse(word first, rtr_error *error)
         rtr_fail(
             error, RTR_ERROR_INVALID,
             "'%s' begins no kind of line: expected test, set, trace, content, script, inputs, frames, core, option, "
-            "system-dir, slice, assume, achievement, nothing, leaderboard, presence, memory, column, machine, output, "
-            "screenshot or run",
+            "system-dir, symbols, slice, assume, achievement, nothing, leaderboard, presence, memory, column, "
+            "machine, output, screenshot or run",
             first.text);
     rtr_buffer_free(&known);
     return false;

@@ -132,6 +132,12 @@ static bool parse_state(parser *in, setup *own, const char *value)
     return own->state;
 }
 
+static bool parse_symbols(parser *in, setup *own, const char *value)
+{
+    own->symbols = parser_path(in, value);
+    return own->symbols;
+}
+
 static bool parse_frames(parser *in, setup *own, const char *value)
 {
     set_trace_aside(in, own);
@@ -186,7 +192,7 @@ static const setting settings[] = {
     {"frames", "N", 1, FOR_RECORDING, parse_frames},       {"core", "NAME", 1, FOR_MACHINE, parse_core},
     {"option", "KEY=VALUE", 1, FOR_MACHINE, parse_option}, {"system-dir", "DIR", 1, FOR_MACHINE, parse_system_dir},
     {"slice", "WHEN to WHEN", 3, FOR_ALL, parse_slice},    {"assume", "zero", 1, FOR_ALL, parse_assume},
-    {"inputs", "TRACE", 1, FOR_INPUTS, parse_inputs},
+    {"inputs", "TRACE", 1, FOR_INPUTS, parse_inputs},      {"symbols", "FILE", 1, FOR_ALL, parse_symbols},
 };
 
 const setting *setting_named(const char *name)

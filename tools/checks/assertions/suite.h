@@ -58,8 +58,9 @@ typedef struct test_suite {
     const char *trace_content;
     const char *trace_core;
     const char *trace_system_dir;
-    const char *store; /* NULL for the default */
-    bool update;       /* write the files that assertions compare with, where they differ */
+    const char *store;   /* NULL for the default */
+    bool update;         /* write the files that assertions compare with, where they differ */
+    const char *symbols; /* in place of each test's; may be NULL */
     bool assume_zero;
     bool coverage; /* measure it, of the entries that each test asks about */
     /* For each test. With 0, one that runs a machine may be stuck for TEST_DEFAULT_SECONDS, or take that long in all

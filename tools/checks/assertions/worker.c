@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LAST_WORDS = 600, TEXT_COUNT = 6 };
+enum { LAST_WORDS = 600, TEXT_COUNT = 7 };
 
 static void put_text(rtr_buffer *message, const char *text)
 {
@@ -21,7 +21,8 @@ static const char *read_text(rtr_reader *message)
 static void put_request(const test_suite *suite, const test_case *test, rtr_buffer *request)
 {
     const char *texts[TEXT_COUNT] = {test->file->path,     suite->store,      suite->trace,
-                                     suite->trace_content, suite->trace_core, suite->trace_system_dir};
+                                     suite->trace_content, suite->trace_core, suite->trace_system_dir,
+                                     suite->symbols};
     for (size_t i = 0; i < TEXT_COUNT; i++)
         put_text(request, texts[i] ? texts[i] : "");
     rtr_buffer_put_varint(request, test->line);
@@ -35,7 +36,8 @@ static void put_request(const test_suite *suite, const test_case *test, rtr_buff
 static void read_request(rtr_reader request, test_suite *suite, test_file *file)
 {
     const char **texts[TEXT_COUNT] = {&file->path,           &suite->store,      &suite->trace,
-                                      &suite->trace_content, &suite->trace_core, &suite->trace_system_dir};
+                                      &suite->trace_content, &suite->trace_core, &suite->trace_system_dir,
+                                      &suite->symbols};
     for (size_t i = 0; i < TEXT_COUNT; i++) {
         const char *text = read_text(&request);
         *texts[i] = *text ? text : NULL;

@@ -194,6 +194,7 @@ static int run(int argc, char **argv)
     own.suite.paths = call.operands;
     own.suite.path_count = (size_t)call.operand_count;
     own.suite.store = call.store_path;
+    own.suite.symbols = call.symbols;
     own.suite.assume_zero = call.assume_zero;
     own.suite.coverage = own.shows_coverage || own.lcov;
     own.suite.jobs = call.jobs;
@@ -217,7 +218,7 @@ const cli_command cli_test_command = {
             "docs/assertions.md has the whole language.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
-    .shared = CLI_JSON | CLI_JOBS | CLI_FORCE | CLI_ASSUME_ZERO,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_JOBS | CLI_FORCE | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
             {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},

@@ -1,3 +1,4 @@
+#include "replay/debug/listed_names.h"
 #include "tools/cli/cpu/show.h"
 
 #include <inttypes.h>
@@ -9,6 +10,7 @@ enum { USUAL_COUNT = 20 };
 
 typedef struct request {
     rtr_listing_desc desc;
+    const rtr_symbols *symbols;
     bool bus;
     bool json;
     uint64_t shown;
@@ -60,17 +62,44 @@ static void print_cycles(const rtr_m6502_instruction *instruction)
     print_dma(next, instruction->end_tick);
 }
 
+static void add_names(json_t *element, const rtr_listed_names *names)
+{
+    if (*names->label)
+        json_object_set_new(element, "label", rtr_json_string(names->label));
+    if (*names->operand)
+        json_object_set_new(element, "operand_name", rtr_json_string(names->operand));
+    if (names->source.file)
+        json_object_set_new(element, "source",
+                            json_pack("{s:o, s:o, s:i}", "function", rtr_json_string(names->source.function), "file",
+                                      rtr_json_string(names->source.file), "line", (int)names->source.line));
+}
+
+static void print_with_names(const rtr_listed *listed, const rtr_listed_names *names)
+{
+    rtr_buffer comment = {0};
+    rtr_buffer_printf(&comment, "%s", names->label);
+    if (names->source.file)
+        rtr_buffer_printf(&comment, "%s%s:%u", comment.size ? " at " : "", names->source.file, names->source.line);
+    if (*names->operand)
+        rtr_buffer_printf(&comment, "%s-> %s", comment.size ? " " : "", names->operand);
+    cli_print_listed_with("", listed, comment.size ? (const char *)comment.data : "");
+    rtr_buffer_free(&comment);
+}
+
 static bool show(void *user, const rtr_listed *listed)
 {
     request *asked = user;
+    rtr_listed_names names;
+    rtr_name_listed(asked->symbols, listed, &names);
     if (asked->json) {
         json_t *element = cli_listed_json(listed);
+        add_names(element, &names);
         fputs(asked->shown++ ? ",\n" : "[\n", stdout);
         json_dumpf(element, stdout, 0);
         json_decref(element);
         return !ferror(stdout);
     }
-    cli_print_listed("", listed);
+    print_with_names(listed, &names);
     if (asked->bus && listed->bus)
         print_cycles(listed->bus);
     return !ferror(stdout);
@@ -89,6 +118,7 @@ static int run(int argc, char **argv)
     rtr_trace *trace;
     if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
         return cli_finish(&call, CLI_BAD);
+    asked.symbols = rtr_trace_symbols(trace);
     bool ok =
         cli_span(&call, trace, &desc->from, &desc->to) && rtr_list_instructions(trace, desc, show, &asked, &call.error);
     if (ok && call.json)
@@ -104,7 +134,7 @@ const cli_command cli_disasm_command = {
     .help = "TRACE was recorded with --bus, or is a CPU log. Each line has the registers before its instruction.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_AT | CLI_SPAN,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT | CLI_SPAN,
     .options = options,
     .parse = parse,
     .run = run,

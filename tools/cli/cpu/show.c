@@ -106,6 +106,11 @@ json_t *cli_row_json(const rtr_cpulog_row *row)
 
 void cli_print_listed(const char *margin, const rtr_listed *listed)
 {
+    cli_print_listed_with(margin, listed, "");
+}
+
+void cli_print_listed_with(const char *margin, const rtr_listed *listed, const char *comment)
+{
     if (listed->sequence)
         printf("%s[%s] CYC:%" PRIu64, margin, listed->sequence, listed->bus->tick);
     else
@@ -114,7 +119,7 @@ void cli_print_listed(const char *margin, const rtr_listed *listed)
         printf(" BANK:%u", listed->bank);
     if (listed->bus)
         printf(" FRAME:%" PRIu64, listed->frame);
-    putchar('\n');
+    printf("%s%s\n", *comment ? "  ; " : "", comment);
 }
 
 json_t *cli_listed_json(const rtr_listed *listed)

@@ -12,6 +12,7 @@ json_t *cli_cycle_json(uint64_t tick, rtr_bus_cycle cycle);
 
 /* One line, after the margin. */
 void cli_print_listed(const char *margin, const rtr_listed *listed);
+void cli_print_listed_with(const char *margin, const rtr_listed *listed, const char *comment);
 json_t *cli_listed_json(const rtr_listed *listed);
 json_t *cli_row_json(const rtr_cpulog_row *row);
 

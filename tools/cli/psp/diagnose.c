@@ -59,6 +59,20 @@ static void print_summary(const json_t *findings)
         print_event("Last dialog", json_object_get(findings, "last_dialog"), "text");
 }
 
+static void print_source(const json_t *entry)
+{
+    const json_t *source = json_object_get(entry, "source");
+    if (json_is_string(json_object_get(source, "function"))) {
+        fputs("  in ", stdout);
+        print_text(source, "function", 0);
+    }
+    if (json_is_string(json_object_get(source, "file"))) {
+        fputs(" at ", stdout);
+        print_text(source, "file", 0);
+        printf(":%lld", number(source, "line"));
+    }
+}
+
 static void print_threads(const json_t *findings)
 {
     static const struct {
@@ -70,11 +84,13 @@ static void print_threads(const json_t *findings)
     for (size_t i = 0; i < RTR_COUNT(columns); i++)
         printf("%s%-*s", i ? " " : "  ", columns[i].width, columns[i].title);
     const json_t *threads = json_object_get(findings, "threads");
-    for (size_t row = 0; row < json_array_size(threads); row++)
+    for (size_t row = 0; row < json_array_size(threads); row++) {
         for (size_t i = 0; i < RTR_COUNT(columns); i++) {
             fputs(i ? " " : "\n  ", stdout);
             print_text(json_array_get(threads, row), columns[i].key, columns[i].width);
         }
+        print_source(json_array_get(threads, row));
+    }
     putchar('\n');
 }
 
@@ -86,6 +102,7 @@ static void print_ranking(const char *title, const json_t *list, long long total
         printf("  %10lld %5.1f%%  from frame %-7lld ", number(entry, "count"),
                100 * (double)number(entry, "count") / (double)total, number(entry, "first_frame"));
         print_text(entry, key, 0);
+        print_source(entry);
         putchar('\n');
     }
 }
@@ -140,7 +157,7 @@ const cli_command cli_diagnose_command = {
     .help = "It reads the trace alone, up to --at or the last frame.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_AT,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT,
     .options = options,
     .parse = parse,
     .run = run,

@@ -1,4 +1,5 @@
 #include "tools/cli/machines.h"
+#include "tools/cli/traces/values.h"
 
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync)
 {
@@ -22,6 +23,8 @@ json_t *cli_desync_json(const rtr_trace *trace, const rtr_desync *desync)
                             "address", kind == RTR_COLUMN_MEMORY ? json_integer(mismatch->address) : NULL, "expected",
                             as_text ? json_string(mismatch->expected_text) : json_integer(mismatch->expected), "actual",
                             as_text ? json_string(mismatch->actual_text) : json_integer(mismatch->actual)));
+        if (kind == RTR_COLUMN_MEMORY)
+            cli_add_name(json_array_get(list, i), trace, (rtr_range){mismatch->address, 1});
     }
     return json_pack("{s:I, s:I, s:I, s:o}", "frame", (json_int_t)desync->frame, "last_frame",
                      (json_int_t)desync->last_frame, "count", (json_int_t)desync->count, "mismatches", list);

@@ -192,7 +192,7 @@ const cli_command cli_record_command = {
         "If the machine faults, the trace is kept and the status is 1.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
     .options = options,
     .parse = cli_record_parse,
     .run = run_command,

@@ -1,5 +1,6 @@
 #include "tools/cli/traces/values.h"
 #include "trace/codec/events.h"
+#include "trace/query/names.h"
 #include "trace/read/lookahead.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ enum { EVENT_TEXT = 200 };
 typedef struct history {
     const cli_call *call;
     const char *time_name;
+    char name[RTR_NAME_TEXT]; /* of the variable at an address that was given as a number */
     bool hex;
     size_t count;
 } history;
@@ -23,7 +25,8 @@ static void print_entry(history *shown, uint64_t time, const char *text, json_t 
         printf("%" PRIu64 "\t%s\n", time, text);
         return;
     }
-    json_t *entry = json_pack("{s:I, s:o}", shown->time_name, (json_int_t)time, "value", value);
+    json_t *entry = json_pack("{s:I, s:o, s:s*}", shown->time_name, (json_int_t)time, "value", value, "name",
+                              *shown->name ? shown->name : NULL);
     fputs(shown->count++ ? ",\n  " : "[\n  ", stdout);
     json_dumpf(entry, stdout, 0);
     json_decref(entry);
@@ -110,6 +113,10 @@ static bool print_history(cli_call *call, rtr_trace *trace, bool hex)
     if (!rtr_value_parse(trace, call->operands[1], &value, &call->error) || !cli_span(call, trace, &from, &to))
         return false;
     history shown = {.call = call, .time_name = value.clock ? value.clock : "frame", .hex = hex};
+    if (value.kind == RTR_COLUMN_MEMORY && !value.pointer_count && !rtr_is_name(value.name))
+        rtr_trace_name_range(trace, (rtr_range){value.address, value.size.bytes}, shown.name);
+    if (*shown.name && !call->json)
+        fprintf(stderr, "retrace: %s is %s\n", value.name, shown.name);
     rtr_reading unknown = {0};
     bool ok = value.pointer_count ? print_followed(&shown, trace, &value, from, to, &unknown, &call->error)
                                   : print_fixed(&shown, trace, &value, from, to, &call->error);

@@ -1,6 +1,7 @@
 #include "tools/cli/traces/diff.h"
 
 #include "replay/pictures.h"
+#include "replay/symbols.h"
 #include "tools/cli/cpu/parting.h"
 #include "tools/cli/machines.h"
 #include "trace/compare/palette.h"
@@ -16,7 +17,7 @@ extern const cli_command cli_diff_command;
 
 enum { KEY_IGNORE = CLI_OWN_KEY, KEY_ONLY, KEY_SHIFT, KEY_LIMIT, KEY_PNG, KEY_CONTENT_B, KEY_CORE_B };
 enum { KEY_BEFORE = KEY_CORE_B + 1, KEY_P_MASK, KEY_CYCLE_OFFSET, KEY_COMMON, KEY_WRITTEN, KEY_ANY_PALETTE };
-enum { KEY_NO_REPLAY = KEY_ANY_PALETTE + 1 };
+enum { KEY_NO_REPLAY = KEY_ANY_PALETTE + 1, KEY_SYMBOLS_B, KEY_BY_ADDRESS };
 enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 
 typedef struct diff_options {
@@ -26,12 +27,14 @@ typedef struct diff_options {
     const char *png;
     const char *content_b;
     const char *core_b;
+    const char *symbols_b;
     bool no_replay;
 } diff_options;
 
 static const struct argp_option options[] = {
-    {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff)", 0},
-    {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
+    {"ignore", KEY_IGNORE, "WHAT,...", 0,
+     "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff), or variables by name", 0},
+    {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns, addresses or variables", 0},
     {"common", KEY_COMMON, NULL, 0,
      "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift",
      0},
@@ -44,6 +47,9 @@ static const struct argp_option options[] = {
     {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
     {"content-b", KEY_CONTENT_B, "FILE", 0, "For replays: B's content, if it is not A's", 0},
     {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For replays: B's core, if it is not A's", 0},
+    {"symbols-b", KEY_SYMBOLS_B, "FILE", 0, "B's symbols, if it is of another build", 0},
+    {"by-address", KEY_BY_ADDRESS, NULL, 0, "Compare memory by address, even where the builds' variables have moved",
+     0},
     {"no-replay", KEY_NO_REPLAY, NULL, 0, "Do not replay both to find the first instruction that differs", 0},
     {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
     {"p-mask", KEY_P_MASK, "HEX", 0, "For CPU logs: compare only these bits of P, such as cf", 0},
@@ -97,6 +103,10 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         own->content_b = argument;
     else if (key == KEY_CORE_B)
         own->core_b = argument;
+    else if (key == KEY_SYMBOLS_B)
+        own->symbols_b = argument;
+    else if (key == KEY_BY_ADDRESS)
+        own->desc.follows_names = false;
     else if (key == KEY_NO_REPLAY)
         own->no_replay = true;
     else if (key == KEY_BEFORE)
@@ -192,7 +202,8 @@ static void report_parting(rtr_trace *const traces[2], const diff_options *own, 
     rtr_parting_desc desc = {0};
     for (int side = 0; side < 2; side++)
         desc.runs[side] = (rtr_parting_run){traces[side], .replay.machine = own->pictures.machines[side]};
-    if (!own->no_replay && !diff->of_logs && !diff->bus.differs && rtr_parting_aim_at_diff(&desc, diff))
+    if (!own->no_replay && !diff->moved_count && !diff->of_logs && !diff->bus.differs &&
+        rtr_parting_aim_at_diff(&desc, diff))
         cli_report_parting(&desc, (const char *const[]){"A", "B"}, report);
 }
 
@@ -245,15 +256,28 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
     return status;
 }
 
+/* --symbols are A's, and B's too if it is of the same build. */
+static bool open_b(cli_call *call, const diff_options *own, rtr_trace *traces[2])
+{
+    const char *symbols = call->symbols;
+    call->symbols = NULL;
+    if (!cli_open_trace(call, call->operands[1], &traces[1], &call->error))
+        return false;
+    if (own->symbols_b || !have_same(traces, RTR_KEY_CONTENT_HASH))
+        symbols = own->symbols_b;
+    const char *content = own->content_b ? own->content_b : call->content;
+    return rtr_trace_use_symbols(traces[1], symbols, content, cli_warnings, &call->error);
+}
+
 static int run(int argc, char **argv)
 {
-    diff_options own = {.desc.range_limit = DEFAULT_LIMIT, .desc.log_rules.context = DEFAULT_BEFORE};
+    diff_options own = {
+        .desc.follows_names = true, .desc.range_limit = DEFAULT_LIMIT, .desc.log_rules.context = DEFAULT_BEFORE};
     cli_call call = cli_parse(&cli_diff_command, argc, argv, &own);
     if (own.png)
         cli_guard_against_crash(&call);
     rtr_trace *traces[2] = {0};
-    bool opened = cli_open_trace(&call, call.operands[0], &traces[0], &call.error) &&
-                  cli_open_trace(&call, call.operands[1], &traces[1], &call.error);
+    bool opened = cli_open_trace(&call, call.operands[0], &traces[0], &call.error) && open_b(&call, &own, traces);
     int status = opened ? compare(&call, traces, &own) : CLI_BAD;
     rtr_trace_close(traces[0]);
     rtr_trace_close(traces[1]);
@@ -271,7 +295,7 @@ const cli_command cli_diff_command = {
             "do not but something could not be compared.",
     .least_operands = 2,
     .most_operands = 2,
-    .shared = CLI_JSON | CLI_FORCE | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_FORCE | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
     .options = options,
     .parse = parse,
     .run = run,

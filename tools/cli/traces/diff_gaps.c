@@ -17,8 +17,8 @@ static void spell_flag(const rtr_diff *diff, const rtr_diff_gap *gap, char flag[
     char name[RTR_GAP_TEXT];
     rtr_diff_name_gap(gap, name);
     *flag = 0;
-    if (gap->cause == RTR_GAP_CROPPED || gap->kind == RTR_GAP_LINES || gap->kind == RTR_GAP_CYCLES ||
-        gap->kind == RTR_GAP_CUT_LINE)
+    if (gap->cause == RTR_GAP_CROPPED || gap->cause == RTR_GAP_MOVED || gap->kind == RTR_GAP_LINES ||
+        gap->kind == RTR_GAP_CYCLES || gap->kind == RTR_GAP_CUT_LINE)
         snprintf(flag, FLAG_TEXT, "--common");
     else if (gap->kind == RTR_GAP_COLUMN || gap->kind == RTR_GAP_ADDRESSES)
         snprintf(flag, FLAG_TEXT, "--ignore %s", name);

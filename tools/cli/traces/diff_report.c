@@ -1,5 +1,7 @@
 #include "tools/cli/traces/diff.h"
+#include "tools/cli/traces/values.h"
 #include "trace/model/names.h"
+#include "trace/query/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -74,7 +76,10 @@ static void print_range(const rtr_diff *diff, const rtr_divergence *where)
     char name[24];
     snprintf(name, sizeof name, where->range.size == 1 ? "0x%04x" : "0x%04x-0x%04x", where->range.address,
              where->range.address + where->range.size - 1);
-    printf("  %-16s frame %" PRIu64 ": %" PRId64 " against %" PRId64, name, where->first_frame, where->a, where->b);
+    char symbol[RTR_NAME_TEXT];
+    rtr_trace_name_range(diff->traces[0], where->range, symbol);
+    printf("  %-16s frame %" PRIu64 ": %s%s%" PRId64 " against %" PRId64, name, where->first_frame, symbol,
+           *symbol ? " is " : "", where->a, where->b);
     print_healing(diff, where);
 }
 
@@ -100,6 +105,9 @@ void cli_print_diff(const rtr_diff *diff)
     for (int i = 0; (diff->starts_differ || diff->ends_differ) && i < 2; i++)
         printf("  %s has frames %" PRIu64 " to %" PRIu64 "\n", rtr_trace_name(diff->traces[i]),
                rtr_trace_first_frame(diff->traces[i]), rtr_trace_last_frame(diff->traces[i]));
+    if (diff->moved_count)
+        printf("compared by name: %zu variable%s moved, and the addresses are those of %s\n", diff->moved_count,
+               diff->moved_count == 1 ? " has" : "s have", rtr_trace_name(a));
     if (diff->columns.count)
         puts("columns");
     for (size_t i = 0; i < diff->columns.count; i++)
@@ -151,15 +159,19 @@ json_t *cli_diff_json(const rtr_diff *diff)
         }
         json_array_append_new(columns, entry);
     }
-    for (size_t i = 0; i < diff->ranges.count; i++)
-        json_array_append_new(ranges, divergence_json(a, diff, &diff->ranges.items[i]));
+    for (size_t i = 0; i < diff->ranges.count; i++) {
+        json_t *entry = divergence_json(a, diff, &diff->ranges.items[i]);
+        cli_add_name(entry, a, diff->ranges.items[i].range);
+        json_array_append_new(ranges, entry);
+    }
     for (size_t i = 0; i < diff->shots.count; i++)
         json_array_append_new(shots, json_pack("{s:s?, s:I}", "label", shot_label(a, diff->shots.items[i]), "frame",
                                                (json_int_t)diff->shots.items[i]));
     bool overlap = diff->from <= diff->to;
-    return json_pack("{s:o, s:o, s:o, s:b, s:b, s:o, s:o, s:I, s:o}", "first_frame",
+    return json_pack("{s:o, s:o, s:o, s:b, s:b, s:o, s:o, s:I, s:o, s:o*}", "first_frame",
                      frame_or_null(diff->differs, diff->first_frame), "from", frame_or_null(overlap, diff->from), "to",
                      frame_or_null(overlap, diff->to), "starts_differ", diff->starts_differ, "ends_differ",
                      diff->ends_differ, "columns", columns, "ranges", ranges, "range_count",
-                     (json_int_t)diff->range_count, "shots", shots);
+                     (json_int_t)diff->range_count, "shots", shots, "moved_variables",
+                     diff->moved_count ? json_integer((json_int_t)diff->moved_count) : NULL);
 }

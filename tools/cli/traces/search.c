@@ -1,5 +1,6 @@
 #include "trace/query/search.h"
 #include "tools/cli/traces/values.h"
+#include "trace/query/names.h"
 #include "trace/query/notation.h"
 #include "trace/query/pointer_search.h"
 
@@ -143,9 +144,16 @@ static bool show_match(rtr_trace *trace, const request *asked, rtr_search_match 
         if (matches)
             json_array_append_new(values, cli_value_json(match.size, reading.raw, asked->hex));
         else
-            printf("\t%s%s", cli_value_text(match.size, reading.raw, asked->hex, text),
-                   i + 1 == result->frame_count ? "\n" : "");
+            printf("\t%s", cli_value_text(match.size, reading.raw, asked->hex, text));
     }
+    rtr_range bytes = {match.address, match.size.bytes};
+    char name[RTR_NAME_TEXT];
+    if (matches)
+        cli_add_name(json_array_get(matches, json_array_size(matches) - 1), trace, bytes);
+    else if (*rtr_trace_name_range(trace, bytes, name))
+        printf("\t%s\n", name);
+    else
+        putchar('\n');
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "tools/cli/traces/values.h"
 
+#include "trace/query/names.h"
+
 const struct argp_option cli_hex_options[] = {{"hex", CLI_OWN_KEY, NULL, 0, CLI_HEX_HELP, 0}, {0}};
 
 error_t cli_parse_hex(int key, char *argument, struct argp_state *state)
@@ -30,4 +32,11 @@ bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr
     rtr_warn(cli_warnings, "%s leads to the bus address 0x%04x, where an achievement reads 0; mask the pointer",
              value->name, reading.address);
     return true;
+}
+
+void cli_add_name(json_t *object, const rtr_trace *trace, rtr_range range)
+{
+    char name[RTR_NAME_TEXT];
+    if (*rtr_trace_name_range(trace, range, name))
+        json_object_set_new(object, "name", rtr_json_string(name));
 }

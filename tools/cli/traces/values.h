@@ -16,4 +16,7 @@ json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex);
 /* Says so, and is true, if an achievement's pointer led to a bus address, where it reads 0. */
 bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr_reading reading);
 
+/* Sets "name" in the object, if the trace's symbols have one for these bytes. */
+void cli_add_name(json_t *object, const rtr_trace *trace, rtr_range range);
+
 #endif
