@@ -131,7 +131,7 @@ static void step(nes_console *nes)
         cut_line_short(nes);
 }
 
-typedef enum stride { ONE_DOT, RESTING, DRAWING, PREPARING } stride;
+typedef enum stride { ONE_DOT, RESTING, ONE_TILE, DRAWING, PREPARING } stride;
 
 static stride next_stride(const nes_console *nes)
 {
@@ -140,7 +140,11 @@ static stride next_stride(const nes_console *nes)
         return ONE_DOT;
     if (!is_rendering(nes))
         return ppu->dot > FLAG_DOT ? RESTING : ONE_DOT;
-    if (ppu->line >= NES_HEIGHT || ppu->corrupt_row)
+    if (ppu->corrupt_row)
+        return ONE_DOT;
+    if (ppu->dot % TILE_DOTS == 1 && ppu->dot > TILE_DOTS && ppu->dot < NES_WIDTH && !ppu->sprites_wait_late)
+        return ONE_TILE;
+    if (ppu->line >= NES_HEIGHT)
         return ONE_DOT;
     if (ppu->dot == PREPARE_DOT)
         return PREPARING;
@@ -164,6 +168,9 @@ static inline void run(nes_console *nes, uint64_t clock, bool only_for_status)
         } else if (next == PREPARING && left >= rest_of_line) {
             nes_ppu_prepare_line(nes);
             advance(nes, rest_of_line);
+        } else if (next == ONE_TILE && left >= TILE_DOTS) {
+            nes_ppu_draw_tile(nes);
+            advance(nes, TILE_DOTS);
         } else if (only_for_status && (next == PREPARING || (next == DRAWING && !nes_ppu_line_may_set_status(nes)))) {
             return;
         } else {

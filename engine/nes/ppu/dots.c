@@ -25,11 +25,11 @@ static unsigned add_sprites(nes_ppu *ppu, unsigned x, unsigned background)
     unsigned pixel = background;
     for (size_t i = NES_LINE_SPRITES; i-- > 0;) {
         nes_sprite *sprite = &ppu->sprites[i];
-        if (sprite->x) {
+        bool waits = sprite->x && ppu->sprites_wait;
+        if (sprite->x)
             sprite->x--;
-            if (ppu->sprites_wait)
-                continue;
-        }
+        if (waits || !(sprite->low | sprite->high))
+            continue;
         unsigned pattern = sprite->low >> 7 | (sprite->high >> 7) << 1;
         sprite->low = (uint8_t)(sprite->low << 1);
         sprite->high = (uint8_t)(sprite->high << 1);
@@ -108,13 +108,13 @@ static void fetch_background(nes_console *nes)
     }
 }
 
-static void clear_line_oam(nes_ppu *ppu)
+static inline void clear_line_oam(nes_ppu *ppu, unsigned dot)
 {
     ppu->oam_data = 0xff;
-    ppu->line_oam_address = (uint8_t)((ppu->dot - 1) / 2);
-    if (ppu->dot % 2 == 0)
+    ppu->line_oam_address = (uint8_t)((dot - 1) / 2);
+    if (dot % 2 == 0)
         ppu->line_oam[ppu->line_oam_address] = ppu->oam_data;
-    if (ppu->dot == SEARCH_DOT - 1)
+    if (dot == SEARCH_DOT - 1)
         restart_search(ppu);
 }
 
@@ -150,14 +150,14 @@ static unsigned weigh_byte(nes_ppu *ppu, bool in_range)
     return address + 1;
 }
 
-static void search_sprites(nes_ppu *ppu)
+static inline void search_sprites(nes_ppu *ppu, unsigned dot)
 {
-    if (ppu->dot % 2) {
+    if (dot % 2) {
         ppu->oam_data = ppu->oam[ppu->oam_address];
         return;
     }
     bool in_range = is_in_range(ppu, ppu->oam_data);
-    if (ppu->dot == SEARCH_DOT + 1)
+    if (dot == SEARCH_DOT + 1)
         ppu->found_sprite_zero = in_range;
     if (ppu->search_is_over || ppu->line_oam_is_full)
         ppu->oam_data = ppu->line_oam[ppu->line_oam_address];
@@ -166,6 +166,21 @@ static void search_sprites(nes_ppu *ppu)
     unsigned next = weigh_byte(ppu, in_range);
     ppu->search_is_over |= next >= NES_OAM_SIZE;
     ppu->oam_address = (uint8_t)next;
+}
+
+static inline void evaluate_sprites(nes_ppu *ppu, unsigned dot)
+{
+    if (dot < SEARCH_DOT)
+        clear_line_oam(ppu, dot);
+    else
+        search_sprites(ppu, dot);
+}
+
+void nes_ppu_search_for_tile(nes_ppu *ppu)
+{
+    unsigned first = ppu->dot / TILE_DOTS * TILE_DOTS + 1;
+    for (unsigned i = 0; i < TILE_DOTS; i++)
+        evaluate_sprites(ppu, first + i);
 }
 
 static void fetch_sprite(nes_console *nes)
@@ -196,10 +211,7 @@ static void render_picture_dot(nes_console *nes)
     nes_ppu *ppu = &nes->ppu;
     if (ppu->line < NES_HEIGHT) {
         draw_pixel(nes, ppu->dot - 1U);
-        if (ppu->dot < SEARCH_DOT)
-            clear_line_oam(ppu);
-        else
-            search_sprites(ppu);
+        evaluate_sprites(ppu, ppu->dot);
     }
     fetch_background(nes);
     if (ppu->dot == NES_WIDTH)

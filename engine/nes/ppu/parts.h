@@ -33,6 +33,7 @@ enum { A12 = 0x1000, NAMETABLES = 0x2000, ATTRIBUTES = 0x23c0, PALETTE = 0x3f00,
 enum { HIGH_PLANE = 8, SPRITE_COLORS = 0x10, FIRST_WATCHED_TILE = 0x0fd0 };
 
 enum dots {
+    TILE_DOTS = 8,
     FLAG_DOT = 1,
     SEARCH_DOT = 65,
     SPRITE_FETCH_DOT = 257,
@@ -53,14 +54,16 @@ void nes_ppu_run(nes_console *nes, uint64_t clock);
 void nes_ppu_run_for_status(nes_console *nes, uint64_t clock);
 void nes_ppu_set_nmi(nes_console *nes, uint8_t control, uint8_t status, uint64_t cycle);
 void nes_ppu_set_mask(nes_console *nes, uint8_t mask);
-/* dots.c: neither moves the clock. */
+/* dots.c: none of these moves the clock. */
 void nes_ppu_render_dot(nes_console *nes);
 void nes_ppu_rest(nes_console *nes, unsigned dot_count);
-/* spans.c: dots 0 to 257 of a visible line, and the rest of one. */
+void nes_ppu_search_for_tile(nes_ppu *ppu);
+/* spans.c: dots 0 to 257 of a visible line, the rest of one, and the eight dots of one tile of the picture. */
 bool nes_ppu_can_draw_line(const nes_ppu *ppu);
 bool nes_ppu_line_may_set_status(nes_console *nes);
 void nes_ppu_draw_line(nes_console *nes);
 void nes_ppu_prepare_line(nes_console *nes);
+void nes_ppu_draw_tile(nes_console *nes);
 /* colors.c */
 void nes_screen_mix_colors(nes_screen *screen, const nes_ppu *ppu);
 

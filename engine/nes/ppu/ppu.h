@@ -1,7 +1,7 @@
 /* The 2C02 picture processor and its PAL and Dendy kin, after the NESdev wiki's pages "PPU rendering", "PPU scrolling",
  * "PPU sprite evaluation" and "PPU registers", and the notes in AccuracyCoin's source.
  *
- * dots.c is the definition: what happens on each dot. spans.c reaches the same state half a line at a time, and is used
+ * dots.c is the definition: what happens on each dot. spans.c reaches the same state in longer strides, and is used
  * wherever the CPU leaves the PPU alone for that long. */
 #ifndef RTR_ENGINE_NES_PPU_PPU_H
 #define RTR_ENGINE_NES_PPU_PPU_H

@@ -1,4 +1,4 @@
-/* A visible line in two strides. Each leaves every field of the PPU as dots.c would. */
+/* A visible line in two strides, or where the CPU breaks in, a tile at a time. Each leaves every field of the PPU as dots.c would. */
 #include "engine/nes/ppu/parts.h"
 
 #include <string.h>
@@ -33,6 +33,11 @@ static inline strip strip_of(const nes_screen *screen, tile_row row)
     return screen->nibbles[row.low] | screen->nibbles[row.high] << 1 | row.palette * (lowest_bits << 2);
 }
 
+static tile_row next_tile(const nes_ppu *ppu)
+{
+    return (tile_row){.palette = ppu->next_palette, .low = (uint8_t)ppu->shift_low, .high = (uint8_t)ppu->shift_high};
+}
+
 /* Leaves the two tiles in the shift registers. */
 static void load_tiles(nes_ppu *ppu, tile_row first, tile_row second)
 {
@@ -47,14 +52,20 @@ static void load_tiles(nes_ppu *ppu, tile_row first, tile_row second)
     ppu->bus_data = second.high;
 }
 
+static void read_shifters(const nes_console *nes, strip strips[PREFETCHED_TILES])
+{
+    const nes_ppu *ppu = &nes->ppu;
+    const nes_screen *screen = &nes->screen;
+    strips[0] = strip_of(screen, (tile_row){.low = (uint8_t)(ppu->shift_low >> 8), .high = (uint8_t)(ppu->shift_high >> 8)});
+    strips[0] |= screen->nibbles[ppu->shift_palette_low] << 2 | screen->nibbles[ppu->shift_palette_high] << 3;
+    strips[1] = strip_of(screen, next_tile(ppu));
+}
+
 static void fetch_line(nes_console *nes, strip strips[LINE_TILES + PREFETCHED_TILES])
 {
     nes_ppu *ppu = &nes->ppu;
     const nes_screen *screen = &nes->screen;
-    strips[0] =
-        strip_of(screen, (tile_row){.low = (uint8_t)(ppu->shift_low >> 8), .high = (uint8_t)(ppu->shift_high >> 8)});
-    strips[0] |= screen->nibbles[ppu->shift_palette_low] << 2 | screen->nibbles[ppu->shift_palette_high] << 3;
-    strips[1] = strip_of(screen, (tile_row){0, ppu->next_palette, (uint8_t)ppu->shift_low, (uint8_t)ppu->shift_high});
+    read_shifters(nes, strips);
     uint8_t control = ppu->control;
     unsigned v = ppu->v;
     for (size_t i = PREFETCHED_TILES; i < LINE_TILES; i++) {
@@ -93,11 +104,14 @@ static void mix_pairs(nes_screen *screen)
     screen->has_pairs = true;
 }
 
-static void draw_background(nes_screen *screen, const strip *strips, uint32_t *pixels)
+static inline void draw_background(nes_console *nes, const strip *strips, size_t first, size_t end)
 {
+    nes_screen *screen = &nes->screen;
+    uint32_t *pixels = &screen->pixels[nes->ppu.line][8 * first];
+    colors_of(nes);
     if (!screen->has_pairs)
         mix_pairs(screen);
-    for (size_t i = 0; i < LINE_TILES; i++, pixels += 8) {
+    for (size_t i = first; i < end; i++, pixels += 8) {
         strip eight = strips[i];
         for (size_t pair = 0; pair < 4; pair++)
             memcpy(pixels + 2 * pair, screen->pairs[eight >> 8 * pair & 0xff], sizeof screen->pairs[0]);
@@ -140,23 +154,29 @@ static void draw_sprite(nes_console *nes, size_t slot, unsigned x, const strip *
     }
 }
 
-static void draw_sprites(nes_console *nes, const strip *background)
+static inline void draw_sprites(nes_console *nes, const strip *background, size_t first_tile, size_t end_tile)
 {
     nes_ppu *ppu = &nes->ppu;
-    strip taken[LINE_TILES + 1] = {[0] = ppu->mask & LEFT_SPRITES ? 0 : lowest_bits, [LINE_TILES] = lowest_bits};
+    unsigned width = 8 * (unsigned)(end_tile - first_tile);
+    strip taken[LINE_TILES + 1];
+    for (size_t tile = first_tile; tile < end_tile; tile++)
+        taken[tile] = 0;
+    if (!(ppu->mask & LEFT_SPRITES))
+        taken[0] = lowest_bits;
+    taken[end_tile] = lowest_bits;
     for (size_t slot = 0; slot < NES_LINE_SPRITES; slot++) {
         nes_sprite *sprite = &ppu->sprites[slot];
-        unsigned x = ppu->sprites_wait ? sprite->x : 0;
-        sprite->x = 0;
-        if (!(sprite->low | sprite->high))
+        unsigned wait = ppu->sprites_wait ? sprite->x : 0;
+        sprite->x -= (uint8_t)RTR_MIN(sprite->x, width);
+        if (!(sprite->low | sprite->high) || wait >= width)
             continue;
         if (ppu->mask & SHOWS_SPRITES)
-            draw_sprite(nes, slot, x, background, taken);
-        unsigned drawn = RTR_MIN(NES_WIDTH - x, 8);
+            draw_sprite(nes, slot, 8 * (unsigned)first_tile + wait, background, taken);
+        unsigned drawn = RTR_MIN(width - wait, 8);
         sprite->low = (uint8_t)(sprite->low << drawn);
         sprite->high = (uint8_t)(sprite->high << drawn);
     }
-    ppu->sprites_wait = false;
+    ppu->sprites_wait &= end_tile < LINE_TILES;
     ppu->sprites_wait_late = false;
 }
 
@@ -234,9 +254,8 @@ void nes_ppu_draw_line(nes_console *nes)
     fetch_line(nes, fetched);
     scroll_and_clip(ppu, fetched, shown);
     shown[LINE_TILES] = 0;
-    colors_of(nes);
-    draw_background(&nes->screen, shown, nes->screen.pixels[ppu->line]);
-    draw_sprites(nes, shown);
+    draw_background(nes, shown, 0, LINE_TILES);
+    draw_sprites(nes, shown, 0, LINE_TILES);
     search_sprites(nes);
 
     restart_search(ppu);
@@ -245,6 +264,36 @@ void nes_ppu_draw_line(nes_console *nes)
     ppu->sprite_y = ppu->oam_data;
     ppu->address_low = (uint8_t)tile_address(ppu->v);
     reload_v(ppu, X_BITS);
+}
+
+static void draw_tile_pixels(nes_console *nes)
+{
+    nes_ppu *ppu = &nes->ppu;
+    size_t tile = ppu->dot / TILE_DOTS;
+    strip held[PREFETCHED_TILES];
+    strip shown[LINE_TILES + 1];
+    read_shifters(nes, held);
+    shown[tile] = ppu->mask & SHOWS_BACKGROUND ? strip_at(held, ppu->fine_x) : 0;
+    shown[tile + 1] = 0;
+    draw_background(nes, shown, tile, tile + 1);
+    draw_sprites(nes, shown, tile, tile + 1);
+}
+
+/* Not for a line's first tile, which may be clipped. */
+void nes_ppu_draw_tile(nes_console *nes)
+{
+    nes_ppu *ppu = &nes->ppu;
+    if (ppu->line < NES_HEIGHT) {
+        draw_tile_pixels(nes);
+        nes_ppu_search_for_tile(ppu);
+    }
+    drive_a12(nes, 0, ppu->clock);
+    drive_a12(nes, pattern_address(ppu->control, 0, 0), ppu->clock + PATTERN_PHASE);
+    load_tiles(ppu, next_tile(ppu), fetch_tile(nes, ppu->control, ppu->v));
+    ppu->address_low = (uint8_t)(pattern_address(ppu->control, ppu->tile, ppu->v) | HIGH_PLANE);
+    ppu->v = next_column(ppu->v);
+    if (ppu->dot + TILE_DOTS > NES_WIDTH)
+        ppu->v = next_row(ppu->v);
 }
 
 static void fetch_sprites(nes_console *nes, uint64_t line_clock)
