@@ -43,6 +43,7 @@ typedef struct nes_setup {
     size_t ram_fill_size;
     uint32_t entry; /* or RTR_M6502_NO_ADDRESS */
     bool has_four_score;
+    bool warms_up;
     bool records_video;
     bool records_rom;
     bool takes_shortcuts;

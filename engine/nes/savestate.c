@@ -37,7 +37,7 @@ typedef struct field {
 /* clang-format off */
 static const field fields[] = {
     ONE(cpu.registers.pc, ANY), ONE(cpu.registers.a, ANY), ONE(cpu.registers.x, ANY), ONE(cpu.registers.y, ANY),
-    ONE(cpu.registers.s, ANY), ONE(cpu.registers.p, ANY), ONE(cpu.cycle, (uint64_t)1 << 56),
+    ONE(cpu.registers.s, ANY), ONE(cpu.registers.p, ANY), ONE(cpu.cycle, RTR_MAX_TIME / 2),
     ONE(cpu.poll, RTR_M6502_POLL_WAS_UNMASKED), ONE(cpu.poll_end, ANY), ONE(cpu.nmi_at, ANY),
     EACH(cpu.irqs, .from, ANY), EACH(cpu.irqs, .until, ANY), ONE(cpu.is_jammed, 1), ONE(cpu.data, ANY),
     ONE(cpu.pins, ANY), ONE(cpu.pins_cycle, ANY),

@@ -9,6 +9,7 @@
 #define ENTRY "entry"
 #define VIDEO_MEMORY "video_memory"
 #define ROM "rom"
+#define WARM_UP "warm_up"
 #define SHORTCUTS "shortcuts"
 #define LEFT_TO_US "core"
 
@@ -78,8 +79,7 @@ bool nes_read_setup(const rtr_machine_desc *desc, const nes_header *header, nes_
                                         RTR_OPTION_RAM_FILL,
                                         RTR_OPTION_OPPOSITES,
                                         RTR_OPTION_PADS,
-                                        ENTRY,
-                                        VIDEO_MEMORY,
+                                        ENTRY, WARM_UP, VIDEO_MEMORY,
                                         ROM,
                                         SHORTCUTS,
                                         NULL};
@@ -101,6 +101,7 @@ bool nes_read_setup(const rtr_machine_desc *desc, const nes_header *header, nes_
            read_entry(rtr_machine_option(desc, ENTRY), setup, error) &&
            read_choice(desc, RTR_OPTION_OPPOSITES, "game", LEFT_TO_US, &passes_opposites, error) &&
            read_choice(desc, RTR_OPTION_PADS, "4", "2", &setup->has_four_score, error) &&
+           read_choice(desc, WARM_UP, "on", "off", &setup->warms_up, error) &&
            read_choice(desc, VIDEO_MEMORY, "on", "off", &setup->records_video, error) &&
            read_choice(desc, ROM, "on", "off", &setup->records_rom, error) &&
            read_choice(desc, SHORTCUTS, "on", "off", &setup->takes_shortcuts, error);
@@ -120,6 +121,8 @@ void nes_record_setup(const nes_setup *setup, const nes_header *header, rtr_writ
         snprintf(text, sizeof text, "0x%04x", setup->entry);
         rtr_machine_record_option(writer, ENTRY, text);
     }
+    if (setup->warms_up)
+        rtr_machine_record_option(writer, WARM_UP, "on");
     if (setup->records_video)
         rtr_machine_record_option(writer, VIDEO_MEMORY, "on");
     if (setup->records_rom)

@@ -133,3 +133,16 @@ Test(console, reset_keeps_ram_and_stops_the_nmi)
     cr_assert_eq(nes->cpu.registers.s, 0xfa);
     close_nes(nes);
 }
+
+Test(console, only_a_ppu_that_warms_up_ignores_early_writes)
+{
+    /* LDA #$80, STA $2000, and a jump to itself. */
+    static const char program[] = "a9808d00204c0500";
+    for (int warms_up = 0; warms_up < 2; warms_up++) {
+        nes_console *nes = open_nes(make_cartridge("idle", (board){0}),
+                                    OPTIONS("ram_fill", program, "entry", "0", "warm_up", warms_up ? "on" : "off"));
+        run_frames(nes, 1, (rtr_input){0});
+        cr_assert_eq(nes->ppu.control, warms_up ? 0 : 0x80);
+        close_nes(nes);
+    }
+}

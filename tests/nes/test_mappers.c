@@ -3,7 +3,6 @@
 
 static nes_console *nes;
 
-/* Two frames see the PPU past its warm-up. */
 static void insert(board desc)
 {
     if (nes)

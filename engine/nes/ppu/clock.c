@@ -282,7 +282,8 @@ void nes_ppu_resume(nes_console *nes)
     nes->screen.has_picture = false;
 }
 
-/* The button sends the beam back to the top, and the PPU ignores most writes until it has been down the screen. */
+/* The button sends the beam back to the top. A front-loading NES then ignores most writes until it has been down the
+ * screen, which many programs that were made on a Famicom or an emulator do not allow for. */
 void nes_ppu_reset(nes_console *nes)
 {
     nes_ppu *ppu = &nes->ppu;
@@ -291,7 +292,7 @@ void nes_ppu_reset(nes_console *nes)
     ppu->mask_delay = ppu->address_delay = ppu->data_delay = 0;
     ppu->t = 0;
     ppu->is_odd_frame = ppu->is_second_write = false;
-    ppu->is_warming_up = true;
+    ppu->is_warming_up = nes->setup.warms_up;
     nes_ppu_resume(nes);
     if (nes->setup.entry != RTR_M6502_NO_ADDRESS)
         return;

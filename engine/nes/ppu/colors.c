@@ -3,6 +3,7 @@
 #include "engine/nes/ppu/parts.h"
 
 enum { PHASES = 12, BLACK = 312, WHITE = 1100, ONE = 1000 }; /* millivolts, and the scale of the factors below */
+enum { TURN_COSINE = 996, TURN_SINE = 87 }; /* a 2C02G's hues slip by 5 degrees with each step of brightness */
 enum { LAST_HUE = 12, FIRST_BLACK = 14 };
 
 /* By dimming, the wave's half, and brightness. */
@@ -50,6 +51,11 @@ static uint32_t decode(unsigned color, unsigned emphasis)
         y += level;
         u += 2 * level * cosines[phase];
         v += 2 * level * cosines[(phase + PHASES / 4) % PHASES];
+    }
+    for (unsigned brightness = 0; brightness < color >> 4; brightness++) {
+        int64_t turned_u = (u * TURN_COSINE + v * TURN_SINE) / ONE;
+        v = (v * TURN_COSINE - u * TURN_SINE) / ONE;
+        u = turned_u;
     }
     return channel(y, 1140 * v) << 16 | channel(y, -395 * u - 581 * v) << 8 | channel(y, 2032 * u);
 }
