@@ -138,7 +138,8 @@ INLINE void run_instructions(rtr_m6502 *cpu, uint64_t until, tracing how)
 {
     core running = core_of(cpu, until, how);
     core *c = &running;
-    while (c->cycle < c->until && c->r.pc != cpu->stop_pc)
+    const uint32_t stop_pc = cpu->stop_pc;
+    while (c->cycle < c->until && c->r.pc != stop_pc)
         run_instruction(c);
     if (c->cycle < c->until)
         cpu->state = RTR_M6502_AT_STOP;

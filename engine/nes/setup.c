@@ -79,7 +79,9 @@ bool nes_read_setup(const rtr_machine_desc *desc, const nes_header *header, nes_
                                         RTR_OPTION_RAM_FILL,
                                         RTR_OPTION_OPPOSITES,
                                         RTR_OPTION_PADS,
-                                        ENTRY, WARM_UP, VIDEO_MEMORY,
+                                        ENTRY,
+                                        WARM_UP,
+                                        VIDEO_MEMORY,
                                         ROM,
                                         SHORTCUTS,
                                         NULL};

@@ -1,4 +1,5 @@
-/* A visible line in two strides, or where the CPU breaks in, a tile at a time. Each leaves every field of the PPU as dots.c would. */
+/* A visible line in two strides, or where the CPU breaks in, a tile at a time. Each leaves every field of the PPU as
+ * dots.c would. */
 #include "engine/nes/ppu/parts.h"
 
 #include <string.h>
@@ -56,7 +57,8 @@ static void read_shifters(const nes_console *nes, strip strips[PREFETCHED_TILES]
 {
     const nes_ppu *ppu = &nes->ppu;
     const nes_screen *screen = &nes->screen;
-    strips[0] = strip_of(screen, (tile_row){.low = (uint8_t)(ppu->shift_low >> 8), .high = (uint8_t)(ppu->shift_high >> 8)});
+    strips[0] =
+        strip_of(screen, (tile_row){.low = (uint8_t)(ppu->shift_low >> 8), .high = (uint8_t)(ppu->shift_high >> 8)});
     strips[0] |= screen->nibbles[ppu->shift_palette_low] << 2 | screen->nibbles[ppu->shift_palette_high] << 3;
     strips[1] = strip_of(screen, next_tile(ppu));
 }
