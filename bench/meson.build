@@ -8,6 +8,7 @@ subdir('m6502')
 subdir('nes')
 subdir('ps1')
 subdir('psp')
+subdir('shrink')
 
 bench_support = static_library('bench_support', 'support/bare_core.c', 'support/bench.c', 'support/overhead.c',
                                dependencies: internal_headers, build_by_default: false,

@@ -5,5 +5,6 @@ checks_sources = files(
   'assertions/worker.c',
   'autotest/cases.c', 'autotest/run.c', 'autotest/verdict.c', 'diagnosis.c', 'lines.c',
   'shots/comparison.c', 'shots/folder.c', 'shots/markers.c', 'shots/pages.c',
+  'shrink/crew.c', 'shrink/quick.c', 'shrink/shrink.c', 'shrink/whole.c', 'shrink/worker.c',
   'singlestep/files.c', 'singlestep/harness.c', 'singlestep/judge.c', 'singlestep/suite.c',
 )

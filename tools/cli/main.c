@@ -1,16 +1,18 @@
 #include "replay/pictures.h"
 #include "replay/worker.h"
 #include "tools/checks/assertions/suite.h"
+#include "tools/checks/shrink/shrink.h"
 #include "tools/cli/program.h"
 
 #include <string.h>
 
-extern const cli_command cli_record_command, cli_replay_command, cli_audit_command, cli_bisect_command, cli_cut_command,
-    cli_strip_command, cli_diff_command, cli_info_command, cli_get_command, cli_dump_command, cli_changes_command,
-    cli_search_command, cli_mark_command, cli_check_command, cli_salvage_command, cli_import_command,
-    cli_export_command, cli_list_command, cli_remove_command, cli_cheevos_command, cli_lint_command, cli_test_command,
-    cli_init_command, cli_sync_command, cli_report_command, cli_singlestep_command, cli_disasm_command,
-    cli_who_wrote_command, cli_debug_command, cli_autotest_command, cli_diagnose_command, cli_retroarch_command;
+extern const cli_command cli_record_command, cli_replay_command, cli_audit_command, cli_bisect_command,
+    cli_shrink_command, cli_cut_command, cli_strip_command, cli_diff_command, cli_info_command, cli_get_command,
+    cli_dump_command, cli_changes_command, cli_search_command, cli_mark_command, cli_check_command, cli_salvage_command,
+    cli_import_command, cli_export_command, cli_list_command, cli_remove_command, cli_cheevos_command, cli_lint_command,
+    cli_test_command, cli_init_command, cli_sync_command, cli_report_command, cli_singlestep_command,
+    cli_disasm_command, cli_who_wrote_command, cli_debug_command, cli_autotest_command, cli_diagnose_command,
+    cli_retroarch_command;
 
 /* These have no `run`: each is a program beside this one. */
 static const cli_command play = {.name = "play", .summary = "Play a game in a window, and record it"};
@@ -22,6 +24,7 @@ static const cli_command *const commands[] = {
     &cli_replay_command,
     &cli_audit_command,
     &cli_bisect_command,
+    &cli_shrink_command,
     &cli_cut_command,
     &cli_strip_command,
     &cli_diff_command,
@@ -57,7 +60,7 @@ static const cli_command *const commands[] = {
 
 /* What this program can be started again to do; see trace/base/os/child.h. */
 static const rtr_worker *const workers[] = {
-    &cli_guard_worker, &rtr_replay_worker, &rtr_pictures_worker, &test_worker, NULL,
+    &cli_guard_worker, &rtr_replay_worker, &rtr_pictures_worker, &test_worker, &shrink_worker, NULL,
 };
 
 static const cli_command *find_command(const char *name)

@@ -6,6 +6,7 @@ if ca65.found() and ld65.found()
   foreach name, source : {
     'pad.nes': ['nes.s'],
     'four_score.nes': ['four_score.s'],
+    'traps.nes': ['traps.s'],
     'pad.sfc': ['snes.s'],
     'pad.gb': ['gb.s'],
     'pad.gbc': ['gb.s', ['-D', 'COLOR']],

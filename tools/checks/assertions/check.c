@@ -11,7 +11,7 @@
 void test_result_fail(test_result *result, test_verdict verdict, size_t line, const char *message)
 {
     result->verdict = RTR_MAX(result->verdict, verdict);
-    test_failure failure = {verdict, line, strdup(message)};
+    test_failure failure = {.verdict = verdict, .line = line, .message = strdup(message)};
     if (!failure.message || !RTR_ARRAY_PUSH(result->failures, failure))
         free(failure.message);
 }
@@ -38,6 +38,13 @@ bool check_fail_unknown(checker *check, uint32_t address)
 {
     return rtr_fail(&check->error, RTR_ERROR_UNRECORDED, "%s: address 0x%04x was never recorded",
                     rtr_trace_name(check->trace), address);
+}
+
+void check_witness_frame(checker *check, uint64_t frame)
+{
+    check->witness.has_frame = true;
+    check->witness.frame = frame;
+    check->witness.is_at_first = frame == check->frames.from;
 }
 
 /* A broken run is no model for later ones, and a file that cannot be read may be something else of the user's. */
@@ -133,6 +140,25 @@ static bool open_run(checker *check)
     return !own->slice_from || find_frames(check, own->slice_from, own->slice_to, &check->run, &check->end_is_unknown);
 }
 
+static bool find_claims_frames(checker *check, bool *is_open)
+{
+    const claim *own = check->claim;
+    bool is_last_frame = own->scope == SCOPE_ALWAYS || own->scope == SCOPE_FRAME;
+    check->frames = (rtr_slice){is_last_frame ? check->run.to : check->run.from, check->run.to};
+    return !own->from || find_frames(check, own->from, own->to, &check->frames, is_open);
+}
+
+bool test_find_frames(const test_case *test, const claim *own, rtr_trace *trace, rtr_slice *frames)
+{
+    checker check = {.trace = trace, .run = {rtr_trace_first_frame(trace), rtr_trace_last_frame(trace)}, .claim = own};
+    const char *from = test->setup.slice_from;
+    bool is_open;
+    bool found = (!from || find_frames(&check, from, test->setup.slice_to, &check.run, &is_open)) &&
+                 find_claims_frames(&check, &is_open);
+    *frames = check.frames;
+    return found;
+}
+
 static bool check_claim(checker *check)
 {
     static bool (*const checks[CLAIM_KIND_COUNT])(checker *) = {
@@ -153,10 +179,8 @@ static bool check_claim(checker *check)
         [CLAIM_GOLDEN] = check_golden,
     };
     const claim *own = check->claim;
-    bool is_last_frame = own->scope == SCOPE_ALWAYS || own->scope == SCOPE_FRAME;
     bool is_open = check->end_is_unknown;
-    check->frames = (rtr_slice){is_last_frame ? check->run.to : check->run.from, check->run.to};
-    if (own->from && !find_frames(check, own->from, own->to, &check->frames, &is_open))
+    if (!find_claims_frames(check, &is_open))
         return false;
     /* Without the run's end, a claim is settled only by a frame that is there. */
     bool one_frame_settles =
@@ -192,7 +216,11 @@ static void report_claim(checker *check, bool checked)
     if (verdict == TEST_UNKNOWN && own->kind <= CLAIM_VALUE && !check->end_is_unknown &&
         !check->test->setup.assume_zero)
         rtr_buffer_printf(&message, "\n`assume zero` reads unrecorded bytes as 0");
+    size_t index = check->result->failures.count;
     test_result_fail(check->result, verdict, own->line, message.failed ? "out of memory" : (char *)message.data);
+    check->witness.is_judged = true;
+    if (checked && index < check->result->failures.count)
+        check->result->failures.items[index].witness = check->witness;
     rtr_buffer_free(&message);
 }
 
@@ -208,6 +236,7 @@ void test_run(const test_suite *suite, test_result *result)
             rtr_worker_report_progress();
         check.claim = &test->claims.items[i];
         check.failure.size = 0;
+        check.witness = (test_witness){0};
         bool checked = check_claim(&check);
         if (!checked || check.failure.size)
             report_claim(&check, checked);
@@ -218,7 +247,8 @@ void test_run(const test_suite *suite, test_result *result)
     rtr_inspection_close(check.inspection);
     rtr_evaluator_close(check.evaluator);
     rtr_coverage_free(&check.coverage);
-    rtr_trace_close(check.trace);
+    if (!suite->open_trace)
+        rtr_trace_close(check.trace);
     rtr_buffer_free(&check.stop_text);
     rtr_buffer_free(&check.failure);
 }

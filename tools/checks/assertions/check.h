@@ -13,6 +13,9 @@ enum { LARGEST_FILE = 256 << 20 };
 void test_run(const test_suite *suite, test_result *result);
 void test_run_in_worker(const test_suite *suite, test_result *result);
 
+/* The frames that a claim of the test speaks of in this trace. False if it lacks them. */
+bool test_find_frames(const test_case *test, const claim *own, rtr_trace *trace, rtr_slice *frames);
+
 /* The message is copied. The verdict holds even if there is no memory for that. */
 void test_result_fail(test_result *result, test_verdict verdict, size_t line, const char *message);
 void test_result_free(test_result *result);
@@ -45,6 +48,8 @@ typedef struct checker {
     rtr_scalar value;
     const rtr_reading *readings; /* of a value behind pointers */
     rtr_buffer failure;          /* left empty when it holds */
+    test_witness witness;
+    int64_t witness_value; /* of the series, on the witness's frame */
     rtr_error error;
 } checker;
 
@@ -80,6 +85,8 @@ rtr_machine_desc check_machine_desc(const checker *check);
 rtr_progress check_progress(const checker *check);
 /* After the comparison with a claim's file: whether to write that file now. If so, the failure is forgotten. */
 bool check_takes_update(checker *check, bool compared);
+/* Says that this frame shows the failure. */
+void check_witness_frame(checker *check, uint64_t frame);
 /* Fails as "cannot tell", naming the address. */
 bool check_fail_unknown(checker *check, uint32_t address);
 

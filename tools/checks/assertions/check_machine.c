@@ -100,6 +100,9 @@ static bool read_stop(checker *check)
 bool check_open_trace(checker *check)
 {
     const test_suite *suite = check->suite;
+    check->trace = suite->open_trace;
+    if (check->trace)
+        return read_stop(check);
     const char *name = suite->trace ? suite->trace : check->test->setup.trace;
     if (name ? rtr_named_open(suite->store, name, check->warnings, &check->trace, &check->error) : record(check))
         return read_stop(check);
@@ -147,6 +150,7 @@ bool check_stop(checker *check)
     bool is_in_time = !own->from || (check->stop_frame >= check->frames.from && check->stop_frame <= check->frames.to);
     if (own->detail == (int)check->status && is_in_time)
         return true;
+    check->witness.way = check->status;
     put_expectation(check, own->detail == RTR_MACHINE_EXITED ? "exit" : "fault");
     rtr_buffer_printf(&check->failure, ", but it ");
     if (check->status == RTR_MACHINE_RUNNING)

@@ -2,6 +2,7 @@
 #include "tools/checks/assertions/check.h"
 #include "tools/checks/lines.h"
 #include "trace/base/file.h"
+#include "trace/base/hash.h"
 #include "trace/base/text.h"
 
 #include <string.h>
@@ -30,6 +31,8 @@ static void compare_output(checker *check, const rtr_buffer *output, guest_text 
     line_differences found = lines_compare(wanted, (guest_text){(const char *)output->data, output->size});
     if (!found.count)
         return;
+    check->witness.way = found.first;
+    check->witness.found = rtr_hash(found.actual.start, found.actual.size);
     rtr_buffer_printf(&check->failure, "at line %zu of the output of ", found.first);
     put_frames(check, check->frames, &check->failure);
     rtr_buffer_printf(&check->failure, ", expected ");

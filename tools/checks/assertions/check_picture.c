@@ -4,6 +4,7 @@
 #include "replay/snapshot.h"
 #include "tools/checks/assertions/check.h"
 #include "trace/base/file.h"
+#include "trace/base/hash.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
@@ -39,7 +40,8 @@ static bool compare_picture(checker *check, const rtr_image *found)
         put_frames(check, check->frames, &check->failure);
         rtr_buffer_printf(&check->failure, ", but the run's (%ux%u) differs in %zu pixel%s\n", found->width,
                           found->height, differences, differences == 1 ? "" : "s");
-        if (!check->suite->update || check->is_broken)
+        check->witness.found = rtr_hash(found->rgb, (size_t)found->width * found->height * 3);
+        if (!check->suite->open_trace && (!check->suite->update || check->is_broken))
             show_difference(check, &wanted, found);
     }
     free(wanted.rgb);

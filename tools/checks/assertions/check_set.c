@@ -59,7 +59,10 @@ static bool check_trigger(checker *check, const rtr_timeline *timeline)
     } else {
         rtr_buffer_printf(failure, ", but it never triggered");
     }
+    if (timeline->triggered && !wanted)
+        check_witness_frame(check, frame);
     if (timeline->triggered && wanted) {
+        check->witness.way = frame > due ? RTR_GREATER : RTR_LESS;
         uint64_t gap = frame > due ? frame - due : check->frames.from - frame;
         rtr_buffer_printf(failure, ", %" PRIu64 " frame%s %s", gap, gap == 1 ? "" : "s",
                           frame > due ? "late" : "early");
@@ -169,6 +172,8 @@ bool check_no_other(checker *check)
         if (answer == RTR_ANSWER_NO || is_said_to_trigger(check->test, i))
             continue;
         if (answer == RTR_ANSWER_YES) {
+            if (!check->failure.size)
+                check->witness.way = asset->id;
             rtr_buffer_printf(&check->failure, "%u %s also triggered, %s ", asset->id, asset->title,
                               timeline->triggered ? "at" : "no earlier than");
             put_frames(check, (rtr_slice){timeline->triggered_frame, timeline->triggered_frame}, &check->failure);
@@ -250,6 +255,11 @@ bool check_leaderboard(checker *check)
     bool found = false;
     for (const rtr_board_event *event = results->events.items; event != RTR_ARRAY_END(results->events); event++) {
         rtr_answer answer = event->board == board ? is_claimed_event(check, event) : RTR_ANSWER_NO;
+        if (answer == RTR_ANSWER_YES && !found && own->scope == SCOPE_NEVER)
+            check_witness_frame(check, event->frame);
+        /* Submitting another value is not the same failure as submitting none. */
+        if (own->text && event->board == board && event->kind == RTR_BOARD_SUBMITTED)
+            check->witness.way = true;
         found |= answer == RTR_ANSWER_YES;
         if (answer == RTR_ANSWER_UNKNOWN && !unknown)
             unknown = event;

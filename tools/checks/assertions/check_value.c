@@ -5,10 +5,22 @@
 #include <math.h>
 #include <stdlib.h>
 
+static rtr_order order_of(const checker *check, uint64_t raw)
+{
+    return rtr_scalar_compare(rtr_scalar_of(check->size, raw), check->value);
+}
+
+/* Too high and too low are two failures, but `< 200` fails alike at 200 and at 201. */
+static void note_way(checker *check, uint64_t raw)
+{
+    int failing = check->claim->scope == SCOPE_NEVER ? check->claim->detail : ~check->claim->detail;
+    if (failing & RTR_LESS && failing & RTR_GREATER)
+        check->witness.way = order_of(check, raw);
+}
+
 static rtr_answer is_value(const checker *check, int64_t raw)
 {
-    rtr_order order = rtr_scalar_compare(rtr_scalar_of(check->size, (uint64_t)raw), check->value);
-    return answer_of(order & check->claim->detail);
+    return answer_of(order_of(check, (uint64_t)raw) & check->claim->detail);
 }
 
 static void put_value(const checker *check, int64_t raw, rtr_buffer *text)
@@ -91,6 +103,8 @@ static bool check_followed(checker *check, const rtr_value *value)
     check->readings = readings.items;
     ok = ok && list_readings(check, value, &readings, &series) &&
          check_series(check, &series, (series_test){is_reading, put_reading});
+    if (check->witness.has_frame && readings.items[check->witness_value].kind == RTR_READING_VALUE)
+        note_way(check, readings.items[check->witness_value].raw);
     check->readings = NULL;
     rtr_series_free(&series);
     free(readings.items);
@@ -110,6 +124,8 @@ bool check_value(checker *check)
     rtr_series series = {0};
     bool ok = rtr_value_load(check->trace, &value, check->run.from, check->run.to, &series, &check->error) &&
               check_series(check, &series, (series_test){is_value, put_value});
+    if (check->witness.has_frame)
+        note_way(check, (uint64_t)check->witness_value);
     rtr_series_free(&series);
     return ok;
 }

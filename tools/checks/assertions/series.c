@@ -1,5 +1,6 @@
 /* Judging a claim over frames, and putting the outcome into words. */
 #include "tools/checks/assertions/check.h"
+#include "trace/base/hash.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -85,6 +86,16 @@ static void put_failure(checker *check, const rtr_series *series, size_t first, 
         put_nearest(check, series, first, test);
 }
 
+static void take_witness(checker *check, const rtr_series *series, size_t index, series_test test)
+{
+    rtr_buffer shown = {0};
+    test.put(check, series->values[index], &shown);
+    check_witness_frame(check, RTR_MAX(series->times[index], check->frames.from));
+    check->witness.found = rtr_hash(shown.data, shown.size);
+    check->witness_value = series->values[index];
+    rtr_buffer_free(&shown);
+}
+
 bool check_series(checker *check, const rtr_series *series, series_test test)
 {
     claim_scope scope = check->claim->scope;
@@ -99,8 +110,10 @@ bool check_series(checker *check, const rtr_series *series, series_test test)
             unknown = &series->values[i];
         if (answer != decisive)
             continue;
-        if (scope != SCOPE_EVER)
-            put_failure(check, series, i, i, test);
+        if (scope == SCOPE_EVER)
+            return true;
+        put_failure(check, series, i, i, test);
+        take_witness(check, series, i, test);
         return true;
     }
     if (unknown)

@@ -27,10 +27,21 @@ typedef enum test_verdict {
 
 enum { TEST_DEFAULT_SECONDS = 60, TEST_SLEEP_SECONDS = 5 };
 
+/* What tells one failure of an assertion from another, whichever frames they fall on. Workers do not pass it on. */
+typedef struct test_witness {
+    bool is_judged;   /* it was checked, and does not hold */
+    bool has_frame;   /* one frame shows that */
+    bool is_at_first; /* which is the first of the assertion's */
+    uint64_t frame;
+    uint64_t way;   /* such as too high or too low */
+    uint64_t found; /* a hash of what was there */
+} test_witness;
+
 typedef struct test_failure {
     test_verdict verdict;
     size_t line; /* 0 when the message has its own place */
     char *message;
+    test_witness witness;
 } test_failure;
 
 typedef struct test_result {
@@ -53,7 +64,8 @@ typedef struct test_suite {
     const char *only; /* text that a test's name must contain, or NULL */
     uint64_t shard;   /* from 0: it runs every `shard_count`th test from this one, or all if that is 0 */
     uint64_t shard_count;
-    const char *trace; /* in place of each test's own run, or NULL */
+    const char *trace;     /* in place of each test's own run, or NULL */
+    rtr_trace *open_trace; /* for test_run: that trace, borrowed. No picture of a difference is then written. */
     /* What that trace was recorded with, in place of each test's own, for its screenshots. Each may be NULL. */
     const char *trace_content;
     const char *trace_core;

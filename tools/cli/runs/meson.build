@@ -1,2 +1,2 @@
 cli_sources += files('audit.c', 'bisect.c', 'desync.c', 'machines.c', 'media.c', 'progress.c', 'record.c', 'replay.c',
-                     'repro.c', 'snapshots.c')
+                     'repro.c', 'shrink.c', 'snapshots.c')

@@ -12,6 +12,8 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers);
  * work can stop cleanly. A program that then fails to ask for ten seconds is stuck, and is ended after all. */
 void rtr_interrupts_catch(void);
 bool rtr_interrupted(void);
+/* For work that has stopped cleanly and has more to do, with children: it is as if none had come. */
+void rtr_interrupts_forget(void);
 /* The next one ends the program again. */
 void rtr_interrupts_release(void);
 

@@ -132,6 +132,12 @@ void rtr_interrupts_catch(void)
     handle_requests();
 }
 
+void rtr_interrupts_forget(void)
+{
+    alarm(0);
+    interrupted = false;
+}
+
 void rtr_interrupts_release(void)
 {
     catching = false;
