@@ -3,6 +3,7 @@
 #include "replay/debug/parting.h"
 
 #include "trace/base/hash.h"
+#include "trace/query/names.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -60,6 +61,8 @@ static void on_step(rtr_probe *probe)
     comparison *c = probe->user;
     rtr_parting *parting = c->parting;
     rtr_watch_step(&c->watch, probe);
+    if (c->desc->has_moved)
+        return;
     if (c->pass == LOG_FIRST) {
         logged_step step = log_step(probe);
         c->out_of_memory |= !RTR_ARRAY_PUSH(c->steps, step);
@@ -111,7 +114,7 @@ static void on_begin(rtr_probe *probe)
         c->steps.count = c->changes.count = 0;
     if (c->pass != SHOW_FIRST) {
         c->parting_step = c->parting_change = NOT_YET;
-        *c->parting = (rtr_parting){0};
+        *c->parting = (rtr_parting){.kind = c->desc->has_moved ? RTR_PARTS_UNCOMPARED : RTR_PARTS_NOWHERE};
     }
     rtr_watch_begin(&c->watch, probe);
 }
@@ -142,6 +145,7 @@ static bool run_pass(comparison *c, pass which, rtr_error *error)
     quiet.machine.warnings = (rtr_warnings){0};
     quiet.machine.bus = false;
     c->pass = which;
+    memcpy(c->watch.addresses, run->addresses, sizeof run->addresses);
     if (!rtr_replay_open(run->trace, &quiet, &replay, error))
         return false;
     bool ok = probe_run(c, run, replay, error);
@@ -169,10 +173,24 @@ static bool compare(comparison *c, rtr_error *error)
     return run_pass(c, SHOW_FIRST, error);
 }
 
+/* Where the second build has the first's byte. What has no name, such as a stack or a device, stays where it is. */
+static uint32_t follow_name(const rtr_parting_desc *desc, uint32_t address)
+{
+    char name[RTR_NAME_TEXT];
+    rtr_range place;
+    const rtr_trace *second = desc->runs[1].trace;
+    if (!desc->has_moved || !*rtr_trace_name_at(desc->runs[0].trace, address, 1, name) ||
+        !rtr_place_parse(second, name, strlen(name), &place, &(rtr_error){0}))
+        return address;
+    return rtr_trace_locate(second, RTR_SPACE_ALL, place.address).address;
+}
+
 static void add_addresses(rtr_parting_desc *desc, uint32_t address, uint64_t size)
 {
-    for (uint32_t i = 0; i < size && desc->address_count < RTR_MOST_WATCHED; i++)
-        desc->addresses[desc->address_count++] = address + i;
+    for (uint32_t i = 0; i < size && desc->address_count < RTR_MOST_WATCHED; i++) {
+        desc->runs[0].addresses[desc->address_count] = address + i;
+        desc->runs[1].addresses[desc->address_count++] = follow_name(desc, address + i);
+    }
 }
 
 /* A press differs before the program has looked at it. */
@@ -186,7 +204,10 @@ static bool is_input(const rtr_trace *trace, rtr_column column)
 bool rtr_parting_aim_at_diff(rtr_parting_desc *desc, const rtr_diff *diff)
 {
     uint64_t frame = UINT64_MAX;
-    for (size_t i = 0; i < diff->columns.count; i++)
+    desc->has_moved = diff->moved_count;
+    if (diff->ranges.count)
+        frame = diff->ranges.items[0].first_frame;
+    for (size_t i = 0; i < diff->columns.count && !desc->has_moved; i++)
         if (!is_input(diff->traces[0], diff->columns.items[i].where.column))
             frame = RTR_MIN(frame, diff->columns.items[i].where.first_frame);
     for (size_t i = 0; i < diff->ranges.count; i++)
@@ -213,7 +234,6 @@ bool rtr_find_parting(const rtr_parting_desc *desc, rtr_parting *parting, rtr_er
             return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: its machine cannot be stepped",
                             rtr_trace_name(desc->runs[i].trace));
     comparison c = {desc, parting, .watch = {.count = desc->address_count, .changed = on_change, .user = &c}};
-    memcpy(c.watch.addresses, desc->addresses, sizeof desc->addresses);
     bool ok = compare(&c, error);
     free(c.steps.items);
     free(c.changes.items);

@@ -14,17 +14,19 @@ typedef struct rtr_parting_run {
     uint64_t frame;
     bool desyncs; /* it is a replay that is known to part from its trace; never the first run */
     rtr_source_map source;
+    uint32_t addresses[RTR_MOST_WATCHED]; /* of some bytes that differ after the frame */
 } rtr_parting_run;
 
 typedef struct rtr_parting_desc {
     rtr_parting_run runs[2];
-    uint32_t addresses[RTR_MOST_WATCHED]; /* some that differ after the frame */
     size_t address_count;
+    bool has_moved; /* the builds' variables have, so their steps are not compared */
 } rtr_parting_desc;
 
 typedef enum rtr_parting_kind {
-    RTR_PARTS_NOWHERE,   /* every step is the same */
-    RTR_PARTS_EARLIER,   /* the very first is not */
+    RTR_PARTS_NOWHERE, /* every step is the same */
+    RTR_PARTS_EARLIER, /* the very first is not */
+    RTR_PARTS_UNCOMPARED,
     RTR_PARTS_IN_CODE,   /* `spots` have other instructions at one address */
     RTR_PARTS_IN_RESULT, /* `cause` ran alike in both, and left the different registers of `spots` */
     RTR_PARTS_IN_LENGTH, /* one run has more steps after `cause` */

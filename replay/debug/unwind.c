@@ -100,16 +100,21 @@ static bool is_veneer(const unwinder *stack, uint32_t address)
     return (read_at(stack, address, 2) & BX_BITS) == BX;
 }
 
+/* A call that the last level's own function has made, and returned from, leaves its address behind too. */
 static bool may_lead_to_last_level(const unwinder *stack, const call_site *site)
 {
+    uint32_t pc = last_level(stack)->pc;
+    bool is_direct = site->has_target && !is_veneer(stack, site->target);
     uint32_t start;
-    if (site->pc == last_level(stack)->pc)
+    uint32_t caller_start;
+    if (site->pc == pc)
         return false;
-    if (!site->has_target || is_veneer(stack, site->target))
-        return true;
-    if (rtr_level_function_start(stack->source, last_level(stack), &start))
+    if (!rtr_level_function_start(stack->source, last_level(stack), &start))
+        return !is_direct || (pc - site->target < LONGEST_FUNCTION && site->pc - site->target > pc - site->target);
+    if (is_direct)
         return site->target == start;
-    return last_level(stack)->pc - site->target < LONGEST_FUNCTION;
+    rtr_level caller = {.pc = site->pc, .rom_offset = RTR_NOT_IN_ROM};
+    return rtr_level_function_start(stack->source, &caller, &caller_start) && caller_start != start;
 }
 
 static void try_arm_link(unwinder *stack, uint32_t link)

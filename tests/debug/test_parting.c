@@ -83,3 +83,16 @@ Test(parting, a_diff_of_the_gba_finds_the_read_of_the_keys)
     assert_text(diff, "first_write.a.source.function", "play_frame");
     cr_assert(json_is_null(member(diff, "first_write.b")));
 }
+
+Test(parting, a_diff_by_name_watches_each_build_at_its_own_addresses)
+{
+    const char *trace = record_overrun("overrun_psp.elf", 30);
+    retrace_gives(0, "record", overrun_game("rebuilt_psp.elf"), "--script", "run.pad", "-o", "b.rtr");
+    json_t *diff = parse_json(retrace_gives(1, "diff", trace, "b.rtr", "--json").out);
+    assert_text(diff, "first_instruction.parts", "not compared");
+    assert_number(diff, "first_instruction.frame", 34);
+    assert_number(diff, "first_write.a.value", 77);
+    assert_number(diff, "first_write.b.value", 78);
+    assert_text(diff, "first_write.b.source.function", "pick_up");
+    cr_assert_not(json_equal(member(diff, "first_write.a.address"), member(diff, "first_write.b.address")));
+}

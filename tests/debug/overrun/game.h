@@ -2,6 +2,11 @@
 #ifndef RTR_TESTS_DEBUG_OVERRUN_GAME_H
 #define RTR_TESTS_DEBUG_OVERRUN_GAME_H
 
+/* A second build gives another item, and has spare.c in front of its variables and code. */
+#ifndef REBUILT
+#define REBUILT 0
+#endif
+
 /* A and B are CIRCLE and CROSS. */
 enum { BUTTON_A = 1, BUTTON_B = 2 };
 

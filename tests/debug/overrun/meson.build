@@ -21,6 +21,9 @@ if mips_gcc.found()
   overrun_games += custom_target('overrun_psp.elf', input: [psp_guest_runtime, 'psp.c', 'overrun.c'],
                                  output: 'overrun_psp.elf', depend_files: [psp_guest_headers, 'game.h'],
                                  command: [psp_guest_command, overrun_gcc_flags])
+  overrun_games += custom_target('rebuilt_psp.elf', input: [psp_guest_runtime, 'spare.c', 'psp.c', 'overrun.c'],
+                                 output: 'rebuilt_psp.elf', depend_files: [psp_guest_headers, 'game.h'],
+                                 command: [psp_guest_command, overrun_gcc_flags, '-DREBUILT=1'])
 endif
 
 arm_gcc = find_program('arm-none-eabi-gcc', required: false)

@@ -1,7 +1,7 @@
 /* A planted bug: each press of A puts an item in the bag, and the ninth lands on `lives`. B copies the bag. */
 #include "tests/debug/overrun/game.h"
 
-enum { BAG_SIZE = 8, ITEM = 77 };
+enum { BAG_SIZE = 8, ITEM = 77 + REBUILT };
 
 unsigned char bag[BAG_SIZE] = {1};
 unsigned char lives = 3;

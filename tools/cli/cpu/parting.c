@@ -26,6 +26,8 @@ static void print_other_registers(const rtr_parting *parting, const char *const 
 static void print_steps(const rtr_parting_desc *desc, const rtr_parting *parting, const char *const labels[2])
 {
     uint64_t frame = desc->runs[0].frame;
+    if (parting->kind == RTR_PARTS_UNCOMPARED)
+        return;
     if (parting->kind == RTR_PARTS_NOWHERE) {
         printf("no instruction differs in frame %" PRIu64 "\n", frame);
         return;
@@ -51,7 +53,7 @@ static void print_changes(const rtr_parting_desc *desc, const rtr_parting *parti
 {
     if (!parting->has_change[0] && !parting->has_change[1])
         return;
-    puts("the first write that differs:");
+    printf("the first write that differs in frame %" PRIu64 ":\n", desc->runs[0].frame);
     for (size_t run = 0; run < 2; run++) {
         const rtr_watched_change *change = &parting->changes[run];
         size_t index = parting->changed_index[run];
@@ -60,8 +62,9 @@ static void print_changes(const rtr_parting_desc *desc, const rtr_parting *parti
             printf("  in %s there is none\n", labels[run]);
             continue;
         }
-        printf("  in %s, 0x%04" PRIx32, labels[run], desc->addresses[index]);
-        if (!desc->runs[run].desyncs && *rtr_trace_name_at(desc->runs[run].trace, desc->addresses[index], 1, name))
+        printf("  in %s, 0x%04" PRIx32, labels[run], desc->runs[run].addresses[index]);
+        if (!desc->runs[run].desyncs &&
+            *rtr_trace_name_at(desc->runs[run].trace, desc->runs[run].addresses[index], 1, name))
             printf(" (%s)", name);
         printf(" goes from %u to %u", change->before[index], change->after[index]);
         cli_print_actor(desc->runs[run].source, change->actor, name_of(change),
@@ -84,10 +87,11 @@ static json_t *steps_json(const rtr_parting_desc *desc, const rtr_parting *parti
 {
     static const char *const kinds[] = {
         [RTR_PARTS_NOWHERE] = "nowhere",  [RTR_PARTS_EARLIER] = "earlier",  [RTR_PARTS_IN_CODE] = "code",
-        [RTR_PARTS_IN_RESULT] = "result", [RTR_PARTS_IN_LENGTH] = "length",
+        [RTR_PARTS_IN_RESULT] = "result", [RTR_PARTS_IN_LENGTH] = "length", [RTR_PARTS_UNCOMPARED] = "not compared",
     };
     json_t *object = json_pack("{sI ss}", "frame", (json_int_t)desc->runs[0].frame, "parts", kinds[parting->kind]);
-    if (parting->kind == RTR_PARTS_NOWHERE || parting->kind == RTR_PARTS_EARLIER)
+    if (parting->kind == RTR_PARTS_NOWHERE || parting->kind == RTR_PARTS_EARLIER ||
+        parting->kind == RTR_PARTS_UNCOMPARED)
         return object;
     cli_add_spot(object, desc->runs[0].source,
                  parting->kind == RTR_PARTS_IN_CODE ? &parting->spots[0] : &parting->cause);
@@ -104,7 +108,7 @@ static json_t *change_json(const rtr_parting_desc *desc, const rtr_parting *part
         return json_null();
     const rtr_watched_change *change = &parting->changes[run];
     size_t index = parting->changed_index[run];
-    json_t *object = json_pack("{sI si si}", "address", (json_int_t)desc->addresses[index], "before",
+    json_t *object = json_pack("{sI si si}", "address", (json_int_t)desc->runs[run].addresses[index], "before",
                                change->before[index], "value", change->after[index]);
     cli_add_actor(object, change->actor, name_of(change));
     cli_add_spot(object, desc->runs[run].source, change->has_spot ? &change->spot : NULL);

@@ -28,7 +28,7 @@ void cli_print_actor(rtr_source_map map, rtr_actor actor, const char *name, cons
     if (actor == RTR_BY_INSTRUCTION)
         fputs(", by an instruction", stdout);
     else if (actor == RTR_BY_INTERRUPT)
-        printf(", by the CPU, as it pushed its registers for the %s interrupt", name);
+        printf(", by the CPU, as it pushed its registers for an interrupt (%s)", name);
     else if (actor == RTR_BY_SYSTEM_CALL)
         printf(", by the system call %s", name);
     else if (actor == RTR_BY_DMA && !strstr(name, "DMA"))
