@@ -88,7 +88,7 @@ Test(parting, a_diff_by_name_watches_each_build_at_its_own_addresses)
 {
     const char *trace = record_overrun("overrun_psp.elf", 30);
     retrace_gives(0, "record", overrun_game("rebuilt_psp.elf"), "--script", "run.pad", "-o", "b.rtr");
-    json_t *diff = parse_json(retrace_gives(1, "diff", trace, "b.rtr", "--json").out);
+    json_t *diff = parse_json(retrace_gives(1, "diff", trace, "b.rtr", "--only", "bag,lives", "--json").out);
     assert_text(diff, "first_instruction.parts", "not compared");
     assert_number(diff, "first_instruction.frame", 34);
     assert_number(diff, "first_write.a.value", 77);

@@ -202,8 +202,7 @@ static void report_parting(rtr_trace *const traces[2], const diff_options *own, 
     rtr_parting_desc desc = {0};
     for (int side = 0; side < 2; side++)
         desc.runs[side] = (rtr_parting_run){traces[side], .replay.machine = own->pictures.machines[side]};
-    if (!own->no_replay && !diff->moved_count && !diff->of_logs && !diff->bus.differs &&
-        rtr_parting_aim_at_diff(&desc, diff))
+    if (!own->no_replay && !diff->of_logs && !diff->bus.differs && rtr_parting_aim_at_diff(&desc, diff))
         cli_report_parting(&desc, (const char *const[]){"A", "B"}, report);
 }
 
