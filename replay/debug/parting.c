@@ -134,6 +134,9 @@ static bool probe_run(comparison *c, const rtr_parting_run *run, rtr_replay *rep
     if (desync && !run->desyncs)
         return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: its own build parts from the recording at frame %" PRIu64,
                         name, desync->frame);
+    if (!desync && run->desyncs)
+        return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: the desync does not come again in a run from a keyframe",
+                        name);
     return !c->out_of_memory || rtr_fail_memory(error);
 }
 

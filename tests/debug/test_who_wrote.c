@@ -75,15 +75,13 @@ Test(who_wrote, looks_into_the_first_frame_unless_a_savestate_made_it)
     cr_assert_eq(json_array_size(member(who_wrote("cut.rtr", "0x10", "--at", "8"), "writes")), 0);
 }
 
-Test(who_wrote, refuses_a_replay_that_parts_from_the_trace)
+Test(who_wrote, refuses_another_build_and_a_replay_that_parts_from_the_trace)
 {
-    const char *trace = record_6502("copier", copier, sizeof copier, TWO_PRESSES);
-    uint8_t other[sizeof copier];
-    memcpy(other, copier, sizeof other);
-    other[0x0d] = 0x12;
-    run_result result = retrace_gives(2, "who-wrote", trace, "0x10", "--other-content", "--content",
-                                      scratch_file("other.6502", other, sizeof other));
+    const char *trace = record_6502("copier", copier, sizeof copier, "wait 9\nhold CROSS 5\n");
+    assert_contains(retrace_gives(2, "who-wrote", trace, "0x10", "--other-content").err, "the build that was recorded");
+    run_result result = retrace_gives(2, "who-wrote", trace, "0x10", "--option", "entry=0x0603");
     assert_contains(result.err, "cannot tell who wrote");
+    assert_contains(result.out, "in frame 9\n");
     cr_assert_null(strstr(result.out, "STA"));
 }
 

@@ -151,6 +151,9 @@ static void print_writes(const request *asked, const rtr_value *value, const rtr
 static bool ask_replay(const request *asked, const rtr_value *value)
 {
     rtr_error *error = &asked->call->error;
+    /* It could leave the same memory, and would then give its own instruction with the recorded build's line. */
+    if (asked->call->other_content)
+        return rtr_fail(error, RTR_ERROR_INVALID, "only the build that was recorded can tell who wrote");
     if (asked->count > RTR_MOST_WRITERS)
         return rtr_fail(error, RTR_ERROR_LIMIT, "without a recorded bus, --count is at most %d", RTR_MOST_WRITERS);
     rtr_writer_query query = {value, asked->frame, (size_t)asked->count, cli_replay_desc(asked->call), asked->source};
