@@ -5,6 +5,7 @@
 #include "trace/base/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -150,4 +151,11 @@ uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings)
         hash = hash_file(hash, files.items[i], warnings);
     rtr_words_free(&files);
     return hash;
+}
+
+void rtr_tracks_identify_build(uint64_t tracks_hash, char hash[RTR_SHA256_TEXT])
+{
+    enum { DIGITS = 2 * sizeof tracks_hash, PADDING = RTR_SHA256_TEXT - 1 - DIGITS };
+    if (tracks_hash)
+        snprintf(hash, RTR_SHA256_TEXT, "%0*" PRIx64 "%0*d", DIGITS, tracks_hash, PADDING, 0);
 }

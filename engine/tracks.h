@@ -2,6 +2,7 @@
 #ifndef RTR_ENGINE_TRACKS_H
 #define RTR_ENGINE_TRACKS_H
 
+#include "trace/base/file.h"
 #include "trace/base/words.h"
 
 /* Of the files that a .cue, .toc, .ccd or .m3u names, and 0 for other content. It warns of those that it cannot read,
@@ -9,6 +10,8 @@
 uint64_t rtr_tracks_hash(const char *content, rtr_warnings warnings);
 /* Adds the paths of those files, in order. */
 bool rtr_tracks_list(const char *content, rtr_warnings warnings, rtr_words *files, rtr_error *error);
+/* Turns the content's hash into one that tells builds apart, for which a sheet's tracks stand in for the sheet. */
+void rtr_tracks_identify_build(uint64_t tracks_hash, char hash[RTR_SHA256_TEXT]);
 
 typedef void rtr_sheet_reader(void *user, const char *sheet, char *line);
 /* Gives each line as bytes, since the cores take a sheet in any encoding. */

@@ -173,11 +173,13 @@ rtr_warnings rtr_unpacked_explain_warnings(rtr_unpacked *unpacked, rtr_warnings 
     return unpacked->folder ? (rtr_warnings){explain_warning, unpacked} : warnings;
 }
 
-bool rtr_content_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error)
+bool rtr_content_build_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error)
 {
     rtr_unpacked unpacked;
     bool ok = rtr_content_unpack(content, core, &unpacked, error) &&
               rtr_file_sha256(unpacked.path, hash, &(uint64_t){0}, error);
+    if (ok)
+        rtr_tracks_identify_build(rtr_tracks_hash(unpacked.path, (rtr_warnings){0}), hash);
     rtr_unpacked_free(&unpacked);
     return ok;
 }

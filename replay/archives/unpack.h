@@ -32,8 +32,8 @@ bool rtr_unpacked_explain(const rtr_unpacked *unpacked, rtr_error *error);
 /* Gives warnings that do the same, and then go to these. They last as long as `unpacked` stays where it is. */
 rtr_warnings rtr_unpacked_explain_warnings(rtr_unpacked *unpacked, rtr_warnings warnings);
 
-/* The SHA-256 hash of the bare file. */
-bool rtr_content_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error);
+/* The SHA-256 hash of the bare file, or for a disc's sheet that of rtr_tracks_identify_build. */
+bool rtr_content_build_hash(const char *content, const char *core, char hash[RTR_SHA256_TEXT], rtr_error *error);
 /* `ARCHIVE#NAME` for the file in it that has this size and hash, or NULL. The caller frees it. */
 char *rtr_content_member(const char *archive, uint64_t size, const char *hash);
 

@@ -1,6 +1,7 @@
 #include "replay/starts/state_file.h"
 
 #include "engine/program_match.h"
+#include "engine/tracks.h"
 #include "replay/starts/retroarch.h"
 #include "replay/starts/state_makers.h"
 #include "trace/base/pack.h"
@@ -213,12 +214,21 @@ static bool try_state(const rtr_state_file *file, rtr_machine *machine, const rt
     return fits && load(file, machine, facts, error) && weigh_evidence(file, desc, facts->game, other_game, error);
 }
 
+static rtr_state_game judge_by_hash(const rtr_state_file *file, const char *content, const char *content_hash)
+{
+    if (!*file->content_hash)
+        return RTR_GAME_UNKNOWN;
+    char build[RTR_SHA256_TEXT];
+    snprintf(build, sizeof build, "%s", content_hash);
+    rtr_tracks_identify_build(rtr_tracks_hash(content, (rtr_warnings){0}), build);
+    return strcmp(file->content_hash, build) == 0 ? RTR_GAME_SAME : RTR_GAME_OTHER;
+}
+
 bool rtr_state_file_try(const rtr_state_file *file, rtr_machine *machine, const rtr_machine_desc *desc,
                         const char *content_hash, bool other_game, int64_t *date, rtr_error *error)
 {
     rtr_state_facts facts = {.written = rtr_file_status_of(file->path).modified / NANOSECONDS};
-    if (*file->content_hash)
-        facts.game = strcmp(file->content_hash, content_hash) == 0 ? RTR_GAME_SAME : RTR_GAME_OTHER;
+    facts.game = judge_by_hash(file, desc->content, content_hash);
     if (!try_state(file, machine, desc, other_game, &facts, error))
         return rtr_fail_in(error, "%s", file->path);
     if (machine->status != RTR_MACHINE_RUNNING)

@@ -1,4 +1,5 @@
 /* What `play` keeps between runs, with SDL's drivers that show nothing. tests/player has the keys. */
+#include "replay/archives/unpack.h"
 #include "tests/starts/starts.h"
 
 #include <stdlib.h>
@@ -39,4 +40,15 @@ Test(play, a_save_is_kept_for_next_time_and_never_lost)
     cr_assert_neq(last_value("run.rtr", "0x6100"), pattern_at(0x100));
     record(0, rom, "--frames", "1");
     cr_assert_neq(last_value("run.rtr", "0x6100"), pattern_at(0x100), "only `play` takes it");
+}
+
+Test(play, two_discs_behind_equal_sheets_do_not_share_a_folder)
+{
+    char hashes[2][RTR_SHA256_TEXT];
+    const char *sheet = scratch_text("game.cue", "FILE \"game.bin\" BINARY\n");
+    for (size_t i = 0; i < RTR_COUNT(hashes); i++) {
+        scratch_text("game.bin", i ? "one game" : "another");
+        assert_ok(rtr_content_build_hash(sheet, NULL, hashes[i], &test_error));
+    }
+    cr_assert_arr_neq(hashes[0], hashes[1], 16);
 }

@@ -217,3 +217,15 @@ Test(states, a_playstations_is_known_by_the_program_in_its_ram)
     assert_contains(record(2, "rebuilt.exe", "--system-dir", bios, "--state", "named.state", "--frames", "2").err,
                     "another build");
 }
+
+Test(states, a_disc_that_was_rebuilt_behind_the_same_sheet_refuses_the_old_ones)
+{
+    const char *bios = ps1_guest("");
+    const char *disc = make_disc("game", (disc_desc){.program = ps1_guest("menu.exe")});
+    record(0, disc, "--system-dir", bios, "--frames", "10");
+    export_state("run.rtr", "old.state");
+    record(0, disc, "--system-dir", bios, "--state", "old.state", "--frames", "2");
+    make_disc("game", (disc_desc){.program = ps1_guest("menu_moved.exe")});
+    assert_contains(record(2, disc, "--system-dir", bios, "--state", "old.state", "--frames", "2").err,
+                    "another build");
+}

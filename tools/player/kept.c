@@ -27,7 +27,7 @@ static char *find_folder(const char *saves, const char *content, const char *has
 
 bool kept_open(kept_game *kept, rtr_record_desc *desc, bool fresh, rtr_error *error)
 {
-    if (!rtr_content_hash(desc->machine.content, desc->machine.core, kept->content_hash, error))
+    if (!rtr_content_build_hash(desc->machine.content, desc->machine.core, kept->content_hash, error))
         return false;
     char *data = rtr_data_folder();
     char *saves = data ? rtr_format("%s/retrace/saves", data) : NULL;

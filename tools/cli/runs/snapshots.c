@@ -1,4 +1,5 @@
 /* `export` of the picture, the savestate and the battery at a frame. */
+#include "engine/tracks.h"
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
 #include "tools/cli/formats.h"
@@ -30,15 +31,27 @@ static bool write_png(cli_call *call, rtr_trace *trace)
     return ok;
 }
 
+static void name_build(const rtr_trace *trace, rtr_buffer *state)
+{
+    const char *content_hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
+    const char *disc_hash = rtr_trace_property(trace, RTR_KEY_MEDIA_PREFIX "disc");
+    if (!content_hash)
+        return;
+    char build[RTR_SHA256_TEXT];
+    snprintf(build, sizeof build, "%s", content_hash);
+    if (disc_hash)
+        rtr_tracks_identify_build(strtoull(disc_hash, NULL, 16), build);
+    rtr_state_name_content(state, build);
+}
+
 static bool write_state(cli_call *call, rtr_trace *trace)
 {
     uint64_t frame;
     rtr_buffer state = {0};
     rtr_replay_desc desc = cli_replay_desc(call);
     bool ok = cli_frame(call, trace, &frame) && rtr_snapshot_state(trace, &desc, frame, &state, &call->error);
-    const char *content_hash = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
-    if (ok && content_hash)
-        rtr_state_name_content(&state, content_hash);
+    if (ok)
+        name_build(trace, &state);
     ok = ok && rtr_buffer_check(&state, &call->error) && cli_write_bytes(call, &state);
     rtr_buffer_free(&state);
     return ok;
