@@ -4,10 +4,6 @@
 
 #include "replay/session.h"
 
-/* Followed by the name of an RTR_COLUMN_UNRESTORED signal: the frame from which it matches, in a run from the keyframe
- * that the trace begins with. */
-#define RTR_KEY_EXACT_PREFIX "exact."
-
 /* Powers the machine on. It cannot step until it is attached. */
 bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error);
 /* Takes the battery that a frontend has put into the machine since it opened, to record it as the start. */

@@ -131,6 +131,8 @@ Test(sound, another_cores_crackle_is_heard_from_the_middle_and_in_a_cut, .init =
     retrace_gives(0, "cut", "run.rtr", "--from", "3400", "--to", "3600", "-o", "cut.rtr");
     assert_contains(retrace_gives(1, "replay", "cut.rtr", "--core", BUGGY_TOY).out, "desync at frame 3500\n  audio");
     retrace_gives(1, "replay", "run.rtr", "--at", "3400", "--core", BUGGY_TOY);
+    retrace_gives(1, "replay", "cut.rtr", "--core", BUGGY_TOY, "-o", "crackle.rtr");
+    retrace_gives(1, "diff", "cut.rtr", "crackle.rtr", "--only", "audio");
 }
 
 Test(sound, what_a_savestate_does_not_carry_is_no_desync, .init = prepare_toy)
@@ -142,6 +144,8 @@ Test(sound, what_a_savestate_does_not_carry_is_no_desync, .init = prepare_toy)
     assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100", "--json").out, "\"audio\"");
     assert_contains(retrace_gives(0, "replay", "run.rtr", "--at", "1100").err, "'audio' was not compared");
     cr_assert_str_empty(retrace_gives(0, "replay", "run.rtr").err);
+    retrace_gives(0, "replay", "cut.rtr", "-o", "again.rtr");
+    assert_contains(retrace_gives(2, "diff", "cut.rtr", "again.rtr").out, "audio");
 }
 
 /* As play's slots do: it saves after frame 9, and loads that before frame 20. */

@@ -1,5 +1,6 @@
 #include "trace/compare/diff.h"
 
+#include "trace/base/text.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/model/names.h"
 
@@ -41,6 +42,25 @@ static bool is_branch(const rtr_trace *trace)
     return rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
 }
 
+/* A cut keeps the values of the run that it came from, which its savestate may not bring back. */
+static bool is_inexact_cut(const rtr_trace *trace)
+{
+    if (!is_branch(trace) || !rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT))
+        return false;
+    for (size_t i = 0; i < trace->header.columns.count; i++) {
+        const rtr_column_info *info = &trace->header.columns.items[i];
+        if (!(info->flags & RTR_COLUMN_UNRESTORED) || info->kind != RTR_COLUMN_SIGNAL)
+            continue;
+        char key[sizeof RTR_KEY_EXACT_PREFIX + RTR_MAX_NAME];
+        snprintf(key, sizeof key, RTR_KEY_EXACT_PREFIX "%s", info->name);
+        const char *exact = rtr_trace_property(trace, key);
+        uint64_t frame;
+        if (!exact || !rtr_text_to_u64(exact, &frame) || frame > rtr_trace_first_frame(trace) + 1)
+            return true;
+    }
+    return false;
+}
+
 static void note_frame(rtr_diff *diff, uint64_t frame)
 {
     diff->first_frame = diff->differs ? RTR_MIN(diff->first_frame, frame) : frame;
@@ -69,7 +89,8 @@ static bool compare_spans(rtr_comparison *comparison)
         lasts[i] = (int64_t)(rtr_trace_last_frame(comparison->traces[i]) - rtr_comparison_shift(comparison, i));
         branches[i] = is_branch(comparison->traces[i]);
     }
-    if (branches[0] != branches[1] || (branches[0] && firsts[0] != firsts[1]))
+    bool start_alike = branches[0] == branches[1] && (!branches[0] || firsts[0] == firsts[1]);
+    if (!start_alike || is_inexact_cut(comparison->traces[0]) || is_inexact_cut(comparison->traces[1]))
         comparison->doubted_flags = RTR_COLUMN_UNRESTORED;
     for (int i = 0; desc->has_span && i < 2; i++) {
         firsts[i] = RTR_MAX(firsts[i], (int64_t)desc->from);

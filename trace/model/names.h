@@ -42,6 +42,10 @@
 #define RTR_KEY_KIND "kind"               /* set when the trace is less than the run it came from */
 #define RTR_KEY_UNFINISHED "unfinished"   /* the last frame, where a crash or damage ended it and not its recorder */
 
+/* Followed by the name of an RTR_COLUMN_UNRESTORED signal: the frame from which it matches, in a run from the keyframe
+ * that the trace begins with. */
+#define RTR_KEY_EXACT_PREFIX "exact."
+
 #define RTR_START_POWER_ON "power-on"
 #define RTR_START_KEYFRAME "keyframe" /* the first frame was restored, not run */
 
