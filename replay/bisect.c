@@ -18,7 +18,7 @@ static bool is_core(const char *build)
 static bool check_choice(rtr_trace *trace, rtr_choice_lists lists, rtr_error *error)
 {
     rtr_choice choice = {0};
-    bool ok = rtr_choice_parse(&choice, lists, error) && rtr_choice_resolve(&choice, trace, error);
+    bool ok = rtr_choice_parse(&choice, lists, error) && rtr_choice_resolve(&choice, trace, trace, error);
     rtr_choice_free(&choice);
     return ok;
 }

@@ -16,5 +16,4 @@ machine_sources += files('game_hash/disc.c', 'game_hash/discs.c', 'game_hash/fil
 machine_sources += files('debug/bus_calls.c', 'debug/calls.c', 'debug/parting.c', 'debug/probe.c', 'debug/unwind.c',
                          'debug/source.c', 'debug/watch.c', 'debug/writers.c')
 machine_sources += files('debug/listed_names.c', 'symbols.c')
-machine_sources += files('symbols.c')
 machine_sources += files('shrink/plan.c', 'shrink/search.c', 'shrink/stage.c')

@@ -3,6 +3,7 @@
 #include "engine/pad/columns.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
+#include "replay/symbols.h"
 #include "trace/base/text.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -89,6 +90,35 @@ static bool check_savestates(const rtr_replay *replay, rtr_error *error)
            rtr_fail_in(error, "%s: frame %" PRIu64, rtr_trace_name(replay->trace), frame);
 }
 
+/* A trace of the machine as it is switched on, in which to look up its build's names. */
+static bool make_stand_in(rtr_replay *replay, const char *content, rtr_trace **trace, rtr_error *error)
+{
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory(replay->setup.machine.content, RTR_EFFORT_QUICK, &writer, error))
+        return false;
+    bool ok = rtr_session_attach(replay->session, writer, 0, error) && rtr_writer_end_frame(writer, error);
+    replay->setup.machine.warnings = (rtr_warnings){0};
+    if (rtr_replay_rewind(replay, ok ? error : &(rtr_error){0}) && ok)
+        return rtr_writer_finish_memory(writer, trace, error) &&
+               rtr_trace_use_symbols(*trace, NULL, content, replay->warnings, error);
+    rtr_writer_abandon(writer);
+    return false;
+}
+
+static bool choose_compared(rtr_replay *replay, const rtr_replay_desc *desc, rtr_error *error)
+{
+    rtr_choice *choice = &replay->choice;
+    if (!rtr_choice_parse(choice, desc->compared, error))
+        return false;
+    if (!rtr_choice_may_have_names(choice, replay->trace) || !replay->setup.other_program)
+        return rtr_choice_resolve(choice, replay->trace, replay->trace, error);
+    rtr_trace *other = NULL;
+    bool ok = make_stand_in(replay, desc->machine.content, &other, error) &&
+              rtr_choice_resolve(choice, replay->trace, other, error);
+    rtr_trace_close(other);
+    return ok;
+}
+
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error)
 {
     rtr_replay *made = calloc(1, sizeof *made);
@@ -100,12 +130,11 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     made->progress = desc->progress;
     made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-    bool ok = rtr_choice_parse(&made->choice, desc->compared, error) &&
-              rtr_choice_resolve(&made->choice, trace, error) && rtr_setup_make(trace, desc, &made->setup, error) &&
-              rtr_pad_reader_open(trace, &made->pads, error) && rtr_replay_rewind(made, error);
+    bool ok = rtr_setup_make(trace, desc, &made->setup, error) && rtr_pad_reader_open(trace, &made->pads, error) &&
+              rtr_replay_rewind(made, error);
     if (ok)
         rtr_setup_compare(&made->setup, trace, rtr_writer_header(rtr_session_writer(made->session)));
-    if (!ok || !check_savestates(made, error)) {
+    if (!ok || !check_savestates(made, error) || !choose_compared(made, desc, error)) {
         rtr_unpacked_explain(&made->setup.content, error);
         rtr_replay_close(made, &(rtr_error){0});
         return false;

@@ -1,5 +1,6 @@
 #include "replay/worker.h"
 
+#include "replay/symbols.h"
 #include "trace/formats/open.h"
 
 #include <stdlib.h>
@@ -92,6 +93,8 @@ static bool replay(rtr_work *work, rtr_trace *trace, rtr_option *options, rtr_er
     for (int i = FIRST_OPTION; i + 1 < work->argument_count; i += 2)
         options[desc.machine.option_count++] = (rtr_option){work->arguments[i], work->arguments[i + 1]};
     const char *output = argument(work, OUTPUT);
+    if (!rtr_trace_use_symbols(trace, NULL, desc.machine.content, work->warnings, error))
+        return false;
     rtr_check_result result;
     bool ok = output ? record(trace, &desc, &request->plan, output, &result, error)
                      : rtr_check_replay(trace, &desc, &request->plan, NULL, &result, error);

@@ -87,6 +87,23 @@ Test(rebuilds, replay_compares_what_is_chosen)
     assert_contains(replay_on(1, "jam.6502", "--only", "0x41").out, "stop");
 }
 
+Test(rebuilds, a_name_follows_its_variable)
+{
+    scratch_text("old.lbl", "al 000010 .steps\nal 000011 .spare\n");
+    scratch_text("moved.lbl", "al 000018 .steps\nal 000019 .spare\n");
+    scratch_text("broken.lbl", "al 000018 .steps\nal 000019 .spare\n");
+    replay_on(0, "moved.6502", "--only", "steps");
+    replay_on(0, "moved.6502", "--ignore", "steps,0x600+64");
+    assert_contains(replay_on(1, "broken.6502", "--only", "steps").out, "expected 1, actual 2");
+    run_test(0, "content moved.6502\ninputs old.rtr\nrun matches old.rtr --only steps\nmemory steps = 3");
+    run_test(1, "content broken.6502\ninputs old.rtr\nrun matches old.rtr --only steps");
+    assert_contains(retrace_gives(1, "bisect", "old.rtr", "moved.6502", "broken.6502", "--only", "steps").out,
+                    "the first bad build is broken.6502");
+    run_test(1, "content broken.6502\ninputs old.rtr\nmemory steps never = 4");
+    assert_contains(retrace_gives(0, "shrink", "old.rtr", "--test", "a.rtest", "-o", "least.rtr").out,
+                    "to 1 press in 3 frames");
+}
+
 Test(rebuilds, bisect_passes_over_a_moved_variable)
 {
     const char *out =

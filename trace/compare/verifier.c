@@ -1,6 +1,5 @@
 #include "trace/compare/verifier.h"
 
-#include "trace/compare/diff_walk.h"
 #include "trace/compare/running.h"
 #include "trace/model/bus.h"
 #include "trace/model/memory_check.h"
@@ -63,20 +62,70 @@ struct rtr_verifier {
     pairing pairs[]; /* by the trace's column */
 };
 
-static bool add_overlaps(pairing *pair, rtr_range recorded, uint32_t recorded_offset, const rtr_header *live)
+/* Bytes of a column of the trace, and where the writer should have them. */
+typedef struct wanted_bytes {
+    rtr_range range;
+    uint32_t offset; /* in the column */
+    uint32_t live_address;
+} wanted_bytes;
+
+static wanted_bytes part_of(wanted_bytes whole, uint64_t skipped, uint64_t size)
+{
+    uint32_t skip = (uint32_t)skipped;
+    return (wanted_bytes){{whole.range.address + skip, (uint32_t)size}, whole.offset + skip, whole.live_address + skip};
+}
+
+/* Its size is 0 where they do not meet. */
+static rtr_range common_range(rtr_range one, rtr_range other)
+{
+    uint32_t first = RTR_MAX(one.address, other.address);
+    uint64_t end = RTR_MIN((uint64_t)one.address + one.size, (uint64_t)other.address + other.size);
+    return (rtr_range){first, first < end ? (uint32_t)(end - first) : 0};
+}
+
+static bool add_overlaps(pairing *pair, wanted_bytes wanted, const rtr_header *live)
 {
     for (rtr_column column = 0; column < live->columns.count; column++) {
         const rtr_column_info *info = &live->columns.items[column];
         uint32_t live_offset = 0;
         for (size_t i = 0; i < info->ranges.count; live_offset += info->ranges.items[i++].size) {
             rtr_range range = info->ranges.items[i];
-            uint32_t first = RTR_MAX(range.address, recorded.address);
-            uint64_t end = RTR_MIN((uint64_t)range.address + range.size, (uint64_t)recorded.address + recorded.size);
-            overlap both = {first, (uint32_t)(end - first), recorded_offset + first - recorded.address, column,
-                            live_offset + first - range.address};
-            if (first < end && !RTR_ARRAY_PUSH(pair->overlaps, both))
+            rtr_range common = common_range(range, (rtr_range){wanted.live_address, wanted.range.size});
+            wanted_bytes part = part_of(wanted, common.address - wanted.live_address, common.size);
+            overlap both = {part.range.address, common.size, part.offset, column,
+                            live_offset + common.address - range.address};
+            if (common.size && !RTR_ARRAY_PUSH(pair->overlaps, both))
                 return false;
         }
+    }
+    return true;
+}
+
+/* Counts the bytes that are chosen, whether or not the writer has them. */
+static bool add_chosen(const rtr_verifier *verifier, pairing *pair, wanted_bytes wanted, bool is_named, uint32_t *count)
+{
+    uint64_t first = wanted.range.address;
+    uint64_t end = first + wanted.range.size;
+    for (uint64_t address = first, edge; address < end; address = edge) {
+        edge = RTR_MIN(end, rtr_choice_next_edge(verifier->choice, address));
+        if (!rtr_diff_selects_byte(&verifier->choice->desc, is_named, (uint32_t)address))
+            continue;
+        *count += (uint32_t)(edge - address);
+        if (!add_overlaps(pair, part_of(wanted, address - first, edge - address), rtr_writer_header(verifier->writer)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_variables(const rtr_verifier *verifier, pairing *pair, wanted_bytes whole, uint32_t *count)
+{
+    for (size_t i = 0; i < verifier->choice->variables.count; i++) {
+        rtr_variable_pair variable = verifier->choice->variables.items[i];
+        rtr_range common = common_range(whole.range, variable.in_a);
+        wanted_bytes part = part_of(whole, common.address - whole.range.address, common.size);
+        part.live_address = variable.address_in_b + (common.address - variable.in_a.address);
+        if (!add_chosen(verifier, pair, part, true, count))
+            return false;
     }
     return true;
 }
@@ -89,19 +138,10 @@ static bool pair_memory(rtr_verifier *verifier, const rtr_column_info *info, pai
     bool is_named = rtr_diff_selects(chosen, info->name);
     uint32_t offset = 0;
     uint32_t missing = 0;
-    for (const rtr_range *range = info->ranges.items; range != RTR_ARRAY_END(info->ranges); range++) {
-        uint64_t end = (uint64_t)range->address + range->size;
-        for (uint64_t address = range->address; address < end;) {
-            uint64_t edge = RTR_MIN(end, rtr_choice_next_edge(verifier->choice, address));
-            rtr_range piece = {(uint32_t)address, (uint32_t)(edge - address)};
-            if (rtr_diff_selects_byte(chosen, is_named, piece.address)) {
-                if (!add_overlaps(pair, piece, offset, rtr_writer_header(verifier->writer)))
-                    return false;
-                missing += piece.size;
-            }
-            offset += piece.size;
-            address = edge;
-        }
+    for (size_t i = 0; i < info->ranges.count; offset += info->ranges.items[i++].size) {
+        wanted_bytes whole = {info->ranges.items[i], offset, info->ranges.items[i].address};
+        if (!add_chosen(verifier, pair, whole, is_named, &missing) || !add_variables(verifier, pair, whole, &missing))
+            return false;
     }
     for (size_t i = 0; i < pair->overlaps.count; i++)
         missing -= pair->overlaps.items[i].size;

@@ -1,4 +1,5 @@
 /* Assertions that the run is the same as a golden trace. */
+#include "replay/symbols.h"
 #include "tools/checks/assertions/check.h"
 #include "trace/base/file.h"
 #include "trace/compare/diff.h"
@@ -56,13 +57,15 @@ static void put_difference(checker *check, const rtr_trace *golden, const rtr_di
 static bool compare_run(checker *check, rtr_diff_desc desc)
 {
     rtr_trace *golden;
-    rtr_diff diff;
+    rtr_diff diff = {0};
     desc.has_span = check->test->setup.slice_from;
     desc.from = check->run.from;
     desc.to = check->run.to;
     if (!rtr_named_open(check->suite->store, check->claim->text, check->warnings, &golden, &check->error))
         return false;
-    bool ok = rtr_diff_run(check->trace, golden, &desc, &diff, &check->error);
+    const char *content = check->test->setup.content;
+    bool ok = rtr_trace_use_symbols(golden, NULL, content, check->warnings, &check->error) &&
+              rtr_diff_run(check->trace, golden, &desc, &diff, &check->error);
     if (ok && diff.differs)
         put_difference(check, golden, &diff);
     ok = ok && rtr_diff_require_verdict(&diff, &check->error);

@@ -114,7 +114,9 @@ static bool check_followed(checker *check, const rtr_value *value)
 bool check_value(checker *check)
 {
     rtr_value value;
-    if (!rtr_value_parse(check->trace, check->claim->subject, &value, &check->error))
+    if (check->claim->value)
+        value = *check->claim->value;
+    else if (!rtr_value_parse(check->trace, check->claim->subject, &value, &check->error))
         return false;
     check->size = value.size;
     if (!parse_number(check))

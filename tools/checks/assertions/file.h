@@ -48,8 +48,9 @@ typedef struct claim {
     const char *from; /* both NULL when no frames are named */
     const char *to;
     const char *subject;
-    const char *text;          /* or a path, or a value as written; NULL when the form has none */
-    rtr_choice_lists compared; /* with a golden trace */
+    const struct rtr_value *value; /* the subject, if the caller has parsed it already */
+    const char *text;              /* or a path, or a value as written; NULL when the form has none */
+    rtr_choice_lists compared;     /* with a golden trace */
     uint32_t number;
     uint32_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
     /* Whose it is, for a claim about a set. A condition is in a part of a leaderboard, or in a display or its macro. */

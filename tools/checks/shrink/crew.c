@@ -16,8 +16,9 @@ bool crew_open(shrink_crew *crew, const shrink_desc *desc, const char *output, r
     if (!crew->members || !crew->arguments)
         return rtr_fail_memory(error);
     crew->count = desc->jobs;
-    const char *named[TRIAL_FIRST_OPTION] = {desc->place.name,    desc->place.store, machine->content, machine->core,
-                                             machine->system_dir, desc->test,        desc->only,       output};
+    const char *named[TRIAL_FIRST_OPTION] = {desc->place.name, desc->place.store,   machine->content,
+                                             machine->core,    machine->system_dir, desc->test,
+                                             desc->only,       desc->symbols,       output};
     const char **next = crew->arguments;
     for (size_t i = 0; i < TRIAL_FIRST_OPTION; i++)
         *next++ = named[i] ? named[i] : "";

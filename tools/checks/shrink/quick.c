@@ -1,6 +1,7 @@
 /* Trials of a goal that one frame settles. A plan is played a leg at a time, and each leg is judged by itself, so the
  * trial ends as soon as the verdict is known. The state after each leg is kept, for two short cuts: a later plan that
  * begins alike starts from there, and one that comes to the same state with the same frames left ends alike. */
+#include "replay/symbols.h"
 #include "tools/checks/assertions/check.h"
 #include "tools/checks/shrink/trial.h"
 #include "trace/base/hash.h"
@@ -12,6 +13,8 @@ enum { LEG_FRAMES = 256, MOST_KEYFRAMES = 2048, KEYFRAME_BUDGET = 256 << 20, MOS
 
 /* Both tables are by key, and a newer entry takes the place of an older. */
 struct trial_memory {
+    rtr_value value; /* the goal's, so that symbols are read only once */
+    bool has_value;
     bool has_no_states;
     size_t keyframe_count; /* that fit the budget, once a state's size is known */
     struct {
@@ -87,6 +90,20 @@ static bool start(quick_run *run, size_t *index, rtr_error *error)
     return true;
 }
 
+static bool parse_value(quick_run *run, rtr_trace *trace, rtr_error *error)
+{
+    trial_memory *memory = run->bench->memory;
+    const test_suite *suite = &run->bench->suite;
+    const test_case *test = &run->bench->tests.file.tests.items[run->answer->goal.test];
+    if (memory->has_value)
+        return true;
+    const char *symbols = suite->symbols ? suite->symbols : test->setup.symbols;
+    memory->has_value =
+        rtr_trace_use_symbols(trace, symbols, suite->trace_content, (rtr_warnings){0}, error) &&
+        rtr_value_parse(trace, test->claims.items[run->answer->goal.claim].subject, &memory->value, error);
+    return memory->has_value;
+}
+
 /* The goal's assertion alone, on those of its frames that the leg has. */
 static void judge_leg(quick_run *run, rtr_trace *trace)
 {
@@ -98,10 +115,13 @@ static void judge_leg(quick_run *run, rtr_trace *trace)
     claim own = test.claims.items[answer->goal.claim];
     own.from = ends[0];
     own.to = ends[1];
+    own.value = &run->bench->memory->value;
     test.claims.items = &own;
     test.claims.count = 1;
     test.setup.slice_from = NULL;
+    test.setup.symbols = NULL;
     test_suite suite = run->bench->suite;
+    suite.symbols = NULL;
     suite.open_trace = trace;
     test_result result = {.test = &test};
     test_run(&suite, &result);
@@ -137,11 +157,12 @@ static bool play_leg(quick_run *run, size_t index, rtr_error *error)
     rtr_trace *trace = NULL;
     if (writer && !rtr_writer_finish_memory(writer, &trace, error))
         return false;
-    if (trace)
+    bool ok = !trace || parse_value(run, trace, error);
+    if (ok && trace)
         judge_leg(run, trace);
     rtr_trace_close(trace);
     run->is_settled = run->answer->fails || run->answer->stop || run->first + end > run->frames.to;
-    return true;
+    return ok;
 }
 
 /* At the start of a leg. A core that makes no savestates only loses the short cuts. */

@@ -1,4 +1,5 @@
 /* What counts as the same failure, and the course of a shrink. */
+#include "replay/content.h"
 #include "replay/shrink/search.h"
 #include "tools/checks/shrink/crew.h"
 #include "trace/base/file.h"
@@ -14,7 +15,7 @@ typedef struct shrinking {
     shrink_crew crew;
     rtr_plan original;
     rtr_plan best;
-    size_t claim_count; /* of the goal's test */
+    trial_tests tests;
     trial_answer first; /* how the original fails */
     bool is_exact;      /* doing nothing fails too, so failing alone proves little */
     trial_kind kind;
@@ -117,23 +118,16 @@ static void keep_named_markers(shrinking *work, const rtr_trace *trace, const te
 
 static bool survey(shrinking *work, rtr_trace *trace, rtr_error *error)
 {
-    trial_tests tests;
-    bool ok = trial_tests_read(work->desc->test, work->crew.warnings, &tests, error) &&
-              rtr_replay_check_trace(trace, error) && rtr_plan_read(trace, &work->original, error);
-    if (ok) {
-        keep_named_markers(work, trace, &tests.file);
-        work->result->before = work->result->after = size_of(&work->original);
-        ok = ask_one(work, TRIAL_SURVEY, &work->original, error);
-    }
-    if (ok) {
-        work->first = work->crew.members->answer;
-        work->original.count = work->first.length;
-        work->kind = work->first.may_be_quick ? TRIAL_QUICK : TRIAL_WHOLE;
-        if (!work->first.goal.is_fault)
-            work->claim_count = tests.file.tests.items[work->first.goal.test].claims.count;
-    }
-    trial_tests_free(&tests);
-    return ok;
+    if (!rtr_replay_check_trace(trace, error) || !rtr_plan_read(trace, &work->original, error))
+        return false;
+    keep_named_markers(work, trace, &work->tests.file);
+    work->result->before = work->result->after = size_of(&work->original);
+    if (!ask_one(work, TRIAL_SURVEY, &work->original, error))
+        return false;
+    work->first = work->crew.members->answer;
+    work->original.count = work->first.length;
+    work->kind = work->first.may_be_quick ? TRIAL_QUICK : TRIAL_WHOLE;
+    return true;
 }
 
 /* `score = 100` fails on a run of one frame too, and on one in which nothing is pressed. */
@@ -147,7 +141,7 @@ static bool try_doing_nothing(shrinking *work, rtr_error *error)
               rtr_plan_edit(&idle.plan, edits[1], &brief.plan, error) && judge(work, &brief, 1, error) &&
               (brief.fails || judge(work, &idle, 1, error));
     work->is_exact = brief.fails || idle.fails;
-    if (work->is_exact && work->claim_count > 1)
+    if (work->is_exact && work->tests.file.tests.items[work->first.goal.test].claims.count > 1)
         work->kind = TRIAL_WHOLE;
     free(idle.plan.items);
     free(brief.plan.items);
@@ -196,6 +190,37 @@ static bool take_result(shrinking *work, const char *path, rtr_error *error)
     return rtr_buffer_check(&result->failure, error) && rtr_trace_open(path, &result->trace, error);
 }
 
+/* A test with `inputs` is about the build that it names. Any other's `content` only says where the trace's own is. */
+static void follow_tests(const rtr_trace *trace, const test_file *file, shrink_desc *desc)
+{
+    const setup *own = NULL;
+    for (const test_case *test = file->tests.items; test != RTR_ARRAY_END(file->tests); test++) {
+        if (!test->setup.content || (desc->only && !strstr(test->name, desc->only)))
+            continue;
+        if (own && strcmp(own->content, test->setup.content) != 0)
+            return;
+        own = own ? own : &test->setup;
+    }
+    rtr_machine_desc *machine = &desc->replay.machine;
+    if (!own || machine->content)
+        return;
+    char *recorded = rtr_content_find_in(trace, own->content);
+    if (recorded || own->inputs)
+        machine->content = own->content;
+    free(recorded);
+    if (!machine->system_dir)
+        machine->system_dir = own->system_dir;
+    if (!own->inputs)
+        return;
+    desc->replay.other_content = true;
+    if (!machine->core)
+        machine->core = own->core;
+    if (!machine->option_count) {
+        machine->options = own->options;
+        machine->option_count = own->option_count;
+    }
+}
+
 bool shrink_run(rtr_trace *trace, const shrink_desc *desc, shrink_result *result, rtr_error *error)
 {
     result->folder = rtr_temporary_folder("shrink", error);
@@ -204,10 +229,15 @@ bool shrink_run(rtr_trace *trace, const shrink_desc *desc, shrink_result *result
     char *path = rtr_format("%s/shrunk.rtr", result->folder);
     if (!path)
         return rtr_fail_memory(error);
-    shrinking work = {.desc = desc, .result = result};
-    bool ok = crew_open(&work.crew, desc, path, error) && survey(&work, trace, error) &&
-              search_and_prove(&work, error) && take_result(&work, path, error);
+    shrink_desc own = *desc;
+    shrinking work = {.desc = &own, .result = result};
+    bool ok = trial_tests_read(desc->test, desc->replay.machine.warnings, &work.tests, error);
+    if (ok)
+        follow_tests(trace, &work.tests.file, &own);
+    ok = ok && crew_open(&work.crew, &own, path, error) && survey(&work, trace, error) &&
+         search_and_prove(&work, error) && take_result(&work, path, error);
     crew_close(&work.crew);
+    trial_tests_free(&work.tests);
     free(work.original.items);
     free(work.best.items);
     free(path);

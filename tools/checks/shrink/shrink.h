@@ -26,8 +26,9 @@ typedef struct shrink_result {
 typedef struct shrink_desc {
     rtr_trace_place place; /* of the trace */
     rtr_replay_desc replay;
-    const char *test; /* an assertion file, or NULL for a fault */
-    const char *only; /* text that the test's name must contain, or NULL */
+    const char *test;    /* an assertion file, or NULL for a fault */
+    const char *only;    /* text that the test's name must contain, or NULL */
+    const char *symbols; /* in place of the test's; may be NULL */
     bool assume_zero;
     unsigned jobs;
     void (*report)(const shrink_result *so_far); /* told after each round of trials; may be NULL */

@@ -108,6 +108,7 @@ static void set_up(trial_bench *bench, const rtr_work *work, rtr_option *options
         .machine = machine, .other_content = request->other_content, .other_savestates = request->other_savestates};
     bench->suite = (test_suite){.only = argument(work, TRIAL_ONLY),
                                 .trace = argument(work, TRIAL_TRACE),
+                                .symbols = argument(work, TRIAL_SYMBOLS),
                                 .trace_content = machine.content,
                                 .trace_core = machine.core,
                                 .trace_system_dir = machine.system_dir,

@@ -145,7 +145,7 @@ const cli_command cli_replay_command = {
             "A desync gives exit status 1.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE | CLI_CONTENT,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE | CLI_CONTENT,
     .options =
         (const struct argp_option[]){
             {"window", KEY_WINDOW, NULL, 0, "Watch it, with the keys of `retrace play`", 0},

@@ -128,14 +128,17 @@ static bool shrink(cli_call *call, const shrink_options *own, const char *script
                         .replay = cli_replay_desc(call),
                         .test = own->test,
                         .only = own->only,
+                        .symbols = call->symbols,
                         .assume_zero = call->assume_zero,
                         .jobs = call->jobs,
                         .report = show_progress};
     /* Only the workers read these. */
-    const char *const inputs[] = {own->test, call->content, call->core};
+    const char *const inputs[] = {own->test, call->content, call->core, call->symbols};
     for (size_t i = 0; i < RTR_COUNT(inputs); i++)
         if (inputs[i])
             rtr_input_note(inputs[i], NULL);
+    /* They are those of the build that is run, which need not be the trace's. */
+    call->symbols = NULL;
     rtr_interrupts_catch();
     last_report = rtr_now();
     rtr_trace *trace = NULL;
@@ -174,7 +177,7 @@ const cli_command cli_shrink_command = {
             "fault. It comes with a pad script. Ctrl-C saves the best so far.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_OUTPUT | CLI_MACHINE | CLI_CONTENT | CLI_JOBS | CLI_ASSUME_ZERO,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_MACHINE | CLI_CONTENT | CLI_JOBS | CLI_ASSUME_ZERO,
     .options =
         (const struct argp_option[]){
             {"test", KEY_TEST, "FILE", 0, "The assertions that fail", 0},
