@@ -42,7 +42,8 @@ void nes_refresh_regions(nes_console *nes)
     const nes_cartridge *cartridge = &nes->cartridge;
     const nes_ppu *ppu = &nes->ppu;
     const uint8_t registers[NES_PPU_REGISTER_COUNT] = {
-        ppu->control, ppu->mask, ppu->status, ppu->oam_address, ppu->oam[ppu->oam_address], 0, 0, ppu->read_buffer};
+        ppu->control,     ppu->mask,         ppu->status,     ppu->oam_address, ppu->oam[ppu->oam_address],
+        ppu->last_scroll, ppu->last_address, ppu->read_buffer};
     memcpy(nes->ppu_view, registers, sizeof registers);
     for (size_t i = 0; i < nes->machine.region_count; i++)
         if (nes->regions[i].address == NES_CART_RAM)
@@ -67,6 +68,9 @@ void nes_describe_regions(const nes_console *nes, rtr_writer *writer)
     uint32_t mirrors = NES_PPU_REGISTERS + NES_PPU_REGISTER_COUNT;
     add_area(writer, "ppu", RTR_AREA_MIRROR, mirrors, NES_APU_REGISTERS - mirrors, NES_PPU_REGISTERS);
     add_area(writer, "expansion", RTR_AREA_NOTHING, NES_EXPANSION, NES_CART_RAM - NES_EXPANSION, 0);
+    if (!nes->setup.records_rom)
+        add_area(writer, "ROM is recorded only with the option rom=on", RTR_AREA_MISSING, NES_CART_ROM,
+                 sizeof nes->rom_view, 0);
     if (!nes->cartridge.header.prg_ram_size)
         add_area(writer, "cart_ram", RTR_AREA_NOTHING, NES_CART_RAM, NES_PRG_PAGE, 0);
     for (size_t i = 0; i < nes->machine.region_count; i++) {

@@ -23,10 +23,13 @@ Test(commands, a_trace_has_the_achievement_address_space)
     assert_gets("90\n90\n128\n30\n30\n64\n", "0x10", "0x1810", "0x2000", "0x2001", "0x3ff9", "0x4017");
     assert_contains(retrace_gives(2, "get", "run.rtr", "0x5000").err, "no memory there");
     cr_assert_str_neq(retrace_gives(0, "get", "run.rtr", "0x6000").out, "0\n");
-    retrace_gives(2, "get", "run.rtr", "0xa000");
+    assert_contains(retrace_gives(2, "get", "run.rtr", "0xa000").err, "rom=on");
     record("--frames", "12", "--option", "rom=on", "--option", "video_memory=on");
     assert_gets("1\n34\n37\n99\n255\n", "0xa000", "0x12001", "0x13f00", "0x14000", "0x100007");
     retrace_gives(0, "replay", "run.rtr");
+    make_cartridge("scene", (board){0});
+    record("--frames", "6");
+    assert_gets("5\n", "0x2005");
 }
 
 Test(commands, who_wrote_knows_mirrors_dma_and_the_beam)

@@ -49,6 +49,8 @@ typedef struct nes_ppu {
     uint16_t t; /* the one that it is reloaded from */
     uint8_t fine_x;
     bool is_second_write;
+    uint8_t last_scroll; /* these two as last written, which only the trace needs */
+    uint8_t last_address;
     uint8_t read_buffer;
     uint64_t read_end; /* the cycle after the data port was last read */
     uint8_t latch;     /* what write-only registers read as */

@@ -151,6 +151,7 @@ static void write_oam(nes_console *nes, uint8_t data)
 
 static void write_scroll(nes_ppu *ppu, uint8_t data)
 {
+    ppu->last_scroll = data;
     if (ppu->is_second_write) {
         set_t(ppu, COARSE_Y, (unsigned)data << 2);
         set_t(ppu, FINE_Y, (unsigned)data << 12);
@@ -164,6 +165,7 @@ static void write_scroll(nes_ppu *ppu, uint8_t data)
 static void write_address(nes_console *nes, uint8_t data)
 {
     nes_ppu *ppu = &nes->ppu;
+    ppu->last_address = data;
     ppu->is_second_write = !ppu->is_second_write;
     if (ppu->is_second_write) {
         set_t(ppu, V_BITS & ~0xff, (unsigned)data << 8 & ADDRESS_BITS);
