@@ -13,6 +13,7 @@ typedef bool fuzz_target(const uint8_t *bytes, size_t size);
 fuzz_target fuzz_traces, fuzz_recordings, fuzz_logs, fuzz_answers, fuzz_queries;
 fuzz_target fuzz_sets, fuzz_notes, fuzz_assertions, fuzz_scripts, fuzz_movies;
 fuzz_target fuzz_starts;
+fuzz_target fuzz_symbols;
 fuzz_target fuzz_packets;
 fuzz_target fuzz_ps1_printf;
 fuzz_target fuzz_archives;

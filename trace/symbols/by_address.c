@@ -131,11 +131,24 @@ static const rtr_line_span *span_at(const rtr_symbols *symbols, uint32_t address
     return best;
 }
 
+/* MIPS code may run in another segment than it was linked for, as a PSP's does in kernel mode. */
+static uint32_t linked_view(const rtr_symbols *symbols, uint32_t address)
+{
+    uint32_t step = symbols->mirror_bits & (0 - symbols->mirror_bits);
+    for (uint64_t segment = 0; step && segment <= symbols->mirror_bits; segment += step) {
+        uint32_t view = (address & ~symbols->mirror_bits) | (uint32_t)segment;
+        if (rtr_symbols_at(symbols, view, RTR_NO_ROM_OFFSET))
+            return view;
+    }
+    return address;
+}
+
 size_t rtr_symbols_source(const rtr_symbols *symbols, uint32_t address, uint32_t rom_offset,
                           rtr_source_line lines[RTR_MAX_INLINED])
 {
     if (!symbols)
         return 0;
+    address = linked_view(symbols, address);
     const rtr_symbol *function = rtr_symbols_at(symbols, address, rom_offset);
     if (symbols->elf)
         return rtr_elf_source(symbols->elf, function, address - symbols->load_offset, lines);

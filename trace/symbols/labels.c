@@ -119,10 +119,14 @@ bool rtr_read_rgbds_symbols(const rtr_symbols_desc *desc, rtr_lines *lines, rtr_
     if (desc->console && *desc->console && !rtr_symbols_for_console(desc, "gb") &&
         !rtr_symbols_for_console(desc, "gbc") && !rtr_symbols_for_console(desc, "megaduck"))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: a .sym file is read only for the Game Boy", desc->name);
+    /* WLA DX writes the same lines, as one of several sections. */
+    bool is_in_labels = true;
     do {
         lines->text[strcspn(lines->text, ";")] = 0;
         char *text = rtr_text_trim(lines->text);
-        if (!*text || strncmp(text, "BOOT:", strlen("BOOT:")) == 0)
+        if (*text == '[')
+            is_in_labels = strcmp(text, "[labels]") == 0;
+        if (!is_in_labels || !*text || *text == '[' || strncmp(text, "BOOT:", strlen("BOOT:")) == 0)
             continue;
         uint32_t first;
         uint32_t address = 0;
@@ -137,7 +141,7 @@ bool rtr_read_rgbds_symbols(const rtr_symbols_desc *desc, rtr_lines *lines, rtr_
             return rtr_lines_fail(lines, error, "expected a bank, an address and a name, such as '00:c000 wHealth'");
         rtr_symbol symbol = is_label ? game_boy_label(name, first, address) : label_at(name, first, first + 1);
         symbol.kind = is_label ? RTR_SYMBOL_LABEL : RTR_SYMBOL_CONSTANT;
-        symbol.is_local = strchr(name, '.');
+        symbol.is_local = strpbrk(name, ".@");
         if (desc->content && symbol.rom_offset != RTR_NO_ROM_OFFSET && symbol.rom_offset > desc->content_size)
             return rtr_symbols_fail_other_build(desc, error, "%s is in bank %u, past the ROM's end", name, first);
         if (!rtr_symbols_add(symbols, symbol, error))

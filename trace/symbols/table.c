@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MIPS_SEGMENT_BITS 0xe0000000U
+
 const char *rtr_symbols_keep(rtr_symbols *symbols, const char *text, rtr_error *error)
 {
     char *copy = strdup(text);
@@ -216,6 +218,8 @@ bool rtr_symbols_read(const rtr_symbols_desc *desc, rtr_symbols **symbols, rtr_e
     if (!made)
         return rtr_fail_memory(error);
     made->file = rtr_symbols_keep(made, desc->name, error);
+    if (rtr_symbols_for_console(desc, "psp") || rtr_symbols_for_console(desc, "ps1"))
+        made->mirror_bits = MIPS_SEGMENT_BITS;
     bool is_elf = rtr_elf_within(desc->bytes, &(size_t){desc->size});
     if (made->file && (is_elf ? rtr_elf_read : read_text)(desc, made, error) && rtr_symbols_index(made, error)) {
         *symbols = made;

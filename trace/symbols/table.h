@@ -27,6 +27,7 @@ struct rtr_symbols {
     uint64_t *reach; /* for each symbol, the furthest end of it and those before it */
     rtr_elf *elf;
     uint32_t load_offset;
+    uint32_t mirror_bits; /* of an address, which choose among views of the same memory */
     bool is_big_endian;
     bool has_c_underscores;
 };
