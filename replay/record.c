@@ -6,6 +6,7 @@
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
 #include "replay/starts/state_makers.h"
+#include "replay/symbols.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
@@ -72,10 +73,26 @@ static bool plug_in_multitap(rtr_recording *recording, rtr_error *error)
            add_option(recording, (rtr_option){RTR_OPTION_PADS, "4"}, error);
 }
 
+static bool find_script_symbols(rtr_recording *recording, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    uint32_t line = rtr_script_first_name(recording->script);
+    if (!line)
+        return true;
+    const rtr_console *console = rtr_console_find(desc->machine.content, desc->machine.core, NULL);
+    rtr_symbols *symbols;
+    if (!rtr_unpacked_symbols(&recording->content, desc->symbols, console ? console->name : NULL, &symbols, error))
+        return rtr_fail_in(error, "%s:%u: this is not an address, and cannot be looked up as a name", desc->script,
+                           line);
+    rtr_script_take_symbols(recording->script, symbols);
+    return true;
+}
+
 static bool load_script(rtr_recording *recording, rtr_error *error)
 {
     const rtr_record_desc *desc = &recording->desc;
-    if (!rtr_script_load(desc->script, desc->machine.warnings, &recording->script, error))
+    if (!rtr_script_load(desc->script, desc->machine.warnings, &recording->script, error) ||
+        !find_script_symbols(recording, error))
         return false;
     if (!desc->origin && rtr_script_needs_multitap(recording->script) && !plug_in_multitap(recording, error))
         return false;

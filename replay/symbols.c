@@ -1,6 +1,5 @@
 #include "replay/symbols.h"
 
-#include "replay/archives/unpack.h"
 #include "replay/content.h"
 #include "trace/base/text.h"
 #include "trace/model/names.h"
@@ -38,10 +37,20 @@ static bool is_passed_over(const rtr_error *error)
     return error->code == RTR_ERROR_NOT_FOUND || error->code == RTR_ERROR_UNSUPPORTED;
 }
 
+/* game.dbg, or as some makefiles have it, game.nes.dbg. */
+static char *path_beside(const char *file, const char *extension)
+{
+    char *path = with_extension(file, extension);
+    if (!path || rtr_file_exists(path))
+        return path;
+    free(path);
+    return rtr_format("%s.%s", file, extension);
+}
+
 static bool read_beside(const rtr_symbols_desc *desc, const char *file, rtr_symbols **symbols, rtr_error *error)
 {
     for (size_t i = 0; i < RTR_COUNT(extensions) && is_passed_over(error); i++) {
-        char *path = with_extension(file, extensions[i]);
+        char *path = path_beside(file, extensions[i]);
         bool ok = path && strcmp(path, file) != 0 && rtr_file_exists(path) && read_file(*desc, path, symbols, error);
         free(path);
         if (ok)
@@ -65,18 +74,46 @@ static bool read_own(rtr_symbols_desc desc, rtr_symbols **symbols, rtr_error *er
     return false;
 }
 
-static bool read_unnamed(const rtr_symbols_desc *desc, rtr_symbols **symbols, rtr_error *error)
+/* An archive's symbols may be named after it, or after the file in it. */
+static bool read_beside_member(const rtr_symbols_desc *desc, const rtr_unpacked *content, rtr_symbols **symbols,
+                               rtr_error *error)
 {
-    char *file = rtr_content_file(desc->content_name);
-    if (!file)
-        return rtr_fail_memory(error);
+    char *folder = content->archive ? rtr_path_folder(content->archive) : NULL;
+    char *file = folder ? rtr_format("%s/%s", folder, rtr_path_name(content->path)) : NULL;
+    bool ok = file && read_beside(desc, file, symbols, error);
+    free(file);
+    free(folder);
+    return ok;
+}
+
+static bool read_unnamed(const rtr_symbols_desc *desc, const rtr_unpacked *content, rtr_symbols **symbols,
+                         rtr_error *error)
+{
     rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no symbols, and no .dbg, .elf, .sym, .lbl or .map file beside it",
              desc->content_name);
     /* An ELF's own symbols cannot be stale, and say more than a map beside it. */
-    bool ok = read_own(*desc, symbols, error) || read_beside(desc, file, symbols, error);
-    if (!ok && is_passed_over(error))
+    if (read_own(*desc, symbols, error) || read_beside_member(desc, content, symbols, error) ||
+        read_beside(desc, desc->content_name, symbols, error))
+        return true;
+    if (is_passed_over(error))
         error->code = RTR_ERROR_NOT_FOUND;
-    free(file);
+    return false;
+}
+
+bool rtr_unpacked_symbols(const rtr_unpacked *content, const char *path, const char *console, rtr_symbols **symbols,
+                          rtr_error *error)
+{
+    rtr_buffer bytes = {0};
+    rtr_file_status status = rtr_file_status_of(content->path);
+    bool ok = status.kind == RTR_FILE_FOLDER || status.size > MAX_CONTENT_SIZE ||
+              rtr_file_read(content->path, MAX_CONTENT_SIZE, &bytes, error);
+    rtr_symbols_desc desc = {.console = console,
+                             .content_name = content->archive ? content->archive : content->path,
+                             .content = bytes.data,
+                             .content_size = bytes.size};
+    if (ok)
+        ok = path ? read_file(desc, path, symbols, error) : read_unnamed(&desc, content, symbols, error);
+    rtr_buffer_free(&bytes);
     return ok;
 }
 
@@ -84,16 +121,8 @@ bool rtr_content_symbols(const char *content, const char *path, const char *cons
                          rtr_error *error)
 {
     rtr_unpacked unpacked;
-    rtr_buffer bytes = {0};
-    bool ok = rtr_content_unpack(content, NULL, &unpacked, error);
-    rtr_file_status status = ok ? rtr_file_status_of(unpacked.path) : (rtr_file_status){0};
-    if (ok && status.kind != RTR_FILE_FOLDER && status.size <= MAX_CONTENT_SIZE)
-        ok = rtr_file_read(unpacked.path, MAX_CONTENT_SIZE, &bytes, error);
-    rtr_symbols_desc desc = {
-        .console = console, .content_name = content, .content = bytes.data, .content_size = bytes.size};
-    if (ok)
-        ok = path ? read_file(desc, path, symbols, error) : read_unnamed(&desc, symbols, error);
-    rtr_buffer_free(&bytes);
+    bool ok = rtr_content_unpack(content, NULL, &unpacked, error) &&
+              rtr_unpacked_symbols(&unpacked, path, console, symbols, error);
     rtr_unpacked_free(&unpacked);
     return ok;
 }
@@ -135,14 +164,15 @@ static bool find_symbols(const rtr_trace *trace, const char *path, const char *h
     /* To know a disc by its hash would take longer than the command that only wanted to show a name. */
     bool is_disc = size_text && rtr_text_to_u64(size_text, &size) && size > MAX_CONTENT_SIZE;
     char *content = is_disc ? NULL : find_content(trace, path, hint, error);
+    const char *console = rtr_trace_header(trace)->map.console;
+    if (is_disc && path)
+        return read_file((rtr_symbols_desc){.console = console}, path, symbols, error);
     if (!content && path)
-        return is_disc ? read_file((rtr_symbols_desc){.console = rtr_trace_header(trace)->map.console}, path, symbols,
-                                   error)
-                       : read_without_content(trace, path, symbols, error);
+        return read_without_content(trace, path, symbols, error);
     if (!content)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "it has no symbols, as %s",
                         is_disc ? "a disc's must be named" : "the build that it was recorded with is not at hand");
-    bool ok = rtr_content_symbols(content, path, rtr_trace_header(trace)->map.console, symbols, error);
+    bool ok = rtr_content_symbols(content, path, console, symbols, error);
     free(content);
     return ok;
 }

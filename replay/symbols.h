@@ -3,6 +3,7 @@
 #ifndef RTR_REPLAY_SYMBOLS_H
 #define RTR_REPLAY_SYMBOLS_H
 
+#include "replay/archives/unpack.h"
 #include "trace/query/names.h"
 
 /* Lets the trace's values and ranges be names. A `path` is read at once; without one, nothing is read until a name is
@@ -13,5 +14,7 @@ bool rtr_trace_use_symbols(rtr_trace *trace, const char *path, const char *conte
  * RTR_ERROR_NOT_FOUND when there are none. */
 bool rtr_content_symbols(const char *content, const char *path, const char *console, rtr_symbols **symbols,
                          rtr_error *error);
+bool rtr_unpacked_symbols(const rtr_unpacked *content, const char *path, const char *console, rtr_symbols **symbols,
+                          rtr_error *error);
 
 #endif

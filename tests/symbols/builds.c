@@ -41,12 +41,13 @@ const char *build_psp(const char *stem, const char *flags)
 {
     need_libdw();
     need_program("mipsel-linux-gnu-gcc");
-    shell(test_format("s=%s; guest=$root/tests/psp/guest; mipsel-linux-gnu-gcc -g -O1 -fno-toplevel-reorder -fno-inline "
-                      "-mabi=eabi -mgp32 -march=mips2 -msingle-float -mno-abicalls -fno-pic -G0 -ffreestanding "
-                      "-mno-check-zero-division -nostdlib -static -Wa,--no-warn -Wl,-n,--build-id=none,-Map=maps/$s.map "
-                      "-I \"$root\" %s -o $s.elf -T \"$guest/program.ld\" \"$guest/runtime.c\" "
-                      "\"$build/tests/psp/guest/psp_imports.s\" \"$games/psp.c\" \"$zoo\"",
-                      stem, flags));
+    shell(
+        test_format("s=%s; guest=$root/tests/psp/guest; mipsel-linux-gnu-gcc -g -O1 -fno-toplevel-reorder -fno-inline "
+                    "-mabi=eabi -mgp32 -march=mips2 -msingle-float -mno-abicalls -fno-pic -G0 -ffreestanding "
+                    "-mno-check-zero-division -nostdlib -static -Wa,--no-warn -Wl,-n,--build-id=none,-Map=maps/$s.map "
+                    "-I \"$root\" %s -o $s.elf -T \"$guest/program.ld\" \"$guest/runtime.c\" "
+                    "\"$build/tests/psp/guest/psp_imports.s\" \"$games/psp.c\" \"$zoo\"",
+                    stem, flags));
     return test_format("%s.elf", stem);
 }
 

@@ -30,7 +30,8 @@ Test(commands, what_was_no_name_before_is_none_now)
     scratch_text("tricks.lbl", "al 000300 .picture\nal 000300 .fb10\nal 000300 .ram\n");
     static const char *const values[] = {"picture", "fb10"};
     for (size_t i = 0; i < RTR_COUNT(values); i++)
-        assert_prints(retrace_gives(0, "get", trace, values[i]).out, "get", trace, values[i], "--symbols", "tricks.lbl");
+        assert_prints(retrace_gives(0, "get", trace, values[i]).out, "get", trace, values[i], "--symbols",
+                      "tricks.lbl");
     assert_prints(retrace_gives(0, "get", trace, "0x300").out, "get", trace, "::ram", "--symbols", "tricks.lbl");
 }
 
@@ -59,10 +60,11 @@ Test(commands, reports_show_names)
     const char *found = retrace_gives(0, "search", trace, "--fell", "10..20=10").out;
     assert_contains(found, "\thealth\n");
     assert_contains(retrace_gives(0, "changes", trace, "0x301", "--json").out, "\"name\": ");
-    run_result replay = retrace_gives(1, "replay", trace, "--content", build_nes("padded", "-DPADDED"), "--other-content");
+    run_result replay =
+        retrace_gives(1, "replay", trace, "--content", build_nes("padded", "-DPADDED"), "--other-content");
     assert_contains(replay.out, "(health)");
 
-    retrace_gives(0, "record", "game.nes", "--frames", "8", "--option", "bus=on", "-o", "bus.rtr");
+    retrace_gives(0, "record", "game.nes", "--frames", "8", "--bus", "-o", "bus.rtr");
     const char *listing = retrace_gives(0, "disasm", "bus.rtr", "--at", "7", "--count", "3000").out;
     assert_contains(listing, test_format("zoo.c:%u -> health\n", line_of("the trail")));
     retrace_gives(0, "import", scratch_text("listing.log", listing), "-o", "listing.rtr");

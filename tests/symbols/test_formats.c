@@ -11,7 +11,8 @@ static const rtr_symbol *find(const rtr_symbols *symbols, const char *name)
 static rtr_symbols *open_game(const char *game, const char *path, const char *console)
 {
     rtr_symbols *symbols;
-    assert_ok(rtr_content_symbols(scratch_path(game), path ? scratch_path(path) : NULL, console, &symbols, &test_error));
+    assert_ok(
+        rtr_content_symbols(scratch_path(game), path ? scratch_path(path) : NULL, console, &symbols, &test_error));
     return symbols;
 }
 
@@ -23,9 +24,10 @@ static const char *name_at(const rtr_symbols *symbols, uint32_t address, uint32_
 
 Test(formats, rgbds_banks_of_rom_and_ram)
 {
-    rtr_symbols *symbols = symbols_of_text("gbc", "; a comment\r\n00:0150 Main\n00:0158 Main.loop\n01:4000 Draw\n"
-                                                  "02:4000 Sound\n00:c000 wScore\n00:c002 wLives ; three\n01:d000 wMap\n"
-                                                  "03:d010 wFar\n02:a001 sSlot\n2a ANSWER\n[definitions]\n4 _sizeof_x");
+    rtr_symbols *symbols =
+        symbols_of_text("gbc", "; a comment\r\n00:0150 Main\n00:0158 Main.loop\n01:4000 Draw\n"
+                               "02:4000 Sound\n00:c000 wScore\n00:c002 wLives ; three\n01:d000 wMap\n"
+                               "03:d010 wFar\n02:a001 sSlot\n2a ANSWER\n[definitions]\n4 _sizeof_x");
     cr_assert_eq(find(symbols, "wScore")->size, 2);
     cr_assert_eq(find(symbols, "wMap")->address, 0xd000);
     cr_assert_eq(find(symbols, "wFar")->address, 0x11010);
@@ -66,9 +68,10 @@ Test(formats, ld65_tells_banks_and_scopes_apart)
     scratch_text("banks.cfg", "MEMORY { H: start=0, size=16, fill=yes; Z: start=0, size=256, file=\"\";\n"
                               "  B0: start=$8000, size=$4000, fill=yes; B1: start=$8000, size=$4000, fill=yes; }\n"
                               "SEGMENTS { HEADER: load=H; ZEROPAGE: load=Z, type=zp; ONE: load=B0; TWO: load=B1; }\n");
-    scratch_text("banks.s", ".segment \"HEADER\"\nheader: .byte \"NES\", $1a\n.zeropage\nlives: .res 1\n"
-                            ".segment \"ONE\"\n.proc draw\nloop: inc lives\nbne loop\n.endproc\n"
-                            ".segment \"TWO\"\n.proc sound\nloop: dec lives\nbne loop\n.endproc\ntimer = $20\nlda timer\n");
+    scratch_text("banks.s",
+                 ".segment \"HEADER\"\nheader: .byte \"NES\", $1a\n.zeropage\nlives: .res 1\n"
+                 ".segment \"ONE\"\n.proc draw\nloop: inc lives\nbne loop\n.endproc\n"
+                 ".segment \"TWO\"\n.proc sound\nloop: dec lives\nbne loop\n.endproc\ntimer = $20\nlda timer\n");
     shell("ca65 -g banks.s; ld65 -C banks.cfg -o banks.nes --dbgfile banks.dbg banks.o");
     rtr_symbols *symbols = open_game("banks.nes", NULL, "nes");
     rtr_source_line lines[RTR_MAX_INLINED];
@@ -80,7 +83,8 @@ Test(formats, ld65_tells_banks_and_scopes_apart)
     cr_assert_str_eq(name_at(symbols, 0, 1), "lives");
     cr_assert_eq(find(symbols, "timer")->address, 0x20);
     cr_assert_eq(find(symbols, "sound::loop")->rom_offset, 16 + 0x4000);
-    assert_fails(rtr_symbols_find(symbols, "loop", &(const rtr_symbol *){0}, &test_error), "draw::loop at 0x8000, sound::loop");
+    assert_fails(rtr_symbols_find(symbols, "loop", &(const rtr_symbol *){0}, &test_error),
+                 "draw::loop at 0x8000, sound::loop");
     rtr_symbols_free(symbols);
 }
 

@@ -114,7 +114,7 @@ const cli_command cli_play_command = {
             "a marker, and Home to the start.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE,
     .options = options,
     .parse = parse,
     .run = run,

@@ -57,6 +57,9 @@ static bool describe(cli_call *call, const cli_record_options *own, rtr_record_d
     call->content = call->operands[0];
     call->bus = own->bus;
     *desc = own->desc;
+    desc->symbols = call->symbols;
+    /* They are the content's, and a trace to branch from may be of another build. */
+    call->symbols = NULL;
     desc->machine = cli_replay_desc(call).machine;
     if (desc->movie && desc->script)
         return rtr_fail(error, RTR_ERROR_INVALID, "give --script or --movie, not both");
