@@ -21,7 +21,7 @@ Test(commands, a_name_has_its_size)
     assert_prints(test_format("%ld\n", 300 * turns), "get", trace, "score", "--symbols", "labels/game.lbl");
     assert_refuses("near it: health", "get", trace, "helth");
     assert_refuses("gives no type for 'enemies'", "get", trace, "enemies[1]");
-    assert_refuses("no such", "get", trace, "0", "--symbols", "absent.dbg");
+    assert_refuses("absent.dbg: No such", "get", trace, "0", "--symbols", "absent.dbg");
 }
 
 Test(commands, what_was_no_name_before_is_none_now)
@@ -45,7 +45,7 @@ Test(commands, dwarf_gives_members_elements_and_types)
         cr_assert_eq(number(trace, ways[i]), -2 * turns, "%s", ways[i]);
     assert_prints("1.5\n-5000000000\n-5\n-1\n", "get", trace, "speed", "distance", "grid[1][1]", "weather");
     assert_prints("0\n1\n52\n4660\n", "get", trace, "hero.awake", "hero.armed", "hero.low", "hero.both");
-    assert_prints("200\n", "get", trace, "health", "--symbols", "maps/game.map", "--at", "0");
+    assert_prints(test_format("%ld\n", 200 - turns), "get", trace, "health", "--symbols", "maps/game.map");
     assert_refuses("bit-field of 6 bits", "get", trace, "hero.level");
     assert_refuses("has 3 elements", "get", trace, "enemies[3].x");
     assert_refuses("it has x, kind, mood", "get", trace, "enemies[0].y");
@@ -82,6 +82,20 @@ Test(commands, diff_follows_variables_that_moved)
     assert_contains(out, "health is 190 against 189");
     assert_refuses("no symbol 'padding'", "diff", padded, a, "--only", "padding");
     assert_contains(retrace_gives(1, "diff", a, harder, "--ignore", "target,padding").out, "compared by name");
+}
+
+Test(commands, a_replay_follows_variables_that_moved)
+{
+    const char *trace = record_game(build_nes("game", ""));
+    const char *padded = build_nes("padded", "-DPADDED");
+    const char *harder = build_nes("harder", "-DPADDED -DHARDER");
+    retrace_gives(0, "replay", trace, "--only", "health");
+    retrace_gives(0, "replay", trace, "--content", padded, "--other-content", "--only", "health,score");
+    run_result result = retrace_gives(1, "replay", trace, "--content", harder, "--other-content", "--only", "health");
+    assert_contains(result.out, "(health): expected 190, actual 189");
+    scratch_text("game.test",
+                 "test same\ncontent padded.nes\ninputs game.nes.rtr\nrun matches game.nes.rtr --only health\n");
+    retrace_gives(0, "test", "game.test");
 }
 
 Test(commands, a_diff_by_name_says_what_it_left_out)

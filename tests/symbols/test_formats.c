@@ -110,6 +110,8 @@ Test(formats, ld65_prefers_the_line_of_c)
 {
     rtr_symbols *symbols = open_game(build_nes("game", ""), NULL, "nes");
     cr_assert(has_lines(symbols, "leave_trail", line_of("the trail"), 0));
+    /* It is another name for a routine of the library, whose end is not known. */
+    cr_assert_str_eq(name_at(symbols, find(symbols, "copy_quickly")->address + 1, 1), "");
     rtr_symbols_free(symbols);
 }
 

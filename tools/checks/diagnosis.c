@@ -200,9 +200,8 @@ static void add_sources(const survey *run, const char *list)
         json_t *entry = json_array_get(entries, i);
         const char *text = json_string_value(json_object_get(entry, "pc"));
         rtr_source_line lines[RTR_MAX_INLINED];
-        uint32_t pc;
-        if (text && rtr_address_parse(text, strlen(text), &pc) &&
-            rtr_symbols_source(rtr_trace_symbols(run->trace), pc, RTR_NO_ROM_OFFSET, lines))
+        uint32_t pc = text ? (uint32_t)strtoul(text, NULL, 16) : 0;
+        if (text && rtr_symbols_source(rtr_trace_symbols(run->trace), pc, RTR_NO_ROM_OFFSET, lines))
             json_object_set_new(entry, "source",
                                 json_pack("{s:o, s:o, s:o}", "function", rtr_json_string(lines->function), "file",
                                           rtr_json_string(lines->file), "line",

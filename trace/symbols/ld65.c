@@ -40,6 +40,20 @@ static void set_scope(const builder *build, const ld65_record *record, rtr_symbo
     symbol->is_static = true;
 }
 
+/* `copy := _memcpy` names a place in another module, whose extent is not known. */
+static bool is_in_own_module(const ld65_file *file, const ld65_record *record, uint32_t inside)
+{
+    const ld65_record *scope = ld65_get(file, LD65_SCOPE, record->scope);
+    if (!scope || scope->parent != LD65_ABSENT || !scope->spans.count)
+        return true;
+    for (uint32_t i = 0; i < scope->spans.count; i++) {
+        const ld65_record *span = ld65_nth(file, LD65_SPAN, scope->spans, i);
+        if (span && span->segment == record->segment && inside - span->start < span->size)
+            return true;
+    }
+    return false;
+}
+
 static rtr_symbol symbol_of(const builder *build, const ld65_record *record)
 {
     rtr_symbol symbol = {.name = record->name,
@@ -54,7 +68,7 @@ static rtr_symbol symbol_of(const builder *build, const ld65_record *record)
     if (!segment || !record->is_label || inside > segment->size)
         return symbol;
     symbol.rom_offset = ld65_rom_offset(build->file, segment, inside);
-    symbol.size = segment->size - inside;
+    symbol.size = is_in_own_module(build->file, record, inside) ? segment->size - inside : 0;
     /* A stated size is that of the label's own line, which for code or a table is only the first of many. */
     if (record->size != LD65_ABSENT && record->size && !segment->output) {
         symbol.size = record->size;

@@ -19,6 +19,9 @@ static void put_divergence(checker *check, const rtr_column_divergence *column)
     rtr_buffer_printf(&check->failure, "  %s", rtr_trace_column_name(check->trace, where->column));
     if (where->range.size)
         rtr_buffer_printf(&check->failure, " 0x%04x", where->range.address);
+    char name[RTR_NAME_TEXT];
+    if (where->range.size && *rtr_trace_name_at(check->trace, where->range.address, 1, name))
+        rtr_buffer_printf(&check->failure, " (%s)", name);
     rtr_buffer_printf(&check->failure, " at frame %" PRIu64 ": expected ", where->first_frame);
     if (column->by_check)
         rtr_buffer_printf(&check->failure, "another check value\n");

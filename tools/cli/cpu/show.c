@@ -119,7 +119,7 @@ void cli_print_listed_with(const char *margin, const rtr_listed *listed, const c
         printf(" BANK:%u", listed->bank);
     if (listed->bus)
         printf(" FRAME:%" PRIu64, listed->frame);
-    printf("%s%s\n", *comment ? "  ; " : "", comment);
+    printf("%s%s\n", *comment ? "  // " : "", comment);
 }
 
 json_t *cli_listed_json(const rtr_listed *listed)

@@ -16,6 +16,19 @@ typedef struct importer {
     rtr_cpulog_writer rows;
 } importer;
 
+/* Without the names that `disasm` puts after an instruction. */
+static bool next_line(rtr_lines *lines)
+{
+    if (!rtr_lines_next(lines))
+        return false;
+    char *names = strstr(lines->text, "  // ");
+    if (names) {
+        *names = 0;
+        lines->length = (size_t)(names - lines->text);
+    }
+    return true;
+}
+
 bool rtr_cpulog_accepts(const char *path)
 {
     char head[HEAD_SIZE];
@@ -27,7 +40,7 @@ bool rtr_cpulog_accepts(const char *path)
         return false;
     bool found = false;
     rtr_cpulog_form form = {0};
-    while (!found && rtr_lines_next(&lines)) {
+    while (!found && next_line(&lines)) {
         rtr_cpulog_row row;
         bool is_instruction = rtr_cpulog_parse(lines.text, &form, &row, &ignored) != RTR_CPULOG_OTHER;
         found =
@@ -119,7 +132,7 @@ bool rtr_cpulog_import(const char *path, rtr_writer *writer, rtr_warnings warnin
     if (!rtr_lines_open(path, &import.lines, error))
         return false;
     bool ok = true;
-    while (ok && rtr_lines_next(&import.lines))
+    while (ok && next_line(&import.lines))
         ok = read_line(&import, error);
     ok = rtr_lines_close(&import.lines, error) && ok;
     if (ok && !import.form.is_settled)
