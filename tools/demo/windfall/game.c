@@ -14,7 +14,7 @@ uint8_t phase;
 uint8_t day;
 uint16_t score;
 uint8_t carried;
-uint8_t load[MAX_LOAD];
+uint8_t pile[MAX_PILE];
 uint8_t hearts;
 uint8_t hedgehog_x;
 uint8_t faces_left;
@@ -72,7 +72,7 @@ static void unload(void)
     uint8_t i;
 
     for (i = 0; i < carried; ++i)
-        score += (load[i] - APPLE + 1) * carried;
+        score += (pile[i] - APPLE + 1) * carried;
     if (score > TOP_SCORE)
         score = TOP_SCORE;
     stored_today += carried;
@@ -86,9 +86,9 @@ static void unload(void)
 
 static void catch_fruit(struct drop *fruit)
 {
-    if (carried > MAX_LOAD)
+    if (carried > MAX_PILE)
         return;
-    load[carried] = fruit->kind;
+    pile[carried] = fruit->kind;
     ++carried;
     fruit->kind = NOTHING;
     sound_catch(carried);

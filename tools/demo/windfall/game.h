@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define MAX_LOAD 6
+#define MAX_PILE 6
 #define MAX_HEARTS 3
 #define MAX_DROPS 5
 
@@ -28,7 +28,7 @@ extern uint8_t phase;
 extern uint8_t day;
 extern uint16_t score;
 extern uint8_t carried;
-extern uint8_t load[MAX_LOAD];
+extern uint8_t pile[MAX_PILE];
 extern uint8_t hearts;
 extern uint8_t hedgehog_x;
 extern uint8_t faces_left;

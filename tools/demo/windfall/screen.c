@@ -125,7 +125,7 @@ static void draw_hedgehog(void)
     uint8_t i;
 
     for (i = 0; i < carried; ++i)
-        draw_drop(hedgehog_x + 8 + sway[(ticks / 4 + i) % 8], GROUND_Y - 20 - i * 7, load[i]);
+        draw_drop(hedgehog_x + 8 + sway[(ticks / 4 + i) % 8], GROUND_Y - 20 - i * 7, pile[i]);
     for (i = 0; i < 3; ++i) {
         x = hedgehog_x + (faces_left ? 2 - i : i) * 8;
         draw_sprite(x, GROUND_Y - 15, TILE_BACK + i, attributes);
