@@ -37,7 +37,7 @@ if [ -n "${1-}" ] && [ -x "$1/retrace" ]; then
     program=$(realpath "$1/retrace")
     output=${2:-$1/demo}
 else
-    program=$(PATH=$sources/../../../bin:$PATH command -v retrace) || fail "there is no retrace ${1:+in $1 or }on the PATH"
+    program=$(PATH=$sources/../../../bin:$PATH type -P retrace) || fail "there is no retrace ${1:+in $1 or }on the PATH"
     program=$(realpath "$program")
     output=${2:-retrace-demo}
 fi
