@@ -46,6 +46,8 @@ struct rtr_replay {
     size_t next_marker;
     rtr_desync desync;
     rtr_buffer state;
+    rtr_move last_move;
+    bool can_repeat;
 
     uint64_t short_cut; /* the keyframe that a seek chose for this run, or NO_KEYFRAME */
     uint64_t bad_from;  /* the keyframes from here up to `bad_end` have been found wanting */
@@ -202,6 +204,7 @@ uint64_t rtr_replay_compared_from(const rtr_replay *replay, rtr_column column)
 static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error *error)
 {
     stop_following(replay);
+    replay->can_repeat = false;
     replay->begun = true;
     replay->fresh = false;
     replay->recording = recording;
@@ -299,6 +302,17 @@ bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *sta
            take_over(replay, NULL, frame, error);
 }
 
+/* Only a run that came by way of a savestate has given up comparing what savestates do not carry. */
+bool rtr_replay_can_repeat(const rtr_replay *replay)
+{
+    return replay->can_repeat && replay->restored && !replay->restored_at_start && !replay->recording;
+}
+
+bool rtr_replay_repeat(rtr_replay *replay, const rtr_buffer *state, rtr_error *error)
+{
+    return rtr_session_repeat(replay->session, state, &replay->last_move, error);
+}
+
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
     return load_keyframe(replay, frame, NULL, error);
@@ -385,6 +399,8 @@ static bool run_frame(rtr_replay *replay, rtr_error *error)
         return rtr_fail_in(error, "%s", rtr_trace_name(replay->trace));
     move.pokes = replay->pokes.items;
     move.poke_count = replay->pokes.count;
+    replay->last_move = move;
+    replay->can_repeat = !move.state && !move.settings && !move.was_saved;
     return rtr_session_step(replay->session, &move, error) && rtr_lookahead_reach(&replay->loads, frame, error) &&
            verify(replay, error) && report_progress(replay, frame, error);
 }

@@ -46,6 +46,10 @@ bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error);
 /* The same with a state that this replay's session saved after the frame. */
 bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *state, rtr_error *error);
+/* Runs the frame that has just been checked once more, from the state saved before it, and ends where it was. That
+ * takes no new check, which would have to read all of the trace's memory. */
+bool rtr_replay_can_repeat(const rtr_replay *replay);
+bool rtr_replay_repeat(rtr_replay *replay, const rtr_buffer *state, rtr_error *error);
 /* Powers the machine on afresh. It remembers which keyframes are bad. */
 bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error);
 /* The second half of a seek with a writer, for a caller that wants to look first. */

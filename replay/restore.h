@@ -18,6 +18,9 @@ bool rtr_session_check_other_state(const rtr_session *session, bool allowed, rtr
 bool rtr_session_change_settings(rtr_session *session, const char *text, size_t size, rtr_error *error);
 /* Loads a keyframe that the trace has at this frame. */
 bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_buffer *state, rtr_error *error);
+/* Runs the last frame again from the state that it began in, and records nothing of that. Its move loaded no state and
+ * changed no settings. */
+bool rtr_session_repeat(rtr_session *session, const rtr_buffer *state, const rtr_move *move, rtr_error *error);
 /* Ends the first frame after attaching without running it: the machine has already been brought to its state. What
  * running it would have emitted is copied from the trace. */
 bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error);

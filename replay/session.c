@@ -478,6 +478,19 @@ bool rtr_session_load_keyframe(rtr_session *session, uint64_t frame, const rtr_b
     return machine->type->load_state(machine, state->data, state->size, error);
 }
 
+bool rtr_session_repeat(rtr_session *session, const rtr_buffer *state, const rtr_move *move, rtr_error *error)
+{
+    rtr_machine *machine = session->machine;
+    uint64_t frame = rtr_session_next_frame(session) - 1;
+    if (!rtr_session_load_keyframe(session, frame - 1, state, error))
+        return false;
+    machine->frame = frame;
+    if (!write_pokes(session, move, false, error) || !machine->type->run_frame(machine, &move->input, error))
+        return false;
+    rtr_writer_drop_events(session->writer);
+    return write_pokes(session, move, true, error);
+}
+
 static bool copy_events(rtr_writer *writer, rtr_column column, rtr_trace *trace, rtr_column recorded, rtr_error *error)
 {
     uint64_t frame = rtr_writer_frame(writer);

@@ -76,6 +76,8 @@ static bool observe(rtr_probe *probe, rtr_replay *replay, uint64_t from, uint64_
         ok = rtr_replay_step(replay, error);
         *saw_all = ok && machine_of(replay)->observer == &observer;
     }
+    if (*saw_all && probe->end)
+        probe->end(probe);
     if (rtr_replay_session(replay))
         machine_of(replay)->observer = NULL;
     free(probe->calls.open.items);

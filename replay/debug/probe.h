@@ -32,6 +32,7 @@ struct rtr_probe {
     void (*write)(rtr_probe *probe, const rtr_access *write);
     void *user;
     rtr_source_map source;
+    void (*end)(rtr_probe *probe); /* after the frame; it may be NULL */
 
     /* For them to read. */
     rtr_machine *machine;

@@ -321,6 +321,11 @@ static void split_into_blocks(rtr_writer *writer, rtr_column column, const uint8
     }
 }
 
+void rtr_writer_drop_events(rtr_writer *writer)
+{
+    writer->events.size = 0;
+}
+
 void rtr_writer_emit(rtr_writer *writer, rtr_column events, const void *bytes, size_t size)
 {
     if (!use_column(writer, events, RTR_COLUMN_EVENT, false))

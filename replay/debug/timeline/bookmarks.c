@@ -140,3 +140,25 @@ bool rtr_bookmarks_go_before(rtr_bookmarks *bookmarks, uint64_t frame, rtr_error
             return false;
     }
 }
+
+static const rtr_bookmark *find_repeatable(const rtr_bookmarks *bookmarks, uint64_t frame)
+{
+    if (next_frame(bookmarks) != frame + 1 || !rtr_replay_can_repeat(bookmarks->replay))
+        return NULL;
+    for (size_t i = 0; i < RTR_BOOKMARK_COUNT; i++)
+        if (frame && bookmarks->kept[i].frame == frame)
+            return &bookmarks->kept[i];
+    return NULL;
+}
+
+bool rtr_bookmarks_run_frame(rtr_bookmarks *bookmarks, uint64_t frame, rtr_observer *observer, rtr_error *error)
+{
+    const rtr_bookmark *before = find_repeatable(bookmarks, frame);
+    if (!before)
+        return rtr_bookmarks_go_before(bookmarks, frame, error) && rtr_bookmarks_run(bookmarks, observer, error);
+    rtr_machine *machine = rtr_bookmarks_machine(bookmarks);
+    machine->observer = observer;
+    bool ok = rtr_replay_repeat(bookmarks->replay, &before->state, error);
+    machine->observer = NULL;
+    return ok;
+}

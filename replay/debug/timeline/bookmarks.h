@@ -31,6 +31,8 @@ bool rtr_bookmarks_span_start(rtr_bookmarks *bookmarks, uint64_t frame, uint64_t
 bool rtr_bookmarks_go_before(rtr_bookmarks *bookmarks, uint64_t frame, rtr_error *error);
 /* Runs the next frame. The observer may be NULL. */
 bool rtr_bookmarks_run(rtr_bookmarks *bookmarks, rtr_observer *observer, rtr_error *error);
+/* Both in one, which is quickest for the frame that has just run. */
+bool rtr_bookmarks_run_frame(rtr_bookmarks *bookmarks, uint64_t frame, rtr_observer *observer, rtr_error *error);
 /* Keeps the state that the replay is in. */
 bool rtr_bookmarks_keep(rtr_bookmarks *bookmarks, rtr_error *error);
 

@@ -58,6 +58,7 @@ static void arrive(tour *trip, rtr_observer *observer, const rtr_cpu_step *step)
     rtr_traps *traps = &trip->timeline->traps;
     bool was_tentative = trip->is_tentative;
     trip->is_tentative = false;
+    trip->machine = rtr_bookmarks_machine(&trip->timeline->bookmarks);
     rtr_traps_suspect_changes(traps);
     if (was_tentative && (step->thread != trip->motion.thread || rtr_traps_check(traps, trip->machine))) {
         trip->has_goal = false;
@@ -109,14 +110,9 @@ static bool visit(tour *trip, rtr_error *error)
     rtr_observer observer = {.step = on_step, .access = on_access, .user = trip, .wake_at = trip->goal.place.step};
     trip->frame = trip->goal.place.frame;
     trip->phase = APPROACHING;
-    if (!rtr_bookmarks_go_before(bookmarks, trip->frame, error))
+    if (!rtr_bookmarks_run_frame(bookmarks, trip->frame, &observer, error))
         return false;
-    for (;;) {
-        trip->machine = rtr_bookmarks_machine(bookmarks);
-        if (!rtr_bookmarks_run(bookmarks, &observer, error))
-            return false;
-        if (trip->phase == LEAVING)
-            return true;
+    while (trip->phase != LEAVING) {
         if (trip->phase == APPROACHING)
             return rtr_fail(error, RTR_ERROR_INVALID, "%s: a frame ran another way the second time",
                             rtr_trace_name(bookmarks->trace));
@@ -130,7 +126,10 @@ static bool visit(tour *trip, rtr_error *error)
         observer.wake_at = 0;
         rtr_traps_suspect_changes(&timeline->traps);
         trip->is_interrupted |= timeline->guide.is_interrupted(timeline->guide.user);
+        if (!rtr_bookmarks_run(bookmarks, &observer, error))
+            return false;
     }
+    return true;
 }
 
 static bool plan_step_back(tour *trip, rtr_error *error)

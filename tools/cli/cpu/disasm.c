@@ -1,16 +1,18 @@
 #include "replay/debug/listed_names.h"
+#include "tools/cli/cpu/disasm_steps.h"
 #include "tools/cli/cpu/show.h"
 
 #include <inttypes.h>
 
 extern const cli_command cli_disasm_command;
 
-enum { KEY_CYCLE = CLI_OWN_KEY, KEY_LINE, KEY_BEFORE, KEY_COUNT, KEY_BUS };
+enum { KEY_CYCLE = CLI_OWN_KEY, KEY_LINE, KEY_STEP, KEY_BEFORE, KEY_COUNT, KEY_BUS };
 enum { USUAL_COUNT = 20 };
 
 typedef struct request {
     rtr_listing_desc desc;
     const rtr_symbols *symbols;
+    uint64_t step;
     bool bus;
     bool json;
     uint64_t shown;
@@ -19,8 +21,10 @@ typedef struct request {
 static const struct argp_option options[] = {
     {"cycle", KEY_CYCLE, "N", 0, "Start at the instruction in progress on this cycle", 0},
     {"line", KEY_LINE, "N", 0, "Start at this line of a CPU log", 0},
+    {"step", KEY_STEP, "N", 0, "Start at this instruction of a PSP's or GBA's frame, from 0", 0},
     {"before", KEY_BEFORE, "N", 0, "Also list N instructions before the start", 0},
-    {"count", KEY_COUNT, "N", 0, "List N instructions from the start (20 after --cycle or --line, else all)", 0},
+    {"count", KEY_COUNT, "N", 0, "List N instructions from the start (20 after --cycle, --line or --step, else all)",
+     0},
     {"bus", KEY_BUS, NULL, 0, "Show each instruction's bus cycles", 0},
     {0},
 };
@@ -32,6 +36,8 @@ static error_t parse(int key, char *text, struct argp_state *state)
         asked->desc.cycle = cli_number(state, "--cycle", text, 0, RTR_MAX_TIME);
     else if (key == KEY_LINE)
         asked->desc.line = cli_number(state, "--line", text, 1, RTR_MAX_TIME);
+    else if (key == KEY_STEP)
+        asked->step = cli_number(state, "--step", text, 0, RTR_MAX_TIME);
     else if (key == KEY_BEFORE)
         asked->desc.before = cli_number(state, "--before", text, 0, RTR_MAX_TIME);
     else if (key == KEY_COUNT)
@@ -105,13 +111,40 @@ static bool show(void *user, const rtr_listed *listed)
     return !ferror(stdout);
 }
 
+static bool list_replayed(cli_call *call, rtr_trace *trace, const request *asked)
+{
+    const rtr_listing_desc *desc = &asked->desc;
+    if (desc->cycle != RTR_LISTING_ANY || desc->line != RTR_LISTING_ANY || asked->bus)
+        return rtr_fail(&call->error, RTR_ERROR_INVALID, "--cycle, --line and --bus are for a 6502; use --step");
+    rtr_steps_desc steps = {.from = desc->from, .to = desc->to, .count = desc->count};
+    if (asked->step != RTR_LISTING_ANY) {
+        uint64_t before = RTR_MIN(desc->before, asked->step);
+        steps.first_step = asked->step - before;
+        steps.count += before;
+    }
+    return cli_list_steps(call, trace, steps);
+}
+
+static bool list_recorded(cli_call *call, rtr_trace *trace, request *asked)
+{
+    if (asked->step != RTR_LISTING_ANY)
+        return rtr_fail(&call->error, RTR_ERROR_INVALID, "--step is for the PSP and the GBA");
+    if (!rtr_list_instructions(trace, &asked->desc, show, asked, &call->error))
+        return false;
+    if (call->json)
+        puts(asked->shown ? "\n]" : "[]");
+    return true;
+}
+
 static int run(int argc, char **argv)
 {
-    request asked = {.desc = {.cycle = RTR_LISTING_ANY, .line = RTR_LISTING_ANY, .count = RTR_LISTING_ANY}};
+    request asked = {.desc = {.cycle = RTR_LISTING_ANY, .line = RTR_LISTING_ANY, .count = RTR_LISTING_ANY},
+                     .step = RTR_LISTING_ANY};
     rtr_listing_desc *desc = &asked.desc;
     cli_call call = cli_parse(&cli_disasm_command, argc, argv, &asked);
     asked.json = call.json;
-    if (desc->count == RTR_LISTING_ANY && (desc->cycle != RTR_LISTING_ANY || desc->line != RTR_LISTING_ANY))
+    bool has_start = desc->cycle != RTR_LISTING_ANY || desc->line != RTR_LISTING_ANY || asked.step != RTR_LISTING_ANY;
+    if (desc->count == RTR_LISTING_ANY && has_start)
         desc->count = USUAL_COUNT;
     if (call.at)
         call.from = call.to = call.at;
@@ -119,22 +152,22 @@ static int run(int argc, char **argv)
     if (!cli_open_trace(&call, call.operands[0], &trace, &call.error))
         return cli_finish(&call, CLI_BAD);
     asked.symbols = rtr_trace_symbols(trace);
-    bool ok =
-        cli_span(&call, trace, &desc->from, &desc->to) && rtr_list_instructions(trace, desc, show, &asked, &call.error);
-    if (ok && call.json)
-        puts(asked.shown ? "\n]" : "[]");
+    bool ok = cli_span(&call, trace, &desc->from, &desc->to);
+    if (ok)
+        ok = rtr_steps_suit(trace) ? list_replayed(&call, trace, &asked) : list_recorded(&call, trace, &asked);
     rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
 
 const cli_command cli_disasm_command = {
     .name = "disasm",
-    .summary = "List a 6502's instructions and registers",
+    .summary = "List the instructions that a 6502, a PSP or a GBA ran",
     .operands = "TRACE",
-    .help = "TRACE was recorded with --bus, or is a CPU log. Each line has the registers before its instruction.",
+    .help = "For a 6502, TRACE was recorded with --bus, or is a CPU log, and each line has the registers before its "
+            "instruction. A PSP or a GBA is replayed, and each line has the registers that it changed.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT | CLI_SPAN,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
     .options = options,
     .parse = parse,
     .run = run,

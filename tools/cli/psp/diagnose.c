@@ -1,6 +1,8 @@
 /* retrace diagnose: why a PSP program stopped, hangs or shows nothing. */
+#include "replay/debug/fault.h"
 #include "tools/checks/diagnosis.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/cpu/spot.h"
+#include "tools/cli/machines.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,6 +10,15 @@
 enum { KEY_TOP = CLI_OWN_KEY, DEFAULT_TOP = 10 };
 
 extern const cli_command cli_diagnose_command;
+
+/* The one part of the report that takes a replay, and so the content. */
+typedef struct fault {
+    bool has_happened;
+    bool is_known;
+    rtr_error why_not;
+    rtr_source_map map;
+    rtr_spot spot;
+} fault;
 
 static long long number(const json_t *object, const char *key)
 {
@@ -107,9 +118,43 @@ static void print_ranking(const char *title, const json_t *list, long long total
     }
 }
 
-static void print_findings(const json_t *findings)
+static void find_fault(const cli_call *call, rtr_trace *trace, const json_t *findings, fault *found)
+{
+    const json_t *stop = json_object_get(findings, "stop");
+    rtr_replay_desc desc = cli_replay_desc(call);
+    *found = (fault){.has_happened = json_is_true(json_object_get(stop, "fault"))};
+    if (!found->has_happened)
+        return;
+    found->map = cli_source_map(trace);
+    found->is_known =
+        rtr_fault_find(trace, &desc, found->map, (uint64_t)number(stop, "frame"), &found->spot, &found->why_not);
+}
+
+static json_t *fault_json(const fault *found)
+{
+    if (!found->has_happened)
+        return json_null();
+    if (!found->is_known)
+        return json_pack("{so}", "unknown", rtr_json_string(found->why_not.message));
+    json_t *object = json_object();
+    cli_add_spot(object, found->map, &found->spot);
+    return object;
+}
+
+static void print_fault(const fault *found)
+{
+    if (found->is_known) {
+        puts("\nThe fault");
+        cli_print_spot("  ", found->map, &found->spot);
+    } else if (found->has_happened) {
+        printf("\nThe fault's registers and call stack are unknown: %s\n", found->why_not.message);
+    }
+}
+
+static void print_findings(const json_t *findings, const fault *found)
 {
     print_summary(findings);
+    print_fault(found);
     print_threads(findings);
     print_ranking("Unimplemented calls", json_object_get(findings, "unimplemented"),
                   number(findings, "unimplemented_count"), "name");
@@ -127,13 +172,17 @@ static int run(int argc, char **argv)
     uint64_t frame;
     json_t *findings;
     bool ok = cli_frame(&call, trace, &frame) && diagnosis_make(trace, frame, top, &findings, &call.error);
-    rtr_trace_close(trace);
+    fault found;
+    if (ok)
+        find_fault(&call, trace, findings, &found);
     if (ok && call.json) {
+        json_object_set_new(findings, "fault", fault_json(&found));
         cli_print_json(findings);
     } else if (ok) {
-        print_findings(findings);
+        print_findings(findings, &found);
         json_decref(findings);
     }
+    rtr_trace_close(trace);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
 
@@ -154,10 +203,11 @@ const cli_command cli_diagnose_command = {
     .name = "diagnose",
     .summary = "Explain a PSP run: faults, threads, calls, hot code and drawing",
     .operands = "TRACE",
-    .help = "It reads the trace alone, up to --at or the last frame.",
+    .help =
+        "It reads the trace up to --at or the last frame. Only a fault's registers and call stack need the content.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT | CLI_MACHINE | CLI_CONTENT,
     .options = options,
     .parse = parse,
     .run = run,
