@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Larger content is a disc, which has no symbols of its own and does not hold its code in one piece. */
-enum { MAX_SYMBOLS_SIZE = 1 << 30, MAX_CONTENT_SIZE = 128 << 20 };
+enum { MAX_SYMBOLS_SIZE = 1 << 30, MAX_CONTENT_SIZE = 128 << 20, MAX_IMAGE_SIZE = 16 << 20 };
 
 /* Those that say the most come first. */
 static const char *const extensions[] = {"dbg", "elf", "sym", "lbl", "map"};
@@ -156,13 +156,23 @@ static char *find_content(const rtr_trace *trace, const char *path, const char *
     return content;
 }
 
+/* To know a disc by its hash would take longer than a command that only wanted to show a name. */
+static bool is_large_disc(const rtr_trace *trace)
+{
+    const char *name = rtr_trace_property(trace, RTR_KEY_CONTENT_NAME);
+    const char *size_text = rtr_trace_property(trace, RTR_KEY_CONTENT_SIZE);
+    uint64_t size;
+    if (!name || !size_text || !rtr_text_to_u64(size_text, &size))
+        return false;
+    bool is_image = rtr_path_has_extension(name, "iso") || rtr_path_has_extension(name, "cso") ||
+                    rtr_path_has_extension(name, "chd");
+    return size > (is_image ? MAX_IMAGE_SIZE : MAX_CONTENT_SIZE);
+}
+
 static bool find_symbols(const rtr_trace *trace, const char *path, const char *hint, rtr_symbols **symbols,
                          rtr_error *error)
 {
-    const char *size_text = rtr_trace_property(trace, RTR_KEY_CONTENT_SIZE);
-    uint64_t size = 0;
-    /* To know a disc by its hash would take longer than the command that only wanted to show a name. */
-    bool is_disc = size_text && rtr_text_to_u64(size_text, &size) && size > MAX_CONTENT_SIZE;
+    bool is_disc = is_large_disc(trace);
     char *content = is_disc ? NULL : find_content(trace, path, hint, error);
     const char *console = rtr_trace_header(trace)->map.console;
     if (is_disc && path)

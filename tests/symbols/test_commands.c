@@ -32,6 +32,8 @@ Test(commands, what_was_no_name_before_is_none_now)
     for (size_t i = 0; i < RTR_COUNT(values); i++)
         assert_prints(retrace_gives(0, "get", trace, values[i]).out, "get", trace, values[i], "--symbols",
                       "tricks.lbl");
+    assert_contains(retrace_gives(0, "get", trace, "picture", "--symbols", "tricks.lbl").err, "write ::picture");
+    assert_prints(retrace_gives(0, "get", trace, "health").out, "get", trace, "::health");
     assert_prints(retrace_gives(0, "get", trace, "0x300").out, "get", trace, "::ram", "--symbols", "tricks.lbl");
 }
 
@@ -80,6 +82,9 @@ Test(commands, diff_follows_variables_that_moved)
     retrace_gives(0, "diff", a, harder, "--only", "score");
     const char *out = retrace_gives(1, "diff", a, harder, "--only", "health").out;
     assert_contains(out, "health is 190 against 189");
+    retrace_gives(0, "record", "a.nes", "--script", scratch_text("poke.pad", "wait 20\npoke score 1000\nwait 10\n"),
+                  "-o", "poked.rtr");
+    assert_contains(retrace_gives(1, "diff", "poked.rtr", padded, "--only", "score").out, "score is 1300 against ");
     assert_refuses("no symbol 'padding'", "diff", padded, a, "--only", "padding");
     assert_contains(retrace_gives(1, "diff", a, harder, "--ignore", "target,padding").out, "compared by name");
 }

@@ -1,4 +1,5 @@
 /* Pairing the variables of two builds by name, wherever each build put them. */
+#include "trace/compare/diff_hints.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/model/names.h"
 #include "trace/query/names.h"
@@ -12,6 +13,14 @@ static bool find_recorded(const rtr_trace *trace, rtr_range *range)
     rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, range->address);
     range->address = place.address;
     return place.kind == RTR_PLACE_RECORDED && range->size && place.size >= range->size;
+}
+
+static bool has_types(const rtr_symbol *all, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (all[i].type.entry)
+            return true;
+    return false;
 }
 
 static bool is_variable(const rtr_symbols *symbols, const rtr_symbol *symbol)
@@ -45,7 +54,11 @@ static bool pair_all(rtr_comparison *comparison)
         return true;
     size_t count;
     const rtr_symbol *all = rtr_symbols_all(symbols[0], &count);
+    /* Where the compiler has described the variables, a bare label is the linker's. */
+    bool skips_labels = has_types(all, count);
     for (const rtr_symbol *symbol = all; symbol < all + count; symbol++) {
+        if (skips_labels && symbol->is_size_guessed)
+            continue;
         const rtr_symbol *twin = is_variable(symbols[0], symbol) ? find_twin(symbols, symbol) : NULL;
         if (!twin)
             continue;
@@ -141,4 +154,31 @@ bool rtr_diff_is_laid_out_by_build(const rtr_comparison *comparison, const rtr_e
         if (comparison->variables.items[i].in_a.address - extent->address < extent->size)
             return true;
     return false;
+}
+
+bool rtr_diff_read_variable(const rtr_diff *diff, const rtr_divergence *where, char name[RTR_NAME_TEXT],
+                            char values[2][RTR_SCALAR_TEXT])
+{
+    if (!*rtr_trace_name_range(diff->traces[0], where->range, name))
+        return false;
+    name[strcspn(name, "+")] = 0;
+    rtr_value value = {.name = name, .kind = RTR_COLUMN_MEMORY};
+    rtr_error unused;
+    for (int side = 0; side < 2; side++) {
+        rtr_trace *trace = (rtr_trace *)diff->traces[side];
+        /* Unless variables were followed, B was compared at A's address. */
+        const rtr_symbols *symbols = side && !diff->moved_count ? NULL : rtr_trace_symbols(trace);
+        if (symbols ? !rtr_name_parse_value(symbols, name, &value, &unused) : diff->moved_count)
+            return false;
+        if (!side) {
+            uint32_t inside = where->range.address - rtr_trace_locate(trace, RTR_SPACE_ALL, value.address).address;
+            if ((uint64_t)inside + where->range.size > value.size.bytes)
+                return false;
+        }
+        rtr_scalar number;
+        if (!rtr_value_read(trace, &value, where->first_frame + (side ? (uint64_t)diff->shift : 0), &number, &unused))
+            return false;
+        snprintf(values[side], RTR_SCALAR_TEXT, "%s", rtr_scalar_text(number, (char[RTR_SCALAR_TEXT]){0}));
+    }
+    return true;
 }

@@ -71,6 +71,20 @@ const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace)
     return NULL;
 }
 
+void rtr_trace_note_hidden_name(const rtr_trace *trace, const char *column)
+{
+    const rtr_symbols *symbols;
+    const rtr_symbol *symbol;
+    rtr_error unused;
+    if (strchr(column, '.') || !rtr_trace_require_symbols(trace, &symbols, &unused) ||
+        !rtr_symbols_have(symbols, column) || !rtr_symbols_find(symbols, column, &symbol, &unused) ||
+        symbol->kind == RTR_SYMBOL_FUNCTION)
+        return;
+    lazy_symbols *lazy = (lazy_symbols *)rtr_trace_attached_symbols(trace);
+    rtr_warn(lazy->warnings, "'%s' is taken as the trace's column; for the variable, write ::%s", column, column);
+    lazy->warnings = (rtr_warnings){0};
+}
+
 /* Of the addresses that lead to these bytes, the one that the program's symbols use. */
 static bool find_named_address(const rtr_trace *trace, uint32_t *address, uint32_t size)
 {

@@ -97,6 +97,7 @@ bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value,
 {
     *value = (rtr_value){.name = text, .kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL};
     if (rtr_trace_find_column(trace, text, &value->column)) {
+        rtr_trace_note_hidden_name(trace, text);
         value->kind = rtr_trace_column_kind(trace, value->column);
         value->clock = rtr_trace_header(trace)->columns.items[value->column].clock;
         return value->kind != RTR_COLUMN_MEMORY ||

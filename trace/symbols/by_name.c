@@ -73,7 +73,12 @@ static matches match(const rtr_symbols *symbols, const char *text)
         return found;
     char underscored[RTR_NAME_TEXT + 1];
     snprintf(underscored, sizeof underscored, "_%s", name);
-    return match_exactly(symbols, asked, underscored);
+    found = match_exactly(symbols, asked, underscored);
+    if (found.count || !asked || *asked)
+        return found;
+    /* With no global of that name, :: only says that it is a name. */
+    found = match_exactly(symbols, NULL, name);
+    return found.count ? found : match_exactly(symbols, NULL, underscored);
 }
 
 bool rtr_symbols_have(const rtr_symbols *symbols, const char *name)

@@ -76,10 +76,15 @@ static void print_range(const rtr_diff *diff, const rtr_divergence *where)
     char name[24];
     snprintf(name, sizeof name, where->range.size == 1 ? "0x%04x" : "0x%04x-0x%04x", where->range.address,
              where->range.address + where->range.size - 1);
+    printf("  %-16s frame %" PRIu64 ": ", name, where->first_frame);
     char symbol[RTR_NAME_TEXT];
-    rtr_trace_name_range(diff->traces[0], where->range, symbol);
-    printf("  %-16s frame %" PRIu64 ": %s%s%" PRId64 " against %" PRId64, name, where->first_frame, symbol,
-           *symbol ? " is " : "", where->a, where->b);
+    char values[2][RTR_SCALAR_TEXT];
+    if (rtr_diff_read_variable(diff, where, symbol, values))
+        printf("%s is %s against %s", symbol, values[0], values[1]);
+    else if (*rtr_trace_name_range(diff->traces[0], where->range, symbol))
+        printf("%" PRId64 " against %" PRId64 " in %s", where->a, where->b, symbol);
+    else
+        printf("%" PRId64 " against %" PRId64, where->a, where->b);
     print_healing(diff, where);
 }
 
