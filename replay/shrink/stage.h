@@ -18,8 +18,9 @@ typedef struct rtr_stage {
     rtr_buffer settings;
 } rtr_stage;
 
-/* Both open a fresh machine, so that no run depends on the one before. The writer may be NULL. */
+/* Opens a fresh machine. The writer may be NULL. */
 bool rtr_stage_begin(rtr_stage *stage, rtr_writer *writer, rtr_error *error);
+/* Goes on from a state that was saved after so many frames of a plan. */
 bool rtr_stage_resume(rtr_stage *stage, const rtr_buffer *state, size_t frames_done, rtr_error *error);
 /* Records the frames that follow to another writer, or to none. Do that before finishing a writer. */
 bool rtr_stage_attach(rtr_stage *stage, rtr_writer *writer, rtr_error *error);

@@ -50,14 +50,20 @@ void trial_memory_free(trial_memory *memory)
     free(memory);
 }
 
+/* The first leg is one frame, since a core may take far longer to open than to load a state. */
+static size_t leg_start(size_t index)
+{
+    return index ? 1 + (index - 1) * LEG_FRAMES : 0;
+}
+
 static size_t leg_end(const quick_run *run, size_t index)
 {
-    return RTR_MIN((index + 1) * LEG_FRAMES, run->bench->plan.count);
+    return RTR_MIN(leg_start(index + 1), run->bench->plan.count);
 }
 
 static uint64_t hash_leg(const quick_run *run, uint64_t seed, size_t index)
 {
-    size_t from = index * LEG_FRAMES;
+    size_t from = leg_start(index);
     size_t end = leg_end(run, index);
     const uint64_t judged[] = {RTR_MIN(run->frames.from, run->first + end), RTR_MIN(run->frames.to, run->first + end),
                                from};
@@ -82,7 +88,7 @@ static bool start(quick_run *run, size_t *index, rtr_error *error)
         uint64_t key = run->legs[*index].past;
         size_t place = key % memory->keyframe_count;
         if (memory->keyframes[place].key == key)
-            return rtr_stage_resume(&run->bench->stage, &memory->keyframes[place].state, *index * LEG_FRAMES, error);
+            return rtr_stage_resume(&run->bench->stage, &memory->keyframes[place].state, leg_start(*index), error);
     }
     if (!rtr_stage_begin(&run->bench->stage, NULL, error))
         return false;
@@ -152,7 +158,7 @@ static bool play_leg(quick_run *run, size_t index, rtr_error *error)
         rtr_writer_abandon(writer);
         return false;
     }
-    run->answer->frames_run += rtr_stage_frames_done(stage) - index * LEG_FRAMES;
+    run->answer->frames_run += rtr_stage_frames_done(stage) - leg_start(index);
     trial_note_ending(run->bench, run->answer);
     rtr_trace *trace = NULL;
     if (writer && !rtr_writer_finish_memory(writer, &trace, error))
@@ -224,7 +230,7 @@ bool trial_run_quick(trial_bench *bench, rtr_slice frames, trial_answer *answer,
                      .answer = answer,
                      .frames = frames,
                      .first = rtr_plan_first_frame(bench->stage.trace),
-                     .leg_count = (bench->plan.count + LEG_FRAMES - 1) / LEG_FRAMES};
+                     .leg_count = 1 + (bench->plan.count + LEG_FRAMES - 2) / LEG_FRAMES};
     if (!bench->memory)
         bench->memory = calloc(1, sizeof *bench->memory);
     run.legs = calloc(run.leg_count, sizeof *run.legs);
