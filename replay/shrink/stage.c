@@ -29,7 +29,8 @@ bool rtr_stage_begin(rtr_stage *stage, rtr_writer *writer, rtr_error *error)
 bool rtr_stage_resume(rtr_stage *stage, const rtr_buffer *state, size_t frames_done, rtr_error *error)
 {
     uint64_t next = rtr_plan_first_frame(stage->trace) + frames_done;
-    return (stage->session || power_on(stage, error)) && rtr_session_load_keyframe(stage->session, next - 1, state, error) &&
+    return (stage->session || power_on(stage, error)) &&
+           rtr_session_load_keyframe(stage->session, next - 1, state, error) &&
            rtr_session_attach(stage->session, NULL, next, error);
 }
 
