@@ -90,6 +90,13 @@ Test(gdb, goes_to_frames_and_markers_and_refuses_writes)
                 "frame 31,", "$2 = 5", "nowhere", "31  half", "frame 0, instruction 0", "$3 = 0x0", "frame 69,");
 }
 
+Test(gdb, does_not_keep_a_watched_value_from_before_a_monitor_command)
+{
+    const char *said = gdb(record("overrun_gba.gba", 10), "", overrun_game("overrun_gba.elf"), "watch lives",
+                           "monitor frame 5", "stepi", "monitor frame", "continue");
+    assert_says(said, "Old value = 77", "New value = 3", "frame 5,", "Old value = 3", "New value = 77", "pick_up");
+}
+
 Test(gdb, shows_the_psps_threads)
 {
     const char *said = gdb(record("overrun_psp.elf", 2), "", overrun_game("overrun_psp.elf"), "info threads",

@@ -30,7 +30,9 @@ struct rtr_gdb_server {
     rtr_buffer packet; /* the last that was sent */
 
     enum { OWES_NOTHING, OWES_STOP, OWES_ARRIVAL } debt;
-    bool is_stale; /* a monitor command has moved, and GDB has yet to read the registers again */
+    bool is_stale; /* a monitor command has moved, and GDB has not stopped since */
+    bool is_refreshing;
+    size_t refreshed_watchpoints; /* since that move, or SIZE_MAX for all */
     /* As GDB numbers them. */
     uint32_t stopped_thread;
     uint32_t viewed_thread;
@@ -111,7 +113,6 @@ static void put_stop(rtr_gdb_server *server)
     if (halt->reason == RTR_HALT_WATCHPOINT && rtr_gdb_find_thread(server->target, accessor, &(rtr_thread){0}))
         server->stopped_thread = accessor;
     server->viewed_thread = server->stopped_thread;
-    server->is_stale = false;
     rtr_buffer_printf(reply, "T%02xthread:%" PRIx32 ";",
                       halt->reason == RTR_HALT_INTERRUPTED ? GDB_SIGINT : GDB_SIGTRAP, server->stopped_thread);
     if (halt->reason == RTR_HALT_WATCHPOINT)
@@ -161,7 +162,6 @@ static void answer(rtr_gdb_server *server, const rtr_gdb_request *request)
         rtr_gdb_put_load_offset(target, reply);
         return;
     case RTR_GDB_READ_REGISTERS:
-        server->is_stale = false;
         ok = rtr_gdb_read_registers(target, server->viewed_thread, reply);
         break;
     case RTR_GDB_READ_MEMORY:
@@ -210,12 +210,37 @@ static bool run_monitor(rtr_gdb_server *server, const char *command, rtr_motion 
     return moves;
 }
 
-/* The protocol cannot tell GDB that a monitor command has moved. So the next step ends at once, and GDB looks again. */
+static const rtr_trap *next_stale_watchpoint(rtr_gdb_server *server)
+{
+    const rtr_traps *traps = &server->timeline.traps;
+    while (server->refreshed_watchpoints < traps->watchpoints.count) {
+        const rtr_trap *trap = &traps->watchpoints.items[server->refreshed_watchpoints++].trap;
+        if (trap->kind == RTR_TRAP_CHANGE)
+            return trap;
+    }
+    return NULL;
+}
+
+/* The protocol cannot tell GDB that a monitor command has moved. So its next step ends at once, and it looks again. It
+ * also holds each watchpoint's old value, and would pass over a change back to that: a stop for each, and the step with
+ * which it follows that, make it read them. True if the halt is one of these. */
+static bool bring_up_to_date(rtr_gdb_server *server, bool is_step)
+{
+    bool holds_still = is_step && (server->is_stale || server->is_refreshing);
+    const rtr_trap *watchpoint = server->is_refreshing ? NULL : next_stale_watchpoint(server);
+    if (!server->is_refreshing && !watchpoint)
+        server->refreshed_watchpoints = SIZE_MAX;
+    server->is_stale = false;
+    server->is_refreshing = watchpoint != NULL;
+    server->halt = (rtr_halt){.place = server->halt.place};
+    if (watchpoint)
+        server->halt = (rtr_halt){server->halt.place, RTR_HALT_WATCHPOINT, *watchpoint, server->target.running};
+    return watchpoint || holds_still;
+}
+
 static bool resume(rtr_gdb_server *server, const rtr_gdb_request *request, rtr_motion *motion)
 {
-    bool is_step = request->motion == RTR_MOTION_STEP || request->motion == RTR_MOTION_STEP_BACK;
-    if (server->is_stale && is_step) {
-        server->halt.reason = RTR_HALT_ARRIVED;
+    if (bring_up_to_date(server, request->motion == RTR_MOTION_STEP || request->motion == RTR_MOTION_STEP_BACK)) {
         put_stop(server);
         return false;
     }
@@ -233,6 +258,7 @@ static void pay_debt(rtr_gdb_server *server)
         send_text(server, &text);
         rtr_buffer_free(&text);
         server->is_stale = true;
+        server->refreshed_watchpoints = 0;
         put_outcome(server, true);
     } else if (server->debt == OWES_STOP) {
         put_stop(server);
@@ -308,6 +334,7 @@ bool rtr_gdb_serve(rtr_gdb_server *server, rtr_error *error)
     if (!rtr_socket_accept(server->listener, &server->connection, error))
         return false;
     server->is_connected = true;
+    server->refreshed_watchpoints = SIZE_MAX;
     bool ok = rtr_timeline_run(&server->timeline, server->halt, error);
     if (!ok && server->debt != OWES_NOTHING) {
         rtr_buffer text = {0};

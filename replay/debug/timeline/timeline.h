@@ -6,7 +6,7 @@
  *     rtr_timeline_free(&timeline);
  *
  * A machine stands still only inside an observer's callback, so the timeline calls its guide at each stop, and the
- * guide answers with the next motion. Going back runs the frame again from its start. Every frame that runs is checked
+ * guide answers with the next motion. Going back runs the frame again from its start. Each frame is checked
  * against the trace, and a desync is a failure. */
 #ifndef RTR_REPLAY_DEBUG_TIMELINE_TIMELINE_H
 #define RTR_REPLAY_DEBUG_TIMELINE_TIMELINE_H
