@@ -24,15 +24,15 @@ Test(commands, a_name_has_its_size)
     assert_refuses("absent.dbg: No such", "get", trace, "0", "--symbols", "absent.dbg");
 }
 
-Test(commands, what_was_no_name_before_is_none_now)
+Test(commands, a_name_never_takes_the_place_of_a_column_or_notation)
 {
     const char *trace = record_game(build_nes("game", ""));
-    scratch_text("tricks.lbl", "al 000300 .picture\nal 000300 .fb10\nal 000300 .ram\n");
-    static const char *const values[] = {"picture", "fb10"};
-    for (size_t i = 0; i < RTR_COUNT(values); i++)
-        assert_prints(retrace_gives(0, "get", trace, values[i]).out, "get", trace, values[i], "--symbols",
-                      "tricks.lbl");
-    assert_contains(retrace_gives(0, "get", trace, "picture", "--symbols", "tricks.lbl").err, "write ::picture");
+    scratch_text("tricks.lbl", "al 000300 .picture\nal 000300 .fb10\nal 000300 .ram\nal 008000 .reset\n");
+    assert_prints(retrace_gives(0, "get", trace, "fb10", "picture", "reset").out, "get", trace, "fb10",
+                  "column:picture", "reset", "--symbols", "tricks.lbl");
+    assert_refuses("write ::picture", "get", trace, "picture", "--symbols", "tricks.lbl");
+    scratch_text("game.test", "trace game.nes.rtr\nsymbols tricks.lbl\ntest column\ncolumn picture ever > 255\n");
+    retrace_gives(0, "test", "game.test");
     assert_prints(retrace_gives(0, "get", trace, "health").out, "get", trace, "::health");
     assert_prints(retrace_gives(0, "get", trace, "0x300").out, "get", trace, "::ram", "--symbols", "tricks.lbl");
 }

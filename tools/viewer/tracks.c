@@ -41,7 +41,7 @@ static bool parse_track(view_request *request, view_entry *entry, const char *na
     size_t length = strcspn(name, ":");
     const char *suffix = name[length] ? name + length + 1 : "";
     if (rtr_trace_find_column(entry->trace, name, &(rtr_column){0}))
-        return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
+        return rtr_value_parse_column_first(entry->trace, name, &value->recorded, &request->error);
     bool is_state = strncmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0;
     if (is_state || strncmp(name, MEASURED_PREFIX, strlen(MEASURED_PREFIX)) == 0) {
         value->kind = is_state ? TRACK_STATE : TRACK_MEASURED;

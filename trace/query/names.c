@@ -71,18 +71,17 @@ const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace)
     return NULL;
 }
 
-void rtr_trace_note_hidden_name(const rtr_trace *trace, const char *column)
+bool rtr_trace_has_variable(const rtr_trace *trace, const char *name)
 {
     const rtr_symbols *symbols;
     const rtr_symbol *symbol;
     rtr_error unused;
-    if (strchr(column, '.') || !rtr_trace_require_symbols(trace, &symbols, &unused) ||
-        !rtr_symbols_have(symbols, column) || !rtr_symbols_find(symbols, column, &symbol, &unused) ||
-        symbol->kind == RTR_SYMBOL_FUNCTION)
-        return;
-    lazy_symbols *lazy = (lazy_symbols *)rtr_trace_attached_symbols(trace);
-    rtr_warn(lazy->warnings, "'%s' is taken as the trace's column; for the variable, write ::%s", column, column);
-    lazy->warnings = (rtr_warnings){0};
+    if (!rtr_trace_require_symbols(trace, &symbols, &unused) || !rtr_symbols_have(symbols, name))
+        return false;
+    if (!rtr_symbols_find(symbols, name, &symbol, &unused))
+        return true;
+    return symbol->kind != RTR_SYMBOL_FUNCTION &&
+           rtr_trace_locate(trace, RTR_SPACE_ALL, symbol->address).kind == RTR_PLACE_RECORDED;
 }
 
 /* Of the addresses that lead to these bytes, the one that the program's symbols use. */

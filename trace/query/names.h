@@ -17,8 +17,8 @@ bool rtr_trace_require_symbols(const rtr_trace *trace, const rtr_symbols **symbo
 /* For showing names: NULL when there are none. Symbols that were found but refused give one warning. */
 const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace);
 
-/* Warns once if a variable is hidden by the column of this name. */
-void rtr_trace_note_hidden_name(const rtr_trace *trace, const char *column);
+/* Whether a variable in recorded memory has this name. */
+bool rtr_trace_has_variable(const rtr_trace *trace, const char *name);
 
 /* The name of so many bytes at any address of the trace, such as "enemies[2].x", or "" when they have none. */
 const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT]);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define COLUMN_MARK "column:"
+
 enum { MAX_WORD = 64 };
 
 bool rtr_address_parse(const char *text, size_t length, uint32_t *address)
@@ -93,11 +95,10 @@ static bool parse_memory(const rtr_trace *trace, const char *text, rtr_value *va
     return parse_plain(trace, text, value, error);
 }
 
-bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+bool rtr_value_parse_column_first(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
 {
     *value = (rtr_value){.name = text, .kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL};
     if (rtr_trace_find_column(trace, text, &value->column)) {
-        rtr_trace_note_hidden_name(trace, text);
         value->kind = rtr_trace_column_kind(trace, value->column);
         value->clock = rtr_trace_header(trace)->columns.items[value->column].clock;
         return value->kind != RTR_COLUMN_MEMORY ||
@@ -113,6 +114,19 @@ bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value,
         return false;
     value->address = listed_address(trace, value->address, value->size.bytes);
     return true;
+}
+
+bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
+{
+    const char *column = strncmp(text, COLUMN_MARK, strlen(COLUMN_MARK)) == 0 ? text + strlen(COLUMN_MARK) : NULL;
+    if (column && rtr_trace_find_column(trace, column, &(rtr_column){0}))
+        return rtr_value_parse_column_first(trace, column, value, error);
+    if (rtr_trace_find_column(trace, text, &(rtr_column){0}) && !strchr(text, '.') &&
+        rtr_trace_has_variable(trace, text))
+        return rtr_fail(error, RTR_ERROR_INVALID,
+                        "%s: '%s' is ambiguous: write ::%s for the variable, or " COLUMN_MARK "%s for the column",
+                        rtr_trace_name(trace), text, text, text);
+    return rtr_value_parse_column_first(trace, text, value, error);
 }
 
 static bool fail_range(const rtr_trace *trace, const char *text, rtr_error *error)

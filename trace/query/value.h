@@ -1,7 +1,7 @@
 /* The one parser of what people write to name something in a trace, and the reading of it.
  *
  *     ADDR    0x75, $75 or 117
- *     VALUE   ADDR[:SIZE], what notation.h describes, or a signal or event column
+ *     VALUE   ADDR[:SIZE], what notation.h or names.h describes, or a signal or event column
  *     RANGE   ADDR+LENGTH, FIRST-LAST, one ADDR, or a memory column
  *     WHEN    a frame number or a marker; see rtr_trace_resolve
  *
@@ -63,6 +63,8 @@ typedef RTR_ARRAY(rtr_reading) rtr_readings;
 bool rtr_address_parse(const char *text, size_t length, uint32_t *address);
 /* Fails with RTR_ERROR_UNRECORDED for an address that the trace does not have. */
 bool rtr_value_parse(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error);
+/* The same, but where a column and a variable share a name, it is the column and no error. */
+bool rtr_value_parse_column_first(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error);
 /* Does not ask whether the range was recorded. */
 bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error);
 

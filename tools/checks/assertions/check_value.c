@@ -116,7 +116,7 @@ bool check_value(checker *check)
     rtr_value value;
     if (check->claim->value)
         value = *check->claim->value;
-    else if (!rtr_value_parse(check->trace, check->claim->subject, &value, &check->error))
+    else if (!claim_parse_value(check->claim, check->trace, &value, &check->error))
         return false;
     check->size = value.size;
     if (!parse_number(check))

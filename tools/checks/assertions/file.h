@@ -7,6 +7,7 @@
 #include "engine/machine.h"
 #include "trace/base/words.h"
 #include "trace/compare/choice.h"
+#include "trace/query/value.h"
 
 #define ASSERTION_EXTENSION "rtest"
 
@@ -50,7 +51,8 @@ typedef struct claim {
     const char *subject;
     const struct rtr_value *value; /* the subject, if the caller has parsed it already */
     const char *text;              /* or a path, or a value as written; NULL when the form has none */
-    rtr_choice_lists compared;     /* with a golden trace */
+    bool names_column;
+    rtr_choice_lists compared; /* with a golden trace */
     uint32_t number;
     uint32_t second_number; /* a condition's number, or a measured target; 0 when the form has none */
     /* Whose it is, for a claim about a set. A condition is in a part of a leaderboard, or in a display or its macro. */
@@ -128,5 +130,8 @@ static inline bool claim_names_file(const claim *own)
 {
     return own->kind >= CLAIM_OUTPUT_FILE;
 }
+
+/* The subject of a `memory` or `column` claim. */
+bool claim_parse_value(const claim *asserted, const rtr_trace *trace, rtr_value *value, rtr_error *error);
 
 #endif

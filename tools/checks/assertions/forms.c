@@ -229,6 +229,7 @@ bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *erro
     parsed->kind = found->kind;
     parsed->scope = found->scope;
     parsed->detail = found->detail;
+    parsed->names_column = is(words[0], "column");
     if (is(words[0], "leaderboard"))
         parsed->entry = RTR_ENTRY_LEADERBOARD;
     if (is(words[0], "presence"))
@@ -239,4 +240,11 @@ bool claim_parse(const word *words, size_t count, claim *parsed, rtr_error *erro
     if (strstr(found->pattern, "contains") && !*parsed->text)
         return rtr_fail(error, RTR_ERROR_INVALID, "every text contains the empty one, so this checks nothing");
     return true;
+}
+
+bool claim_parse_value(const claim *asserted, const rtr_trace *trace, rtr_value *value, rtr_error *error)
+{
+    if (asserted->names_column)
+        return rtr_value_parse_column_first(trace, asserted->subject, value, error);
+    return rtr_value_parse(trace, asserted->subject, value, error);
 }

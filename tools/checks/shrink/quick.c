@@ -104,9 +104,8 @@ static bool parse_value(quick_run *run, rtr_trace *trace, rtr_error *error)
     if (memory->has_value)
         return true;
     const char *symbols = suite->symbols ? suite->symbols : test->setup.symbols;
-    memory->has_value =
-        rtr_trace_use_symbols(trace, symbols, suite->trace_content, (rtr_warnings){0}, error) &&
-        rtr_value_parse(trace, test->claims.items[run->answer->goal.claim].subject, &memory->value, error);
+    memory->has_value = rtr_trace_use_symbols(trace, symbols, suite->trace_content, (rtr_warnings){0}, error) &&
+                        claim_parse_value(&test->claims.items[run->answer->goal.claim], trace, &memory->value, error);
     return memory->has_value;
 }
 
