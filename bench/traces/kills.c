@@ -37,21 +37,19 @@ static void record(const char *store_path, const char *file)
     }
 }
 
-static bool move_marker(void *user, rtr_header *header, rtr_error *error)
-{
-    return rtr_header_set_marker(header, "here", *(uint64_t *)user % header->frame_count, error);
-}
-
 static void mark_copy_and_remove(const char *store_path)
 {
     rtr_store *store = NULL;
     rtr_trace *kept;
     bench_require(rtr_store_open(store_path, true, &store, &bench_error) &&
                   rtr_store_open_trace(store, "kept", &kept, &bench_error));
-    for (uint64_t round = 0;; round++)
-        bench_require(rtr_store_edit(store, "kept", move_marker, &round, &bench_error) &&
+    for (uint64_t round = 0;; round++) {
+        rtr_marker_edit move = {
+            .name = "here", .has_frame = true, .frame = round % (rtr_trace_last_frame(kept) + 1), .may_move = true};
+        bench_require(rtr_store_edit_marker(store, "kept", &move, &bench_error) &&
                       rtr_store_put_trace(store, "copy", true, kept, &bench_error) &&
                       rtr_store_remove(store, "copy", &bench_error));
+    }
 }
 
 /* Gives how many frames the trace has, which is 0 if the kill came before its first was saved. */
