@@ -24,7 +24,7 @@ Test(discs, savestates_carry_the_drive)
     retrace_gives(0, "replay", "run.rtr");
     static const char *const frames[] = {"1030", "1130", "2100"};
     for (size_t i = 0; i < RTR_COUNT(frames); i++) {
-        cr_assert_str_empty(retrace_gives(0, "replay", "run.rtr", "--at", frames[i]).err);
+        cr_assert_null(strstr(retrace_gives(0, "replay", "run.rtr", "--at", frames[i]).err, "warning"));
         retrace_gives(0, "cut", "run.rtr", "--from", frames[i], "-o", "cut.rtr", "--force");
         retrace_gives(0, "replay", "cut.rtr");
     }

@@ -41,12 +41,20 @@ const char *record_6502(const char *name, const uint8_t *program, size_t size, c
     return trace;
 }
 
+const char *json_text(const json_t *value)
+{
+    char *dumped = json_dumps(value, JSON_ENCODE_ANY);
+    const char *text = test_format("%s", dumped);
+    free(dumped);
+    return text;
+}
+
 json_t *member(json_t *root, const char *path)
 {
     json_t *at = root;
     char *rest = (char *)test_format("%s", path);
     for (char *key; at && (key = strsep(&rest, "."));)
         at = json_is_array(at) ? json_array_get(at, strtoul(key, NULL, 10)) : json_object_get(at, key);
-    cr_assert(at, "no %s in %s", path, json_dumps(root, 0));
+    cr_assert(at, "no %s in %s", path, json_text(root));
     return at;
 }

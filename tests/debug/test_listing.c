@@ -16,8 +16,8 @@ static void check_listing(const char *game, const char *program, const char *sto
     need_capstone();
     const char *trace = record_overrun(game, 3);
     json_t *write = member(parse_json(retrace_gives(0, "who-wrote", trace, "lives", "--json").out), "writes.0");
-    const char *frame = json_dumps(member(write, "frame"), JSON_ENCODE_ANY);
-    const char *step = json_dumps(member(write, "instruction.step"), JSON_ENCODE_ANY);
+    const char *frame = json_text(member(write, "frame"));
+    const char *step = json_text(member(write, "instruction.step"));
     json_t *lines = parse_json(retrace_gives(0, "disasm", trace, "--at", frame, "--step", step, "--before", "2",
                                              "--count", "3", "--symbols", overrun_game(program), "--json")
                                    .out);

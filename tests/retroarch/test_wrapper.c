@@ -181,7 +181,7 @@ Test(wrapper, options_cheats_and_devices_replay_from_anywhere)
     cr_assert_eq(recorded(trace, 10, lives), 99);
     cr_assert_eq(recorded(trace, 20, stick), 128);
     cr_assert_eq(recorded(trace, 2100, lives), 0);
-    cr_assert_str_empty(retrace_gives(0, "replay", trace, "--at", "1500").err);
+    cr_assert_null(strstr(retrace_gives(0, "replay", trace, "--at", "1500").err, "warning"));
     assert_contains(retrace_gives(0, "info", trace).out, "options {\"cart_speed\": \"5\"}, cheats {\"0\": \"99\"}");
     assert_contains(retrace_gives(2, "export", trace, "--format", "script").err, "a cheat was changed at frame 10");
     retrace_gives(0, "audit", trace);
@@ -228,7 +228,9 @@ Test(wrapper, what_the_frontend_writes_into_memory_is_recorded)
     cr_assert_eq(recorded(trace, 3, position[1]), 9);
     cr_assert_eq(recorded(trace, 6, position[2]), 8);
     cr_assert_eq(recorded(trace, 9, bulk[CART_BULK - 1]), 7);
-    cr_assert_eq(restarts_of(trace).count, 2);
+    rtr_restarts restarts = restarts_of(trace);
+    cr_assert_eq(restarts.count, 2);
+    free(restarts.items);
 }
 
 Test(wrapper, records_a_change_of_disc)

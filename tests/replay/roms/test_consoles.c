@@ -79,8 +79,9 @@ static void record_and_replay(const console *machine)
 
     cr_assert_str_empty(retrace_gives(0, "replay", "run.rtr").err);
     /* A keyframe that failed would draw a warning. */
-    cr_assert_str_empty(
-        retrace_gives(0, "replay", "run.rtr", "--at", test_format("%d", KEYFRAME + 2), "-o", "tail.rtr").err);
+    run_result tail = retrace_gives(0, "replay", "run.rtr", "--at", test_format("%d", KEYFRAME + 2), "-o", "tail.rtr");
+    cr_assert_null(strstr(tail.err, "warning"), "%s", tail.err);
+    assert_contains(tail.err, "'audio' was not compared");
     assert_ok(rtr_trace_open(scratch_path("tail.rtr"), &trace, &test_error));
     rom_record replayed = record_at(trace, LENGTH - 1, machine->records[0]);
     cr_assert(replayed.frames == last.frames && replayed.sum == last.sum);
