@@ -97,6 +97,21 @@ Test(gdb, does_not_keep_a_watched_value_from_before_a_monitor_command)
     assert_says(said, "Old value = 77", "New value = 3", "frame 5,", "Old value = 3", "New value = 77", "pick_up");
 }
 
+Test(gdb, jumps_to_a_change_and_then_stops_where_running_back_does)
+{
+    const char *trace = record("overrun_gba.gba", 10);
+    const char *program = overrun_game("overrun_gba.elf");
+    const char *slow = gdb(trace, "", program, "watch lives", "reverse-continue", "monitor frame");
+    const char *stop = strstr(slow, "\nframe ");
+    cr_assert(stop, "%s", slow);
+    stop = test_format("%.*s\n", (int)strcspn(stop + 1, "\n"), stop + 1);
+    const char *said =
+        gdb(trace, "", program, "monitor next-change lives", "monitor last-change livez", "monitor last-change lives",
+            "stepi", "watch lives", "reverse-continue", "monitor frame", "delete", "monitor last-change lives", "stepi",
+            "print lives", "monitor frame 5", "monitor next-change lives", "stepi", "print lives");
+    assert_says(said, "no later frame", "near it: lives", "Old value = 77", stop, "passed over", "$2 = 77");
+}
+
 Test(gdb, shows_the_psps_threads)
 {
     const char *said = gdb(record("overrun_psp.elf", 2), "", overrun_game("overrun_psp.elf"), "info threads",
