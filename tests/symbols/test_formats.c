@@ -115,6 +115,23 @@ Test(formats, ld65_prefers_the_line_of_c)
     rtr_symbols_free(symbols);
 }
 
+Test(formats, ld65_names_the_routines_of_the_library_that_are_called)
+{
+    need_program("cl65");
+    scratch_text("game.c",
+                 "#include <string.h>\nchar bag[9], n;\nint main(void) { memset(bag, 1, 9 - n); for (;;); }\n");
+    shell("cl65 -t nes -g -Wl --dbgfile,game.dbg -Ln labels/game.lbl -o game.nes game.c");
+    rtr_symbols *symbols = open_game("game.nes", NULL, "nes");
+    rtr_symbols *labels = open_game("game.nes", "labels/game.lbl", "nes");
+    cr_assert_eq(find(symbols, "memset")->address, find(labels, "memset")->address);
+    cr_assert_eq(find(symbols, "pushax")->address, find(labels, "pushax")->address);
+    cr_assert_eq(find(symbols, "pushax")->size, find(labels, "pushax")->size);
+    cr_assert_str_eq(name_at(symbols, find(labels, "zerobss")->address, 1), "");
+    rtr_symbols_free(symbols);
+    rtr_symbols_free(labels);
+    assert_contains(retrace_gives(0, "who-wrote", record_game("game.nes"), "bag+3").out, "memset");
+}
+
 static void check_dwarf(rtr_symbols *symbols)
 {
     cr_assert(has_lines(symbols, "take_turn", line_of("the trail"), line_of("the call")));

@@ -15,6 +15,7 @@
 enum { MAX_WORDS = 5 };
 
 typedef struct map_reader {
+    const rtr_symbols_desc *desc;
     rtr_symbols *symbols;
     char section[RTR_NAME_TEXT];
     bool is_loaded; /* the output section takes memory, unlike those for debuggers */
@@ -98,10 +99,14 @@ static bool read_line(map_reader *map, char *text)
                          !strstr(words[0], "attributes") && !begins_with(words[0], ".pdr") &&
                          !begins_with(words[0], ".stab") && !begins_with(words[0], "/DISCARD/");
         map->end = map->start;
-        return true;
+        bool has_extent = count > 2 && is_hex(words[1], &address) && is_hex(words[2], &size);
+        return !has_extent || rtr_symbols_check_section(map->desc, words[0], address, size, map->error);
     }
     if (!map->is_loaded || count < first + 2 || !is_hex(words[first], &address))
         return true;
+    uint32_t word;
+    if (count > 3 && strcmp(words[2], "LONG") == 0 && is_hex(words[3], &word))
+        return rtr_symbols_check_word(map->desc, address, word, map->error);
     if (is_hex(words[first + 1], &size)) {
         bool is_piece = count > first + 2 && *map->section != '*' && strcmp(words[first + 2], "load") != 0;
         return !is_piece || begin_piece(map, address, size, words[count - 1]);
@@ -118,7 +123,7 @@ static bool read_line(map_reader *map, char *text)
 
 bool rtr_read_gnu_map(const rtr_symbols_desc *desc, rtr_lines *lines, rtr_symbols *symbols, rtr_error *error)
 {
-    map_reader map = {.symbols = symbols, .lowest = UINT32_MAX, .error = error};
+    map_reader map = {.desc = desc, .symbols = symbols, .lowest = UINT32_MAX, .error = error};
     while (rtr_lines_next(lines))
         if (!read_line(&map, lines->text))
             return false;

@@ -83,7 +83,7 @@ bool rtr_read_vice_labels(const rtr_symbols_desc *desc, rtr_lines *lines, rtr_sy
         if (!rtr_symbols_add(symbols, symbol, error))
             return false;
     } while (rtr_lines_next(lines));
-    return true;
+    return rtr_symbols_check_cc65_variables(desc, symbols, error);
 }
 
 /* Further banks of RAM lie where trace/model/consoles.c lists them. */

@@ -191,7 +191,7 @@ static bool build_table(const builder *build)
     for (uint32_t id = 0; id < file->records[LD65_LINE].count; id++)
         if (!add_line(build, ld65_get(file, LD65_LINE, id)))
             return false;
-    return true;
+    return ld65_add_library(file, build->desc, build->symbols, build->error);
 }
 
 bool rtr_read_ld65_debug(const rtr_symbols_desc *desc, rtr_lines *lines, rtr_symbols *symbols, rtr_error *error)

@@ -65,5 +65,7 @@ static inline uint32_t ld65_rom_offset(const ld65_file *file, const ld65_record 
 bool ld65_parse(rtr_lines *lines, rtr_symbols *symbols, ld65_file *file, rtr_error *error);
 void ld65_free(ld65_file *file);
 bool ld65_check_build(const ld65_file *file, const rtr_symbols_desc *desc, rtr_error *error);
+/* After that check. */
+bool ld65_add_library(const ld65_file *file, const rtr_symbols_desc *desc, rtr_symbols *symbols, rtr_error *error);
 
 #endif

@@ -32,6 +32,11 @@ bool rtr_symbols_for_console(const rtr_symbols_desc *desc, const char *console)
     return desc->console && strcmp(desc->console, console) == 0;
 }
 
+bool rtr_content_starts_with(const rtr_symbols_desc *desc, const char *magic, size_t least_size)
+{
+    return desc->content_size >= least_size && memcmp(desc->content, magic, strlen(magic)) == 0;
+}
+
 bool rtr_symbols_fail_other_build(const rtr_symbols_desc *desc, rtr_error *error, const char *why, ...)
 {
     char reason[sizeof error->message];
@@ -203,6 +208,8 @@ static bool read_text(const rtr_symbols_desc *desc, rtr_symbols *symbols, rtr_er
     while (!reader && rtr_lines_next(&lines))
         reader = reader_for(rtr_text_trim(lines.text));
     bool ok = reader && reader(desc, &lines, symbols, error);
+    if (ok && desc->content && reader != rtr_read_ld65_debug)
+        ok = rtr_symbols_check_calls(desc, symbols, error);
     if (!rtr_lines_close(&lines, error))
         return false;
     if (reader)

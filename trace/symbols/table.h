@@ -43,6 +43,19 @@ size_t rtr_symbols_named(const rtr_symbols *symbols, const char *name, size_t *f
 bool rtr_symbols_for_console(const rtr_symbols_desc *desc, const char *console);
 RTR_PRINTF(3) bool rtr_symbols_fail_other_build(const rtr_symbols_desc *desc, rtr_error *error, const char *why, ...);
 
+bool rtr_content_starts_with(const rtr_symbols_desc *desc, const char *magic, size_t least_size);
+
+/* For files that hold only names. Each fails if the content shows that they are of another build. */
+bool rtr_symbols_check_calls(const rtr_symbols_desc *desc, const rtr_symbols *symbols, rtr_error *error);
+bool rtr_symbols_check_cc65_variables(const rtr_symbols_desc *desc, const rtr_symbols *symbols, rtr_error *error);
+bool rtr_symbols_check_section(const rtr_symbols_desc *desc, const char *name, uint32_t address, uint32_t size,
+                               rtr_error *error);
+/* One that the linker's script wrote, as some do for the header of a PS-X EXE. */
+bool rtr_symbols_check_word(const rtr_symbols_desc *desc, uint32_t address, uint32_t word, rtr_error *error);
+
+enum { RTR_PSX_ENTRY = 0x10, RTR_PSX_LOAD_ADDRESS = 0x18, RTR_PSX_SIZE = 0x1c, RTR_PSX_HEADER_SIZE = 0x800 };
+enum { RTR_GBA_ROM = 0x08000000 };
+
 /* The same for all the bytes of one bank. */
 static inline uint32_t rtr_bank_key(uint32_t address, uint32_t rom_offset)
 {
