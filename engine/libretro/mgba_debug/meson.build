@@ -11,4 +11,4 @@ has_mgba = get_option('mgba').require(mgba_release.startswith('0.10.'), error_me
 if has_mgba
   configure_file(output: 'release.h', configuration: {'RTR_MGBA_RELEASE': '"' + mgba_release + '"'})
 endif
-machine_sources += has_mgba ? files('advance.c', 'attach.c', 'game_boy.c') : files('none.c')
+machine_sources += has_mgba ? files('advance.c', 'attach.c', 'game_boy.c') : files('no_mgba.c')

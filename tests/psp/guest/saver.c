@@ -14,8 +14,8 @@ static void count_run(const char *path)
     print("run %d\n", count - '0');
 }
 
-/* It compiles to a return, and the load of the number in its delay slot. */
-__attribute__((noipa)) static int answer(void)
+/* It compiles to a return, and the load of the number in its delay slot. Being weak, it is really called. */
+__attribute__((weak)) int answer(void)
 {
     return 42;
 }
