@@ -178,5 +178,8 @@ Test(savestates, the_frame_of_a_loaded_state_outlasts_a_replay_and_a_cut)
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "loaded.rtr").out, " 31  achievement");
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "again.rtr").out, " 31  achievement");
     assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "cut.rtr").out, " 36  achievement");
-    assert_contains(retrace_gives(0, "export", "loaded.rtr", "--format", "recording", "0").err, "load at frame 20");
+    retrace_gives(0, "export", "loaded.rtr", "--format", "recording", "0", "-o", "loaded.txt");
+    assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "loaded.txt").out, " 31  achievement");
+    retrace_gives(0, "export", "cut.rtr", "--format", "recording", "0", "-o", "cut.txt");
+    assert_contains(retrace_gives(0, "cheevos", "1=1.22.", "cut.txt").out, " 36  achievement");
 }

@@ -2,12 +2,9 @@
 #include "trace/formats/playtest/playtest.h"
 
 #include "tools/cli/formats.h"
-#include "trace/formats/playtest/recording.h"
 #include "trace/query/value.h"
 #include "trace/read/inspect.h"
-#include "trace/read/restarts.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,23 +23,6 @@ static bool is_column_size(rtr_value_size size)
     return rtr_value_size_is_pointer(size) && !size.big_endian && !size.is_inverted && size.bytes != 3;
 }
 
-/* A recording has no reset button, and shows a load only by the frame numbers that an imported one came with. */
-static bool warn_of_restarts(rtr_trace *trace, rtr_error *error)
-{
-    if (rtr_trace_property(trace, RTR_PLAYTEST_KEY_HEADER))
-        return true;
-    rtr_restarts restarts = {0};
-    bool ok =
-        rtr_trace_list_restarts(trace, rtr_trace_first_frame(trace) + 1, rtr_trace_last_frame(trace), &restarts, error);
-    if (ok && restarts.count)
-        rtr_warn(cli_warnings,
-                 "%s: a recording cannot hold the %s at frame %" PRIu64
-                 ", so from there a set may give other results on it than on the trace",
-                 rtr_trace_name(trace), restarts.items[0].loads ? "state load" : "reset", restarts.items[0].frame);
-    free(restarts.items);
-    return ok;
-}
-
 static bool write_recording(cli_call *call, rtr_trace *trace)
 {
     size_t count = (size_t)call->operand_count - 1;
@@ -57,7 +37,7 @@ static bool write_recording(cli_call *call, rtr_trace *trace)
         if (ok)
             columns[i] = (rtr_range){value.address, value.size.bytes};
     }
-    ok = ok && write_watched(call, trace, (rtr_watchlist){columns, count}) && warn_of_restarts(trace, &call->error);
+    ok = ok && write_watched(call, trace, (rtr_watchlist){columns, count});
     free(columns);
     return ok;
 }

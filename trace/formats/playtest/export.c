@@ -24,6 +24,7 @@ typedef struct exporter {
     rtr_playtest_columns columns;
     rtr_playtest_timelines timelines;
     size_t next_timeline;
+    uint64_t last_row;    /* its frame, once a timeline has begun */
     rtr_cursor *odd_rows; /* at the next one; NULL past the last */
     RTR_ARRAY(change) changes;
     rtr_series series;
@@ -101,21 +102,45 @@ static bool list_changes(exporter *out, uint64_t from, uint64_t to, rtr_error *e
     return true;
 }
 
-/* A row is due where memory changes, a timeline begins, or the import kept one. */
+/* A timeline needs a row on its first frame, and one on its last to tell how long it is. */
+static uint64_t next_timeline_edge(const exporter *out)
+{
+    if (out->next_timeline == out->timelines.count)
+        return UINT64_MAX;
+    uint64_t begins = out->timelines.items[out->next_timeline].first_frame;
+    return out->next_timeline && out->last_row < begins - 1 ? begins - 1 : begins;
+}
+
+/* A row that repeats the number before it shows a load only if it has a cell. */
+static bool put_any_cell(exporter *out, uint64_t frame, rtr_error *error)
+{
+    if (!out->columns.count)
+        return true;
+    rtr_range range = out->columns.items[0];
+    if (!rtr_series_load_memory(out->trace, range.address, range.size, frame, frame, &out->series, error))
+        return false;
+    rtr_playtest_put_cell(range.address, (uint32_t)out->series.values[0], &out->line);
+    return true;
+}
+
+/* A row is due where memory changes, a timeline begins or ends, or the import kept one. */
 static bool write_rows(exporter *out, uint64_t to, rtr_error *error)
 {
     for (size_t next = 0;;) {
         uint64_t changed = next < out->changes.count ? out->changes.items[next].frame : UINT64_MAX;
         uint64_t kept = out->odd_rows ? rtr_cursor_time(out->odd_rows) : UINT64_MAX;
-        uint64_t begins = out->next_timeline < out->timelines.count
-                              ? out->timelines.items[out->next_timeline].first_frame
-                              : UINT64_MAX;
-        uint64_t frame = RTR_MIN(changed, RTR_MIN(kept, begins));
+        uint64_t edge = next_timeline_edge(out);
+        uint64_t frame = RTR_MIN(changed, RTR_MIN(kept, edge));
         if (frame > to)
             return rtr_buffer_check(&out->line, error);
-        out->next_timeline += frame == begins;
+        uint64_t number = rtr_playtest_recorded_frame(&out->timelines, frame);
+        bool repeats = out->next_timeline && number == rtr_playtest_recorded_frame(&out->timelines, out->last_row);
+        out->next_timeline += frame == edge && frame == out->timelines.items[out->next_timeline].first_frame;
+        out->last_row = frame;
         out->line.size = 0;
-        rtr_buffer_printf(&out->line, "%" PRIu64, rtr_playtest_recorded_frame(&out->timelines, frame));
+        rtr_buffer_printf(&out->line, "%" PRIu64, number);
+        if (repeats && frame != changed && !put_any_cell(out, frame, error))
+            return false;
         for (; next < out->changes.count && out->changes.items[next].frame == frame; next++)
             rtr_playtest_put_cell(out->columns.items[out->changes.items[next].column].address,
                                   out->changes.items[next].value, &out->line);
@@ -135,7 +160,7 @@ static bool write_recording(exporter *out, rtr_watchlist watchlist, rtr_error *e
 {
     rtr_trace *trace = out->trace;
     if (!list_columns(trace, watchlist, &out->columns, error) ||
-        !rtr_playtest_list_timelines(trace, &out->timelines, error) ||
+        !rtr_playtest_number_frames(trace, &out->timelines, error) ||
         (!watchlist.count && !first_event(trace, RTR_PLAYTEST_NAME_ROWS, &out->odd_rows, error)))
         return false;
     /* A cut's first row needs every column, whatever was written on that frame. */
@@ -217,42 +242,40 @@ static bool is_load_marker(const rtr_playtest_timelines *timelines, const char *
 }
 
 /* Markers keep their order in the file, and those that the import left out stay. */
-static bool update_markers(const rtr_trace *trace, json_t *meta, bool *changed, rtr_error *error)
+static bool update_markers(const rtr_trace *trace, const rtr_playtest_timelines *timelines, json_t *meta, bool *changed,
+                           rtr_error *error)
 {
-    rtr_playtest_timelines timelines = {0};
     json_t *old = json_object_get(meta, "markers");
     json_t *markers = json_is_object(old) ? json_copy(old) : json_object();
-    bool ok = rtr_playtest_list_timelines(trace, &timelines, error);
+    bool ok = true;
     const char *name;
     json_t *value;
     uint64_t frame;
     json_object_foreach(old, name, value)
     {
-        if (json_is_integer(value) &&
-            rtr_playtest_find_frame(&timelines, (uint64_t)json_integer_value(value), &frame) &&
+        if (json_is_integer(value) && rtr_playtest_find_frame(timelines, (uint64_t)json_integer_value(value), &frame) &&
             !rtr_trace_find_marker(trace, name, &frame))
             json_object_del(markers, name);
     }
     for (size_t i = 0; ok && i < rtr_trace_marker_count(trace); i++) {
         name = rtr_trace_marker_at(trace, i, &frame);
-        json_int_t recorded = (json_int_t)rtr_playtest_recorded_frame(&timelines, frame);
-        if (!is_load_marker(&timelines, name, frame))
+        json_int_t recorded = (json_int_t)rtr_playtest_recorded_frame(timelines, frame);
+        if (!is_load_marker(timelines, name, frame))
             ok = json_object_set_new(markers, name, json_integer(recorded)) == 0 || rtr_fail_memory(error);
     }
     *changed = old ? !json_equal(old, markers) : json_object_size(markers) != 0;
-    free(timelines.items);
     return (json_object_set_new(meta, "markers", markers) == 0 ||
             rtr_fail(error, RTR_ERROR_INVALID, RTR_PLAYTEST_META " does not hold a JSON object")) &&
            ok;
 }
 
 /* The original text is kept while it still says the same. */
-static bool write_meta(const rtr_trace *trace, json_t *meta, const rtr_buffer *original, const char *path,
-                       rtr_replace replace, rtr_error *error)
+static bool write_meta(const rtr_trace *trace, const rtr_playtest_timelines *timelines, json_t *meta,
+                       const rtr_buffer *original, const char *path, rtr_replace replace, rtr_error *error)
 {
     bool changed;
     rtr_output output;
-    if (!update_markers(trace, meta, &changed, error) || !rtr_output_open(path, replace, &output, error))
+    if (!update_markers(trace, timelines, meta, &changed, error) || !rtr_output_open(path, replace, &output, error))
         return false;
     if (original->size && !changed) {
         fwrite(original->data, 1, original->size, output.stream);
@@ -263,25 +286,27 @@ static bool write_meta(const rtr_trace *trace, json_t *meta, const rtr_buffer *o
     return rtr_output_commit(&output, error);
 }
 
-/* meta.json has recorded frame numbers, and one that occurs twice stands for the later frame. */
-static bool check_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
+/* In meta.json and the names of screenshots, a recorded number that occurs twice stands for the later frame. */
+static bool can_name(const rtr_playtest_timelines *timelines, uint64_t frame)
 {
-    rtr_playtest_timelines timelines = {0};
-    bool ok = rtr_playtest_list_timelines(trace, &timelines, error);
-    for (size_t i = 0; ok && i < rtr_trace_marker_count(trace); i++) {
+    uint64_t meant = 0;
+    rtr_playtest_find_frame(timelines, rtr_playtest_recorded_frame(timelines, frame), &meant);
+    return meant == frame;
+}
+
+static bool check_markers(const rtr_trace *trace, const rtr_playtest_timelines *timelines, const char *folder,
+                          const char *advice, rtr_error *error)
+{
+    for (size_t i = 0; i < rtr_trace_marker_count(trace); i++) {
         uint64_t frame;
-        uint64_t meant = 0;
         const char *name = rtr_trace_marker_at(trace, i, &frame);
-        rtr_playtest_find_frame(&timelines, rtr_playtest_recorded_frame(&timelines, frame), &meant);
-        if (meant != frame && !is_load_marker(&timelines, name, frame))
-            ok = rtr_fail(error, RTR_ERROR_INVALID,
-                          "%s: " RTR_PLAYTEST_META " cannot name frame %" PRIu64
-                          ", whose recorded number comes again after "
-                          "a state load; import the scenario to mark it",
-                          folder, frame);
+        if (!is_load_marker(timelines, name, frame) && !can_name(timelines, frame))
+            return rtr_fail(error, RTR_ERROR_INVALID,
+                            "%s: " RTR_PLAYTEST_META " cannot name frame %" PRIu64
+                            ", whose recorded number comes again after a state load; %s '%s'",
+                            folder, frame, advice, name);
     }
-    free(timelines.items);
-    return ok;
+    return true;
 }
 
 bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *error)
@@ -293,18 +318,27 @@ bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *erro
     return ok;
 }
 
-bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
+static bool save_markers(const rtr_trace *trace, const rtr_playtest_timelines *timelines, const char *folder,
+                         rtr_error *error)
 {
-    if (!check_markers(trace, folder, error))
+    if (!check_markers(trace, timelines, folder, "import the scenario to mark it as", error))
         return false;
     char *path = rtr_format("%s/" RTR_PLAYTEST_META, folder);
     if (!path)
         return rtr_fail_memory(error);
     json_t *meta = rtr_file_exists(path) ? NULL : json_object();
     bool ok = meta || rtr_json_read(path, &meta, error);
-    ok = ok && write_meta(trace, meta, &(rtr_buffer){0}, path, RTR_REPLACE_EDITED, error);
+    ok = ok && write_meta(trace, timelines, meta, &(rtr_buffer){0}, path, RTR_REPLACE_EDITED, error);
     json_decref(meta);
     free(path);
+    return ok;
+}
+
+bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error)
+{
+    rtr_playtest_timelines timelines = {0};
+    bool ok = rtr_playtest_list_timelines(trace, &timelines, error) && save_markers(trace, &timelines, folder, error);
+    free(timelines.items);
     return ok;
 }
 
@@ -339,24 +373,29 @@ static bool remove_old_shots(const char *folder, rtr_error *error)
     return ok;
 }
 
-static bool write_shots(rtr_trace *trace, const char *folder, rtr_error *error)
+static bool write_shot(rtr_cursor *shot, const rtr_playtest_timelines *timelines, const char *folder, rtr_error *error)
 {
-    rtr_playtest_timelines timelines = {0};
+    uint64_t frame = rtr_cursor_time(shot);
+    if (!can_name(timelines, frame))
+        return true;
+    const void *png;
+    size_t size;
+    char *path = rtr_format("%s/%" PRIu64 ".png", folder, rtr_playtest_recorded_frame(timelines, frame));
+    if (!path)
+        return rtr_fail_memory(error);
+    bool ok = rtr_cursor_event(shot, &png, &size, error) && rtr_file_write(path, true, png, size, error);
+    free(path);
+    return ok;
+}
+
+static bool write_shots(rtr_trace *trace, const rtr_playtest_timelines *timelines, const char *folder, rtr_error *error)
+{
     rtr_cursor *shots = NULL;
-    bool ok = rtr_playtest_list_timelines(trace, &timelines, error) &&
-              first_event(trace, RTR_NAME_SCREENSHOT, &shots, error) && (!shots || rtr_folder_make(folder, error));
-    while (ok && shots) {
-        const void *png;
-        size_t size;
-        char *path =
-            rtr_format("%s/%" PRIu64 ".png", folder, rtr_playtest_recorded_frame(&timelines, rtr_cursor_time(shots)));
-        ok = (path || rtr_fail_memory(error)) && rtr_cursor_event(shots, &png, &size, error) &&
-             rtr_file_write(path, true, png, size, error) && next_event(&shots, error);
-        free(path);
-    }
+    bool ok = first_event(trace, RTR_NAME_SCREENSHOT, &shots, error) && (!shots || rtr_folder_make(folder, error));
+    while (ok && shots)
+        ok = write_shot(shots, timelines, folder, error) && next_event(&shots, error);
     if (shots)
         rtr_cursor_close(shots);
-    free(timelines.items);
     return ok;
 }
 
@@ -377,7 +416,10 @@ bool rtr_playtest_write_scenario(rtr_trace *trace, rtr_watchlist watchlist, cons
     enum { RECORDING, META, SHOTS, PATH_COUNT };
     static const char *const names[PATH_COUNT] = {RTR_PLAYTEST_RECORDING, RTR_PLAYTEST_META, RTR_PLAYTEST_SHOTS};
     char *paths[PATH_COUNT] = {0};
-    bool ok = true;
+    rtr_playtest_timelines timelines = {0};
+    bool ok = rtr_playtest_number_frames(trace, &timelines, error);
+    if (ok && !rtr_trace_property(trace, RTR_PLAYTEST_KEY_LOADS))
+        ok = check_markers(trace, &timelines, folder, "export the recording alone, or remove the marker", error);
     for (size_t i = 0; ok && i < PATH_COUNT; i++)
         ok = ((paths[i] = rtr_format("%s/%s", folder, names[i])) || rtr_fail_memory(error)) &&
              (i == SHOTS || rtr_output_check(paths[i], replace, error));
@@ -388,7 +430,9 @@ bool rtr_playtest_write_scenario(rtr_trace *trace, rtr_watchlist watchlist, cons
     ok = ok && (watchlist.count || read_meta_text(trace, &original, &meta, error)) &&
          (meta || describe(trace, watchlist, folder, &meta, error)) && rtr_folder_make(folder, error) &&
          remove_old_shots(paths[SHOTS], error) && write_recording_file(trace, watchlist, paths[RECORDING], error) &&
-         write_meta(trace, meta, &original, paths[META], replace, error) && write_shots(trace, paths[SHOTS], error);
+         write_meta(trace, &timelines, meta, &original, paths[META], replace, error) &&
+         write_shots(trace, &timelines, paths[SHOTS], error);
+    free(timelines.items);
     json_decref(meta);
     rtr_buffer_free(&original);
     for (size_t i = 0; i < PATH_COUNT; i++)

@@ -1,1 +1,1 @@
-library_sources += files('export.c', 'import.c', 'public.c', 'recording.c', 'rows.c')
+library_sources += files('export.c', 'import.c', 'numbering.c', 'public.c', 'recording.c', 'rows.c')

@@ -77,8 +77,14 @@ bool rtr_playtest_find_frame(const rtr_playtest_timelines *timelines, uint64_t r
 
 uint64_t rtr_playtest_recorded_frame(const rtr_playtest_timelines *timelines, uint64_t frame)
 {
-    const rtr_playtest_timeline *timeline = &timelines->items[timelines->count - 1];
-    while (timeline > timelines->items && timeline->first_frame > frame)
-        timeline--;
+    size_t low = 0;
+    for (size_t high = timelines->count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (timelines->items[middle].first_frame > frame)
+            high = middle;
+        else
+            low = middle;
+    }
+    const rtr_playtest_timeline *timeline = &timelines->items[low];
     return timeline->recorded_first + (frame - timeline->first_frame);
 }

@@ -31,7 +31,10 @@ typedef struct rtr_playtest_timeline {
 
 typedef RTR_ARRAY(rtr_playtest_timeline) rtr_playtest_timelines;
 
+/* Those that the trace was imported with; just one for any other trace. */
 bool rtr_playtest_list_timelines(const rtr_trace *trace, rtr_playtest_timelines *timelines, rtr_error *error);
+/* Those to export any trace with. Fails if a recording cannot hold one of its resets or loads. */
+bool rtr_playtest_number_frames(rtr_trace *trace, rtr_playtest_timelines *timelines, rtr_error *error);
 /* In the last timeline that has the recorded number; false when none has. */
 bool rtr_playtest_find_frame(const rtr_playtest_timelines *timelines, uint64_t recorded, uint64_t *frame);
 uint64_t rtr_playtest_recorded_frame(const rtr_playtest_timelines *timelines, uint64_t frame);
