@@ -84,6 +84,11 @@ void rtr_inspection_close(rtr_inspection *inspection)
     free(inspection);
 }
 
+const rtr_trace *rtr_inspection_trace(const rtr_inspection *inspection)
+{
+    return inspection->trace;
+}
+
 const rtr_leaderboard *rtr_inspection_board(const rtr_inspection *inspection)
 {
     return inspection->board;

@@ -30,6 +30,7 @@ bool rtr_inspection_open(const rtr_set *set, const rtr_leaderboard *board, rtr_t
                          rtr_inspection **inspection, rtr_error *error);
 void rtr_inspection_close(rtr_inspection *inspection);
 
+const rtr_trace *rtr_inspection_trace(const rtr_inspection *inspection);
 /* NULL for presence. */
 const rtr_leaderboard *rtr_inspection_board(const rtr_inspection *inspection);
 /* The leaderboard's events, or the texts of presence. */

@@ -1,5 +1,6 @@
 #include "cheevos/results.h"
 
+#include "trace/read/absence.h"
 #include "trace/read/inspect.h"
 
 #include <inttypes.h>
@@ -118,6 +119,6 @@ bool rtr_fail_unknown(rtr_error *error, const rtr_trace *trace, uint32_t address
     va_start(arguments, what);
     vsnprintf(question, sizeof question, what, arguments);
     va_end(arguments);
-    return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: cannot tell %s: address 0x%04x was never recorded",
-                    rtr_trace_name(trace), question, address);
+    return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: cannot tell %s: address 0x%04x was never recorded%s",
+                    rtr_trace_name(trace), question, address, rtr_trace_absence(trace, address).text);
 }

@@ -88,6 +88,11 @@ const rtr_timeline *rtr_run_timeline(const rtr_run *run)
     return run->timeline;
 }
 
+const rtr_trace *rtr_run_trace(const rtr_run *run)
+{
+    return run->trace;
+}
+
 const rtr_disabled *rtr_run_disabled(const rtr_run *run)
 {
     return rtr_results_find_disabled(rtr_evaluator_results(run->evaluator), &run->timeline->achievement->asset);

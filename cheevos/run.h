@@ -8,6 +8,7 @@
 const rtr_timeline *rtr_run_timeline(const rtr_run *run);
 /* NULL unless it is disabled. */
 const rtr_disabled *rtr_run_disabled(const rtr_run *run);
+const rtr_trace *rtr_run_trace(const rtr_run *run);
 /* A status for each condition, which lasts until another frame is inspected. */
 bool rtr_run_inspect(rtr_run *run, uint64_t frame, const rtr_condition_status **statuses, rtr_error *error);
 

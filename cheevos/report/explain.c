@@ -3,12 +3,14 @@
 
 #include "cheevos/report/conditions.h"
 #include "cheevos/report/report.h"
+#include "trace/read/absence.h"
 
 #include <inttypes.h>
 
 /* An achievement after one frame. */
 typedef struct view {
     rtr_listing listing;
+    const rtr_trace *trace;
     const rtr_timeline *timeline;
     const rtr_disabled *disabled;
     uint64_t frame;
@@ -20,6 +22,7 @@ static bool look_at(const rtr_set *set, rtr_run *run, uint64_t frame, view *now,
 {
     const rtr_timeline *timeline = rtr_run_timeline(run);
     *now = (view){.listing = {.notes = &set->notes, .logic = &timeline->achievement->trigger},
+                  .trace = rtr_run_trace(run),
                   .timeline = timeline,
                   .disabled = rtr_run_disabled(run),
                   .frame = frame,
@@ -72,8 +75,9 @@ static void put_heading(const view *now, rtr_buffer *text)
     if (achievement->trigger.measures && !rtr_is_unknown(now->measured) && now->measured != RTR_MEASURED_UNKNOWN)
         rtr_buffer_printf(text, ", measuring %" PRId64 " of %u", now->measured, achievement->trigger.measured_target);
     if (timeline->trigger_is_unknown)
-        rtr_buffer_printf(text, ". Whether it triggers at frame %" PRIu64 " is unknown: 0x%04x was never recorded.\n",
-                          timeline->triggered_frame, timeline->unknown_address);
+        rtr_buffer_printf(text, ". Whether it triggers at frame %" PRIu64 " is unknown: 0x%04x was never recorded%s.\n",
+                          timeline->triggered_frame, timeline->unknown_address,
+                          rtr_trace_absence(now->trace, timeline->unknown_address).text);
     else if (timeline->triggered)
         rtr_buffer_printf(text, ". It triggers at frame %" PRIu64 ".\n", timeline->triggered_frame);
     else

@@ -2,11 +2,13 @@
 #include "cheevos/report/conditions.h"
 #include "cheevos/report/explain.h"
 #include "cheevos/report/report.h"
+#include "trace/read/absence.h"
 
 #include <inttypes.h>
 
 typedef struct view {
     const rtr_set *set;
+    const rtr_trace *trace;
     const rtr_leaderboard *board; /* NULL for presence */
     const rtr_results *results;
     const rtr_moment *moment;
@@ -21,7 +23,8 @@ static const struct {
 
 static bool look_at(const rtr_set *set, rtr_inspection *inspection, uint64_t frame, view *now, rtr_error *error)
 {
-    *now = (view){set, rtr_inspection_board(inspection), rtr_inspection_results(inspection), NULL};
+    *now = (view){set, rtr_inspection_trace(inspection), rtr_inspection_board(inspection),
+                  rtr_inspection_results(inspection), NULL};
     return rtr_inspection_at(inspection, frame, &now->moment, error);
 }
 
@@ -69,7 +72,8 @@ static void put_result(const view *now, const rtr_section *section, rtr_buffer *
     if (!result.has_run) {
         rtr_buffer_printf(text, " is not running");
     } else if (result.is_unknown) {
-        rtr_buffer_printf(text, " is unknown: 0x%04x was never recorded", result.unknown_address);
+        rtr_buffer_printf(text, " is unknown: ");
+        rtr_put_unrecorded(now->trace, result.unknown_address, text);
     } else if (!section->is_value) {
         rtr_buffer_printf(text, " is %s", holds(section) ? "true" : "false");
     } else if (now->board) {
@@ -99,15 +103,16 @@ static const rtr_board_event *nearest_event(const view *now)
     return nearest;
 }
 
-static void put_event(const rtr_board_event *event, rtr_buffer *text)
+static void put_event(const view *now, const rtr_board_event *event, rtr_buffer *text)
 {
     if (!event) {
         rtr_buffer_printf(text, "It never starts.\n");
         return;
     }
     if (event->kind == RTR_BOARD_UNKNOWN) {
-        rtr_buffer_printf(text, "What happens from frame %" PRIu64 " is unknown: 0x%04x was never recorded.\n",
-                          event->frame, event->unknown_address);
+        rtr_buffer_printf(text, "What happens from frame %" PRIu64 " is unknown: 0x%04x was never recorded%s.\n",
+                          event->frame, event->unknown_address,
+                          rtr_trace_absence(now->trace, event->unknown_address).text);
         return;
     }
     rtr_buffer_printf(text, "It is %s at frame %" PRIu64, rtr_board_event_name(event->kind), event->frame);
@@ -144,7 +149,7 @@ static void put_board(const view *now, rtr_buffer *text)
     const rtr_board_event *event = nearest_event(now);
     rtr_buffer_printf(text, "Leaderboard %u %s\nAfter frame %" PRIu64 " it is %s. ", now->board->asset.id,
                       now->board->asset.title, now->moment->frame, state_name(now));
-    put_event(event, text);
+    put_event(now, event, text);
     for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++) {
         if (!now->board->parts[part].group_count)
             continue;
@@ -189,7 +194,8 @@ static void put_presence(const view *now, rtr_buffer *text)
     int64_t shown = rtr_result_at(&now->results->presence, now->moment->frame);
     rtr_buffer_printf(text, "Rich presence\nAt frame %" PRIu64 " it ", now->moment->frame);
     if (rtr_is_unknown(shown))
-        rtr_buffer_printf(text, "is unknown: 0x%04x was never recorded.\n", rtr_unknown_address(shown));
+        rtr_buffer_printf(text, "is unknown: 0x%04x was never recorded%s.\n", rtr_unknown_address(shown),
+                          rtr_trace_absence(now->trace, rtr_unknown_address(shown)).text);
     else
         rtr_buffer_printf(text, "shows: %s\n", rtr_presence_text(now->results, shown));
     const rtr_section *condition = now->moment->sections;

@@ -6,6 +6,7 @@
 
 typedef struct listing {
     const char *scenario;
+    const rtr_trace *trace;
     rtr_buffer *text;
     json_t *moved;
     json_t *unknown;
@@ -39,14 +40,17 @@ static bool has_stayed(const rtr_timeline *old, const rtr_timeline *edited)
     return triggers(old) == triggers(edited);
 }
 
-static void put_trigger_frame(const rtr_timeline *timeline, rtr_buffer *text)
+static void put_trigger_frame(const listing *list, const rtr_timeline *timeline)
 {
-    if (triggers(timeline))
-        rtr_buffer_printf(text, "%" PRIu64, timeline->triggered_frame);
-    else if (is_unknown(timeline))
-        rtr_buffer_printf(text, "unknown (0x%04x was never recorded)", timeline->unknown_address);
-    else
-        rtr_buffer_printf(text, timeline ? "never" : "not in the set");
+    if (triggers(timeline)) {
+        rtr_buffer_printf(list->text, "%" PRIu64, timeline->triggered_frame);
+    } else if (is_unknown(timeline)) {
+        rtr_buffer_printf(list->text, "unknown (");
+        rtr_put_unrecorded(list->trace, timeline->unknown_address, list->text);
+        rtr_buffer_put_byte(list->text, ')');
+    } else {
+        rtr_buffer_printf(list->text, timeline ? "never" : "not in the set");
+    }
 }
 
 /* Either timeline may be NULL. */
@@ -56,9 +60,9 @@ static void put_move(const listing *list, const rtr_timeline *old, const rtr_tim
         return;
     const rtr_asset *asset = &(edited ? edited : old)->achievement->asset;
     rtr_buffer_printf(list->text, "%s: %u %s: ", list->scenario, asset->id, asset->title);
-    put_trigger_frame(old, list->text);
+    put_trigger_frame(list, old);
     rtr_buffer_printf(list->text, " -> ");
-    put_trigger_frame(edited, list->text);
+    put_trigger_frame(list, edited);
     if (triggers(old) && triggers(edited))
         rtr_buffer_printf(list->text, " (%+" PRId64 ")", (int64_t)(edited->triggered_frame - old->triggered_frame));
     rtr_buffer_put_byte(list->text, '\n');
@@ -74,7 +78,7 @@ void rtr_report_put_moves(const rtr_report *report, const rtr_results *old, rtr_
                           json_t *unknown)
 {
     const rtr_results *edited = rtr_evaluator_results(report->evaluator);
-    listing list = {report->name, text, moved, unknown};
+    listing list = {report->name, report->trace, text, moved, unknown};
     for (size_t i = 0; i < edited->achievement_count; i++)
         put_move(&list, find_timeline(old, edited->achievements[i].achievement->asset.id), &edited->achievements[i]);
     for (size_t i = 0; i < old->achievement_count; i++)

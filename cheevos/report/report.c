@@ -2,14 +2,18 @@
 
 #include "trace/base/file.h"
 #include "trace/formats/playtest/playtest.h"
+#include "trace/read/absence.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define UNRECORDED "0x%04x was never recorded"
-
 enum { NAMED_READERS = 3 };
+
+void rtr_put_unrecorded(const rtr_trace *trace, uint32_t address, rtr_buffer *text)
+{
+    rtr_buffer_printf(text, "0x%04x was never recorded%s", address, rtr_trace_absence(trace, address).text);
+}
 
 char *rtr_scenario_name(const char *trace_name)
 {
@@ -73,7 +77,8 @@ static void put_ending(const rtr_timeline *timeline, uint64_t frame, rtr_buffer 
         rtr_buffer_printf(text, " at %" PRId64 " of %u", measured, trigger->measured_target);
 }
 
-static void put_timeline(const rtr_results *results, const rtr_timeline *timeline, rtr_buffer *text)
+static void put_timeline(const rtr_trace *trace, const rtr_results *results, const rtr_timeline *timeline,
+                         rtr_buffer *text)
 {
     const rtr_asset *asset = &timeline->achievement->asset;
     if (timeline->triggered)
@@ -81,22 +86,25 @@ static void put_timeline(const rtr_results *results, const rtr_timeline *timelin
     else
         rtr_buffer_printf(text, "  %9s", timeline->trigger_is_unknown ? "unknown" : "never");
     put_entry("achievement", asset, text);
-    if (timeline->trigger_is_unknown)
-        rtr_buffer_printf(text, ": it may trigger at frame %" PRIu64 ", but " UNRECORDED, timeline->triggered_frame,
-                          timeline->unknown_address);
-    else if (!timeline->triggered)
+    if (timeline->trigger_is_unknown) {
+        rtr_buffer_printf(text, ": it may trigger at frame %" PRIu64 ", but ", timeline->triggered_frame);
+        rtr_put_unrecorded(trace, timeline->unknown_address, text);
+    } else if (!timeline->triggered) {
         put_ending(timeline, results->frames.to, text);
+    }
     rtr_buffer_put_byte(text, '\n');
 }
 
-static void put_event(const rtr_board_event *event, rtr_buffer *text)
+static void put_event(const rtr_trace *trace, const rtr_board_event *event, rtr_buffer *text)
 {
     rtr_buffer_printf(text, "  %9" PRIu64 "  leaderboard %u  %s: %s", event->frame, event->board->asset.id,
                       event->board->asset.title, rtr_board_event_name(event->kind));
     if (event->kind == RTR_BOARD_UNKNOWN) {
-        rtr_buffer_printf(text, " to frame %" PRIu64 ", as " UNRECORDED, event->last_frame, event->unknown_address);
+        rtr_buffer_printf(text, " to frame %" PRIu64 ", as ", event->last_frame);
+        rtr_put_unrecorded(trace, event->unknown_address, text);
     } else if (event->kind == RTR_BOARD_SUBMITTED && event->value_is_unknown) {
-        rtr_buffer_printf(text, " an unknown value, as " UNRECORDED, event->unknown_address);
+        rtr_buffer_printf(text, " an unknown value, as ");
+        rtr_put_unrecorded(trace, event->unknown_address, text);
     } else if (event->kind == RTR_BOARD_SUBMITTED) {
         rtr_buffer_put_byte(text, ' ');
         rtr_board_event_put_value(event, text);
@@ -104,15 +112,18 @@ static void put_event(const rtr_board_event *event, rtr_buffer *text)
     rtr_buffer_put_byte(text, '\n');
 }
 
-static void put_last_presence(const rtr_results *results, rtr_buffer *text)
+static void put_last_presence(const rtr_trace *trace, const rtr_results *results, rtr_buffer *text)
 {
     size_t last = results->presence.count - 1;
     int64_t shown = results->presence.values[last];
     rtr_buffer_printf(text, "  %9" PRIu64 "  last presence  ", results->presence.times[last]);
-    if (rtr_is_unknown(shown))
-        rtr_buffer_printf(text, "unknown, as " UNRECORDED "\n", rtr_unknown_address(shown));
-    else
+    if (!rtr_is_unknown(shown)) {
         rtr_buffer_printf(text, "%s\n", rtr_results_presence(results, last));
+        return;
+    }
+    rtr_buffer_printf(text, "unknown, as ");
+    rtr_put_unrecorded(trace, rtr_unknown_address(shown), text);
+    rtr_buffer_put_byte(text, '\n');
 }
 
 /* The earliest to trigger after `before`, by frame and then the set's order. */
@@ -144,21 +155,21 @@ void rtr_report_put_summary(const rtr_report *report, rtr_buffer *text)
     const rtr_timeline *next = next_triggered(results, NULL);
     for (size_t event = 0; next || event < results->events.count;) {
         if (next && (event == results->events.count || next->triggered_frame <= results->events.items[event].frame)) {
-            put_timeline(results, next, text);
+            put_timeline(report->trace, results, next, text);
             next = next_triggered(results, next);
         } else {
-            put_event(&results->events.items[event++], text);
+            put_event(report->trace, &results->events.items[event++], text);
         }
     }
     bool shows_ending = results->achievement_count == 1 && !triggered &&
                         !rtr_results_find_disabled(results, &results->achievements->achievement->asset);
     for (size_t i = 0; i < results->achievement_count; i++)
         if (results->achievements[i].trigger_is_unknown || shows_ending)
-            put_timeline(results, &results->achievements[i], text);
+            put_timeline(report->trace, results, &results->achievements[i], text);
     for (size_t i = 0; i < results->disabled.count; i++)
         put_disabled(&results->disabled.items[i], text);
     if (results->presence.count)
-        put_last_presence(results, text);
+        put_last_presence(report->trace, results, text);
 }
 
 static bool has_unknown(const rtr_series *series)
@@ -203,7 +214,7 @@ void rtr_report_put_misses(const rtr_report *report, const rtr_misses *misses, b
         if (is_last && readers > NAMED_READERS)
             rtr_buffer_printf(text, " and %zu more", readers - NAMED_READERS);
         if (is_last && readers) {
-            rtr_buffer_printf(text, ")");
+            rtr_buffer_printf(text, "%s)", rtr_trace_absence(report->trace, miss->address).text);
             readers = 0;
         }
     }

@@ -11,6 +11,7 @@ typedef struct rtr_report {
     const char *name;               /* of the scenario */
     const rtr_evaluator *evaluator; /* after its run */
     bool with_hits;
+    const rtr_trace *trace; /* that it ran on */
 } rtr_report;
 
 /* A trace's folder, or its file name without .rtr. The caller frees it. */
@@ -27,6 +28,9 @@ void rtr_report_put_misses(const rtr_report *report, const rtr_misses *misses, b
 /* How the trigger frames differ from an older set's. Each goes into the text, and into one of the two JSON arrays. */
 void rtr_report_put_moves(const rtr_report *report, const rtr_results *old, rtr_buffer *text, json_t *moved,
                           json_t *unknown);
+
+/* "0x8000 was never recorded", and why if the trace's map tells. */
+void rtr_put_unrecorded(const rtr_trace *trace, uint32_t address, rtr_buffer *text);
 
 /* A format, for the address. */
 #define RTR_DISABLED_CAUSE "it reads 0x%04x, past the console's memory"

@@ -32,6 +32,21 @@ Test(commands, a_trace_has_the_achievement_address_space)
     assert_gets("5\n", "0x2005");
 }
 
+Test(commands, whatever_needs_rom_names_the_option_that_records_it)
+{
+    make_cartridge("probes", (board){0});
+    record("--frames", "12");
+    const char *logic = "0xHa000=1_0xH10=90";
+    run_result summary = retrace_gives(0, "cheevos", logic, "run.rtr");
+    assert_contains(summary.out, "rom=on");
+    assert_contains(retrace_gives(0, "cheevos", logic, "run.rtr", "--json").err, "rom=on");
+    assert_contains(retrace_gives(0, "cheevos", logic, "run.rtr", "--explain", "1").out, "rom=on");
+    assert_contains(retrace_gives(2, "cheevos", logic, "run.rtr", "--against", "0xH10=90").out, "rom=on");
+    scratch_text("1-User.txt", test_format("1.0\nGame\n1:\"%s\":Title:Text::::me:5:::::00000\n", logic));
+    scratch_text("rom.txt", "test it reads ROM\n  set 1-User.txt\n  trace run.rtr\n  achievement 1 triggers\n");
+    assert_contains(retrace_gives(2, "test", "rom.txt").err, "rom=on");
+}
+
 Test(commands, who_wrote_knows_mirrors_dma_and_the_beam)
 {
     make_cartridge("probes", (board){.mapper = 2, .prg_kib = 128});

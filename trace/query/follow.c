@@ -1,6 +1,7 @@
 /* A value behind pointers, worked out a pointer at a time over all the frames. */
 #include "trace/query/bus.h"
 #include "trace/query/value.h"
+#include "trace/read/absence.h"
 
 #include <stdlib.h>
 
@@ -238,6 +239,7 @@ bool rtr_reading_require(const rtr_trace *trace, const rtr_value *value, rtr_rea
     if (reading.kind == RTR_READING_NULL)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: %s has no value at frame %llu: the pointer at 0x%04x is null",
                         rtr_trace_name(trace), value->name, frame, reading.address);
-    return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: at frame %llu, %s leads to 0x%04x, which was never recorded",
-                    rtr_trace_name(trace), frame, value->name, reading.address);
+    return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: at frame %llu, %s leads to 0x%04x, which was never recorded%s",
+                    rtr_trace_name(trace), frame, value->name, reading.address,
+                    rtr_trace_absence(trace, reading.address).text);
 }

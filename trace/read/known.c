@@ -1,5 +1,6 @@
 /* What a trace has at an address: recorded bytes, no memory, or something that it cannot tell. */
 #include "trace/model/names.h"
+#include "trace/read/absence.h"
 #include "trace/read/source.h"
 
 #include <stdlib.h>
@@ -170,12 +171,17 @@ static void describe_absence(const rtr_trace *trace, rtr_place place, char *text
         snprintf(text, size, " (in the %s's %s)", map->title, place.area->name);
 }
 
+rtr_absence rtr_trace_absence(const rtr_trace *trace, uint64_t address)
+{
+    rtr_absence absence = {""};
+    describe_absence(trace, locate(trace, RTR_SPACE_ALL, address), absence.text, sizeof absence.text);
+    return absence;
+}
+
 bool rtr_trace_fail_unrecorded(const rtr_trace *trace, uint64_t address, rtr_error *error)
 {
-    char reason[4 * RTR_MAP_TEXT] = "";
-    describe_absence(trace, locate(trace, RTR_SPACE_ALL, address), reason, sizeof reason);
     return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: address 0x%04llx was never recorded%s", trace->name,
-                    (unsigned long long)address, reason);
+                    (unsigned long long)address, rtr_trace_absence(trace, address).text);
 }
 
 bool rtr_trace_require_memory(const rtr_trace *trace, uint32_t address, size_t size, rtr_error *error)

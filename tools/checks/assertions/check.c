@@ -36,8 +36,7 @@ static void keep_warning(void *result, const char *message)
 
 bool check_fail_unknown(checker *check, uint32_t address)
 {
-    return rtr_fail(&check->error, RTR_ERROR_UNRECORDED, "%s: address 0x%04x was never recorded",
-                    rtr_trace_name(check->trace), address);
+    return rtr_trace_fail_unrecorded(check->trace, address, &check->error);
 }
 
 void check_witness_frame(checker *check, uint64_t frame)

@@ -91,13 +91,13 @@ static void warn_of_unknown(const worker *self, const rtr_report *report, const 
         rtr_buffer_printf(message, "; --assume-zero reads them as 0");
 }
 
-static bool describe(worker *self, const char *trace_name, outcome *result, rtr_error *error)
+static bool describe(worker *self, const rtr_trace *trace, const char *trace_name, outcome *result, rtr_error *error)
 {
     const batch *all = self->batch;
     char *name = rtr_scenario_name(trace_name);
     if (!name)
         return rtr_fail_memory(error);
-    rtr_report report = {name, self->evaluator, all->options->hits};
+    rtr_report report = {name, self->evaluator, all->options->hits, trace};
     if (all->old_set) {
         result->documents = json_array();
         result->unknown_moves = json_array();
@@ -135,7 +135,8 @@ static bool evaluate(worker *self, const char *trace_name, outcome *result, rtr_
         *error = span.error;
     ok = ok && rtr_evaluator_run(self->evaluator, trace, &slice, error) &&
          (!self->old_evaluator || rtr_evaluator_run(self->old_evaluator, trace, &slice, error)) &&
-         rtr_evaluator_list_misses(self->evaluator, &self->misses, error) && describe(self, trace_name, result, error);
+         rtr_evaluator_list_misses(self->evaluator, &self->misses, error) &&
+         describe(self, trace, trace_name, result, error);
     rtr_trace_close(trace);
     return ok;
 }
