@@ -2,6 +2,8 @@
 # its tests read from the build folder, such as guest programs).
 suites = {}
 
+core_defaults = files('cores/core_defaults.c')
+
 subdir('os')
 subdir('trace')
 subdir('replay')

@@ -2,7 +2,8 @@
  *
  * Its RAM has the frame at 0, four pads from 2, the disc's index at 6 and the lid at 7. Like PCSX ReARMed, it keeps its
  * drive out of its states. The picture's red is the frame, and while pad 1 is pressed it is white and a tone sounds. */
-#include <libretro.h>
+#include "tests/cores/core_defaults.h"
+
 #include <string.h>
 
 enum { WIDTH = 64, HEIGHT = 48, GROWS_AT = 30, SOUND_PAIRS = 800, TONE_PERIOD = 48, LOUD = 8000 };
@@ -12,10 +13,6 @@ static uint8_t ram[8];
 static char words[256];
 static unsigned disc;
 static bool lid_is_open;
-static retro_environment_t environment;
-static retro_video_refresh_t show;
-static retro_audio_sample_batch_t play;
-static retro_input_state_t read_input;
 
 static bool set_eject_state(bool open)
 {
@@ -36,34 +33,6 @@ static unsigned get_num_images(void)
     for (const char *letter = words; *letter; letter++)
         count += *letter == '\n';
     return count;
-}
-
-#define KEEPS(name, type, variable) \
-    void retro_set_##name(type callback) \
-    { \
-        (variable) = callback; \
-    }
-KEEPS(environment, retro_environment_t, environment)
-KEEPS(video_refresh, retro_video_refresh_t, show)
-KEEPS(audio_sample_batch, retro_audio_sample_batch_t, play)
-KEEPS(input_state, retro_input_state_t, read_input)
-
-#define DOES_NOTHING(name, ...) \
-    void retro_##name(__VA_ARGS__) \
-    { \
-    }
-#define UNUSED __attribute__((unused))
-DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
-DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
-DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
-DOES_NOTHING(init, void)
-DOES_NOTHING(deinit, void)
-DOES_NOTHING(unload_game, void)
-DOES_NOTHING(reset, void)
-
-unsigned retro_api_version(void)
-{
-    return RETRO_API_VERSION;
 }
 
 void retro_get_system_info(struct retro_system_info *info)

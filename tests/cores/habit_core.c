@@ -3,7 +3,8 @@
  *
  * Its game counts frames in the first byte of RAM, the first byte of cartridge RAM, and the last byte of each. Byte 1
  * of RAM is the pad, in libretro's bit order. */
-#include <libretro.h>
+#include "tests/cores/core_defaults.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,8 +18,6 @@ static unsigned runs;
 static uint8_t unsaved;
 static bool initialised;
 static bool size_was_asked;
-static retro_environment_t environment;
-static retro_input_state_t read_input;
 
 static bool has(const char *habit)
 {
@@ -48,11 +47,6 @@ static void send_map(void)
     environment(RETRO_ENVIRONMENT_SET_MEMORY_MAPS, &(struct retro_memory_map){entries, count});
 }
 
-void retro_set_environment(retro_environment_t callback)
-{
-    environment = callback;
-}
-
 void retro_init(void)
 {
     initialised = true;
@@ -63,28 +57,6 @@ void retro_set_video_refresh(retro_video_refresh_t callback)
     (void)callback;
     if (!initialised)
         abort();
-}
-
-void retro_set_input_state(retro_input_state_t callback)
-{
-    read_input = callback;
-}
-
-#define DOES_NOTHING(name, ...) \
-    void retro_##name(__VA_ARGS__) \
-    { \
-    }
-#define UNUSED __attribute__((unused))
-DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
-DOES_NOTHING(set_audio_sample_batch, UNUSED retro_audio_sample_batch_t callback)
-DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
-DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
-DOES_NOTHING(deinit, void)
-DOES_NOTHING(unload_game, void)
-
-unsigned retro_api_version(void)
-{
-    return RETRO_API_VERSION;
 }
 
 void retro_get_system_info(struct retro_system_info *info)

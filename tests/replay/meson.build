@@ -1,7 +1,7 @@
 toy_cores = []
 foreach name, flags : {'toy': [], 'buggy_toy': ['-DTOY_BUG_FRAME=1500']}
-  toy_cores += shared_module(name + '_libretro', 'toy_core.c', name_prefix: '', c_args: flags,
-                             include_directories: libretro_header, build_by_default: false)
+  toy_cores += shared_module(name + '_libretro', 'toy_core.c', core_defaults, name_prefix: '', c_args: flags,
+                             include_directories: includes, build_by_default: false)
 endforeach
 
 suites += {'replay': {'sources': files('test_game_hash.c', 'test_games.c', 'test_hunting.c', 'test_losses.c', 'test_movies.c',

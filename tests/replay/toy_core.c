@@ -1,7 +1,8 @@
 /* A libretro core with a toy game, whose option `toy_fault` makes it misbehave as real cores do. Built with
  * TOY_BUG_FRAME, it stands for another build that moves the player wrongly on that frame, and crackles
  * CRACKLE_DELAY frames later. */
-#include <libretro.h>
+#include "tests/cores/core_defaults.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -24,10 +25,6 @@ static struct {
 
 static uint8_t unsaved; /* what a forgetful core leaves out of its states */
 static const char *fault;
-static retro_environment_t environment;
-static retro_video_refresh_t show;
-static retro_audio_sample_batch_t sound;
-static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
 {
@@ -35,38 +32,6 @@ void retro_set_environment(retro_environment_t callback)
         {"toy_fault", "Fault; none|crash|exit|forgetful|slow|hang|short|jumpy|droning"}, {0}};
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
-}
-
-void retro_set_video_refresh(retro_video_refresh_t callback)
-{
-    show = callback;
-}
-
-void retro_set_audio_sample_batch(retro_audio_sample_batch_t callback)
-{
-    sound = callback;
-}
-
-void retro_set_input_state(retro_input_state_t callback)
-{
-    read_input = callback;
-}
-
-#define DOES_NOTHING(name, ...) \
-    void retro_##name(__VA_ARGS__) \
-    { \
-    }
-#define UNUSED __attribute__((unused))
-DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
-DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
-DOES_NOTHING(set_controller_port_device, UNUSED unsigned port, UNUSED unsigned device)
-DOES_NOTHING(init, void)
-DOES_NOTHING(deinit, void)
-DOES_NOTHING(unload_game, void)
-
-unsigned retro_api_version(void)
-{
-    return RETRO_API_VERSION;
 }
 
 void retro_get_system_info(struct retro_system_info *info)
@@ -137,7 +102,7 @@ void retro_run(void)
     click[2] = TOY_BUG_FRAME != UINT32_MAX && ram.frame - 1 == TOY_BUG_FRAME + CRACKLE_DELAY;
     if (strcmp(fault, "droning") == 0)
         click[3] = ++unsaved;
-    sound(click, SAMPLES_PER_FRAME);
+    play(click, SAMPLES_PER_FRAME);
 }
 
 size_t retro_serialize_size(void)

@@ -1,8 +1,8 @@
 /* A libretro core with a toy game that uses all that a player can change from a frontend. As with real cores, its
  * sound has a part that no state holds, and it takes in some of a bad state before it refuses it. */
+#include "tests/cores/core_defaults.h"
 #include "tests/retroarch/cart.h"
 
-#include <libretro.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -17,10 +17,6 @@ static uint8_t cheat;
 static uint8_t disc;
 static int16_t hum;
 static unsigned first_device;
-static retro_environment_t environment;
-static retro_video_refresh_t show;
-static retro_audio_sample_batch_t sound;
-static retro_input_state_t read_input;
 
 void retro_set_environment(retro_environment_t callback)
 {
@@ -28,37 +24,6 @@ void retro_set_environment(retro_environment_t callback)
         {"cart_speed", "Speed; 1|2|5"}, {"cart_needs", "Needs; nothing|gpu|luck|time_to_save"}, {0}};
     environment = callback;
     environment(RETRO_ENVIRONMENT_SET_VARIABLES, options);
-}
-
-void retro_set_video_refresh(retro_video_refresh_t callback)
-{
-    show = callback;
-}
-
-void retro_set_audio_sample_batch(retro_audio_sample_batch_t callback)
-{
-    sound = callback;
-}
-
-void retro_set_input_state(retro_input_state_t callback)
-{
-    read_input = callback;
-}
-
-#define DOES_NOTHING(name, ...) \
-    void retro_##name(__VA_ARGS__) \
-    { \
-    }
-#define UNUSED __attribute__((unused))
-DOES_NOTHING(set_audio_sample, UNUSED retro_audio_sample_t callback)
-DOES_NOTHING(set_input_poll, UNUSED retro_input_poll_t callback)
-DOES_NOTHING(init, void)
-DOES_NOTHING(deinit, void)
-DOES_NOTHING(unload_game, void)
-
-unsigned retro_api_version(void)
-{
-    return RETRO_API_VERSION;
 }
 
 void retro_get_system_info(struct retro_system_info *info)
@@ -169,7 +134,7 @@ void retro_run(void)
     pixels[ram.position[0]] = 0x7fff;
     show(pixels, SIDE, SIDE, SIDE * sizeof *pixels);
     int16_t samples[2 * PAIRS] = {++hum};
-    sound(samples, PAIRS);
+    play(samples, PAIRS);
 }
 
 size_t retro_serialize_size(void)
