@@ -126,6 +126,7 @@ test('dots follow each condition, and an edit of the set', needsBrowser, async (
 test('what was not recorded is unknown, and never 0 or "never"', needsBrowser, async (context) => {
     const folder = folderOf(context, {
         'run/recording.txt': 'frame,0x0010:u8\n0,0x0010=1\n20,0x0010=2\n',
+        'run/meta.json': '{"console": "nes"}',
         '1-User.txt': '1.0\nGame\n7:"0xH0010=2_0xH0099=1":Blind:d::::me:1:::::0\n',
     });
     const watched = '#value-table td:nth-child(3)';
@@ -133,7 +134,8 @@ test('what was not recorded is unknown, and never 0 or "never"', needsBrowser, a
     await type(page, 'w', '0x0010:u16');
     await shows(page, watched, (cells) => [cells[0]?.textContent], ['?']);
     assert.match(await page.textContent('#value-table td.note'), /0x0011/);
-    assert.match(await page.textContent('#achievement-summary'), /may trigger at 20: 0x0099 was never recorded/);
+    const outcome = /may trigger at 20: 0x0099 was never recorded \(in the NES's /;
+    assert.match(await page.textContent('#achievement-summary'), outcome);
 
     const assuming = await openPage(context, await serve(context, folder, '--assume-zero'));
     await type(assuming, 'w', '0x0010:u16');

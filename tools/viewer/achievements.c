@@ -4,6 +4,7 @@
 #include "tools/viewer/request.h"
 #include "tools/viewer/sets.h"
 #include "trace/base/text.h"
+#include "trace/read/absence.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,17 +86,28 @@ const rtr_timeline *view_cheevos_timeline(const view_cheevos *cheevos, const cha
     return NULL;
 }
 
-static json_t *achievement_json(const rtr_timeline *timeline)
+static json_t *unknown_json(const rtr_trace *trace, const rtr_timeline *timeline)
+{
+    json_t *unknown = rtr_unknown_trigger_json(timeline);
+    if (!unknown)
+        return NULL;
+    rtr_absence absence = rtr_trace_absence(trace, timeline->unknown_address);
+    if (*absence.text)
+        json_object_set_new(unknown, "absence", view_text(absence.text));
+    return unknown;
+}
+
+static json_t *achievement_json(const rtr_trace *trace, const rtr_timeline *timeline)
 {
     const rtr_achievement *achievement = timeline->achievement;
     return json_pack("{s:I, s:o, s:o, s:o*, s:o, s:o}", "id", (json_int_t)achievement->asset.id, "title",
                      view_text(achievement->asset.title), "description", view_text(achievement->asset.description),
-                     "unknown", rtr_unknown_trigger_json(timeline), "triggered_frame",
+                     "unknown", unknown_json(trace, timeline), "triggered_frame",
                      timeline->triggered ? view_integer(timeline->triggered_frame) : json_null(), "measured_target",
                      achievement->trigger.measures ? json_integer(achievement->trigger.measured_target) : json_null());
 }
 
-json_t *view_set_json(const view_cheevos *cheevos)
+json_t *view_set_json(const view_cheevos *cheevos, const rtr_trace *trace)
 {
     const rtr_results *results = rtr_evaluator_results(cheevos->evaluator);
     json_t *files = json_array();
@@ -106,7 +118,7 @@ json_t *view_set_json(const view_cheevos *cheevos)
     for (size_t i = 0; i < cheevos->set->problems.count; i++)
         json_array_append_new(problems, view_text(cheevos->set->problems.items[i]));
     for (size_t i = 0; i < results->achievement_count; i++)
-        json_array_append_new(achievements, achievement_json(&results->achievements[i]));
+        json_array_append_new(achievements, achievement_json(trace, &results->achievements[i]));
     return json_pack("{s:o, s:o, s:o, s:o}", "version", view_version(cheevos->stamp), "files", files, "problems",
                      problems, "achievements", achievements);
 }

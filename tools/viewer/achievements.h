@@ -23,7 +23,7 @@ void view_cheevos_free(view_cheevos *cheevos);
 /* NULL, with an error, when the text is not an achievement's id. */
 const rtr_timeline *view_cheevos_timeline(const view_cheevos *cheevos, const char *id, rtr_error *error);
 /* The files, problems and achievements. */
-json_t *view_set_json(const view_cheevos *cheevos);
+json_t *view_set_json(const view_cheevos *cheevos, const rtr_trace *trace);
 /* Each condition as it is written, with its history over the frames. */
 bool view_conditions_json(view_entry *entry, const char *id, rtr_slice frames, json_t **conditions, rtr_error *error);
 

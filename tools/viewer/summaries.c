@@ -142,8 +142,9 @@ bool view_get_trace(view_request *request)
         return true;
     }
     request->json = rtr_summary_json(entry->trace);
-    json_object_update_new(request->json, json_pack("{s:o, s:o, s:o, s:o}", "revision", revision, "version",
-                                                    view_version(entry->version), "set", view_set_json(entry->cheevos),
-                                                    "notes", notes_json(entry->trace, &entry->cheevos->set->notes)));
+    json_object_update_new(request->json,
+                           json_pack("{s:o, s:o, s:o, s:o}", "revision", revision, "version",
+                                     view_version(entry->version), "set", view_set_json(entry->cheevos, entry->trace),
+                                     "notes", notes_json(entry->trace, &entry->cheevos->set->notes)));
     return true;
 }

@@ -21,8 +21,9 @@ export const resultValues = () =>
 function makeOutcome(achievement) {
     const frame = achievement?.triggered_frame ?? achievement?.unknown?.from_frame;
     if (frame === undefined) return make('span', { className: 'dim' }, ' never triggers');
-    const label = achievement?.unknown
-        ? `may trigger at ${frame}: ${addressText(achievement.unknown.address)} was never recorded`
+    const unknown = achievement?.unknown;
+    const label = unknown
+        ? `may trigger at ${frame}: ${addressText(unknown.address)} was never recorded${unknown.absence ?? ''}`
         : `triggers at ${frame}`;
     return make('button', { className: 'plain', onclick: () => seek(frame) }, label);
 }

@@ -6,7 +6,8 @@
  *     error?: string }} Summary
  * @typedef {{ address: number, bytes: number, size: string, label: string, text: string, recorded: boolean }} Note
  * @typedef {{ id: number, title: string, description: string, triggered_frame: number | null,
- *     measured_target: number | null, unknown?: { address: number, from_frame: number } }} Achievement
+ *     measured_target: number | null,
+ *     unknown?: { address: number, from_frame: number, absence?: string } }} Achievement
  * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column
  * @typedef {{ revision: string, version: string, state: string, first_frame: number, last_frame: number,
  *     properties: Record<string, string>, markers: Record<string, number>, columns: Column[], notes: Note[],
