@@ -20,13 +20,17 @@ test('a suite written for cruncheevos-playtest passes unchanged, but for unrecor
 });
 
 test('a frame at a time, a tenth of the random triggers give what rcheevos gives', needs(vectors), () => {
+    // The vectors are of rcheevos 12.1, and these rows replace those that 12.4 gives otherwise.
+    const changed = readFileSync(join(vectors, '../12.4/changed.tsv'), 'utf8').trimEnd().split('\n');
+    const keyOf = (line) => line.split('\t', 2).join();
+    const replacements = new Map(changed.map((line) => [keyOf(line), line]));
     for (const name of readdirSync(vectors)) {
         const read = (file) => readFileSync(join(vectors, name, file), 'utf8');
         const scenario = new Scenario({ ...parseRecording(read('recording.txt')), assumeZero: true });
         const triggers = new Map([...read('set.txt').matchAll(/^(\d+):"(.*?)"/gm)].map((match) => match.slice(1)));
         const lines = read('expected.tsv').trimEnd().split('\n');
         for (const line of lines.filter((_, index) => index % 10 === 1)) {
-            const [, id, frame, , , hits] = line.split('\t');
+            const [, id, frame, , , hits] = (replacements.get(keyOf(line)) ?? line).split('\t');
             const runner = new TriggerRunner(triggers.get(id));
             const result = runAchievement(triggers.get(id), scenario);
             for (const memory of scenario.frames) runner.tick(memory);
