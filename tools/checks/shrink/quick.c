@@ -1,6 +1,7 @@
 /* Trials of a goal that one frame settles. A plan is played a leg at a time, and each leg is judged by itself, so the
- * trial ends as soon as the verdict is known. The state after each leg is kept, for two short cuts: a later plan that
- * begins alike starts from there, and one that comes to the same state with the same frames left ends alike. */
+ * trial ends as soon as the verdict is known. A leg that has been played before, from the same state and with the same
+ * inputs, is passed over. So a plan starts just before its change, and skips ahead wherever it rejoins an earlier one.
+ */
 #include "replay/symbols.h"
 #include "tools/checks/assertions/check.h"
 #include "tools/checks/shrink/trial.h"
@@ -9,7 +10,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LEG_FRAMES = 256, MOST_KEYFRAMES = 2048, KEYFRAME_BUDGET = 256 << 20, MOST_ENDINGS = 8192 };
+enum { LEG_FRAMES = 256, MOST_KEYFRAMES = 2048, KEYFRAME_BUDGET = 256 << 20, MOST_OUTCOMES = 1 << 15 };
+
+/* What came of one leg. */
+typedef struct leg_outcome {
+    uint64_t key;        /* a hash of the state at its start, its inputs, and which of its frames were judged */
+    uint64_t next_state; /* the key of the keyframe after it, or 0 if it was its trial's last */
+    bool is_settled;
+    trial_answer answer;
+} leg_outcome;
 
 /* Both tables are by key, and a newer entry takes the place of an older. */
 struct trial_memory {
@@ -21,25 +30,23 @@ struct trial_memory {
         uint64_t key;
         rtr_buffer state;
     } keyframes[MOST_KEYFRAMES];
-    struct {
-        uint64_t key;
-        trial_answer answer;
-    } endings[MOST_ENDINGS];
+    leg_outcome outcomes[MOST_OUTCOMES];
 };
 
-typedef struct leg {
-    uint64_t past;   /* a hash of all that leads to its start, and of how much of that was judged */
-    uint64_t future; /* of all from its start on */
-    uint64_t ending; /* the key of its start's state with that future, once it has been reached; else 0 */
-} leg;
+/* The start of a leg. */
+typedef struct waypoint {
+    size_t leg;
+    uint64_t state; /* its keyframe's key */
+} waypoint;
 
 typedef struct quick_run {
     trial_bench *bench;
     trial_answer *answer;
     rtr_slice frames;
     uint64_t first;
-    leg *legs;
+    uint64_t *leg_hashes;
     size_t leg_count;
+    waypoint at;
     bool is_settled;
 } quick_run;
 
@@ -61,38 +68,68 @@ static size_t leg_end(const quick_run *run, size_t index)
     return RTR_MIN(leg_start(index + 1), run->bench->plan.count);
 }
 
-static uint64_t hash_leg(const quick_run *run, uint64_t seed, size_t index)
+static uint64_t hash_leg(const quick_run *run, size_t index)
 {
     size_t from = leg_start(index);
     size_t end = leg_end(run, index);
     const uint64_t judged[] = {RTR_MIN(run->frames.from, run->first + end), RTR_MIN(run->frames.to, run->first + end),
                                from};
-    seed = rtr_hash_more(seed, judged, sizeof judged);
+    uint64_t seed = rtr_hash(judged, sizeof judged);
     return rtr_hash_more(seed, run->bench->plan.items + from, (end - from) * sizeof(rtr_plan_frame));
 }
 
-static void hash_legs(quick_run *run)
+static uint64_t outcome_key(const quick_run *run, waypoint from)
 {
-    for (size_t i = 1; i < run->leg_count; i++)
-        run->legs[i].past = hash_leg(run, run->legs[i - 1].past, i - 1);
-    uint64_t future = 0;
-    for (size_t i = run->leg_count; i--;)
-        run->legs[i].future = future = hash_leg(run, future, i);
+    const uint64_t parts[] = {from.state, run->leg_hashes[from.leg]};
+    return rtr_hash(parts, sizeof parts);
 }
 
-/* Gives the leg to start with. */
-static bool start(quick_run *run, size_t *index, rtr_error *error)
+static const rtr_buffer *find_keyframe(const trial_memory *memory, uint64_t key)
 {
-    trial_memory *memory = run->bench->memory;
-    for (*index = memory->keyframe_count ? run->leg_count - 1 : 0; *index; --*index) {
-        uint64_t key = run->legs[*index].past;
-        size_t place = key % memory->keyframe_count;
-        if (memory->keyframes[place].key == key)
-            return rtr_stage_resume(&run->bench->stage, &memory->keyframes[place].state, leg_start(*index), error);
+    size_t place = key % memory->keyframe_count;
+    return memory->keyframes[place].key == key ? &memory->keyframes[place].state : NULL;
+}
+
+/* Follows known legs to the verdict, or else to the last keyframe on the way, which it gives if there is one. */
+static const rtr_buffer *skip_known_legs(quick_run *run)
+{
+    const trial_memory *memory = run->bench->memory;
+    const rtr_buffer *latest = NULL;
+    for (waypoint next = run->at; !memory->has_no_states;) {
+        uint64_t key = outcome_key(run, next);
+        const leg_outcome *known = &memory->outcomes[key % MOST_OUTCOMES];
+        if (known->key != key)
+            break;
+        if (known->is_settled || next.leg + 1 == run->leg_count) {
+            size_t frames_run = run->answer->frames_run;
+            *run->answer = known->answer;
+            run->answer->frames_run = frames_run;
+            run->is_settled = true;
+            break;
+        }
+        if (!known->next_state)
+            break;
+        next = (waypoint){next.leg + 1, known->next_state};
+        const rtr_buffer *state = find_keyframe(memory, next.state);
+        if (state) {
+            latest = state;
+            run->at = next;
+        }
     }
-    if (!rtr_stage_begin(&run->bench->stage, NULL, error))
+    return latest;
+}
+
+/* Brings the machine to the leg that is to be played next. */
+static bool prepare_stage(quick_run *run, const rtr_buffer *keyframe, rtr_error *error)
+{
+    rtr_stage *stage = &run->bench->stage;
+    if (keyframe)
+        return rtr_stage_resume(stage, keyframe, leg_start(run->at.leg), error);
+    if (run->at.leg)
+        return true;
+    if (!rtr_stage_begin(stage, NULL, error))
         return false;
-    memory->has_no_states |= !rtr_stage_can_resume(&run->bench->stage);
+    run->bench->memory->has_no_states |= !rtr_stage_can_resume(stage);
     return true;
 }
 
@@ -170,55 +207,39 @@ static bool play_leg(quick_run *run, size_t index, rtr_error *error)
     return ok;
 }
 
-/* At the start of a leg. A core that makes no savestates only loses the short cuts. */
-static void remember_state(quick_run *run, leg *next)
+/* Gives the keyframe's key. A core that makes no savestates gets 0, and only loses the short cuts. */
+static uint64_t remember_state(quick_run *run)
 {
     trial_memory *memory = run->bench->memory;
     rtr_buffer state = {0};
     if (memory->has_no_states || !rtr_session_save_state(run->bench->stage.session, &state, &(rtr_error){0})) {
         memory->has_no_states = true;
         rtr_buffer_free(&state);
-        return;
+        return 0;
     }
-    next->ending = rtr_hash_more(next->future, state.data, state.size);
+    uint64_t key = rtr_hash_more(run->at.leg, state.data, state.size);
     if (!memory->keyframe_count)
         memory->keyframe_count = RTR_MIN(KEYFRAME_BUDGET / (state.size + 1) + 1, (size_t)MOST_KEYFRAMES);
-    size_t place = next->past % memory->keyframe_count;
+    size_t place = key % memory->keyframe_count;
     rtr_buffer_free(&memory->keyframes[place].state);
     memory->keyframes[place].state = state;
-    memory->keyframes[place].key = next->past;
-}
-
-static void recall_ending(quick_run *run, uint64_t key)
-{
-    const trial_memory *memory = run->bench->memory;
-    if (!key || memory->endings[key % MOST_ENDINGS].key != key)
-        return;
-    size_t frames_run = run->answer->frames_run;
-    *run->answer = memory->endings[key % MOST_ENDINGS].answer;
-    run->answer->frames_run = frames_run;
-    run->is_settled = true;
+    memory->keyframes[place].key = key;
+    return key;
 }
 
 static bool play(quick_run *run, rtr_error *error)
 {
-    size_t index;
-    if (!start(run, &index, error))
-        return false;
-    while (!run->is_settled) {
-        if (!play_leg(run, index, error))
-            return false;
-        if (run->is_settled || ++index == run->leg_count)
+    while (!run->is_settled && run->at.leg < run->leg_count) {
+        const rtr_buffer *keyframe = skip_known_legs(run);
+        if (run->is_settled)
             break;
-        remember_state(run, &run->legs[index]);
-        recall_ending(run, run->legs[index].ending);
-    }
-    trial_memory *memory = run->bench->memory;
-    for (const leg *each = run->legs; each != run->legs + run->leg_count; each++) {
-        if (!each->ending)
-            continue;
-        memory->endings[each->ending % MOST_ENDINGS].key = each->ending;
-        memory->endings[each->ending % MOST_ENDINGS].answer = *run->answer;
+        if (!prepare_stage(run, keyframe, error) || !play_leg(run, run->at.leg, error))
+            return false;
+        leg_outcome outcome = {.key = outcome_key(run, run->at), .is_settled = run->is_settled, .answer = *run->answer};
+        run->at.leg++;
+        if (!run->is_settled && run->at.leg < run->leg_count)
+            run->at.state = outcome.next_state = remember_state(run);
+        run->bench->memory->outcomes[outcome.key % MOST_OUTCOMES] = outcome;
     }
     return true;
 }
@@ -232,13 +253,14 @@ bool trial_run_quick(trial_bench *bench, rtr_slice frames, trial_answer *answer,
                      .leg_count = 1 + (bench->plan.count + LEG_FRAMES - 2) / LEG_FRAMES};
     if (!bench->memory)
         bench->memory = calloc(1, sizeof *bench->memory);
-    run.legs = calloc(run.leg_count, sizeof *run.legs);
-    if (!bench->memory || !run.legs) {
-        free(run.legs);
+    run.leg_hashes = calloc(run.leg_count, sizeof *run.leg_hashes);
+    if (!bench->memory || !run.leg_hashes) {
+        free(run.leg_hashes);
         return rtr_fail_memory(error);
     }
-    hash_legs(&run);
+    for (size_t i = 0; i < run.leg_count; i++)
+        run.leg_hashes[i] = hash_leg(&run, i);
     bool ok = play(&run, error);
-    free(run.legs);
+    free(run.leg_hashes);
     return ok;
 }
