@@ -83,6 +83,33 @@ Test(shrink, presses_far_apart_are_all_that_is_left)
     }
 }
 
+/* $10 counts START, LEFT and DOWN, in order, from frames 512, 1280 and 2048 on. */
+static const uint8_t timed_program[] = {
+    0xad, 0xf4, 0xff, 0xc5, 0x80, 0xf0, 0xf9, 0x85, 0x80, /* waits for the next frame */
+    0xa8, 0xd0, 0x02, 0xe6, 0x81,                         /* counts rounds of 256 */
+    0xa6, 0x10, 0xa5, 0x81, 0xdd, 0x24, 0x06, 0x90, 0xe9, /* holds them against the first table */
+    0xad, 0xf0, 0xff, 0xdd, 0x28, 0x06, 0xd0, 0xe1,       /* and the pad against the second */
+    0xe6, 0x10, 0x4c, 0x00, 0x06,                         /* counts */
+    0x02, 0x05, 0x08, 0xff, 0x08, 0x80, 0x40, 0x00,
+};
+
+Test(shrink, waits_that_the_clock_needs_are_cut_to_the_frame_whatever_the_jobs)
+{
+    record_play("~tap START\n~tap LEFT\n~tap DOWN\n~", 90);
+    scratch_file("game.6502", timed_program, sizeof timed_program);
+    retrace_gives(0, "record", "game.6502", CYCLES, "--script", "play.pad", "-o", "play.rtr", "--force");
+    write_test("memory 0x10 never = 3");
+    run_result result =
+        retrace_gives(0, "shrink", "play.rtr", "--test", "bug.rtest", "-o", "least.rtr", "--json", "-j2");
+    cr_assert_eq(figure(result, "presses"), 3);
+    cr_assert_eq(figure(result, "frames"), 2049);
+    retrace_gives(1, "test", "bug.rtest", "--trace", "least.rtr");
+    for (const char *const *jobs = (const char *[]){"-j1", "-j5", NULL}; *jobs; jobs++) {
+        retrace_gives(0, "shrink", "play.rtr", "--test", "bug.rtest", "-o", "other.rtr", "--force", *jobs);
+        retrace_gives(0, "diff", "least.rtr", "other.rtr");
+    }
+}
+
 Test(shrink, a_fault_needs_no_assertion)
 {
     record_play(QUEST "tap SELECT\n", 10);
