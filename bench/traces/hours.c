@@ -20,7 +20,7 @@ static const char *write_script(const char *name, const char *ten_minutes, int r
 
 static bench_run record(const char *rom, const char *script, int frames, const char *trace)
 {
-    return bench_expect(0, bench_retrace(NULL, "record", rom, "--script", script, "--frames",
+    return bench_expect(0, bench_retrace(NULL, "record", rom, "--core", "nestopia", "--script", script, "--frames",
                                          bench_format("%d", frames), "-o", trace, "--force"));
 }
 

@@ -31,7 +31,8 @@ async function timePresses([key, count, pause]) {
 
 async function measure(context) {
     const cwd = folderOf(context, { 'hour.pad': `repeat 6\n${readFileSync(route, 'utf8')}\nend\n` });
-    execFileSync(program, ['record', rom, '--script', 'hour.pad', '--frames', `${HOUR}`, '-o', 'hour.rtr'], { cwd });
+    const words = ['record', rom, '--core', 'nestopia', '--script', 'hour.pad', '--frames', `${HOUR}`];
+    execFileSync(program, [...words, '-o', 'hour.rtr'], { cwd });
     const address = await serve(context, cwd, 'hour.rtr');
     const browser = await launchBrowser();
     const page = await browser.newPage();
