@@ -39,8 +39,6 @@ void rtr_frontend_av_info(rtr_machine *machine, struct retro_system_av_info *inf
 unsigned rtr_frontend_region(rtr_machine *machine);
 void *rtr_frontend_memory_data(rtr_machine *machine, unsigned id);
 size_t rtr_frontend_memory_size(rtr_machine *machine, unsigned id);
-/* NULL for a core without discs. Only for asking: a disc is changed by rtr_input. */
-const struct retro_disk_control_callback *rtr_frontend_drive(rtr_machine *machine);
 
 /* Finishes opening the machine. The buffer gets the battery that the frontend has put in, and stays empty if there is
  * none. Nothing below may be called before this. */

@@ -77,11 +77,6 @@ size_t rtr_frontend_memory_size(rtr_machine *machine, unsigned id)
     return size;
 }
 
-const struct retro_disk_control_callback *rtr_frontend_drive(rtr_machine *machine)
-{
-    return machine->disc_count > 1 ? &((rtr_host *)machine)->drive.control : NULL;
-}
-
 /* RetroArch's .srm and .rtc, end to end. */
 static bool copy_battery(const rtr_host *host, rtr_buffer *battery, rtr_error *error)
 {

@@ -22,11 +22,6 @@ bool rtr_probe_suits(const rtr_trace *trace)
     return false;
 }
 
-uint64_t rtr_probe_first_frame(const rtr_trace *trace)
-{
-    return rtr_trace_first_frame(trace) + rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-}
-
 static void on_step(rtr_observer *observer, const rtr_cpu_step *step)
 {
     rtr_probe *probe = observer->user;
@@ -90,7 +85,7 @@ static bool choose_lead(rtr_trace *trace, uint64_t frame, uint64_t *from, rtr_er
     uint64_t loaded;
     if (!rtr_trace_find_event(trace, RTR_NAME_LOAD, frame, &loaded, error))
         return false;
-    *from = RTR_MAX(frame - RTR_MIN(frame, (uint64_t)LEAD_FRAMES), rtr_probe_first_frame(trace));
+    *from = RTR_MAX(frame - RTR_MIN(frame, (uint64_t)LEAD_FRAMES), rtr_trace_first_run_frame(trace));
     if (loaded != UINT64_MAX)
         *from = RTR_MAX(*from, loaded);
     return true;
@@ -99,7 +94,7 @@ static bool choose_lead(rtr_trace *trace, uint64_t frame, uint64_t *from, rtr_er
 bool rtr_probe_run(rtr_probe *probe, rtr_replay *replay, rtr_trace *trace, uint64_t frame, rtr_error *error)
 {
     uint64_t from;
-    if (frame < rtr_probe_first_frame(trace))
+    if (frame < rtr_trace_first_run_frame(trace))
         return rtr_fail(error, RTR_ERROR_UNRECORDED, "%s: it begins at a savestate, made after frame %" PRIu64 " ran",
                         rtr_trace_name(trace), frame);
     if (!choose_lead(trace, frame, &from, error))

@@ -45,8 +45,6 @@ struct rtr_probe {
 
 /* Whether the machine that recorded a trace is of a kind that has a debugger. */
 bool rtr_probe_suits(const rtr_trace *trace);
-/* The first frame that a replay runs: a trace that begins at a savestate has only the result of its first. */
-uint64_t rtr_probe_first_frame(const rtr_trace *trace);
 /* Leaves the replay after the frame. Its machine must have a debugger. A desync is for the caller to look for. */
 bool rtr_probe_run(rtr_probe *probe, rtr_replay *replay, rtr_trace *trace, uint64_t frame, rtr_error *error);
 

@@ -59,7 +59,7 @@ static bool list_frames(lister *list, const rtr_steps_desc *desc, rtr_error *err
 {
     uint64_t left = desc->count;
     uint64_t next_step = desc->first_step;
-    list->frame = RTR_MAX(desc->from, rtr_probe_first_frame(list->bookmarks.trace));
+    list->frame = RTR_MAX(desc->from, rtr_trace_first_run_frame(list->bookmarks.trace));
     while (left && list->frame <= desc->to) {
         rtr_observer observer = {.step = on_step, .user = list, .wake_at = next_step};
         list->count = 0;

@@ -1,6 +1,7 @@
 #include "replay/debug/writers.h"
 
 #include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -164,7 +165,7 @@ static bool walk_back(search *s, rtr_error *error)
         recorded.has_before = step == RTR_STEP_MOVED;
         recorded.before = (uint64_t)rtr_cursor_value(s->cursor);
         bool may_change = recorded.has_before ? differ(s, recorded.before, recorded.after)
-                                              : recorded.frame == rtr_probe_first_frame(s->trace);
+                                              : recorded.frame == rtr_trace_first_run_frame(s->trace);
         if (may_change && !look_into(s, &recorded, error))
             return false;
     }

@@ -11,14 +11,9 @@
 enum { BUTTON_COUNT = RTR_PAD_CONTROLS - RTR_AXIS_COUNT };
 enum { RESET_CONTROL = RTR_PAD_COUNT * RTR_PAD_CONTROLS, DISC_CONTROL, POKE_CONTROL };
 
-uint64_t rtr_plan_first_frame(const rtr_trace *trace)
-{
-    return rtr_trace_first_frame(trace) + rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-}
-
 static bool read_pads(rtr_trace *trace, rtr_plan *plan, rtr_error *error)
 {
-    uint64_t first = rtr_plan_first_frame(trace);
+    uint64_t first = rtr_trace_first_run_frame(trace);
     rtr_pad_reader *pads = NULL;
     bool ok = rtr_pad_reader_open(trace, &pads, error);
     for (size_t i = 0; ok && i < plan->count; i++)
@@ -32,13 +27,13 @@ static bool follow(rtr_trace *trace, const char *name, rtr_lookahead *ahead, rtr
     rtr_column column;
     *ahead = (rtr_lookahead){0};
     return !rtr_trace_find_column(trace, name, &column) ||
-           rtr_lookahead_open(ahead, trace, column, rtr_plan_first_frame(trace), error);
+           rtr_lookahead_open(ahead, trace, column, rtr_trace_first_run_frame(trace), error);
 }
 
 /* The frames of a freeze all point at its first, so that they are equal. */
 static bool read_pokes(rtr_trace *trace, rtr_plan *plan, rtr_error *error)
 {
-    uint64_t first = rtr_plan_first_frame(trace);
+    uint64_t first = rtr_trace_first_run_frame(trace);
     uint64_t previous = 0;
     rtr_lookahead pokes;
     bool ok = follow(trace, RTR_NAME_POKE, &pokes, error);
@@ -62,7 +57,7 @@ static bool read_pokes(rtr_trace *trace, rtr_plan *plan, rtr_error *error)
 /* What happens before the first frame is how the run starts, and stays. */
 static bool note_events(rtr_trace *trace, const char *name, rtr_plan *plan, rtr_error *error)
 {
-    uint64_t first = rtr_plan_first_frame(trace);
+    uint64_t first = rtr_trace_first_run_frame(trace);
     rtr_lookahead events;
     bool ok = follow(trace, name, &events, error);
     while (ok && rtr_lookahead_time(&events) - first < plan->count) {
@@ -79,7 +74,7 @@ static bool note_events(rtr_trace *trace, const char *name, rtr_plan *plan, rtr_
 
 bool rtr_plan_read(rtr_trace *trace, rtr_plan *plan, rtr_error *error)
 {
-    uint64_t count = rtr_trace_last_frame(trace) + 1 - rtr_plan_first_frame(trace);
+    uint64_t count = rtr_trace_last_frame(trace) + 1 - rtr_trace_first_run_frame(trace);
     if (!count)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: it is only a savestate, with no frame to run",
                         rtr_trace_name(trace));
@@ -97,7 +92,7 @@ bool rtr_plan_read(rtr_trace *trace, rtr_plan *plan, rtr_error *error)
 
 void rtr_plan_keep(rtr_plan *plan, const rtr_trace *trace, uint64_t frame)
 {
-    uint64_t index = frame - rtr_plan_first_frame(trace);
+    uint64_t index = frame - rtr_trace_first_run_frame(trace);
     if (index >= plan->count)
         return;
     plan->items[index].events = (uint32_t)index + 1;
@@ -108,7 +103,7 @@ const char *rtr_plan_next_marker(const rtr_plan_frame *frame, const rtr_trace *t
 {
     uint64_t marked;
     for (const char *name; frame->is_kept && (name = rtr_trace_marker_at(trace, (*index)++, &marked));)
-        if (marked + 1 == rtr_plan_first_frame(trace) + frame->events)
+        if (marked + 1 == rtr_trace_first_run_frame(trace) + frame->events)
             return name;
     return NULL;
 }
@@ -118,7 +113,7 @@ bool rtr_plan_outline(const rtr_plan *plan, const rtr_trace *trace, rtr_trace **
     rtr_writer *writer;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_QUICK, &writer, error))
         return false;
-    uint64_t first = rtr_plan_first_frame(trace);
+    uint64_t first = rtr_trace_first_run_frame(trace);
     uint64_t last = first + plan->count - 1;
     rtr_writer_skip_to(writer, rtr_trace_first_frame(trace));
     bool ok = last == rtr_trace_first_frame(trace) || rtr_writer_end_frame(writer, error);

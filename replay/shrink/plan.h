@@ -10,7 +10,7 @@
 enum { RTR_PLAN_MOST_FRAMES = 1 << 22 };
 
 /* It has no padding, so frames compare and hash as bytes. What is too big to copy stays in the trace: `pokes` and
- * `events` say on which of its frames, counted from 1 at rtr_plan_first_frame, or are 0. */
+ * `events` say on which of its frames, counted from 1 at rtr_trace_first_run_frame, or are 0. */
 typedef struct rtr_plan_frame {
     rtr_input input;
     uint32_t pokes;
@@ -23,8 +23,6 @@ typedef RTR_ARRAY(rtr_plan_frame) rtr_plan;
 /* A control is a button or an axis of one pad, the reset button, the disc's lid, or the pokes. */
 enum { RTR_PAD_CONTROLS = 16 + RTR_AXIS_COUNT, RTR_CONTROL_COUNT = RTR_PAD_COUNT * RTR_PAD_CONTROLS + 3 };
 
-/* The first frame that is run, which is not one that the trace has only as a savestate. */
-uint64_t rtr_plan_first_frame(const rtr_trace *trace);
 /* Fills in an empty plan, whose items the caller frees. */
 bool rtr_plan_read(rtr_trace *trace, rtr_plan *plan, rtr_error *error);
 /* In a plan as it was read: keeps this frame of the trace, with its markers. */

@@ -21,14 +21,14 @@ bool rtr_stage_begin(rtr_stage *stage, rtr_writer *writer, rtr_error *error)
 {
     if (!power_on(stage, error))
         return false;
-    if (rtr_plan_first_frame(stage->trace) == rtr_trace_first_frame(stage->trace))
+    if (rtr_trace_first_run_frame(stage->trace) == rtr_trace_first_frame(stage->trace))
         return !writer || rtr_stage_attach(stage, writer, error);
     return rtr_replay_record(stage->replay, writer, error) && rtr_replay_step(stage->replay, error);
 }
 
 bool rtr_stage_resume(rtr_stage *stage, const rtr_buffer *state, size_t frames_done, rtr_error *error)
 {
-    uint64_t next = rtr_plan_first_frame(stage->trace) + frames_done;
+    uint64_t next = rtr_trace_first_run_frame(stage->trace) + frames_done;
     return (stage->session || power_on(stage, error)) &&
            rtr_session_load_keyframe(stage->session, next - 1, state, error) &&
            rtr_session_attach(stage->session, NULL, next, error);
@@ -41,7 +41,7 @@ bool rtr_stage_attach(rtr_stage *stage, rtr_writer *writer, rtr_error *error)
 
 size_t rtr_stage_frames_done(const rtr_stage *stage)
 {
-    return (size_t)(rtr_session_next_frame(stage->session) - rtr_plan_first_frame(stage->trace));
+    return (size_t)(rtr_session_next_frame(stage->session) - rtr_trace_first_run_frame(stage->trace));
 }
 
 bool rtr_stage_can_resume(const rtr_stage *stage)
@@ -56,7 +56,7 @@ bool rtr_stage_can_resume(const rtr_stage *stage)
 
 static uint64_t frame_of(const rtr_stage *stage, uint32_t place)
 {
-    return rtr_plan_first_frame(stage->trace) + place - 1;
+    return rtr_trace_first_run_frame(stage->trace) + place - 1;
 }
 
 static bool add_pokes(rtr_stage *stage, uint32_t place, rtr_move *move, rtr_error *error)

@@ -28,14 +28,6 @@ static size_t frame_of(change item)
     return item % WINDOW;
 }
 
-static uint32_t address_at(const rtr_column_info *info, uint32_t offset)
-{
-    const rtr_range *range = info->ranges.items;
-    for (; offset >= range->size; range++)
-        offset -= range->size;
-    return range->address + offset;
-}
-
 static bool add_changes(const rtr_comparison *comparison, const rtr_column_info *info, rtr_playhead *playhead,
                         uint64_t frame, side_changes *side)
 {
@@ -46,7 +38,7 @@ static bool add_changes(const rtr_comparison *comparison, const rtr_column_info 
     if (!rtr_playhead_advance(playhead, frame, &offsets, &count, comparison->error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        uint32_t address = address_at(info, offsets[i]);
+        uint32_t address = rtr_column_address(info, offsets[i]);
         if (!rtr_diff_selects_byte(desc, named, address))
             continue;
         change item =

@@ -95,6 +95,8 @@ bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *
 /* Puts the trace's name and the chunk's column and times in front of an error. */
 bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 uint64_t rtr_trace_column_bytes(const rtr_trace *trace, rtr_column column);
+/* The first frame that a machine runs: a trace that begins at a savestate has only the result of its first. */
+uint64_t rtr_trace_first_run_frame(const rtr_trace *trace);
 
 bool rtr_trace_check_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 /* Decodes every chunk, and reports each damaged one. Fails if there was any. */

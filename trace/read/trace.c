@@ -314,3 +314,8 @@ bool rtr_trace_load_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_buffer *
             rtr_chunk_unseal(chunk, stored, trace->decompressor, contents, error)) ||
            rtr_trace_fail_in_chunk(trace, chunk, error);
 }
+
+uint64_t rtr_trace_first_run_frame(const rtr_trace *trace)
+{
+    return rtr_trace_first_frame(trace) + rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
+}

@@ -27,9 +27,6 @@ typedef struct rtr_symbols_desc {
 /* The format is told from the bytes, which are not kept. RTR_ERROR_UNSUPPORTED when they are of none. */
 bool rtr_symbols_read(const rtr_symbols_desc *desc, rtr_symbols **symbols, rtr_error *error);
 void rtr_symbols_free(rtr_symbols *symbols);
-const char *rtr_symbols_file(const rtr_symbols *symbols);
-/* What loading added to the addresses in the file: 0, but for a PSP program that can be placed anywhere. */
-uint32_t rtr_symbols_load_offset(const rtr_symbols *symbols);
 
 /* A type in the DWARF, or for an array one of its rows. The zero value is no type. */
 typedef struct rtr_type_id {

@@ -249,16 +249,6 @@ void rtr_symbols_free(rtr_symbols *symbols)
     free(symbols);
 }
 
-const char *rtr_symbols_file(const rtr_symbols *symbols)
-{
-    return symbols->file;
-}
-
-uint32_t rtr_symbols_load_offset(const rtr_symbols *symbols)
-{
-    return symbols->load_offset;
-}
-
 const rtr_symbol *rtr_symbols_all(const rtr_symbols *symbols, size_t *count)
 {
     *count = symbols->list.count;

@@ -30,7 +30,7 @@ static uint64_t next_frame(const rtr_bookmarks *bookmarks)
 bool rtr_bookmarks_span_start(rtr_bookmarks *bookmarks, uint64_t frame, uint64_t *start, rtr_error *error)
 {
     uint64_t keyframe = UINT64_MAX;
-    *start = rtr_probe_first_frame(bookmarks->trace);
+    *start = rtr_trace_first_run_frame(bookmarks->trace);
     if (frame >= *start + KEYFRAME_LEAD &&
         !rtr_trace_find_event(bookmarks->trace, RTR_NAME_KEYFRAME, frame - KEYFRAME_LEAD, &keyframe, error))
         return false;

@@ -97,7 +97,7 @@ bool rtr_timeline_search_back(rtr_timeline *timeline, rtr_instant origin, rtr_mo
     if (motion.kind != RTR_MOTION_STEP_BACK && !traps->breakpoints.count && !traps->watchpoints.count)
         return rtr_timeline_find_start(timeline, halt, error);
     search back = {.timeline = timeline, .motion = motion, .limit = origin};
-    uint64_t first = rtr_probe_first_frame(timeline->bookmarks.trace);
+    uint64_t first = rtr_trace_first_run_frame(timeline->bookmarks.trace);
     uint64_t length = 1;
     for (uint64_t from = origin.frame + 1; from > first && !back.has_found;)
         if (!choose_stretch(&timeline->bookmarks, from, &length, &from, error) || !search_stretch(&back, from, error))
@@ -117,7 +117,7 @@ static bool count_steps(rtr_bookmarks *bookmarks, uint64_t *steps, rtr_error *er
 bool rtr_timeline_find_start(rtr_timeline *timeline, rtr_halt *halt, rtr_error *error)
 {
     rtr_bookmarks *bookmarks = &timeline->bookmarks;
-    uint64_t first = rtr_probe_first_frame(bookmarks->trace);
+    uint64_t first = rtr_trace_first_run_frame(bookmarks->trace);
     for (uint64_t frame = first; frame <= rtr_trace_last_frame(bookmarks->trace); frame++) {
         uint64_t steps;
         if ((frame == first && !rtr_bookmarks_go_before(bookmarks, frame, error)) ||
@@ -135,7 +135,7 @@ static bool find_last_step(rtr_timeline *timeline, uint64_t frame, rtr_halt *hal
     rtr_bookmarks *bookmarks = &timeline->bookmarks;
     uint64_t length = 1;
     bool has_found = false;
-    for (uint64_t end = frame + 1, from; end > rtr_probe_first_frame(bookmarks->trace) && !has_found; end = from) {
+    for (uint64_t end = frame + 1, from; end > rtr_trace_first_run_frame(bookmarks->trace) && !has_found; end = from) {
         if (!choose_stretch(bookmarks, end, &length, &from, error))
             return false;
         for (uint64_t next = from; next < end; next++) {

@@ -6,6 +6,7 @@
 #include "tools/checks/assertions/check.h"
 #include "tools/checks/shrink/trial.h"
 #include "trace/base/hash.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -249,7 +250,7 @@ bool trial_run_quick(trial_bench *bench, rtr_slice frames, trial_answer *answer,
     quick_run run = {.bench = bench,
                      .answer = answer,
                      .frames = frames,
-                     .first = rtr_plan_first_frame(bench->stage.trace),
+                     .first = rtr_trace_first_run_frame(bench->stage.trace),
                      .leg_count = 1 + (bench->plan.count + LEG_FRAMES - 2) / LEG_FRAMES};
     if (!bench->memory)
         bench->memory = calloc(1, sizeof *bench->memory);

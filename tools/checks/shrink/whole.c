@@ -2,6 +2,7 @@
 #include "tools/checks/assertions/check.h"
 #include "tools/checks/shrink/trial.h"
 #include "trace/base/hash.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static bool precedes_stop(const whole_run *run, test_witness witness)
 static void take_failure(whole_run *run, const test_result *result, const test_failure *failure, rtr_buffer *text)
 {
     trial_answer *answer = run->answer;
-    uint64_t first = rtr_plan_first_frame(run->bench->stage.trace);
+    uint64_t first = rtr_trace_first_run_frame(run->bench->stage.trace);
     answer->fails = true;
     answer->witness = failure->witness;
     answer->needed = answer->length;
@@ -162,7 +163,7 @@ static bool may_be_quick(const whole_run *run)
         return true;
     const claim *own = &run->bench->tests.file.tests.items[answer->goal.test].claims.items[answer->goal.claim];
     return own->kind == CLAIM_VALUE && answer->witness.has_frame && !answer->stop &&
-           answer->witness.frame >= rtr_plan_first_frame(run->bench->stage.trace);
+           answer->witness.frame >= rtr_trace_first_run_frame(run->bench->stage.trace);
 }
 
 bool trial_run_whole(trial_bench *bench, trial_kind kind, trial_answer *answer, rtr_buffer *text, rtr_error *error)
