@@ -2,49 +2,14 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { demoFolder, eventually, folderOf, needsPrograms, program, retrace, start } from '../support/support.js';
-import { launchBrowser, serve } from './support.js';
+import { eventually, folderOf, program, retrace, start } from '../support/support.js';
+import { needsBrowser, openPage, press, shows, texts, type } from './browser.js';
+import { demoCopy, serve } from './support.js';
 
-const needsBrowser = needsPrograms('retrace-view', 'chromium', 'ca65');
-
-async function openPage(context, address) {
-    const browser = await launchBrowser();
-    const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('request', (request) => request.url().startsWith(new URL(address).origin) || faults.push(request.url()));
-    context.after(async () => {
-        await browser.close();
-        assert.deepEqual(faults, []);
-    });
-    await page.goto(address);
-    await page.waitForSelector('canvas[data-frame]');
-    return page;
-}
-
-async function press(page, key, frame) {
-    await page.keyboard.press(key);
-    await page.waitForSelector(`canvas[data-frame="${frame}"]`, { state: 'attached' });
-    assert.equal(await page.inputValue('#frame'), String(frame));
-}
-
-async function type(page, key, text) {
-    await page.keyboard.press(key);
-    await page.keyboard.type(`${text}\n`);
-}
-
-/** Waits for the elements to give these values. */
-async function shows(page, selector, read, expected) {
-    const look = () => page.$$eval(selector, read);
-    await eventually(async () => String(await look()) === String(expected)).catch(() => {});
-    assert.deepEqual(await look(), expected);
-}
-
-const texts = (elements) => elements.map((element) => element.textContent);
 const truths = (dots) => dots.map((dot) => dot.dataset.truth);
 
 test('keys step and play, and the picture is the very frame', needsBrowser, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const page = await openPage(context, await serve(context, folder, 'bricks.rtr'));
     await press(page, 'ArrowRight', 1);
     await press(page, 'Shift+ArrowRight', 11);
@@ -73,7 +38,7 @@ test('keys step and play, and the picture is the very frame', needsBrowser, asyn
 });
 
 test('a marker is saved in the trace, renamed and removed, and stays text', needsBrowser, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const page = await openPage(context, await serve(context, folder, 'bricks.rtr'));
     const markers = () => JSON.parse(retrace(folder, 'info', 'bricks.rtr', '--json').stdout).markers;
     const labels = '#marker-list button:first-child';
@@ -107,7 +72,7 @@ test("a scenario's marker goes to its meta.json", needsBrowser, async (context) 
 });
 
 test('dots follow each condition, and an edit of the set', needsBrowser, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const page = await openPage(context, await serve(context, folder));
     await page.selectOption('#achievement-choice', '111000002');
     await press(page, 't', 852);
@@ -144,7 +109,7 @@ test('what was not recorded is unknown, and never 0 or "never"', needsBrowser, a
 });
 
 test('two traces open side by side where they part', needsBrowser, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const script = readFileSync(join(folder, 'route.pad'), 'utf8');
     const other = folderOf(context, { 'late.pad': `wait 5\n${script}` });
     retrace(folder, 'record', 'bricks.bin', '--script', join(other, 'late.pad'), '--bus', '-o', 'late.rtr');
@@ -158,7 +123,7 @@ test('two traces open side by side where they part', needsBrowser, async (contex
 });
 
 test('without the game, the nearest screenshot is shown and called so', needsBrowser, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     renameSync(join(folder, 'bricks.bin'), join(folderOf(context), 'elsewhere'));
     const page = await openPage(context, await serve(context, folder, 'bricks.rtr'));
     await press(page, 'Shift+ArrowRight', 10);
@@ -166,7 +131,7 @@ test('without the game, the nearest screenshot is shown and called so', needsBro
 });
 
 test('a recording in progress grows on the page', needsBrowser, async (context) => {
-    const cwd = demoFolder(context);
+    const cwd = demoCopy(context);
     const words = ['record', 'bricks.bin', '--frames', '100000000', '-o', 'live'];
     const recorder = start(context, program, words, { cwd });
     await eventually(() => JSON.parse(retrace(cwd, 'info', 'live', '--json').stdout || '{}').last_frame);

@@ -6,8 +6,8 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { demoFolder, needsPrograms, program, retrace } from '../support/support.js';
-import { serve } from './support.js';
+import { needsPrograms, program, retrace } from '../support/support.js';
+import { demoCopy, serve } from './support.js';
 
 const needsViewer = needsPrograms('retrace-view', 'ca65');
 
@@ -18,7 +18,7 @@ async function statusOf(address, path, headers = {}, method = 'GET') {
 }
 
 test('it listens on loopback, and answers only its own page', needsViewer, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const address = await serve(context, folder);
     const { port, origin, host } = new URL(address);
     const hexPort = Number(port).toString(16).toUpperCase().padStart(4, '0');
@@ -46,7 +46,7 @@ test('it listens on loopback, and answers only its own page', needsViewer, async
 });
 
 test('marks from the page and from commands at once all survive', needsViewer, async (context) => {
-    const cwd = demoFolder(context);
+    const cwd = demoCopy(context);
     retrace(cwd, 'import', 'bricks.rtr', '-o', 'kept');
     retrace(cwd, 'export', 'bricks.rtr', '--format', 'recording', '0', '-o', 'scene/');
     const address = await serve(context, cwd);
@@ -64,7 +64,7 @@ test('marks from the page and from commands at once all survive', needsViewer, a
 });
 
 test('nothing outside the given paths is served', needsViewer, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const shown = join(folder, 'shown');
     mkdirSync(shown);
     renameSync(join(folder, 'bricks.rtr'), join(shown, 'bricks.rtr'));
@@ -78,7 +78,7 @@ test('nothing outside the given paths is served', needsViewer, async (context) =
 });
 
 test('a bad request is told its cause', needsViewer, async (context) => {
-    const address = await serve(context, demoFolder(context));
+    const address = await serve(context, demoCopy(context));
     for (const [route, cause] of [
         ['picture?trace=bricks.rtr&frame=9999', /9999/],
         ['frames?trace=bricks.rtr&from=x&to=3', /from/],
@@ -91,7 +91,7 @@ test('a bad request is told its cause', needsViewer, async (context) => {
 });
 
 test('a port that is taken is named', needsViewer, async (context) => {
-    const folder = demoFolder(context);
+    const folder = demoCopy(context);
     const { port } = new URL(await serve(context, folder));
     const { status, stderr } = retrace(folder, 'view', '--port', port);
     assert.equal(status, 2);

@@ -1,5 +1,5 @@
 /* The route that says where two traces part. */
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/base/text.h"
 #include "trace/compare/diff.h"
 

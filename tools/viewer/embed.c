@@ -2,6 +2,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#define PAGE_FOLDER "viewer/page"
+
+/* What follows the page's folder. The source tree may itself lie in a folder of that name. */
+static const char *url_of(const char *path)
+{
+    for (const char *found; (found = strstr(path, PAGE_FOLDER));)
+        path = found + strlen(PAGE_FOLDER);
+    return path;
+}
+
 int main(int argc, char **argv)
 {
     puts("#include \"tools/viewer/page.h\"");
@@ -19,7 +29,7 @@ int main(int argc, char **argv)
     }
     puts("const view_page_file view_page_files[] = {");
     for (int i = 1; i < argc; i++)
-        printf("{\"%s\", file_%d, sizeof file_%d - 1},\n", strrchr(argv[i], '/'), i, i);
+        printf("{\"%s\", file_%d, sizeof file_%d - 1},\n", url_of(argv[i]), i, i);
     puts("{0}};");
     return fflush(stdout) != 0;
 }

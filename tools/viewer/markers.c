@@ -1,5 +1,5 @@
 /* The route that adds, moves, renames and removes a marker. */
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/formats/open.h"
 #include "trace/store/store.h"
 

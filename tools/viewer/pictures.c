@@ -3,7 +3,7 @@
 
 #include "replay/replay.h"
 #include "tools/viewer/replayer.h"
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/base/os/clock.h"
 #include "trace/model/names.h"
 

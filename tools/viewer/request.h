@@ -1,4 +1,4 @@
-/* What a route is given and what it answers, without HTTP's plumbing. docs/viewer.md lists the routes. */
+/* What a route is given and what it answers, without HTTP's plumbing. */
 #ifndef RTR_TOOLS_VIEWER_REQUEST_H
 #define RTR_TOOLS_VIEWER_REQUEST_H
 
@@ -14,12 +14,6 @@ typedef struct view_request {
     rtr_buffer png;
     rtr_error error;
 } view_request;
-
-/* It is called with the library's lock held, and returns with it held. */
-typedef bool view_route(view_request *request);
-
-view_route view_get_traces, view_get_trace, view_get_frames, view_get_plot, view_get_change, view_get_diff,
-    view_get_picture, view_post_marker;
 
 /* NULL when it was not given. */
 const char *view_argument(const view_request *request, const char *key);

@@ -1,7 +1,7 @@
 #include "tools/viewer/server.h"
 
 #include "tools/viewer/page.h"
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/base/os/sockets.h"
 
 #include <microhttpd.h>
@@ -10,17 +10,6 @@
 
 /* A request names every watched value, and a game can have thousands of notes. */
 enum { REQUEST_MEMORY = 1 << 20, MOST_CONNECTIONS = 128, IDLE_SECONDS = 120 };
-
-static const struct {
-    const char *method;
-    const char *url;
-    view_route *answer;
-} routes[] = {
-    {"GET", "/api/traces", view_get_traces},   {"GET", "/api/trace", view_get_trace},
-    {"GET", "/api/frames", view_get_frames},   {"GET", "/api/plot", view_get_plot},
-    {"GET", "/api/change", view_get_change},   {"GET", "/api/diff", view_get_diff},
-    {"GET", "/api/picture", view_get_picture}, {"POST", "/api/marker", view_post_marker},
-};
 
 static const rtr_option common_headers[] = {
     {"Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -180,9 +169,9 @@ static enum MHD_Result handle(void *user, struct MHD_Connection *connection, con
         return send_error(connection, MHD_HTTP_FORBIDDEN, refused);
     if (strcmp(method, "HEAD") == 0)
         method = "GET";
-    for (size_t i = 0; i < RTR_COUNT(routes); i++)
-        if (strcmp(url, routes[i].url) == 0 && strcmp(method, routes[i].method) == 0)
-            return send_route(user, connection, routes[i].answer);
+    view_route *route = view_find_route(method, url);
+    if (route)
+        return send_route(user, connection, route);
     for (const view_page_file *file = view_page_files; file->url; file++)
         if (strcmp(strcmp(url, "/") ? url : "/index.html", file->url) == 0 && strcmp(method, "GET") == 0)
             return send_file(connection, file);

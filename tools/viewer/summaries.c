@@ -1,6 +1,6 @@
 /* The routes that describe traces: the list, and all about one. */
 #include "tools/viewer/achievements.h"
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/base/hash.h"
 #include "trace/base/os/clock.h"
 #include "trace/formats/playtest/playtest.h"

@@ -1,6 +1,6 @@
 /* The routes that follow values through time. A track is anything that has a number on every frame. */
 #include "tools/viewer/achievements.h"
-#include "tools/viewer/request.h"
+#include "tools/viewer/routes.h"
 #include "trace/query/value.h"
 
 #include <math.h>

@@ -25,14 +25,25 @@
  * @typedef {Record<string, string | number | string[] | undefined>} Query
  */
 
-/** @param {string} route @param {Query} query @param {string} [method] */
-export async function request(route, query, method) {
+/** `returns` counts the times that the server has come back, after which whatever failed is worth asking again. */
+export const connection = { isLost: false, returns: 0 };
+
+/** @param {string} route @param {Query} query */
+export function addressOf(route, query) {
     const words = new URLSearchParams();
     for (const [key, values] of Object.entries(query))
         for (const value of [values ?? []].flat()) words.append(key, String(value));
-    const response = await fetch(`/api/${route}?${words}`, { method }).catch(() => {
+    return `/api/${route}?${words}`;
+}
+
+/** @param {string} route @param {Query} query @param {string} [method] */
+export async function request(route, query, method) {
+    const response = await fetch(addressOf(route, query), { method }).catch(() => {
+        connection.isLost = true;
         throw new Error('The viewer has stopped.');
     });
+    if (connection.isLost) connection.returns++;
+    connection.isLost = false;
     if (!response.ok) throw new Error((await response.json()).error);
     return response;
 }

@@ -38,20 +38,22 @@ const plots = new WeakMap();
  * The last plot that came, which serves until the right one does.
  * @param {import('./side.js').Side} side @param {string} value @param {Scale} scale
  */
-function plotOf(side, value, { from: left, to, step }) {
-    const { first_frame: first, last_frame: last, version, set } = side.info;
+function plotOf(side, value, scale) {
+    const { step } = scale;
+    const [left, to] = [scale.from + side.shift, scale.to + side.shift];
+    const { first_frame: first, last_frame: last, set } = side.info;
     const own = plots.get(side) ?? new Map();
     const entry = own.get(value) ?? { key: '', busy: false };
     plots.set(side, own.set(value, entry));
     const from = Math.max(first, Math.floor(left / step) * step);
     const count = Math.ceil((Math.min(to, last + 1) - from) / step);
-    const key = [from, step, count, version, set.version, Math.min(to, last)].join();
+    const key = [from, step, count, side.stamp, side.shift, set.version, Math.min(to, last)].join();
     if (entry.key !== key && !entry.busy && count > 0) {
         Object.assign(entry, { key, busy: true });
         get('plot', { trace: side.name, value, from, step, count })
             .catch(() => undefined)
             .then((plot) => {
-                Object.assign(entry, { plot, busy: false });
+                Object.assign(entry, { plot: plot && { ...plot, from: plot.from - side.shift }, busy: false });
                 repaint();
             });
     }
@@ -108,7 +110,7 @@ function achievementLanes(side) {
         pen.textAlign = 'center';
         for (const { id, triggered_frame: frame } of side.info.set.achievements) {
             pen.fillStyle = colour(id === achievement.id ? 'triggered' : 'dim');
-            if (frame !== null) pen.fillText('◆', scale.x(frame + 0.5), 11.5);
+            if (frame !== null) pen.fillText('◆', scale.x(frame - side.shift + 0.5), 11.5);
         }
     };
     return [{ label: achievement.title || String(achievement.id), height: 22, draw }];

@@ -1,16 +1,23 @@
-// Each panel paints itself from the session. This file keeps the session fed.
-import { resultValues } from './achievement.js';
-import './difference.js';
+// Each part of the page paints itself from the session. This file lists the parts, and keeps the session fed.
+import './transport.js';
 import { complain } from './dom.js';
 import { refreshLibrary } from './library.js';
 import './markers.js';
+import { achievementPanel, resultValues } from './panels/achievement.js';
+import { comparisonPanel } from './panels/difference.js';
+import { shownValues } from './panels/values.js';
 import './screens.js';
-import { onPaint, open, openAddress, refresh, session } from './session.js';
-import './transport.js';
-import { shownValues } from './values.js';
+import { frameOf, onPaint, open, openAddress, refresh, session } from './session.js';
+import { showPanels } from './tabs.js';
+import './frame.js';
 
 const TRACE_MILLISECONDS = 400;
 const LIBRARY_MILLISECONDS = 2000;
+
+showPanels([
+    comparisonPanel,
+    achievementPanel,
+]);
 
 /** @param {() => Promise<boolean | void>} work Gives true when there is more to do at once. @param {number} pause */
 async function repeat(work, pause) {
@@ -22,7 +29,7 @@ async function repeat(work, pause) {
 
 onPaint(() => {
     const values = ['pad.0', 'pad.1', 'pad.2', 'pad.3', ...resultValues(), ...shownValues()];
-    for (const side of session.sides) side.fetchAround(session.frame, values, session.achievement);
+    for (const side of session.sides) side.fetchAround(frameOf(side), values, session.achievement);
 });
 
 window.addEventListener('hashchange', openAddress);

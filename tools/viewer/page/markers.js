@@ -1,6 +1,7 @@
 // The first trace's markers: adding, renaming and removing them.
 import { request } from './api.js';
 import { byId, complain, fieldById, make, whenChanged } from './dom.js';
+import { addKeys } from './keys.js';
 import { onPaint, seek, session } from './session.js';
 
 const list = byId('marker-list');
@@ -47,6 +48,8 @@ byId('marker-form').onsubmit = (event) => {
         nameField.blur();
     }, complain);
 };
+
+addKeys('M', 'Mark this frame. Double-click a marker to rename it.', { m: () => nameField.focus() });
 
 onPaint(() => {
     if (!session.sides.length) return;

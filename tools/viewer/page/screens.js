@@ -2,7 +2,7 @@
 import { entryAt, request } from './api.js';
 import { byId, make, setText, whenChanged } from './dom.js';
 import { buttonsOf, plural, shortNames } from './format.js';
-import { onPaint, session } from './session.js';
+import { frameOf, onPaint, session } from './session.js';
 
 /** @typedef {{ source: string, frame: number, reason?: string }} About */
 
@@ -47,11 +47,11 @@ class Screen {
 
     /** One request at a time, always for the newest frame, so that a held key builds no queue. */
     async #showPicture() {
-        const wanted = () => `${this.side.info.version} ${session.frame}`;
+        const wanted = () => `${this.side.stamp} ${frameOf(this.side)} ${this.side.has(frameOf(this.side))}`;
         if (this.#busy) return;
         this.#busy = true;
         while (this.#shown !== wanted() && this.figure.isConnected) {
-            const [key, { frame }] = [wanted(), session];
+            const [key, frame] = [wanted(), frameOf(this.side)];
             const [about, bitmap] = await this.#fetch(frame);
             setText(this.caption, caption(about, frame));
             this.caption.title = about.reason ?? '';
@@ -67,15 +67,16 @@ class Screen {
     }
 
     paint() {
-        const frames = this.side.framesAt(session.frame);
+        const frame = frameOf(this.side);
+        const frames = this.side.framesAt(frame);
         const held = ['pad.0', 'pad.1', 'pad.2', 'pad.3'].flatMap((column, port) =>
-            buttonsOf(Number(entryAt(frames?.values[column], session.frame)?.[1])).map(
+            buttonsOf(Number(entryAt(frames?.values[column], frame)?.[1])).map(
                 ({ name }) => `${port ? `P${port + 1}:` : ''}${name}`,
             ),
         );
         this.pad.hidden = !this.side.info.columns.some(({ name }) => name === 'pad.0');
         setText(this.pad, held.join(' + '));
-        setText(this.presence, entryAt(frames?.presence, session.frame)?.[1] ?? '');
+        setText(this.presence, entryAt(frames?.presence, frame)?.[1] ?? '');
         this.#showPicture();
     }
 }

@@ -13,6 +13,10 @@ export const session = {
     /** @type {string[]} */
     watches: [],
     selected: '',
+    /** The id of the panel in front. */
+    tab: '',
+    /** @type {{ from: number, to: number } | undefined} The selected frames, both ends included. */
+    span: undefined,
     /** @type {import('./api.js').Difference | undefined} */
     difference: undefined,
 };
@@ -43,6 +47,7 @@ function writeAddress() {
     words.set('frame', String(session.frame));
     if (session.achievement !== undefined) words.set('achievement', String(session.achievement));
     if (session.selected) words.set('selected', session.selected);
+    if (session.tab) words.set('tab', session.tab);
     for (const watch of session.watches) words.append('watch', watch);
     history.replaceState(null, '', `#${words}`);
 }
@@ -55,11 +60,28 @@ export function update(changes) {
     addressTimer = window.setTimeout(writeAddress, ADDRESS_DELAY_MILLISECONDS);
 }
 
-export const firstFrame = () => Math.min(...session.sides.map((side) => side.info.first_frame));
-export const lastFrame = () => Math.max(...session.sides.map((side) => side.info.last_frame));
+export const firstFrame = () => Math.min(...session.sides.map((side) => side.info.first_frame - side.shift));
+export const lastFrame = () => Math.max(...session.sides.map((side) => side.info.last_frame - side.shift));
+
+/** The side's own frame at the playhead. @param {Side} side */
+export const frameOf = (side) => session.frame + side.shift;
 
 /** @param {number} frame */
-export const seek = (frame) => update({ frame: Math.max(firstFrame(), Math.min(lastFrame(), Math.round(frame))) });
+const nearestFrame = (frame) => Math.max(firstFrame(), Math.min(lastFrame(), Math.round(frame)));
+
+/** @param {number} frame */
+export const seek = (frame) => update({ frame: nearestFrame(frame) });
+
+/** Stops playing, and goes there. @param {number | null | undefined} frame @param {string} [otherwise] */
+export function goTo(frame, otherwise = '') {
+    update({ playing: false });
+    if (typeof frame === 'number') seek(frame);
+    else complain(otherwise);
+}
+
+/** The ends may come in either order. @param {number} one @param {number} other */
+export const selectSpan = (one, other) =>
+    update({ span: { from: nearestFrame(Math.min(one, other)), to: nearestFrame(Math.max(one, other)) } });
 
 /** Pins a value, and makes it the one that is plotted and followed. @param {string} name */
 export const watch = (name) => update({ watches: [...new Set([...session.watches, name])], selected: name });
@@ -78,7 +100,8 @@ export async function open(names, frame) {
     );
     const difference = await compare(sides);
     if (opening !== openings) return;
-    update({ sides, difference, playing: false });
+    update({ sides, difference, playing: false, span: undefined });
+    if (difference && frame === undefined) update({ tab: 'comparison' });
     const { achievements } = sides[0].info.set;
     if (!chosenAchievement())
         update({ achievement: (achievements.find((each) => each.triggered_frame !== null) ?? achievements[0])?.id });
@@ -94,6 +117,7 @@ export async function openAddress() {
     update({
         watches: words.getAll('watch'),
         selected: words.get('selected') ?? '',
+        tab: words.get('tab') ?? '',
         achievement: number('achievement'),
     });
     await open(words.getAll('trace').slice(0, 2), number('frame')).catch(complain);

@@ -1,6 +1,6 @@
 // One open trace, and what has been fetched of it. Values come a window at a time, ahead of need, so that a step
 // waits for nothing.
-import { get } from './api.js';
+import { connection, get } from './api.js';
 import { complain } from './dom.js';
 
 /** @typedef {import('./api.js').Frames} Frames */
@@ -12,12 +12,20 @@ export class Side {
     /** @type {Map<number, { key: string, frames?: Frames }>} */
     #windows = new Map();
     #busy = false;
+    #refreshedStamp = '';
+    /** In a shifted comparison, how far its own frames are ahead of the timeline's. */
+    shift = 0;
 
     /** @param {string} name @param {import('./api.js').Info} info @param {() => void} onNews */
     constructor(name, info, onNews) {
         this.name = name;
         this.info = info;
         this.onNews = onNews;
+    }
+
+    /** It changes when what has been fetched no longer holds, but not as a recording grows. */
+    get stamp() {
+        return `${this.info.version} ${connection.returns}`;
     }
 
     get framesPerSecond() {
@@ -39,8 +47,9 @@ export class Side {
 
     async refresh() {
         const info = await get('trace', { trace: this.name, seen: this.info.revision });
-        if (!info) return;
-        this.info = info;
+        if (!info && this.stamp === this.#refreshedStamp) return;
+        this.info = info ?? this.info;
+        this.#refreshedStamp = this.stamp;
         this.onNews();
     }
 
@@ -52,13 +61,13 @@ export class Side {
     /** @param {number} frame @param {string[]} values @param {number | undefined} achievement */
     async fetchAround(frame, values, achievement) {
         if (this.#busy || !this.has(frame)) return;
-        const { first_frame: first, last_frame: last, version, set } = this.info;
+        const { first_frame: first, last_frame: last, set } = this.info;
         const here = Math.floor(frame / WINDOW);
         for (const index of [here, here + 1, here - 1]) {
             // It begins a frame early, to show whether its first frame changed anything.
             const from = Math.max(first, index * WINDOW - 1);
             const to = Math.min(last, (index + 1) * WINDOW - 1);
-            const key = JSON.stringify([to, version, set.version, values, achievement]);
+            const key = JSON.stringify([to, this.stamp, set.version, values, achievement]);
             if (to < first || index * WINDOW > last || this.#windows.get(index)?.key === key) continue;
             this.#busy = true;
             const frames = await get('frames', { trace: this.name, from, to, value: values, achievement }).catch(

@@ -1,7 +1,7 @@
 // The timeline's ruler, markers and playhead, and scrubbing and zooming on it.
 import { byId } from './dom.js';
 import { colour, listLanes } from './lanes.js';
-import { firstFrame, lastFrame, onPaint, repaint, seek, session, update } from './session.js';
+import { firstFrame, lastFrame, onPaint, repaint, seek, selectSpan, session, update } from './session.js';
 
 /** @typedef {import('./lanes.js').Scale} Scale */
 
@@ -17,6 +17,8 @@ const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 /** An infinite span fits the whole trace, however it grows. */
 const view = { from: 0, span: Infinity, sides: session.sides, frame: -1 };
 let drawIsDue = false;
+/** @type {number | undefined} Where a drag that selects a span began. */
+let anchor;
 
 const plotWidth = () => Math.max(1, canvas.clientWidth - GUTTER - MARGIN);
 
@@ -81,6 +83,14 @@ function drawMarkers({ x }, height) {
     });
 }
 
+/** @param {Scale} scale @param {number} height */
+function drawSpan({ x }, height) {
+    const { span } = session;
+    if (!span) return;
+    pen.fillStyle = colour('chosen');
+    pen.fillRect(x(span.from), 0, Math.max(2, x(span.to + 1) - x(span.from)), height);
+}
+
 /** @param {number} left @param {number} width @param {number} top @param {() => void} paint */
 function within(left, width, top, paint) {
     pen.save();
@@ -117,6 +127,7 @@ function draw() {
         top += lane.height;
     }
     inPlot(0, () => {
+        drawSpan(scale, height);
         drawMarkers(scale, height);
         const parting = session.difference?.first_frame ?? null;
         if (parting !== null) rule('bad', scale.x(parting), 0, height, 2);
@@ -136,6 +147,8 @@ function scrub(event) {
     canvas.setPointerCapture(event.pointerId);
     update({ playing: false });
     seek(Math.floor(frameUnder(event)));
+    if (event.type === 'pointerdown') anchor = event.shiftKey ? session.frame : undefined;
+    if (anchor !== undefined) selectSpan(anchor, session.frame);
 }
 
 canvas.onpointerdown = canvas.onpointermove = scrub;

@@ -2,7 +2,8 @@
 import { get } from './api.js';
 import { byId, complain, fieldById, setText } from './dom.js';
 import { clock } from './format.js';
-import { chosenAchievement, firstFrame, lastFrame, onPaint, seek, session, update } from './session.js';
+import { addKeys, pressKey } from './keys.js';
+import { firstFrame, frameOf, goTo, lastFrame, onPaint, seek, session, update } from './session.js';
 import { zoom } from './timeline.js';
 
 const frameField = fieldById('frame');
@@ -25,22 +26,18 @@ function togglePlay() {
     });
 }
 
-/** @param {number | null | undefined} frame @param {string} [otherwise] */
-function goTo(frame, otherwise = '') {
-    update({ playing: false });
-    if (typeof frame === 'number') seek(frame);
-    else complain(otherwise);
-}
-
 /** @param {boolean} backwards */
 async function goToChange(backwards) {
-    const { selected: value, frame } = session;
+    const { selected: value } = session;
     if (!value) return complain('Select a value first.');
-    const asked = session.sides.filter((side) => side.has(frame));
+    const asked = session.sides.filter((side) => side.has(frameOf(side)));
+    const direction = backwards ? { backwards: '' } : {};
     const answers = await Promise.all(
-        asked.map((side) => get('change', { trace: side.name, value, frame, backwards: backwards ? '' : undefined })),
+        asked.map((side) => get('change', { trace: side.name, value, frame: frameOf(side), ...direction })),
     );
-    const frames = answers.flatMap((answer) => answer.frame ?? []).sort((a, b) => a - b);
+    const frames = answers
+        .flatMap(({ frame }, index) => (frame === null ? [] : [frame - asked[index].shift]))
+        .sort((a, b) => a - b);
     return goTo(frames.at(backwards ? -1 : 0), `${value} does not change ${backwards ? 'before' : 'after'} this.`);
 }
 
@@ -49,14 +46,14 @@ const markedFrames = () => Object.values(session.sides[0].info.markers).sort((a,
 /** @param {{ ctrlKey: boolean, shiftKey: boolean }} event */
 const stride = ({ ctrlKey, shiftKey }) => (ctrlKey ? 60 : shiftKey ? 10 : 1);
 
-/** @type {Record<string, (event: { ctrlKey: boolean, shiftKey: boolean }) => unknown>} */
-const keys = {
+addKeys('← →', 'One frame; with Shift 10, with Ctrl 60', {
     arrowleft: (event) => goTo(session.frame - stride(event)),
     arrowright: (event) => goTo(session.frame + stride(event)),
-    ' ': togglePlay,
-    home: () => goTo(firstFrame()),
-    end: () => goTo(lastFrame()),
-    n: ({ shiftKey }) => goToChange(shiftKey).catch(complain),
+});
+addKeys('Space', 'Play or pause', { ' ': togglePlay });
+addKeys('Home, End', 'The first and last frames', { home: () => goTo(firstFrame()), end: () => goTo(lastFrame()) });
+addKeys('N, Shift+N', "The selected value's next and previous change", { n: ({ shiftKey }) => goToChange(shiftKey) });
+addKeys('[ ]', 'The previous and next marker', {
     '[': () =>
         goTo(
             markedFrames().findLast((frame) => frame < session.frame),
@@ -67,39 +64,16 @@ const keys = {
             markedFrames().find((frame) => frame > session.frame),
             'There is no later marker.',
         ),
-    t: () => goTo(chosenAchievement()?.triggered_frame, 'The achievement has no certain trigger in this trace.'),
-    d: () => goTo(session.difference?.first_frame, 'There is no difference to go to.'),
-    m: () => byId('marker-name').focus(),
-    w: () => byId('watch').focus(),
+});
+addKeys('+ − 0', 'Zoom the timeline in, out and to fit. The wheel zooms too, and pans with Shift.', {
     '+': () => zoom(0.5),
     '=': () => zoom(0.5),
     '-': () => zoom(2),
     0: () => zoom(Infinity),
-    '?': () => /** @type {HTMLDialogElement} */ (byId('help')).showModal(),
-};
-
-document.addEventListener('keydown', (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const key = event.key.toLowerCase();
-    if (key === 'escape') target.blur();
-    // Some keyboards type brackets with AltGr, which arrives as Ctrl and Alt.
-    const isShortcut = event.metaKey || ((event.altKey || event.ctrlKey) && !event.getModifierState('AltGraph'));
-    const isBrowsers = isShortcut && !(event.ctrlKey && key.startsWith('arrow'));
-    if (target.closest('input, select, dialog') || isBrowsers || !session.sides.length || !Object.hasOwn(keys, key))
-        return;
-    event.preventDefault();
-    keys[key](event);
 });
 
-const buttons = {
-    'to-start': 'home',
-    back: 'arrowleft',
-    play: ' ',
-    forward: 'arrowright',
-    'to-end': 'end',
-    'help-button': '?',
-};
-for (const [id, key] of Object.entries(buttons)) byId(id).onclick = keys[key];
+const buttons = { 'to-start': 'home', back: 'arrowleft', play: ' ', forward: 'arrowright', 'to-end': 'end' };
+for (const [id, key] of Object.entries(buttons)) byId(id).onclick = (event) => pressKey(key, event);
 
 frameField.onchange = () => {
     const when = frameField.value.trim();

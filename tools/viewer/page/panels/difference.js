@@ -1,7 +1,11 @@
 // Where two traces part. Each place is a button that goes there and watches it.
-import { byId, make, setText, whenChanged } from './dom.js';
-import { addressText, plural } from './format.js';
-import { onPaint, seek, session, watch } from './session.js';
+import { make, setText, whenChanged } from '../dom.js';
+import { addressText, plural } from '../format.js';
+import { addKeys } from '../keys.js';
+import { goTo, seek, session, watch } from '../session.js';
+
+const summary = make('p', { id: 'difference-summary' });
+const list = make('ul', { id: 'difference-list', className: 'scroll code' });
 
 /** @param {string} label @param {number} frame @param {string} [value] */
 function makePlace(label, frame, value) {
@@ -13,7 +17,7 @@ function makePlace(label, frame, value) {
     return { frame, item: make('li', {}, button) };
 }
 
-/** @param {import('./api.js').Difference} difference */
+/** @param {import('../api.js').Difference} difference */
 function summarize({ comparable, cannot_tell: doubt, first_frame: frame, columns, range_count: ranges }) {
     if (!comparable) return 'These traces have no frames or no columns in common.';
     if (doubt) return `No difference was found, but retrace ${doubt}.`;
@@ -25,7 +29,6 @@ function summarize({ comparable, cannot_tell: doubt, first_frame: frame, columns
 
 const build = whenChanged(() => {
     const { difference, sides } = session;
-    byId('difference').hidden = !difference;
     if (!difference) return;
     const kindOf = (/** @type {string} */ name) => sides[0].info.columns.find((column) => column.name === name);
     const columns = difference.columns.flatMap(({ name, first_frame: frame }) => {
@@ -37,8 +40,19 @@ const build = whenChanged(() => {
         makePlace(`${addressText(address)}${size > 1 ? `+${size}` : ''}`, frame, `${addressText(address)}:u8`),
     );
     const places = [...ranges, ...columns].sort((a, b) => a.frame - b.frame);
-    setText(byId('difference-summary'), summarize(difference));
-    byId('difference-list').replaceChildren(...places.map(({ item }) => item));
+    setText(summary, summarize(difference));
+    list.replaceChildren(...places.map(({ item }) => item));
 });
 
-onPaint(() => build(session.difference));
+addKeys('D', 'The first difference', {
+    d: () => goTo(session.difference?.first_frame, 'There is no difference to go to.'),
+});
+
+/** @type {import('../tabs.js').Panel} */
+export const comparisonPanel = {
+    id: 'comparison',
+    title: 'Comparison',
+    parts: [summary, list],
+    applies: () => session.sides.length > 1,
+    paint: () => build(session.difference),
+};

@@ -1,8 +1,9 @@
 // Watched values, and then every recorded address that has a code note.
-import { entryAt } from './api.js';
-import { byId, fieldById, make, setText, whenChanged } from './dom.js';
-import { addressText, decimalText, hexText, parseValueName } from './format.js';
-import { onPaint, repaint, session, update, watch } from './session.js';
+import { entryAt } from '../api.js';
+import { byId, fieldById, make, setText, whenChanged } from '../dom.js';
+import { addressText, decimalText, hexText, parseValueName } from '../format.js';
+import { addKeys } from '../keys.js';
+import { frameOf, onPaint, repaint, session, update, watch } from '../session.js';
 
 const MOST_NOTES_SHOWN = 400;
 
@@ -62,12 +63,13 @@ const build = whenChanged(() => {
 /** @param {(typeof rows)[0]} row */
 function paintRow({ name, element, cells, hex, remark, label }) {
     const readings = session.sides.map((side, index) => {
-        const frames = side.framesAt(session.frame);
-        const [since, value] = entryAt(frames?.values[name], session.frame) ?? [];
+        const frame = frameOf(side);
+        const frames = side.framesAt(frame);
+        const [since, value] = entryAt(frames?.values[name], frame) ?? [];
         const error = frames?.errors[name];
         setText(cells[index], error ? '?' : decimalText(value));
         cells[index].title = error ?? '';
-        cells[index].classList.toggle('changed', since === session.frame && since !== side.info.first_frame);
+        cells[index].classList.toggle('changed', since === frame && since !== side.info.first_frame);
         return value;
     });
     setText(hex, hexText(readings[0]));
@@ -79,6 +81,7 @@ function paintRow({ name, element, cells, hex, remark, label }) {
 
 export const shownValues = () => rows.map(({ name }) => name);
 
+addKeys('W', 'Find a value, or watch an address or column', { w: () => field.focus() });
 field.oninput = repaint;
 byId('watch-form').onsubmit = (event) => {
     event.preventDefault();

@@ -1,0 +1,57 @@
+// The panels beside the picture. Only the one in front is painted, so only that one asks the server for anything.
+import { byId, make, whenChanged } from './dom.js';
+import { onPaint, session, update } from './session.js';
+
+/**
+ * @typedef {object} Panel
+ * @property {string} id Its name in the address, and in `session.tab`.
+ * @property {string} title
+ * @property {(Node | string)[]} parts What is in it, from the top.
+ * @property {() => boolean} [applies] Whether the open traces have anything for it. Without this, they always do.
+ * @property {() => void} paint Called after every change while it is in front, with at least one trace open.
+ */
+
+/** @type {{ panel: Panel, tab: HTMLElement, body: HTMLElement }[]} */
+let entries = [];
+
+/** @param {Panel} panel */
+function makeEntry(panel) {
+    const id = `${panel.id}-panel`;
+    const tab = make('button', { id: `${panel.id}-tab`, role: 'tab' }, panel.title);
+    tab.setAttribute('aria-controls', id);
+    tab.onclick = () => update({ tab: panel.id });
+    const body = make('section', { id, className: 'panel', role: 'tabpanel', ariaLabel: panel.title }, ...panel.parts);
+    return { panel, tab, body };
+}
+
+const offered = () => entries.filter(({ panel }) => session.sides.length > 0 && (panel.applies?.() ?? true));
+
+/** The chosen panel, or else the first that applies. */
+export const frontPanel = () => (offered().find(({ panel }) => panel.id === session.tab) ?? offered()[0])?.panel;
+
+/** @param {number} place Counts from 0, among the tabs that are shown. */
+export const chooseTab = (place) => update({ tab: offered()[place]?.panel.id ?? session.tab });
+
+const arrange = whenChanged(() => {
+    for (const entry of entries) {
+        const isFront = entry.panel === frontPanel();
+        entry.tab.hidden = !offered().includes(entry);
+        entry.tab.ariaSelected = String(isFront);
+        entry.body.hidden = !isFront;
+    }
+});
+
+/** @param {Panel[]} panels In the order of their tabs. */
+export function showPanels(panels) {
+    entries = panels.map(makeEntry);
+    byId('tabs').append(...entries.map(({ tab }) => tab));
+    byId('tabs').after(...entries.map(({ body }) => body));
+    onPaint(() => {
+        const front = frontPanel();
+        arrange(
+            front?.id,
+            offered().map(({ panel }) => panel.id),
+        );
+        front?.paint();
+    });
+}

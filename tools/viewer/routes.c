@@ -1,0 +1,28 @@
+#include "tools/viewer/routes.h"
+
+#include <string.h>
+
+static const struct {
+    const char *method;
+    const char *url;
+    view_route *answer;
+} routes[] = {
+    // clang-format off
+    {"GET", "/api/traces", view_get_traces},
+    {"GET", "/api/trace", view_get_trace},
+    {"GET", "/api/frames", view_get_frames},
+    {"GET", "/api/plot", view_get_plot},
+    {"GET", "/api/change", view_get_change},
+    {"GET", "/api/picture", view_get_picture},
+    {"POST", "/api/marker", view_post_marker},
+    {"GET", "/api/diff", view_get_diff},
+    // clang-format on
+};
+
+view_route *view_find_route(const char *method, const char *url)
+{
+    for (size_t i = 0; i < RTR_COUNT(routes); i++)
+        if (strcmp(url, routes[i].url) == 0 && strcmp(method, routes[i].method) == 0)
+            return routes[i].answer;
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* Every route. docs/viewer.md gives their arguments and answers. */
+#ifndef RTR_TOOLS_VIEWER_ROUTES_H
+#define RTR_TOOLS_VIEWER_ROUTES_H
+
+#include "tools/viewer/request.h"
+
+/* It is called with the library's lock held, and returns with it held. */
+typedef bool view_route(view_request *request);
+
+view_route view_get_traces;
+view_route view_get_trace;
+view_route view_get_frames;
+view_route view_get_plot;
+view_route view_get_change;
+view_route view_get_picture;
+view_route view_post_marker;
+view_route view_get_diff;
+
+/* NULL when there is none. */
+view_route *view_find_route(const char *method, const char *url);
+
+#endif
