@@ -2,6 +2,8 @@
 #ifndef RTR_ENGINE_PSP_COLUMNS_H
 #define RTR_ENGINE_PSP_COLUMNS_H
 
+#include "trace/model/names.h"
+
 /* Signal: the instructions run since power-on. */
 #define PSP_COLUMN_INSTRUCTIONS "psp.instructions"
 
@@ -18,7 +20,7 @@
  * stops, and every PSP_THREADS_INTERVAL frames. */
 #define PSP_COLUMN_THREADS "psp.threads"
 /* An event a frame: the pc at every PSP_SAMPLE_INTERVAL-th instruction, as little-endian 32-bit words. */
-#define PSP_COLUMN_SAMPLES "psp.samples"
+#define PSP_COLUMN_SAMPLES RTR_NAME_PSP_SAMPLES
 /* An event for each answer that the host's files gave: the operation, the guest's path, and a hash of the answer. */
 #define PSP_COLUMN_HOST "psp.host"
 /* Text: standard error, and standard output once the program prints through the "emulator:" device instead. */

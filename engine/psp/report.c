@@ -74,6 +74,33 @@ static void count_unlisted(psp_machine *psp, const psp_function *function)
         psp_host_failure(psp, NULL);
 }
 
+/* A line of the column of calls, while it is put together. */
+typedef struct call_line {
+    rtr_log_line line;
+    size_t number_count;
+    char pattern[RTR_LOG_MAX_PATTERN];
+} call_line;
+
+static inline void put_words(call_line *call, const char *words)
+{
+    size_t size = strlen(words);
+    memcpy(call->pattern + call->line.pattern_size, words, size);
+    call->line.pattern_size += size;
+}
+
+static inline void put_number(call_line *call, uint64_t number)
+{
+    call->pattern[call->line.pattern_size++] = RTR_LOG_NUMBER;
+    call->line.numbers[call->number_count++] = number;
+}
+
+static void begin_line(call_line *call, const psp_function *function)
+{
+    call->line.pattern = call->pattern;
+    call->line.pattern_size = call->number_count = 0;
+    put_words(call, function->name);
+}
+
 void psp_report_call(psp_machine *psp, const psp_function *function, const uint32_t *arguments, uint32_t result)
 {
     if (!has_room(psp, CALLS)) {
@@ -81,22 +108,35 @@ void psp_report_call(psp_machine *psp, const psp_function *function, const uint3
             count_unlisted(psp, function);
         return;
     }
-    char list[PSP_MAX_ARGUMENTS * sizeof ", ffffffff"] = "";
-    int length = 0;
-    for (unsigned i = 0; i < RTR_MIN(function->argument_count, PSP_MAX_ARGUMENTS); i++)
-        length += sprintf(list + length, i ? ", %x" : "%x", arguments[i]);
-    if (psp->syscall.blocked)
-        emit_line(psp, CALLS, "%s(%s) waits", function->name, list);
-    else
-        emit_line(psp, CALLS, "%s(%s) = %" PRIx64, function->name, list,
-                  (uint64_t)psp->syscall.high_result << 32 | result);
+    call_line call;
+    begin_line(&call, function);
+    put_words(&call, "(");
+    for (unsigned i = 0; i < RTR_MIN(function->argument_count, PSP_MAX_ARGUMENTS); i++) {
+        if (i)
+            put_words(&call, ", ");
+        put_number(&call, arguments[i]);
+    }
+    if (psp->syscall.blocked) {
+        put_words(&call, ") waits");
+    } else {
+        put_words(&call, ") = ");
+        put_number(&call, psp_wide(result, psp->syscall.high_result));
+    }
+    rtr_writer_emit_line(psp->writer, report_of(psp)->columns[CALLS], &call.line);
 }
 
 void psp_report_return(psp_machine *psp, uint32_t nid, uint32_t thread, uint32_t result)
 {
     const psp_function *function = psp_function_find(psp, nid);
-    if (function && has_room(psp, CALLS))
-        emit_line(psp, CALLS, "%s returns %x to %x", function->name, result, thread);
+    if (!function || !has_room(psp, CALLS))
+        return;
+    call_line call;
+    begin_line(&call, function);
+    put_words(&call, " returns ");
+    put_number(&call, result);
+    put_words(&call, " to ");
+    put_number(&call, thread);
+    rtr_writer_emit_line(psp->writer, report_of(psp)->columns[CALLS], &call.line);
 }
 
 void psp_report_switch(psp_machine *psp, const psp_thread *thread)
@@ -292,6 +332,7 @@ static void attach(psp_machine *psp, rtr_writer *writer)
     report *state = report_of(psp);
     for (size_t i = 0; i < EVENT_COLUMNS; i++)
         state->columns[i] = rtr_writer_add_events(writer, names[i]);
+    rtr_writer_flag(writer, state->columns[CALLS], RTR_COLUMN_LOG);
     rtr_writer_flag(writer, state->columns[SCREENSHOT], RTR_COLUMN_ASIDE);
     state->instructions = rtr_writer_add_signal(writer, PSP_COLUMN_INSTRUCTIONS);
     rtr_writer_set(writer, state->instructions, (int64_t)psp->cpu.instructions);

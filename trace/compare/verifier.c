@@ -58,6 +58,7 @@ struct rtr_verifier {
     const rtr_choice *choice;
     bool started;
     bool has_gap;
+    rtr_event_chunk lines;
     size_t count;
     pairing pairs[]; /* by the trace's column */
 };
@@ -236,6 +237,8 @@ void rtr_verifier_close(rtr_verifier *verifier)
         free(pair->memory_check.bytes);
         rtr_running_reader_close(&pair->running);
     }
+    if (verifier)
+        rtr_event_chunk_free(&verifier->lines);
     free(verifier);
 }
 
@@ -366,15 +369,40 @@ static bool check_event(pairing *pair, uint64_t frame, const rtr_record *record,
     return !recorded || rtr_lookahead_pass(&pair->ahead, error);
 }
 
-static bool check_record(pairing *pair, uint64_t frame, const rtr_record *record, rtr_error *error)
+static bool check_event_record(pairing *pair, uint64_t frame, const rtr_record *record, rtr_error *error)
 {
+    if (pair->how == CHECKED_EVENTS)
+        pair->events_hash = rtr_copy_hash_event(pair->events_hash, record->body, (size_t)record->first);
+    return pair->how != EVENTS || check_event(pair, frame, record, error);
+}
+
+/* Lines are compared as text, which is how format version 1 has them, and what their check values are made from. */
+static bool check_log(rtr_verifier *verifier, pairing *pair, uint64_t frame, const rtr_record *record, rtr_error *error)
+{
+    rtr_event_chunk *lines = &verifier->lines;
+    if (record->column != pair->live || (pair->how != EVENTS && pair->how != CHECKED_EVENTS))
+        return true;
+    if (!rtr_log_decode(record->body, record->size, frame, frame, lines, error))
+        return false;
+    for (const rtr_event *line = lines->events.items; line != RTR_ARRAY_END(lines->events); line++) {
+        rtr_record event = {RTR_RECORD_EVENT, record->column, line->size, .body = lines->bytes.data + line->body,
+                            .size = line->size};
+        if (!check_event_record(pair, frame, &event, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_record(rtr_verifier *verifier, pairing *pair, uint64_t frame, const rtr_record *record,
+                         rtr_error *error)
+{
+    if (record->kind == RTR_RECORD_LOG)
+        return check_log(verifier, pair, frame, record, error);
     if (record->kind == RTR_RECORD_MEMORY)
         check_rows(pair, record);
     if (record->kind != RTR_RECORD_EVENT || record->column != pair->live)
         return true;
-    if (pair->how == CHECKED_EVENTS)
-        pair->events_hash = rtr_copy_hash_event(pair->events_hash, record->body, (size_t)record->first);
-    return pair->how != EVENTS || check_event(pair, frame, record, error);
+    return check_event_record(pair, frame, record, error);
 }
 
 static void report(rtr_desync *desync, rtr_mismatch mismatch)
@@ -503,7 +531,7 @@ bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *e
     rtr_reader reader = rtr_reader_of(journal->data, journal->size);
     for (rtr_record record; rtr_journal_next(&reader, &record);)
         for (size_t i = 0; record.kind != RTR_RECORD_SIGNAL && i < verifier->count; i++)
-            if (!check_record(&verifier->pairs[i], frame, &record, error))
+            if (!check_record(verifier, &verifier->pairs[i], frame, &record, error))
                 return false;
     for (rtr_column column = 0; column < verifier->count; column++)
         if (!conclude(verifier, column, desync, error))

@@ -24,6 +24,8 @@ enum rtr_column_flags {
     RTR_COLUMN_ASIDE = 1,
     /* The machine's savestates do not carry it, so it is compared only between runs with the same start. */
     RTR_COLUMN_UNRESTORED = 2,
+    /* Its events are lines of text, which are stored as columns of numbers: see trace/codec/log.h. */
+    RTR_COLUMN_LOG = 4,
 };
 
 typedef struct rtr_range {

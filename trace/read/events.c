@@ -1,12 +1,25 @@
+#include "trace/codec/log.h"
 #include "trace/read/lookahead.h"
 #include "trace/read/source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+static bool load_log(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error)
+{
+    rtr_buffer contents = {0};
+    bool ok = rtr_trace_load_chunk(trace, chunk, &contents, error);
+    if (ok && !rtr_log_decode(contents.data, contents.size, chunk->first, chunk->last, events, error))
+        ok = rtr_trace_fail_in_chunk(trace, chunk, error);
+    rtr_buffer_free(&contents);
+    return ok;
+}
+
 bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error)
 {
     events->events.count = 0;
+    if (trace->header.columns.items[chunk->column].flags & RTR_COLUMN_LOG)
+        return load_log(trace, chunk, events, error);
     return rtr_trace_load_chunk(trace, chunk, &events->bytes, error) &&
            (rtr_events_parse(events, chunk, error) || rtr_trace_fail_in_chunk(trace, chunk, error));
 }

@@ -2,6 +2,7 @@
 #ifndef RTR_TRACE_WRITE_EMIT_H
 #define RTR_TRACE_WRITE_EMIT_H
 
+#include "trace/codec/log.h"
 #include "trace/model/header.h"
 #include "trace/write/running_hash.h"
 
@@ -39,11 +40,16 @@ rtr_column rtr_writer_add_ranges(rtr_writer *writer, const char *name, const rtr
                                  const uint8_t *bytes);
 /* The column's bytes are now at another place. */
 void rtr_writer_move_memory(rtr_writer *writer, rtr_column column, const uint8_t *bytes);
+/* As the member of a region, for the bytes that the column was given. */
+void rtr_writer_follow_dirty(rtr_writer *writer, rtr_column column, uint8_t *dirty);
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags);
 /* Both before the first frame ends. An area goes over the console's: RTR_AREA_NOTHING where this cartridge has no RAM,
  * or RTR_AREA_MISSING to say why something is not recorded. */
 void rtr_writer_set_map(rtr_writer *writer, const rtr_map *map);
 void rtr_writer_add_area(rtr_writer *writer, const rtr_area *area);
+
+/* The quick way to emit to a column with the flag RTR_COLUMN_LOG. rtr_writer_emit has to split its text first. */
+void rtr_writer_emit_line(rtr_writer *writer, rtr_column log, const rtr_log_line *line);
 
 /* A signal of check values, which is given a hash for each frame. The writer keeps its running hashes as well. */
 rtr_column rtr_writer_add_check(rtr_writer *writer, const char *name, unsigned flags);

@@ -15,6 +15,7 @@ typedef enum rtr_record_kind {
     RTR_RECORD_EVENT,  /* `first` is its size; the body is as in an event chunk */
     RTR_RECORD_BLOCK,  /* part of a large event */
     RTR_RECORD_CHUNK,  /* a stream's chunk, from tick `first` to `last` */
+    RTR_RECORD_LOG,    /* a frame's lines of a log; the body is as a chunk of that one frame */
 } rtr_record_kind;
 
 typedef struct rtr_record {

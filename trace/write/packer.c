@@ -18,6 +18,8 @@ enum {
     LIGHT_BLOCKS = 128 << 10,
     LIGHT_STREAM_CHUNK = 16 << 10,
     MEDIUM_FACTOR = 3,
+    /* A log weighs this many times less than its text, which bounds what a reader has to expand. */
+    LOG_TEXT_PER_WEIGHT = 32,
     LEVEL_QUICK = 1,
     LEVEL_HEAVY = 3,
     LEVEL_MEDIUM = 9,
@@ -35,6 +37,7 @@ typedef struct column_state {
     int64_t value; /* a signal's latest */
     rtr_series series;
     rtr_event_chunk events;
+    rtr_log *log;
 } column_state;
 
 struct rtr_span_packer {
@@ -92,6 +95,7 @@ void rtr_span_packer_close(rtr_span_packer *packer)
         free(state->start);
         rtr_series_free(&state->series);
         rtr_event_chunk_free(&state->events);
+        rtr_log_free(state->log);
     }
     free(packer->columns);
     ZSTD_freeCCtx(packer->compressor);
@@ -162,11 +166,22 @@ static bool pack_memory(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *err
     return true;
 }
 
+static bool pack_log(rtr_span_packer *packer, rtr_chunk chunk, rtr_log *log, rtr_error *error)
+{
+    if (rtr_log_is_empty(log))
+        return true;
+    rtr_log_encode(log, chunk.first, &packer->contents);
+    rtr_log_clear(log);
+    return add_encoded(packer, chunk, error);
+}
+
 static bool pack_column(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *error)
 {
     column_state *state = &packer->columns[chunk.column];
     if (state->groups)
         return pack_memory(packer, chunk, error);
+    if (state->log)
+        return pack_log(packer, chunk, state->log, error);
     if (state->series.count)
         rtr_signal_encode(&state->series, 1, &packer->contents);
     else if (state->events.events.count)
@@ -251,6 +266,19 @@ static bool take_event(rtr_span_packer *packer, const rtr_record *record, rtr_er
                : rtr_fail_memory(error);
 }
 
+static bool take_log(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
+{
+    rtr_log **log = &packer->columns[record->column].log;
+    if (!*log)
+        *log = rtr_log_create();
+    if (!*log)
+        return rtr_fail_memory(error);
+    size_t before = rtr_log_text_size(*log);
+    bool ok = rtr_log_add_encoded(*log, packer->frame, record->body, record->size, error);
+    packer->weight += (rtr_log_text_size(*log) - before) / LOG_TEXT_PER_WEIGHT;
+    return ok;
+}
+
 static bool take_chunk(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
 {
     rtr_chunk chunk = {.column = record->column, .first = record->first, .last = record->last};
@@ -280,6 +308,8 @@ static bool take_record(rtr_span_packer *packer, const rtr_record *record, rtr_e
         return take_signal(packer, record, error);
     if (record->kind == RTR_RECORD_EVENT && kind == RTR_COLUMN_EVENT)
         return take_event(packer, record, error);
+    if (record->kind == RTR_RECORD_LOG && kind == RTR_COLUMN_EVENT)
+        return take_log(packer, record, error);
     if (record->kind == RTR_RECORD_BLOCK || record->kind == RTR_RECORD_CHUNK)
         return take_chunk(packer, record, error);
     return malformed(error);

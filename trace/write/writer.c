@@ -32,6 +32,7 @@ typedef struct column_state {
     int64_t value;
     int64_t recorded_value;
     rtr_hash_set blocks;
+    rtr_log *log; /* the lines of the frame in progress */
     uint64_t next_tick;
 } column_state;
 
@@ -82,6 +83,7 @@ void rtr_writer_abandon(rtr_writer *writer)
         free(writer->columns.items[i].check);
         free(writer->columns.items[i].shadow);
         free(writer->columns.items[i].blocks.slots);
+        rtr_log_free(writer->columns.items[i].log);
     }
     free(writer->columns.items);
     rtr_bus_free(writer->bus);
@@ -147,8 +149,7 @@ rtr_column rtr_writer_add_region(rtr_writer *writer, const rtr_region *region)
 {
     rtr_range range = {region->address, (uint32_t)RTR_MIN(region->size, UINT32_MAX)};
     rtr_column column = rtr_writer_add_ranges(writer, region->name, &range, 1, region->bytes);
-    if (column != NO_COLUMN)
-        writer->columns.items[column].dirty = region->dirty;
+    rtr_writer_follow_dirty(writer, column, region->dirty);
     rtr_writer_flag(writer, column, region->flags);
     return column;
 }
@@ -203,6 +204,12 @@ void rtr_writer_move_memory(rtr_writer *writer, rtr_column column, const uint8_t
 {
     if (column < writer->columns.count)
         writer->columns.items[column].memory = bytes;
+}
+
+void rtr_writer_follow_dirty(rtr_writer *writer, rtr_column column, uint8_t *dirty)
+{
+    if (column < writer->columns.count)
+        writer->columns.items[column].dirty = dirty;
 }
 
 void rtr_writer_flag(rtr_writer *writer, rtr_column column, unsigned flags)
@@ -324,12 +331,42 @@ static void split_into_blocks(rtr_writer *writer, rtr_column column, const uint8
 void rtr_writer_drop_events(rtr_writer *writer)
 {
     writer->events.size = 0;
+    for (size_t i = 0; i < writer->columns.count; i++)
+        if (writer->columns.items[i].log)
+            rtr_log_clear(writer->columns.items[i].log);
+}
+
+void rtr_writer_emit_line(rtr_writer *writer, rtr_column log, const rtr_log_line *line)
+{
+    column_state *state = use_column(writer, log, RTR_COLUMN_EVENT, false);
+    if (!state)
+        return;
+    if (!state->log)
+        state->log = rtr_log_create();
+    if (state->log)
+        rtr_log_add(state->log, 0, line);
+    else
+        rtr_fail_memory(&writer->failure);
+}
+
+static void emit_as_line(rtr_writer *writer, rtr_column log, const char *text, size_t size)
+{
+    char pattern[RTR_LOG_MAX_PATTERN];
+    rtr_log_line line;
+    if (rtr_log_split(text, size, pattern, &line))
+        rtr_writer_emit_line(writer, log, &line);
+    else
+        rtr_fail(&writer->failure, RTR_ERROR_LIMIT, "an event of %zu bytes is no line of a log", size);
 }
 
 void rtr_writer_emit(rtr_writer *writer, rtr_column events, const void *bytes, size_t size)
 {
     if (!use_column(writer, events, RTR_COLUMN_EVENT, false))
         return;
+    if (writer->header.columns.items[events].flags & RTR_COLUMN_LOG) {
+        emit_as_line(writer, events, bytes, size);
+        return;
+    }
     if (size > RTR_MAX_EVENT) {
         rtr_fail(&writer->failure, RTR_ERROR_LIMIT, "an event holds at most %d MiB", RTR_MAX_EVENT >> 20);
         return;
@@ -428,6 +465,16 @@ static void end_running_hashes(rtr_writer *writer)
     }
 }
 
+static void journal_log(rtr_writer *writer, rtr_column column, rtr_log *log)
+{
+    rtr_buffer *lines = &writer->scratch;
+    lines->size = 0;
+    rtr_log_encode(log, 0, lines);
+    rtr_log_clear(log);
+    rtr_journal_put(&writer->journal,
+                    &(rtr_record){.kind = RTR_RECORD_LOG, .column = column, .body = lines->data, .size = lines->size});
+}
+
 static void journal_column(rtr_writer *writer, rtr_column column)
 {
     column_state *state = &writer->columns.items[column];
@@ -438,6 +485,8 @@ static void journal_column(rtr_writer *writer, rtr_column column)
                         &(rtr_record){.kind = RTR_RECORD_SIGNAL, .column = column, .first = rtr_zigzag(state->value)});
         state->recorded_value = state->value;
     }
+    if (state->log && !rtr_log_is_empty(state->log))
+        journal_log(writer, column, state->log);
     if (!state->shadow)
         return;
     rtr_buffer *rows = &writer->scratch;
