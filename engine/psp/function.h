@@ -15,6 +15,8 @@ enum psp_function_flags {
     /* The thread's callbacks run unless the call fails, and during any wait that it begins. */
     PSP_CALLBACKS = 4,
     PSP_WAITS_CB = PSP_WAITS | PSP_CALLBACKS,
+    /* The machine's first revision does not have it: see psp_revision. */
+    PSP_SINCE_2 = 8,
 };
 
 enum { PSP_MAX_ARGUMENTS = 8 };

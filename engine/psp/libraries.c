@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <sha1.h>
 
-extern const psp_library psp_report_library, psp_threads_library, psp_timers_library, psp_waits_library,
-    psp_guest_calls_library, psp_callbacks_library, psp_syscalls_library, psp_thread_control_library,
+extern const psp_library psp_revision_library, psp_report_library, psp_threads_library, psp_timers_library,
+    psp_waits_library, psp_guest_calls_library, psp_callbacks_library, psp_syscalls_library, psp_thread_control_library,
     psp_thread_status_library, psp_partitions_library, psp_clock_library, psp_system_library, psp_copies_library,
     psp_semaphores_library, psp_event_flags_library, psp_mutexes_library, psp_light_mutexes_library,
     psp_mailboxes_library, psp_pipes_library, psp_fixed_pools_library, psp_variable_pools_library,
@@ -22,6 +22,7 @@ extern const psp_library psp_report_library, psp_threads_library, psp_timers_lib
  * it too, so the busiest kinds come first. */
 // clang-format off
 const psp_library *const psp_libraries[] = {
+    &psp_revision_library,
     &psp_report_library, &psp_threads_library, &psp_timers_library, &psp_waits_library, &psp_guest_calls_library,
     &psp_callbacks_library, &psp_syscalls_library, &psp_thread_control_library, &psp_thread_status_library,
     &psp_partitions_library, &psp_clock_library, &psp_system_library, &psp_copies_library, &psp_semaphores_library,
@@ -74,7 +75,9 @@ const psp_function *psp_function_find(const psp_machine *psp, uint32_t nid)
 {
     const psp_binding *found =
         bsearch(&(psp_binding){.nid = nid}, psp->bindings.items, psp->bindings.count, sizeof *found, compare_bindings);
-    return found ? found->function : NULL;
+    if (!found || (found->function->flags & PSP_SINCE_2 && psp->revision < PSP_REVISION_2))
+        return NULL;
+    return found->function;
 }
 
 static bool register_library(psp_machine *psp, size_t index)

@@ -6,4 +6,4 @@ subdir('kernel')
 subdir('loader')
 
 machine_sources += files('debug.c', 'fields.c', 'guest_memory.c', 'libraries.c', 'machine.c', 'memory.c', 'report.c',
-                         'state.c')
+                         'revision.c', 'state.c')

@@ -11,6 +11,10 @@
  * let another thread run, and seldom for how long. */
 enum { PSP_CYCLES_PER_MICROSECOND = 222, PSP_FRAME_CYCLES = 3703700, PSP_FRAME_RATE = 59940 };
 
+/* A trace must replay in every later release, so whatever a guest could notice changes only with a new revision, and a
+ * replay runs the revision that its trace names. A savestate loads into any. */
+typedef enum psp_revision { PSP_REVISION_1 = 1, PSP_REVISION_2, PSP_NEWEST_REVISION = PSP_REVISION_2 } psp_revision;
+
 /* A function of the guest's for the kernel to run. */
 typedef struct psp_guest_call {
     uint32_t function;
@@ -43,6 +47,7 @@ typedef struct psp_syscall {
 
 struct psp_machine {
     rtr_machine machine;
+    psp_revision revision;
     psp_memory *memory;
     psp_cpu cpu;
     uint64_t cycles; /* since power-on; a call that takes time adds to it */
