@@ -1,7 +1,6 @@
 /* <id>-User.txt, as RAIntegration and RATools write it. */
 #include "cheevos/entries.h"
 #include "trace/base/file.h"
-#include "trace/base/os/patterns.h"
 #include "trace/base/text.h"
 
 #include <ctype.h>
@@ -142,6 +141,13 @@ static bool read_line(reader *in, rtr_error *error)
     return kind == 'L' ? read_asset(in, true, error) : kind != 'N' || read_note(in, error);
 }
 
+static bool looks_like_an_entry(const char *line)
+{
+    const char *id = line + (*line == 'L');
+    size_t digits = strspn(id, "0123456789");
+    return digits && id[digits] == ':' && strstr(id + digits, "0x");
+}
+
 bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, rtr_error *error)
 {
     rtr_lines lines;
@@ -156,7 +162,7 @@ bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, 
         in.next = rtr_text_trim(lines.text);
         in.open_quote = NULL;
         /* A file made by hand may have no title. */
-        if (header_lines == 1 && rtr_matches("?(L)+([0-9]):?(\")*0x*", in.next, RTR_MATCH_GROUPS))
+        if (header_lines == 1 && looks_like_an_entry(in.next))
             header_lines++;
         if (header_lines < HEADER_LINES) {
             header_lines += header_lines || *in.next;

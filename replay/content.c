@@ -2,6 +2,7 @@
 
 #include "replay/archives/unpack.h"
 #include "trace/base/file.h"
+#include "trace/base/os/environment.h"
 #include "trace/base/text.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -46,7 +47,7 @@ static void remember(const char *hash, const char *suffix, const char *path)
 static char *recall(const char *hash, const char *suffix)
 {
     char *link = cache_path(hash, suffix);
-    char *target = link ? rtr_path_real(link) : NULL;
+    char *target = link ? rtr_file_follow(link) : NULL;
     free(link);
     return target;
 }
@@ -124,7 +125,7 @@ bool rtr_content_find(const rtr_trace *trace, char **path, rtr_error *error)
     wanted content = wanted_by(trace);
     if (!content.hash)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: it names no content", rtr_trace_name(trace));
-    const char *own = getenv("RETRACE_CONTENT_PATH");
+    const char *own = rtr_environment("RETRACE_CONTENT_PATH");
     char *beside = rtr_path_folder(rtr_trace_name(trace));
     char *folders = rtr_format("." RTR_PATH_LIST_SEPARATOR "%s", own ? own : "");
     char *found = keep_if_wanted(&content, recall(content.hash, ""));

@@ -22,8 +22,7 @@ char *rtr_scenario_name(const char *trace_name)
         return NULL;
     if (strcmp(rtr_path_name(path), RTR_PLAYTEST_RECORDING) == 0)
         path[strlen(path) - strlen(RTR_PLAYTEST_RECORDING)] = 0;
-    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
-        path[--length] = 0;
+    path[rtr_path_trimmed_length(path)] = 0;
     const char *name = rtr_path_name(path);
     char *whole = name[strspn(name, ".")] ? NULL : rtr_path_real(*path ? path : ".");
     name = whole ? rtr_path_name(whole) : name;

@@ -1,53 +1,63 @@
 #include "engine/libretro/core.h"
+#include "trace/base/os/environment.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+."
-#define SYSTEM_FOLDERS \
-    "/usr/local/lib/libretro:/usr/lib/" RTR_MULTIARCH "/libretro:/usr/lib64/libretro:/usr/lib/libretro"
 
 bool rtr_core_is_path(const char *name_or_path)
 {
-    return strchr(name_or_path, '/') || rtr_path_has_extension(name_or_path, RTR_LIBRARY_EXTENSION);
+    return rtr_path_has_folder(name_or_path) || rtr_path_has_extension(name_or_path, RTR_LIBRARY_EXTENSION);
 }
 
-static char *match_in_folders(const char *folders, const char *name, const char *ending)
+static char *match_in_folders(const rtr_words *folders, const char *name, const char *ending)
 {
     char *pattern = rtr_format("%s%s_libretro." RTR_LIBRARY_EXTENSION, name, ending);
     /* Packages spell with hyphens what files spell with underscores. */
     for (char *hyphen = pattern; hyphen && (hyphen = strchr(hyphen, '-'));)
         *hyphen = '?';
     rtr_words matches = {0};
-    for (size_t length; pattern && !matches.count && *folders; folders += length + (folders[length] != 0)) {
-        length = strcspn(folders, RTR_PATH_LIST_SEPARATOR);
-        char *folder = rtr_format("%.*s", (int)length, folders);
-        if (folder)
-            rtr_folder_list(folder, pattern, &matches, &(rtr_error){0});
-        free(folder);
-    }
+    for (size_t i = 0; pattern && !matches.count && i < folders->count; i++)
+        rtr_folder_list(folders->items[i], pattern, &matches, &(rtr_error){0});
     char *path = matches.count ? strdup(matches.items[0]) : NULL;
     rtr_words_free(&matches);
     free(pattern);
     return path;
 }
 
+static bool list_folders(rtr_words *folders, rtr_error *error)
+{
+    const char *own = rtr_environment("RETRACE_CORE_PATH");
+    for (size_t length; own && *own; own += length + (own[length] != 0)) {
+        length = strcspn(own, RTR_PATH_LIST_SEPARATOR);
+        if (!rtr_words_add(folders, rtr_format("%.*s", (int)length, own), error))
+            return false;
+    }
+    return rtr_core_folders(folders, error);
+}
+
+static void fail_not_found(const char *name, const rtr_words *folders, rtr_error *error)
+{
+    rtr_buffer list = {0};
+    for (size_t i = 0; i < folders->count; i++)
+        rtr_buffer_printf(&list, "%s%s", i ? RTR_PATH_LIST_SEPARATOR : "", folders->items[i]);
+    rtr_fail(error, RTR_ERROR_NO_CORE, "there is no core '%s' in %s", name, list.data ? (char *)list.data : "");
+    rtr_buffer_free(&list);
+}
+
 static char *find_core(const char *name, bool exact, rtr_error *error)
 {
-    const char *own = getenv("RETRACE_CORE_PATH");
-    char *home = rtr_home_folder();
-    char *folders = rtr_format("%s%s" SYSTEM_FOLDERS RTR_PATH_LIST_SEPARATOR "%s/.config/retroarch/cores",
-                               own ? own : "", own ? RTR_PATH_LIST_SEPARATOR : "", home ? home : "");
+    rtr_words folders = {0};
     char *path = NULL;
-    if (folders && *name && !name[strspn(name, NAME_CHARACTERS)]) {
-        path = match_in_folders(folders, name, "");
+    if (list_folders(&folders, error) && *name && !name[strspn(name, NAME_CHARACTERS)]) {
+        path = match_in_folders(&folders, name, "");
         if (!path && !exact)
-            path = match_in_folders(folders, name, "_*");
+            path = match_in_folders(&folders, name, "_*");
     }
     if (!path)
-        rtr_fail(error, RTR_ERROR_NO_CORE, "there is no core '%s' in %s", name, folders ? folders : SYSTEM_FOLDERS);
-    free(folders);
-    free(home);
+        fail_not_found(name, &folders, error);
+    rtr_words_free(&folders);
     return path;
 }
 
@@ -87,7 +97,7 @@ static bool open_core(const char *name_or_path, bool exact, rtr_core *core, rtr_
     *core = (rtr_core){0};
     bool is_path = rtr_core_is_path(name_or_path);
     /* The loader would look for a bare file name among the system's libraries. */
-    const char *here = strchr(name_or_path, '/') ? "" : "./";
+    const char *here = rtr_path_has_folder(name_or_path) ? "" : "./";
     char *path = is_path ? rtr_format("%s%s", here, name_or_path) : find_core(name_or_path, exact, error);
     if (!path)
         return is_path && rtr_fail_memory(error);

@@ -56,17 +56,26 @@ static void close_host(rtr_machine *machine)
     free(host);
 }
 
+/* A core opens these itself. */
+static char *path_for_core(const char *path)
+{
+    char *real = rtr_path_real(path);
+    char *native = real ? rtr_path_native(real) : NULL;
+    free(real);
+    return native;
+}
+
 static bool prepare_paths(rtr_host *host, const rtr_machine_desc *desc, rtr_error *error)
 {
     host->save_folder = rtr_temporary_folder("saves", error);
     if (!host->save_folder)
         return false;
-    host->content_path = rtr_path_real(desc->content);
+    host->content_path = path_for_core(desc->content);
     if (!host->content_path)
         return rtr_fail_errno(error, "%s", desc->content);
     if (!desc->system_dir)
         return true;
-    host->system_folder = rtr_path_real(desc->system_dir);
+    host->system_folder = path_for_core(desc->system_dir);
     return host->system_folder || rtr_fail_errno(error, "%s", desc->system_dir);
 }
 
@@ -132,10 +141,7 @@ static bool load_content(rtr_host *host, const rtr_machine_desc *desc, rtr_error
     struct retro_game_info game;
     if (!describe_game(host, content, &game, error) || !rtr_host_choose_date(host, desc, error))
         return false;
-    /* Cores share libc's generator with us; this is the state that a fresh process has. */
-    if (!host->link.frontend)
-        srand(1);
-    else if (!rtr_time_pin_library(host->core.library, error))
+    if (!rtr_time_pin_library(host->core.library, host->link.frontend != NULL, error))
         return false;
     rtr_host_init_core(&host->core);
     host->initialised = true;

@@ -2,9 +2,6 @@ libretro_header = include_directories(get_option('libretro_include'), is_system:
 cc.has_header('libretro.h', include_directories: libretro_header, required: true)
 includes += libretro_header
 
-multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: false).stdout().strip()
-add_project_arguments('-DRTR_MULTIARCH="@0@"'.format(multiarch), language: 'c')
-
 machine_sources += files('callbacks.c', 'core.c', 'host.c', 'memory.c', 'options.c', 'settings.c', 'states.c')
 machine_sources += files('quirks.c', 'genesis_plus.c', 'mgba.c')
 machine_sources += files('psx.c', 'psx_content.c', 'psx_disc.c', 'psx_memory.c')

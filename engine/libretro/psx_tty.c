@@ -1,6 +1,5 @@
 #include "engine/libretro/psx_tty.h"
 
-#include "trace/base/os/patterns.h"
 #include "trace/model/names.h"
 #include "trace/model/shot_line.h"
 
@@ -21,14 +20,13 @@ static void end_line(rtr_psx_tty *tty, rtr_machine *machine, rtr_warnings warnin
     char *text = strstr(tty->line, RTR_SHOT_WORD);
     if (!text || !strstr(text, "label="))
         return;
-    rtr_group parts[RTR_MOST_GROUPS];
-    if (!rtr_regex_find(RTR_SHOT_PATTERN, text, parts)) {
+    rtr_shot_line shot;
+    if (!rtr_shot_line_parse(text, &shot)) {
         rtr_warn(warnings, "frame %" PRIu64 ": no shot is taken for a line that is not '%s label=LABEL frame=NUMBER'",
                  machine->frame, RTR_SHOT_WORD);
         return;
     }
-    const char *label = parts[RTR_SHOT_LABEL].begin;
-    *parts[RTR_SHOT_LABEL].end = 0;
+    const char *label = shot.label;
     rtr_error cause;
     if (!rtr_check_name("marker", label, &cause)) {
         rtr_warn(warnings, "frame %" PRIu64 ": the program's shot is not taken: %s", machine->frame, cause.message);

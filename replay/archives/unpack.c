@@ -66,10 +66,9 @@ static bool check_tracks(const rtr_unpacked *unpacked, rtr_error *error)
 {
     rtr_words tracks = {0};
     bool ok = rtr_tracks_list(unpacked->path, (rtr_warnings){0}, &tracks, error);
-    size_t length = strlen(unpacked->folder);
     for (size_t i = 0; ok && i < tracks.count; i++) {
         char *real = rtr_path_real(tracks.items[i]);
-        if (real && (strncmp(real, unpacked->folder, length) != 0 || real[length] != '/'))
+        if (real && !rtr_path_is_within(real, unpacked->folder))
             ok = rtr_fail(error, RTR_ERROR_INVALID, "%s names %s, which is outside the archive",
                           rtr_path_name(unpacked->path), real);
         free(real);

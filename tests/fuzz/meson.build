@@ -1,4 +1,4 @@
-fuzz_targets = static_library('fuzz_targets', 'assertions.c', 'files.c', 'frontends.c', 'machines.c', 'nes.c', 'packets.c', 'queries.c', 'starts.c', 'symbols.c', 'texts.c', 'traces.c',
+fuzz_targets = static_library('fuzz_targets', 'assertions.c', 'files.c', 'frontends.c', 'machines.c', 'nes.c', 'packets.c', 'patterns.c', 'queries.c', 'starts.c', 'symbols.c', 'texts.c', 'traces.c',
                               '../replay/zip_file.c', build_by_default: false,
                               c_args: ['-DSOURCE_FOLDER="@0@"'.format(meson.project_source_root()),
                                        '-DCART_CORE="@0@"'.format(cart_core.full_path())],
@@ -9,7 +9,7 @@ suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_
                     'depends': [write_seeds, cart_core]}}
 
 fuzzers = [write_seeds, psp_guests, cart_core]
-foreach name : ['archives', 'traces', 'recordings', 'logs', 'packets', 'queries', 'sets', 'notes', 'assertions', 'scripts', 'movies', 'starts', 'savestates', 'executables',
+foreach name : ['archives', 'traces', 'recordings', 'logs', 'packets', 'patterns', 'queries', 'sets', 'notes', 'assertions', 'scripts', 'movies', 'starts', 'savestates', 'executables',
                 'cartridges', 'nes_states', 'discs', 'answers', 'ps1_printf', 'headers', 'symbols', 'tracks', 'settings']
   # Declared in every build, so that clang-tidy knows how to read them.
   fuzzers += executable('fuzz_' + name, 'main.c', c_args: '-DFUZZ_TARGET=fuzz_' + name, link_with: fuzz_targets,

@@ -15,6 +15,7 @@ fuzz_target fuzz_sets, fuzz_notes, fuzz_assertions, fuzz_scripts, fuzz_movies;
 fuzz_target fuzz_starts;
 fuzz_target fuzz_symbols;
 fuzz_target fuzz_packets;
+fuzz_target fuzz_patterns;
 fuzz_target fuzz_ps1_printf;
 fuzz_target fuzz_archives;
 fuzz_target fuzz_tracks, fuzz_settings;

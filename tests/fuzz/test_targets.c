@@ -36,6 +36,7 @@ static void try_seeds(const char *name, fuzz_target *target, unsigned rounds)
     }
 
 TARGET(archives, 50)
+TARGET(patterns, 50)
 TARGET(traces, 8)
 TARGET(recordings, 50)
 TARGET(logs, 50)

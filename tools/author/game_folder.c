@@ -1,6 +1,6 @@
 /* Finding the notes and the set. */
 #include "tools/author/author.h"
-#include "trace/base/os/patterns.h"
+#include "trace/base/patterns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +14,7 @@ static bool is_tooling(const char *module)
 
 const char *author_trim_folder(char *folder)
 {
-    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
-        folder[length - 1] = 0;
+    folder[rtr_path_trimmed_length(folder)] = 0;
     return folder;
 }
 

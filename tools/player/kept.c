@@ -4,6 +4,7 @@
 #include "replay/starts/retroarch.h"
 #include "replay/starts/save_file.h"
 #include "replay/starts/state_file.h"
+#include "trace/base/os/environment.h"
 
 #include <stdlib.h>
 #include <string.h>

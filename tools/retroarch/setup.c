@@ -3,6 +3,7 @@
 #include "engine/frontend.h"
 #include "trace/base/file.h"
 #include "trace/base/json.h"
+#include "trace/base/os/environment.h"
 #include "trace/base/os/library.h"
 #include "trace/base/os/program.h"
 

@@ -25,11 +25,8 @@ static bool add_root(view_library *library, const char *path, rtr_error *error)
     view_root root = {.real = rtr_path_real(path)};
     if (!root.real)
         return rtr_fail_errno(error, "%s", path);
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/')
-        length--;
     /* A path must not pass for a name in the store. */
-    root.path = rtr_format("%s%.*s", view_stored_name(path) ? "./" : "", (int)length, path);
+    root.path = rtr_format("%s%.*s", view_stored_name(path) ? "./" : "", (int)rtr_path_trimmed_length(path), path);
     if (root.path && RTR_ARRAY_PUSH(library->roots, root))
         return true;
     free(root.path);
@@ -93,11 +90,8 @@ bool view_library_contains(const view_library *library, const char *path)
 {
     char *real = rtr_path_real(path);
     bool inside = false;
-    for (size_t i = 0; real && !inside && i < library->roots.count; i++) {
-        const char *root = library->roots.items[i].real;
-        size_t length = strlen(root);
-        inside = strncmp(real, root, length) == 0 && (!real[length] || real[length] == '/' || length == 1);
-    }
+    for (size_t i = 0; real && !inside && i < library->roots.count; i++)
+        inside = rtr_path_is_within(real, library->roots.items[i].real);
     free(real);
     return inside;
 }

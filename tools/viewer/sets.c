@@ -13,7 +13,7 @@ static const char *const endings[] = {"-Notes.json", "-Rich.txt", ".json", "-Use
 enum { COMPANION_COUNT = 2 };
 
 typedef struct game_name {
-    char text[FILENAME_MAX];
+    char text[RTR_PATH_ROOM];
 } game_name;
 
 bool view_names_set_file(const char *path)
@@ -135,7 +135,10 @@ static bool add_nearest_game(const view_library *library, const view_entry *entr
         ok = add_if_there(library, rtr_format("%s/notes.json", folder), files, error);
         if (*(game = only_game_in(folder)).text)
             break;
-        *strrchr(folder, '/') = 0;
+        /* Above a root there is nothing. */
+        size_t above = (size_t)(rtr_path_name(folder) - folder);
+        folder[folder[above] ? above : 0] = 0;
+        folder[rtr_path_trimmed_length(folder)] = 0;
     }
     ok = ok && add_game(library, folder, game.text, library->set_files.count ? COMPANION_COUNT : RTR_COUNT(endings),
                         files, error);
@@ -159,7 +162,7 @@ static bool is_module_above(const char *path, const view_entry *entry)
     char *folder = rtr_names_module(path) ? rtr_path_folder(path) : NULL;
     char *top = folder ? rtr_path_real(folder) : NULL;
     char *trace = top ? rtr_path_real(entry->name) : NULL;
-    bool is_above = trace && strncmp(trace, top, strlen(top)) == 0 && trace[strlen(top)] == '/';
+    bool is_above = trace && rtr_path_is_within(trace, top) && strcmp(trace, top) != 0;
     free(trace);
     free(top);
     free(folder);

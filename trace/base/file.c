@@ -1,7 +1,7 @@
 #include "trace/base/file.h"
 
-#include "trace/base/os/patterns.h"
 #include "trace/base/os/temporary.h"
+#include "trace/base/patterns.h"
 
 #include <errno.h>
 #include <sha2.h>
@@ -50,8 +50,18 @@ bool rtr_file_sha256(const char *path, char digest[RTR_SHA256_TEXT], uint64_t *s
     if (status.kind != RTR_FILE_REGULAR)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: not a regular file", path);
     *size = status.size;
-    rtr_input_note(path, NULL);
-    return SHA256File(path, digest) || rtr_fail_errno(error, "%s", path);
+    FILE *file = rtr_file_open(path, "r");
+    if (!file)
+        return rtr_fail_errno(error, "%s", path);
+    SHA2_CTX hash;
+    SHA256Init(&hash);
+    uint8_t block[READ_STEP];
+    for (size_t count; (count = fread(block, 1, sizeof block, file));)
+        SHA256Update(&hash, block, count);
+    SHA256End(&hash, digest);
+    bool ok = !ferror(file) || rtr_fail_errno(error, "%s", path);
+    fclose(file);
+    return ok;
 }
 
 bool rtr_file_copy_to(const char *path, FILE *stream, rtr_error *error)
@@ -86,7 +96,7 @@ bool rtr_folder_list(const char *folder, const char *pattern, rtr_words *paths, 
 {
     rtr_words names = {0};
     bool ok = rtr_folder_names(folder, &names, error) || errno == ENOENT || errno == ENOTDIR;
-    const char *separator = *rtr_path_name(folder) ? "/" : "";
+    const char *separator = rtr_path_joint(folder);
     for (size_t i = 0; ok && i < names.count; i++)
         if (rtr_matches(pattern, names.items[i], RTR_MATCH_ANY_CASE | RTR_MATCH_GROUPS | RTR_MATCH_NO_HIDDEN))
             ok = rtr_words_add(paths, rtr_format("%s%s%s", folder, separator, names.items[i]), error);

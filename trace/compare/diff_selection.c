@@ -1,5 +1,5 @@
 /* The columns and addresses that a diff keeps or leaves out. */
-#include "trace/base/os/patterns.h"
+#include "trace/base/patterns.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/query/names.h"
 #include "trace/read/bus_history.h"

@@ -71,7 +71,7 @@ bool rtr_named_edit_marker(const char *store, const char *name, const rtr_marker
 
 bool rtr_name_is_file(const char *name)
 {
-    return rtr_path_has_extension(name, "rtr") || strchr(name, '/');
+    return rtr_path_has_extension(name, "rtr") || rtr_path_has_folder(name);
 }
 
 bool rtr_named_create_writer(const char *store, const char *name, bool replace, rtr_writer **writer, rtr_error *error)

@@ -2,11 +2,20 @@
 #ifndef RTR_TRACE_MODEL_SHOT_LINE_H
 #define RTR_TRACE_MODEL_SHOT_LINE_H
 
-#define RTR_SHOT_WORD "JCPADSHOT"
-/* A log may put a time before a guest's line, and a colour code after it. */
-#define RTR_SHOT_PATTERN RTR_SHOT_WORD "[ \t]+label=(.*[^ \t])[ \t]+frame=([0-9]+)([ \t]+tick=([0-9]+))?"
+#include <stdbool.h>
 
-/* The pattern's groups. */
-enum { RTR_SHOT_LABEL = 1, RTR_SHOT_FRAME, RTR_SHOT_TICK = 4 };
+#define RTR_SHOT_WORD "JCPADSHOT"
+
+/* These point into the line. The numbers are decimal, and end at the first other character. */
+typedef struct rtr_shot_line {
+    const char *label;
+    const char *frame;
+    const char *tick; /* NULL if it has none */
+    const char *rest;
+} rtr_shot_line;
+
+/* Finds "JCPADSHOT label=LABEL frame=NUMBER [tick=NUMBER]", and puts a NUL after the label, which may hold blanks. A
+ * log may put a time before a guest's line, and a colour code after it. */
+bool rtr_shot_line_parse(char *line, rtr_shot_line *shot);
 
 #endif

@@ -5,6 +5,7 @@
  * time, and for no reader of an old transaction while it writes. So a reader shares one of two locks, for odd and even
  * transactions, and a writer first waits for those on the one before the latest. A reader never waits for a writer's
  * work, which may be stopped in a debugger. */
+#include "trace/base/os/environment.h"
 #include "trace/base/file.h"
 #include "trace/base/os/streams.h"
 #include "trace/file/rtr_file.h"
@@ -315,8 +316,8 @@ bool rtr_store_open(const char *path, bool create, rtr_store **store, rtr_error 
 
 const char *rtr_store_default_path(void)
 {
-    const char *path = getenv("RETRACE_STORE");
-    return path && *path ? path : ".retrace";
+    const char *path = rtr_environment("RETRACE_STORE");
+    return path ? path : ".retrace";
 }
 
 rtr_store *rtr_store_share(rtr_store *store)

@@ -16,10 +16,8 @@ static char *part_of(const char *path)
 
 bool rtr_names_part(const char *path)
 {
-    size_t length = strlen(path);
+    size_t length = rtr_path_trimmed_length(path);
     size_t suffix = strlen(RTR_PART_SUFFIX);
-    while (length && path[length - 1] == '/')
-        length--;
     return length > suffix && memcmp(path + length - suffix, RTR_PART_SUFFIX, suffix) == 0 && rtr_file_is_folder(path);
 }
 

@@ -6,7 +6,7 @@
 #include "engine/psp/report.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
-#include "trace/base/os/patterns.h"
+#include "trace/base/patterns.h"
 #include "trace/base/text.h"
 
 enum { HOST_MICROSECONDS = 500, STICK_MICROSECONDS = 500 };
@@ -35,17 +35,11 @@ const char *psp_host_program(psp_machine *psp)
     return host_of(psp)->program;
 }
 
-static bool is_within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
-}
-
 /* A trace saved beside its program must not change what the replay lists. */
 static bool list_host_folder(const char *path, rtr_buffer *names)
 {
     rtr_words all = {0};
-    bool ok = rtr_folder_names(*path ? path : "/", &all, &(rtr_error){0});
+    bool ok = rtr_folder_names(path, &all, &(rtr_error){0});
     for (size_t i = 0; i < all.count; i++)
         if (!rtr_matches("@(.retrace|.retrace-tmp-*|*.rtr|*.rtr.part)", all.items[i], RTR_MATCH_GROUPS))
             rtr_buffer_put(names, all.items[i], strlen(all.items[i]) + 1);
@@ -54,40 +48,37 @@ static bool list_host_folder(const char *path, rtr_buffer *names)
 }
 
 /* A PSP's file systems ignore case, and its programs rely on that. */
-static void correct_case(char *path, char *name)
+static bool correct_case(const char *folder, char *name)
 {
     rtr_buffer names = {0};
-    name[-1] = '\0';
-    list_host_folder(path, &names);
-    name[-1] = '/';
-    for (const char *found = NULL; (found = psp_next_name(&names, found));) {
-        if (strcasecmp(found, name) == 0) {
-            memcpy(name, found, strlen(name));
-            break;
-        }
-    }
+    list_host_folder(folder, &names);
+    const char *found = psp_next_name(&names, NULL);
+    while (found && strcasecmp(found, name) != 0)
+        found = psp_next_name(&names, found);
+    if (found)
+        memcpy(name, found, strlen(name));
     rtr_buffer_free(&names);
+    return found != NULL;
 }
 
 /* Only plain files and folders exist, and only those whose real place is under the root: links cannot lead out. */
-static bool find_on_host(const mount *mounted, const char *path, char found[FILENAME_MAX], rtr_file_status *status)
+static bool find_on_host(const mount *mounted, const char *path, char found[RTR_PATH_ROOM], rtr_file_status *status)
 {
-    char joined[FILENAME_MAX];
-    if (!mounted->root || !is_within(path, mounted->place) || strlen(mounted->root) + strlen(path) + 2 > FILENAME_MAX)
+    char joined[RTR_PATH_ROOM];
+    if (!mounted->root || !rtr_path_is_within(path, mounted->place) ||
+        strlen(mounted->root) + strlen(path) + 2 > RTR_PATH_ROOM)
         return false;
-    char *end = stpcpy(joined, mounted->root);
+    size_t used = (size_t)snprintf(joined, sizeof joined, "%s/", mounted->root);
     for (path += strlen(mounted->place); *path;) {
-        size_t length = 1 + strcspn(path + 1, "/");
-        memcpy(end, path, length);
-        end[length] = '\0';
-        if (!rtr_file_exists(joined))
-            correct_case(joined, end + 1);
-        end += length;
-        path += length;
+        char name[PSP_PATH_SIZE];
+        path += 1 + snprintf(name, sizeof name, "%.*s", (int)strcspn(path + 1, "/"), path + 1);
+        if (!rtr_folder_has(joined, name) && !correct_case(joined, name))
+            return false;
+        used += (size_t)snprintf(joined + used, sizeof joined - used, "%s%s", name, *path ? "/" : "");
     }
-    char *real = rtr_path_real(*joined ? joined : "/");
-    bool is_inside = real && is_within(real, mounted->root);
-    snprintf(found, FILENAME_MAX, "%s", is_inside ? real : "");
+    char *real = rtr_path_real(joined);
+    bool is_inside = real && rtr_path_is_within(real, mounted->root);
+    snprintf(found, RTR_PATH_ROOM, "%s", is_inside ? real : "");
     free(real);
     *status = rtr_file_status_of(found);
     return status->kind == RTR_FILE_REGULAR || status->kind == RTR_FILE_FOLDER;
@@ -96,9 +87,9 @@ static bool find_on_host(const mount *mounted, const char *path, char found[FILE
 static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              psp_file_info *info)
 {
-    char found[FILENAME_MAX];
+    char found[RTR_PATH_ROOM];
     rtr_file_status status = {.kind = RTR_FILE_FOLDER};
-    bool exists = is_within(mounted->place, path) || find_on_host(mounted, path, found, &status);
+    bool exists = rtr_path_is_within(mounted->place, path) || find_on_host(mounted, path, found, &status);
     info->is_folder = exists && status.kind == RTR_FILE_FOLDER;
     info->size = exists && !info->is_folder ? status.size : 0;
     if (mounted->root)
@@ -109,7 +100,7 @@ static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *
 static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              rtr_buffer *names)
 {
-    char found[FILENAME_MAX];
+    char found[RTR_PATH_ROOM];
     rtr_file_status status;
     size_t start = names->size;
     if (!find_on_host(mounted, path, found, &status))
@@ -123,7 +114,7 @@ static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *
 static uint32_t read_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
                              uint64_t offset, void *bytes, uint32_t size)
 {
-    char found[FILENAME_MAX];
+    char found[RTR_PATH_ROOM];
     rtr_file_status status;
     FILE *file = find_on_host(mounted, path, found, &status) ? rtr_file_open(found, "r") : NULL;
     size_t count = size;
@@ -211,8 +202,8 @@ static bool mount_folder(mount *mounted, const char *folder, rtr_error *error)
     mounted->root = rtr_path_real(folder);
     if (!mounted->root)
         return rtr_fail_errno(error, "%s", folder);
-    if (strcmp(mounted->root, "/") == 0)
-        mounted->root[0] = '\0';
+    if (!*rtr_path_joint(mounted->root))
+        mounted->root[strlen(mounted->root) - 1] = '\0';
     return rtr_file_is_folder(folder) || rtr_fail(error, RTR_ERROR_INVALID, "%s: not a folder", folder);
 }
 
@@ -236,7 +227,7 @@ static bool mount_host(host_state *state, const rtr_machine_desc *desc, const ch
     const char *program = rtr_machine_option(desc, "program");
     if (!mount_folder(&state->host, folder ? folder : own_folder, error))
         return false;
-    const char *within = is_within(own_folder, state->host.root) ? own_folder + strlen(state->host.root) : "";
+    const char *within = rtr_path_is_within(own_folder, state->host.root) ? own_folder + strlen(state->host.root) : "";
     int length = program ? snprintf(state->program, sizeof state->program, "%s", program)
                          : snprintf(state->program, sizeof state->program, "%s/%s", strcmp(within, "/") ? within : "",
                                     rtr_path_name(desc->content));

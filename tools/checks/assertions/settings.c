@@ -32,7 +32,7 @@ static const char *path_or_name(parser *in, const char *written)
     const char *path = parser_path(in, written);
     if (!path || rtr_file_exists(path) || rtr_file_exists(written))
         return path;
-    bool is_path = strchr(written, '/') || rtr_path_has_extension(written, "rtr");
+    bool is_path = rtr_path_has_folder(written) || rtr_path_has_extension(written, "rtr");
     return is_path ? path : written;
 }
 

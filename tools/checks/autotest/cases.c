@@ -1,7 +1,7 @@
 #include "tools/checks/autotest/autotest.h"
 
 #include "trace/base/file.h"
-#include "trace/base/os/patterns.h"
+#include "trace/base/patterns.h"
 #include "trace/base/text.h"
 
 #include <stdlib.h>
@@ -67,7 +67,7 @@ static bool add_folder(autotest_cases *cases, const char *folder, rtr_warnings w
     for (size_t i = 0; ok && i < paths.count; i++) {
         const char *expected = paths.items[i];
         if (has_sibling(expected, "prx"))
-            ok = add_program(cases, expected, strlen(folder) + 1, error);
+            ok = add_program(cases, expected, strlen(folder) + strlen(rtr_path_joint(folder)), error);
         else
             rtr_warn(warnings, "not run: there is no %.*s.prx", stem_length(expected), expected);
     }

@@ -1,7 +1,5 @@
 #include "tools/checks/singlestep/harness.h"
 
-#include "trace/base/os/shell.h"
-
 #include <ctype.h>
 #include <stdio.h>
 
@@ -33,7 +31,7 @@ static void quote(const rtr_buffer *line, char text[QUOTED_BYTES + sizeof "..."]
 static bool answers_at_end_of_input(const step_cpu *cpu, rtr_buffer *question)
 {
     rtr_buffer_put_byte(question, '\n');
-    rtr_child_desc desc = {.arguments = (const char *[]){RTR_SHELL, cpu->harness, NULL},
+    rtr_child_desc desc = {.command = cpu->harness,
                            .request = question->data,
                            .request_size = question->size,
                            .seconds = PROBE_SECONDS,
@@ -72,7 +70,7 @@ static bool fail_unanswered(step_harness *harness, const step_cpu *cpu, rtr_erro
 
 bool step_ask_harness(step_harness *harness, const step_cpu *cpu, step_case *item, rtr_error *error)
 {
-    rtr_child_desc desc = {.arguments = (const char *[]){RTR_SHELL, cpu->harness, NULL},
+    rtr_child_desc desc = {.command = cpu->harness,
                            .seconds = cpu->seconds,
                            .reply_limit = MOST_ANSWER_BYTES,
                            .output = RTR_CHILD_OUTPUT_SHOWN};

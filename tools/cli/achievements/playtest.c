@@ -11,7 +11,7 @@
 static bool write_watched(cli_call *call, rtr_trace *trace, rtr_watchlist watchlist)
 {
     const char *path = call->output;
-    if (path && *path && (rtr_file_is_folder(path) || path[strlen(path) - 1] == '/'))
+    if (path && *path && (rtr_file_is_folder(path) || !*rtr_path_name(path)))
         return rtr_playtest_write_scenario(trace, watchlist, path, call->force, &call->error);
     rtr_output output;
     return cli_open_output(call, &output) &&

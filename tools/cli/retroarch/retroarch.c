@@ -1,5 +1,8 @@
 #include "tools/cli/cli.h"
 #include "tools/retroarch/setup.h"
+#include "trace/base/os/shell.h"
+
+#include <stdlib.h>
 
 extern const cli_command cli_retroarch_command;
 
@@ -23,17 +26,6 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     return 0;
 }
 
-static void print_quoted(const char *word)
-{
-    putchar('\'');
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", stdout);
-        putchar(*word);
-    }
-    putchar('\'');
-}
-
 static void report(const cli_call *call, const wrapper_setup *setup)
 {
     if (call->json) {
@@ -41,9 +33,10 @@ static void report(const cli_call *call, const wrapper_setup *setup)
                                  rtr_json_string(setup->core), "traces", rtr_json_string(setup->traces)));
         return;
     }
-    printf("wrapped %s\nTo play and record:\n\n  retroarch -L ", setup->core);
-    print_quoted(setup->wrapper);
-    printf(" GAME\n\nEach game that you start makes a trace in %s\n", setup->traces);
+    char *quoted = rtr_shell_quote(setup->wrapper);
+    printf("wrapped %s\nTo play and record:\n\n  retroarch -L %s GAME\n\n", setup->core, quoted ? quoted : "WRAPPER");
+    printf("Each game that you start makes a trace in %s\n", setup->traces);
+    free(quoted);
 }
 
 static int run(int argc, char **argv)

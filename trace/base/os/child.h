@@ -42,6 +42,7 @@ typedef enum rtr_child_output {
 typedef struct rtr_child_desc {
     const rtr_worker *worker;     /* NULL for an outside program, which is arguments[0], found on the PATH */
     const char *const *arguments; /* ends with NULL; a worker's may be NULL */
+    const char *command;          /* in place of both: a line that the user typed, for the system's shell */
     const void *request;          /* an outside program's standard input */
     size_t request_size;
     double seconds;     /* 0 for no limit */
@@ -65,7 +66,7 @@ typedef struct rtr_child_result {
      * "exited with status 3". An outside program that is not installed gives RTR_ERROR_NOT_FOUND. */
     rtr_error error;
     int exit_status;
-    int signal;        /* 0 unless one ended it */
+    int signal;        /* 0 unless one ended it; on Windows, the code of an exception */
     rtr_buffer reply;  /* an outside program's standard output */
     rtr_buffer output; /* the last megabyte that it printed. Both buffers have a NUL after any contents. */
     rtr_words warnings;

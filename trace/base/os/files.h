@@ -7,8 +7,17 @@
 
 #include <stdio.h>
 
-/* Between the folders of a variable such as PATH. */
+/* Between the folders of a variable such as PATH, and between the parts of one path. A slash serves everywhere. */
+#ifdef _WIN32
+#define RTR_PATH_LIST_SEPARATOR ";"
+#define RTR_PATH_SEPARATORS "/\\"
+#else
 #define RTR_PATH_LIST_SEPARATOR ":"
+#define RTR_PATH_SEPARATORS "/"
+#endif
+
+/* For a path that must have a fixed size. FILENAME_MAX is only 260 on Windows. */
+enum { RTR_PATH_ROOM = 4096 };
 
 typedef enum rtr_file_kind {
     RTR_FILE_MISSING,
@@ -54,21 +63,33 @@ void rtr_stream_copy_permissions(FILE *stream, const char *model);
 bool rtr_file_rename(const char *path, const char *new_path);
 /* A file, a link or an empty folder. */
 bool rtr_file_remove(const char *path);
-/* Makes `path` a link that rtr_path_real follows, in place of any that was there. */
+/* Makes `path` point at something else, in place of any such pointer that was there. Following one gives the real path
+ * of what it points at, for the caller to free, or NULL. */
 bool rtr_file_link(const char *path, const char *target);
+char *rtr_file_follow(const char *path);
+/* By that very name: Windows also answers to other cases, short names, and names with a dot after them. */
+bool rtr_folder_has(const char *folder, const char *name);
 bool rtr_folder_make_one(const char *path);
 /* Adds the names in a folder, in the order of their bytes, without "." and "..". */
 bool rtr_folder_names(const char *folder, rtr_words *names, rtr_error *error);
 
-/* The absolute path of something that exists, with links resolved, for the caller to free. Or NULL. */
+/* The absolute path of something that exists, with links resolved and only slashes between its parts, for the caller
+ * to free. Or NULL. */
 char *rtr_path_real(const char *path);
+/* Of two real paths. A folder is within itself. */
+bool rtr_path_is_within(const char *path, const char *folder);
+/* The form to give a library or a core that opens the file itself, for the caller to free. Or NULL. */
+char *rtr_path_native(const char *path);
+/* Whether putting a folder in front of it would be wrong. */
 bool rtr_path_is_absolute(const char *path);
+/* False for a bare name. */
+bool rtr_path_has_folder(const char *path);
+/* Without the separators at its end, unless they are its root. */
+size_t rtr_path_trimmed_length(const char *path);
+/* What goes between a folder and a name in it: a slash, or nothing after one. */
+const char *rtr_path_joint(const char *folder);
 /* The last part of a path; and the rest, which the caller frees, and which is NULL when memory runs out. */
 const char *rtr_path_name(const char *path);
 char *rtr_path_folder(const char *path);
-/* Where this user's files, caches and programs' data belong, for the caller to free. Or NULL. */
-char *rtr_home_folder(void);
-char *rtr_cache_folder(void);
-char *rtr_data_folder(void);
 
 #endif

@@ -4,9 +4,18 @@
 
 #include "trace/base/error.h"
 
+/* RTR_LIBRARY_FILE is an installed library, by its name and the version of its interface, as rtr_library_open takes it.
+ */
+#if defined(_WIN32)
+#define RTR_LIBRARY_EXTENSION "dll"
+#define RTR_LIBRARY_FILE(name, version) "lib" name "-" #version ".dll"
+#elif defined(__APPLE__)
+#define RTR_LIBRARY_EXTENSION "dylib"
+#define RTR_LIBRARY_FILE(name, version) "lib" name "." #version ".dylib"
+#else
 #define RTR_LIBRARY_EXTENSION "so"
-/* An installed library, by its name and the version of its interface, as rtr_library_open takes it. */
 #define RTR_LIBRARY_FILE(name, version) "lib" name ".so." #version
+#endif
 
 typedef struct rtr_library rtr_library;
 

@@ -8,8 +8,8 @@
 
 /* This thread's date now comes from the function, in microseconds since 1970. NULL gives it the true date again. */
 void rtr_time_pin(int64_t (*microseconds)(void));
-/* Inside another's program, the loader gives a core the C library's functions and not ours. This points it at ours, and
- * at a generator of random numbers that nobody else draws from, which starts as a fresh process's does. */
-bool rtr_time_pin_library(rtr_library *library, rtr_error *error);
+/* Points a core at our clock, and starts its random numbers as a fresh process's. We are a guest inside another's
+ * program, where the core needs a generator that nobody else draws from. */
+bool rtr_time_pin_library(rtr_library *library, bool is_guest, rtr_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
-#include "trace/base/os/patterns.h"
 #include "trace/base/picture.h"
 #include "trace/base/text.h"
 #include "trace/formats/duckstation/captures.h"
@@ -97,17 +96,16 @@ static bool read_marker(regtest *run, rtr_lines *lines, char *line, rtr_error *e
     char *text = strstr(line, RTR_SHOT_WORD);
     if (!text || !strstr(text, "label="))
         return true;
-    rtr_group parts[RTR_MOST_GROUPS];
-    if (!rtr_regex_find(RTR_SHOT_PATTERN, text, parts) || (!parts[RTR_SHOT_TICK].begin && strstr(parts[0].end, "tick")))
+    rtr_shot_line shot;
+    if (!rtr_shot_line_parse(text, &shot) || (!shot.tick && strstr(shot.rest, "tick")))
         return rtr_lines_fail(lines, error, "expected '" RTR_SHOT_WORD " label=LABEL frame=NUMBER tick=NUMBER'");
-    uint64_t frame = strtoull(parts[RTR_SHOT_FRAME].begin, NULL, 10);
-    uint64_t tick = !parts[RTR_SHOT_TICK].begin ? frame : strtoull(parts[RTR_SHOT_TICK].begin, NULL, 10);
+    uint64_t frame = strtoull(shot.frame, NULL, 10);
+    uint64_t tick = !shot.tick ? frame : strtoull(shot.tick, NULL, 10);
     if (tick > UINT32_MAX)
         return rtr_lines_fail(lines, error, "the marker's tick is more than a PS1 can count");
     if (tick < frame && !lines->terminated)
         return rtr_lines_fail(lines, error, "the log is cut off in the middle of this marker's tick");
-    const char *label = parts[RTR_SHOT_LABEL].begin;
-    *parts[RTR_SHOT_LABEL].end = 0;
+    const char *label = shot.label;
     if (strlen(label) > RTR_MAX_NAME || !rtr_text_is_utf8(label, strlen(label)))
         return rtr_lines_fail(lines, error, "a label must be UTF-8 of at most %d bytes", RTR_MAX_NAME);
     return add_shot(run, label, tick, lines->number) || rtr_fail_memory(error);

@@ -1,7 +1,7 @@
 /* The savedata modes that only report: names of saves, their files, and sizes. */
 #include "engine/psp/devices/dialogs/savedata.h"
 #include "engine/psp/kernel/clock.h"
-#include "trace/base/os/patterns.h"
+#include "trace/base/patterns.h"
 
 #include <stdio.h>
 

@@ -3,11 +3,11 @@
 #include "trace/base/file.h"
 #include "trace/base/guard.h"
 #include "trace/base/os/streams.h"
+#include "trace/base/os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -139,6 +139,24 @@ bool rtr_file_link(const char *path, const char *target)
     return symlink(target, path) == 0;
 }
 
+char *rtr_file_follow(const char *path)
+{
+    return rtr_path_real(path);
+}
+
+bool rtr_folder_has(const char *folder, const char *name)
+{
+    char *path = rtr_format("%s/%s", folder, name);
+    bool has = path && rtr_file_exists(path);
+    free(path);
+    return has;
+}
+
+bool rtr_folder_make_private(const char *path)
+{
+    return mkdir(path, S_IRWXU) == 0;
+}
+
 bool rtr_folder_make_one(const char *path)
 {
     return mkdir(path, PERMISSIONS) == 0;
@@ -174,46 +192,17 @@ char *rtr_path_real(const char *path)
     return realpath(path, NULL);
 }
 
-bool rtr_path_is_absolute(const char *path)
+char *rtr_path_native(const char *path)
+{
+    return strdup(path);
+}
+
+size_t rtr_path_root_length(const char *path)
 {
     return *path == '/';
 }
 
-const char *rtr_path_name(const char *path)
+bool rtr_random_number(uint64_t *number)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *rtr_path_folder(const char *path)
-{
-    char *copy = strdup(path);
-    char *folder = copy ? strdup(dirname(copy)) : NULL;
-    free(copy);
-    return folder;
-}
-
-char *rtr_home_folder(void)
-{
-    const char *home = getenv("HOME");
-    return home && *home ? strdup(home) : NULL;
-}
-
-static char *user_folder(const char *variable, const char *usual)
-{
-    const char *chosen = getenv(variable);
-    if (chosen && *chosen)
-        return strdup(chosen);
-    const char *home = getenv("HOME");
-    return home && *home ? rtr_format("%s/%s", home, usual) : NULL;
-}
-
-char *rtr_cache_folder(void)
-{
-    return user_folder("XDG_CACHE_HOME", ".cache");
-}
-
-char *rtr_data_folder(void)
-{
-    return user_folder("XDG_DATA_HOME", ".local/share");
+    return getentropy(number, sizeof *number) == 0;
 }

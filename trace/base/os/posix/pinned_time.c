@@ -1,4 +1,5 @@
 #include "trace/base/os/pinned_time.h"
+#include "trace/base/os/system.h"
 
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -70,28 +71,18 @@ time_t mktime(struct tm *date)
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-static struct random_data generator;
-static int32_t generator_state[32]; /* as large as rand's own, which makes the sequence the same */
-
-static void seed_generator(unsigned seed)
-{
-    initstate_r(seed, (char *)generator_state, sizeof generator_state, &generator);
-}
-
-static int draw(void)
-{
-    int32_t number = 0;
-    random_r(&generator, &number);
-    return number;
-}
-
 static long draw_long(void)
 {
-    return draw();
+    return rtr_core_random();
 }
 
-bool rtr_time_pin_library(rtr_library *library, rtr_error *error)
+bool rtr_time_pin_library(rtr_library *library, bool is_guest, rtr_error *error)
 {
+    /* In our own programs, the loader has already given it our clock. */
+    if (!is_guest) {
+        srand(1);
+        return true;
+    }
     typedef void (*function)(void);
     static const struct {
         const char *name;
@@ -102,12 +93,12 @@ bool rtr_time_pin_library(rtr_library *library, rtr_error *error)
         {"localtime", (function)localtime},
         {"localtime_r", (function)localtime_r},
         {"mktime", (function)mktime},
-        {"rand", (function)draw},
+        {"rand", (function)rtr_core_random},
         {"random", (function)draw_long},
-        {"srand", (function)seed_generator},
-        {"srandom", (function)seed_generator},
+        {"srand", (function)rtr_core_random_seed},
+        {"srandom", (function)rtr_core_random_seed},
     };
-    seed_generator(1);
+    rtr_core_random_seed(1);
     for (size_t i = 0; i < RTR_COUNT(stand_ins); i++)
         if (!rtr_library_redirect(library, stand_ins[i].name, stand_ins[i].stand_in, error))
             return false;

@@ -74,15 +74,17 @@ static void allow_many_children(void)
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-bool rtr_posix_has_workers(void)
+bool rtr_program_has_workers(void)
 {
     return started;
 }
 
 void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
 {
-    if (argc == 2 && strcmp(argv[1], RTR_POSIX_CLEANER_FLAG) == 0)
-        rtr_cleaner_main();
+    if (argc == 2 && strcmp(argv[1], RTR_CLEANER_FLAG) == 0) {
+        rtr_cleaner_work();
+        _exit(EXIT_SUCCESS);
+    }
     started = true;
     rtr_streams_reserve();
     allow_many_children();
@@ -94,7 +96,7 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
     for (size_t i = 0; i < RTR_COUNT(endings); i++)
         if (!is_ignored(endings[i]))
             handle(endings[i]);
-    if (argc >= 4 && strcmp(argv[1], RTR_POSIX_WORKER_FLAG) == 0)
+    if (argc >= 4 && strcmp(argv[1], RTR_WORKER_FLAG) == 0)
         rtr_worker_main(argc - 2, argv + 2, workers);
     rtr_cleaner_enable();
 }
@@ -150,7 +152,7 @@ bool rtr_interrupted(void)
     return interrupted;
 }
 
-bool rtr_posix_interrupted(void)
+bool rtr_program_was_interrupted(void)
 {
     return interrupted;
 }

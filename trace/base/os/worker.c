@@ -1,31 +1,21 @@
 /* The worker's side of child.h. */
 #include "trace/base/os/clock.h"
-#include "trace/base/os/posix/posix.h"
+#include "trace/base/os/system.h"
+#include "trace/base/os/threads.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <unistd.h>
 
 static const double PROGRESS_SECONDS = 0.05;
 
-static int questions = -1;
-static int answers = -1;
-static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
+static bool is_worker;
+static rtr_mutex sending;
 
 static bool read_all(void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = read(questions, (uint8_t *)bytes + done, size - done);
-        if (count > 0)
-            done += (size_t)count;
-        else if (count == 0 || errno != EINTR)
+    for (size_t done = 0, count; done < size; done += count) {
+        count = rtr_parent_read((uint8_t *)bytes + done, size - done);
+        if (!count)
             return false;
     }
     return true;
@@ -34,22 +24,20 @@ static bool read_all(void *bytes, size_t size)
 /* With the parent gone there is nobody to work for. */
 static void write_all(const void *bytes, size_t size)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = write(answers, (const uint8_t *)bytes + done, size - done);
-        if (count > 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            _exit(EXIT_FAILURE);
+    for (size_t done = 0, count; done < size; done += count) {
+        count = rtr_parent_write((const uint8_t *)bytes + done, size - done);
+        if (!count)
+            _Exit(EXIT_FAILURE);
     }
 }
 
 static void send_message(rtr_message_kind kind, const void *bytes, size_t size)
 {
     rtr_message_head head = {kind, size};
-    pthread_mutex_lock(&sending);
+    rtr_mutex_lock(&sending);
     write_all(&head, sizeof head);
     write_all(bytes, size);
-    pthread_mutex_unlock(&sending);
+    rtr_mutex_unlock(&sending);
 }
 
 bool rtr_worker_receive(rtr_buffer *question)
@@ -65,7 +53,7 @@ bool rtr_worker_receive(rtr_buffer *question)
 
 bool rtr_worker_has_question(void)
 {
-    return poll(&(struct pollfd){questions, POLLIN, 0}, 1, 0) > 0;
+    return rtr_parent_has_written();
 }
 
 void rtr_worker_answer(const void *answer, size_t size)
@@ -76,7 +64,7 @@ void rtr_worker_answer(const void *answer, size_t size)
 void rtr_worker_report_progress(void)
 {
     static _Thread_local double next_report;
-    if (answers < 0 || rtr_now() < next_report)
+    if (!is_worker || rtr_now() < next_report)
         return;
     next_report = rtr_now() + PROGRESS_SECONDS;
     send_message(RTR_MESSAGE_PROGRESS, NULL, 0);
@@ -86,25 +74,6 @@ static void send_warning(void *user, const char *message)
 {
     (void)user;
     send_message(RTR_MESSAGE_WARNING, message, strlen(message));
-}
-
-static int take_descriptor(char **text)
-{
-    int descriptor = (int)strtol(*text, text, 10);
-    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    return descriptor;
-}
-
-static void connect_to_parent(char *numbers)
-{
-    questions = take_descriptor(&numbers);
-    answers = take_descriptor(&numbers);
-    rtr_cleaner_join(take_descriptor(&numbers));
-    pid_t parent = (pid_t)strtol(numbers, NULL, 10);
-    prctl(PR_SET_NAME, "retrace-worker");
-    /* Quicker than the cleaner, and it holds even if that was killed too. */
-    if (parent && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != parent)
-        _exit(EXIT_FAILURE);
 }
 
 static bool run_named(const rtr_worker *const *workers, const char *name, rtr_work *work, rtr_error *error)
@@ -117,11 +86,12 @@ static bool run_named(const rtr_worker *const *workers, const char *name, rtr_wo
 
 void rtr_worker_main(int argc, char **argv, const rtr_worker *const *workers)
 {
-    connect_to_parent(argv[1]);
+    rtr_parent_connect(argv[1]);
+    is_worker = true;
     rtr_work work = {.arguments = argv + 2, .argument_count = argc - 2, .warnings = {send_warning, NULL}};
     rtr_error error = {0};
     if (!rtr_worker_receive(&work.request))
-        _exit(EXIT_FAILURE);
+        _Exit(EXIT_FAILURE);
     bool ok = run_named(workers, argv[0], &work, &error);
     fflush(NULL);
     if (ok)
