@@ -1,9 +1,7 @@
 /* The options that commands share, and the end of a command. */
 #include "tools/cli/cli.h"
 #include "trace/base/os/threads.h"
-#include "trace/base/text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,60 +11,51 @@ enum { MAX_JOBS = 1024, KEY_OPTION = 0x100, KEY_FIRST_ROW };
 static const struct {
     unsigned needs;
     size_t field;
-    struct argp_option option;
+    cli_option option;
 } shared_options[] = {
 #define FIELD(name) offsetof(cli_call, name)
-    {0, FIELD(store_path), {"store", .arg = "DIR", .doc = "The store (default: $RETRACE_STORE, else ./.retrace)"}},
-    {CLI_JSON, FIELD(json), {"json", .doc = "Report as JSON"}},
-    {CLI_OUTPUT, FIELD(output), {"output", 'o', "OUTPUT", .doc = "Where to write"}},
-    {CLI_FORCE, FIELD(force), {"force", .doc = "Replace a file that is in the way, unless it is an input"}},
-    {CLI_AT, FIELD(at), {"at", .arg = "WHEN", .doc = "A frame number or a marker"}},
-    {CLI_SPAN, FIELD(from), {"from", .arg = "WHEN", .doc = "The first frame (default: the trace's)"}},
-    {CLI_SPAN, FIELD(to), {"to", .arg = "WHEN", .doc = "The last frame (default: the trace's)"}},
-    {CLI_MACHINE, FIELD(core), {"core", .arg = "NAME|PATH", .doc = "6502, nes, psp, or a libretro core"}},
-    {CLI_MACHINE, 0, {"option", KEY_OPTION, "K=V", .doc = "An option of the core; may be repeated"}},
-    {CLI_MACHINE, FIELD(system_dir), {"system-dir", .arg = "DIR", .doc = "The folder of the core's firmware"}},
+    {0,
+     FIELD(store_path),
+     {"store", .argument = "DIR", .help = "The store (default: $RETRACE_STORE, else ./.retrace)"}},
+    {CLI_JSON, FIELD(json), {"json", .help = "Report as JSON"}},
+    {CLI_OUTPUT, FIELD(output), {"output", 'o', "OUTPUT", .help = "Where to write"}},
+    {CLI_FORCE, FIELD(force), {"force", .help = "Replace a file that is in the way, unless it is an input"}},
+    {CLI_AT, FIELD(at), {"at", .argument = "WHEN", .help = "A frame number or a marker"}},
+    {CLI_SPAN, FIELD(from), {"from", .argument = "WHEN", .help = "The first frame (default: the trace's)"}},
+    {CLI_SPAN, FIELD(to), {"to", .argument = "WHEN", .help = "The last frame (default: the trace's)"}},
+    {CLI_MACHINE, FIELD(core), {"core", .argument = "NAME|PATH", .help = "6502, nes, psp, or a libretro core"}},
+    {CLI_MACHINE, 0, {"option", KEY_OPTION, "K=V", .help = "An option of the core; may be repeated"}},
+    {CLI_MACHINE, FIELD(system_dir), {"system-dir", .argument = "DIR", .help = "The folder of the core's firmware"}},
     {CLI_CONTENT,
      FIELD(content),
-     {"content", .arg = "FILE", .doc = "The game or program (default: found by its hash)"}},
+     {"content", .argument = "FILE", .help = "The game or program (default: found by its hash)"}},
     {CLI_CONTENT,
      FIELD(other_content),
-     {"other-content", .doc = "Allow content with another hash, such as a rebuilt ROM"}},
+     {"other-content", .help = "Allow content with another hash, such as a rebuilt ROM"}},
     {CLI_CONTENT,
      FIELD(other_savestates),
-     {"other-savestates", .doc = "With --other-content, let a rebuilt cartridge load the trace's savestates"}},
+     {"other-savestates", .help = "With --other-content, let a rebuilt cartridge load the trace's savestates"}},
     {CLI_SYMBOLS,
      FIELD(symbols),
-     {"symbols", .arg = "FILE", .doc = "The build's symbols (default: beside the content)"}},
-    {CLI_ASSUME_ZERO, FIELD(assume_zero), {"assume-zero", .doc = "Read memory that was not recorded as 0"}},
-    {CLI_JOBS, 0, {"jobs", 'j', "N", .doc = "Run this many at once (default: the number of processors)"}},
+     {"symbols", .argument = "FILE", .help = "The build's symbols (default: beside the content)"}},
+    {CLI_ASSUME_ZERO, FIELD(assume_zero), {"assume-zero", .help = "Read memory that was not recorded as 0"}},
+    {CLI_JOBS, 0, {"jobs", 'j', "N", .help = "Run this many at once (default: the number of processors)"}},
 #undef FIELD
 };
 
 typedef struct parsing {
     const cli_command *command;
     cli_call *call;
-    void *own_options;
+    cli_parser own_parser;
 } parsing;
 
-uint64_t cli_number(struct argp_state *state, const char *option, const char *text, uint64_t least, uint64_t most)
-{
-    uint64_t number = 0;
-    if (!rtr_text_to_u64(text, &number) || number < least || number > most)
-        argp_error(state, "%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, least, most, text);
-    return number;
-}
-
-static void add_core_option(struct argp_state *state, cli_call *call, char *text)
+static void add_core_option(const cli_parser *parser, cli_call *call, char *text)
 {
     char *equals = strchr(text, '=');
-    if (!equals || equals == text) {
-        argp_error(state, "--option takes KEY=VALUE, not '%s'", text);
-        return;
-    }
+    if (!equals || equals == text)
+        cli_refuse(parser, "--option takes KEY=VALUE, not '%s'", text);
     *equals = 0;
-    if (!RTR_ARRAY_PUSH(call->options, (rtr_option){text, equals + 1}))
-        argp_failure(state, CLI_BAD, ENOMEM, "--option");
+    cli_require_memory(parser, RTR_ARRAY_PUSH(call->options, (rtr_option){text, equals + 1}));
 }
 
 static int key_of(size_t row)
@@ -74,74 +63,71 @@ static int key_of(size_t row)
     return shared_options[row].option.key ? shared_options[row].option.key : KEY_FIRST_ROW + (int)row;
 }
 
-static error_t set_field(cli_call *call, int key, const char *argument)
+static bool takes_row(const cli_command *command, size_t row)
 {
-    for (size_t row = 0; row < RTR_COUNT(shared_options); row++) {
-        if (key_of(row) != key)
-            continue;
-        void *field = (char *)call + shared_options[row].field;
-        if (argument)
-            *(const char **)field = argument;
-        else
-            *(bool *)field = true;
-        return 0;
-    }
-    return ARGP_ERR_UNKNOWN;
+    return !(shared_options[row].needs & ~command->shared);
 }
 
-static error_t parse_shared(int key, char *argument, struct argp_state *state)
+static void set_field(cli_call *call, size_t row, const char *argument)
 {
-    const parsing *context = state->input;
-    const cli_command *command = context->command;
-    cli_call *call = context->call;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        if (command->parse)
-            state->child_inputs[0] = context->own_options;
-        return 0;
-    case KEY_OPTION:
-        add_core_option(state, call, argument);
-        return 0;
-    case 'j':
-        call->jobs = (unsigned)cli_number(state, "--jobs", argument, 1, MAX_JOBS);
-        return 0;
-    case ARGP_KEY_ARGS:
-        call->operands = state->argv + state->next;
-        call->operand_count = state->argc - state->next;
-        return 0;
-    case ARGP_KEY_END:
-        if (call->operand_count < command->least_operands)
-            argp_error(state, "expected %s", command->operands);
-        if (call->operand_count > command->most_operands)
-            argp_error(state, "'%s' is one argument too many", call->operands[command->most_operands]);
-        return 0;
-    default:
-        return set_field(call, key, argument);
+    void *field = (char *)call + shared_options[row].field;
+    if (shared_options[row].option.argument)
+        *(const char **)field = argument;
+    else
+        *(bool *)field = true;
+}
+
+static void parse_option(int key, char *argument, const cli_parser *parser)
+{
+    const parsing *context = parser->input;
+    size_t row = 0;
+    while (row < RTR_COUNT(shared_options) && (key_of(row) != key || !takes_row(context->command, row)))
+        row++;
+    if (row == RTR_COUNT(shared_options))
+        context->command->parse(key, argument, &context->own_parser);
+    else if (key == KEY_OPTION)
+        add_core_option(parser, context->call, argument);
+    else if (key == 'j')
+        context->call->jobs = (unsigned)cli_number(parser, "--jobs", argument, 1, MAX_JOBS);
+    else
+        set_field(context->call, row, argument);
+}
+
+/* The command's own, and then those that it shares. The caller frees it. */
+static cli_option *options_of(const cli_command *command, const cli_parser *parser)
+{
+    RTR_ARRAY(cli_option) options = {0};
+    for (const cli_option *own = command->options; own && own->help; own++)
+        cli_require_memory(parser, RTR_ARRAY_PUSH(options, *own));
+    if (options.count)
+        cli_require_memory(parser, RTR_ARRAY_PUSH(options, (cli_option){.help = "As in other commands:"}));
+    for (size_t row = 0; row < RTR_COUNT(shared_options); row++) {
+        cli_option shared = shared_options[row].option;
+        shared.key = key_of(row);
+        if (takes_row(command, row))
+            cli_require_memory(parser, RTR_ARRAY_PUSH(options, shared));
     }
+    cli_require_memory(parser, RTR_ARRAY_PUSH(options, (cli_option){0}));
+    return options.items;
 }
 
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options)
 {
     cli_call call = {.shared = command->shared, .jobs = rtr_processor_count(), .store_path = rtr_store_default_path()};
-    struct argp_option options[RTR_COUNT(shared_options) + 1] = {0};
-    for (size_t row = 0, count = 0; row < RTR_COUNT(shared_options); row++) {
-        if (shared_options[row].needs & ~command->shared)
-            continue;
-        options[count] = shared_options[row].option;
-        options[count++].key = key_of(row);
-    }
-    struct argp own = {.options = command->options, .parser = command->parse};
-    struct argp_child children[] = {{.argp = &own}, {0}};
-    char *help = rtr_format("%s.\v%s", command->summary, command->help ? command->help : "");
-    struct argp parser = {.options = options,
-                          .parser = parse_shared,
-                          .args_doc = command->operands,
-                          .doc = help,
-                          .children = command->parse ? children : NULL};
-    argp_err_exit_status = CLI_BAD;
-    if (argp_parse(&parser, argc, argv, 0, NULL, &(parsing){command, &call, own_options}) != 0)
-        exit(CLI_BAD);
-    free(help);
+    parsing context = {command, &call, {argv[0], own_options}};
+    cli_parser parser = {argv[0], &context};
+    cli_option *options = options_of(command, &parser);
+    cli_syntax syntax = {command->operands, command->summary, command->help, options, parse_option};
+    int first_operand = cli_read_options(&syntax, argc, argv, &parser);
+    free(options);
+    call.operands = argv + first_operand;
+    call.operand_count = argc - first_operand;
+    if (command->check)
+        command->check(&context.own_parser);
+    if (call.operand_count < command->least_operands)
+        cli_refuse(&parser, "expected %s", command->operands);
+    if (call.operand_count > command->most_operands)
+        cli_refuse(&parser, "'%s' is one argument too many", call.operands[command->most_operands]);
     for (int i = 0; i < call.operand_count; i++)
         rtr_input_note(call.operands[i], NULL);
     rtr_input_note(call.content, NULL);

@@ -13,12 +13,12 @@
 #define RTR_TOOLS_CLI_CLI_H
 
 #include "engine/machine.h"
+#include "tools/cli/options.h"
 #include "trace/base/file.h"
 #include "trace/base/json.h"
 #include "trace/base/os/clock.h"
 #include "trace/formats/open.h"
 
-#include <argp.h>
 #include <jansson.h>
 
 enum cli_status { CLI_OK, CLI_DIFFERENT, CLI_BAD };
@@ -43,13 +43,14 @@ enum { CLI_OWN_KEY = 0x1000, CLI_ANY_NUMBER = 1 << 30 };
 typedef struct cli_command {
     const char *name;
     const char *summary;  /* one line, for `retrace --help` */
-    const char *operands; /* as argp's args_doc */
+    const char *operands; /* a line for each form */
     const char *help;     /* follows the options in --help; may be NULL */
     int least_operands;
     int most_operands;
     unsigned shared;
-    const struct argp_option *options; /* may be NULL, with `parse` */
-    argp_parser_t parse;               /* state->input is the pointer given to cli_parse */
+    const cli_option *options;               /* may be NULL, with `parse` */
+    cli_parse_option *parse;                 /* parser->input is the pointer given to cli_parse */
+    void (*check)(const cli_parser *parser); /* refuses options that do not go together; may be NULL */
     int (*run)(int argc, char **argv);
 } cli_command;
 
@@ -80,8 +81,6 @@ typedef struct cli_call {
 
 /* Exits with status 2 on bad usage, and 0 after --help. */
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options);
-/* For parsers: the argument as a number in the range, or a usage error. */
-uint64_t cli_number(struct argp_state *state, const char *option, const char *text, uint64_t least, uint64_t most);
 /* Prints call->error for CLI_BAD, releases the call, and gives the status. Close traces and writers first. */
 int cli_finish(cli_call *call, int status);
 

@@ -10,7 +10,7 @@
 rtr_replay_desc cli_replay_desc(const cli_call *call);
 
 /* For parsers: adds the argument of an --only or --ignore to those before it. The list's data is then text, or NULL. */
-void cli_add_to_list(struct argp_state *state, rtr_buffer *list, const char *argument);
+void cli_add_to_list(const cli_parser *parser, rtr_buffer *list, const char *argument);
 
 /* The text for people, on standard output, and the same as JSON. */
 void cli_print_desync(const rtr_trace *trace, const rtr_desync *desync);

@@ -1,4 +1,4 @@
-cli_sources = files('arguments.c', 'locations.c', 'output.c', 'program.c')
+cli_sources = files('arguments.c', 'locations.c', 'options.c', 'output.c', 'program.c')
 
 subdir('runs')
 subdir('traces')

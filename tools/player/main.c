@@ -14,18 +14,18 @@ typedef struct play_options {
     play_state play;
 } play_options;
 
-static const struct argp_option options[] = {
+static const cli_option options[] = {
     CLI_RECORD_OPTIONS,
-    {"paused", KEY_PAUSED, NULL, 0, "Pause on the first frame", 0},
-    {"key", KEY_BINDING, "KEY=MASK", 0, "Give a key a pad script's mask, poke, freeze or thaw; may be repeated", 0},
-    {"fresh", KEY_FRESH, NULL, 0, "Start without the save that was kept from last time", 0},
-    {"sticks", KEY_STICKS, NULL, 0, "Pass the sticks to a core that is not known to have any", 0},
+    {"paused", KEY_PAUSED, NULL, "Pause on the first frame"},
+    {"key", KEY_BINDING, "KEY=MASK", "Give a key a pad script's mask, poke, freeze or thaw; may be repeated"},
+    {"fresh", KEY_FRESH, NULL, "Start without the save that was kept from last time"},
+    {"sticks", KEY_STICKS, NULL, "Pass the sticks to a core that is not known to have any"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    play_state *play = &((play_options *)state->input)->play;
+    play_state *play = &((play_options *)parser->input)->play;
     rtr_error error;
     if (key == KEY_PAUSED)
         play->player.paused = true;
@@ -34,10 +34,9 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == KEY_FRESH)
         play->fresh = true;
     else if (key != KEY_BINDING)
-        return cli_record_parse(key, argument, state);
+        cli_record_parse(key, argument, parser);
     else if (!controls_bind(&play->player.controls, argument, &error))
-        argp_error(state, "--key %s: %s", argument, error.message);
-    return 0;
+        cli_refuse(parser, "--key %s: %s", argument, error.message);
 }
 
 static bool watch(cli_call *call, rtr_trace **trace, rtr_check_result *watched)

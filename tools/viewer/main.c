@@ -23,28 +23,29 @@ typedef struct view_options {
     const char *content;
 } view_options;
 
-static const struct argp_option options[] = {
-    {"port", KEY_PORT, "N", 0, "The port on localhost (default: 8123; 0 takes a free one)", 0},
-    {"set", KEY_SET, "FILE", 0, "An achievement set, code notes or a cruncheevos module; may be repeated", 0},
-    {"content", KEY_CONTENT, "FILE", 0, "The game or program (default: found by its hash)", 0},
+static const cli_option options[] = {
+    {"port", KEY_PORT, "N", "The port on localhost (default: 8123; 0 takes a free one)"},
+    {"set", KEY_SET, "FILE", "An achievement set, code notes or a cruncheevos module; may be repeated"},
+    {"content", KEY_CONTENT, "FILE", "The game or program (default: found by its hash)"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    view_options *own = state->input;
+    view_options *own = parser->input;
     rtr_error error;
     switch (key) {
     case KEY_PORT:
-        own->port = (uint16_t)cli_number(state, "--port", argument, 0, UINT16_MAX);
-        return 0;
+        own->port = (uint16_t)cli_number(parser, "--port", argument, 0, UINT16_MAX);
+        break;
     case KEY_SET:
-        return rtr_words_add(&own->library.set_files, strdup(argument), &error) ? 0 : ENOMEM;
+        cli_require_memory(parser, rtr_words_add(&own->library.set_files, strdup(argument), &error));
+        break;
     case KEY_CONTENT:
         own->content = argument;
-        return 0;
+        break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        break;
     }
 }
 

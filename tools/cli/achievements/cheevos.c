@@ -50,10 +50,10 @@ struct worker {
     rtr_misses misses;
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
     static const char *const tables[] = {"achievements", "leaderboards", "presence"};
-    options *own = state->input;
+    options *own = parser->input;
     switch (key) {
     case TSV_KEY:
         own->table = RTR_TABLE_NONE;
@@ -61,21 +61,22 @@ static error_t parse(int key, char *argument, struct argp_state *state)
             if (strcmp(argument, tables[i]) == 0)
                 own->table = (rtr_table)(RTR_TABLE_ACHIEVEMENTS + i);
         if (!own->table)
-            argp_error(state, "--tsv takes achievements, leaderboards or presence, not '%s'", argument);
-        return 0;
+            cli_refuse(parser, "--tsv takes achievements, leaderboards or presence, not '%s'", argument);
+        break;
     case HITS_KEY:
         own->hits = true;
-        return 0;
+        break;
     case EXPLAIN_KEY:
         own->explain = argument;
-        return 0;
+        break;
     case AGAINST_KEY:
         own->against = argument;
-        return 0;
+        break;
     case WITH_KEY:
-        return RTR_ARRAY_PUSH(own->overlays, argument) ? 0 : ENOMEM;
+        cli_require_memory(parser, RTR_ARRAY_PUSH(own->overlays, argument));
+        break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        break;
     }
 }
 
@@ -320,13 +321,13 @@ const cli_command cli_cheevos_command = {
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_JSON | CLI_AT | CLI_SPAN | CLI_JOBS | CLI_ASSUME_ZERO,
     .options =
-        (const struct argp_option[]){
-            {"tsv", TSV_KEY, "TABLE", 0, "Print a table: achievements, leaderboards or presence", 0},
-            {"hits", HITS_KEY, NULL, 0, "Add each condition's final hit count", 0},
-            {"explain", EXPLAIN_KEY, "ENTRY", 0,
-             "Show the conditions at --at of an achievement's id or title, of leaderboard:ID, or of presence", 0},
-            {"against", AGAINST_KEY, "OLD_SET", 0, "List the trigger frames that differ from an older set's", 0},
-            {"with", WITH_KEY, "FILE", 0, "Lay another set, presence script or code notes over SET", 0},
+        (const cli_option[]){
+            {"tsv", TSV_KEY, "TABLE", "Print a table: achievements, leaderboards or presence"},
+            {"hits", HITS_KEY, NULL, "Add each condition's final hit count"},
+            {"explain", EXPLAIN_KEY, "ENTRY",
+             "Show the conditions at --at of an achievement's id or title, of leaderboard:ID, or of presence"},
+            {"against", AGAINST_KEY, "OLD_SET", "List the trigger frames that differ from an older set's"},
+            {"with", WITH_KEY, "FILE", "Lay another set, presence script or code notes over SET"},
             {0},
         },
     .parse = parse,

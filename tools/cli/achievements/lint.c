@@ -14,17 +14,16 @@ typedef struct lint_job {
     size_t unchecked;
 } lint_job;
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    lint_job *job = state->input;
-    if (key == WITH_KEY)
-        return RTR_ARRAY_PUSH(job->overlays, argument) ? 0 : ENOMEM;
-    if (key != CONSOLE_KEY)
-        return ARGP_ERR_UNKNOWN;
+    lint_job *job = parser->input;
+    if (key == WITH_KEY) {
+        cli_require_memory(parser, RTR_ARRAY_PUSH(job->overlays, argument));
+        return;
+    }
     job->console = rtr_console_map_find(argument);
     if (!job->console)
-        argp_error(state, "--console takes a name such as nes, gba or ps1, not '%s'", argument);
-    return 0;
+        cli_refuse(parser, "--console takes a name such as nes, gba or ps1, not '%s'", argument);
 }
 
 static bool load_set(lint_job *job, cli_call *call)
@@ -125,10 +124,9 @@ const cli_command cli_lint_command = {
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_JSON | CLI_ASSUME_ZERO,
     .options =
-        (const struct argp_option[]){
-            {"console", CONSOLE_KEY, "NAME", 0, "Check addresses for this console (default: the set's or a trace's)",
-             0},
-            {"with", WITH_KEY, "FILE", 0, "Lay another set or presence script over SET", 0},
+        (const cli_option[]){
+            {"console", CONSOLE_KEY, "NAME", "Check addresses for this console (default: the set's or a trace's)"},
+            {"with", WITH_KEY, "FILE", "Lay another set or presence script over SET"},
             {0},
         },
     .parse = parse,

@@ -15,19 +15,19 @@ typedef struct test_options {
     bool shows_coverage;
 } test_options;
 
-static void parse_shard(struct argp_state *state, char *text, test_suite *suite)
+static void parse_shard(const cli_parser *parser, char *text, test_suite *suite)
 {
     const char *first = strsep(&text, "/");
     uint64_t shard = 0;
     if (!text || !rtr_text_to_u64(first, &shard) || !rtr_text_to_u64(text, &suite->shard_count) || !shard ||
         shard > suite->shard_count)
-        argp_error(state, "--shard takes K/N, with K from 1 to N");
+        cli_refuse(parser, "--shard takes K/N, with K from 1 to N");
     suite->shard = shard - 1;
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    test_options *own = state->input;
+    test_options *own = parser->input;
     if (key == JUNIT_KEY)
         own->junit = argument;
     else if (key == COVERAGE_KEY)
@@ -35,7 +35,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == LCOV_KEY)
         own->lcov = argument;
     else if (key == SHARD_KEY)
-        parse_shard(state, argument, &own->suite);
+        parse_shard(parser, argument, &own->suite);
     else if (key == UPDATE_KEY)
         own->suite.update = true;
     else if (key == ONLY_KEY)
@@ -43,10 +43,7 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == TRACE_KEY)
         own->suite.trace = argument;
     else if (key == TIMEOUT_KEY)
-        own->suite.seconds = (unsigned)cli_number(state, "--timeout", argument, 1, INT32_MAX);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        own->suite.seconds = (unsigned)cli_number(parser, "--timeout", argument, 1, INT32_MAX);
 }
 
 static void print_failure(FILE *out, const char *path, const test_failure *failure)
@@ -220,15 +217,15 @@ const cli_command cli_test_command = {
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_JOBS | CLI_FORCE | CLI_ASSUME_ZERO,
     .options =
-        (const struct argp_option[]){
-            {"junit", JUNIT_KEY, "FILE", 0, "Also write the results as JUnit XML", 0},
-            {"coverage", COVERAGE_KEY, NULL, 0, "List the conditions that no test made true, or made decide", 0},
-            {"lcov", LCOV_KEY, "FILE", 0, "Write that coverage in lcov's format, on the set file's lines", 0},
-            {"shard", SHARD_KEY, "K/N", 0, "Run every Nth test, from the Kth", 0},
-            {"only", ONLY_KEY, "TEXT", 0, "Run the tests with this in their name", 0},
-            {"trace", TRACE_KEY, "TRACE", 0, "Run the tests on this trace, in place of their own", 0},
-            {"timeout", TIMEOUT_KEY, "SECONDS", 0, "Stop a test after this long (default: when stuck for 60)", 0},
-            {"update", UPDATE_KEY, NULL, 0, "Write the screenshots, output files and golden traces that differ", 0},
+        (const cli_option[]){
+            {"junit", JUNIT_KEY, "FILE", "Also write the results as JUnit XML"},
+            {"coverage", COVERAGE_KEY, NULL, "List the conditions that no test made true, or made decide"},
+            {"lcov", LCOV_KEY, "FILE", "Write that coverage in lcov's format, on the set file's lines"},
+            {"shard", SHARD_KEY, "K/N", "Run every Nth test, from the Kth"},
+            {"only", ONLY_KEY, "TEXT", "Run the tests with this in their name"},
+            {"trace", TRACE_KEY, "TRACE", "Run the tests on this trace, in place of their own"},
+            {"timeout", TIMEOUT_KEY, "SECONDS", "Stop a test after this long (default: when stuck for 60)"},
+            {"update", UPDATE_KEY, NULL, "Write the screenshots, output files and golden traces that differ"},
             {0},
         },
     .parse = parse,

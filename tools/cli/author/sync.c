@@ -8,33 +8,35 @@ extern const cli_command cli_sync_command;
 enum { KEY_NOTES = CLI_OWN_KEY, KEY_SET, KEY_LONGEST, KEY_CHECK };
 enum { USUAL_LONGEST = 1024, MOST_LONGEST = 1 << 20, NAMES_SHOWN = 3 };
 
-static const struct argp_option options[] = {
-    {"notes", KEY_NOTES, "FILE", 0, "Take the notes from this file instead of DIR's", 0},
-    {"set", KEY_SET, "FILE", 0, "Check this set file or cruncheevos module instead of DIR's; may be repeated", 0},
-    {"longest", KEY_LONGEST, "BYTES", 0, "Record this much of each array (default 1024)", 0},
-    {"check", KEY_CHECK, NULL, 0,
-     "Write nothing; exit 1 if watchlist.lua is out of date, an address lacks a note, or lint finds a mistake", 0},
+static const cli_option options[] = {
+    {"notes", KEY_NOTES, "FILE", "Take the notes from this file instead of DIR's"},
+    {"set", KEY_SET, "FILE", "Check this set file or cruncheevos module instead of DIR's; may be repeated"},
+    {"longest", KEY_LONGEST, "BYTES", "Record this much of each array (default 1024)"},
+    {"check", KEY_CHECK, NULL,
+     "Write nothing; exit 1 if watchlist.lua is out of date, an address lacks a note, or lint finds a mistake"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    author_job *job = state->input;
+    author_job *job = parser->input;
     switch (key) {
     case KEY_NOTES:
         free(job->notes_path);
         job->notes_path = strdup(argument);
-        return job->notes_path ? 0 : ENOMEM;
+        cli_require_memory(parser, job->notes_path);
+        break;
     case KEY_SET:
-        return rtr_words_add(&job->set_paths, strdup(argument), &(rtr_error){0}) ? 0 : ENOMEM;
+        cli_require_memory(parser, rtr_words_add(&job->set_paths, strdup(argument), &(rtr_error){0}));
+        break;
     case KEY_LONGEST:
-        job->longest = (uint32_t)cli_number(state, "--longest", argument, 1, MOST_LONGEST);
-        return 0;
+        job->longest = (uint32_t)cli_number(parser, "--longest", argument, 1, MOST_LONGEST);
+        break;
     case KEY_CHECK:
         job->only_checks = true;
-        return 0;
+        break;
     default:
-        return ARGP_ERR_UNKNOWN;
+        break;
     }
 }
 

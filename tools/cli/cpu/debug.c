@@ -7,17 +7,15 @@ extern const cli_command cli_debug_command;
 
 enum { KEY_PORT = CLI_OWN_KEY, USUAL_PORT = 2345 };
 
-static const struct argp_option options[] = {
-    {"port", KEY_PORT, "N", 0, "Serve on this port (default 2345; 0 picks a free one)", 0},
+static const cli_option options[] = {
+    {"port", KEY_PORT, "N", "Serve on this port (default 2345; 0 picks a free one)"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    if (key != KEY_PORT)
-        return ARGP_ERR_UNKNOWN;
-    *(uint16_t *)state->input = (uint16_t)cli_number(state, "--port", argument, 0, UINT16_MAX);
-    return 0;
+    (void)key;
+    *(uint16_t *)parser->input = (uint16_t)cli_number(parser, "--port", argument, 0, UINT16_MAX);
 }
 
 static int serve(cli_call *call, rtr_trace *trace, rtr_replay *replay, uint16_t port)

@@ -18,35 +18,31 @@ typedef struct request {
     uint64_t shown;
 } request;
 
-static const struct argp_option options[] = {
-    {"cycle", KEY_CYCLE, "N", 0, "Start at the instruction in progress on this cycle", 0},
-    {"line", KEY_LINE, "N", 0, "Start at this line of a CPU log", 0},
-    {"step", KEY_STEP, "N", 0, "Start at this instruction of a PSP's or GBA's frame, from 0", 0},
-    {"before", KEY_BEFORE, "N", 0, "Also list N instructions before the start", 0},
-    {"count", KEY_COUNT, "N", 0, "List N instructions from the start (20 after --cycle, --line or --step, else all)",
-     0},
-    {"bus", KEY_BUS, NULL, 0, "Show each instruction's bus cycles", 0},
+static const cli_option options[] = {
+    {"cycle", KEY_CYCLE, "N", "Start at the instruction in progress on this cycle"},
+    {"line", KEY_LINE, "N", "Start at this line of a CPU log"},
+    {"step", KEY_STEP, "N", "Start at this instruction of a PSP's or GBA's frame, from 0"},
+    {"before", KEY_BEFORE, "N", "Also list N instructions before the start"},
+    {"count", KEY_COUNT, "N", "List N instructions from the start (20 after --cycle, --line or --step, else all)"},
+    {"bus", KEY_BUS, NULL, "Show each instruction's bus cycles"},
     {0},
 };
 
-static error_t parse(int key, char *text, struct argp_state *state)
+static void parse(int key, char *text, const cli_parser *parser)
 {
-    request *asked = state->input;
+    request *asked = parser->input;
     if (key == KEY_CYCLE)
-        asked->desc.cycle = cli_number(state, "--cycle", text, 0, RTR_MAX_TIME);
+        asked->desc.cycle = cli_number(parser, "--cycle", text, 0, RTR_MAX_TIME);
     else if (key == KEY_LINE)
-        asked->desc.line = cli_number(state, "--line", text, 1, RTR_MAX_TIME);
+        asked->desc.line = cli_number(parser, "--line", text, 1, RTR_MAX_TIME);
     else if (key == KEY_STEP)
-        asked->step = cli_number(state, "--step", text, 0, RTR_MAX_TIME);
+        asked->step = cli_number(parser, "--step", text, 0, RTR_MAX_TIME);
     else if (key == KEY_BEFORE)
-        asked->desc.before = cli_number(state, "--before", text, 0, RTR_MAX_TIME);
+        asked->desc.before = cli_number(parser, "--before", text, 0, RTR_MAX_TIME);
     else if (key == KEY_COUNT)
-        asked->desc.count = cli_number(state, "--count", text, 1, RTR_MAX_TIME);
+        asked->desc.count = cli_number(parser, "--count", text, 1, RTR_MAX_TIME);
     else if (key == KEY_BUS)
         asked->bus = true;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static void print_dma(uint64_t from, uint64_t end)

@@ -18,19 +18,18 @@ typedef struct step_options {
     bool names_cpu;
 } step_options;
 
-static const struct argp_option options[] = {
-    {"opcode", KEY_OPCODE, "LIST", 0, "Run only these opcodes, in hexadecimal, such as a9,6c", 0},
-    {"keep", KEY_KEEP, NULL, 0, "Save the first failing case as a trace, to -o or else singlestep-OPCODE-CASE.rtr", 0},
-    {"show", KEY_SHOW, "N", 0, "Show at most N failures (default 10)", 0},
-    {"cpu", KEY_CPU, "6502|2a03", 0, "Which of ours to judge; the NES's 2a03 has no decimal mode (default 6502)", 0},
-    {"harness", KEY_HARNESS, "COMMAND", 0, "Judge your own CPU, behind this shell command", 0},
-    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "How long a harness may take over one case (default 10)", 0},
-    {"count-cycles", KEY_COUNT_CYCLES, NULL, 0,
-     "Compare only the number of cycles, for a CPU that does not show its bus", 0},
+static const cli_option options[] = {
+    {"opcode", KEY_OPCODE, "LIST", "Run only these opcodes, in hexadecimal, such as a9,6c"},
+    {"keep", KEY_KEEP, NULL, "Save the first failing case as a trace, to -o or else singlestep-OPCODE-CASE.rtr"},
+    {"show", KEY_SHOW, "N", "Show at most N failures (default 10)"},
+    {"cpu", KEY_CPU, "6502|2a03", "Which of ours to judge; the NES's 2a03 has no decimal mode (default 6502)"},
+    {"harness", KEY_HARNESS, "COMMAND", "Judge your own CPU, behind this shell command"},
+    {"timeout", KEY_TIMEOUT, "SECONDS", "How long a harness may take over one case (default 10)"},
+    {"count-cycles", KEY_COUNT_CYCLES, NULL, "Compare only the number of cycles, for a CPU that does not show its bus"},
     {0},
 };
 
-static void parse_opcodes(struct argp_state *state, const char *list, step_options *own)
+static void parse_opcodes(const cli_parser *parser, const char *list, step_options *own)
 {
     own->suite.opcodes = own->wanted;
     for (const char *next = list;; next++) {
@@ -38,7 +37,7 @@ static void parse_opcodes(struct argp_state *state, const char *list, step_optio
         next += *next == '$';
         unsigned long opcode = strtoul(next, &end, 16);
         if (!isxdigit((unsigned char)*next) || opcode >= STEP_OPCODES || (*end && *end != ','))
-            argp_error(state, "--opcode takes hexadecimal bytes joined by commas, not '%s'", list);
+            cli_refuse(parser, "--opcode takes hexadecimal bytes joined by commas, not '%s'", list);
         own->wanted[opcode % STEP_OPCODES] = true;
         next = end;
         if (!*next)
@@ -46,36 +45,33 @@ static void parse_opcodes(struct argp_state *state, const char *list, step_optio
     }
 }
 
-static void parse_cpu(struct argp_state *state, const char *name, step_options *own)
+static void parse_cpu(const cli_parser *parser, const char *name, step_options *own)
 {
     own->names_cpu = true;
     own->suite.cpu.lacks_decimal = strcasecmp(name, "2a03") == 0;
     if (!own->suite.cpu.lacks_decimal && strcmp(name, "6502") != 0)
-        argp_error(state, "--cpu takes 6502 or 2a03, not '%s'; --harness judges any other", name);
+        cli_refuse(parser, "--cpu takes 6502 or 2a03, not '%s'; --harness judges any other", name);
 }
 
-static error_t parse(int key, char *text, struct argp_state *state)
+static void parse(int key, char *text, const cli_parser *parser)
 {
-    step_options *own = state->input;
+    step_options *own = parser->input;
     if (key == KEY_OPCODE)
-        parse_opcodes(state, text, own);
+        parse_opcodes(parser, text, own);
     else if (key == KEY_KEEP)
         own->keeps = true;
     else if (key == KEY_SHOW)
-        own->suite.most_kept = cli_number(state, "--show", text, 0, UINT32_MAX);
+        own->suite.most_kept = cli_number(parser, "--show", text, 0, UINT32_MAX);
     else if (key == KEY_CPU)
-        parse_cpu(state, text, own);
+        parse_cpu(parser, text, own);
     else if (key == KEY_HARNESS)
         own->suite.cpu.harness = text;
     else if (key == KEY_TIMEOUT)
-        own->suite.cpu.seconds = (unsigned)cli_number(state, "--timeout", text, 1, INT32_MAX);
+        own->suite.cpu.seconds = (unsigned)cli_number(parser, "--timeout", text, 1, INT32_MAX);
     else if (key == KEY_COUNT_CYCLES)
         own->suite.cpu.counts_cycles = true;
-    else
-        return ARGP_ERR_UNKNOWN;
     if (own->names_cpu && own->suite.cpu.harness)
-        argp_error(state, "--cpu chooses one of our CPUs, so it does not go with --harness");
-    return 0;
+        cli_refuse(parser, "--cpu chooses one of our CPUs, so it does not go with --harness");
 }
 
 static void print_pair(const char *label, const char *expected, const char *actual)

@@ -28,22 +28,19 @@ typedef struct request {
     bool has_failed;
 } request;
 
-static const struct argp_option options[] = {
-    {"cycle", KEY_CYCLE, "N", 0, "With a recorded bus: look back from this cycle, itself included", 0},
-    {"count", KEY_COUNT, "N", 0, "Show the last N writes, latest first", 0},
+static const cli_option options[] = {
+    {"cycle", KEY_CYCLE, "N", "With a recorded bus: look back from this cycle, itself included"},
+    {"count", KEY_COUNT, "N", "Show the last N writes, latest first"},
     {0},
 };
 
-static error_t parse(int key, char *text, struct argp_state *state)
+static void parse(int key, char *text, const cli_parser *parser)
 {
-    request *asked = state->input;
+    request *asked = parser->input;
     if (key == KEY_CYCLE)
-        asked->last_cycle = cli_number(state, "--cycle", text, 0, RTR_MAX_TIME - 1);
+        asked->last_cycle = cli_number(parser, "--cycle", text, 0, RTR_MAX_TIME - 1);
     else if (key == KEY_COUNT)
-        asked->count = cli_number(state, "--count", text, 1, RTR_MAX_TIME);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        asked->count = cli_number(parser, "--count", text, 1, RTR_MAX_TIME);
 }
 
 static json_t *bus_write_json(const request *asked, const rtr_bus_write *write, const rtr_backtrace *backtrace)

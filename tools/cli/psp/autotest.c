@@ -7,34 +7,31 @@ enum { KEY_FILTER = CLI_OWN_KEY, KEY_LIST, KEY_FRAMES, KEY_TIMEOUT, KEY_HOST0, K
 
 enum { DEFAULT_FRAMES = 7200, DEFAULT_SECONDS = 60, MAX_WARNINGS_SHOWN = 4 };
 
-static const struct argp_option options[] = {
-    {"filter", KEY_FILTER, "PATTERN", 0, "Run only tests whose name contains this; * and ? are wildcards", 0},
-    {"list", KEY_LIST, "FILE", 0, "Run only the tests that this file names, one a line", 0},
-    {"frames", KEY_FRAMES, "N", 0, "Fail a test that runs longer than this (default 7200)", 0},
-    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Fail a test that takes more processor time than this (default 60)", 0},
-    {"host0", KEY_HOST0, "DIR", 0, "Mount this as host0: (default: the folder around \"tests\")", 0},
-    {"keep", KEY_KEEP, "DIR", 0, "Write NAME.rtr there for each test, and NAME.png where its picture differs", 0},
+static const cli_option options[] = {
+    {"filter", KEY_FILTER, "PATTERN", "Run only tests whose name contains this; * and ? are wildcards"},
+    {"list", KEY_LIST, "FILE", "Run only the tests that this file names, one a line"},
+    {"frames", KEY_FRAMES, "N", "Fail a test that runs longer than this (default 7200)"},
+    {"timeout", KEY_TIMEOUT, "SECONDS", "Fail a test that takes more processor time than this (default 60)"},
+    {"host0", KEY_HOST0, "DIR", "Mount this as host0: (default: the folder around \"tests\")"},
+    {"keep", KEY_KEEP, "DIR", "Write NAME.rtr there for each test, and NAME.png where its picture differs"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    autotest_suite *own = state->input;
+    autotest_suite *own = parser->input;
     if (key == KEY_FILTER)
         own->filter = argument;
     else if (key == KEY_LIST)
         own->list = argument;
     else if (key == KEY_FRAMES)
-        own->frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
+        own->frames = cli_number(parser, "--frames", argument, 1, RTR_MAX_TIME);
     else if (key == KEY_TIMEOUT)
-        own->seconds = cli_number(state, "--timeout", argument, 1, INT32_MAX);
+        own->seconds = cli_number(parser, "--timeout", argument, 1, INT32_MAX);
     else if (key == KEY_HOST0)
         own->host0 = argument;
     else if (key == KEY_KEEP)
         own->keep = argument;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static void print_result(const autotest_case *test)

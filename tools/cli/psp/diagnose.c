@@ -186,16 +186,14 @@ static int run(int argc, char **argv)
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    if (key != KEY_TOP)
-        return ARGP_ERR_UNKNOWN;
-    *(size_t *)state->input = cli_number(state, "--top", argument, 1, CLI_ANY_NUMBER);
-    return 0;
+    (void)key;
+    *(size_t *)parser->input = cli_number(parser, "--top", argument, 1, CLI_ANY_NUMBER);
 }
 
-static const struct argp_option options[] = {
-    {"top", KEY_TOP, "N", 0, "List this many calls and PCs (default 10)", 0},
+static const cli_option options[] = {
+    {"top", KEY_TOP, "N", "List this many calls and PCs (default 10)"},
     {0},
 };
 

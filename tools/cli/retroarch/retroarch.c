@@ -8,22 +8,19 @@ extern const cli_command cli_retroarch_command;
 
 enum { KEY_TRACES = CLI_OWN_KEY, KEY_INTO };
 
-static const struct argp_option options[] = {
-    {"traces", KEY_TRACES, "DIR", 0, "Where the traces go (default: ~/.local/share/retrace/traces)", 0},
-    {"into", KEY_INTO, "DIR", 0, "Where the wrapper goes (default: ~/.local/share/retrace/wrappers)", 0},
+static const cli_option options[] = {
+    {"traces", KEY_TRACES, "DIR", "Where the traces go (default: ~/.local/share/retrace/traces)"},
+    {"into", KEY_INTO, "DIR", "Where the wrapper goes (default: ~/.local/share/retrace/wrappers)"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    wrapper_order *order = state->input;
+    wrapper_order *order = parser->input;
     if (key == KEY_TRACES)
         order->traces = argument;
     else if (key == KEY_INTO)
         order->folder = argument;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static void report(const cli_call *call, const wrapper_setup *setup)

@@ -11,22 +11,19 @@ extern const cli_command cli_audit_command;
 enum { KEY_EVERY = CLI_OWN_KEY, KEY_RUN };
 enum { DEFAULT_RUN = 120, LISTED = 10 };
 
-static const struct argp_option options[] = {
-    {"every", KEY_EVERY, "N", 0, "Restore at every Nth frame (default: about 300 restores in all)", 0},
-    {"run", KEY_RUN, "N", 0, "Check this many frames after each restore (default: 120)", 0},
+static const cli_option options[] = {
+    {"every", KEY_EVERY, "N", "Restore at every Nth frame (default: about 300 restores in all)"},
+    {"run", KEY_RUN, "N", "Check this many frames after each restore (default: 120)"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    rtr_audit_desc *desc = state->input;
+    rtr_audit_desc *desc = parser->input;
     if (key == KEY_EVERY)
-        desc->every = cli_number(state, "--every", argument, 1, RTR_MAX_TIME);
+        desc->every = cli_number(parser, "--every", argument, 1, RTR_MAX_TIME);
     else if (key == KEY_RUN)
-        desc->run = cli_number(state, "--run", argument, 1, RTR_MAX_TIME);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        desc->run = cli_number(parser, "--run", argument, 1, RTR_MAX_TIME);
 }
 
 static json_t *list_unrestored(const rtr_trace *trace)

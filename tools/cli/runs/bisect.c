@@ -18,20 +18,22 @@ typedef struct bisect_options {
     rtr_buffer ignored;
 } bisect_options;
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    bisect_options *own = state->input;
+    bisect_options *own = parser->input;
     if (key == KEY_TEST)
         own->test = argument;
     else if (key == KEY_ONLY || key == KEY_IGNORE)
-        cli_add_to_list(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+        cli_add_to_list(parser, key == KEY_ONLY ? &own->only : &own->ignored, argument);
     else if (key == KEY_TIMEOUT)
-        own->suite.seconds = (unsigned)cli_number(state, "--timeout", argument, 1, INT32_MAX);
-    else if (key == ARGP_KEY_END && own->ignored.size && own->test)
-        argp_error(state, "with --test the assertions say what is compared, so it takes no --ignore");
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        own->suite.seconds = (unsigned)cli_number(parser, "--timeout", argument, 1, INT32_MAX);
+}
+
+static void check_options(const cli_parser *parser)
+{
+    const bisect_options *own = parser->input;
+    if (own->ignored.size && own->test)
+        cli_refuse(parser, "with --test the assertions say what is compared, so it takes no --ignore");
 }
 
 static void describe_failures(const test_result *result, rtr_buffer *text)
@@ -178,14 +180,15 @@ const cli_command cli_bisect_command = {
     .most_operands = CLI_ANY_NUMBER,
     .shared = CLI_JSON | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options =
-        (const struct argp_option[]){
-            {"test", KEY_TEST, "FILE", 0, "Judge each replay by these assertions, and not by whether it desyncs", 0},
-            {"only", KEY_ONLY, "WHAT,...", 0,
-             "Compare only these columns or addresses; with --test, use the tests with this in their name", 0},
-            {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)", 0},
-            {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Call a build bad after this long (default: when stuck for 30)", 0},
+        (const cli_option[]){
+            {"test", KEY_TEST, "FILE", "Judge each replay by these assertions, and not by whether it desyncs"},
+            {"only", KEY_ONLY, "WHAT,...",
+             "Compare only these columns or addresses; with --test, use the tests with this in their name"},
+            {"ignore", KEY_IGNORE, "WHAT,...", "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)"},
+            {"timeout", KEY_TIMEOUT, "SECONDS", "Call a build bad after this long (default: when stuck for 30)"},
             {0},
         },
     .parse = parse,
+    .check = check_options,
     .run = run,
 };

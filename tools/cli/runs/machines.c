@@ -19,11 +19,11 @@ bool cli_picture_at(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_image 
     return rtr_snapshot_picture(trace, &desc, frame, image, &call->error);
 }
 
-void cli_add_to_list(struct argp_state *state, rtr_buffer *list, const char *argument)
+void cli_add_to_list(const cli_parser *parser, rtr_buffer *list, const char *argument)
 {
     if (!*argument)
-        argp_error(state, "expected columns or addresses, but the list is empty");
+        cli_refuse(parser, "expected columns or addresses, but the list is empty");
     rtr_buffer_printf(list, "%s%s", list->size ? "," : "", argument);
     if (list->failed)
-        argp_failure(state, CLI_BAD, 0, "out of memory");
+        cli_refuse(parser, "out of memory");
 }

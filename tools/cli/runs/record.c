@@ -11,29 +11,29 @@ extern const cli_command cli_record_command;
 
 enum { MOST_OFFSET = 1 << 24 };
 
-static const struct argp_option options[] = {
+static const cli_option options[] = {
     CLI_RECORD_OPTIONS,
     {0},
 };
 
-static int64_t parse_offset(struct argp_state *state, const char *text)
+static int64_t parse_offset(const cli_parser *parser, const char *text)
 {
     if (*text == '-')
-        return -(int64_t)cli_number(state, "--offset", text + 1, 0, MOST_OFFSET);
-    return (int64_t)cli_number(state, "--offset", text, 0, MOST_OFFSET);
+        return -(int64_t)cli_number(parser, "--offset", text + 1, 0, MOST_OFFSET);
+    return (int64_t)cli_number(parser, "--offset", text, 0, MOST_OFFSET);
 }
 
-error_t cli_record_parse(int key, char *argument, struct argp_state *state)
+void cli_record_parse(int key, char *argument, const cli_parser *parser)
 {
-    cli_record_options *own = state->input;
+    cli_record_options *own = parser->input;
     if (key == CLI_KEY_SCRIPT)
         own->desc.script = argument;
     else if (key == CLI_KEY_MOVIE)
         own->desc.movie = argument;
     else if (key == CLI_KEY_OFFSET)
-        own->desc.movie_offset = parse_offset(state, argument);
+        own->desc.movie_offset = parse_offset(parser, argument);
     else if (key == CLI_KEY_FRAMES)
-        own->desc.frames = cli_number(state, "--frames", argument, 1, RTR_MAX_TIME);
+        own->desc.frames = cli_number(parser, "--frames", argument, 1, RTR_MAX_TIME);
     else if (key == CLI_KEY_FROM)
         own->from = argument;
     else if (key == CLI_KEY_SAVE)
@@ -46,9 +46,6 @@ error_t cli_record_parse(int key, char *argument, struct argp_state *state)
         own->desc.other_content = true;
     else if (key == CLI_KEY_OTHER_SAVESTATES)
         own->desc.other_savestates = true;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static bool describe(cli_call *call, const cli_record_options *own, rtr_record_desc *desc)

@@ -21,16 +21,16 @@ enum {
 
 /* clang-format off */
 #define CLI_RECORD_OPTIONS \
-    {"script", CLI_KEY_SCRIPT, "FILE", 0, "Take the inputs from a pad script", 0}, \
-    {"movie", CLI_KEY_MOVIE, "FILE", 0, "Take the inputs from a .fm2, .bk2 or .replay movie", 0}, \
-    {"offset", CLI_KEY_OFFSET, "N", 0, "Start the movie N frames late, or with -N, drop its first frames", 0}, \
-    {"frames", CLI_KEY_FRAMES, "N", 0, "Run this many frames", 0}, \
-    {"save", CLI_KEY_SAVE, "FILE", 0, "Start with this battery save, memory card or PSP savedata folder", 0}, \
-    {"state", CLI_KEY_STATE, "FILE", 0, "Start from this savestate: one of retrace's, or of RetroArch's", 0}, \
-    {"from", CLI_KEY_FROM, "TRACE", 0, "Branch from this trace's state at --at (default: its last frame)", 0}, \
-    {"other-content", CLI_KEY_OTHER_CONTENT, NULL, 0, "With --from or --movie, allow content with another hash", 0}, \
-    {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, 0, "Let a rebuilt cartridge load the old savestates", 0}, \
-    {"bus", CLI_KEY_BUS, NULL, 0, "Record every bus cycle (6502)", 0}
+    {"script", CLI_KEY_SCRIPT, "FILE", "Take the inputs from a pad script"}, \
+    {"movie", CLI_KEY_MOVIE, "FILE", "Take the inputs from a .fm2, .bk2 or .replay movie"}, \
+    {"offset", CLI_KEY_OFFSET, "N", "Start the movie N frames late, or with -N, drop its first frames"}, \
+    {"frames", CLI_KEY_FRAMES, "N", "Run this many frames"}, \
+    {"save", CLI_KEY_SAVE, "FILE", "Start with this battery save, memory card or PSP savedata folder"}, \
+    {"state", CLI_KEY_STATE, "FILE", "Start from this savestate: one of retrace's, or of RetroArch's"}, \
+    {"from", CLI_KEY_FROM, "TRACE", "Branch from this trace's state at --at (default: its last frame)"}, \
+    {"other-content", CLI_KEY_OTHER_CONTENT, NULL, "With --from or --movie, allow content with another hash"}, \
+    {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, "Let a rebuilt cartridge load the old savestates"}, \
+    {"bus", CLI_KEY_BUS, NULL, "Record every bus cycle (6502)"}
 /* clang-format on */
 
 typedef struct cli_record_options {
@@ -39,8 +39,8 @@ typedef struct cli_record_options {
     bool bus;
 } cli_record_options;
 
-/* state->input is a cli_record_options, or begins with one. */
-error_t cli_record_parse(int key, char *argument, struct argp_state *state);
+/* parser->input is a cli_record_options, or begins with one. */
+void cli_record_parse(int key, char *argument, const cli_parser *parser);
 
 typedef struct cli_record_driver {
     bool (*prepare)(void *user, rtr_record_desc *desc, rtr_error *error); /* optional: before the machine opens */

@@ -99,18 +99,20 @@ static int replay_trace(cli_call *call, rtr_trace *trace, const replay_options *
     return ok ? report_replay(call, trace, &result, trace) : CLI_BAD;
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    replay_options *own = state->input;
+    replay_options *own = parser->input;
     if (key == KEY_WINDOW)
         own->window = true;
     else if (key == KEY_ONLY || key == KEY_IGNORE)
-        cli_add_to_list(state, key == KEY_ONLY ? &own->only : &own->ignored, argument);
-    else if (key == ARGP_KEY_END && own->window && (own->only.size || own->ignored.size))
-        argp_error(state, "--window takes no --only or --ignore");
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        cli_add_to_list(parser, key == KEY_ONLY ? &own->only : &own->ignored, argument);
+}
+
+static void check_options(const cli_parser *parser)
+{
+    const replay_options *own = parser->input;
+    if (own->window && (own->only.size || own->ignored.size))
+        cli_refuse(parser, "--window takes no --only or --ignore");
 }
 
 static int hand_to_player(cli_call *call, char **argv)
@@ -146,12 +148,12 @@ const cli_command cli_replay_command = {
     .least_operands = 1,
     .most_operands = 1,
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_AT | CLI_MACHINE | CLI_CONTENT,
-    .options =
-        (const struct argp_option[]){
-            {"window", KEY_WINDOW, NULL, 0, "Watch it, with the keys of `retrace play`", 0},
-            {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns or addresses", 0},
-            {"ignore", KEY_IGNORE, "WHAT,...", 0, "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)", 0},
-            {0}},
+    .options = (const cli_option[]){{"window", KEY_WINDOW, NULL, "Watch it, with the keys of `retrace play`"},
+                                    {"only", KEY_ONLY, "WHAT,...", "Compare only these columns or addresses"},
+                                    {"ignore", KEY_IGNORE, "WHAT,...",
+                                     "Leave out columns (audio) or addresses (0x100+256, 0x100-0x1ff)"},
+                                    {0}},
     .parse = parse,
+    .check = check_options,
     .run = run,
 };

@@ -25,20 +25,22 @@ typedef struct shrink_options {
 
 static double last_report;
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    shrink_options *own = state->input;
+    shrink_options *own = parser->input;
     if (key == KEY_TEST)
         own->test = argument;
     else if (key == KEY_ONLY)
         own->only = argument;
     else if (key == KEY_SCRIPT)
         own->script = argument;
-    else if (key == ARGP_KEY_END && own->only && !own->test)
-        argp_error(state, "--only needs --test");
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+}
+
+static void check_options(const cli_parser *parser)
+{
+    const shrink_options *own = parser->input;
+    if (own->only && !own->test)
+        cli_refuse(parser, "--only needs --test");
 }
 
 static void put_size(FILE *out, shrink_size size)
@@ -179,12 +181,13 @@ const cli_command cli_shrink_command = {
     .most_operands = 1,
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_MACHINE | CLI_CONTENT | CLI_JOBS | CLI_ASSUME_ZERO,
     .options =
-        (const struct argp_option[]){
-            {"test", KEY_TEST, "FILE", 0, "The assertions that fail", 0},
-            {"only", KEY_ONLY, "TEXT", 0, "Use the tests with this in their name", 0},
-            {"script", KEY_SCRIPT, "FILE", 0, "Write the pad script here (default: as -o, ending in .pad)", 0},
+        (const cli_option[]){
+            {"test", KEY_TEST, "FILE", "The assertions that fail"},
+            {"only", KEY_ONLY, "TEXT", "Use the tests with this in their name"},
+            {"script", KEY_SCRIPT, "FILE", "Write the pad script here (default: as -o, ending in .pad)"},
             {0},
         },
     .parse = parse,
+    .check = check_options,
     .run = run,
 };

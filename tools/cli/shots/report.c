@@ -6,12 +6,10 @@ enum { KEY_AGAINST = CLI_OWN_KEY };
 
 extern const cli_command cli_report_command;
 
-static error_t parse_option(int key, char *argument, struct argp_state *state)
+static void parse_option(int key, char *argument, const cli_parser *parser)
 {
-    if (key != KEY_AGAINST)
-        return ARGP_ERR_UNKNOWN;
-    *(const char **)state->input = argument;
-    return 0;
+    (void)key;
+    *(const char **)parser->input = argument;
 }
 
 static int report(cli_call *call, shot_comparison *comparison)
@@ -59,8 +57,8 @@ const cli_command cli_report_command = {
     .most_operands = 1,
     .shared = CLI_JSON | CLI_OUTPUT,
     .options =
-        (const struct argp_option[]){
-            {"against", KEY_AGAINST, "OTHER", 0, "Compare each shot with the one of its label in this trace", 0}, {0}},
+        (const cli_option[]){
+            {"against", KEY_AGAINST, "OTHER", "Compare each shot with the one of its label in this trace"}, {0}},
     .parse = parse_option,
     .run = run,
 };

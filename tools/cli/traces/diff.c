@@ -31,60 +31,57 @@ typedef struct diff_options {
     bool no_replay;
 } diff_options;
 
-static const struct argp_option options[] = {
-    {"ignore", KEY_IGNORE, "WHAT,...", 0,
-     "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff), or variables by name", 0},
-    {"only", KEY_ONLY, "WHAT,...", 0, "Compare only these columns, addresses or variables", 0},
-    {"common", KEY_COMMON, NULL, 0,
-     "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift",
-     0},
-    {"shift", KEY_SHIFT, "N|auto", 0,
-     "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative", 0},
-    {"written", KEY_WRITTEN, NULL, 0, "Leave out each byte until one side has changed it, and so the fill at power-on",
-     0},
-    {"any-palette", KEY_ANY_PALETTE, NULL, 0, "Replay both, and compare their pictures whatever the palettes", 0},
-    {"limit", KEY_LIMIT, "N", 0, "List this many address ranges (default: 16)", 0},
-    {"png", KEY_PNG, "FILE", 0, "Write both pictures side by side, at --at or where they first differ", 0},
-    {"content-b", KEY_CONTENT_B, "FILE", 0, "For replays: B's content, if it is not A's", 0},
-    {"core-b", KEY_CORE_B, "NAME|PATH", 0, "For replays: B's core, if it is not A's", 0},
-    {"symbols-b", KEY_SYMBOLS_B, "FILE", 0, "B's symbols, if it is of another build", 0},
-    {"by-address", KEY_BY_ADDRESS, NULL, 0, "Compare memory by address, even where the builds' variables have moved",
-     0},
-    {"no-replay", KEY_NO_REPLAY, NULL, 0, "Do not replay both to find the first instruction that differs", 0},
-    {"before", KEY_BEFORE, "N", 0, "List N instructions before a 6502's first difference (default: 8)", 0},
-    {"p-mask", KEY_P_MASK, "HEX", 0, "For CPU logs: compare only these bits of P, such as cf", 0},
-    {"cycle-offset", KEY_CYCLE_OFFSET, "N|auto", 0, "For CPU logs: B's cycles are N ahead, or as on the first line", 0},
+static const cli_option options[] = {
+    {"ignore", KEY_IGNORE, "WHAT,...",
+     "Leave out columns (pad.*) or addresses (0x100+256, 0x100-0x1ff), or variables by name"},
+    {"only", KEY_ONLY, "WHAT,...", "Compare only these columns, addresses or variables"},
+    {"common", KEY_COMMON, NULL,
+     "Leave out the columns and addresses that only one trace has, and the frames before a branch or beyond a shift"},
+    {"shift", KEY_SHIFT, "N|auto",
+     "Hold each frame of A, or instruction of a log, against the one N later in B; N may be negative"},
+    {"written", KEY_WRITTEN, NULL, "Leave out each byte until one side has changed it, and so the fill at power-on"},
+    {"any-palette", KEY_ANY_PALETTE, NULL, "Replay both, and compare their pictures whatever the palettes"},
+    {"limit", KEY_LIMIT, "N", "List this many address ranges (default: 16)"},
+    {"png", KEY_PNG, "FILE", "Write both pictures side by side, at --at or where they first differ"},
+    {"content-b", KEY_CONTENT_B, "FILE", "For replays: B's content, if it is not A's"},
+    {"core-b", KEY_CORE_B, "NAME|PATH", "For replays: B's core, if it is not A's"},
+    {"symbols-b", KEY_SYMBOLS_B, "FILE", "B's symbols, if it is of another build"},
+    {"by-address", KEY_BY_ADDRESS, NULL, "Compare memory by address, even where the builds' variables have moved"},
+    {"no-replay", KEY_NO_REPLAY, NULL, "Do not replay both to find the first instruction that differs"},
+    {"before", KEY_BEFORE, "N", "List N instructions before a 6502's first difference (default: 8)"},
+    {"p-mask", KEY_P_MASK, "HEX", "For CPU logs: compare only these bits of P, such as cf"},
+    {"cycle-offset", KEY_CYCLE_OFFSET, "N|auto", "For CPU logs: B's cycles are N ahead, or as on the first line"},
     {0},
 };
 
-static void add_words(struct argp_state *state, rtr_diff_selection *chosen, char *list)
+static void add_words(const cli_parser *parser, rtr_diff_selection *chosen, char *list)
 {
     rtr_error error;
     if (!rtr_diff_selection_add(chosen, list, &error))
-        argp_failure(state, CLI_BAD, 0, "%s", error.message);
+        cli_refuse(parser, "%s", error.message);
 }
 
-static int64_t signed_number(struct argp_state *state, const char *option, const char *text)
+static int64_t signed_number(const cli_parser *parser, const char *option, const char *text)
 {
-    int64_t size = (int64_t)cli_number(state, option, text + (*text == '-' || *text == '+'), 0, RTR_MAX_TIME);
+    int64_t size = (int64_t)cli_number(parser, option, text + (*text == '-' || *text == '+'), 0, RTR_MAX_TIME);
     return *text == '-' ? -size : size;
 }
 
-static uint8_t hex_byte(struct argp_state *state, const char *option, const char *text)
+static uint8_t hex_byte(const cli_parser *parser, const char *option, const char *text)
 {
     char *end;
     const char *digits = text + (*text == '$');
     unsigned long value = strtoul(digits, &end, 16);
     if (!isxdigit((unsigned char)*digits) || *end || value > UINT8_MAX)
-        argp_error(state, "%s takes a hexadecimal byte, not '%s'", option, text);
+        cli_refuse(parser, "%s takes a hexadecimal byte, not '%s'", option, text);
     return (uint8_t)value;
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    diff_options *own = state->input;
+    diff_options *own = parser->input;
     if (key == KEY_IGNORE || key == KEY_ONLY)
-        add_words(state, key == KEY_ONLY ? &own->desc.only : &own->desc.ignored, argument);
+        add_words(parser, key == KEY_ONLY ? &own->desc.only : &own->desc.ignored, argument);
     else if (key == KEY_COMMON)
         own->desc.ignores_extra[0] = own->desc.ignores_extra[1] = true;
     else if (key == KEY_WRITTEN)
@@ -94,9 +91,9 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == KEY_SHIFT && strcmp(argument, "auto") == 0)
         own->desc.finds_shift = true;
     else if (key == KEY_SHIFT)
-        own->desc.shift = signed_number(state, "--shift", argument);
+        own->desc.shift = signed_number(parser, "--shift", argument);
     else if (key == KEY_LIMIT)
-        own->desc.range_limit = (size_t)cli_number(state, "--limit", argument, 0, UINT32_MAX);
+        own->desc.range_limit = (size_t)cli_number(parser, "--limit", argument, 0, UINT32_MAX);
     else if (key == KEY_PNG)
         own->png = argument;
     else if (key == KEY_CONTENT_B)
@@ -110,16 +107,13 @@ static error_t parse(int key, char *argument, struct argp_state *state)
     else if (key == KEY_NO_REPLAY)
         own->no_replay = true;
     else if (key == KEY_BEFORE)
-        own->desc.log_rules.context = cli_number(state, "--before", argument, 0, UINT16_MAX);
+        own->desc.log_rules.context = cli_number(parser, "--before", argument, 0, UINT16_MAX);
     else if (key == KEY_P_MASK)
-        own->desc.log_rules.ignored_flags = (uint8_t)~hex_byte(state, "--p-mask", argument);
+        own->desc.log_rules.ignored_flags = (uint8_t)~hex_byte(parser, "--p-mask", argument);
     else if (key == KEY_CYCLE_OFFSET && strcmp(argument, "auto") == 0)
         own->desc.log_rules.finds_cycle_offset = true;
     else if (key == KEY_CYCLE_OFFSET)
-        own->desc.log_rules.cycle_offset = signed_number(state, "--cycle-offset", argument);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+        own->desc.log_rules.cycle_offset = signed_number(parser, "--cycle-offset", argument);
 }
 
 /* B may have frames beyond A's, so an end that was not given stays open. */

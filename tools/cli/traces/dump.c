@@ -5,21 +5,23 @@ extern const cli_command cli_dump_command;
 
 enum { KEY_RANGE = CLI_OWN_KEY, STEP = 65536 };
 
-static const struct argp_option options[] = {
-    {"range", KEY_RANGE, "ADDR+LENGTH", 0, "The bytes to write; also FIRST-LAST, or a memory column's name", 0},
+static const cli_option options[] = {
+    {"range", KEY_RANGE, "ADDR+LENGTH", "The bytes to write; also FIRST-LAST, or a memory column's name"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    const char **range = state->input;
+    const char **range = parser->input;
     if (key == KEY_RANGE)
         *range = argument;
-    else if (key == ARGP_KEY_END && !*range)
-        argp_error(state, "--range ADDR+LENGTH is needed");
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+}
+
+static void check_options(const cli_parser *parser)
+{
+    const char **range = parser->input;
+    if (!*range)
+        cli_refuse(parser, "--range ADDR+LENGTH is needed");
 }
 
 static bool write_bytes(cli_call *call, rtr_trace *trace, uint64_t frame, rtr_range range)
@@ -74,5 +76,6 @@ const cli_command cli_dump_command = {
     .shared = CLI_SYMBOLS | CLI_OUTPUT | CLI_AT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
+    .check = check_options,
     .run = run,
 };

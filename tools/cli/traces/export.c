@@ -67,32 +67,37 @@ const cli_exporter cli_stdout_exporter = {"stdout", "the program's output text",
                                           CLI_TAKES_AT | CLI_TAKES_SPAN};
 const cli_exporter cli_rtr_exporter = {"rtr", "the whole trace as a sealed file", write_rtr, 0};
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static const cli_exporter *find_exporter(const char *name)
 {
-    export_options *own = state->input;
-    const cli_exporter **chosen = &own->exporter;
-    if (key == KEY_OVERLAY) {
-        own->overlay = true;
-        return 0;
-    }
-    if (key != KEY_FORMAT && key != ARGP_KEY_END)
-        return ARGP_ERR_UNKNOWN;
-    if (key == KEY_FORMAT)
-        *chosen = NULL;
-    for (size_t i = 0; key == KEY_FORMAT && i < RTR_COUNT(exporters); i++)
-        if (strcmp(exporters[i]->name, argument) == 0)
-            *chosen = exporters[i];
-    if (*chosen)
-        return 0;
-    fprintf(stderr, "%s: --format takes one of:\n", state->name);
     for (size_t i = 0; i < RTR_COUNT(exporters); i++)
-        fprintf(stderr, "  %-10s %s\n", exporters[i]->name, exporters[i]->description);
-    return EINVAL;
+        if (strcmp(exporters[i]->name, name) == 0)
+            return exporters[i];
+    return NULL;
 }
 
-static const struct argp_option options[] = {
-    {"format", KEY_FORMAT, "FORMAT", 0, "One of: png state save csv stdout rtr recording script vcd video wav fm2", 0},
-    {"overlay", KEY_OVERLAY, NULL, 0, "Show the frame and the buttons under a video's picture", 0},
+static void parse(int key, char *argument, const cli_parser *parser)
+{
+    export_options *own = parser->input;
+    if (key == KEY_OVERLAY)
+        own->overlay = true;
+    else
+        own->exporter = find_exporter(argument);
+}
+
+static void check_format(const cli_parser *parser)
+{
+    const export_options *own = parser->input;
+    if (own->exporter)
+        return;
+    rtr_buffer list = {0};
+    for (size_t i = 0; i < RTR_COUNT(exporters); i++)
+        rtr_buffer_printf(&list, "\n  %-10s %s", exporters[i]->name, exporters[i]->description);
+    cli_refuse(parser, "--format takes one of:%.*s", (int)list.size, (const char *)list.data);
+}
+
+static const cli_option options[] = {
+    {"format", KEY_FORMAT, "FORMAT", "One of: png state save csv stdout rtr recording script vcd video wav fm2"},
+    {"overlay", KEY_OVERLAY, NULL, "Show the frame and the buttons under a video's picture"},
     {0},
 };
 
@@ -135,5 +140,6 @@ const cli_command cli_export_command = {
     .shared = CLI_SYMBOLS | CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
+    .check = check_format,
     .run = run,
 };

@@ -12,19 +12,18 @@ extern const cli_command cli_import_command;
 
 enum { KEY_SET = CLI_OWN_KEY };
 
-static const struct argp_option options[] = {
-    {"set", KEY_SET, "K=V", 0, "A setting of the source's format; may be repeated", 0},
+static const cli_option options[] = {
+    {"set", KEY_SET, "K=V", "A setting of the source's format; may be repeated"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    rtr_words *settings = state->input;
-    if (key != KEY_SET)
-        return ARGP_ERR_UNKNOWN;
+    rtr_words *settings = parser->input;
+    (void)key;
     if (!strchr(argument, '='))
-        argp_error(state, "--set takes KEY=VALUE, not '%s'", argument);
-    return RTR_ARRAY_PUSH(*settings, argument) ? 0 : ENOMEM;
+        cli_refuse(parser, "--set takes KEY=VALUE, not '%s'", argument);
+    cli_require_memory(parser, RTR_ARRAY_PUSH(*settings, argument));
 }
 
 /* The whole trace is made before any of it is saved, so a bad source leaves the output as it was. */

@@ -12,22 +12,19 @@ typedef struct marking {
     const char *new_name;
 } marking;
 
-static const struct argp_option options[] = {
-    {"remove", KEY_REMOVE, NULL, 0, "Remove the marker", 0},
-    {"rename", KEY_RENAME, "NEW", 0, "Give the marker another name", 0},
+static const cli_option options[] = {
+    {"remove", KEY_REMOVE, NULL, "Remove the marker"},
+    {"rename", KEY_RENAME, "NEW", "Give the marker another name"},
     {0},
 };
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    marking *own = state->input;
+    marking *own = parser->input;
     if (key == KEY_REMOVE)
         own->remove = true;
     else if (key == KEY_RENAME)
         own->new_name = argument;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static bool list(cli_call *call)

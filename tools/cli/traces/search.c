@@ -22,70 +22,71 @@ typedef struct request {
     bool hex;
 } request;
 
-static const struct argp_option options[] = {
-    {"rose", CLI_OWN_KEY + RTR_SEARCH_ROSE, "A..B[=N]", 0, "It is greater at B than at A, by N if given", 0},
-    {"fell", CLI_OWN_KEY + RTR_SEARCH_FELL, "A..B[=N]", 0, "It is less at B than at A, by N if given", 0},
-    {"stayed", CLI_OWN_KEY + RTR_SEARCH_STAYED, "A..B", 0, "It is the same at A and B", 0},
-    {"changed", CLI_OWN_KEY + RTR_SEARCH_CHANGED, "A..B", 0, "It is not the same at A and B", 0},
-    {"still", CLI_OWN_KEY + RTR_SEARCH_STILL, "A..B", 0, "It is the same on every frame from A to B", 0},
-    {"equals", CLI_OWN_KEY + RTR_SEARCH_EQUALS, "WHEN=N", 0, "It is N at that frame", 0},
-    {"size", KEY_SIZE, "SIZE", 0,
-     "How to read each address (default: u8). With nibble or bit, each one of a byte is tried", 0},
-    {"range", KEY_RANGE, "ADDR+LENGTH", 0, "Look only here; a memory column's name will do", 0},
-    {"limit", KEY_LIMIT, "N", 0, "List this many addresses (default: 100)", 0},
-    {"hex", KEY_HEX, NULL, 0, CLI_HEX_HELP, 0},
-    {NULL, 0, NULL, 0, "Finding pointers, in place of conditions:", 1},
-    {"pointer-to", KEY_POINTER_TO, "WHEN=ADDR", 0, "The chain leads to this address at that frame; give several", 1},
-    {"depth", KEY_DEPTH, "N", 0, "The most pointers in a chain (default: 3, or 2 of 16 bits)", 1},
-    {"max-offset", KEY_MAX_OFFSET, "N", 0, "The largest offset from a pointer (default: 0x1000, or 0xff)", 1},
-    {"pointer-size", KEY_POINTER_SIZE, "SIZE", 0, "How pointers are kept (default: as is usual on the console)", 1},
+static const cli_option options[] = {
+    {"rose", CLI_OWN_KEY + RTR_SEARCH_ROSE, "A..B[=N]", "It is greater at B than at A, by N if given"},
+    {"fell", CLI_OWN_KEY + RTR_SEARCH_FELL, "A..B[=N]", "It is less at B than at A, by N if given"},
+    {"stayed", CLI_OWN_KEY + RTR_SEARCH_STAYED, "A..B", "It is the same at A and B"},
+    {"changed", CLI_OWN_KEY + RTR_SEARCH_CHANGED, "A..B", "It is not the same at A and B"},
+    {"still", CLI_OWN_KEY + RTR_SEARCH_STILL, "A..B", "It is the same on every frame from A to B"},
+    {"equals", CLI_OWN_KEY + RTR_SEARCH_EQUALS, "WHEN=N", "It is N at that frame"},
+    {"size", KEY_SIZE, "SIZE",
+     "How to read each address (default: u8). With nibble or bit, each one of a byte is tried"},
+    {"range", KEY_RANGE, "ADDR+LENGTH", "Look only here; a memory column's name will do"},
+    {"limit", KEY_LIMIT, "N", "List this many addresses (default: 100)"},
+    {"hex", KEY_HEX, NULL, CLI_HEX_HELP},
+    {NULL, 0, NULL, "Finding pointers, in place of conditions:"},
+    {"pointer-to", KEY_POINTER_TO, "WHEN=ADDR", "The chain leads to this address at that frame; give several"},
+    {"depth", KEY_DEPTH, "N", "The most pointers in a chain (default: 3, or 2 of 16 bits)"},
+    {"max-offset", KEY_MAX_OFFSET, "N", "The largest offset from a pointer (default: 0x1000, or 0xff)"},
+    {"pointer-size", KEY_POINTER_SIZE, "SIZE", "How pointers are kept (default: as is usual on the console)"},
     {0},
 };
 
-static void parse_size(struct argp_state *state, const char *text, rtr_value_size *size)
+static void parse_size(const cli_parser *parser, const char *text, rtr_value_size *size)
 {
     rtr_error error;
     if (!rtr_value_size_parse(text, size, &error))
-        argp_error(state, "%s", error.message);
+        cli_refuse(parser, "%s", error.message);
 }
 
-static void parse_value_size(struct argp_state *state, const char *text, rtr_search_desc *desc)
+static void parse_value_size(const cli_parser *parser, const char *text, rtr_search_desc *desc)
 {
     bool is_nibble = strcmp(text, "nibble") == 0;
     desc->tries_each_part = is_nibble || strcmp(text, "bit") == 0;
     if (desc->tries_each_part)
         text = is_nibble ? "lower4" : "bit0";
-    parse_size(state, text, &desc->size);
+    parse_size(parser, text, &desc->size);
 }
 
-static void parse_pointer_option(struct argp_state *state, int key, const char *text, rtr_pointer_search_desc *desc)
+static void parse_pointer_option(const cli_parser *parser, int key, const char *text, rtr_pointer_search_desc *desc)
 {
     if (key == KEY_POINTER_TO && desc->target_count == RTR_MAX_POINTER_TARGETS)
-        argp_error(state, "--pointer-to may be given at most %d times", RTR_MAX_POINTER_TARGETS);
+        cli_refuse(parser, "--pointer-to may be given at most %d times", RTR_MAX_POINTER_TARGETS);
     else if (key == KEY_POINTER_TO)
         desc->targets[desc->target_count++] = text;
     else if (key == KEY_DEPTH)
-        desc->depth = (unsigned)cli_number(state, "--depth", text, 1, RTR_MAX_POINTERS);
+        desc->depth = (unsigned)cli_number(parser, "--depth", text, 1, RTR_MAX_POINTERS);
     else if (key == KEY_MAX_OFFSET)
-        desc->max_offset = (uint32_t)cli_number(state, "--max-offset", text, 0, INT32_MAX);
+        desc->max_offset = (uint32_t)cli_number(parser, "--max-offset", text, 0, INT32_MAX);
     else
-        parse_size(state, text, &desc->pointer_size);
+        parse_size(parser, text, &desc->pointer_size);
     desc->has_max_offset |= key == KEY_MAX_OFFSET;
 }
 
-static void check_request(struct argp_state *state, const request *asked)
+static void check_request(const cli_parser *parser)
 {
+    const request *asked = parser->input;
     if (asked->has_pointer_option && !asked->pointers.target_count)
-        argp_error(state, "say where the pointers lead, such as --pointer-to 200=0x1a40");
+        cli_refuse(parser, "say where the pointers lead, such as --pointer-to 200=0x1a40");
     else if (asked->has_pointer_option && (asked->values.condition_count || asked->values.tries_each_part))
-        argp_error(state, "find the addresses first, and then the pointers to them in a search of its own");
+        cli_refuse(parser, "find the addresses first, and then the pointers to them in a search of its own");
     else if (!asked->has_pointer_option && !asked->values.condition_count)
-        argp_error(state, "give at least one condition, such as --fell 100..200 or --equals 200=3");
+        cli_refuse(parser, "give at least one condition, such as --fell 100..200 or --equals 200=3");
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state)
+static void parse(int key, char *argument, const cli_parser *parser)
 {
-    request *asked = state->input;
+    request *asked = parser->input;
     rtr_search_desc *desc = &asked->values;
     bool is_condition = key >= CLI_OWN_KEY && key < KEY_SIZE;
     bool is_pointer_option = key >= KEY_POINTER_TO && key <= KEY_POINTER_SIZE;
@@ -94,22 +95,17 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         desc->conditions[desc->condition_count++] =
             (rtr_search_condition){(rtr_behaviour)(key - CLI_OWN_KEY), argument};
     else if (is_condition)
-        argp_error(state, "a search has at most %d conditions", RTR_MAX_SEARCH_CONDITIONS);
+        cli_refuse(parser, "a search has at most %d conditions", RTR_MAX_SEARCH_CONDITIONS);
     else if (is_pointer_option)
-        parse_pointer_option(state, key, argument, &asked->pointers);
+        parse_pointer_option(parser, key, argument, &asked->pointers);
     else if (key == KEY_SIZE)
-        parse_value_size(state, argument, desc);
+        parse_value_size(parser, argument, desc);
     else if (key == KEY_RANGE)
         desc->range = argument;
     else if (key == KEY_LIMIT)
-        desc->limit = cli_number(state, "--limit", argument, 0, UINT32_MAX);
+        desc->limit = cli_number(parser, "--limit", argument, 0, UINT32_MAX);
     else if (key == KEY_HEX)
         asked->hex = true;
-    else if (key == ARGP_KEY_END)
-        check_request(state, asked);
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
 }
 
 static json_t *match_json(const rtr_value *match, json_t *values)
@@ -256,5 +252,6 @@ const cli_command cli_search_command = {
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,
+    .check = check_request,
     .run = run,
 };

@@ -2,15 +2,13 @@
 
 #include "trace/query/names.h"
 
-const struct argp_option cli_hex_options[] = {{"hex", CLI_OWN_KEY, NULL, 0, CLI_HEX_HELP, 0}, {0}};
+const cli_option cli_hex_options[] = {{"hex", CLI_OWN_KEY, NULL, CLI_HEX_HELP}, {0}};
 
-error_t cli_parse_hex(int key, char *argument, struct argp_state *state)
+void cli_parse_hex(int key, char *argument, const cli_parser *parser)
 {
     (void)argument;
-    if (key != CLI_OWN_KEY)
-        return ARGP_ERR_UNKNOWN;
-    *(bool *)state->input = true;
-    return 0;
+    (void)key;
+    *(bool *)parser->input = true;
 }
 
 const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char text[RTR_SCALAR_TEXT])

@@ -8,8 +8,8 @@
 #define CLI_HEX_HELP "Print values in hexadecimal, as their bits are kept"
 
 /* For a command whose only option of its own is --hex. Its input is a bool. */
-extern const struct argp_option cli_hex_options[];
-error_t cli_parse_hex(int key, char *argument, struct argp_state *state);
+extern const cli_option cli_hex_options[];
+void cli_parse_hex(int key, char *argument, const cli_parser *parser);
 
 const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char text[RTR_SCALAR_TEXT]);
 json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex);
