@@ -2,6 +2,7 @@
 #include "cheevos/graph.h"
 
 #include "trace/base/hash.h"
+#include "trace/base/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static int compare_reads(const void *a, const void *b, void *nodes)
 void rtr_graph_seal(rtr_graph *graph)
 {
     if (graph->reads.count)
-        qsort_r(graph->reads.items, graph->reads.count, sizeof(rtr_node_id), compare_reads, graph->nodes.items);
+        rtr_sort_with(graph->reads.items, graph->reads.count, sizeof(rtr_node_id), compare_reads, graph->nodes.items);
 }
 
 void rtr_graph_free(rtr_graph *graph)

@@ -11,7 +11,7 @@ bool rtr_array_grow(void *items_address, size_t *capacity, size_t needed, size_t
     size_t wanted = RTR_MAX(needed, doubled);
     void *items;
     memcpy(&items, items_address, sizeof items);
-    items = reallocarray(items, wanted, item_size);
+    items = wanted <= SIZE_MAX / item_size ? realloc(items, wanted * item_size) : NULL;
     if (!items)
         return false;
     memcpy(items_address, &items, sizeof items);

@@ -26,11 +26,9 @@ bool rtr_fail(rtr_error *error, rtr_error_code code, const char *format, ...)
 bool rtr_fail_errno(rtr_error *error, const char *format, ...)
 {
     int number = errno;
-    char cause[128];
     va_list arguments;
     va_start(arguments, format);
-    const char *text =
-        number == ENOSPC ? "disk full (No space left on device)" : strerror_r(number, cause, sizeof cause);
+    const char *text = number == ENOSPC ? "disk full (No space left on device)" : strerror(number);
     set_message(error, text, format, arguments);
     va_end(arguments);
     error->code = number == ENOENT ? RTR_ERROR_NOT_FOUND : number == EEXIST ? RTR_ERROR_EXISTS : RTR_ERROR_SYSTEM;

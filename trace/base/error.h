@@ -4,7 +4,12 @@
 
 #include <retrace/error.h>
 
+/* On Windows, "printf" would mean Microsoft's formats, and we use MinGW's, which are C's. */
+#if defined __MINGW32__ && !defined __clang__
+#define RTR_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define RTR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 #define RTR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RTR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define RTR_MAX(a, b) ((a) > (b) ? (a) : (b))

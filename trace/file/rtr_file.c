@@ -2,6 +2,7 @@
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/sort.h"
 #include "trace/read/source.h"
 #include "trace/store/part.h"
 
@@ -92,7 +93,7 @@ bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error)
     if (!chunks)
         return rtr_fail_memory(error);
     memcpy(chunks, trace->chunks.items, count * sizeof *chunks);
-    qsort_r(chunks, count, sizeof *chunks, compare_for_file, &trace->header);
+    rtr_sort_with(chunks, count, sizeof *chunks, compare_for_file, &trace->header);
     bool ok = write_front(&trace->header, chunks, count, out, error);
     for (size_t i = 0; ok && i < count && !ferror(out); i++) {
         const uint8_t *stored;

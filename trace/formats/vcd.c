@@ -44,7 +44,7 @@ bool rtr_bus_write_vcd(rtr_bus_history *history, uint64_t first, uint64_t end, F
 {
     write_header(out);
     uint64_t shown[WIRE_COUNT] = {0};
-    for (uint64_t tick = first; tick < end && !ferror_unlocked(out); tick++) {
+    for (uint64_t tick = first; tick < end && !ferror(out); tick++) {
         rtr_bus_cycle cycle;
         if (!rtr_bus_cycle_at(history, tick, &cycle, error))
             return false;

@@ -1,9 +1,9 @@
 /* What a map or a list of labels says of a program's layout, against what the content says of itself. */
 #include "trace/symbols/table.h"
 
+#include "trace/base/elf32.h"
 #include "trace/base/reader.h"
 
-#include <elf.h>
 #include <string.h>
 
 #define FIELD(bytes, type, member) ((uint32_t)rtr_load_le((bytes) + offsetof(type, member), sizeof((type){0}).member))

@@ -1,9 +1,9 @@
 /* Building a table, and telling a file's format. */
 #include "trace/symbols/table.h"
 
+#include "trace/base/elf32.h"
 #include "trace/base/reader.h"
 
-#include <elf.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>

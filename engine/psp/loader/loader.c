@@ -1,8 +1,7 @@
 #include "engine/psp/loader/loader.h"
 
+#include "trace/base/elf32.h"
 #include "trace/base/reader.h"
-
-#include <elf.h>
 
 /* The fields of an instruction that a relocation changes. */
 enum { JUMP_TARGET = 0x03ffffff, IMMEDIATE = 0xffff };
