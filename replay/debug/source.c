@@ -1,5 +1,7 @@
 #include "replay/debug/source.h"
 
+#include "trace/query/names.h"
+
 #include <string.h>
 
 enum { INES_HEADER_SIZE = 16 };
@@ -8,6 +10,11 @@ rtr_source_map rtr_source_map_of(const rtr_trace *trace, const rtr_symbols *symb
 {
     const char *console = rtr_trace_console(trace);
     return (rtr_source_map){symbols, console && strcmp(console, "nes") == 0 ? INES_HEADER_SIZE : 0};
+}
+
+rtr_source_map rtr_trace_source_map(const rtr_trace *trace)
+{
+    return rtr_source_map_of(trace, rtr_trace_symbols(trace));
 }
 
 static uint32_t file_offset_of(rtr_source_map map, const rtr_level *level)

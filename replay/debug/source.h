@@ -6,6 +6,7 @@
 
 /* For a trace's console, with the symbols of its own build or another. They are borrowed, and may be NULL. */
 rtr_source_map rtr_source_map_of(const rtr_trace *trace, const rtr_symbols *symbols);
+rtr_source_map rtr_trace_source_map(const rtr_trace *trace);
 /* As rtr_symbols_source. */
 size_t rtr_level_source(rtr_source_map map, const rtr_level *level, rtr_source_line lines[RTR_MAX_INLINED]);
 bool rtr_level_function_start(rtr_source_map map, const rtr_level *level, uint32_t *start);

@@ -63,8 +63,8 @@ Test(emulators, the_shift_is_found_and_suggested)
     run_game("a.rtr", (emulator){0});
     run_game("b.rtr", (emulator){.fill = 0xff, .lag = 300});
     json_t *report = parse_json(retrace_gives(1, "diff", "a.rtr", "b.rtr", "--written", "--json").out);
-    cr_assert(json_equal(json_object_get(report, "suggestions"),
-                         make_json("[{ss ss}]", "flag", "--shift auto", "why", "memory agrees best with --shift 300")));
+    cr_assert(json_equal(json_object_get(report, "suggestions"), make_json("[{ss ss}]", "flag", "--shift auto", "why",
+                                                                           "memory agrees best with a shift of 300")));
     assert_contains(retrace_gives(0, "diff", "b.rtr", "a.rtr", "--written", "--shift", "auto").out,
                     "found to be -300\n");
     assert_contains(retrace_gives(2, "diff", "a.rtr", "b.rtr", "--shift", "auto", "--only", "0x30").err,

@@ -232,3 +232,9 @@ const char *rtr_scalar_hex(rtr_value_size size, uint64_t raw, char text[RTR_SCAL
     snprintf(text, RTR_SCALAR_TEXT, "0x%0*" PRIx64, digits, stored_bits(size, raw));
     return text;
 }
+
+json_t *rtr_raw_json(rtr_value_size size, uint64_t raw, bool hex)
+{
+    char text[RTR_SCALAR_TEXT];
+    return hex ? json_string(rtr_scalar_hex(size, raw, text)) : rtr_scalar_json(rtr_scalar_of(size, raw));
+}

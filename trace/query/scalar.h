@@ -65,5 +65,7 @@ const char *rtr_scalar_text(rtr_scalar number, char text[RTR_SCALAR_TEXT]);
 json_t *rtr_scalar_json(rtr_scalar number);
 /* The value's bits as they are kept, before they are taken as signed, as BCD or as a float. */
 const char *rtr_scalar_hex(rtr_value_size size, uint64_t raw, char text[RTR_SCALAR_TEXT]);
+/* Either that, as a string, or the number. */
+json_t *rtr_raw_json(rtr_value_size size, uint64_t raw, bool hex);
 
 #endif

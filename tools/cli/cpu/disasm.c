@@ -55,25 +55,13 @@ static void print_cycles(const rtr_m6502_instruction *instruction)
 {
     uint64_t next = instruction->tick;
     for (size_t i = 0; i < instruction->cycle_count; i++) {
-        char text[CLI_CYCLE_TEXT];
-        cli_cycle_text(instruction->cycles[i], text);
+        char text[RTR_CYCLE_TEXT];
+        rtr_cycle_text(instruction->cycles[i], text);
         print_dma(next, instruction->ticks[i]);
         printf("        cycle %" PRIu64 "  %s\n", instruction->ticks[i], text);
         next = instruction->ticks[i] + 1;
     }
     print_dma(next, instruction->end_tick);
-}
-
-static void add_names(json_t *element, const rtr_listed_names *names)
-{
-    if (*names->label)
-        json_object_set_new(element, "label", rtr_json_string(names->label));
-    if (*names->operand)
-        json_object_set_new(element, "operand_name", rtr_json_string(names->operand));
-    if (names->source.file)
-        json_object_set_new(element, "source",
-                            json_pack("{s:o, s:o, s:i}", "function", rtr_json_string(names->source.function), "file",
-                                      rtr_json_string(names->source.file), "line", (int)names->source.line));
 }
 
 static void print_with_names(const rtr_listed *listed, const rtr_listed_names *names)
@@ -94,8 +82,8 @@ static bool show(void *user, const rtr_listed *listed)
     rtr_listed_names names;
     rtr_name_listed(asked->symbols, listed, &names);
     if (asked->json) {
-        json_t *element = cli_listed_json(listed);
-        add_names(element, &names);
+        json_t *element = rtr_listed_json(listed);
+        rtr_json_add_listed_names(element, &names);
         fputs(asked->shown++ ? ",\n" : "[\n", stdout);
         json_dumpf(element, stdout, 0);
         json_decref(element);

@@ -92,7 +92,7 @@ static bool show(void *user, const rtr_debugger *debugger, const rtr_listed_step
 
 bool cli_list_steps(cli_call *call, rtr_trace *trace, rtr_steps_desc desc)
 {
-    listing list = {.map = cli_source_map(trace), .json = call->json};
+    listing list = {.map = rtr_trace_source_map(trace), .json = call->json};
     rtr_replay_desc replay_desc = cli_replay_desc(call);
     rtr_replay *replay = NULL;
     desc.visit = show;

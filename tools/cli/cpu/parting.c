@@ -1,14 +1,10 @@
 #include "tools/cli/cpu/parting.h"
 
+#include "replay/debug/report/parting.h"
 #include "replay/symbols.h"
 #include "tools/cli/cpu/spot.h"
 
 #include <inttypes.h>
-
-static const char *name_of(const rtr_watched_change *change)
-{
-    return change->culprit == RTR_CULPRIT_WRITE ? change->name : "no write of the program's";
-}
 
 static void print_other_registers(const rtr_parting *parting, const char *const labels[2])
 {
@@ -67,52 +63,13 @@ static void print_changes(const rtr_parting_desc *desc, const rtr_parting *parti
             *rtr_trace_name_at(desc->runs[run].trace, desc->runs[run].addresses[index], 1, name))
             printf(" (%s)", name);
         printf(" goes from %u to %u", change->before[index], change->after[index]);
-        cli_print_actor(desc->runs[run].source, change->actor, name_of(change),
+        cli_print_actor(desc->runs[run].source, change->actor, rtr_change_actor_name(change),
                         change->has_spot ? &change->spot : NULL);
         if (!change->has_spot)
             continue;
         cli_print_instruction("    ", &change->spot);
         cli_print_stack("    ", desc->runs[run].source, change->spot.debugger->cpu, &change->spot.backtrace);
     }
-}
-
-static json_t *spot_json(rtr_source_map map, const rtr_spot *spot)
-{
-    json_t *object = json_object();
-    cli_add_spot(object, map, spot);
-    return object;
-}
-
-static json_t *steps_json(const rtr_parting_desc *desc, const rtr_parting *parting)
-{
-    static const char *const kinds[] = {
-        [RTR_PARTS_NOWHERE] = "nowhere",  [RTR_PARTS_EARLIER] = "earlier",  [RTR_PARTS_IN_CODE] = "code",
-        [RTR_PARTS_IN_RESULT] = "result", [RTR_PARTS_IN_LENGTH] = "length", [RTR_PARTS_UNCOMPARED] = "not compared",
-    };
-    json_t *object = json_pack("{sI ss}", "frame", (json_int_t)desc->runs[0].frame, "parts", kinds[parting->kind]);
-    if (parting->kind == RTR_PARTS_NOWHERE || parting->kind == RTR_PARTS_EARLIER ||
-        parting->kind == RTR_PARTS_UNCOMPARED)
-        return object;
-    cli_add_spot(object, desc->runs[0].source,
-                 parting->kind == RTR_PARTS_IN_CODE ? &parting->spots[0] : &parting->cause);
-    if (parting->kind == RTR_PARTS_IN_LENGTH)
-        return object;
-    json_object_set_new(object, "a", spot_json(desc->runs[0].source, &parting->spots[0]));
-    json_object_set_new(object, "b", spot_json(desc->runs[1].source, &parting->spots[1]));
-    return object;
-}
-
-static json_t *change_json(const rtr_parting_desc *desc, const rtr_parting *parting, size_t run)
-{
-    if (!parting->has_change[run])
-        return json_null();
-    const rtr_watched_change *change = &parting->changes[run];
-    size_t index = parting->changed_index[run];
-    json_t *object = json_pack("{sI si si}", "address", (json_int_t)desc->runs[run].addresses[index], "before",
-                               change->before[index], "value", change->after[index]);
-    cli_add_actor(object, change->actor, name_of(change));
-    cli_add_spot(object, desc->runs[run].source, change->has_spot ? &change->spot : NULL);
-    return object;
 }
 
 static void report_failure(const rtr_error *error, json_t *report)
@@ -134,10 +91,7 @@ static void find_and_report(const rtr_parting_desc *desc, const char *const labe
     if (!rtr_find_parting(desc, &parting, &error)) {
         report_failure(&error, report);
     } else if (report) {
-        json_object_set_new(report, "first_instruction", steps_json(desc, &parting));
-        json_object_set_new(
-            report, "first_write",
-            json_pack("{so so}", "a", change_json(desc, &parting, 0), "b", change_json(desc, &parting, 1)));
+        rtr_json_add_parting(report, desc, &parting);
     } else {
         print_steps(desc, &parting, labels);
         print_changes(desc, &parting, labels);
@@ -151,7 +105,7 @@ static rtr_symbols *find_symbols(rtr_parting_run *run)
     rtr_error error;
     const char *content = run->replay.machine.content;
     if (!run->replay.other_content || !content) {
-        run->source = cli_source_map(run->trace);
+        run->source = rtr_trace_source_map(run->trace);
         return NULL;
     }
     if (!rtr_content_symbols(content, NULL, rtr_trace_console(run->trace), &own, &error) &&

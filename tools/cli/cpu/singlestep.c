@@ -89,7 +89,7 @@ static const char *cycle_text(const step_list *cycles, size_t index, char text[C
 {
     if (index >= cycles->count)
         return "-";
-    cli_cycle_text(cycles->items[index], text);
+    rtr_cycle_text(cycles->items[index], text);
     return text;
 }
 

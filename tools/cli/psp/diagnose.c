@@ -125,7 +125,7 @@ static void find_fault(const cli_call *call, rtr_trace *trace, const json_t *fin
     *found = (fault){.has_happened = json_is_true(json_object_get(stop, "fault"))};
     if (!found->has_happened)
         return;
-    found->map = cli_source_map(trace);
+    found->map = rtr_trace_source_map(trace);
     found->is_known =
         rtr_fault_find(trace, &desc, found->map, (uint64_t)number(stop, "frame"), &found->spot, &found->why_not);
 }
@@ -137,7 +137,7 @@ static json_t *fault_json(const fault *found)
     if (!found->is_known)
         return json_pack("{so}", "unknown", rtr_json_string(found->why_not.message));
     json_t *object = json_object();
-    cli_add_spot(object, found->map, &found->spot);
+    rtr_json_add_spot(object, found->map, &found->spot);
     return object;
 }
 

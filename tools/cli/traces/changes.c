@@ -49,7 +49,7 @@ static void print_value(history *shown, uint64_t time, rtr_value_size size, uint
 {
     char text[RTR_SCALAR_TEXT];
     print_entry(shown, time, cli_value_text(size, raw, shown->hex, text),
-                shown->call->json ? cli_value_json(size, raw, shown->hex) : NULL);
+                shown->call->json ? rtr_raw_json(size, raw, shown->hex) : NULL);
 }
 
 static bool print_values(history *shown, rtr_lookahead *ahead, rtr_value_size size, uint64_t from, uint64_t to,

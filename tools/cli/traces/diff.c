@@ -23,7 +23,6 @@ enum { DEFAULT_LIMIT = 16, DEFAULT_BEFORE = 8 };
 typedef struct diff_options {
     rtr_diff_desc desc;
     rtr_pictures_desc pictures;
-    rtr_bus_log bus;
     const char *png;
     const char *content_b;
     const char *core_b;
@@ -190,21 +189,9 @@ static bool write_png(cli_call *call, rtr_trace *const traces[2], const diff_opt
     return ok;
 }
 
-/* Buses and logs have named the instruction already. */
-static void report_parting(rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff, json_t *report)
+static bool report(cli_call *call, const diff_options *own, const rtr_diff_findings *found)
 {
-    rtr_parting_desc desc = {0};
-    for (int side = 0; side < 2; side++)
-        desc.runs[side] = (rtr_parting_run){traces[side], .replay.machine = own->pictures.machines[side]};
-    if (!own->no_replay && !diff->of_logs && !diff->bus.differs && rtr_parting_aim_at_diff(&desc, diff))
-        cli_report_parting(&desc, (const char *const[]){"A", "B"}, report);
-}
-
-static bool report(cli_call *call, rtr_trace *const traces[2], const diff_options *own, const rtr_diff *diff)
-{
-    rtr_diff_hints hints;
-    if (!rtr_diff_find_hints(traces[0], traces[1], &own->desc, diff, &hints, &call->error))
-        return false;
+    const rtr_diff *diff = &found->diff;
     json_t *json = call->json ? cli_diff_json(diff) : NULL;
     if (json && diff->of_logs)
         cli_add_log_diff(diff, json);
@@ -212,15 +199,17 @@ static bool report(cli_call *call, rtr_trace *const traces[2], const diff_option
         cli_print_log_diff(diff);
     else if (!json)
         cli_print_diff(diff);
-    bool ok = cli_report_bus_diff(traces, diff, own->desc.log_rules.context, json, &call->error);
+    bool ok = cli_report_bus_diff(found, json, &call->error);
     if (json)
         cli_add_gaps(diff, json);
     else
         cli_print_gaps(diff, own->desc.range_limit);
-    cli_report_allowances(diff, &own->desc, &own->bus, json);
-    cli_report_hints(diff, &hints, json);
-    report_parting(traces, own, diff, json);
-    ok = ok && (!own->png || write_png(call, traces, own, diff, json));
+    cli_report_allowances(found, json);
+    cli_report_hints(found, json);
+    rtr_parting_desc parting;
+    if (!own->no_replay && rtr_diff_findings_aim_parting(found, own->pictures.machines, &parting))
+        cli_report_parting(&parting, (const char *const[]){"A", "B"}, json);
+    ok = ok && (!own->png || write_png(call, found->compared, own, diff, json));
     if (json)
         cli_print_json(json);
     return ok;
@@ -233,19 +222,12 @@ static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own
     if (!choose_span(call, traces[only_b_has_frames], &own->desc))
         return CLI_BAD;
     choose_machines(call, traces, own);
-    rtr_diff_desc desc = own->desc;
-    if (!rtr_bus_log_make(traces, &desc, &own->bus, &call->error))
-        return CLI_BAD;
-    rtr_trace *compared[2] = {traces[0], traces[1]};
-    if (own->bus.trace)
-        compared[own->bus.side] = own->bus.trace;
-    rtr_diff diff;
+    rtr_diff_findings found;
     int status = CLI_BAD;
-    if (rtr_diff_run(compared[0], compared[1], &desc, &diff, &call->error) && report(call, compared, own, &diff) &&
-        rtr_diff_require_verdict(&diff, &call->error))
-        status = diff.differs ? CLI_DIFFERENT : CLI_OK;
-    rtr_diff_free(&diff);
-    rtr_trace_close(own->bus.trace);
+    if (rtr_diff_findings_make(traces, &own->desc, &found, &call->error) && report(call, own, &found) &&
+        rtr_diff_require_verdict(&found.diff, &call->error))
+        status = found.diff.differs ? CLI_DIFFERENT : CLI_OK;
+    rtr_diff_findings_free(&found);
     return status;
 }
 

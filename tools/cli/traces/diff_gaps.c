@@ -1,31 +1,18 @@
 #include "tools/cli/traces/diff.h"
 #include "trace/base/json.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-enum { MOST_SPELLED_OUT = 8, FLAG_TEXT = RTR_GAP_TEXT + sizeof "--ignore " };
+enum { MOST_SPELLED_OUT = 8 };
 
 static bool is_one_sided(const rtr_diff_gap *gap)
 {
     return gap->cause == RTR_GAP_ONLY_IN_A || gap->cause == RTR_GAP_ONLY_IN_B;
 }
 
-/* Empty when no flag would help. */
-static void spell_flag(const rtr_diff *diff, const rtr_diff_gap *gap, char flag[FLAG_TEXT])
+void cli_spell_remedy(rtr_remedy remedy, char flag[CLI_FLAG_TEXT])
 {
-    char name[RTR_GAP_TEXT];
-    rtr_diff_name_gap(gap, name);
     *flag = 0;
-    if (gap->cause == RTR_GAP_CROPPED || gap->cause == RTR_GAP_MOVED || gap->kind == RTR_GAP_LINES ||
-        gap->kind == RTR_GAP_CYCLES || gap->kind == RTR_GAP_CUT_LINE)
-        snprintf(flag, FLAG_TEXT, "--common");
-    else if (gap->kind == RTR_GAP_COLUMN || gap->kind == RTR_GAP_ADDRESSES)
-        snprintf(flag, FLAG_TEXT, "--ignore %s", name);
-    else if (gap->kind == RTR_GAP_FIRST_FRAMES)
-        snprintf(flag, FLAG_TEXT, "--from %" PRIu64, diff->from);
-    else if (gap->kind == RTR_GAP_LAST_FRAMES)
-        snprintf(flag, FLAG_TEXT, "--to %" PRIu64, diff->to);
+    if (remedy.option)
+        snprintf(flag, CLI_FLAG_TEXT, "--%s%s%s", remedy.option, *remedy.argument ? " " : "", remedy.argument);
 }
 
 static void print_advice(const rtr_diff *diff)
@@ -36,8 +23,8 @@ static void print_advice(const rtr_diff *diff)
     bool uses_common = one_sided > MOST_SPELLED_OUT;
     printf("to leave that out:%s", uses_common ? " --common" : "");
     for (const rtr_diff_gap *gap = diff->gaps.items; gap != RTR_ARRAY_END(diff->gaps); gap++) {
-        char flag[FLAG_TEXT];
-        spell_flag(diff, gap, flag);
+        char flag[CLI_FLAG_TEXT];
+        cli_spell_remedy(rtr_gap_remedy(diff, gap), flag);
         if (!uses_common || !is_one_sided(gap))
             printf(" %s", flag);
     }
@@ -82,15 +69,14 @@ void cli_add_gaps(const rtr_diff *diff, json_t *report)
     for (const rtr_diff_gap *gap = diff->gaps.items; gap != RTR_ARRAY_END(diff->gaps); gap++) {
         char name[RTR_GAP_TEXT];
         char reason[RTR_GAP_TEXT];
-        char flag[FLAG_TEXT];
+        char flag[CLI_FLAG_TEXT];
         rtr_diff_name_gap(gap, name);
         rtr_diff_explain_gap(diff, gap, reason);
-        spell_flag(diff, gap, flag);
+        cli_spell_remedy(rtr_gap_remedy(diff, gap), flag);
         json_array_append_new(gaps, json_pack("{so so s:s?}", "what", rtr_json_string(name), "why",
                                               rtr_json_string(reason), "leave_out", *flag ? flag : NULL));
     }
-    const char *verdict = diff->gaps.count ? "cannot tell" : "same";
-    json_object_set_new(report, "verdict", json_string(diff->differs ? "different" : verdict));
+    json_object_set_new(report, "verdict", json_string(rtr_diff_verdict_name(diff)));
     json_object_set_new(report, "not_compared", gaps);
     json_object_set_new(report, "only_in_a", one_sided_columns(diff, RTR_GAP_ONLY_IN_A));
     json_object_set_new(report, "only_in_b", one_sided_columns(diff, RTR_GAP_ONLY_IN_B));

@@ -16,7 +16,7 @@ static bool print_values(cli_call *call, rtr_trace *trace, uint64_t frame, bool 
              rtr_value_read_raw(trace, &value, frame, &reading, &call->error);
         if (ok) {
             cli_warn_of_bus_address(trace, &value, reading);
-            json_object_set_new(values, value.name, cli_value_json(value.size, reading.raw, hex));
+            json_object_set_new(values, value.name, rtr_raw_json(value.size, reading.raw, hex));
             rtr_buffer_printf(&lines, "%s\n", cli_value_text(value.size, reading.raw, hex, text));
         }
     }

@@ -1,12 +1,10 @@
-#include "trace/query/search.h"
 #include "tools/cli/traces/values.h"
 #include "trace/query/names.h"
-#include "trace/query/notation.h"
 #include "trace/query/pointer_search.h"
+#include "trace/query/search_report.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 extern const cli_command cli_search_command;
 
@@ -51,11 +49,9 @@ static void parse_size(const cli_parser *parser, const char *text, rtr_value_siz
 
 static void parse_value_size(const cli_parser *parser, const char *text, rtr_search_desc *desc)
 {
-    bool is_nibble = strcmp(text, "nibble") == 0;
-    desc->tries_each_part = is_nibble || strcmp(text, "bit") == 0;
-    if (desc->tries_each_part)
-        text = is_nibble ? "lower4" : "bit0";
-    parse_size(parser, text, &desc->size);
+    rtr_error error;
+    if (!rtr_search_parse_size(desc, text, &error))
+        cli_refuse(parser, "%s", error.message);
 }
 
 static void parse_pointer_option(const cli_parser *parser, int key, const char *text, rtr_pointer_search_desc *desc)
@@ -108,77 +104,50 @@ static void parse(int key, char *argument, const cli_parser *parser)
         asked->hex = true;
 }
 
-static json_t *match_json(const rtr_value *match, json_t *values)
-{
-    char size[RTR_SCALAR_TEXT];
-    rtr_buffer notation = {0};
-    rtr_notation_put_operand(&notation, match->size, match->address);
-    json_t *json = json_pack("{s:I, s:s, s:s?, s:o}", "address", (json_int_t)match->address, "size",
-                             rtr_value_size_name(match->size, size), "achievement", notation.data, "values", values);
-    rtr_buffer_free(&notation);
-    return json;
-}
-
-/* To the list of `matches`, or without one as a line of text. */
-static bool show_match(rtr_trace *trace, const request *asked, rtr_search_match found, const rtr_search_result *result,
-                       json_t *matches, rtr_error *error)
+static bool print_match(rtr_trace *trace, const request *asked, rtr_search_match found, const rtr_search_result *result,
+                        rtr_error *error)
 {
     char text[RTR_SCALAR_TEXT];
-    rtr_value match = {.kind = RTR_COLUMN_MEMORY, .address = found.address, .size = asked->values.size};
-    match.size.bit = found.bit;
-    json_t *values = matches ? json_array() : NULL;
-    if (matches)
-        json_array_append_new(matches, match_json(&match, values));
-    else if (asked->values.tries_each_part)
-        printf("0x%04x:%s", match.address, rtr_value_size_name(match.size, text));
-    else
-        printf("0x%04x", match.address);
+    rtr_value match = rtr_search_match_value(&asked->values, found);
+    printf("0x%04x", match.address);
+    if (asked->values.tries_each_part)
+        printf(":%s", rtr_value_size_name(match.size, text));
     for (size_t i = 0; i < result->frame_count; i++) {
         rtr_reading reading;
         if (!rtr_value_read_raw(trace, &match, result->frames[i], &reading, error))
             return false;
-        if (matches)
-            json_array_append_new(values, cli_value_json(match.size, reading.raw, asked->hex));
-        else
-            printf("\t%s", cli_value_text(match.size, reading.raw, asked->hex, text));
+        printf("\t%s", cli_value_text(match.size, reading.raw, asked->hex, text));
     }
-    rtr_range bytes = {match.address, match.size.bytes};
     char name[RTR_NAME_TEXT];
-    if (matches)
-        cli_add_name(json_array_get(matches, json_array_size(matches) - 1), trace, bytes);
-    else if (*rtr_trace_name_range(trace, bytes, name))
-        printf("\t%s\n", name);
-    else
-        putchar('\n');
+    if (*rtr_trace_name_range(trace, (rtr_range){match.address, match.size.bytes}, name))
+        printf("\t%s", name);
+    putchar('\n');
     return true;
 }
 
-static void show_count(const rtr_search_result *result, json_t *matches)
+static bool print_matches(rtr_trace *trace, const request *asked, const rtr_search_result *result, rtr_error *error)
 {
-    if (!matches) {
-        fflush(stdout);
-        if (!result->count || result->count > result->addresses.count)
-            fprintf(stderr, "retrace: %" PRIu64 " addresses match%s\n", result->count,
-                    result->count ? "; add a condition, or raise --limit" : "");
-        return;
-    }
-    json_t *frames = json_array();
-    for (size_t i = 0; i < result->frame_count; i++)
-        json_array_append_new(frames, json_integer((json_int_t)result->frames[i]));
-    cli_print_json(
-        json_pack("{s:I, s:o, s:O}", "count", (json_int_t)result->count, "frames", frames, "matches", matches));
+    for (size_t i = 0; i < result->addresses.count; i++)
+        if (!print_match(trace, asked, result->addresses.items[i], result, error))
+            return false;
+    fflush(stdout);
+    if (!result->count || result->count > result->addresses.count)
+        fprintf(stderr, "retrace: %" PRIu64 " addresses match%s\n", result->count,
+                result->count ? "; add a condition, or raise --limit" : "");
+    return true;
 }
 
 static bool find_values(cli_call *call, rtr_trace *trace, const request *asked)
 {
     rtr_search_result result;
-    json_t *matches = call->json ? json_array() : NULL;
+    json_t *report = NULL;
     bool ok = rtr_search(trace, &asked->values, &result, &call->error);
-    for (size_t i = 0; ok && i < result.addresses.count; i++)
-        ok = show_match(trace, asked, result.addresses.items[i], &result, matches, &call->error);
-    if (ok)
-        show_count(&result, matches);
-    json_decref(matches);
+    if (ok && call->json)
+        ok = rtr_search_json(trace, &asked->values, &result, asked->hex, &report, &call->error);
+    else if (ok)
+        ok = print_matches(trace, asked, &result, &call->error);
+    if (report)
+        cli_print_json(report);
     free(result.addresses.items);
     return ok;
 }

@@ -16,12 +16,6 @@ const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char tex
     return hex ? rtr_scalar_hex(size, raw, text) : rtr_scalar_text(rtr_scalar_of(size, raw), text);
 }
 
-json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex)
-{
-    char text[RTR_SCALAR_TEXT];
-    return hex ? json_string(rtr_scalar_hex(size, raw, text)) : rtr_scalar_json(rtr_scalar_of(size, raw));
-}
-
 bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr_reading reading)
 {
     const rtr_area *area = rtr_map_area_at(&rtr_trace_header(trace)->map, reading.address, &(uint64_t){0});

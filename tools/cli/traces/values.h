@@ -12,7 +12,6 @@ extern const cli_option cli_hex_options[];
 void cli_parse_hex(int key, char *argument, const cli_parser *parser);
 
 const char *cli_value_text(rtr_value_size size, uint64_t raw, bool hex, char text[RTR_SCALAR_TEXT]);
-json_t *cli_value_json(rtr_value_size size, uint64_t raw, bool hex);
 /* Says so, and is true, if an achievement's pointer led to a bus address, where it reads 0. */
 bool cli_warn_of_bus_address(const rtr_trace *trace, const rtr_value *value, rtr_reading reading);
 

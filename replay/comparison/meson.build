@@ -1,0 +1,1 @@
+machine_sources += files('findings.c', 'remedies.c', 'wording.c')

@@ -1,0 +1,1 @@
+machine_sources += files('listed.c', 'parting.c', 'spot.c', 'writes.c')
