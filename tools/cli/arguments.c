@@ -1,5 +1,7 @@
 /* The options that commands share, and the end of a command. */
 #include "tools/cli/cli.h"
+#include "trace/base/os/shell.h"
+#include "trace/base/os/streams.h"
 #include "trace/base/os/threads.h"
 
 #include <stdlib.h>
@@ -111,6 +113,23 @@ static cli_option *options_of(const cli_command *command, const cli_parser *pars
     return options.items;
 }
 
+/* They last as long as the program, as its arguments do. */
+static void take_operands(const cli_command *command, char **given, int count, cli_call *call)
+{
+    static rtr_words operands;
+    rtr_words_free(&operands);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        bool is_text = i && command->has_text_operands;
+        ok = is_text ? rtr_words_add(&operands, strdup(given[i]), &call->error)
+                     : rtr_shell_expand(given[i], &operands, &call->error);
+    }
+    call->operand_count = (int)operands.count;
+    if (!ok || !RTR_ARRAY_PUSH(operands, NULL))
+        exit(cli_finish(call, CLI_BAD));
+    call->operands = operands.items;
+}
+
 cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_options)
 {
     cli_call call = {.shared = command->shared, .jobs = rtr_processor_count(), .store_path = rtr_store_default_path()};
@@ -120,8 +139,7 @@ cli_call cli_parse(const cli_command *command, int argc, char **argv, void *own_
     cli_syntax syntax = {command->operands, command->summary, command->help, options, parse_option};
     int first_operand = cli_read_options(&syntax, argc, argv, &parser);
     free(options);
-    call.operands = argv + first_operand;
-    call.operand_count = argc - first_operand;
+    take_operands(command, argv + first_operand, argc - first_operand, &call);
     if (command->check)
         command->check(&context.own_parser);
     if (call.operand_count < command->least_operands)
@@ -160,6 +178,7 @@ int cli_finish(cli_call *call, int status)
 {
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != CLI_BAD) {
         rtr_fail_errno(&call->error, "standard output");
+        rtr_stream_end_if_unread(stdout);
         status = CLI_BAD;
     }
     if (status == CLI_BAD && *call->error.message)

@@ -47,6 +47,7 @@ typedef struct cli_command {
     const char *help;     /* follows the options in --help; may be NULL */
     int least_operands;
     int most_operands;
+    bool has_text_operands; /* after the first they are no paths, so a * in them is no wildcard */
     unsigned shared;
     const cli_option *options;               /* may be NULL, with `parse` */
     cli_parse_option *parse;                 /* parser->input is the pointer given to cli_parse */

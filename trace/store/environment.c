@@ -7,6 +7,7 @@
  * work, which may be stopped in a debugger. */
 #include "trace/base/os/environment.h"
 #include "trace/base/file.h"
+#include "trace/base/os/errors.h"
 #include "trace/base/os/streams.h"
 #include "trace/file/rtr_file.h"
 #include "trace/store/tables.h"
@@ -18,6 +19,7 @@
 
 enum {
     FIRST_MAP_SIZE = 64 << 20,
+    LEAST_GROWTH = 1 << 20,
     /* Pages read through the map count as the process's memory until it is made afresh. */
     TOUCHED_LIMIT = 1 << 20,
     PAGES_A_READ = 16 << 10,
@@ -39,7 +41,7 @@ static bool fail_lmdb(const rtr_store *store, int status, bool writing, rtr_erro
     /* LMDB gives EIO for a write that stopped short, whatever the cause. */
     if (status == EIO && writing && !rtr_shared_file_check_room(store->data, error))
         return false;
-    errno = status;
+    errno = rtr_errno_of(status);
     return rtr_fail_errno(error, "%s", store->path);
 }
 
@@ -77,7 +79,24 @@ static int remap(rtr_store *store, size_t factor)
     MDB_envinfo info;
     mdb_env_info(store->environment, &info);
     store->touched = 0;
-    return mdb_env_set_mapsize(store->environment, info.me_mapsize * factor);
+    if (!RTR_MAP_ENDS_WITH_FILE)
+        return mdb_env_set_mapsize(store->environment, info.me_mapsize * factor);
+    rtr_shared_file_size(store->data, &store->mapped_size, &(rtr_error){0});
+    return mdb_env_set_mapsize(store->environment, store->mapped_size);
+}
+
+/* A writer may read back what it has written, so where a map ends with its file, the file grows first. Each further
+ * try of a transaction gets twice as much. */
+static bool make_room(rtr_store *store, unsigned tries, rtr_error *error)
+{
+    uint64_t size;
+    if (!RTR_MAP_ENDS_WITH_FILE)
+        return true;
+    if (!rtr_shared_file_size(store->data, &size, error))
+        return false;
+    uint64_t steps = size / LEAST_GROWTH;
+    steps += (steps / 8 + 1) << RTR_MIN(tries, 3);
+    return rtr_shared_file_resize(store->data, steps * LEAST_GROWTH, error);
 }
 
 /* LMDB trusts its file's length, and reading a map past the end would kill the process. */
@@ -122,11 +141,19 @@ static bool check_length(rtr_store *store, const MDB_envinfo *header, rtr_error 
            fail_cut_short(store, size, error);
 }
 
+static bool needs_new_map(rtr_store *store)
+{
+    uint64_t size = store->mapped_size;
+    if (RTR_MAP_ENDS_WITH_FILE)
+        rtr_shared_file_size(store->data, &size, &(rtr_error){0});
+    return store->touched > TOUCHED_LIMIT || size != store->mapped_size;
+}
+
 static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, void *user, rtr_error *error)
 {
-    rtr_transaction transaction = {.store = store, .status = store->touched > TOUCHED_LIMIT ? remap(store, 1) : 0};
+    rtr_transaction transaction = {.store = store, .status = needs_new_map(store) ? remap(store, 1) : 0};
     bool ok = false;
-    while (!transaction.status) {
+    for (unsigned tries = 0; !transaction.status; tries++) {
         transaction.status = mdb_txn_begin(store->environment, NULL, flags, &transaction.handle);
         if (!transaction.status) {
             ok = work(&transaction, user, error) && !transaction.status;
@@ -137,6 +164,8 @@ static bool run_locked(rtr_store *store, unsigned flags, rtr_store_work *work, v
         }
         if (transaction.status != MDB_MAP_FULL && transaction.status != MDB_MAP_RESIZED)
             break;
+        if (transaction.status == MDB_MAP_FULL && !make_room(store, tries, error))
+            return false;
         transaction.status = remap(store, 2);
     }
     store->touched += PAGES_A_READ;
@@ -232,8 +261,10 @@ static int open_lmdb(rtr_store *store)
         status = mdb_env_set_maxdbs(store->environment, RTR_TABLE_COUNT);
     if (!status)
         status = mdb_env_set_mapsize(store->environment, FIRST_MAP_SIZE);
+    char *path = rtr_path_native(store->path);
     if (!status)
-        status = mdb_env_open(store->environment, store->path, flags, 0666);
+        status = path ? mdb_env_open(store->environment, path, flags, 0666) : ENOMEM;
+    free(path);
     return status;
 }
 

@@ -30,6 +30,7 @@ struct rtr_store {
     rtr_shared_file *data;
     rtr_error write_refusal; /* why it can only be read, if so */
     size_t page_size;
+    uint64_t mapped_size; /* the file's when it was last mapped, where RTR_MAP_ENDS_WITH_FILE */
     MDB_env *environment;
     MDB_dbi tables[RTR_TABLE_COUNT];
     rtr_mutex mutex; /* LMDB can resize its map only while no transaction is open in the process */

@@ -172,6 +172,7 @@ const cli_command cli_who_wrote_command = {
             "it gives the frame. A trace recorded with --bus gives every write, even of the same value.",
     .least_operands = 2,
     .most_operands = 2,
+    .has_text_operands = true,
     .shared = CLI_JSON | CLI_AT | CLI_MACHINE | CLI_CONTENT | CLI_SYMBOLS,
     .options = options,
     .parse = parse,

@@ -143,6 +143,7 @@ const cli_command cli_changes_command = {
             "ticks in place of frames. " RTR_VALUES_HELP,
     .least_operands = 2,
     .most_operands = 2,
+    .has_text_operands = true,
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_SPAN | CLI_ASSUME_ZERO,
     .options = cli_hex_options,
     .parse = cli_parse_hex,

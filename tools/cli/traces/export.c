@@ -137,6 +137,7 @@ const cli_command cli_export_command = {
             "the frame, and then need its content, as video, wav and fm2 always do. csv takes a list of values.",
     .least_operands = 1,
     .most_operands = CLI_ANY_NUMBER,
+    .has_text_operands = true,
     .shared = CLI_SYMBOLS | CLI_OUTPUT | CLI_AT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT | CLI_ASSUME_ZERO,
     .options = options,
     .parse = parse,

@@ -50,6 +50,7 @@ const cli_command cli_get_command = {
                             "the last.",
     .least_operands = 2,
     .most_operands = CLI_ANY_NUMBER,
+    .has_text_operands = true,
     .shared = CLI_SYMBOLS | CLI_JSON | CLI_AT | CLI_ASSUME_ZERO,
     .options = cli_hex_options,
     .parse = cli_parse_hex,

@@ -81,6 +81,7 @@ const cli_command cli_mark_command = {
             "a NAME it lists the markers.",
     .least_operands = 1,
     .most_operands = 2,
+    .has_text_operands = true,
     .shared = CLI_JSON | CLI_AT,
     .options = options,
     .parse = parse,

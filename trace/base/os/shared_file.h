@@ -5,6 +5,13 @@
 
 #include "trace/base/error.h"
 
+/* Whether a map of a file covers only what the file held when the map was made. */
+#ifdef _WIN32
+#define RTR_MAP_ENDS_WITH_FILE true
+#else
+#define RTR_MAP_ENDS_WITH_FILE false
+#endif
+
 typedef struct rtr_shared_file rtr_shared_file;
 
 typedef enum rtr_file_access { RTR_ACCESS_READ, RTR_ACCESS_WRITE, RTR_ACCESS_CREATE } rtr_file_access;

@@ -1,5 +1,5 @@
 library_sources += files(
-  'base64.c', 'cleaner.c', 'clock.c', 'code_memory.c', 'crash.c', 'environment.c', 'files.c', 'library.c', 'locale.c', 'parent.c',
+  'base64.c', 'cleaner.c', 'clock.c', 'code_memory.c', 'crash.c', 'environment.c', 'errors.c', 'files.c', 'library.c', 'locale.c', 'parent.c',
   'process.c', 'program.c', 'shared_file.c', 'shell.c', 'sockets.c', 'streams.c', 'threads.c',
 )
 library_dependencies += [dependency('threads'), dependency('dl'), cc.find_library('resolv')]

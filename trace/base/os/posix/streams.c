@@ -24,6 +24,12 @@ void rtr_streams_reserve(void)
     errno = saved;
 }
 
+/* The signal has done it, unless the user chose to ignore that. */
+void rtr_stream_end_if_unread(FILE *stream)
+{
+    (void)stream;
+}
+
 /* The two descriptors are kept, since this is done for every frame. */
 void rtr_stdout_mute(void)
 {

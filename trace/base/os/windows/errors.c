@@ -19,7 +19,6 @@ int rtr_errno_of(int system_code)
     case ERROR_ACCESS_DENIED:
     case ERROR_NETWORK_ACCESS_DENIED:
     case ERROR_PRIVILEGE_NOT_HELD:
-    case ERROR_ELEVATION_REQUIRED:
     case WSAEACCES:
         return EACCES;
     case ERROR_SHARING_VIOLATION:
@@ -31,7 +30,6 @@ int rtr_errno_of(int system_code)
         return EEXIST;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED:
         return ENOSPC;
     case ERROR_NOT_ENOUGH_MEMORY:
     case ERROR_OUTOFMEMORY:

@@ -64,7 +64,8 @@ const char *rtr_library_own_path(void)
     static _Atomic(char *) path;
     static const wchar_t landmark;
     HMODULE own;
-    if (!path && GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, &landmark, &own))
+    if (!path &&
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN, &landmark, &own))
         path = rtr_windows_module_path(own);
     return path ? path : "";
 }

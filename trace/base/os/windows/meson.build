@@ -1,6 +1,6 @@
 library_sources += files(
   'base64.c', 'cleaner.c', 'clock.c', 'crash.c', 'environment.c', 'errors.c', 'files.c', 'folders.c', 'launch.c',
-  'library.c', 'locale.c', 'parent.c', 'paths.c', 'process.c', 'program.c', 'renaming.c', 'shared_file.c', 'shell.c',
+  'libc.c', 'library.c', 'locale.c', 'parent.c', 'paths.c', 'process.c', 'program.c', 'renaming.c', 'shared_file.c', 'shell.c',
   'sockets.c', 'streams.c', 'threads.c',
 )
 foreach name : ['bcrypt', 'crypt32', 'ws2_32']

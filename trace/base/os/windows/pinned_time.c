@@ -50,7 +50,8 @@ static __time32_t get_short_seconds(__time32_t *result)
 static errno_t get_milliseconds(struct __timeb64 *result)
 {
     int64_t microseconds = now();
-    *result = (struct __timeb64){microseconds / MICROSECONDS, (unsigned short)(microseconds % MICROSECONDS / 1000), 0, 0};
+    *result =
+        (struct __timeb64){microseconds / MICROSECONDS, (unsigned short)(microseconds % MICROSECONDS / 1000), 0, 0};
     return 0;
 }
 

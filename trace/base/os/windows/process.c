@@ -88,7 +88,8 @@ static void lend_streams(const rtr_process *process, const rtr_child_desc *desc,
         rtr_windows_lend_streams(launch);
         return;
     }
-    HANDLE errors = desc->output == RTR_CHILD_OUTPUT_KEPT ? process->output.other_end : rtr_windows_stream_handle(stderr);
+    HANDLE errors =
+        desc->output == RTR_CHILD_OUTPUT_KEPT ? process->output.other_end : rtr_windows_stream_handle(stderr);
     HANDLE nothing = desc->worker ? rtr_windows_open("NUL", GENERIC_READ, OPEN_EXISTING, 0) : NULL;
     launch->handles[RTR_LAUNCH_INPUT] = rtr_windows_lend(desc->worker ? nothing : process->questions.other_end);
     launch->handles[RTR_LAUNCH_OUTPUT] = rtr_windows_lend(desc->worker ? errors : process->answers.other_end);

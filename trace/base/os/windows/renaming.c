@@ -15,6 +15,9 @@
 enum { PATIENT_TRIES = 20, LOCK_MILLISECONDS = 2000 };
 static const double PAUSE_SECONDS = 0.05;
 
+/* FileDispositionInfoEx and FileRenameInfoEx, which MinGW's headers hide. */
+enum { POSIX_DISPOSITION = 21, POSIX_RENAME = 22 };
+
 static const DWORD ANY_ENTRY = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
 
 static HANDLE replacing_mutex(void)
@@ -71,7 +74,7 @@ static bool set_name(HANDLE file, const char *path, DWORD flags)
         order->Flags = flags;
         order->FileNameLength = (DWORD)size;
         memcpy((char *)order + offsetof(FILE_RENAME_INFO, FileName), wide, size);
-        FILE_INFO_BY_HANDLE_CLASS kind = flags & FILE_RENAME_FLAG_POSIX_SEMANTICS ? FileRenameInfoEx : FileRenameInfo;
+        int kind = flags & FILE_RENAME_FLAG_POSIX_SEMANTICS ? POSIX_RENAME : FileRenameInfo;
         ok = SetFileInformationByHandle(file, kind, order, (DWORD)(sizeof *order + size)) || rtr_windows_fail();
     }
     free(order);
@@ -115,7 +118,8 @@ static bool unlink_now(const char *path)
 {
     HANDLE file = rtr_windows_open(path, DELETE, OPEN_EXISTING, ANY_ENTRY);
     DWORD flags = FILE_DISPOSITION_FLAG_DELETE | FILE_DISPOSITION_FLAG_POSIX_SEMANTICS;
-    bool ok = file && SetFileInformationByHandle(file, FileDispositionInfoEx, &flags, sizeof flags);
+    bool ok =
+        file && SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)POSIX_DISPOSITION, &flags, sizeof flags);
     rtr_windows_close(&file);
     return ok;
 }
