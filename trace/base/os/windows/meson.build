@@ -1,5 +1,5 @@
 library_sources += files(
-  'base64.c', 'cleaner.c', 'clock.c', 'crash.c', 'environment.c', 'errors.c', 'files.c', 'folders.c', 'launch.c',
+  'base64.c', 'cleaner.c', 'clock.c', 'code_memory.c', 'crash.c', 'environment.c', 'errors.c', 'files.c', 'folders.c', 'launch.c',
   'libc.c', 'library.c', 'locale.c', 'parent.c', 'paths.c', 'process.c', 'program.c', 'renaming.c', 'shared_file.c', 'shell.c',
   'sockets.c', 'streams.c', 'threads.c',
 )
