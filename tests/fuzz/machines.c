@@ -71,7 +71,7 @@ bool fuzz_executables(const uint8_t *bytes, size_t size)
     psp_module *module;
     if (!kept && rtr_machine_open(&(rtr_machine_desc){.content = GOLDEN "square.elf"}, &kept, &fuzz_error))
         psp_module_unload((psp_machine *)kept, psp_object_at((psp_machine *)kept, &psp_module_object, 0));
-    if (!psp_module_load((psp_machine *)kept, bytes, size, PSP_PLACE_LOW, &module, &fuzz_error))
+    if (!psp_module_load((psp_machine *)kept, bytes, size, PSP_PARTITION_USER, PSP_PLACE_LOW, &module, &fuzz_error))
         return false;
     psp_module_unload((psp_machine *)kept, module);
     if (rtr_hash(bytes, size) % RUN_ONE_IN)

@@ -14,6 +14,7 @@ enum {
     BATTERY_MINUTES = 300,
     BATTERY_CELSIUS = 28,
     BATTERY_MILLIVOLTS = 4135,
+    BATTERY_MILLIAMP_HOURS = 1800,
     BATTERY_PRESENT = 0x80,
     ON_MAINS = 0x1000,
     VOLATILE_SIZE = PSP_USER_BASE - PSP_VOLATILE_BASE,
@@ -129,6 +130,7 @@ PSP_ANSWER(get_battery_percent, BATTERY_PERCENT)
 PSP_ANSWER(get_battery_minutes, BATTERY_MINUTES)
 PSP_ANSWER(get_battery_temperature, BATTERY_CELSIUS)
 PSP_ANSWER(get_battery_voltage, BATTERY_MILLIVOLTS)
+PSP_ANSWER(get_battery_capacity, BATTERY_MILLIAMP_HOURS)
 PSP_ANSWER(answer_yes, true)
 PSP_ANSWER(answer_no, false)
 PSP_ANSWER(postpone_sleep, 0)
@@ -212,6 +214,12 @@ static const psp_function functions[] = {
     {"scePowerGetBatteryLifeTime", PSP_RUN(get_battery_minutes), 0, 0, 0},
     {"scePowerGetBatteryTemp", PSP_RUN(get_battery_temperature), 0, 0, 0},
     {"scePowerGetBatteryVolt", PSP_RUN(get_battery_voltage), 0, 0, 0},
+    {"scePowerGetBatteryRemainCapacity", PSP_RUN(get_battery_capacity), 0, PSP_SINCE_2, 0},
+    {"scePowerGetBatteryFullCapacity", PSP_RUN(get_battery_capacity), 0, PSP_SINCE_2, 0},
+    {"scePowerIsRequest", PSP_RUN(answer_no), 0, PSP_SINCE_2, 0},
+    {"scePowerGetResumeCount", PSP_RUN(answer_no), 0, PSP_SINCE_2, 0},
+    {"scePowerIdleTimerEnable", PSP_RUN(postpone_sleep), 1, PSP_SINCE_2, 0},
+    {"scePowerIdleTimerDisable", PSP_RUN(postpone_sleep), 1, PSP_SINCE_2, 0},
     {"scePowerTick", PSP_RUN(postpone_sleep), 1, 0, 0},
     {"scePowerLock", PSP_RUN(hold_off_sleep), 1, 0, 0},
     {"scePowerUnlock", PSP_RUN(hold_off_sleep), 1, 0, 0},

@@ -2,6 +2,7 @@
 
 #include "engine/psp/kernel/callbacks.h"
 #include "engine/psp/kernel/guest_calls.h"
+#include "engine/psp/kernel/numbered_calls.h"
 #include "engine/psp/kernel/waits.h"
 #include "engine/psp/loader/loader.h"
 #include "engine/psp/report.h"
@@ -9,6 +10,7 @@
 enum {
     THREAD_RETURN_INSTRUCTION = 0x2001 << 6 | 0x0c,
     CALL_RETURN_INSTRUCTION = 0x2002 << 6 | 0x0c,
+    SYSCALL_NUMBER_SHIFT = 6,
     SYSCALL_CYCLES = 300,
 };
 
@@ -50,10 +52,9 @@ static uint32_t call_function(psp_machine *psp, const psp_function *function)
     return result;
 }
 
-static void serve_import(psp_machine *psp)
+static void serve_call(psp_machine *psp, uint32_t nid, uint32_t return_address)
 {
     psp_context *context = &psp->cpu.context;
-    uint32_t nid = psp_read32(psp, context->pc + 4);
     const psp_function *function = psp_function_find(psp, nid);
     psp->syscall.nid = nid;
     psp->syscall.function = function;
@@ -74,7 +75,19 @@ static void serve_import(psp_machine *psp)
     for (unsigned i = PSP_A0; i <= PSP_T7; i++)
         context->r[i] = PSP_JUNK;
     context->r[PSP_AT] = context->r[PSP_T8] = context->r[PSP_T9] = context->hi = context->lo = PSP_JUNK;
-    psp_context_jump(context, context->r[PSP_RA]);
+    psp_context_jump(context, return_address);
+}
+
+static void serve_number(psp_machine *psp, uint32_t instruction)
+{
+    uint32_t number = instruction >> SYSCALL_NUMBER_SHIFT;
+    uint32_t nid = psp_numbered_call_nid(number);
+    if (psp->revision < PSP_REVISION_2)
+        psp_fault(psp, "syscall instruction 0x%08x outside an import", instruction);
+    else if (!nid)
+        psp_fault(psp, "the system call number 0x%x is not known", number);
+    else
+        serve_call(psp, nid, psp->cpu.context.next_pc);
 }
 
 void psp_serve_syscall(psp_machine *psp)
@@ -82,13 +95,13 @@ void psp_serve_syscall(psp_machine *psp)
     psp_thread *thread = psp_current_thread(psp);
     psp->cycles += SYSCALL_CYCLES;
     if (psp->cpu.stop_detail == PSP_IMPORT_INSTRUCTION)
-        serve_import(psp);
+        serve_call(psp, psp_read32(psp, psp->cpu.context.pc + 4), psp->cpu.context.r[PSP_RA]);
     else if (psp->cpu.stop_detail == CALL_RETURN_INSTRUCTION)
         psp_guest_call_end(psp);
     else if (psp->cpu.stop_detail == THREAD_RETURN_INSTRUCTION && thread)
         psp_thread_exit(psp, thread, psp->cpu.context.r[PSP_V0]);
     else
-        psp_fault(psp, "syscall instruction 0x%08x outside an import", psp->cpu.stop_detail);
+        serve_number(psp, psp->cpu.stop_detail);
     if (psp->syscall.calls_guest)
         psp_guest_call_begin(psp, &psp->syscall.guest_call);
     psp->syscall = (psp_syscall){0};

@@ -1,10 +1,10 @@
 #include "engine/psp/loader/loader.h"
 
+#include "engine/psp/loader/packed.h"
 #include "trace/base/elf32.h"
-#include "trace/base/reader.h"
 
 /* The fields of an instruction that a relocation changes. */
-enum { JUMP_TARGET = 0x03ffffff, IMMEDIATE = 0xffff };
+enum { JUMP_TARGET = 0x03ffffff, IMMEDIATE = 0xffff, JUMP_OPCODE = 2 << 26, CALL_OPCODE = 3 << 26 };
 
 enum {
     ET_PRX = 0xffa0,
@@ -124,14 +124,14 @@ static bool open_elf(elf_file *elf, rtr_error *error)
     return true;
 }
 
-static bool place_segments(psp_machine *psp, elf_file *elf, psp_placement placement, psp_module *module,
+static bool place_segments(psp_machine *psp, elf_file *elf, uint32_t partition, psp_placement placement, psp_module *module,
                            rtr_error *error)
 {
     uint64_t start = UINT32_MAX;
     uint64_t end = 0;
     for (size_t i = 0; i < elf->header.e_phnum; i++) {
         Elf32_Phdr segment = segment_at(elf, i);
-        if (segment.p_type == PSP_PACKED_RELOCATIONS)
+        if (segment.p_type == PSP_PACKED_RELOCATIONS && psp->revision < PSP_REVISION_2)
             return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                             "segment %zu holds packed relocations, which are not supported", i);
         if (segment.p_type != PT_LOAD || !segment.p_memsz)
@@ -147,7 +147,7 @@ static bool place_segments(psp_machine *psp, elf_file *elf, psp_placement placem
     bool is_fixed = elf->header.e_type == ET_EXEC && start;
     start -= start % PSP_BLOCK_GRAIN;
     module->size = (uint32_t)RTR_MIN(end - start, UINT32_MAX);
-    module->address = psp_allocate(psp, PSP_PARTITION_USER, is_fixed ? PSP_PLACE_AT : placement, module->size,
+    module->address = psp_allocate(psp, partition, is_fixed ? PSP_PLACE_AT : placement, module->size,
                                    is_fixed ? (uint32_t)start : 0);
     if (!module->address)
         return rtr_fail(error, RTR_ERROR_LIMIT, "its %u bytes, linked at 0x%08x, do not fit in free user memory",
@@ -174,7 +174,30 @@ typedef struct relocation {
     uint32_t type;
     uint32_t address;
     uint32_t addend;
+    uint16_t low_half; /* a high half needs the carry from it */
 } relocation;
+
+static bool is_inside(const psp_module *module, const relocation *own)
+{
+    return (uint64_t)(own->address - module->address) + 4 <= module->size;
+}
+
+static bool apply_relocation(psp_machine *psp, const relocation *own, rtr_error *error)
+{
+    uint32_t word = psp_read32(psp, own->address);
+    if (own->type == R_MIPS_32)
+        word += own->addend;
+    else if (own->type == R_MIPS_26)
+        word = (word & ~JUMP_TARGET) | ((word + (own->addend >> 2)) & JUMP_TARGET);
+    else if (own->type == R_MIPS_LO16 || own->type == R_MIPS_16)
+        word = (word & ~IMMEDIATE) | (uint16_t)(word + own->addend);
+    else if (own->type == R_MIPS_HI16)
+        word = (word & ~IMMEDIATE) | ((word << 16) + (uint32_t)(int16_t)own->low_half + own->addend + 0x8000) >> 16;
+    else if (own->type != R_MIPS_NONE && own->type != R_MIPS_GPREL16 && own->type != R_MIPS_PC16)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "relocation type %u is not supported", own->type);
+    psp_write32(psp, own->address, word);
+    return true;
+}
 
 /* A weak symbol that nothing defined stays a null pointer. */
 static bool is_defined(const elf_file *elf, uint64_t symbol)
@@ -188,7 +211,7 @@ static bool is_defined(const elf_file *elf, uint64_t symbol)
 static bool read_relocation(const elf_file *elf, const psp_module *module, const uint8_t *entry, relocation *result)
 {
     const uint8_t *info = entry + offsetof(Elf32_Rel, r_info);
-    *result = (relocation){info[0], elf->base + (uint32_t)rtr_load_le(entry, 4), elf->base};
+    *result = (relocation){info[0], elf->base + (uint32_t)rtr_load_le(entry, 4), elf->base, 0};
     if (elf->header.e_type == ET_EXEC) {
         result->addend = is_defined(elf, rtr_load_le(info + 1, 3)) ? elf->base : 0;
     } else if (info[1] < elf->header.e_phnum && info[2] < elf->header.e_phnum) {
@@ -197,7 +220,7 @@ static bool read_relocation(const elf_file *elf, const psp_module *module, const
     } else {
         return false;
     }
-    return (uint64_t)(result->address - module->address) + 4 <= module->size;
+    return is_inside(module, result);
 }
 
 static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_module *module, uint32_t offset,
@@ -213,28 +236,51 @@ static bool relocate_table(psp_machine *psp, const elf_file *elf, const psp_modu
         if (!read_relocation(elf, module, table + i * sizeof(Elf32_Rel), &own))
             return rtr_fail(error, RTR_ERROR_DAMAGED, "the relocation at offset 0x%zx points outside the module",
                             offset + i * sizeof(Elf32_Rel));
-        uint32_t word = psp_read32(psp, own.address);
-        if (own.type == R_MIPS_32) {
-            word += own.addend;
-        } else if (own.type == R_MIPS_26) {
-            word = (word & ~JUMP_TARGET) | ((word + (own.addend >> 2)) & JUMP_TARGET);
-        } else if (own.type == R_MIPS_LO16 || own.type == R_MIPS_16) {
-            word = (word & ~IMMEDIATE) | (uint16_t)(word + own.addend);
-        } else if (own.type == R_MIPS_HI16) {
-            /* The high half needs the carry from its low half, which is the next relocation of another type. */
+        if (own.type == R_MIPS_HI16) {
+            /* Its low half is the next relocation of another type. */
             relocation low = {0};
             for (low_index = RTR_MAX(low_index, i + 1); low_index < count; low_index++)
                 if (read_relocation(elf, module, table + low_index * sizeof(Elf32_Rel), &low) &&
                     low.type != R_MIPS_HI16)
                     break;
-            uint32_t low_half = low_index < count ? (uint32_t)(int16_t)psp_read32(psp, low.address) : 0;
-            word = (word & ~IMMEDIATE) | ((word << 16) + low_half + own.addend + 0x8000) >> 16;
-        } else if (own.type != R_MIPS_NONE && own.type != R_MIPS_GPREL16 && own.type != R_MIPS_PC16) {
-            return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "relocation type %u is not supported", own.type);
+            own.low_half = low_index < count ? (uint16_t)psp_read32(psp, low.address) : 0;
         }
-        psp_write32(psp, own.address, word);
+        if (!apply_relocation(psp, &own, error))
+            return false;
     }
     return true;
+}
+
+static bool relocate_packed(psp_machine *psp, const elf_file *elf, const psp_module *module, uint32_t index,
+                            rtr_error *error)
+{
+    static const uint32_t types[] = {
+        [PSP_PACKED_NONE] = R_MIPS_NONE, [PSP_PACKED_HALF] = R_MIPS_16,        [PSP_PACKED_WORD] = R_MIPS_32,
+        [PSP_PACKED_TARGET] = R_MIPS_26, [PSP_PACKED_HIGH_HALF] = R_MIPS_HI16, [PSP_PACKED_LOW_HALF] = R_MIPS_LO16,
+        [PSP_PACKED_JUMP] = R_MIPS_26,   [PSP_PACKED_CALL] = R_MIPS_26,
+    };
+    Elf32_Phdr segment = segment_at(elf, index);
+    const uint8_t *bytes = part_of(elf, segment.p_offset, segment.p_filesz);
+    if (!bytes)
+        return rtr_fail(error, RTR_ERROR_DAMAGED, "the file is cut short: its relocations lie past its end");
+    psp_packed_table table = psp_packed_open(bytes, segment.p_filesz, index);
+    for (psp_packed_relocation packed; psp_packed_next(&table, &packed);) {
+        relocation own = {.type = types[packed.kind],
+                          .address = elf->base + segment_at(elf, packed.place_segment).p_vaddr + packed.offset,
+                          .addend = elf->base + segment_at(elf, packed.value_segment).p_vaddr,
+                          .low_half = packed.low_half};
+        if (!is_inside(module, &own))
+            return rtr_fail(error, RTR_ERROR_DAMAGED, "a packed relocation in segment %u points outside the module",
+                            index);
+        if (packed.kind == PSP_PACKED_JUMP || packed.kind == PSP_PACKED_CALL) {
+            uint32_t opcode = packed.kind == PSP_PACKED_JUMP ? JUMP_OPCODE : CALL_OPCODE;
+            psp_write32(psp, own.address, opcode | (psp_read32(psp, own.address) & JUMP_TARGET));
+        }
+        if (!apply_relocation(psp, &own, error))
+            return false;
+    }
+    return !table.stream.failed ||
+           rtr_fail(error, RTR_ERROR_DAMAGED, "the packed relocations in segment %u are damaged", index);
 }
 
 /* A PRX lists its relocations as sections, or as segments once its sections are stripped. */
@@ -255,6 +301,8 @@ static bool relocate(psp_machine *psp, elf_file *elf, const psp_module *module, 
         Elf32_Phdr segment = segment_at(elf, i);
         if (segment.p_type == PSP_RELOCATIONS &&
             !relocate_table(psp, elf, module, segment.p_offset, segment.p_filesz, error))
+            return false;
+        if (segment.p_type == PSP_PACKED_RELOCATIONS && !relocate_packed(psp, elf, module, (uint32_t)i, error))
             return false;
     }
     return in_sections || elf->header.e_type == ET_PRX ||
@@ -294,7 +342,7 @@ static bool read_module_info(psp_machine *psp, const elf_file *elf, psp_module *
     return true;
 }
 
-bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, psp_placement placement, psp_module **module,
+bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement, psp_module **module,
                      rtr_error *error)
 {
     elf_file elf = {.bytes = bytes, .size = size};
@@ -303,7 +351,7 @@ bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, psp_pl
     *module = psp_object_create(psp, &psp_module_object, NULL);
     if (!*module)
         return rtr_fail(error, RTR_ERROR_LIMIT, "too many modules are loaded");
-    if (place_segments(psp, &elf, placement, *module, error) && (!elf.base || relocate(psp, &elf, *module, error)) &&
+    if (place_segments(psp, &elf, partition, placement, *module, error) && (!elf.base || relocate(psp, &elf, *module, error)) &&
         read_module_info(psp, &elf, *module, error) && psp_module_link(psp, *module, error))
         return true;
     psp_module_unload(psp, *module);

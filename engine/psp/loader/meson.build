@@ -1,1 +1,1 @@
-machine_sources += files('linker.c', 'loader.c', 'modules.c')
+machine_sources += files('linker.c', 'loader.c', 'modules.c', 'packed.c')

@@ -29,7 +29,7 @@ static uint32_t load_placeholder(psp_machine *psp, const char *name)
     return module->object.uid;
 }
 
-static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offset, uint32_t options)
+static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offset, uint32_t partition, uint32_t options)
 {
     rtr_buffer contents = {0};
     uint32_t result = psp_file_read_all(psp, path, &contents);
@@ -39,7 +39,7 @@ static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offse
         bool high = options && (psp_read32(psp, options + OPTION_PLACEMENT_OFFSET) & UINT8_MAX) == PSP_PLACE_HIGH;
         psp_module *module;
         rtr_error error;
-        if (psp_module_load(psp, contents.data + offset, contents.size - offset, high ? PSP_PLACE_HIGH : PSP_PLACE_LOW,
+        if (psp_module_load(psp, contents.data + offset, contents.size - offset, partition, high ? PSP_PLACE_HIGH : PSP_PLACE_LOW,
                             &module, &error)) {
             module->status = STATUS_LOADED;
             result = module->object.uid;
@@ -56,7 +56,7 @@ static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offse
     return psp_return_after(psp, LOAD_MICROSECONDS, result);
 }
 
-static uint32_t load_by_name(psp_machine *psp, uint32_t name_address, uint32_t flags PSP_UNUSED, uint32_t options)
+static uint32_t load_named(psp_machine *psp, uint32_t name_address, uint32_t partition, uint32_t options)
 {
     static const char firmware[] = "flash0:/kd/";
     const char *name = psp_text(psp, name_address);
@@ -66,15 +66,19 @@ static uint32_t load_by_name(psp_machine *psp, uint32_t name_address, uint32_t f
     }
     psp_path path;
     uint32_t result = psp_path_resolve(psp, name, &path);
-    return psp_failed(result) ? result : load_from(psp, &path, 0, options);
+    return psp_failed(result) ? result : load_from(psp, &path, 0, partition, options);
 }
+
+PSP_ANSWER_TO(load_by_name, (name, flags, options), load_named(psp, name, PSP_PARTITION_USER, options))
+/* Homebrew brings drivers of its own, and loads them when its heap has taken the user's memory. */
+PSP_ANSWER_TO(load_as_kernel, (name, flags, options), load_named(psp, name, PSP_PARTITION_KERNEL, options))
 
 static uint32_t load_by_descriptor(psp_machine *psp, uint32_t descriptor, uint32_t flags PSP_UNUSED, uint32_t options)
 {
     psp_path path;
     uint64_t position;
     uint32_t result = psp_descriptor_path(psp, descriptor, &path, &position);
-    return psp_failed(result) ? result : load_from(psp, &path, position, options);
+    return psp_failed(result) ? result : load_from(psp, &path, position, PSP_PARTITION_USER, options);
 }
 
 static void function_ended(psp_machine *psp, uint32_t uid, uint32_t exit_status)
@@ -205,6 +209,7 @@ static uint32_t query(psp_machine *psp, uint32_t uid, uint32_t address)
 static const psp_function functions[] = {
     {"sceKernelLoadModule", PSP_RUN(load_by_name), 3, PSP_IN_THREAD, 0},
     {"sceKernelLoadModuleByID", PSP_RUN(load_by_descriptor), 3, PSP_IN_THREAD, 0},
+    {"kuKernelLoadModule", PSP_RUN(load_as_kernel), 3, PSP_IN_THREAD | PSP_SINCE_2, 0},
     {"sceKernelStartModule", PSP_RUN(start), 5, PSP_WAITS, 0},
     {"sceKernelStopModule", PSP_RUN(stop), 5, PSP_WAITS, 0},
     {"sceKernelUnloadModule", PSP_RUN(unload), 1, PSP_IN_THREAD, 0},

@@ -1,5 +1,5 @@
-/* The life of a system dialog, and the message dialog. One is open at a time, and none is drawn: a message goes into
- * the trace, and then waits for the pad. */
+/* The life of a system dialog. One is open at a time, and none is drawn: a message goes into the trace, and then waits
+ * for the pad. The keyboard waits likewise, and leaves its text as it was. The network's settings are cancelled. */
 #include "engine/psp/devices/columns.h"
 #include "engine/psp/devices/dialogs/savedata.h"
 #include "engine/psp/kernel/timers.h"
@@ -12,11 +12,12 @@
 #define ERROR_BAD_SIZE 0x80110004U
 #define ERROR_WRONG_DIALOG 0x80110005U
 
-typedef enum kind { NO_DIALOG, MESSAGE, SAVEDATA } kind;
+typedef enum kind { NO_DIALOG, MESSAGE, SAVEDATA, KEYBOARD, NETWORK } kind;
 enum { CLOSED, OPENING, VISIBLE, FINISHED, CLOSING };
 enum { OPEN_MICROSECONDS = 200000, CLOSE_MICROSECONDS = 20000, UPDATE_MICROSECONDS = 500 };
 enum { SHOWS_ERROR_CODE = 0, ASKS_YES_OR_NO = 0x10, DEFAULTS_TO_NO = 0x100 };
 enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_BACK };
+enum { RESULT_CANCELLED = 1, TEXT_UNCHANGED = 0, TEXT_CANCELLED = 1 };
 
 /* pspUtilityMsgDialogParams. The oldest form ends after the text. */
 typedef struct message {
@@ -25,6 +26,16 @@ typedef struct message {
     char text[512];
     uint32_t options, answer;
 } message;
+
+/* SceUtilityOskParams, and the first of its SceUtilityOskData. Texts are UTF-16. */
+typedef struct keyboard {
+    psp_dialog_header header;
+    uint32_t field_count, fields;
+} keyboard;
+
+typedef struct text_field {
+    uint32_t settings[7], prompt, initial, capacity, output, result, limit;
+} text_field;
 
 typedef struct dialogs {
     kind kind;
@@ -124,16 +135,16 @@ static uint32_t open_message(psp_machine *psp, uint32_t address)
 }
 
 /* Left is yes and right is no. */
-static uint32_t take_answer(psp_machine *psp, const message *request)
+static uint32_t take_answer(psp_machine *psp, const psp_dialog_header *header, uint32_t options)
 {
     dialogs *state = dialogs_of(psp);
     uint32_t pressed = psp->input.ports[0].buttons & ~state->buttons;
-    uint32_t confirm = request->header.confirms_with_cross ? RTR_BUTTON_CROSS : RTR_BUTTON_CIRCLE;
+    uint32_t confirm = header->confirms_with_cross ? RTR_BUTTON_CROSS : RTR_BUTTON_CIRCLE;
     state->buttons = psp->input.ports[0].buttons;
     if (pressed & (RTR_BUTTON_LEFT | RTR_BUTTON_RIGHT))
         state->on_no = pressed & RTR_BUTTON_RIGHT;
     if (pressed & confirm)
-        return request->options & ASKS_YES_OR_NO && state->on_no ? ANSWER_NO : ANSWER_YES;
+        return options & ASKS_YES_OR_NO && state->on_no ? ANSWER_NO : ANSWER_YES;
     return pressed & (RTR_BUTTON_CROSS | RTR_BUTTON_CIRCLE) ? ANSWER_BACK : ANSWER_NONE;
 }
 
@@ -144,7 +155,7 @@ static uint32_t update_message(psp_machine *psp)
         return problem;
     message request = read_message(psp);
     request.result = 0;
-    request.answer = dialogs_of(psp)->aborted ? ANSWER_NONE : take_answer(psp, &request);
+    request.answer = dialogs_of(psp)->aborted ? ANSWER_NONE : take_answer(psp, &request.header, request.options);
     psp_write(psp, dialogs_of(psp)->request, &request, RTR_MIN(request.header.size, (uint32_t)sizeof request));
     if (request.answer || dialogs_of(psp)->aborted)
         finish(psp, 0);
@@ -169,6 +180,52 @@ static uint32_t update_savedata(psp_machine *psp)
     return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
 }
 
+static void fill_field(psp_machine *psp, uint32_t address, uint32_t result)
+{
+    text_field field = {0};
+    psp_read(psp, address, &field, sizeof field);
+    uint16_t letter = 1;
+    for (uint32_t i = 0; letter && i < field.capacity; i++) {
+        letter = 0;
+        if (field.initial && i + 1 < field.capacity)
+            psp_read(psp, field.initial + i * (uint32_t)sizeof letter, &letter, sizeof letter);
+        psp_write(psp, field.output + i * (uint32_t)sizeof letter, &letter, sizeof letter);
+    }
+    psp_write32(psp, address + (uint32_t)offsetof(text_field, result), result);
+}
+
+static uint32_t update_keyboard(psp_machine *psp)
+{
+    uint32_t problem = check_status(psp, KEYBOARD, VISIBLE);
+    if (problem)
+        return problem;
+    keyboard request = {0};
+    psp_read(psp, dialogs_of(psp)->request, &request, sizeof request);
+    uint32_t answer = take_answer(psp, &request.header, 0);
+    if (answer) {
+        psp_unimplemented(psp, "typing on the system's keyboard");
+        fill_field(psp, request.fields, answer == ANSWER_YES ? TEXT_UNCHANGED : TEXT_CANCELLED);
+        finish(psp, 0);
+    }
+    return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
+}
+
+static uint32_t update_network(psp_machine *psp)
+{
+    uint32_t problem = check_status(psp, NETWORK, VISIBLE);
+    if (problem)
+        return problem;
+    psp_unimplemented(psp, "a network");
+    finish(psp, RESULT_CANCELLED);
+    return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
+}
+
+PSP_ANSWER_TO(open_keyboard, (request), open_dialog(psp, KEYBOARD, request, sizeof(keyboard)))
+PSP_ANSWER_TO(open_network, (request), open_dialog(psp, NETWORK, request, sizeof(psp_dialog_header)))
+PSP_ANSWER(get_keyboard_status, status_of(psp, KEYBOARD))
+PSP_ANSWER(get_network_status, status_of(psp, NETWORK))
+PSP_ANSWER(close_keyboard, close_dialog(psp, KEYBOARD))
+PSP_ANSWER(close_network, close_dialog(psp, NETWORK))
 PSP_ANSWER(get_message_status, status_of(psp, MESSAGE))
 PSP_ANSWER(get_savedata_status, status_of(psp, SAVEDATA))
 PSP_ANSWER(close_message, close_dialog(psp, MESSAGE))
@@ -189,6 +246,14 @@ static const psp_function functions[] = {
     {"sceUtilitySavedataGetStatus", PSP_RUN(get_savedata_status), 0, 0, 0},
     {"sceUtilitySavedataUpdate", PSP_RUN(update_savedata), 1, 0, 0},
     {"sceUtilitySavedataShutdownStart", PSP_RUN(close_savedata), 0, 0, 0},
+    {"sceUtilityOskInitStart", PSP_RUN(open_keyboard), 1, PSP_SINCE_2, 0},
+    {"sceUtilityOskGetStatus", PSP_RUN(get_keyboard_status), 0, PSP_SINCE_2, 0},
+    {"sceUtilityOskUpdate", PSP_RUN(update_keyboard), 1, PSP_SINCE_2, 0},
+    {"sceUtilityOskShutdownStart", PSP_RUN(close_keyboard), 0, PSP_SINCE_2, 0},
+    {"sceUtilityNetconfInitStart", PSP_RUN(open_network), 1, PSP_SINCE_2, 0},
+    {"sceUtilityNetconfGetStatus", PSP_RUN(get_network_status), 0, PSP_SINCE_2, 0},
+    {"sceUtilityNetconfUpdate", PSP_RUN(update_network), 1, PSP_SINCE_2, 0},
+    {"sceUtilityNetconfShutdownStart", PSP_RUN(close_network), 0, PSP_SINCE_2, 0},
     {0},
 };
 

@@ -1,5 +1,5 @@
-/* sceMp3 up to the decoder: handles, the ring that a program fills, and MPEG audio frames. A frame gives silence. */
-#include "engine/psp/devices/device.h"
+/* sceMp3: handles, and the ring that a program fills with a file. */
+#include "engine/psp/devices/media/mp3_frames.h"
 #include "engine/psp/kernel/waits.h"
 
 #define ERROR_BAD_HANDLE 0x80671001U
@@ -11,15 +11,9 @@
 #define ERROR_VERSION 0x80671301U
 #define ERROR_SAMPLE_RATE 0x80671302U
 #define ERROR_NO_DATA 0x80671402U
-#define ERROR_BAD_FRAME 0x807f00fdU
 
-enum { HANDLE_COUNT = 2, LEAST_BUFFER = 8192, WORK_AREA = 1472, LONGEST_FRAME = 1440, HEADER_SIZE = 4 };
-enum { FRAME_SAMPLES = 1152, PAIR_SIZE = 4, OUTPUT_SIZE = FRAME_SAMPLES * PAIR_SIZE, ENGINE_MICROSECONDS = 500 };
-enum { MPEG_2_5, MPEG_RESERVED, MPEG_2, MPEG_1 };
-
-typedef struct frame {
-    uint32_t version, kilobits, rate, channels, samples, size;
-} frame;
+enum { HANDLE_COUNT = 2, LEAST_BUFFER = 8192, WORK_AREA = 1472, SYNC_SEARCH_SIZE = 1439 };
+enum { OUTPUT_SIZE = PSP_MP3_FRAME_SAMPLES * PSP_MP3_PAIR_SIZE };
 
 typedef struct stream {
     bool reserved, ready;
@@ -61,32 +55,6 @@ static mp3 *mp3_of(psp_machine *psp)
     return psp_state(psp, &psp_mp3_library);
 }
 
-static bool has_sync(uint32_t header)
-{
-    return header >> 21 == 0x7ff;
-}
-
-/* All zero for what is not a frame of layer III. */
-static frame parse_header(uint32_t header)
-{
-    /* The frame header of ISO/IEC 13818-3 and 11172-3. */
-    static const uint16_t kilobits[2][16] = {{0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160},
-                                             {0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320}};
-    static const uint32_t rates[4] = {44100, 48000, 32000};
-    uint32_t version = header >> 19 & 3;
-    frame result = {.version = version,
-                    .kilobits = kilobits[version == MPEG_1][header >> 12 & 15],
-                    .rate = rates[header >> 10 & 3] >> (version == MPEG_1   ? 0
-                                                        : version == MPEG_2 ? 1
-                                                                            : 2),
-                    .channels = (header >> 6 & 3) == 3 ? 1 : 2,
-                    .samples = version == MPEG_1 ? FRAME_SAMPLES : FRAME_SAMPLES / 2};
-    if (!has_sync(header) || (header >> 17 & 3) != 1 || !result.kilobits || !result.rate)
-        return (frame){0};
-    result.size = result.samples / 8 * result.kilobits * 1000 / result.rate + (header >> 9 & 1);
-    return result;
-}
-
 /* These two give NULL and the error, or else the stream and 0. */
 static stream *find_ring(psp_machine *psp, uint32_t handle, uint32_t *result)
 {
@@ -126,7 +94,7 @@ static uint32_t set_started(psp_machine *psp, bool started)
     if (mp3_of(psp)->started == started)
         return 0;
     *mp3_of(psp) = (mp3){.started = started};
-    return psp_return_after(psp, ENGINE_MICROSECONDS, 0);
+    return psp_return_after(psp, PSP_MEDIA_ENGINE_MICROSECONDS, 0);
 }
 
 static uint32_t reserve(psp_machine *psp, uint32_t address)
@@ -153,6 +121,7 @@ static uint32_t reserve(psp_machine *psp, uint32_t address)
     for (uint32_t handle = 0; handle < HANDLE_COUNT && mp3_of(psp)->started; handle++)
         if (!mp3_of(psp)->streams[handle].reserved) {
             mp3_of(psp)->streams[handle] = made;
+            psp_mp3_forget(psp, handle);
             return handle;
         }
     return ERROR_NO_HANDLE_LEFT;
@@ -163,6 +132,7 @@ static uint32_t release(psp_machine *psp, uint32_t handle)
     if (handle >= HANDLE_COUNT)
         return ERROR_BAD_HANDLE;
     mp3_of(psp)->streams[handle] = (stream){0};
+    psp_mp3_forget(psp, handle);
     return 0;
 }
 
@@ -201,14 +171,17 @@ static uint32_t add_data(psp_machine *psp, uint32_t handle, uint32_t size)
     return result;
 }
 
+static uint8_t byte_at(psp_machine *psp, const stream *song, uint32_t ahead)
+{
+    const uint8_t *byte = psp_memory_read(psp->memory, song->ring + (song->read_offset + ahead) % song->ring_size, 1);
+    return byte ? *byte : 0;
+}
+
 static uint32_t header_at(psp_machine *psp, const stream *song, uint32_t ahead)
 {
     uint32_t header = 0;
-    for (uint32_t i = 0; i < HEADER_SIZE; i++) {
-        const uint8_t *byte =
-            psp_memory_read(psp->memory, song->ring + (song->read_offset + ahead + i) % song->ring_size, 1);
-        header = header << 8 | (byte ? *byte : 0);
-    }
+    for (uint32_t i = 0; i < PSP_MP3_HEADER_SIZE; i++)
+        header = header << 8 | byte_at(psp, song, ahead + i);
     return header;
 }
 
@@ -219,16 +192,16 @@ static uint32_t read_format(psp_machine *psp, uint32_t handle)
     stream *song = find_ring(psp, handle, &result);
     if (!song)
         return result;
-    while (ahead < LONGEST_FRAME - 1 && !has_sync(header_at(psp, song, ahead)))
+    while (ahead < SYNC_SEARCH_SIZE && !psp_mp3_has_sync(header_at(psp, song, ahead)))
         ahead++;
-    frame first = parse_header(header_at(psp, song, ahead));
+    psp_mp3_frame first = psp_mp3_parse_header(header_at(psp, song, ahead));
     if (!first.size)
-        result = ERROR_BAD_FRAME;
+        result = PSP_MP3_ERROR_BAD_FRAME;
     else if (!psp->sdk_version && first.rate != 44100)
-        result = first.version == MPEG_1 ? ERROR_SAMPLE_RATE : ERROR_VERSION;
+        result = first.version == PSP_MPEG_1 ? ERROR_SAMPLE_RATE : ERROR_VERSION;
     song->ready = !result;
     song->header = header_at(psp, song, ahead);
-    return psp_return_after(psp, ENGINE_MICROSECONDS, result);
+    return psp_return_after(psp, PSP_MEDIA_ENGINE_MICROSECONDS, result);
 }
 
 static void consume(stream *song, uint32_t size)
@@ -239,11 +212,12 @@ static void consume(stream *song, uint32_t size)
     song->read_position += size;
 }
 
-static uint32_t give_silence(psp_machine *psp, uint32_t address, uint32_t samples)
+static uint32_t decode_from_ring(psp_machine *psp, uint32_t handle, uint32_t ahead, psp_mp3_frame frame, uint32_t output)
 {
-    psp_unimplemented(psp, "MP3 decoding, for which silence stands in");
-    psp_fill(psp, address, 0, samples * PAIR_SIZE);
-    return samples * PAIR_SIZE;
+    uint8_t bytes[PSP_MP3_LONGEST_FRAME];
+    for (uint32_t i = 0; i < frame.size; i++)
+        bytes[i] = byte_at(psp, &mp3_of(psp)->streams[handle], ahead + i);
+    return psp_mp3_decode(psp, handle, frame, bytes, output);
 }
 
 static uint32_t decode(psp_machine *psp, uint32_t handle, uint32_t output_address)
@@ -256,13 +230,13 @@ static uint32_t decode(psp_machine *psp, uint32_t handle, uint32_t output_addres
     psp_write_optional(psp, output_address, output);
     uint32_t held = RTR_MIN(RTR_MIN(song->write_position, song->end) - song->read_position, (uint32_t)PSP_RAM_SIZE);
     uint32_t ahead = 0;
-    frame next = {0};
-    while (ahead + HEADER_SIZE <= held && !(next = parse_header(header_at(psp, song, ahead))).size)
+    psp_mp3_frame next = {0};
+    while (ahead + PSP_MP3_HEADER_SIZE <= held && !(next = psp_mp3_parse_header(header_at(psp, song, ahead))).size)
         ahead++;
     if (next.size && ahead + next.size <= held) {
+        result = decode_from_ring(psp, handle, ahead, next, output);
         ahead += next.size;
         song->samples_done += next.samples;
-        result = give_silence(psp, output, next.samples);
     } else if (song->write_position < song->end) {
         result = ERROR_NO_DATA;
     } else {
@@ -272,26 +246,28 @@ static uint32_t decode(psp_machine *psp, uint32_t handle, uint32_t output_addres
     if (song->read_position >= song->end && song->loops) {
         song->loops -= song->loops != UINT32_MAX;
         seek(song, song->start);
+        psp_mp3_forget(psp, handle);
     }
-    return psp_return_after(psp, ENGINE_MICROSECONDS, result);
+    return psp_return_after(psp, PSP_MEDIA_ENGINE_MICROSECONDS, result);
 }
 
 static uint32_t seek_frame(psp_machine *psp, uint32_t handle, uint32_t number)
 {
     uint32_t result;
     stream *song = find_playing(psp, handle, &result);
-    frame format = parse_header(song ? song->header : 0);
-    if (song && format.size)
-        seek(song,
-             song->start + (uint32_t)((uint64_t)number * (format.samples / 8) * format.kilobits * 1000 / format.rate));
-    return result;
+    psp_mp3_frame format = psp_mp3_parse_header(song ? song->header : 0);
+    if (!song || !format.size)
+        return result;
+    seek(song, song->start + (uint32_t)((uint64_t)number * (format.samples / 8) * format.kilobits * 1000 / format.rate));
+    psp_mp3_forget(psp, handle);
+    return 0;
 }
 
 static uint32_t count_frames(psp_machine *psp, uint32_t handle)
 {
     uint32_t result;
     const stream *song = find_playing(psp, handle, &result);
-    frame format = parse_header(song ? song->header : 0);
+    psp_mp3_frame format = psp_mp3_parse_header(song ? song->header : 0);
     if (!song || !format.size)
         return result;
     return (uint32_t)((uint64_t)(song->end - song->start) * format.rate /
@@ -312,7 +288,7 @@ static uint32_t get_version(psp_machine *psp, uint32_t handle)
     uint32_t result;
     const stream *song = find_ready(psp, handle, &result);
     if (song)
-        return parse_header(song->header).version;
+        return psp_mp3_parse_header(song->header).version;
     return result == ERROR_NOT_READY ? ERROR_NO_STREAM : result;
 }
 
@@ -323,7 +299,7 @@ static uint32_t begin_single_frames(psp_machine *psp, uint32_t handle)
     if (!mp3_of(psp)->streams[handle].reserved)
         return ERROR_NO_STREAM;
     mp3_of(psp)->streams[handle].ready = true;
-    return psp_return_after(psp, ENGINE_MICROSECONDS, 0);
+    return psp_return_after(psp, PSP_MEDIA_ENGINE_MICROSECONDS, 0);
 }
 
 static uint32_t decode_single_frame(psp_machine *psp, uint32_t handle, uint32_t source, uint32_t used_address,
@@ -332,10 +308,11 @@ static uint32_t decode_single_frame(psp_machine *psp, uint32_t handle, uint32_t 
     uint32_t result;
     if (!find_ready(psp, handle, &result))
         return result;
-    frame next = parse_header(__builtin_bswap32(psp_read32(psp, source)));
+    psp_mp3_frame next = psp_mp3_frame_at(psp, source);
+    const uint8_t *bytes = psp_memory_read(psp->memory, source, next.size);
     psp_write32(psp, used_address, next.size);
-    psp_write32(psp, size_address, give_silence(psp, output, next.samples));
-    return psp_return_after(psp, ENGINE_MICROSECONDS, next.size ? 0 : ERROR_BAD_FRAME);
+    psp_write32(psp, size_address, psp_mp3_decode(psp, handle, next, bytes, output));
+    return psp_return_after(psp, PSP_MEDIA_ENGINE_MICROSECONDS, next.size ? 0 : PSP_MP3_ERROR_BAD_FRAME);
 }
 
 #define QUERY(name, find, value) \
@@ -349,10 +326,10 @@ static uint32_t decode_single_frame(psp_machine *psp, uint32_t handle, uint32_t 
 QUERY(needs_data, find_ring, writable_size(song) > 0)
 QUERY(get_loops, find_ring, song->loops)
 QUERY(get_samples_done, find_ring, song->samples_done)
-QUERY(get_kilobits, find_ready, parse_header(song->header).kilobits)
-QUERY(get_rate, find_ready, parse_header(song->header).rate)
-QUERY(get_channels, find_ready, parse_header(song->header).channels)
-QUERY(get_frame_samples, find_ready, parse_header(song->header).samples)
+QUERY(get_kilobits, find_ready, psp_mp3_parse_header(song->header).kilobits)
+QUERY(get_rate, find_ready, psp_mp3_parse_header(song->header).rate)
+QUERY(get_channels, find_ready, psp_mp3_parse_header(song->header).channels)
+QUERY(get_frame_samples, find_ready, psp_mp3_parse_header(song->header).samples)
 PSP_ANSWER(start, set_started(psp, true))
 PSP_ANSWER(finish, set_started(psp, false))
 PSP_ANSWER_TO(seek_start, (handle), seek_frame(psp, handle, 0))
