@@ -36,9 +36,14 @@ static const psp_field object_fields[] = {
 
 static void save_objects(const psp_machine *psp, msgpack_packer *packer)
 {
-    msgpack_pack_map(packer, psp->object_lists.count);
+    size_t count = 0;
+    for (size_t i = 0; i < psp->object_lists.count; i++)
+        count += psp->object_lists.items[i].objects.count != 0;
+    msgpack_pack_map(packer, count);
     for (size_t i = 0; i < psp->object_lists.count; i++) {
         const psp_object_list *list = &psp->object_lists.items[i];
+        if (!list->objects.count)
+            continue;
         rtr_pack_text(packer, list->type->name);
         msgpack_pack_array(packer, list->objects.count);
         for (size_t j = 0; j < list->objects.count; j++) {
@@ -49,14 +54,21 @@ static void save_objects(const psp_machine *psp, msgpack_packer *packer)
     }
 }
 
+static bool has_state(const psp_library *library)
+{
+    return library->state_fields || library->save;
+}
+
 static void save_libraries(psp_machine *psp, msgpack_packer *packer)
 {
     size_t count = 0;
-    while (psp_libraries[count])
-        count++;
+    for (size_t i = 0; psp_libraries[i]; i++)
+        count += has_state(psp_libraries[i]);
     msgpack_pack_map(packer, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; psp_libraries[i]; i++) {
         const psp_library *library = psp_libraries[i];
+        if (!has_state(library))
+            continue;
         rtr_pack_text(packer, library->name);
         msgpack_pack_array(packer, library->save ? 2 : 1);
         psp_fields_save(library->state_fields, psp->states[i], packer);

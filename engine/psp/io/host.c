@@ -1,5 +1,4 @@
-/* host0: and ms0:. The guest learns only names, sizes and contents, in an order of our own, and each answer is pinned
- * in the trace by its hash, so a replay against other files shows where they first mattered. */
+/* host0:, ms0: and flash0:. The guest learns only names, sizes and contents, in an order of our own, and each answer is pinned in the trace by its hash, so a replay against other files shows where they first mattered. */
 #include "engine/psp/io/host.h"
 
 #include "engine/psp/kernel/callbacks.h"
@@ -20,6 +19,7 @@ typedef struct mount {
 typedef struct host_state {
     mount host;
     mount stick;
+    mount firmware;
     char program[PSP_PATH_SIZE];
 } host_state;
 
@@ -155,6 +155,21 @@ static uint32_t read_stick(psp_machine *psp, const char *path, uint64_t offset, 
     return read_mounted(psp, "ms0", &host_of(psp)->stick, path, offset, bytes, size);
 }
 
+static uint32_t stat_firmware(psp_machine *psp, const char *path, psp_file_info *info)
+{
+    return stat_mounted(psp, "flash0", &host_of(psp)->firmware, path, info);
+}
+
+static uint32_t list_firmware(psp_machine *psp, const char *path, rtr_buffer *names)
+{
+    return list_mounted(psp, "flash0", &host_of(psp)->firmware, path, names);
+}
+
+static uint32_t read_firmware(psp_machine *psp, const char *path, uint64_t offset, void *bytes, uint32_t size)
+{
+    return read_mounted(psp, "flash0", &host_of(psp)->firmware, path, offset, bytes, size);
+}
+
 /* The stick is always in, writable, and has a gigabyte free. */
 static uint32_t control_stick(psp_machine *psp, const psp_control *control)
 {
@@ -194,8 +209,7 @@ const psp_device psp_host_device = {"host0",   NULL,      true,      0,    HOST_
 static const psp_device stick_device = {"ms0",      "fatms0",   true,       0,    STICK_MICROSECONDS,
                                         stat_stick, list_stick, read_stick, NULL, control_stick};
 static const psp_device stick_driver_device = {.name = "mscmhc0", .alias = "memstick", .devctl = control_stick};
-/* The firmware's own files are not ours to supply. */
-static const psp_device flash_device = {.name = "flash0", .alias = "flash1", .microseconds = STICK_MICROSECONDS};
+const psp_device psp_firmware_folder = {.stat = stat_firmware, .list = list_firmware, .read = read_firmware};
 
 static bool mount_folder(mount *mounted, const char *folder, rtr_error *error)
 {
@@ -246,6 +260,7 @@ static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error 
     static const char *const stick_folders[] = {"/PSP", "/PSP/GAME", "/PSP/SAVEDATA"};
     host_state *state = host_of(psp);
     const char *stick = rtr_machine_option(desc, "ms0");
+    const char *firmware = rtr_machine_option(desc, "flash0");
     char *folder = rtr_path_folder(desc->content);
     char *own_folder = folder ? rtr_path_real(folder) : NULL;
     bool ok = own_folder ? mount_host(state, desc, own_folder, error) : rtr_fail_errno(error, "%s", desc->content);
@@ -259,6 +274,8 @@ static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error 
         snprintf(path.text, sizeof path.text, "%s", stick_folders[i]);
         psp_file_make_folder(psp, &path);
     }
+    if (firmware && !mount_folder(&state->firmware, firmware, error))
+        return false;
     return !stick || mount_folder(&state->stick, stick, error);
 }
 
@@ -266,6 +283,7 @@ static void close_host(psp_machine *psp)
 {
     free(host_of(psp)->host.root);
     free(host_of(psp)->stick.root);
+    free(host_of(psp)->firmware.root);
 }
 
 static void attach(psp_machine *psp, rtr_writer *writer)
@@ -276,8 +294,8 @@ static void attach(psp_machine *psp, rtr_writer *writer)
 const psp_library psp_host_library = {
     .name = "host",
     .state_size = sizeof(host_state),
-    .devices = (const psp_device *const[]){&psp_host_device, &stick_device, &stick_driver_device, &flash_device, NULL},
-    .options = (const char *const[]){"host0", "ms0", "program", NULL},
+    .devices = (const psp_device *const[]){&psp_host_device, &stick_device, &stick_driver_device, NULL},
+    .options = (const char *const[]){"host0", "ms0", "flash0", "program", NULL},
     .open = open_host,
     .close = close_host,
     .attach = attach,

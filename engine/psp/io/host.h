@@ -5,6 +5,8 @@
 #include "engine/psp/io/files.h"
 
 extern const psp_device psp_host_device;
+/* What the user gave of flash0:. The guest reaches it through flash.c. */
+extern const psp_device psp_firmware_folder;
 
 /* The content's path on host0:. */
 const char *psp_host_program(psp_machine *psp);

@@ -34,6 +34,9 @@ typedef struct psp_font_style {
     uint32_t attributes, expiry;
 } psp_font_style;
 
+/* The index is below PSP_SYSTEM_FONT_COUNT. */
+psp_font_style psp_system_font(uint32_t index);
+
 static inline psp_font_library psp_font_library_at(psp_machine *psp, uint32_t address)
 {
     psp_font_library library = {0};

@@ -178,10 +178,8 @@ static uint32_t open_in_memory(psp_machine *psp, uint32_t library, uint32_t data
 }
 
 /* Whatever the mode, the whole file is read at once, and not through the program's callbacks. */
-static uint32_t open_file(psp_machine *psp, uint32_t library, uint32_t name_address, uint32_t mode PSP_UNUSED,
-                          uint32_t error_address)
+static uint32_t open_named(psp_machine *psp, uint32_t library, const char *name, uint32_t error_address)
 {
-    const char *name = psp_text(psp, name_address);
     psp_path path;
     psp_file_info info;
     if (!library || !name)
@@ -198,13 +196,20 @@ static uint32_t open_file(psp_machine *psp, uint32_t library, uint32_t name_addr
                      plan);
 }
 
+PSP_ANSWER_TO(open_file, (library, name, mode, error_address), open_named(psp, library, psp_text(psp, name), error_address))
+
 static uint32_t open_system_font(psp_machine *psp, uint32_t library, uint32_t index, uint32_t mode PSP_UNUSED,
                                  uint32_t error_address)
 {
     if (!library || index >= PSP_SYSTEM_FONT_COUNT)
         return psp_font_report(psp, error_address, library ? PSP_FONT_ERROR_ARGUMENT : PSP_FONT_ERROR_NO_LIBRARY);
-    psp_unimplemented(psp, "a font of the firmware");
-    return psp_font_report(psp, error_address, ERROR_NO_FILE);
+    if (psp->revision < PSP_REVISION_2) {
+        psp_unimplemented(psp, "a font of the firmware");
+        return psp_font_report(psp, error_address, ERROR_NO_FILE);
+    }
+    char name[PSP_PATH_SIZE];
+    snprintf(name, sizeof name, "flash0:/font/%s", psp_system_font(index).file);
+    return open_named(psp, library, name, error_address);
 }
 
 /* Adds the font's blocks to the plan, unless another handle still uses them. */

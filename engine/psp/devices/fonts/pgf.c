@@ -1,38 +1,13 @@
-/* After the header come four tables of metrics, the shadows' characters, a map from characters to glyphs, the glyphs'
- * places, and the glyphs. All but the header and the tables is packed by the bit, lowest first. */
 #include "engine/psp/devices/fonts/pgf.h"
 
+#include "engine/psp/devices/fonts/pgf_layout.h"
 #include "trace/base/buffer.h"
 
 #include <string.h>
 
-enum header_field {
-    HEADER_SIZE = 0x02,
-    MAGIC = 0x04,
-    REVISION = 0x08,
-    MAP_LENGTH = 0x10,
-    GLYPH_COUNT = 0x14,
-    MAP_BITS = 0x18,
-    PLACE_BITS = 0x1c,
-    BITS_PER_PIXEL = 0x22,
-    SIZES = 0x24,
-    RESOLUTIONS = 0x2c,
-    FIRST_CHARACTER = 0xb6,
-    EXTENTS = 0xd4, /* eight, of which the last two are advances */
-    LARGEST_SIZE = 0xf4,
-    LARGEST_BITMAP = 0xfc,
-    TABLE_LENGTHS = 0x102,
-    SHADOW_COUNT = 0x16c,
-    SHADOW_BITS = 0x170,
-    RANGE_COUNTS = 0x18c, /* in revision 3, two numbers 8 bytes apart */
-};
-
-enum { DIMENSIONS, X_BEARINGS, Y_BEARINGS, ADVANCES, TABLE_COUNT, TABLE_ENTRY_SIZE = 8, RANGE_SIZE = 4 };
-enum { LAYOUT_MASK = 3, BY_COLUMNS = 2, FIRST_TABLE_FLAG = 4, REVISION_WITH_RANGES = 3 };
-
 /* Byte offsets. */
 typedef struct sections {
-    uint64_t tables[TABLE_COUNT], shadows, ranges, map, places, glyphs;
+    uint64_t tables[PGF_TABLE_COUNT], shadows, ranges, map, places, glyphs;
     uint32_t range_count;
 } sections;
 
@@ -50,13 +25,13 @@ static uint32_t number_at(psp_pgf font, uint64_t offset, uint32_t size)
     return take_bits(font, &(uint64_t){offset * 8}, size * 8);
 }
 
-static uint32_t packed_entry(psp_pgf font, uint64_t start, enum header_field bits_field, uint32_t index)
+static uint32_t packed_entry(psp_pgf font, uint64_t start, enum pgf_field bits_field, uint32_t index)
 {
     uint32_t bits = number_at(font, bits_field, 1);
     return take_bits(font, &(uint64_t){start * 8 + (uint64_t)index * bits}, bits);
 }
 
-static uint64_t packed_size(psp_pgf font, enum header_field count_field, enum header_field bits_field)
+static uint64_t packed_size(psp_pgf font, enum pgf_field count_field, enum pgf_field bits_field)
 {
     return ((uint64_t)number_at(font, count_field, 4) * number_at(font, bits_field, 1) + 31) / 32 * 4;
 }
@@ -64,19 +39,19 @@ static uint64_t packed_size(psp_pgf font, enum header_field count_field, enum he
 static sections locate_sections(psp_pgf font)
 {
     sections at = {0};
-    uint64_t next = number_at(font, HEADER_SIZE, 2);
-    for (unsigned i = 0; i < TABLE_COUNT; i++) {
+    uint64_t next = number_at(font, PGF_HEADER_SIZE, 2);
+    for (unsigned i = 0; i < PGF_TABLE_COUNT; i++) {
         at.tables[i] = next;
-        next += (uint64_t)number_at(font, TABLE_LENGTHS + i, 1) * TABLE_ENTRY_SIZE;
+        next += (uint64_t)number_at(font, PGF_TABLE_LENGTHS + i, 1) * PGF_TABLE_ENTRY_SIZE;
     }
     at.shadows = next;
-    at.map = at.ranges = at.shadows + packed_size(font, SHADOW_COUNT, SHADOW_BITS);
-    if (number_at(font, REVISION, 4) == REVISION_WITH_RANGES) {
-        at.range_count = number_at(font, RANGE_COUNTS, 2);
-        at.map += (uint64_t)(at.range_count + number_at(font, RANGE_COUNTS + 8, 2)) * RANGE_SIZE;
+    at.map = at.ranges = at.shadows + packed_size(font, PGF_SHADOW_COUNT, PGF_SHADOW_BITS);
+    if (number_at(font, PGF_REVISION, 4) == PGF_REVISION_WITH_RANGES) {
+        at.range_count = number_at(font, PGF_RANGE_COUNTS, 2);
+        at.map += (uint64_t)(at.range_count + number_at(font, PGF_RANGE_COUNTS + 8, 2)) * PGF_RANGE_SIZE;
     }
-    at.places = at.map + packed_size(font, MAP_LENGTH, MAP_BITS);
-    at.glyphs = at.places + packed_size(font, GLYPH_COUNT, PLACE_BITS);
+    at.places = at.map + packed_size(font, PGF_MAP_LENGTH, PGF_MAP_BITS);
+    at.glyphs = at.places + packed_size(font, PGF_GLYPH_COUNT, PGF_PLACE_BITS);
     return at;
 }
 
@@ -84,25 +59,25 @@ static sections locate_sections(psp_pgf font)
 static uint32_t map_index(psp_pgf font, const sections *at, uint32_t character)
 {
     for (uint32_t i = 0, before = 0; i < at->range_count; i++) {
-        uint32_t first = number_at(font, at->ranges + (uint64_t)i * RANGE_SIZE, 2);
-        uint32_t count = number_at(font, at->ranges + (uint64_t)i * RANGE_SIZE + 2, 2);
+        uint32_t first = number_at(font, at->ranges + (uint64_t)i * PGF_RANGE_SIZE, 2);
+        uint32_t count = number_at(font, at->ranges + (uint64_t)i * PGF_RANGE_SIZE + 2, 2);
         if (character - first < count)
             return before + character - first;
         before += count;
     }
-    return at->range_count ? UINT32_MAX : character - number_at(font, FIRST_CHARACTER, 2);
+    return at->range_count ? UINT32_MAX : character - number_at(font, PGF_FIRST_CHARACTER, 2);
 }
 
 /* In bits; 0 when the font lacks the character. */
 static uint64_t find_record(psp_pgf font, const sections *at, uint32_t character)
 {
     uint32_t index = map_index(font, at, character);
-    if (index >= number_at(font, MAP_LENGTH, 4))
+    if (index >= number_at(font, PGF_MAP_LENGTH, 4))
         return 0;
-    uint32_t glyph = packed_entry(font, at->map, MAP_BITS, index);
-    if (glyph >= number_at(font, GLYPH_COUNT, 4))
+    uint32_t glyph = packed_entry(font, at->map, PGF_MAP_BITS, index);
+    if (glyph >= number_at(font, PGF_GLYPH_COUNT, 4))
         return 0;
-    return (at->glyphs + 4 * (uint64_t)packed_entry(font, at->places, PLACE_BITS, glyph)) * 8;
+    return (at->glyphs + 4 * (uint64_t)packed_entry(font, at->places, PGF_PLACE_BITS, glyph)) * 8;
 }
 
 /* The start that a glyph and its shadow share. Gives the flags. */
@@ -114,7 +89,7 @@ static uint32_t read_box(psp_pgf font, uint64_t *position, psp_glyph *glyph)
     glyph->metrics.left = (int32_t)(take_bits(font, position, 7) ^ 64) - 64;
     glyph->metrics.top = (int32_t)(take_bits(font, position, 7) ^ 64) - 64;
     uint32_t flags = take_bits(font, position, 6);
-    glyph->by_columns = (flags & LAYOUT_MASK) == BY_COLUMNS;
+    glyph->by_columns = (flags & PGF_LAYOUT_MASK) == PGF_BY_COLUMNS;
     return flags;
 }
 
@@ -127,24 +102,24 @@ static psp_glyph read_record(psp_pgf font, const sections *at, uint64_t position
     shadow_flags |= take_bits(font, &position, 2) << 3;
     metrics->shadow_flags = (uint16_t)(shadow_flags | take_bits(font, &position, 3));
     metrics->shadow_id = (uint16_t)take_bits(font, &position, 9);
-    int32_t pairs[TABLE_COUNT][2];
-    for (unsigned table = 0; table < TABLE_COUNT; table++) {
+    int32_t pairs[PGF_TABLE_COUNT][2];
+    for (unsigned table = 0; table < PGF_TABLE_COUNT; table++) {
         uint64_t entry, *source = &position;
-        if (flags & (uint32_t)FIRST_TABLE_FLAG << table) {
-            entry = (at->tables[table] + (uint64_t)take_bits(font, &position, 8) * TABLE_ENTRY_SIZE) * 8;
+        if (flags & (uint32_t)PGF_FIRST_TABLE_FLAG << table) {
+            entry = (at->tables[table] + (uint64_t)take_bits(font, &position, 8) * PGF_TABLE_ENTRY_SIZE) * 8;
             source = &entry;
         }
         for (int i = 0; i < 2; i++)
             pairs[table][i] = (int32_t)take_bits(font, source, 32);
     }
-    metrics->exact_width = pairs[DIMENSIONS][0];
-    metrics->exact_height = pairs[DIMENSIONS][1];
-    metrics->ascender = pairs[Y_BEARINGS][0];
+    metrics->exact_width = pairs[PGF_DIMENSIONS][0];
+    metrics->exact_height = pairs[PGF_DIMENSIONS][1];
+    metrics->ascender = pairs[PGF_Y_BEARINGS][0];
     metrics->descender = (int32_t)((int64_t)metrics->ascender - metrics->exact_height);
     for (int direction = 0; direction < 2; direction++) {
-        metrics->bearings[direction][0] = pairs[X_BEARINGS][direction];
-        metrics->bearings[direction][1] = pairs[Y_BEARINGS][direction];
-        metrics->advances[direction] = pairs[ADVANCES][direction];
+        metrics->bearings[direction][0] = pairs[PGF_X_BEARINGS][direction];
+        metrics->bearings[direction][1] = pairs[PGF_Y_BEARINGS][direction];
+        metrics->advances[direction] = pairs[PGF_ADVANCES][direction];
     }
     glyph.bitmap = position;
     return glyph;
@@ -154,14 +129,14 @@ psp_glyph psp_pgf_glyph(psp_pgf font, uint32_t character, uint32_t fallback, boo
 {
     sections at = locate_sections(font);
     uint64_t record = find_record(font, &at, character);
-    if (!record && character >= number_at(font, FIRST_CHARACTER, 2))
+    if (!record && character >= number_at(font, PGF_FIRST_CHARACTER, 2))
         record = find_record(font, &at, fallback);
     if (!record)
         return (psp_glyph){0};
     psp_glyph glyph = read_record(font, &at, record);
     if (shadow) {
         /* It follows the glyph of the character that owns it, whose record begins with its size. */
-        uint64_t owner = find_record(font, &at, packed_entry(font, at.shadows, SHADOW_BITS, glyph.metrics.shadow_id));
+        uint64_t owner = find_record(font, &at, packed_entry(font, at.shadows, PGF_SHADOW_BITS, glyph.metrics.shadow_id));
         if (!owner)
             return (psp_glyph){0};
         glyph.bitmap = owner + 8 * (uint64_t)take_bits(font, &(uint64_t){owner}, 14);
@@ -190,20 +165,20 @@ void psp_pgf_unpack(psp_pgf font, const psp_glyph *glyph, uint8_t pixels[PSP_GLY
 
 bool psp_pgf_is_font(psp_pgf font)
 {
-    return font.size > RANGE_COUNTS && memcmp(font.bytes + MAGIC, "PGF0", 4) == 0;
+    return font.size > PGF_RANGE_COUNTS && memcmp(font.bytes + PGF_MAGIC, PGF_MAGIC_TEXT, 4) == 0;
 }
 
 psp_pgf_summary psp_pgf_summarize(psp_pgf font)
 {
-    psp_pgf_summary summary = {.widest = (uint16_t)number_at(font, LARGEST_BITMAP, 2),
-                               .tallest = (uint16_t)number_at(font, LARGEST_BITMAP + 2, 2),
-                               .glyph_count = number_at(font, GLYPH_COUNT, 4),
-                               .bits_per_pixel = (uint8_t)number_at(font, BITS_PER_PIXEL, 1)};
+    psp_pgf_summary summary = {.widest = (uint16_t)number_at(font, PGF_LARGEST_BITMAP, 2),
+                               .tallest = (uint16_t)number_at(font, PGF_LARGEST_BITMAP + 2, 2),
+                               .glyph_count = number_at(font, PGF_GLYPH_COUNT, 4),
+                               .bits_per_pixel = (uint8_t)number_at(font, PGF_BITS_PER_PIXEL, 1)};
     for (unsigned i = 0; i < PSP_FONT_LIMIT_COUNT; i++)
-        summary.limits[i] = (int32_t)number_at(font, i < 2 ? LARGEST_SIZE + 4 * i : EXTENTS + 4 * (i - 2), 4);
+        summary.limits[i] = (int32_t)number_at(font, i < 2 ? PGF_LARGEST_SIZE + 4 * i : PGF_EXTENTS + 4 * (i - 2), 4);
     for (unsigned i = 0; i < 2; i++) {
-        summary.sizes[i] = number_at(font, SIZES + 4 * i, 4);
-        summary.resolutions[i] = number_at(font, RESOLUTIONS + 4 * i, 4);
+        summary.sizes[i] = number_at(font, PGF_SIZES + 4 * i, 4);
+        summary.resolutions[i] = number_at(font, PGF_RESOLUTIONS + 4 * i, 4);
     }
     return summary;
 }

@@ -1,4 +1,4 @@
-/* A library's settings, and choosing among the firmware's fonts, of which only the descriptions are known. */
+/* A library's settings, and choosing among the firmware's fonts. */
 #include "engine/psp/devices/fonts/fonts.h"
 #include "engine/psp/kernel/waits.h"
 #include "trace/base/float_bits.h"
@@ -10,7 +10,7 @@ enum { SANS_SERIF = 1, SERIF, JAPANESE = 1, LATIN, KOREAN, DEMIBOLD = 103, POINT
 enum { FLASH_MICROSECONDS = 500 };
 
 /* Between the Japanese and the Korean font come the Latin ones: two families in four styles, large and then small. */
-static psp_font_style system_font(uint32_t index)
+psp_font_style psp_system_font(uint32_t index)
 {
     /* From pspautotests' font/fontlist. */
     static const uint16_t latin_styles[] = {1, 2, 5, 6};
@@ -55,7 +55,7 @@ static uint32_t describe(psp_machine *psp, uint32_t library, uint32_t address, u
         return PSP_FONT_ERROR_NO_LIBRARY;
     if (!address || index >= count_fonts(psp, library))
         return PSP_FONT_ERROR_ARGUMENT;
-    psp_font_style font = system_font(index);
+    psp_font_style font = psp_system_font(index);
     psp_write(psp, address, &font, sizeof font);
     return 0;
 }
@@ -77,7 +77,7 @@ typedef struct likeness {
 
 static likeness compare(const psp_font_library *library, const psp_font_style *wanted, uint32_t index)
 {
-    psp_font_style font = system_font(index);
+    psp_font_style font = psp_system_font(index);
     uint16_t numbers[][2] = {{wanted->family, font.family},     {wanted->style, font.style},
                              {wanted->substyle, font.substyle}, {wanted->language, font.language},
                              {wanted->region, font.region},     {wanted->country, font.country}};
