@@ -7,16 +7,17 @@
 
 extern const psp_library psp_revision_library, psp_report_library, psp_threads_library, psp_timers_library,
     psp_waits_library, psp_guest_calls_library, psp_callbacks_library, psp_syscalls_library, psp_thread_control_library,
-    psp_thread_status_library, psp_partitions_library, psp_clock_library, psp_system_library, psp_custom_firmware_library, psp_copies_library,
-    psp_semaphores_library, psp_event_flags_library, psp_mutexes_library, psp_light_mutexes_library,
-    psp_mailboxes_library, psp_pipes_library, psp_fixed_pools_library, psp_variable_pools_library,
-    psp_tls_pools_library, psp_alarms_library, psp_virtual_timers_library, psp_rtc_library, psp_date_text_library,
-    psp_digests_library, psp_random_numbers_library, psp_loader_library, psp_modules_library, psp_paths_library,
-    psp_files_library, psp_descriptors_library, psp_folders_library, psp_terminal_library, psp_host_library, psp_flash_library,
-    psp_display_library, psp_interrupts_library, psp_controller_library, psp_ge_library, psp_power_library,
-    psp_utility_library, psp_connections_library, psp_dialogs_library, psp_disc_library, psp_drive_library, psp_font_handles_library,
-    psp_font_styles_library, psp_glyphs_library, psp_channels_library, psp_resampler_library, psp_mixer_library,
-    psp_synthesizer_library, psp_atrac_library, psp_jpeg_library, psp_mp3_library, psp_codec_library, psp_mp3_frames_library, psp_mpeg_library, psp_player_library;
+    psp_thread_status_library, psp_partitions_library, psp_clock_library, psp_system_library,
+    psp_custom_firmware_library, psp_copies_library, psp_semaphores_library, psp_event_flags_library,
+    psp_mutexes_library, psp_light_mutexes_library, psp_mailboxes_library, psp_pipes_library, psp_fixed_pools_library,
+    psp_variable_pools_library, psp_tls_pools_library, psp_alarms_library, psp_virtual_timers_library, psp_rtc_library,
+    psp_date_text_library, psp_digests_library, psp_random_numbers_library, psp_loader_library, psp_modules_library,
+    psp_paths_library, psp_files_library, psp_descriptors_library, psp_folders_library, psp_terminal_library,
+    psp_host_library, psp_flash_library, psp_display_library, psp_interrupts_library, psp_controller_library,
+    psp_ge_library, psp_power_library, psp_utility_library, psp_connections_library, psp_dialogs_library,
+    psp_disc_library, psp_drive_library, psp_font_handles_library, psp_font_styles_library, psp_glyphs_library,
+    psp_channels_library, psp_resampler_library, psp_mixer_library, psp_synthesizer_library, psp_atrac_library,
+    psp_jpeg_library, psp_mp3_library, psp_codec_library, psp_mp3_frames_library, psp_mpeg_library, psp_player_library;
 
 /* Hooks run in this order, so the mixer, which closes a frame's sound, follows the channels. Objects are looked up in
  * it too, so the busiest kinds come first. */

@@ -43,7 +43,8 @@ static bool find_program(psp_machine *psp, const char *path, psp_boot *boot, rtr
 static bool start_program(psp_machine *psp, psp_boot *boot, rtr_error *error)
 {
     psp_module *module;
-    if (!psp_module_load(psp, boot->executable.data, boot->executable.size, PSP_PARTITION_USER, PSP_PLACE_LOW, &module, error))
+    if (!psp_module_load(psp, boot->executable.data, boot->executable.size, PSP_PARTITION_USER, PSP_PLACE_LOW, &module,
+                         error))
         return false;
     if (!psp_module_run(psp, module, module->entry, boot->path, (uint32_t)strlen(boot->path) + 1))
         return rtr_fail(error, RTR_ERROR_LIMIT, "the program leaves no memory for its first thread");

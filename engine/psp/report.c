@@ -195,6 +195,17 @@ static bool is_first_warning(report *state, const char *text)
     return true;
 }
 
+void psp_report_warning(psp_machine *psp, const char *format, ...)
+{
+    char text[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (is_first_warning(report_of(psp), make_printable(text)))
+        rtr_warn(psp->warnings, "frame %" PRIu64 ": %s", psp->frame, text);
+}
+
 uint32_t psp_unimplemented(psp_machine *psp, const char *format, ...)
 {
     char what[LINE_SIZE];
@@ -204,8 +215,7 @@ uint32_t psp_unimplemented(psp_machine *psp, const char *format, ...)
     va_end(arguments);
     if (has_room(psp, UNIMPLEMENTED))
         emit_line(psp, UNIMPLEMENTED, "%s", what);
-    if (is_first_warning(report_of(psp), make_printable(what)))
-        rtr_warn(psp->warnings, "frame %" PRIu64 ": the program uses %s, which is not implemented", psp->frame, what);
+    psp_report_warning(psp, "the program uses %s, which is not implemented", what);
     return PSP_ERROR_NOT_LINKED;
 }
 

@@ -9,6 +9,9 @@ machine_sources += files(
 
 # Left to itself, configuring downloads nothing: the decoder is used if tools/quickstart has fetched it.
 is_fetched = import('fs').exists(meson.project_source_root() / 'subprojects/dr_mp3/meson.build')
+dr_mp3 = dependency('', required: false)
 if get_option('mp3').enabled() or (get_option('mp3').auto() and is_fetched)
-  machine_dependencies += subproject('dr_mp3').get_variable('dr_mp3_dep')
+  dr_mp3 = subproject('dr_mp3').get_variable('dr_mp3_dep')
 endif
+machine_dependencies += declare_dependency(
+  link_with: static_library('mp3_decoder', 'media/mp3_decoder.c', include_directories: includes, dependencies: dr_mp3))

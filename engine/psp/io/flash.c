@@ -3,8 +3,6 @@
 #include "engine/psp/io/host.h"
 #include "engine/psp/report.h"
 
-#include <inttypes.h>
-
 #define FONT_FOLDER "/font"
 
 enum { FLASH_MICROSECONDS = 500, LOOK_COUNT = 8 };
@@ -39,8 +37,6 @@ static const firmware_font fonts[] = {
 
 typedef struct flash {
     rtr_buffer made[LOOK_COUNT];
-    bool warned_of_font;
-    bool warned_of_other;
 } flash;
 
 extern const psp_library psp_flash_library;
@@ -81,14 +77,11 @@ static const rtr_buffer *stand_in_for(psp_machine *psp, const char *path)
     return NULL;
 }
 
-static void warn_once(psp_machine *psp, bool *warned, const char *path, const char *outcome)
+static void warn(psp_machine *psp, const char *path, const char *outcome)
 {
-    if (!*warned)
-        rtr_warn(psp->warnings,
-                 "frame %" PRIu64 ": the program wants the firmware's flash0:%s, %s; the option flash0=DIR names a "
-                 "folder that has %s",
-                 psp->frame, path, outcome, path + 1);
-    *warned = true;
+    psp_report_warning(
+        psp, "the program wants the firmware's flash0:%.64s, %s; the option flash0=DIR names a folder that has %.63s",
+        path, outcome, path + 1);
 }
 
 static uint32_t stat_flash(psp_machine *psp, const char *path, psp_file_info *info)
@@ -98,7 +91,7 @@ static uint32_t stat_flash(psp_machine *psp, const char *path, psp_file_info *in
         return 0;
     const rtr_buffer *font = stand_in_for(psp, path);
     if (!font && !is_font_folder(psp, path)) {
-        warn_once(psp, &flash_of(psp)->warned_of_other, path, "which is missing");
+        warn(psp, path, "which is missing");
         return result;
     }
     *info = (psp_file_info){.is_folder = !font, .size = font ? font->size : 0};
@@ -132,7 +125,7 @@ static uint32_t read_flash(psp_machine *psp, const char *path, uint64_t offset, 
     const rtr_buffer *font = stand_in_for(psp, path);
     if (!font || offset + size > font->size)
         return PSP_ERROR_IO;
-    warn_once(psp, &flash_of(psp)->warned_of_font, path, "for which a plain Latin font stands in");
+    warn(psp, path, "for which a plain Latin font stands in");
     memcpy(bytes, font->data + offset, size);
     return 0;
 }

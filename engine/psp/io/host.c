@@ -1,4 +1,5 @@
-/* host0:, ms0: and flash0:. The guest learns only names, sizes and contents, in an order of our own, and each answer is pinned in the trace by its hash, so a replay against other files shows where they first mattered. */
+/* host0:, ms0: and flash0:. The guest learns only names, sizes and contents, in an order of our own, and each answer is
+ * pinned in the trace by its hash, so a replay against other files shows where they first mattered. */
 #include "engine/psp/io/host.h"
 
 #include "engine/psp/kernel/callbacks.h"

@@ -37,8 +37,7 @@ static const numbered_library libraries[] = {
      "UtilsSha1BlockUpdate UtilsSha1BlockResult UtilsMt19937Init UtilsMt19937UInt GetGPI SetGPO LibcClock LibcTime "
      "LibcGettimeofday DcacheWritebackAll DcacheWritebackInvalidateAll DcacheWritebackRange "
      "DcacheWritebackInvalidateRange "},
-    {0x20e9, "sceKernel",
-     "LoadExec ExitGameWithStatus ExitGame RegisterExitCallback "},
+    {0x20e9, "sceKernel", "LoadExec ExitGameWithStatus ExitGame RegisterExitCallback "},
     {0x213a, "sceDisplay",
      "SetMode GetMode GetFramePerSec SetHoldMode SetResumeMode SetFrameBuf GetFrameBuf IsForeground - GetVcount "
      "IsVblank WaitVblank WaitVblankCB WaitVblankStart WaitVblankStartCB GetCurrentHcount GetAccumulatedHcount "},

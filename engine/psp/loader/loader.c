@@ -124,8 +124,8 @@ static bool open_elf(elf_file *elf, rtr_error *error)
     return true;
 }
 
-static bool place_segments(psp_machine *psp, elf_file *elf, uint32_t partition, psp_placement placement, psp_module *module,
-                           rtr_error *error)
+static bool place_segments(psp_machine *psp, elf_file *elf, uint32_t partition, psp_placement placement,
+                           psp_module *module, rtr_error *error)
 {
     uint64_t start = UINT32_MAX;
     uint64_t end = 0;
@@ -147,8 +147,8 @@ static bool place_segments(psp_machine *psp, elf_file *elf, uint32_t partition, 
     bool is_fixed = elf->header.e_type == ET_EXEC && start;
     start -= start % PSP_BLOCK_GRAIN;
     module->size = (uint32_t)RTR_MIN(end - start, UINT32_MAX);
-    module->address = psp_allocate(psp, partition, is_fixed ? PSP_PLACE_AT : placement, module->size,
-                                   is_fixed ? (uint32_t)start : 0);
+    module->address =
+        psp_allocate(psp, partition, is_fixed ? PSP_PLACE_AT : placement, module->size, is_fixed ? (uint32_t)start : 0);
     if (!module->address)
         return rtr_fail(error, RTR_ERROR_LIMIT, "its %u bytes, linked at 0x%08x, do not fit in free user memory",
                         module->size, (uint32_t)start);
@@ -342,8 +342,8 @@ static bool read_module_info(psp_machine *psp, const elf_file *elf, psp_module *
     return true;
 }
 
-bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement, psp_module **module,
-                     rtr_error *error)
+bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement,
+                     psp_module **module, rtr_error *error)
 {
     elf_file elf = {.bytes = bytes, .size = size};
     if (!open_elf(&elf, error))
@@ -351,8 +351,9 @@ bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32
     *module = psp_object_create(psp, &psp_module_object, NULL);
     if (!*module)
         return rtr_fail(error, RTR_ERROR_LIMIT, "too many modules are loaded");
-    if (place_segments(psp, &elf, partition, placement, *module, error) && (!elf.base || relocate(psp, &elf, *module, error)) &&
-        read_module_info(psp, &elf, *module, error) && psp_module_link(psp, *module, error))
+    if (place_segments(psp, &elf, partition, placement, *module, error) &&
+        (!elf.base || relocate(psp, &elf, *module, error)) && read_module_info(psp, &elf, *module, error) &&
+        psp_module_link(psp, *module, error))
         return true;
     psp_module_unload(psp, *module);
     return false;

@@ -35,8 +35,8 @@ extern const psp_object_type psp_module_object;
 bool psp_is_program(const uint8_t *head, size_t size);
 bool psp_is_encrypted(const uint8_t *head, size_t size);
 /* The error is RTR_ERROR_LIMIT when it does not fit. */
-bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement, psp_module **module,
-                     rtr_error *error);
+bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement,
+                     psp_module **module, rtr_error *error);
 void psp_module_unload(psp_machine *psp, psp_module *module);
 psp_module *psp_module_at(psp_machine *psp, uint32_t address);
 /* Starts a temporary thread at one of the module's functions. NULL when there is no memory for it. */

@@ -39,8 +39,8 @@ static uint32_t load_from(psp_machine *psp, const psp_path *path, uint64_t offse
         bool high = options && (psp_read32(psp, options + OPTION_PLACEMENT_OFFSET) & UINT8_MAX) == PSP_PLACE_HIGH;
         psp_module *module;
         rtr_error error;
-        if (psp_module_load(psp, contents.data + offset, contents.size - offset, partition, high ? PSP_PLACE_HIGH : PSP_PLACE_LOW,
-                            &module, &error)) {
+        if (psp_module_load(psp, contents.data + offset, contents.size - offset, partition,
+                            high ? PSP_PLACE_HIGH : PSP_PLACE_LOW, &module, &error)) {
             module->status = STATUS_LOADED;
             result = module->object.uid;
         } else if (psp_is_encrypted(contents.data + offset, contents.size - offset)) {

@@ -196,7 +196,8 @@ static uint32_t open_named(psp_machine *psp, uint32_t library, const char *name,
                      plan);
 }
 
-PSP_ANSWER_TO(open_file, (library, name, mode, error_address), open_named(psp, library, psp_text(psp, name), error_address))
+PSP_ANSWER_TO(open_file, (library, name, mode, error_address),
+              open_named(psp, library, psp_text(psp, name), error_address))
 
 static uint32_t open_system_font(psp_machine *psp, uint32_t library, uint32_t index, uint32_t mode PSP_UNUSED,
                                  uint32_t error_address)

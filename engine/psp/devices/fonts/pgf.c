@@ -136,7 +136,8 @@ psp_glyph psp_pgf_glyph(psp_pgf font, uint32_t character, uint32_t fallback, boo
     psp_glyph glyph = read_record(font, &at, record);
     if (shadow) {
         /* It follows the glyph of the character that owns it, whose record begins with its size. */
-        uint64_t owner = find_record(font, &at, packed_entry(font, at.shadows, PGF_SHADOW_BITS, glyph.metrics.shadow_id));
+        uint64_t owner =
+            find_record(font, &at, packed_entry(font, at.shadows, PGF_SHADOW_BITS, glyph.metrics.shadow_id));
         if (!owner)
             return (psp_glyph){0};
         glyph.bitmap = owner + 8 * (uint64_t)take_bits(font, &(uint64_t){owner}, 14);

@@ -174,7 +174,12 @@ static void put_character(rtr_buffer *file, const measures *font, unsigned index
 
 static void put_header(rtr_buffer *file, const measures *font)
 {
-    enum { WIDEST = 12, ASCENT = 12, DESCENT = 4, RESOLUTION = 128 * PIXEL }; /* the first three in the strokes' units */
+    enum {
+        WIDEST = 12,
+        ASCENT = 12,
+        DESCENT = 4,
+        RESOLUTION = 128 * PIXEL
+    }; /* the first three in the strokes' units */
     static const char name[] = "retrace stand-in";
     int width = whole_pixels(font, WIDEST), ascent = whole_pixels(font, ASCENT), descent = whole_pixels(font, DESCENT);
     const int numbers[][3] = {

@@ -41,7 +41,7 @@ static const char dotless_i[] = "0903";
 static const char accented_letters[] = "AAAAAA CEEEEIIIIDNOOOOOxOUUUUY  aaaaaa ceeeeiiii nooooo ouuuuy y";
 static const char accents[] = "`'^~:o ,`'^:`'^: ~`'^~: /`'^:'  `'^~:o ,`'^:`'^: ~`'^~: /`'^:' :";
 static const char *const accent_outlines[128] = {
-    ['`'] = "1c2b", ['\''] = "2b3c",      ['^'] = "1b2c3b", ['~'] = "0b1c3b4c",
+    ['`'] = "1c2b",      ['\''] = "2b3c",      ['^'] = "1b2c3b", ['~'] = "0b1c3b4c",
     [':'] = "1b1b 3b3b", ['o'] = "1b2c3b2a1b", [','] = "233211", ['/'] = "0349",
 };
 

@@ -212,7 +212,8 @@ static void consume(stream *song, uint32_t size)
     song->read_position += size;
 }
 
-static uint32_t decode_from_ring(psp_machine *psp, uint32_t handle, uint32_t ahead, psp_mp3_frame frame, uint32_t output)
+static uint32_t decode_from_ring(psp_machine *psp, uint32_t handle, uint32_t ahead, psp_mp3_frame frame,
+                                 uint32_t output)
 {
     uint8_t bytes[PSP_MP3_LONGEST_FRAME];
     for (uint32_t i = 0; i < frame.size; i++)
@@ -258,7 +259,8 @@ static uint32_t seek_frame(psp_machine *psp, uint32_t handle, uint32_t number)
     psp_mp3_frame format = psp_mp3_parse_header(song ? song->header : 0);
     if (!song || !format.size)
         return result;
-    seek(song, song->start + (uint32_t)((uint64_t)number * (format.samples / 8) * format.kilobits * 1000 / format.rate));
+    seek(song,
+         song->start + (uint32_t)((uint64_t)number * (format.samples / 8) * format.kilobits * 1000 / format.rate));
     psp_mp3_forget(psp, handle);
     return 0;
 }

@@ -1,32 +1,21 @@
-/* dr_mp3 decodes. It needs nothing of libm, and subprojects/ builds it so that every host gets the same samples. */
 #include "engine/psp/devices/media/mp3_frames.h"
 
+#include "engine/psp/devices/media/mp3_decoder.h"
 #include "engine/psp/kernel/objects.h"
 
-#ifdef HAVE_DR_MP3
-#include <dr_mp3.h>
-#endif
-
-enum { OVERLAP_COUNT = 2 * 9 * 32, FILTER_COUNT = 15 * 2 * 32, RESERVOIR_SIZE = 511 };
-
-/* What one frame leaves for the next. It is apart from the library's struct, so that savestates do not depend on that. */
 typedef struct decoder {
     psp_object object;
     uint32_t stream;
-    float overlap[OVERLAP_COUNT];
-    float filter[FILTER_COUNT];
-    uint8_t header[PSP_MP3_HEADER_SIZE];
-    uint8_t reservoir[RESERVOIR_SIZE];
-    uint32_t reservoir_size;
+    psp_mp3_history history;
 } decoder;
 
 static const psp_field decoder_fields[] = {
     PSP_NUMBER(decoder, stream),
-    PSP_BYTES(decoder, overlap),
-    PSP_BYTES(decoder, filter),
-    PSP_BYTES(decoder, header),
-    PSP_BYTES(decoder, reservoir),
-    PSP_NUMBER(decoder, reservoir_size),
+    PSP_BYTES(decoder, history.overlap),
+    PSP_BYTES(decoder, history.filter),
+    PSP_BYTES(decoder, history.header),
+    PSP_BYTES(decoder, history.reservoir),
+    PSP_NUMBER(decoder, history.reservoir_size),
     {0},
 };
 
@@ -65,57 +54,30 @@ static decoder *find_decoder(psp_machine *psp, uint32_t stream)
     return found;
 }
 
-#ifdef HAVE_DR_MP3
-/* Leaves the samples as they are when the frame is damaged, or needs bytes of one that was never given. */
-static void run_library(psp_machine *psp PSP_UNUSED, decoder *kept, const uint8_t *bytes, uint32_t size, int16_t *samples)
+static void run_decoder(psp_machine *psp, uint32_t stream, const uint8_t *bytes, uint32_t size, int16_t *samples)
 {
-    drmp3dec state = {.reserv = (int)kept->reservoir_size};
-    _Static_assert(sizeof state.mdct_overlap == sizeof kept->overlap && sizeof state.qmf_state == sizeof kept->filter &&
-                       sizeof state.reserv_buf == sizeof kept->reservoir,
-                   "another dr_mp3");
-    memcpy(state.mdct_overlap, kept->overlap, sizeof kept->overlap);
-    memcpy(state.qmf_state, kept->filter, sizeof kept->filter);
-    memcpy(state.header, kept->header, sizeof kept->header);
-    memcpy(state.reserv_buf, kept->reservoir, sizeof kept->reservoir);
-    drmp3dec_decode_frame(&state, bytes, (int)size, samples, &(drmp3dec_frame_info){0});
-    memcpy(kept->overlap, state.mdct_overlap, sizeof kept->overlap);
-    memcpy(kept->filter, state.qmf_state, sizeof kept->filter);
-    memcpy(kept->header, state.header, sizeof kept->header);
-    memcpy(kept->reservoir, state.reserv_buf, sizeof kept->reservoir);
-    kept->reservoir_size = (uint32_t)RTR_MAX(state.reserv, 0);
-}
-#else
-/* Silence would make a trace that no other build replays. */
-static void run_library(psp_machine *psp, decoder *kept PSP_UNUSED, const uint8_t *bytes PSP_UNUSED,
-                        uint32_t size PSP_UNUSED, const int16_t *samples PSP_UNUSED)
-{
+    decoder *own = find_decoder(psp, stream);
+    if (!own)
+        own = psp_object_create(psp, &decoder_object, NULL);
+    if (!own)
+        return;
+    own->stream = stream;
+    if (psp_mp3_decode_frame(&own->history, bytes, size, samples))
+        return;
+    /* Silence would make a trace that no other build replays. */
     rtr_error error;
     rtr_fail(&error, RTR_ERROR_UNSUPPORTED,
-             "the program plays MP3, and this retrace was built without the decoder; tools/quickstart fetches it");
+             "the program plays MP3, and this retrace was built without the decoder, which tools/quickstart fetches");
     psp_host_failure(psp, &error);
-}
-#endif
-
-static decoder *decoder_for(psp_machine *psp, uint32_t stream)
-{
-    decoder *found = find_decoder(psp, stream);
-    if (!found)
-        found = psp_object_create(psp, &decoder_object, NULL);
-    if (found)
-        found->stream = stream;
-    return found;
 }
 
 uint32_t psp_mp3_decode(psp_machine *psp, uint32_t stream, psp_mp3_frame frame, const uint8_t *bytes, uint32_t output)
 {
     int16_t samples[2 * PSP_MP3_FRAME_SAMPLES] = {0};
-    if (psp->revision < PSP_REVISION_2) {
+    if (psp->revision < PSP_REVISION_2)
         psp_unimplemented(psp, "MP3 decoding, for which silence stands in");
-    } else if (bytes && frame.size) {
-        decoder *kept = decoder_for(psp, stream);
-        if (kept)
-            run_library(psp, kept, bytes, frame.size, samples);
-    }
+    else if (bytes && frame.size)
+        run_decoder(psp, stream, bytes, frame.size, samples);
     for (size_t i = frame.samples; frame.channels == 1 && i-- > 0;)
         samples[2 * i] = samples[2 * i + 1] = samples[i];
     psp_write(psp, output, samples, frame.samples * PSP_MP3_PAIR_SIZE);
@@ -129,7 +91,8 @@ void psp_mp3_forget(psp_machine *psp, uint32_t stream)
         psp_object_destroy(psp, &decoder_object, found);
 }
 
-/* No frame leaves a number near the limit. Past it a sum could become a NaN, which hosts turn into different samples. */
+/* No frame leaves a number near the limit. Past it a sum could become a NaN, which hosts turn into different samples.
+ */
 static bool are_levels(const float *values, size_t count)
 {
     const float limit = 1e30F;
@@ -139,12 +102,18 @@ static bool are_levels(const float *values, size_t count)
     return true;
 }
 
+static bool is_possible(const psp_mp3_history *history)
+{
+    return history->reservoir_size <= sizeof history->reservoir &&
+           are_levels(history->overlap, RTR_COUNT(history->overlap)) &&
+           are_levels(history->filter, RTR_COUNT(history->filter));
+}
+
 static bool check_decoders(psp_machine *psp, const msgpack_object *saved PSP_UNUSED, rtr_error *error)
 {
     const decoder *each;
     for (size_t i = 0; (each = psp_object_at(psp, &decoder_object, i)); i++)
-        if (each->reservoir_size > RESERVOIR_SIZE || !are_levels(each->overlap, OVERLAP_COUNT) ||
-            !are_levels(each->filter, FILTER_COUNT))
+        if (!is_possible(&each->history))
             return rtr_fail(error, RTR_ERROR_DAMAGED, "a decoder holds what no frame leaves");
     return true;
 }
