@@ -19,6 +19,7 @@ typedef struct save {
 struct rtr_evaluator {
     rtr_lineup lineup;
     bool assumes_zero;
+    rtr_ranges *reads;
     rtr_estimator *estimator; /* opened when first needed */
 
     /* Of the last run. */
@@ -43,6 +44,7 @@ static bool set_up(rtr_evaluator *evaluator, const rtr_set *set, const rtr_evalu
     rtr_results *results = &evaluator->results;
     evaluator->inspectable = desc->only || desc->only_board || desc->only_presence;
     evaluator->assumes_zero = desc->assume_zero;
+    evaluator->reads = desc->reads;
     if (!rtr_lineup_init(&evaluator->lineup, set, desc, error))
         return false;
     results->achievements = calloc(lineup->achievement_count + 1, sizeof(rtr_timeline));
@@ -96,6 +98,8 @@ static bool run_window(rtr_evaluator *evaluator, rtr_window window, rtr_error *e
 
     if (!rtr_graph_load(&lineup->graph, window.frame, window.length, error))
         return false;
+    if (evaluator->reads && !rtr_graph_list_reads(&lineup->graph, evaluator->reads))
+        return rtr_fail_memory(error);
     rtr_lineup_enter(lineup);
     if (!RTR_ARRAY_PUSH(evaluator->windows, window) || !rtr_lineup_run(lineup, 0, window.length, &evaluator->results))
         return rtr_fail_memory(error);

@@ -16,6 +16,7 @@
 #define RTR_CHEEVOS_EVALUATOR_H
 
 #include "cheevos/results.h"
+#include "trace/model/ranges.h"
 
 typedef struct rtr_evaluator rtr_evaluator;
 
@@ -23,8 +24,9 @@ typedef struct rtr_evaluator_desc {
     bool achievements;
     bool leaderboards;
     bool presence;
-    bool assume_zero; /* unrecorded bytes are 0, and nothing is unknown */
-    bool sightings;   /* for rtr_evaluator_sightings */
+    bool assume_zero;  /* unrecorded bytes are 0, and nothing is unknown */
+    bool sightings;    /* for rtr_evaluator_sightings */
+    rtr_ranges *reads; /* gains every address that is read; may be NULL */
     /* One of these instead of the first three. Its conditions can then be inspected. */
     const rtr_achievement *only;
     const rtr_leaderboard *only_board;

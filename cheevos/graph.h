@@ -5,6 +5,7 @@
 
 #include "cheevos/logic.h"
 #include "cheevos/memory.h"
+#include "trace/model/ranges.h"
 
 /* A value from a time on. Times count from the window's first frame. A node's points begin at time 0, neighbours
  * differ, and one at RTR_NEVER follows the last. */
@@ -101,6 +102,8 @@ static inline const rtr_point *rtr_graph_points(const rtr_graph *graph, rtr_node
     return graph->points.items + graph->states.items[node].first_point;
 }
 
+/* Adds the addresses that the window has read. False when memory runs out. */
+bool rtr_graph_list_reads(const rtr_graph *graph, rtr_ranges *reads);
 rtr_number rtr_graph_value_at(const rtr_graph *graph, rtr_node_id node, uint32_t time);
 
 #endif

@@ -11,7 +11,7 @@ library_sources += files(
   'unknown/achievement.c', 'unknown/board.c', 'unknown/display.c', 'unknown/estimate.c', 'unknown/estimator.c',
   'unknown/stepper.c', 'unknown/window.c',
   # Judging them.
-  'pieces.c', 'sightings.c', 'variant.c',
+  'footprint.c', 'pieces.c', 'sightings.c', 'variant.c',
   'lint/flags.c', 'lint/lint.c', 'lint/operands.c', 'lint/pairs.c', 'lint/ranges.c', 'lint/traces.c',
   'coverage/goals.c', 'coverage/measure.c', 'coverage/outcomes.c', 'coverage/report.c',
   # Showing the results.

@@ -268,6 +268,20 @@ void rtr_graph_forget(rtr_graph *graph)
         graph->histories.items[i] = (rtr_history){0};
 }
 
+bool rtr_graph_list_reads(const rtr_graph *graph, rtr_ranges *reads)
+{
+    for (const rtr_node *node = graph->nodes.items; node != RTR_ARRAY_END(graph->nodes); node++) {
+        if (node->kind == RTR_NODE_READ && !rtr_ranges_add(reads, (rtr_range){node->left, node->detail}))
+            return false;
+        if (node->kind != RTR_NODE_READ_THROUGH)
+            continue;
+        for (const rtr_point *pointer = rtr_graph_points(graph, node->left); pointer->time != RTR_NEVER; pointer++)
+            if (!rtr_ranges_add(reads, (rtr_range){pointer->value, node->detail}))
+                return false;
+    }
+    return true;
+}
+
 rtr_number rtr_graph_value_at(const rtr_graph *graph, rtr_node_id node, uint32_t time)
 {
     const rtr_point *points = rtr_graph_points(graph, node);

@@ -1,5 +1,6 @@
 #include "replay/check.h"
 #include "replay/cut_checks.h"
+#include "replay/lead_in.h"
 #include "replay/repro.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
@@ -18,7 +19,8 @@ typedef struct cutting {
     rtr_warnings warnings; /* the description has none after the first replay, which has said all there is to say */
     uint64_t from;
     uint64_t to;
-    rtr_buffer state; /* empty where the trace has its own at `from`, or needs none */
+    rtr_buffer state;   /* empty where the trace has its own at `from`, or needs none */
+    rtr_buffer lead_in; /* in its place, where it would give away memory that was left out */
     bool provable;
 } cutting;
 
@@ -44,11 +46,16 @@ static bool try_machine(cutting *cut, rtr_error *error)
 
 static bool find_start(cutting *cut, rtr_error *error)
 {
+    bool is_led_in = cut->from > rtr_trace_first_frame(cut->trace) && rtr_trace_leaves_memory_out(cut->trace);
+    if (is_led_in && !rtr_lead_in_make(cut->trace, cut->from, &cut->lead_in, error))
+        return false;
     uint64_t keyframe;
     if (!rtr_trace_find_event(cut->trace, RTR_NAME_KEYFRAME, cut->from, &keyframe, error))
         return false;
     if (keyframe == UINT64_MAX)
         keyframe = rtr_trace_first_frame(cut->trace);
+    if (is_led_in)
+        keyframe = cut->from;
     if (keyframe == cut->from)
         cut->provable = try_machine(cut, error);
     else
@@ -109,6 +116,11 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
         return false;
     if (cut->state.size)
         rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), cut->state.data, cut->state.size);
+    if (cut->lead_in.size) {
+        rtr_column column = rtr_writer_add_events(writer, RTR_NAME_LEAD_IN);
+        rtr_writer_flag(writer, column, RTR_COLUMN_ASIDE);
+        rtr_writer_emit(writer, column, cut->lead_in.data, cut->lead_in.size);
+    }
     if ((later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
         !carry_settings(cut, writer, error) ||
         !rtr_trace_copy(trace, &(rtr_copy_desc){.from = cut->from, .to = cut->to}, writer, error)) {
@@ -174,7 +186,7 @@ static bool prove(const cutting *cut, rtr_trace *made, rtr_error *error)
 bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from, uint64_t to, rtr_trace **cut,
                    rtr_error *error)
 {
-    if (from > rtr_trace_first_frame(trace) && is_stripped(trace))
+    if (from > rtr_trace_first_frame(trace) && is_stripped(trace) && !rtr_trace_range_count(trace))
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: a stripped trace has no savestates, so only its end can be cut",
                         rtr_trace_name(trace));
     cutting job = {.trace = trace, .desc = *desc, .warnings = desc->machine.warnings, .from = from, .to = to};
@@ -188,5 +200,6 @@ bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from,
         ok = false;
     }
     rtr_buffer_free(&job.state);
+    rtr_buffer_free(&job.lead_in);
     return ok;
 }

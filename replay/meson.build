@@ -20,3 +20,4 @@ machine_sources += files('debug/bus_calls.c', 'debug/calls.c', 'debug/parting.c'
 machine_sources += files('debug/listed_names.c', 'symbols.c')
 machine_sources += files('shrink/plan.c', 'shrink/search.c', 'shrink/stage.c')
 machine_sources += files('debug/fault.c', 'debug/steps.c')
+machine_sources += files('lead_in.c', 'leave_out.c', 'regions.c')

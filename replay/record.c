@@ -1,6 +1,7 @@
 #include "replay/record.h"
 
 #include "engine/consoles.h"
+#include "replay/leave_out.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
 #include "replay/starts/save_file.h"
@@ -205,6 +206,20 @@ static bool open_unpacked(rtr_recording *recording, rtr_error *error)
                           desc->machine.warnings, error);
 }
 
+static bool leave_out(rtr_recording *recording, const char *content, rtr_error *error)
+{
+    const rtr_record_desc *desc = &recording->desc;
+    if (!desc->leave_out)
+        return true;
+    if (desc->machine.bus)
+        return rtr_fail(error, RTR_ERROR_INVALID, "memory cannot be left out of a bus, whose cycles show all of it");
+    if (!rtr_leave_out(recording->session, desc->leave_out, content, desc->symbols, desc->machine.warnings, error))
+        return false;
+    if (desc->origin || desc->state || recording->movie.start_state.size)
+        rtr_warn(desc->machine.warnings, "the run starts from a savestate, which is kept, and holds all of memory");
+    return true;
+}
+
 bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, rtr_error *error)
 {
     *recording = (rtr_recording){.desc = *desc};
@@ -215,7 +230,9 @@ bool rtr_recording_open(const rtr_record_desc *desc, rtr_recording *recording, r
         return false;
     recording->desc.machine.content = recording->content.path;
     recording->desc.machine.warnings = rtr_unpacked_explain_warnings(&recording->content, desc->machine.warnings);
-    return open_unpacked(recording, error) || rtr_unpacked_explain(&recording->content, error);
+    if (!open_unpacked(recording, error))
+        return rtr_unpacked_explain(&recording->content, error);
+    return leave_out(recording, desc->machine.content, error);
 }
 
 bool rtr_recording_check_end(const rtr_recording *recording, rtr_error *error)

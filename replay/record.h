@@ -17,7 +17,8 @@ typedef struct rtr_record_desc {
     const char *script; /* the path of a pad script, or NULL */
     const char *movie;  /* the path of a movie, in place of a script */
     int64_t movie_offset;
-    const char *symbols;   /* for the script's names; NULL to look beside the content */
+    const char *symbols;   /* for the names of the script and ranges; NULL to look beside the content */
+    const char *leave_out; /* "RANGE,RANGE..." to record only check values of, or NULL */
     const char *save;      /* the path of a battery save to switch on with, or NULL */
     const char *state;     /* the path of a savestate to load before the first frame, or NULL */
     uint64_t frames;       /* with 0, until the inputs end, or without inputs until the program does */

@@ -1,6 +1,7 @@
 #include "replay/replay.h"
 
 #include "engine/pad/columns.h"
+#include "replay/lead_in.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
 #include "replay/symbols.h"
@@ -46,6 +47,7 @@ struct rtr_replay {
     size_t next_marker;
     rtr_desync desync;
     rtr_buffer state;
+    rtr_buffer first_state; /* of a trace with a lead-in */
     rtr_move last_move;
     bool can_repeat;
 
@@ -121,6 +123,13 @@ static bool choose_compared(rtr_replay *replay, const rtr_replay_desc *desc, rtr
     return ok;
 }
 
+static bool run_lead_in(rtr_replay *replay, const rtr_replay_desc *desc, rtr_error *error)
+{
+    rtr_replay_desc found = *desc;
+    found.machine.content = replay->setup.machine.content;
+    return rtr_lead_in_run(replay->trace, &found, &replay->first_state, error);
+}
+
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error)
 {
     rtr_replay *made = calloc(1, sizeof *made);
@@ -133,7 +142,7 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
     bool ok = rtr_setup_make(trace, desc, &made->setup, error) && rtr_pad_reader_open(trace, &made->pads, error) &&
-              rtr_replay_rewind(made, error);
+              run_lead_in(made, desc, error) && rtr_replay_rewind(made, error);
     if (ok)
         rtr_setup_compare(&made->setup, trace, rtr_writer_header(rtr_session_writer(made->session)));
     if (!ok || !check_savestates(made, error) || !choose_compared(made, desc, error)) {
@@ -171,6 +180,7 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     rtr_choice_free(&replay->choice);
     free(replay->pokes.items);
     rtr_buffer_free(&replay->state);
+    rtr_buffer_free(&replay->first_state);
     free(replay);
     return ok;
 }
@@ -273,8 +283,10 @@ static bool restore_settings(rtr_replay *replay, uint64_t frame, rtr_error *erro
 static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
 {
     const char *name = rtr_trace_name(replay->trace);
-    uint64_t found;
-    if (!rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error))
+    uint64_t found = frame;
+    bool is_led_in = replay->first_state.size && frame == rtr_trace_first_frame(replay->trace);
+    const rtr_buffer *state = is_led_in ? &replay->first_state : &replay->state;
+    if (!is_led_in && !rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error))
         return false;
     if (found != frame)
         return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no keyframe at frame %" PRIu64, name, frame);
@@ -286,8 +298,7 @@ static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer
     replay->restored_at_start = frame == rtr_trace_first_frame(replay->trace);
     replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
-    if (!restore_settings(replay, frame, error) ||
-        !rtr_session_load_keyframe(replay->session, frame, &replay->state, error))
+    if (!restore_settings(replay, frame, error) || !rtr_session_load_keyframe(replay->session, frame, state, error))
         return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, name, frame);
     return take_over(replay, writer, frame, error);
 }

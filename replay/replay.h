@@ -27,7 +27,8 @@ typedef struct rtr_replay_desc {
     bool thorough; /* on another core build, compare sound after a keyframe too, though it may take a run from the start
                     */
     rtr_choice_lists compared;
-    rtr_progress progress; /* stopping it is a failure */
+    rtr_progress progress;  /* stopping it is a failure */
+    unsigned lead_in_depth; /* for replay/lead_in.c */
 } rtr_replay_desc;
 
 /* Fails for a trace that no machine of ours recorded, such as an import. */

@@ -8,7 +8,9 @@
  * missing, it warns, and begins at the keyframe before `from`. */
 bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from, uint64_t to, rtr_trace **cut,
                    rtr_error *error);
-/* Keeps the inputs and markers up to the frame, and check values in place of memory and all that was put out. */
-bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_trace **stripped, rtr_error *error);
+/* Keeps the inputs and markers up to the frame, and check values in place of memory and all that was put out. The
+ * addresses of `kept`, which is tidy or NULL, stay as well. */
+bool rtr_repro_strip(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_warnings warnings, rtr_trace **stripped,
+                     rtr_error *error);
 
 #endif

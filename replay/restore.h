@@ -3,6 +3,7 @@
 #define RTR_REPLAY_RESTORE_H
 
 #include "replay/session.h"
+#include "trace/model/ranges.h"
 
 /* Powers the machine on. It cannot step until it is attached. */
 bool rtr_session_open(const rtr_machine_desc *desc, const char *content_hash, rtr_session **session, rtr_error *error);
@@ -11,6 +12,10 @@ void rtr_session_note_battery(rtr_session *session, rtr_buffer *battery);
 /* Records to this writer from the given frame on; with NULL, to one of its own that keeps nothing. */
 bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame, rtr_error *error);
 rtr_writer *rtr_session_writer(rtr_session *session);
+/* Takes a tidy list. Writers that are attached from now on get check values in its place, and no keyframes. */
+void rtr_session_leave_out(rtr_session *session, rtr_ranges *ranges);
+/* All of one of the machine's regions, as it was when the last frame ended. */
+const uint8_t *rtr_session_last_memory(const rtr_session *session, size_t region);
 
 /* Fails unless a savestate of another build may be loaded: that must be allowed, and the state hold no code. */
 bool rtr_session_check_other_state(const rtr_session *session, bool allowed, rtr_error *error);

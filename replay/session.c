@@ -3,6 +3,7 @@
 #include "engine/pad/columns.h"
 #include "engine/poke.h"
 #include "replay/game_hash/game_hash.h"
+#include "replay/regions.h"
 #include "replay/restore.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
@@ -30,7 +31,7 @@ struct rtr_session {
 
     rtr_writer *writer;
     bool writer_is_blank;
-    rtr_column first_region;
+    rtr_regions regions;
     rtr_pad_columns pads;
     rtr_column picture;
     rtr_column audio;
@@ -101,6 +102,7 @@ bool rtr_session_close(rtr_session *session, rtr_error *error)
     rtr_buffer_free(&session->settings);
     rtr_buffer_free(&session->start_state);
     rtr_buffer_free(&session->scratch);
+    rtr_regions_free(&session->regions);
     free(session->content_name);
     free(session);
     return ok;
@@ -163,9 +165,8 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     set_number(writer, RTR_KEY_FRAME_RATE, machine->frame_rate);
     rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_POWER_ON);
 
-    session->first_region = (rtr_column)rtr_writer_header(writer)->columns.count;
-    for (size_t i = 0; i < machine->region_count; i++)
-        rtr_writer_add_region(writer, &machine->regions[i]);
+    if (!rtr_regions_attach(&session->regions, machine, writer, error))
+        return false;
     session->pads = rtr_pad_columns_add(writer, machine);
     session->picture = rtr_writer_add_check(writer, RTR_NAME_PICTURE, machine->picture_flags);
     session->audio = rtr_writer_add_check(writer, RTR_NAME_AUDIO, machine->audio_flags);
@@ -180,11 +181,24 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     if (records_saving(machine))
         session->saved = rtr_writer_add_signal(writer, RTR_NAME_SAVED);
     emit_battery(session);
-    if (!machine->type->attach(machine, writer, error))
+    if (!machine->type->attach(machine, writer, error) ||
+        !rtr_regions_describe(&session->regions, machine, writer, error))
         return false;
     const char *core = rtr_header_property(rtr_writer_header(writer), RTR_KEY_CORE_NAME);
     snprintf(session->core_name, sizeof session->core_name, "%s", core ? core : machine->type->name);
     return true;
+}
+
+void rtr_session_leave_out(rtr_session *session, rtr_ranges *ranges)
+{
+    free(session->regions.left_out.items);
+    session->regions.left_out = *ranges;
+    *ranges = (rtr_ranges){0};
+}
+
+const uint8_t *rtr_session_last_memory(const rtr_session *session, size_t region)
+{
+    return rtr_regions_last_bytes(&session->regions, session->writer, region);
 }
 
 void rtr_session_note_battery(rtr_session *session, rtr_buffer *battery)
@@ -273,9 +287,11 @@ static void emit_periodic_keyframe(rtr_session *session)
     rtr_error error;
     if (!frame || frame % session->keyframe_interval || session->cannot_save || session->machine->states_are_inexact)
         return;
-    if (session->writer_is_blank && session->machine->saving_disturbs)
+    /* A keyframe would hold the memory that is left out. */
+    bool keeps_none = session->writer_is_blank || session->regions.left_out.count;
+    if (keeps_none && session->machine->saving_disturbs)
         rtr_session_save_state(session, &session->scratch, &error);
-    if (emit_keyframe(session, &error))
+    if (keeps_none || emit_keyframe(session, &error))
         return;
     rtr_warn(session->warnings, "%s, so there are no more keyframes", error.message);
     session->cannot_save = true;
@@ -414,8 +430,7 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     if (!machine->type->run_frame(machine, &move->input, error) || !write_pokes(session, move, true, error))
         return false;
     emit_pokes(session, move);
-    for (size_t i = 0; i < machine->region_count; i++)
-        rtr_writer_move_memory(writer, session->first_region + (rtr_column)i, machine->regions[i].bytes);
+    rtr_regions_update(&session->regions, machine, writer);
     if (was_running && machine->status != RTR_MACHINE_RUNNING)
         emit_stop(session);
 
@@ -523,27 +538,32 @@ bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *er
             return false;
         rtr_writer_set(writer, column, value);
     }
+    rtr_regions_update(&session->regions, session->machine, writer);
     emit_settings(session);
     return emit_keyframe(session, error) && rtr_writer_end_frame(writer, error);
 }
 
 bool rtr_session_carry_on(rtr_session *session, rtr_writer *writer, rtr_error *error)
 {
-    /* The two writers have the same columns, as the same machine adds them. */
-    size_t count = rtr_writer_header(session->writer)->columns.count;
-    int64_t *signals = calloc(count, sizeof *signals);
-    if (!signals)
-        return rtr_fail_memory(error);
-    for (rtr_column column = 0; column < count; column++)
+    rtr_header before;
+    if (!rtr_header_copy(rtr_writer_header(session->writer), &before, error))
+        return false;
+    int64_t *signals = calloc(before.columns.count, sizeof *signals);
+    for (rtr_column column = 0; signals && column < before.columns.count; column++)
         signals[column] = rtr_writer_signal(session->writer, column);
-    bool ok = rtr_session_attach(session, writer, rtr_session_next_frame(session) - 1, error);
-    const rtr_header *live = rtr_writer_header(writer);
-    for (rtr_column column = 0; ok && column < RTR_MIN(count, live->columns.count); column++)
-        if (live->columns.items[column].kind == RTR_COLUMN_SIGNAL && !live->columns.items[column].clock)
-            rtr_writer_set(writer, column, signals[column]);
+    bool ok = signals ? rtr_session_attach(session, writer, rtr_session_next_frame(session) - 1, error)
+                      : rtr_fail_memory(error);
+    for (rtr_column column = 0, live; ok && column < before.columns.count; column++) {
+        const rtr_column_info *info = &before.columns.items[column];
+        if (info->kind == RTR_COLUMN_SIGNAL && !info->clock &&
+            rtr_header_find_column(rtr_writer_header(writer), info->name, &live))
+            rtr_writer_set(writer, live, signals[column]);
+    }
     free(signals);
+    rtr_header_free(&before);
     if (!ok)
         return false;
+    rtr_regions_update(&session->regions, session->machine, writer);
     rtr_writer_set_property(writer, RTR_KEY_START, RTR_START_KEYFRAME);
     if (session->machine->status != RTR_MACHINE_RUNNING)
         emit_stop(session);

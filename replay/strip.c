@@ -1,5 +1,6 @@
 #include "engine/consoles.h"
 #include "replay/hidden_path.h"
+#include "replay/lead_in.h"
 #include "replay/repro.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -14,8 +15,9 @@ static rtr_copy_mode choose_mode(const rtr_trace *trace, rtr_column column)
     const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
     const char *suffix = strrchr(info->name, '.');
     bool is_running_hash = suffix && strcmp(suffix, RTR_RUNNING_SUFFIX) == 0;
-    bool is_input = strcmp(info->name, RTR_NAME_POKE) == 0 || strcmp(info->name, RTR_NAME_SAVE) == 0 ||
-                    strcmp(info->name, RTR_NAME_LOAD) == 0 || strcmp(info->name, RTR_NAME_SETTINGS) == 0;
+    bool is_input = info->kind == RTR_COLUMN_EVENT && rtr_column_is_input(info->name);
+    if (info->kind == RTR_COLUMN_MEMORY)
+        return RTR_COPY_CHECK;
     if (is_input && !rtr_trace_column_bytes(trace, column))
         return RTR_COPY_NOTHING;
     if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || is_input || strcmp(info->name, RTR_NAME_STOP) == 0)
@@ -23,7 +25,7 @@ static rtr_copy_mode choose_mode(const rtr_trace *trace, rtr_column column)
     return info->flags & RTR_COLUMN_ASIDE ? RTR_COPY_NOTHING : RTR_COPY_CHECK;
 }
 
-static bool copy_checks(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_error *error)
+static bool copy_checks(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_writer *writer, rtr_error *error)
 {
     const rtr_header *header = rtr_trace_header(trace);
     rtr_copy_mode *modes = calloc(header->columns.count + 1, sizeof *modes);
@@ -31,7 +33,7 @@ static bool copy_checks(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_e
         return rtr_fail_memory(error);
     for (size_t i = 0; i < header->columns.count; i++)
         modes[i] = choose_mode(trace, (rtr_column)i);
-    bool ok = rtr_trace_copy(trace, &(rtr_copy_desc){header->first_frame, to, modes}, writer, error);
+    bool ok = rtr_trace_copy(trace, &(rtr_copy_desc){header->first_frame, to, modes, kept}, writer, error);
     free(modes);
     return ok;
 }
@@ -61,6 +63,11 @@ static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warning
     uint64_t load;
     if (!rtr_replay_find_savestate(trace, to, &load, error))
         return false;
+    uint64_t lead_in;
+    if (!rtr_trace_find_event(trace, RTR_NAME_LEAD_IN, to, &lead_in, error))
+        return false;
+    if (lead_in != UINT64_MAX)
+        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: a cut cannot be stripped; strip first, and cut that", name);
     if (load == UINT64_MAX)
         return true;
     bool is_start = !load && rtr_trace_property(trace, RTR_KEY_START_STATE) &&
@@ -79,9 +86,12 @@ static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warning
     return true;
 }
 
-bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_trace **stripped, rtr_error *error)
+bool rtr_repro_strip(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_warnings warnings, rtr_trace **stripped,
+                     rtr_error *error)
 {
-    if (!rtr_replay_check_trace(trace, error) || !check_savestates(trace, to, warnings, error))
+    /* An import has nothing to replay, so it is of use only for the memory that is kept. */
+    bool is_import = !rtr_replay_check_trace(trace, error);
+    if (is_import ? !kept : !check_savestates(trace, to, warnings, error))
         return false;
     if (rtr_trace_property(trace, RTR_KEY_START_SAVE))
         rtr_warn(warnings, "%s starts from a save, which is kept", rtr_trace_name(trace));
@@ -90,7 +100,7 @@ bool rtr_repro_strip(rtr_trace *trace, uint64_t to, rtr_warnings warnings, rtr_t
     rtr_writer *writer;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_SMALL, &writer, error))
         return false;
-    if (!copy_checks(trace, to, writer, error)) {
+    if (!copy_checks(trace, to, kept, writer, error)) {
         rtr_writer_abandon(writer);
         return false;
     }

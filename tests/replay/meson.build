@@ -6,5 +6,5 @@ endforeach
 
 suites += {'replay': {'sources': files('test_game_hash.c', 'test_games.c', 'test_hunting.c', 'test_losses.c', 'test_movies.c',
                                        'test_replay.c', 'test_repro.c', 'test_running_hash.c', 'test_savestates.c', 'test_survival.c',
-                                       'toy.c', 'zip_file.c'),
+                                       'test_leave_out.c', 'toy.c', 'zip_file.c'),
                       'depends': toy_cores}}

@@ -233,6 +233,21 @@ Test(wrapper, what_the_frontend_writes_into_memory_is_recorded)
     free(restarts.items);
 }
 
+Test(wrapper, leaves_memory_out_and_still_sees_what_the_frontend_writes_there)
+{
+    const char *wrapper = wrap(CART_CORE);
+    retrace_gives(0, "retroarch", CART_CORE, "--traces", "traces", "--leave-out", "0-0xffff");
+    cr_assert(start_game(wrapper, scratch_text("game.toy", "\1"), NULL, 0));
+    run_frames(3);
+    cart_ram *ram = player.core.get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
+    ram->position[1] = 9;
+    run_frames(3);
+    const char *trace = end_and_replay();
+    assert_contains(retrace_gives(2, "get", trace, "0").err, "left out");
+    retrace_gives(0, "replay", trace, "-o", "whole.rtr");
+    cr_assert_eq(recorded("whole.rtr", 3, position[1]), 9);
+}
+
 Test(wrapper, records_a_change_of_disc)
 {
     start_cart();

@@ -87,6 +87,10 @@ static int run(int argc, char **argv)
     cli_guard_against_crash(&call);
     cli_record_driver driver = {
         .prepare = find_kept_save, .run = run_window, .user = &own.play, .ends_by_itself = true};
+    own.play.growth.store = call.store_path;
+    own.play.growth.trace = call.output;
+    own.play.growth.content = call.operands[0];
+    own.play.growth.symbols = call.symbols;
     int status = CLI_BAD;
     if (player_open(&own.play.player, rtr_path_name(call.operands[0]), &call.error))
         status = cli_record(&call, &own.record, driver);

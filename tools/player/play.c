@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BATTERY_INTERVAL = 300 };
 
@@ -30,6 +31,20 @@ static bool join_pokes(play_state *play, const rtr_move *scripted, rtr_error *er
 static bool prepare_script(const rtr_recording *recording, rtr_error *error)
 {
     return !recording->script || rtr_session_prepare_script(recording->session, recording->script, error);
+}
+
+static void watch_growth(play_state *play, bool is_ending)
+{
+    unsigned frame_rate = rtr_session_machine(play->recording->session)->frame_rate;
+    rtr_buffer sentence = {0};
+    bool is_fast = is_ending ? growth_finish(&play->growth, frame_rate, &sentence)
+                             : growth_notice(&play->growth, play->writer, frame_rate, &sentence);
+    if (is_fast) {
+        const char *text = (const char *)sentence.data;
+        rtr_warn(play->player.warnings, "%s", text);
+        player_note(&play->player, "%.*s; the terminal says why", (int)strcspn(text, ";"), text);
+    }
+    rtr_buffer_free(&sentence);
 }
 
 /* The move comes with its shot or state; the inputs are added here. */
@@ -56,6 +71,7 @@ static bool run_frame(play_state *play, rtr_move move, rtr_error *error)
         return false;
     if (rtr_session_next_frame(recording->session) % BATTERY_INTERVAL == 0)
         kept_update_battery(&play->kept, recording->session, play->player.warnings);
+    watch_growth(play, false);
     return prepare_script(recording, error);
 }
 
@@ -117,6 +133,9 @@ static bool load(play_state *play, rtr_error *error)
 {
     const play_slot *slot = &play->slots[play->slot];
     describe_slot(play, "loaded ");
+    if (slot->state.size && play->recording->desc.leave_out && !play->has_loaded)
+        rtr_warn(play->player.warnings, "a state that is loaded goes into the trace, and holds all of memory");
+    play->has_loaded |= slot->state.size != 0;
     rtr_move move = {.state = slot->state.data,
                      .state_size = slot->state.size,
                      .state_is_own = slot->is_own,
@@ -215,6 +234,7 @@ bool play_run(play_state *play, const rtr_recording *recording, rtr_writer *writ
             break;
         ok = obey(play, action, error);
     }
+    watch_growth(play, true);
     /* After a failure the machine may hold half of a state. */
     if (ok)
         kept_update_battery(&play->kept, recording->session, play->player.warnings);

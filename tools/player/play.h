@@ -3,6 +3,7 @@
 #define RTR_TOOLS_PLAYER_PLAY_H
 
 #include "replay/record.h"
+#include "tools/player/growth.h"
 #include "tools/player/kept.h"
 #include "tools/player/player.h"
 
@@ -18,6 +19,8 @@ typedef struct play_state {
     bool force_sticks;
     bool fresh;
     kept_game kept;
+    growth_watch growth;
+    bool has_loaded;
     rtr_pokes pokes;     /* the person's own, for the next frame */
     rtr_pokes all_pokes; /* with the script's */
     player_state player;

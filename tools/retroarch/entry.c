@@ -154,7 +154,8 @@ bool retro_load_game(const struct retro_game_info *game)
                                                       .set_image_index = put_in_tray,
                                                       .get_num_images = count_discs};
     prepare();
-    sitting_desc desc = {&wrapper.frontend, wrapper.setup.core, wrapper.setup.traces, {tell_player, NULL}};
+    sitting_desc desc = {
+        &wrapper.frontend, wrapper.setup.core, wrapper.setup.traces, {tell_player, NULL}, wrapper.setup.leave_out};
     if (!wrapper.is_usable || !sitting_open(&desc, game, &wrapper.sitting, &wrapper.failure)) {
         tell_player(NULL, wrapper.failure.message);
         return false;

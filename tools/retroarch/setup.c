@@ -26,12 +26,14 @@ bool wrapper_setup_read(const char *wrapper, wrapper_setup *setup, rtr_error *er
     json_t *document = NULL;
     const char *core;
     const char *traces;
+    const char *leave_out = NULL;
     bool ok = path ? rtr_json_read(path, &document, error) : rtr_fail_memory(error);
-    if (ok && json_unpack(document, "{s:s, s:s}", "core", &core, "traces", &traces) != 0)
+    if (ok && json_unpack(document, "{s:s, s:s, s?s}", "core", &core, "traces", &traces, "leave_out", &leave_out) != 0)
         ok = rtr_fail(error, RTR_ERROR_INVALID, "%s: it must give \"core\" and \"traces\", each a path", path);
     if (ok) {
-        *setup = (wrapper_setup){strdup(wrapper), strdup(core), strdup(traces)};
-        ok = (setup->wrapper && setup->core && setup->traces) || rtr_fail_memory(error);
+        *setup = (wrapper_setup){strdup(wrapper), strdup(core), strdup(traces), leave_out ? strdup(leave_out) : NULL};
+        ok = (setup->wrapper && setup->core && setup->traces && !setup->leave_out == !leave_out) ||
+             rtr_fail_memory(error);
     }
     json_decref(document);
     free(path);
@@ -73,7 +75,8 @@ static bool read_template(rtr_buffer *library, rtr_error *error)
 
 static bool write_settings(const wrapper_setup *setup, rtr_replace replace, rtr_error *error)
 {
-    json_t *document = json_pack("{s:s, s:s}", "core", setup->core, "traces", setup->traces);
+    json_t *document =
+        json_pack("{s:s, s:s, s:s*}", "core", setup->core, "traces", setup->traces, "leave_out", setup->leave_out);
     if (!document)
         return rtr_fail(error, RTR_ERROR_INVALID, "the paths of the core and of the traces must be UTF-8");
     char *text = json_dumps(document, JSON_INDENT(2));
@@ -103,7 +106,8 @@ static bool place(const wrapper_order *order, const char *core, wrapper_setup *s
     setup->wrapper = rtr_format("%s/%s", folder, rtr_path_name(core));
     free(folder);
     setup->core = strdup(core);
-    if (!setup->wrapper || !setup->core)
+    setup->leave_out = order->leave_out ? strdup(order->leave_out) : NULL;
+    if (!setup->wrapper || !setup->core || !setup->leave_out != !order->leave_out)
         return rtr_fail_memory(error);
     if (rtr_file_exists(setup->wrapper) && !is_wrapper(setup->wrapper))
         return rtr_fail(error, RTR_ERROR_INVALID,
@@ -135,5 +139,6 @@ void wrapper_setup_free(wrapper_setup *setup)
     free(setup->wrapper);
     free(setup->core);
     free(setup->traces);
+    free(setup->leave_out);
     *setup = (wrapper_setup){0};
 }

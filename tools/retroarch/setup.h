@@ -11,12 +11,14 @@ typedef struct wrapper_setup {
     char *wrapper;
     char *core;
     char *traces;
+    char *leave_out; /* ranges, or NULL */
 } wrapper_setup;
 
 typedef struct wrapper_order {
     const char *core;   /* a name or a path */
     const char *folder; /* NULL for our own */
     const char *traces; /* the same */
+    const char *leave_out;
 } wrapper_order;
 
 /* Both fill in a zeroed setup, which needs freeing even after a failure. */

@@ -2,6 +2,7 @@
 
 #include "engine/consoles.h"
 #include "replay/content.h"
+#include "replay/leave_out.h"
 #include "replay/restore.h"
 #include "tools/retroarch/files.h"
 #include "tools/retroarch/watch.h"
@@ -154,6 +155,10 @@ static bool create_writer(wrapper_sitting *sitting, rtr_error *error)
 {
     if (!rtr_frontend_check_recordable(sitting->machine, error))
         return false;
+    const sitting_desc *desc = &sitting->desc;
+    if (desc->leave_out &&
+        !rtr_leave_out(sitting->session, desc->leave_out, sitting->content, NULL, desc->player, error))
+        rtr_warn(desc->player, "all of memory is recorded: %s", error->message);
     sitting->trace = wrapper_trace_path(sitting->content, sitting->desc.traces, error);
     /* The smallest trace would take more of the player's processor than all else that we do. */
     return sitting->trace && rtr_writer_create_file(sitting->trace, false, RTR_EFFORT_QUICK, &sitting->writer, error);
@@ -256,7 +261,7 @@ static bool find_outside_writes(wrapper_sitting *sitting, rtr_error *error)
 {
     if (!rtr_frontend_look_at_memory(sitting->machine, error))
         return false;
-    if (wrapper_watch_find_pokes(&sitting->watch, sitting->machine, sitting->writer))
+    if (wrapper_watch_find_pokes(&sitting->watch, sitting->session))
         return true;
     if (sitting->machine->saving_disturbs && sitting->present.size)
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "the frontend has rewritten much of the memory after a state");
@@ -334,7 +339,7 @@ bool sitting_run(wrapper_sitting *sitting)
 static bool memory_is_untouched(wrapper_sitting *sitting)
 {
     return sitting->writer && rtr_frontend_look_at_memory(sitting->machine, &(rtr_error){0}) &&
-           wrapper_watch_find_pokes(&sitting->watch, sitting->machine, sitting->writer) && !sitting->watch.pokes.count;
+           wrapper_watch_find_pokes(&sitting->watch, sitting->session) && !sitting->watch.pokes.count;
 }
 
 static bool take_present_state(wrapper_sitting *sitting)

@@ -15,7 +15,8 @@ typedef struct sitting_desc {
     const rtr_frontend *frontend;
     const char *core;
     const char *traces;
-    rtr_warnings player; /* is told where the trace goes, and of all that goes wrong */
+    rtr_warnings player;   /* is told where the trace goes, and of all that goes wrong */
+    const char *leave_out; /* ranges, or NULL */
 } sitting_desc;
 
 bool sitting_open(const sitting_desc *desc, const struct retro_game_info *game, wrapper_sitting **sitting,

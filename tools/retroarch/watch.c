@@ -1,6 +1,7 @@
 #include "tools/retroarch/watch.h"
 
 #include "engine/poke.h"
+#include "replay/restore.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +12,6 @@ bool wrapper_watch_remember(wrapper_watch *watch, const rtr_machine *machine, rt
     for (size_t i = 0; i < machine->region_count; i++)
         rtr_buffer_put(&watch->expected, machine->regions[i].bytes, machine->regions[i].size);
     return rtr_buffer_check(&watch->expected, error);
-}
-
-static const uint8_t *last_recorded(const rtr_writer *writer, const rtr_region *region)
-{
-    const rtr_header *header = rtr_writer_header(writer);
-    rtr_column column = 0;
-    while (strcmp(header->columns.items[column].name, region->name) != 0)
-        column++;
-    return rtr_writer_memory(writer, column);
 }
 
 static bool add_pokes(rtr_pokes *pokes, rtr_machine *machine, const rtr_region *region, const uint8_t *expected)
@@ -37,14 +29,15 @@ static bool add_pokes(rtr_pokes *pokes, rtr_machine *machine, const rtr_region *
     return true;
 }
 
-bool wrapper_watch_find_pokes(wrapper_watch *watch, rtr_machine *machine, const rtr_writer *writer)
+bool wrapper_watch_find_pokes(wrapper_watch *watch, rtr_session *session)
 {
+    rtr_machine *machine = rtr_session_machine(session);
     bool is_remembered = watch->expected.size != 0;
     watch->pokes.count = 0;
     size_t offset = 0;
     for (size_t i = 0; i < machine->region_count; i++) {
         const rtr_region *region = &machine->regions[i];
-        const uint8_t *expected = is_remembered ? watch->expected.data + offset : last_recorded(writer, region);
+        const uint8_t *expected = is_remembered ? watch->expected.data + offset : rtr_session_last_memory(session, i);
         offset += region->size;
         if (memcmp(region->bytes, expected, region->size) == 0 || add_pokes(&watch->pokes, machine, region, expected))
             continue;

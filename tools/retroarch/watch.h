@@ -3,7 +3,7 @@
 #ifndef RTR_TOOLS_RETROARCH_WATCH_H
 #define RTR_TOOLS_RETROARCH_WATCH_H
 
-#include "engine/machine.h"
+#include "replay/session.h"
 #include "trace/query/poke.h"
 
 typedef struct wrapper_watch {
@@ -15,7 +15,7 @@ typedef struct wrapper_watch {
 /* When the machine has been powered on, or has changed its own memory between two frames. */
 bool wrapper_watch_remember(wrapper_watch *watch, const rtr_machine *machine, rtr_error *error);
 /* Before a frame: replaces the pokes with what has been written. False when that is more than pokes can say. */
-bool wrapper_watch_find_pokes(wrapper_watch *watch, rtr_machine *machine, const rtr_writer *writer);
+bool wrapper_watch_find_pokes(wrapper_watch *watch, rtr_session *session);
 void wrapper_watch_after_frame(wrapper_watch *watch);
 void wrapper_watch_free(wrapper_watch *watch);
 

@@ -23,8 +23,8 @@
 enum { RTR_DIFF_TEXT = 96, RTR_GAP_TEXT = 320 };
 
 typedef struct rtr_diff_selection {
-    rtr_words words;             /* borrowed: columns, as shell patterns such as "pad.*", ranges, and names */
-    RTR_ARRAY(rtr_range) ranges; /* the caller leaves these empty */
+    rtr_words words;   /* borrowed: columns, as shell patterns such as "pad.*", ranges, and names */
+    rtr_ranges ranges; /* the caller leaves these empty */
 } rtr_diff_selection;
 
 /* Adds the words of a list with commas, which it cuts up in place. */

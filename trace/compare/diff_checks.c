@@ -20,9 +20,7 @@ bool rtr_diff_checked_name(const char *name, char checked[RTR_MAX_NAME + 1])
 
 static bool find_check(const rtr_trace *trace, const rtr_column_info *info, rtr_column *check)
 {
-    char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
-    snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
-    return rtr_diff_find_counterpart(trace, &(rtr_column_info){.name = name, .kind = RTR_COLUMN_SIGNAL}, check) &&
+    return rtr_trace_find_check(trace, info->name, check) &&
            !(trace->header.columns.items[*check].flags & RTR_COLUMN_ASIDE);
 }
 
@@ -42,6 +40,51 @@ bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, cons
            rtr_diff_is_checked(comparison, !side, &other->header.columns.items[checked]);
 }
 
+bool rtr_diff_is_checked_in_both(const rtr_comparison *comparison, const rtr_column_info *info)
+{
+    rtr_column check;
+    return find_check(comparison->traces[0], info, &check) && find_check(comparison->traces[1], info, &check) &&
+           rtr_diff_selects(comparison->desc, rtr_trace_column_name(comparison->traces[1], check));
+}
+
+static bool add_all(rtr_ranges *ranges, const rtr_ranges *added)
+{
+    for (size_t i = 0; i < added->count; i++)
+        if (!rtr_ranges_add(ranges, added->items[i]))
+            return false;
+    rtr_ranges_tidy(ranges);
+    return true;
+}
+
+bool rtr_diff_wants_unrecorded(const rtr_diff_desc *desc, const rtr_column_info *memory, const rtr_trace *trace)
+{
+    rtr_ranges settled = {0};
+    rtr_ranges open = {0};
+    bool ok = rtr_trace_list_recorded(trace, &settled) && add_all(&settled, &desc->ignored.ranges) &&
+              rtr_ranges_subtract(&memory->ranges, &settled, &open);
+    bool is_named = rtr_diff_selects(desc, memory->name);
+    bool wants = !ok;
+    for (size_t i = 0; i < open.count; i++)
+        wants |= is_named || rtr_diff_selection_meets(&desc->only, open.items[i].address, open.items[i].size);
+    free(settled.items);
+    free(open.items);
+    return wants;
+}
+
+bool rtr_diff_doubts_check(const rtr_comparison *comparison, const char *signal)
+{
+    const rtr_diff_desc *desc = comparison->desc;
+    char name[RTR_MAX_NAME + 1];
+    if (!rtr_diff_checked_name(signal, name) || !(desc->written_only || desc->ignored.ranges.count))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        rtr_column column;
+        if (rtr_trace_find_column(comparison->traces[side], name, &column))
+            return rtr_trace_column_kind(comparison->traces[side], column) == RTR_COLUMN_MEMORY;
+    }
+    return false;
+}
+
 static bool meets(const rtr_diff_selection *selection, const rtr_column_info *info)
 {
     for (size_t i = 0; i < info->ranges.count; i++)
@@ -58,8 +101,10 @@ static bool is_wanted(const rtr_comparison *comparison, int side, rtr_column col
     if (!rtr_diff_is_checked(comparison, side, info) || !find_check(comparison->traces[!side], info, &check))
         return false;
     const char *name = rtr_trace_column_name(comparison->traces[!side], check);
-    return rtr_diff_selects(desc, name) ||
-           (meets(&desc->only, info) && !rtr_diff_selection_names(&desc->ignored, name));
+    if (info->kind != RTR_COLUMN_MEMORY || rtr_words_have(&desc->only.words, name))
+        return rtr_diff_selects(desc, name);
+    return !rtr_diff_selection_names(&desc->ignored, name) &&
+           rtr_diff_wants_unrecorded(desc, info, comparison->traces[!side]);
 }
 
 static bool strip(const rtr_comparison *comparison, int side, const rtr_copy_mode *modes, rtr_trace **stripped)
@@ -71,13 +116,7 @@ static bool strip(const rtr_comparison *comparison, int side, const rtr_copy_mod
     if (!comparison->desc->shift)
         to = RTR_MIN(to + RTR_RUNNING_SPAN, end);
     rtr_copy_desc desc = {.from = rtr_trace_first_frame(whole), .to = to, .modes = modes};
-    rtr_writer *writer;
-    if (!rtr_writer_create_memory(whole->name, RTR_EFFORT_QUICK, &writer, comparison->error))
-        return false;
-    if (rtr_trace_copy(whole, &desc, writer, comparison->error))
-        return rtr_writer_finish_memory(writer, stripped, comparison->error);
-    rtr_writer_abandon(writer);
-    return false;
+    return rtr_trace_copy_to_memory(whole, &desc, RTR_EFFORT_QUICK, stripped, comparison->error);
 }
 
 static bool compare_check(rtr_comparison *comparison, int side, rtr_column column, rtr_trace *stripped)

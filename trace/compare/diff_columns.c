@@ -250,6 +250,8 @@ static bool compare_column(rtr_comparison *comparison, const rtr_column columns[
         return true;
     if (doubted)
         return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_UNRESTORED);
+    if (rtr_diff_doubts_check(comparison, info->name))
+        return rtr_diff_add_column_gap(comparison, info->name, RTR_GAP_CHECKED_WHOLE);
     return RTR_ARRAY_PUSH(comparison->diff->columns, pair.found) || rtr_fail_memory(comparison->error);
 }
 

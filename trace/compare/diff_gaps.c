@@ -115,7 +115,8 @@ static bool find_address_gap(rtr_comparison *comparison, uint64_t address, uint6
     int side = b != NULL;
     const rtr_column_info *info = side ? b : a;
     if (info->flags & RTR_COLUMN_ASIDE || rtr_diff_selection_names(&desc->ignored, info->name) ||
-        (!asked && !rtr_diff_selects(desc, info->name)) || rtr_diff_is_checked(comparison, side, info))
+        (!asked && !rtr_diff_selects(desc, info->name)) || rtr_diff_is_checked(comparison, side, info) ||
+        rtr_diff_is_checked_in_both(comparison, info))
         return true;
     gap.cause = rtr_gap_only_in(side);
     gap.column = info->name;
@@ -209,7 +210,8 @@ void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char re
         [RTR_GAP_ONLY_IN_B] = "only in %s",
         [RTR_GAP_IN_NEITHER] = "in neither trace",
         [RTR_GAP_UNRESTORED] = "it differs, but savestates do not carry it, and the runs have different starts",
-        [RTR_GAP_CHECKED_WHOLE] = "it differs somewhere, but a stripped trace has one check value for all of it",
+        [RTR_GAP_CHECKED_WHOLE] =
+            "it differs somewhere, but memory that was left out has one check value for all of it",
         [RTR_GAP_UNPAIRED] = "one trace has more of it than the other",
         [RTR_GAP_CROPPED] = "the pictures have two sizes, so only the middle that both show was compared",
         [RTR_GAP_INCOMPARABLE] = "such a column is never compared",

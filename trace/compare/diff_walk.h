@@ -67,6 +67,14 @@ bool rtr_diff_checked_name(const char *name, char checked[RTR_MAX_NAME + 1]);
 bool rtr_diff_is_checked(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 bool rtr_diff_is_check_of_other(const rtr_comparison *comparison, int side, const rtr_column_info *info);
 
+/* Whether both traces have check values of this column, which are compared like any signal. */
+bool rtr_diff_is_checked_in_both(const rtr_comparison *comparison, const rtr_column_info *info);
+/* Whether the selections want any of a memory column's bytes that the trace lacks, and that only a check value can
+ * speak for. When memory runs out, they are taken to. */
+bool rtr_diff_wants_unrecorded(const rtr_diff_desc *desc, const rtr_column_info *memory, const rtr_trace *trace);
+/* Whether a signal has check values of memory that may differ only where the comparison is not to look. */
+bool rtr_diff_doubts_check(const rtr_comparison *comparison, const char *signal);
+
 /* A signal or event column of each trace. */
 bool rtr_diff_pair(rtr_comparison *comparison, const rtr_column columns[2], rtr_column_divergence *found);
 bool rtr_diff_columns(rtr_comparison *comparison);

@@ -14,6 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Pieces of memory up to this size are compared whole, since a trace may have thousands. */
+enum { SMALL_OVERLAP = 1024 };
+
 typedef enum comparison {
     NOT_COMPARED,
     MEMORY,
@@ -47,6 +50,7 @@ typedef struct pairing {
     bool events_differ;
 
     rtr_memory_check memory_check;
+    bool takes_in_ignored; /* so a check value that differs proves nothing */
     uint64_t events_hash;
     rtr_running_reader running;
     rtr_recent_hashes recent;
@@ -58,6 +62,7 @@ struct rtr_verifier {
     const rtr_choice *choice;
     bool started;
     bool has_gap;
+    const char *doubted_check;
     rtr_event_chunk lines;
     size_t count;
     pairing pairs[]; /* by the trace's column */
@@ -158,14 +163,15 @@ static bool pair_memory(rtr_verifier *verifier, const rtr_column_info *info, pai
 
 static comparison find_partner(const rtr_header *live, const rtr_column_info *recorded, rtr_column *column)
 {
+    if (rtr_header_find_column(live, recorded->name, column) && live->columns.items[*column].kind == recorded->kind &&
+        !live->columns.items[*column].clock)
+        return recorded->kind == RTR_COLUMN_SIGNAL ? SIGNAL : EVENTS;
     for (*column = 0; *column < live->columns.count; ++*column) {
         const rtr_column_info *info = &live->columns.items[*column];
         size_t length = strlen(info->name);
         if (info->clock || strncmp(recorded->name, info->name, length) != 0)
             continue;
         const char *suffix = recorded->name + length;
-        if (!*suffix && info->kind == recorded->kind)
-            return info->kind == RTR_COLUMN_SIGNAL ? SIGNAL : EVENTS;
         if (strcmp(suffix, RTR_CHECK_SUFFIX) == 0 && recorded->kind == RTR_COLUMN_SIGNAL &&
             info->kind != RTR_COLUMN_SIGNAL)
             return info->kind == RTR_COLUMN_MEMORY ? CHECKED_MEMORY : CHECKED_EVENTS;
@@ -201,7 +207,15 @@ static bool pair_column(rtr_verifier *verifier, const rtr_column_info *info, pai
     }
     if (pair->how != CHECKED_MEMORY)
         return true;
-    pair->memory_check.bytes = calloc(live->columns.items[pair->live].size + 1, 1);
+    const rtr_diff_desc *chosen = &verifier->choice->desc;
+    const rtr_column_info *memory = &live->columns.items[pair->live];
+    for (const rtr_range *range = memory->ranges.items; range != RTR_ARRAY_END(memory->ranges); range++)
+        pair->takes_in_ignored |= rtr_diff_selection_meets(&chosen->ignored, range->address, range->size);
+    if (pair->takes_in_ignored && !rtr_diff_wants_unrecorded(chosen, memory, verifier->trace)) {
+        pair->how = NOT_COMPARED;
+        return true;
+    }
+    pair->memory_check.bytes = calloc(memory->size + 1, 1);
     return pair->memory_check.bytes != NULL;
 }
 
@@ -281,6 +295,10 @@ bool rtr_verifier_require_all(const rtr_verifier *verifier, rtr_error *error)
     for (const rtr_range *range = only->ranges.items; range != RTR_ARRAY_END(only->ranges); range++)
         if (!rtr_trace_knows(verifier->trace, range->address, range->size, &unknown))
             return rtr_trace_fail_unrecorded(verifier->trace, unknown, error);
+    if (verifier->doubted_check)
+        return rtr_fail(error, RTR_ERROR_UNRECORDED,
+                        "%s: cannot tell whether it replays: '%s' differs, perhaps only by the ignored addresses",
+                        verifier->trace->name, verifier->doubted_check);
     if (verifier->has_gap)
         return rtr_fail(error, RTR_ERROR_UNRECORDED,
                         "%s: cannot tell whether it replays: this core lacks part of what was recorded",
@@ -321,6 +339,10 @@ static bool follow_memory(const rtr_verifier *verifier, pairing *pair, uint64_t 
         overlap both = pair->overlaps.items[piece];
         const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
         const uint8_t *actual = rtr_writer_memory(verifier->writer, both.live) + both.live_offset;
+        if (both.size <= SMALL_OVERLAP) {
+            suspect |= memcmp(expected, actual, both.size) != 0;
+            continue;
+        }
         for (size_t i = 0; i < count; i++) {
             uint32_t place = offsets[i] - both.recorded_offset;
             suspect |= place < both.size && expected[place] != actual[place];
@@ -339,7 +361,7 @@ static void check_rows(pairing *pair, const rtr_record *record)
         overlap both = pair->overlaps.items[piece];
         const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
         rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
-        while (both.live == record->column && rtr_scan_next(&scan, &offset, &value)) {
+        while (both.live == record->column && both.size > SMALL_OVERLAP && rtr_scan_next(&scan, &offset, &value)) {
             uint64_t place = offset - both.live_offset;
             pair->suspect |= place < both.size && expected[place] != value;
         }
@@ -467,7 +489,9 @@ static bool conclude_signal(rtr_verifier *verifier, rtr_column column, rtr_desyn
     pair->events_hash = 0;
     if (!rtr_lookahead_reach(&pair->ahead, desync->frame, error))
         return false;
-    if (pair->ahead.value != actual)
+    if (pair->ahead.value != actual && pair->takes_in_ignored)
+        verifier->doubted_check = rtr_trace_column_name(verifier->trace, column);
+    else if (pair->ahead.value != actual)
         report(desync, (rtr_mismatch){.column = column, .expected = pair->ahead.value, .actual = actual});
     return true;
 }
@@ -501,11 +525,16 @@ static void report_running(rtr_desync *desync, rtr_column column, const rtr_runn
     report(desync, mismatch);
 }
 
-static bool check_running(pairing *pair, rtr_column column, uint64_t frame, rtr_desync *desync, rtr_error *error)
+static bool check_running(rtr_verifier *verifier, rtr_column column, uint64_t frame, rtr_desync *desync,
+                          rtr_error *error)
 {
+    pairing *pair = &verifier->pairs[column];
     while (pair->running.more && pair->running.next.last <= frame) {
         rtr_running_hash live = pair->running.next;
-        if (rtr_running_hash_compute(&live, &pair->recent) && live.value != pair->running.next.value)
+        bool differs = rtr_running_hash_compute(&live, &pair->recent) && live.value != pair->running.next.value;
+        if (differs && pair->takes_in_ignored)
+            verifier->doubted_check = rtr_trace_column_name(verifier->trace, column);
+        else if (differs)
             report_running(desync, column, &pair->running.next, live);
         if (!rtr_running_reader_pass(&pair->running, error))
             return false;
@@ -537,7 +566,7 @@ bool rtr_verifier_check(rtr_verifier *verifier, rtr_desync *desync, rtr_error *e
         if (!conclude(verifier, column, desync, error))
             return false;
     for (rtr_column column = 0; column < verifier->count; column++)
-        if (!check_running(&verifier->pairs[column], column, frame, desync, error))
+        if (!check_running(verifier, column, frame, desync, error))
             return false;
     return true;
 }

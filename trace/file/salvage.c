@@ -146,7 +146,7 @@ static bool keep_sound_columns(salvage *work, rtr_error *error)
         rtr_warn(work->report, "%s: column '%s' is left out", damaged->name, rtr_trace_column_name(damaged, i));
     }
     rtr_writer *writer = NULL;
-    rtr_copy_desc desc = {rtr_trace_first_frame(damaged), rtr_trace_last_frame(damaged), modes};
+    rtr_copy_desc desc = {rtr_trace_first_frame(damaged), rtr_trace_last_frame(damaged), .modes = modes};
     bool ok = rtr_writer_create_memory(damaged->name, RTR_EFFORT_SMALL, &writer, error) &&
               rtr_trace_copy(damaged, &desc, writer, error);
     if (!ok)

@@ -64,17 +64,12 @@ bool rtr_check_name(const char *what, const char *name, rtr_error *error)
     return rtr_text_is_utf8(name, length) || rtr_fail(error, RTR_ERROR_INVALID, "a %s's name is not UTF-8", what);
 }
 
-static uint64_t range_end(rtr_range range)
-{
-    return (uint64_t)range.address + range.size;
-}
-
 static bool ranges_overlap(const rtr_column_info *a, const rtr_column_info *b)
 {
     for (size_t i = 0, j = 0; i < a->ranges.count && j < b->ranges.count;) {
-        if (range_end(a->ranges.items[i]) <= b->ranges.items[j].address)
+        if (rtr_range_end(a->ranges.items[i]) <= b->ranges.items[j].address)
             i++;
-        else if (range_end(b->ranges.items[j]) <= a->ranges.items[i].address)
+        else if (rtr_range_end(b->ranges.items[j]) <= a->ranges.items[i].address)
             j++;
         else
             return true;
@@ -88,10 +83,10 @@ static bool measure_memory(const rtr_header *header, rtr_column_info *column, rt
     uint64_t end = 0;
     for (size_t i = 0; i < column->ranges.count; i++) {
         rtr_range range = column->ranges.items[i];
-        if (!range.size || range.address < end || range_end(range) > (uint64_t)UINT32_MAX + 1)
+        if (!range.size || range.address < end || rtr_range_end(range) > (uint64_t)UINT32_MAX + 1)
             return rtr_fail(error, RTR_ERROR_INVALID, "the range at 0x%x is empty, out of order or past 32 bits",
                             range.address);
-        end = range_end(range);
+        end = rtr_range_end(range);
         size += range.size;
     }
     uint64_t total = size;

@@ -3,6 +3,7 @@
 #define RTR_TRACE_MODEL_HEADER_H
 
 #include "trace/model/map.h"
+#include "trace/model/ranges.h"
 
 #include <retrace/trace.h>
 
@@ -28,11 +29,6 @@ enum rtr_column_flags {
     RTR_COLUMN_LOG = 4,
 };
 
-typedef struct rtr_range {
-    uint32_t address;
-    uint32_t size;
-} rtr_range;
-
 typedef struct rtr_column_info {
     char *name;
     rtr_column_kind kind;
@@ -43,7 +39,7 @@ typedef struct rtr_column_info {
     rtr_column stream; /* the stream's first column, which holds the chunks; any other column names itself */
 
     /* Memory: rising ranges whose bytes, laid end to end, are cut into groups. */
-    RTR_ARRAY(rtr_range) ranges;
+    rtr_ranges ranges;
     uint32_t size;
     uint32_t group_size;
 } rtr_column_info;

@@ -18,6 +18,7 @@
 #define RTR_NAME_SCREENSHOT "screenshot" /* a PNG of the picture at its frame */
 #define RTR_NAME_KEYFRAME "keyframe"     /* a savestate of the machine after its frame */
 #define RTR_NAME_LOAD "load"             /* a state was loaded just before its frame ran; holds the state if known */
+#define RTR_NAME_LEAD_IN "lead_in"       /* on the first frame, in place of a keyframe: see replay/lead_in.h */
 #define RTR_NAME_SAVE "save"             /* on the first frame: the battery that the machine was switched on with */
 #define RTR_NAME_POKE "poke"             /* text: see trace/query/poke.h */
 #define RTR_NAME_LOAD_SAVED "load.saved" /* with a load of this run's own state: the frame it is from, in decimal */
@@ -42,6 +43,7 @@
 #define RTR_KEY_START_SAVE "start.save"   /* a hash of the battery that the run began with */
 #define RTR_KEY_START_STATE "start.state" /* a hash of the savestate that was loaded before frame 0 */
 #define RTR_KEY_KIND "kind"               /* set when the trace is less than the run it came from */
+#define RTR_KEY_LEFT_OUT "left_out"       /* the addresses that the recording has only check values of */
 #define RTR_KEY_UNFINISHED "unfinished"   /* the last frame, where a crash or damage ended it and not its recorder */
 
 /* Followed by the name of an RTR_COLUMN_UNRESTORED signal: the frame from which it matches, in a run from the keyframe

@@ -12,6 +12,8 @@ static const char *opaque_kind(const char *column)
 {
     if (strcmp(column, RTR_NAME_KEYFRAME) == 0 || strcmp(column, RTR_NAME_LOAD) == 0)
         return "a savestate";
+    if (strcmp(column, RTR_NAME_LEAD_IN) == 0)
+        return "a trace";
     if (strcmp(column, RTR_NAME_SAVE) == 0)
         return "a save";
     return strcmp(column, RTR_NAME_SCREENSHOT) == 0 ? "a PNG" : NULL;

@@ -113,7 +113,7 @@ const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t
     return text;
 }
 
-static const rtr_symbol *symbol_at(const rtr_trace *trace, uint32_t address)
+const rtr_symbol *rtr_trace_symbol_at(const rtr_trace *trace, uint32_t address)
 {
     if (!find_named_address(trace, &address, 1))
         return NULL;
@@ -123,7 +123,7 @@ static const rtr_symbol *symbol_at(const rtr_trace *trace, uint32_t address)
 const char *rtr_trace_name_range(const rtr_trace *trace, rtr_range range, char text[RTR_NAME_TEXT])
 {
     uint32_t last = range.address + range.size - 1;
-    if (symbol_at(trace, range.address) == symbol_at(trace, last))
+    if (rtr_trace_symbol_at(trace, range.address) == rtr_trace_symbol_at(trace, last))
         return rtr_trace_name_at(trace, range.address, range.size, text);
     char names[2][RTR_NAME_TEXT];
     snprintf(text, RTR_NAME_TEXT, "%s..%s", rtr_trace_name_at(trace, range.address, 1, names[0]),

@@ -20,6 +20,8 @@ const rtr_symbols *rtr_trace_symbols(const rtr_trace *trace);
 /* Whether a variable in recorded memory has this name. */
 bool rtr_trace_has_variable(const rtr_trace *trace, const char *name);
 
+/* What holds the byte at any address of the trace, or NULL. */
+const rtr_symbol *rtr_trace_symbol_at(const rtr_trace *trace, uint32_t address);
 /* The name of so many bytes at any address of the trace, such as "enemies[2].x", or "" when they have none. */
 const char *rtr_trace_name_at(const rtr_trace *trace, uint32_t address, uint32_t size, char text[RTR_NAME_TEXT]);
 

@@ -19,12 +19,18 @@ rtr_trace_kind rtr_trace_kind_of(const rtr_trace *trace)
     bool has_state = rtr_trace_property(trace, RTR_KEY_START_STATE);
     bool has_save = rtr_trace_property(trace, RTR_KEY_START_SAVE);
     bool is_stripped = rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED);
+    if (is_stripped && rtr_trace_range_count(trace))
+        return (rtr_trace_kind){RTR_KIND_STRIPPED, has_state || has_save
+                                                       ? "inputs, check values, its start and the memory that was kept"
+                                                       : "inputs, check values and the memory that was kept"};
     if (is_stripped && (has_state || has_save))
         return (rtr_trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory but its start"};
     if (is_stripped)
         return (rtr_trace_kind){RTR_KIND_STRIPPED, "inputs and check values, with no game memory"};
     if (!rtr_trace_property(trace, RTR_KEY_CORE_NAME) || !rtr_trace_property(trace, RTR_KEY_CONTENT_HASH))
         return (rtr_trace_kind){"data", "it can be read and compared, but not replayed"};
+    if (rtr_trace_property(trace, RTR_KEY_LEFT_OUT))
+        return (rtr_trace_kind){"partial", "a run with check values in place of some game memory, and no keyframes"};
     if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT))
         return (rtr_trace_kind){RTR_KIND_CUT, "a span of a longer run, with game memory"};
     if (rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))

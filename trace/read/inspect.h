@@ -76,6 +76,12 @@ typedef struct rtr_place {
 
 /* A recorded address costs one binary search. There is nothing past 32 bits. */
 rtr_place rtr_trace_locate(const rtr_trace *trace, rtr_space space, uint64_t address);
+/* The signal NAME.check, which a trace has when it lacks some or all of the column NAME. */
+bool rtr_trace_find_check(const rtr_trace *trace, const char *name, rtr_column *check);
+/* Whether it has check values in place of some memory. Such a trace has no keyframes either. */
+bool rtr_trace_leaves_memory_out(const rtr_trace *trace);
+/* Replaces the list with all that was recorded. False when memory runs out. */
+bool rtr_trace_list_recorded(const rtr_trace *trace, rtr_ranges *recorded);
 bool rtr_trace_assumes_zero(const rtr_trace *trace);
 /* Sets RTR_ERROR_UNRECORDED, with the address and what the map knows of why. */
 bool rtr_trace_fail_unrecorded(const rtr_trace *trace, uint64_t address, rtr_error *error);

@@ -1,4 +1,5 @@
 /* What a trace has at an address: recorded bytes, no memory, or something that it cannot tell. */
+#include "trace/model/memory_check.h"
 #include "trace/model/names.h"
 #include "trace/read/absence.h"
 #include "trace/read/source.h"
@@ -158,13 +159,50 @@ bool rtr_trace_knows(const rtr_trace *trace, uint32_t address, size_t size, uint
     return false;
 }
 
+bool rtr_trace_find_check(const rtr_trace *trace, const char *name, rtr_column *check)
+{
+    char check_name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
+    snprintf(check_name, sizeof check_name, "%s" RTR_CHECK_SUFFIX, name);
+    if (!rtr_trace_find_column(trace, check_name, check))
+        return false;
+    const rtr_column_info *info = &trace->header.columns.items[*check];
+    return info->kind == RTR_COLUMN_SIGNAL && !info->clock;
+}
+
+bool rtr_trace_leaves_memory_out(const rtr_trace *trace)
+{
+    return rtr_trace_property(trace, RTR_KEY_LEFT_OUT) || rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED);
+}
+
+bool rtr_trace_list_recorded(const rtr_trace *trace, rtr_ranges *recorded)
+{
+    recorded->count = 0;
+    for (const rtr_extent *extent = trace->extents.items; extent != RTR_ARRAY_END(trace->extents); extent++)
+        if (!RTR_ARRAY_PUSH(*recorded, (rtr_range){extent->address, extent->size}))
+            return false;
+    return true;
+}
+
+static bool was_left_out(const rtr_trace *trace, uint32_t address)
+{
+    const char *list = rtr_trace_property(trace, RTR_KEY_LEFT_OUT);
+    for (char *end; list; list = *end == ',' ? end + 1 : NULL) {
+        uint64_t first = strtoull(list, &end, 16);
+        if (*end == '-' && address <= strtoull(end + 1, &end, 16) && address >= first)
+            return true;
+    }
+    return false;
+}
+
 static void describe_absence(const rtr_trace *trace, rtr_place place, char *text, size_t size)
 {
     const rtr_map *map = &trace->header.map;
     if (place.kind == RTR_PLACE_NOTHING && *map->console)
         snprintf(text, size, ": the %s has no memory there", map->title);
     else if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
-        snprintf(text, size, ": the trace is stripped of memory");
+        snprintf(text, size, ": the trace is stripped of %s", trace->extents.count ? "it" : "memory");
+    else if (was_left_out(trace, place.address))
+        snprintf(text, size, ": it was left out, and a replay can record it");
     else if (place.area && place.area->kind == RTR_AREA_MISSING)
         snprintf(text, size, ": %s", place.area->name);
     else if (place.area)

@@ -1,11 +1,11 @@
 #include "trace/write/copy.h"
 
-#include "trace/base/file.h"
 #include "trace/base/hash.h"
 #include "trace/codec/events.h"
 #include "trace/model/memory_check.h"
 #include "trace/read/inspect.h"
 #include "trace/read/playhead.h"
+#include "trace/write/partial_memory.h"
 
 #include <stdlib.h>
 
@@ -15,36 +15,37 @@ typedef struct column_copy {
     rtr_column made;
     rtr_lookahead ahead;
     rtr_playhead *playhead;
-    rtr_memory_check check;
+    rtr_partial_memory *partial;
 } column_copy;
 
-static bool open_check(column_copy *copy, rtr_writer *writer, rtr_error *error)
-{
-    char *name = rtr_format("%s" RTR_CHECK_SUFFIX, copy->info->name);
-    if (!name)
-        return rtr_fail_memory(error);
-    copy->made = rtr_writer_add_check(writer, name, 0);
-    free(name);
-    if (!copy->playhead)
-        return true;
-    copy->check.bytes = calloc(copy->info->size + 1, 1);
-    if (!copy->check.bytes)
-        return rtr_fail_memory(error);
-    for (uint32_t i = 0; i < copy->info->size; i++)
-        rtr_memory_check_put(&copy->check, i, rtr_playhead_bytes(copy->playhead)[i]);
-    return true;
-}
-
-static bool open_column(rtr_trace *trace, rtr_column column, uint64_t frame, column_copy *copy, rtr_writer *writer,
-                        rtr_error *error)
+static bool open_check(const rtr_trace *trace, const rtr_copy_desc *desc, column_copy *copy, rtr_writer *writer,
+                       rtr_error *error)
 {
     const rtr_column_info *info = copy->info;
+    if (info->kind != RTR_COLUMN_MEMORY) {
+        char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
+        snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
+        copy->made = rtr_writer_add_check(writer, name, info->flags & ~(unsigned)RTR_COLUMN_LOG);
+        return true;
+    }
+    bool needs_check = !rtr_trace_find_check(trace, info->name, &(rtr_column){0}) && !(info->flags & RTR_COLUMN_ASIDE);
+    rtr_partial_desc partial = {info->name, info->flags, &info->ranges, desc->kept ? desc->kept : &(rtr_ranges){0},
+                                needs_check};
+    rtr_partial_memory_claim(writer, info->name, &info->ranges);
+    return rtr_partial_memory_open(writer, &partial, &copy->partial, error);
+}
+
+static bool open_column(rtr_trace *trace, rtr_column column, const rtr_copy_desc *desc, column_copy *copy,
+                        rtr_writer *writer, rtr_error *error)
+{
+    const rtr_column_info *info = copy->info;
+    uint64_t frame = desc->from;
     bool opened = info->kind == RTR_COLUMN_MEMORY ? rtr_playhead_open(trace, column, frame, &copy->playhead, error)
                                                   : rtr_lookahead_open(&copy->ahead, trace, column, frame, error);
     if (!opened)
         return false;
     if (copy->mode == RTR_COPY_CHECK)
-        return open_check(copy, writer, error);
+        return open_check(trace, desc, copy, writer, error);
     if (info->kind == RTR_COLUMN_MEMORY)
         copy->made = rtr_writer_add_ranges(writer, info->name, info->ranges.items, info->ranges.count,
                                            rtr_playhead_bytes(copy->playhead));
@@ -52,20 +53,20 @@ static bool open_column(rtr_trace *trace, rtr_column column, uint64_t frame, col
         copy->made = rtr_writer_add_signal(writer, info->name);
     else
         copy->made = rtr_writer_add_events(writer, info->name);
+    rtr_writer_flag(writer, copy->made, info->flags);
     return true;
 }
 
-static bool copy_memory(column_copy *copy, uint64_t frame, bool first, rtr_writer *writer, rtr_error *error)
+static bool copy_memory(column_copy *copy, uint64_t frame, bool first, rtr_error *error)
 {
     const uint32_t *offsets = NULL;
     size_t count = 0;
     if (!first && !rtr_playhead_advance(copy->playhead, frame, &offsets, &count, error))
         return false;
-    if (copy->mode != RTR_COPY_CHECK)
-        return true;
-    for (size_t i = 0; i < count; i++)
-        rtr_memory_check_put(&copy->check, offsets[i], rtr_playhead_bytes(copy->playhead)[offsets[i]]);
-    rtr_writer_set_check(writer, copy->made, rtr_memory_check_hash(&copy->check));
+    if (copy->partial && first)
+        rtr_partial_memory_scan(copy->partial, rtr_playhead_bytes(copy->playhead), NULL);
+    else if (copy->partial)
+        rtr_partial_memory_change(copy->partial, rtr_playhead_bytes(copy->playhead), offsets, count);
     return true;
 }
 
@@ -122,7 +123,7 @@ static bool copy_frames(column_copy *copies, size_t count, const rtr_copy_desc *
         for (column_copy *copy = copies; copy < copies + count; copy++) {
             if (copy->mode == RTR_COPY_NOTHING)
                 continue;
-            if (!(copy->playhead ? copy_memory(copy, frame, frame == desc->from, writer, error)
+            if (!(copy->playhead ? copy_memory(copy, frame, frame == desc->from, error)
                                  : copy_stops(copy, frame, writer, error)))
                 return false;
             uint64_t own = rtr_lookahead_time(&copy->ahead);
@@ -159,15 +160,26 @@ bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *wri
             copy->mode = RTR_COPY_NOTHING;
         if (copy->mode == RTR_COPY_NOTHING)
             continue;
-        ok = open_column(trace, column, desc->from, copy, writer, error);
-        rtr_writer_flag(writer, copy->made, copy->info->flags);
+        ok = open_column(trace, column, desc, copy, writer, error);
     }
     ok = ok && copy_frames(copies, header->columns.count, desc, writer, error);
     for (size_t i = 0; i < header->columns.count; i++) {
         rtr_cursor_close(copies[i].ahead.cursor);
         rtr_playhead_close(copies[i].playhead);
-        free(copies[i].check.bytes);
+        rtr_partial_memory_close(copies[i].partial);
     }
     free(copies);
     return ok;
+}
+
+bool rtr_trace_copy_to_memory(rtr_trace *trace, const rtr_copy_desc *desc, rtr_effort effort, rtr_trace **copy,
+                              rtr_error *error)
+{
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory(rtr_trace_name(trace), effort, &writer, error))
+        return false;
+    if (rtr_trace_copy(trace, desc, writer, error))
+        return rtr_writer_finish_memory(writer, copy, error);
+    rtr_writer_abandon(writer);
+    return false;
 }

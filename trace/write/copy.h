@@ -15,11 +15,14 @@ typedef struct rtr_copy_desc {
     uint64_t from;
     uint64_t to;
     const rtr_copy_mode *modes; /* one for each column; NULL copies them all whole */
+    const rtr_ranges *kept;     /* tidy: addresses that stay beside their column's check values; may be NULL */
 } rtr_copy_desc;
 
 /* Copies the properties, the span's markers and the columns that are timed in frames, to a writer with no frames yet.
  * What the caller has already emitted goes into the first frame. Every frame is ended. */
 bool rtr_trace_copy(rtr_trace *trace, const rtr_copy_desc *desc, rtr_writer *writer, rtr_error *error);
+bool rtr_trace_copy_to_memory(rtr_trace *trace, const rtr_copy_desc *desc, rtr_effort effort, rtr_trace **copy,
+                              rtr_error *error);
 /* Emits the events of the writer's frame in progress, and passes them. */
 bool rtr_copy_events(rtr_lookahead *ahead, rtr_writer *writer, rtr_column column, rtr_error *error);
 /* A frame's check value for events comes from 0, by taking in the stored body and the size of each event. */

@@ -6,11 +6,12 @@
 
 extern const cli_command cli_retroarch_command;
 
-enum { KEY_TRACES = CLI_OWN_KEY, KEY_INTO };
+enum { KEY_TRACES = CLI_OWN_KEY, KEY_INTO, KEY_LEAVE_OUT };
 
 static const cli_option options[] = {
     {"traces", KEY_TRACES, "DIR", "Where the traces go (default: ~/.local/share/retrace/traces)"},
     {"into", KEY_INTO, "DIR", "Where the wrapper goes (default: ~/.local/share/retrace/wrappers)"},
+    {"leave-out", KEY_LEAVE_OUT, "RANGES", "Record only check values of this memory, and no keyframes"},
     {0},
 };
 
@@ -19,6 +20,10 @@ static void parse(int key, char *argument, const cli_parser *parser)
     wrapper_order *order = parser->input;
     if (key == KEY_TRACES)
         order->traces = argument;
+    else if (key == KEY_LEAVE_OUT && order->leave_out)
+        cli_refuse(parser, "give --leave-out once, with commas between its ranges");
+    else if (key == KEY_LEAVE_OUT)
+        order->leave_out = argument;
     else if (key == KEY_INTO)
         order->folder = argument;
 }

@@ -40,6 +40,8 @@ void cli_record_parse(int key, char *argument, const cli_parser *parser)
         own->desc.save = argument;
     else if (key == CLI_KEY_STATE)
         own->desc.state = argument;
+    else if (key == CLI_KEY_LEAVE_OUT)
+        cli_add_to_list(parser, &own->leave_out, argument);
     else if (key == CLI_KEY_BUS)
         own->bus = true;
     else if (key == CLI_KEY_OTHER_CONTENT)
@@ -55,6 +57,7 @@ static bool describe(cli_call *call, const cli_record_options *own, rtr_record_d
     call->bus = own->bus;
     *desc = own->desc;
     desc->symbols = call->symbols;
+    desc->leave_out = (const char *)own->leave_out.data;
     /* They are the content's, and a trace to branch from may be of another build. */
     call->symbols = NULL;
     desc->machine = cli_replay_desc(call).machine;
@@ -146,7 +149,7 @@ static int drive(cli_call *call, rtr_recording *recording, rtr_writer *writer, c
     return ending.status == RTR_MACHINE_FAULTED ? CLI_DIFFERENT : CLI_OK;
 }
 
-int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver)
+int cli_record(cli_call *call, cli_record_options *own, cli_record_driver driver)
 {
     rtr_record_desc desc;
     rtr_recording recording = {0};
@@ -163,6 +166,7 @@ int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver 
         rtr_writer_abandon(writer);
     }
     rtr_trace_close(desc.origin);
+    rtr_buffer_free(&own->leave_out);
     return status;
 }
 

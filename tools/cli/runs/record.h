@@ -14,6 +14,7 @@ enum {
     CLI_KEY_SAVE,
     CLI_KEY_STATE,
     CLI_KEY_BUS,
+    CLI_KEY_LEAVE_OUT,
     CLI_KEY_OTHER_CONTENT,
     CLI_KEY_OTHER_SAVESTATES,
     CLI_RECORD_OWN_KEY
@@ -30,6 +31,7 @@ enum {
     {"from", CLI_KEY_FROM, "TRACE", "Branch from this trace's state at --at (default: its last frame)"}, \
     {"other-content", CLI_KEY_OTHER_CONTENT, NULL, "With --from or --movie, allow content with another hash"}, \
     {"other-savestates", CLI_KEY_OTHER_SAVESTATES, NULL, "Let a rebuilt cartridge load the old savestates"}, \
+    {"leave-out", CLI_KEY_LEAVE_OUT, "RANGES", "Record only check values of this memory, and no keyframes"}, \
     {"bus", CLI_KEY_BUS, NULL, "Record every bus cycle (6502)"}
 /* clang-format on */
 
@@ -37,6 +39,7 @@ typedef struct cli_record_options {
     rtr_record_desc desc;
     const char *from;
     bool bus;
+    rtr_buffer leave_out; /* the lists of every --leave-out, joined; cli_record frees it */
 } cli_record_options;
 
 /* parser->input is a cli_record_options, or begins with one. */
@@ -50,6 +53,6 @@ typedef struct cli_record_driver {
 } cli_record_driver;
 
 /* Starts the machine, has the driver run it, seals the trace and reports. Gives the status for cli_finish. */
-int cli_record(cli_call *call, const cli_record_options *own, cli_record_driver driver);
+int cli_record(cli_call *call, cli_record_options *own, cli_record_driver driver);
 
 #endif

@@ -1,5 +1,6 @@
 #include "replay/game_hash/game_hash.h"
 #include "tools/cli/cli.h"
+#include "trace/query/costs.h"
 #include "trace/query/poke.h"
 #include "trace/query/summary.h"
 #include "trace/read/settings.h"
@@ -44,6 +45,32 @@ static void print_column(const rtr_trace *trace, rtr_column column)
     if (info->clock && rtr_trace_column_span(trace, column, &first, &last))
         printf("  %ss %" PRIu64 " to %" PRIu64, info->clock, first, last);
     putchar('\n');
+}
+
+static void print_costs(const rtr_costs *costs)
+{
+    if (costs->count)
+        printf("\n%-23s %10s %6s\n", "costliest addresses", "bytes", "share");
+    for (const rtr_cost *cost = costs->ranges; cost < costs->ranges + costs->count; cost++) {
+        char range[RTR_RANGE_TEXT];
+        printf("  %-21s %10" PRIu64 " %5.1f%%  %s\n", rtr_range_text(cost->range, range), cost->bytes,
+               100 * (double)cost->bytes / (double)costs->total, cost->name);
+    }
+    if (costs->count)
+        puts("  `record --leave-out` takes these ranges, with commas between");
+}
+
+static json_t *costs_json(const rtr_costs *costs)
+{
+    json_t *list = json_array();
+    for (const rtr_cost *cost = costs->ranges; cost < costs->ranges + costs->count; cost++) {
+        char range[RTR_RANGE_TEXT];
+        json_array_append_new(list, json_pack("{s:s, s:I, s:I, s:I, s:o}", "range", rtr_range_text(cost->range, range),
+                                              "address", (json_int_t)cost->range.address, "size",
+                                              (json_int_t)cost->range.size, "bytes", (json_int_t)cost->bytes, "name",
+                                              rtr_json_string(cost->name)));
+    }
+    return list;
 }
 
 static void print_coverage(const rtr_trace *trace, const rtr_area *area)
@@ -159,7 +186,7 @@ static json_t *info_json(const rtr_trace *trace)
 }
 
 static void print_info(const rtr_trace *trace, const json_t *disc_changes, const rtr_poke_lines *pokes,
-                       json_t *settings)
+                       json_t *settings, const rtr_costs *costs)
 {
     const rtr_header *header = rtr_trace_header(trace);
     print_frames(trace);
@@ -183,6 +210,7 @@ static void print_info(const rtr_trace *trace, const json_t *disc_changes, const
     printf("\n%-22s %-6s %10s\n", "columns", "kind", "bytes");
     for (rtr_column i = 0; i < header->columns.count; i++)
         print_column(trace, i);
+    print_costs(costs);
     print_map(trace);
 }
 
@@ -200,14 +228,20 @@ static int run(int argc, char **argv)
     json_t *settings = json_array();
     if (!rtr_trace_list_settings(trace, settings, &damage))
         rtr_warn(cli_warnings, "%s", damage.message);
+    rtr_costs costs;
+    if (!rtr_trace_costs(trace, rtr_trace_first_frame(trace), &costs, &damage)) {
+        rtr_warn(cli_warnings, "%s", damage.message);
+        costs.count = 0;
+    }
     if (call.json) {
         json_t *summary = info_json(trace);
         json_object_set(summary, "disc_changes", disc_changes);
         json_object_set_new(summary, "pokes", pokes_json(&pokes));
         json_object_set(summary, "settings", settings);
+        json_object_set_new(summary, "costliest", costs_json(&costs));
         cli_print_json(summary);
     } else {
-        print_info(trace, disc_changes, &pokes, settings);
+        print_info(trace, disc_changes, &pokes, settings, &costs);
     }
     free(pokes.items);
     json_decref(settings);
@@ -218,10 +252,10 @@ static int run(int argc, char **argv)
 
 const cli_command cli_info_command = {
     .name = "info",
-    .summary = "Show a trace's frames, properties, markers, pokes, columns and address map",
+    .summary = "Show a trace's frames, properties, markers, columns, costliest addresses and map",
     .operands = "TRACE",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_JSON,
+    .shared = CLI_SYMBOLS | CLI_JSON,
     .run = run,
 };

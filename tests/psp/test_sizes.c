@@ -1,0 +1,31 @@
+/* A program that fills its trace, and what can be done about it. */
+#include "tests/psp/guests.h"
+#include "trace/base/file.h"
+
+#include <stdlib.h>
+
+Test(psp_sizes, the_costliest_variable_is_named_and_can_be_left_out_by_name)
+{
+    const char *program = psp_guest("noisy", "noisy.elf");
+    retrace_gives(0, "record", program, "--frames", "20", "-o", "run.rtr");
+    json_t *info = parse_json(retrace_gives(0, "info", "run.rtr", "--json").out);
+    const json_t *costliest = json_array_get(json_object_get(info, "costliest"), 0);
+    assert_contains(json_string_value(json_object_get(costliest, "name")), "canvas");
+    retrace_gives(0, "record", program, "--frames", "20", "--leave-out", "canvas", "-o", "small.rtr");
+    cr_assert_lt(20 * rtr_file_status_of(scratch_path("small.rtr")).size,
+                 rtr_file_status_of(scratch_path("run.rtr")).size);
+    retrace_gives(0, "replay", "small.rtr", "-o", "whole.rtr");
+    assert_same_files("run.rtr", "whole.rtr");
+}
+
+Test(psp_sizes, play_says_when_the_recording_grows_fast)
+{
+    if (!rtr_file_exists(build_path("retrace-play")))
+        cr_skip_test("the player was not built");
+    setenv("SDL_VIDEODRIVER", "dummy", true);
+    setenv("SDL_AUDIODRIVER", "dummy", true);
+    run_result run = retrace_gives(0, "play", psp_guest("noisy", "noisy.elf"), "--frames", "245", "-o", "run.rtr");
+    assert_contains(run.err, "MB a minute");
+    assert_contains(run.err, "canvas");
+    assert_contains(run.err, "--leave-out 0x80");
+}
