@@ -4,8 +4,10 @@
 #include "tests/replay/zip_file.h"
 #include "trace/base/file.h"
 #include "trace/read/inspect.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool save(const char *folder, const char *target, const char *name, const uint8_t *bytes, size_t size)
 {
@@ -39,6 +41,27 @@ static bool write_parts(const char *folder, const char *path)
         size_t start = bytes.size > fuzz_psp_memory_end() ? fuzz_psp_memory_end() : 0;
         ok = save(folder, "savestates", path, bytes.data + start, bytes.size - start);
     }
+    rtr_buffer_free(&bytes);
+    rtr_trace_close(trace);
+    return ok;
+}
+
+static bool write_log(const char *folder)
+{
+    static const char *const lines[] = {"open(8804000, 1) waits", "open returns 3 to 104", "open(8804010, 1) waits"};
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory("log", RTR_EFFORT_QUICK, &writer, &fuzz_error))
+        return false;
+    rtr_column calls = rtr_writer_add_events(writer, "calls");
+    rtr_writer_flag(writer, calls, RTR_COLUMN_LOG);
+    for (size_t i = 0; i < RTR_COUNT(lines); i++) {
+        rtr_writer_emit(writer, calls, lines[i], strlen(lines[i]));
+        rtr_writer_end_frame(writer, &fuzz_error);
+    }
+    rtr_trace *trace = NULL;
+    rtr_buffer bytes = {0};
+    bool ok = rtr_writer_finish_memory(writer, &trace, &fuzz_error) && fuzz_unseal(trace, &bytes) &&
+              save(folder, "traces", "calls", bytes.data, bytes.size);
     rtr_buffer_free(&bytes);
     rtr_trace_close(trace);
     return ok;
@@ -80,7 +103,7 @@ int main(int argc, char **argv)
     char folder[FILENAME_MAX];
     snprintf(folder, sizeof folder, "%s/", argv[1]);
     fuzz_use_folder(folder);
-    if (!write_nes_seeds(argv[1])) {
+    if (!write_nes_seeds(argv[1]) || !write_log(argv[1])) {
         fprintf(stderr, "%s\n", fuzz_error.message);
         return 1;
     }

@@ -46,6 +46,7 @@ Test(leave_out, what_is_left_out_cannot_be_told_until_a_replay_makes_it_whole)
         assert_prints("20\n", "get", traces[i], "8");
         assert_contains(retrace_gives(2, "get", traces[i], "8:u32").err, i ? "stripped" : "left out");
         retrace_gives(2, "search", traces[i], "--equals", "200=77");
+        retrace_gives(2, "search", traces[i], "--equals", "200=77", "--range", "ram");
         assert_contains(retrace_gives(0, "cheevos", "0xH20=0_0xH8=4", traces[i]).out, "unknown");
         assert_no_keyframe(traces[i]);
         assert_prints("frames 4000 to 4999 replay as recorded\n", "replay", traces[i], "--at", "4000");
@@ -150,6 +151,7 @@ Test(keep, a_set_keeps_all_that_it_reads_and_no_more)
                   "0x41");
     cr_assert_str_empty(retrace_gives(0, "cheevos", "1-User.txt", "kept.rtr").err);
     retrace_gives(2, "get", "kept.rtr", "0x101");
+    retrace_gives(2, "dump", "kept.rtr", "--range", "ram");
     retrace_gives(2, "get", "kept.rtr", "0x810");
 }
 

@@ -233,8 +233,8 @@ Test(diff, a_frame_whose_check_value_is_equal_by_chance_is_found)
     rtr_writer *writer;
     rtr_trace *stripped;
     assert_ok(rtr_writer_create_memory("stripped", RTR_EFFORT_QUICK, &writer, &test_error));
-    assert_ok(
-        rtr_trace_copy(quiet, &(rtr_copy_desc){0, 199, .modes = (const rtr_copy_mode[]){RTR_COPY_CHECK}}, writer, &test_error));
+    assert_ok(rtr_trace_copy(quiet, &(rtr_copy_desc){0, 199, .modes = (const rtr_copy_mode[]){RTR_COPY_CHECK}}, writer,
+                             &test_error));
     assert_ok(rtr_writer_finish_memory(writer, &stripped, &test_error));
     static const uint64_t ends[] = {76, 77, 199};
     for (size_t i = 0; i < RTR_COUNT(ends); i++) {

@@ -148,13 +148,27 @@ static bool parse_range_end(const rtr_trace *trace, const char *range, const cha
     return !has_names && fail_range(trace, range, error);
 }
 
+/* A column that lacks some of its memory stands for all of it, as far as the map tells. */
+static rtr_range range_of_column(const rtr_trace *trace, const rtr_column_info *info)
+{
+    const rtr_map *map = &rtr_trace_header(trace)->map;
+    uint32_t first = rtr_column_address(info, 0);
+    uint32_t last = rtr_column_address(info, info->size - 1);
+    bool is_partial = rtr_trace_find_check(trace, info->name, &(rtr_column){0});
+    for (const rtr_area *area = map->areas.items; is_partial && area != RTR_ARRAY_END(map->areas); area++) {
+        if (!rtr_area_is_recordable(area) || strcmp(area->name, info->name) != 0)
+            continue;
+        first = RTR_MIN(first, area->address);
+        last = RTR_MAX(last, area->address + area->size - 1);
+    }
+    return (rtr_range){first, last - first + 1};
+}
+
 bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
 {
     rtr_column column;
     if (rtr_trace_find_column(trace, text, &column) && rtr_trace_header(trace)->columns.items[column].size) {
-        const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
-        range->address = rtr_column_address(info, 0);
-        range->size = rtr_column_address(info, info->size - 1) - range->address + 1;
+        *range = range_of_column(trace, &rtr_trace_header(trace)->columns.items[column]);
         return true;
     }
     size_t length = strcspn(text, "+-");

@@ -255,7 +255,10 @@ bool rtr_search_confirm_no_match(const rtr_trace *trace, rtr_error *error)
         rtr_trace_fail_unrecorded(trace, unknown, error);
         return rtr_fail_in(error, "no recorded address matches, but another may");
     }
-    return true;
+    if (!rtr_trace_leaves_memory_out(trace) || rtr_trace_assumes_zero(trace))
+        return true;
+    return rtr_fail(error, RTR_ERROR_UNRECORDED, "no recorded address matches, but another may: %s leaves memory out",
+                    rtr_trace_name(trace));
 }
 
 bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result *result, rtr_error *error)
@@ -269,7 +272,11 @@ bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result
         return search_recorded(&work, NULL, error) && (result->count || rtr_search_confirm_no_match(trace, error));
     if (!rtr_range_parse(trace, desc->range, &range, error))
         return false;
-    if (rtr_trace_find_column(trace, desc->range, &(rtr_column){0}) && rtr_trace_covers(trace, range.address, 1))
+    bool is_column = rtr_trace_find_column(trace, desc->range, &(rtr_column){0});
+    if (is_column && rtr_trace_find_check(trace, desc->range, &(rtr_column){0}))
+        return search_recorded(&work, desc->range, error) &&
+               (result->count || rtr_search_confirm_no_match(trace, error));
+    if (is_column && rtr_trace_covers(trace, range.address, 1))
         return search_recorded(&work, desc->range, error);
     return search_range(&work, range, error);
 }
