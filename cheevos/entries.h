@@ -28,6 +28,8 @@ bool rtr_set_add_presence(rtr_set *set, const char *name, const char *script, rt
 bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error);
 /* Turns an error about the input into a problem. */
 bool rtr_set_keep_problem(rtr_set *set, rtr_error *error);
+/* The same for a mistake within an entry, which then counts as broken. */
+bool rtr_set_keep_broken(rtr_set *set, const rtr_entry *entry, bool is_leaderboard, rtr_error *error);
 
 /* <id>-User.txt and <id>.json. */
 bool rtr_set_read_local(rtr_set *set, const char *path, const rtr_buffer *text, rtr_error *error);

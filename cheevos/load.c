@@ -105,15 +105,25 @@ bool rtr_set_from_presence(const char *script, rtr_set **set, rtr_error *error)
                            rtr_set_add_presence(*set, "presence", script, error) && has_no_problem(*set, "", error));
 }
 
+static bool open_logic(const char *logic, const char *opening, rtr_set **set, rtr_error *error)
+{
+    return finish(set, rtr_set_create("the trigger", set, error) &&
+                           add_lone_logic(*set, (rtr_source){logic, {"logic", 1, 1}}, error) &&
+                           has_no_problem(*set, opening, error));
+}
+
+bool rtr_set_from_logic(const char *logic, rtr_set **set, rtr_error *error)
+{
+    return open_logic(logic, "", set, error);
+}
+
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error)
 {
     const char *text = path_or_logic;
     if (rtr_file_exists(text) || rtr_path_has_extension(text, "txt") || rtr_path_has_extension(text, "json") ||
         rtr_names_module(text))
         return rtr_set_load(text, set, error);
-    return finish(set, rtr_set_create("the trigger", set, error) &&
-                           add_lone_logic(*set, (rtr_source){text, {"logic", 1, 1}}, error) &&
-                           has_no_problem(*set, "SET is no file; as ", error));
+    return open_logic(text, "SET is no file; as ", set, error);
 }
 
 /* `*path` is NULL when there is no such file. */

@@ -66,18 +66,20 @@ static rtr_source take_logic(reader *in)
     return (rtr_source){text, {in->path, in->line_number, (size_t)(text - in->line) + 1}};
 }
 
-static bool refuse_at(reader *in, const char *mistake, const char *cause, rtr_error *error)
+static void fail_at(const reader *in, const char *mistake, const char *cause, rtr_error *error)
 {
     rtr_fail(error, RTR_ERROR_INVALID, "%s:%zu:%td: %s", in->path, in->line_number, mistake - in->line + 1, cause);
+}
+
+static bool refuse_at(reader *in, const char *mistake, const char *cause, rtr_error *error)
+{
+    fail_at(in, mistake, cause, error);
     return rtr_set_keep_problem(in->set, error);
 }
 
 static bool is_taken(const rtr_set *set, uint32_t id)
 {
-    for (size_t i = 0; i < set->leaderboards.count; i++)
-        if (set->leaderboards.items[i].asset.id == id)
-            return true;
-    return rtr_set_find(set, id) != NULL;
+    return rtr_set_find(set, id) || rtr_set_find_leaderboard(set, id);
 }
 
 /* The next local id that neither the file nor one before it uses. */
@@ -97,8 +99,10 @@ static bool read_asset(reader *in, bool is_board, rtr_error *error)
     id_text[strcspn(id_text, "|")] = 0;
     if (!rtr_text_to_u64(id_text, &id) || id > UINT32_MAX)
         return refuse_at(in, id_text, "expected an id and ':'", error);
-    if (!*in->next)
-        return refuse_at(in, in->next, "expected logic after the id", error);
+    if (!*in->next) {
+        fail_at(in, in->next, "expected logic after the id", error);
+        return rtr_set_keep_broken(in->set, &(rtr_entry){.id = (uint32_t)id}, is_board, error);
+    }
     uint64_t key = id << 1 | is_board;
     for (size_t i = 0; id && i < in->seen.count; i++)
         if (in->seen.items[i] == key)
@@ -109,8 +113,10 @@ static bool read_asset(reader *in, bool is_board, rtr_error *error)
     rtr_source sources[RTR_BOARD_PROGRESS];
     for (size_t i = 0; i < (is_board ? RTR_COUNT(sources) : 1); i++)
         sources[i] = take_logic(in);
-    if (in->open_quote)
-        return refuse_at(in, in->open_quote, "this quote is never closed", error);
+    if (in->open_quote) {
+        fail_at(in, in->open_quote, "this quote is never closed", error);
+        return rtr_set_keep_broken(in->set, &entry, is_board, error);
+    }
     entry.format = is_board ? take_field(in, false) : NULL;
     entry.title = take_field(in, false);
     entry.description = take_field(in, false);

@@ -43,6 +43,9 @@ void rtr_set_free(rtr_set *set)
         free_achievement(&set->achievements.items[i]);
     for (size_t i = 0; i < set->leaderboards.count; i++)
         free_leaderboard(&set->leaderboards.items[i]);
+    for (size_t i = 0; i < set->broken.count; i++)
+        free_asset(&set->broken.items[i].asset);
+    free(set->broken.items);
     free(set->achievements.items);
     free(set->leaderboards.items);
     rtr_words_free(&set->problems);
@@ -69,6 +72,57 @@ static bool copy_asset(const rtr_entry *entry, rtr_asset *asset, rtr_error *erro
     *asset = (rtr_asset){entry->id, strdup(entry->title ? entry->title : ""),
                          strdup(entry->description ? entry->description : ""), entry->is_unofficial};
     return (asset->title && asset->description) || rtr_fail_memory(error);
+}
+
+static void close_gap(void *item, const void *end, size_t size)
+{
+    char *next = (char *)item + size;
+    memmove(item, next, (size_t)((const char *)end - next));
+}
+
+static void forget_broken(rtr_set *set, uint32_t id, bool is_leaderboard)
+{
+    for (rtr_broken_entry *each = set->broken.items; each != RTR_ARRAY_END(set->broken); each++) {
+        if (each->asset.id != id || each->is_leaderboard != is_leaderboard)
+            continue;
+        free_asset(&each->asset);
+        close_gap(each, RTR_ARRAY_END(set->broken), sizeof *each);
+        set->broken.count--;
+        return;
+    }
+}
+
+static void remove_achievement(rtr_set *set, uint32_t id)
+{
+    rtr_achievement *achievement = (rtr_achievement *)rtr_set_find(set, id);
+    if (!achievement)
+        return;
+    free_achievement(achievement);
+    close_gap(achievement, RTR_ARRAY_END(set->achievements), sizeof *achievement);
+    set->achievements.count--;
+}
+
+static void remove_leaderboard(rtr_set *set, uint32_t id)
+{
+    rtr_leaderboard *board = (rtr_leaderboard *)rtr_set_find_leaderboard(set, id);
+    if (!board)
+        return;
+    free_leaderboard(board);
+    close_gap(board, RTR_ARRAY_END(set->leaderboards), sizeof *board);
+    set->leaderboards.count--;
+}
+
+bool rtr_set_keep_broken(rtr_set *set, const rtr_entry *entry, bool is_leaderboard, rtr_error *error)
+{
+    if (!rtr_set_keep_problem(set, error))
+        return false;
+    forget_broken(set, entry->id, is_leaderboard);
+    (is_leaderboard ? remove_leaderboard : remove_achievement)(set, entry->id);
+    if (!RTR_ARRAY_RESERVE(set->broken, set->broken.count + 1))
+        return rtr_fail_memory(error);
+    rtr_broken_entry *broken = &set->broken.items[set->broken.count++];
+    *broken = (rtr_broken_entry){.is_leaderboard = is_leaderboard, .problem = set->problems.count - 1};
+    return copy_asset(entry, &broken->asset, error);
 }
 
 bool rtr_set_keep_origin(rtr_set *set, rtr_origin *origin, rtr_error *error)
@@ -113,8 +167,9 @@ bool rtr_set_add_achievement(rtr_set *set, const rtr_entry *entry, rtr_source tr
                locate(trigger, next, "achievement", entry->id, error));
     if (!ok) {
         free_achievement(&added);
-        return rtr_set_keep_problem(set, error);
+        return rtr_set_keep_broken(set, entry, false, error);
     }
+    forget_broken(set, entry->id, false);
     rtr_achievement *place = (rtr_achievement *)rtr_set_find(set, entry->id);
     if (place)
         free_achievement(place);
@@ -179,16 +234,13 @@ bool rtr_set_add_leaderboard(rtr_set *set, const rtr_entry *entry, const rtr_sou
     if (!copy_asset(entry, &added.asset, error) || !parse_board(set, &added, sources, count, error) ||
         !(RTR_ARRAY_RESERVE(set->leaderboards, set->leaderboards.count + 1) || rtr_fail_memory(error))) {
         free_leaderboard(&added);
-        return rtr_set_keep_problem(set, error);
+        return rtr_set_keep_broken(set, entry, true, error);
     }
-    size_t index = 0;
-    while (index < set->leaderboards.count && set->leaderboards.items[index].asset.id != entry->id)
-        index++;
-    if (index < set->leaderboards.count)
-        free_leaderboard(&set->leaderboards.items[index]);
-    else
-        set->leaderboards.count++;
-    set->leaderboards.items[index] = added;
+    forget_broken(set, entry->id, true);
+    rtr_leaderboard *place = (rtr_leaderboard *)rtr_set_find_leaderboard(set, entry->id);
+    if (place)
+        free_leaderboard(place);
+    *(place ? place : &set->leaderboards.items[set->leaderboards.count++]) = added;
     for (size_t part = 0; part < RTR_BOARD_PART_COUNT; part++)
         set->logic_size += rtr_logic_size(&added.parts[part]);
     return check_size(set, sources[0], error);
@@ -235,6 +287,14 @@ const rtr_achievement *rtr_set_find(const rtr_set *set, uint32_t id)
     for (size_t i = 0; i < set->achievements.count; i++)
         if (set->achievements.items[i].asset.id == id)
             return &set->achievements.items[i];
+    return NULL;
+}
+
+const rtr_leaderboard *rtr_set_find_leaderboard(const rtr_set *set, uint32_t id)
+{
+    for (size_t i = 0; i < set->leaderboards.count; i++)
+        if (set->leaderboards.items[i].asset.id == id)
+            return &set->leaderboards.items[i];
     return NULL;
 }
 

@@ -39,6 +39,13 @@ typedef struct rtr_leaderboard {
     const rtr_value_format *format;
 } rtr_leaderboard;
 
+/* An entry that has a mistake. It is left out, and so is an earlier file's entry that it was to replace. */
+typedef struct rtr_broken_entry {
+    rtr_asset asset;
+    bool is_leaderboard;
+    size_t problem; /* its place among the set's */
+} rtr_broken_entry;
+
 struct rtr_set {
     char *name;                              /* the first file's path, for messages */
     RTR_ARRAY(rtr_achievement) achievements; /* in file order */
@@ -46,6 +53,7 @@ struct rtr_set {
     rtr_presence presence; /* it has no displays when there is no script */
     rtr_notes notes;
     rtr_words problems;
+    RTR_ARRAY(rtr_broken_entry) broken;
     rtr_words files;      /* that its logic came from */
     uint32_t console_id;  /* RetroAchievements' number, or 0 when no file gave one */
     uint32_t module_game; /* the game's id, if the first file is a module */
@@ -54,6 +62,8 @@ struct rtr_set {
 
 /* A path, or else a trigger, or a leaderboard that begins "STA:". */
 bool rtr_set_open(const char *path_or_logic, rtr_set **set, rtr_error *error);
+/* The same for text that must never be taken for a path. */
+bool rtr_set_from_logic(const char *logic, rtr_set **set, rtr_error *error);
 /* These take <id>-Rich.txt (unless the set has a script) and <id>-Notes.json from beside the set's file, if they are
  * there. The set's own notes stay on top, and a file of notes that cannot be read is only a warning. */
 bool rtr_set_add_presence_beside(rtr_set *set, rtr_error *error);
@@ -61,6 +71,7 @@ bool rtr_set_add_notes_beside(rtr_set *set, rtr_warnings warnings, rtr_error *er
 
 /* NULL when there is none. */
 const rtr_achievement *rtr_set_find(const rtr_set *set, uint32_t id);
+const rtr_leaderboard *rtr_set_find_leaderboard(const rtr_set *set, uint32_t id);
 bool rtr_set_require(const rtr_set *set, uint32_t id, const rtr_achievement **achievement, rtr_error *error);
 /* By id or by title. */
 bool rtr_set_resolve_achievement(const rtr_set *set, const char *name, size_t *index, rtr_error *error);

@@ -102,10 +102,10 @@ static bool inspect_board(rtr_set_run *run, uint32_t id, rtr_error *error)
     run->inspection = NULL;
     rtr_run_desc desc = {.slice = &rtr_evaluator_results(run->evaluator)->frames, .assume_zero = run->assumes_zero};
     const rtr_set *set = run->set;
-    for (const rtr_leaderboard *board = set->leaderboards.items; board != RTR_ARRAY_END(set->leaderboards); board++)
-        if (board->asset.id == id)
-            return rtr_inspection_open(set, board, run->trace, &desc, &run->inspection, error);
-    return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no leaderboard %u", set->name, id);
+    const rtr_leaderboard *board = rtr_set_find_leaderboard(set, id);
+    if (!board)
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has no leaderboard %u", set->name, id);
+    return rtr_inspection_open(set, board, run->trace, &desc, &run->inspection, error);
 }
 
 bool rtr_set_run_attempt_at(rtr_set_run *run, uint32_t id, uint64_t frame, rtr_board_state *state, int32_t *value,

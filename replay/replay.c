@@ -268,6 +268,17 @@ static bool take_over(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rt
            rtr_lookahead_reach(&replay->loads, frame, error) && verify(replay, error);
 }
 
+bool rtr_replay_extend(rtr_replay *replay, rtr_trace *longer, rtr_error *error)
+{
+    stop_following(replay);
+    rtr_pad_reader_close(replay->pads);
+    replay->pads = NULL;
+    replay->trace = longer;
+    if (!rtr_pad_reader_open(longer, &replay->pads, error))
+        return false;
+    return !replay->begun || take_over(replay, NULL, rtr_session_next_frame(replay->session) - 1, error);
+}
+
 static bool restore_settings(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
     uint64_t found;

@@ -51,6 +51,8 @@ bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *sta
  * takes no new check, which would have to read all of the trace's memory. */
 bool rtr_replay_can_repeat(const rtr_replay *replay);
 bool rtr_replay_repeat(rtr_replay *replay, const rtr_buffer *state, rtr_error *error);
+/* Goes on, from where it is, in the same recording as it has since grown. The old trace is then no longer borrowed. */
+bool rtr_replay_extend(rtr_replay *replay, rtr_trace *longer, rtr_error *error);
 /* Powers the machine on afresh. It remembers which keyframes are bad. */
 bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error);
 /* The second half of a seek with a writer, for a caller that wants to look first. */

@@ -92,8 +92,12 @@ static bool gather_options(rtr_setup *setup, const rtr_trace *trace, const rtr_m
     size_t prefix = strlen(RTR_KEY_OPTION_PREFIX);
     for (size_t i = 0; i < header->properties.count; i++) {
         rtr_property property = header->properties.items[i];
-        if (strncmp(property.key, RTR_KEY_OPTION_PREFIX, prefix) == 0 &&
-            !add_recorded_option(setup, trace, given, (rtr_option){property.key + prefix, property.value}, error))
+        if (strncmp(property.key, RTR_KEY_OPTION_PREFIX, prefix) != 0)
+            continue;
+        rtr_option option = {own_copy(setup, property.key + prefix), own_copy(setup, property.value)};
+        if (setup->out_of_memory)
+            return rtr_fail_memory(error);
+        if (!add_recorded_option(setup, trace, given, option, error))
             return false;
     }
     setup->machine.recorded_option_count = setup->options.count;

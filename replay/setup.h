@@ -22,7 +22,7 @@ typedef struct rtr_setup {
     bool out_of_memory;
 } rtr_setup;
 
-/* Fills in a zeroed setup, which needs freeing even after a failure. It borrows from the trace. */
+/* Fills in a zeroed setup, which needs freeing even after a failure. */
 bool rtr_setup_make(rtr_trace *trace, const rtr_replay_desc *desc, rtr_setup *setup, rtr_error *error);
 /* Replaces the buffer's contents with the battery that the run was switched on with; nothing for a blank one. */
 bool rtr_setup_read_battery(rtr_trace *trace, rtr_buffer *battery, rtr_error *error);

@@ -35,12 +35,22 @@ static bool has_true_alt(const rtr_listing *listing)
     return stopped + 1 < listing->logic->group_count;
 }
 
+static bool outweighs_alts(const rtr_listing *listing, size_t index)
+{
+    const rtr_condition *written = condition_at(listing, index);
+    return listing->is_value || !written->group || written->flag == RTR_FLAG_RESET_IF;
+}
+
 bool rtr_listing_holds_back(const rtr_listing *listing, size_t condition)
 {
-    const rtr_condition *written = condition_at(listing, condition);
-    if (!stops_its_group(listing, condition))
-        return false;
-    return listing->is_value || !written->group || written->flag == RTR_FLAG_RESET_IF || !has_true_alt(listing);
+    return stops_its_group(listing, condition) && (outweighs_alts(listing, condition) || !has_true_alt(listing));
+}
+
+void rtr_listing_mark_obstacles(const rtr_listing *listing, bool *holds_back)
+{
+    bool needs_alt = !has_true_alt(listing);
+    for (size_t i = 0; i < listing->logic->conditions.count; i++)
+        holds_back[i] = stops_its_group(listing, i) && (outweighs_alts(listing, i) || needs_alt);
 }
 
 static bool may_hold_back(const rtr_listing *listing, size_t index)

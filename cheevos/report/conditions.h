@@ -14,6 +14,8 @@ typedef struct rtr_listing {
 
 /* Whether the condition keeps a trigger from holding, or a value from measuring. */
 bool rtr_listing_holds_back(const rtr_listing *listing, size_t condition);
+/* The same for every condition, in one pass. */
+void rtr_listing_mark_obstacles(const rtr_listing *listing, bool *holds_back);
 
 /* Every condition, under the names of its groups. With a title, a lone group goes without its name. */
 void rtr_listing_put(const rtr_listing *listing, bool has_title, rtr_buffer *text);

@@ -46,7 +46,8 @@ Test(report, writes_each_shot_a_manifest_and_two_pages)
                          parse_json("{\"label\": \"map_2.b\", \"file\": \"map_2.b.png\", \"frame\": 2, "
                                     "\"capture_frame\": 2, \"distance\": 0, \"width\": 4, \"height\": 3}")));
     assert_contains(file_contents(scratch_path("out/index.html"), NULL), "<img src=\"pause-main.png\"");
-    assert_contains(file_contents(scratch_path("out/index.md"), NULL), "![map_2.b](map_2.b.png)");
+    assert_contains(file_contents(scratch_path("out/index.md"), NULL),
+                    "<img src=\"map_2.b.png\" alt=\"map_2.b\" height=\"192\">");
     assert_contains(file_contents(scratch_path("out/index.md"), NULL), "without a screenshot: note");
     cr_assert(json_equal(parse_json(retrace_gives(0, "report", "run.rtr", "--json").out),
                          parse_json(file_contents(scratch_path("out/manifest.json"), NULL))));

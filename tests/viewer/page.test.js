@@ -17,7 +17,7 @@ test('keys step and play, and the picture is the very frame', needsBrowser, asyn
     await press(page, 'ArrowLeft', 70);
     await type(page, 'w', '0x04');
     await press(page, 'n', 134);
-    await shows(page, '#value-table td.changed', texts, ['29']);
+    await shows(page, '#value-table tr.selected .changed', texts, ['29']);
     assert.equal(await page.getAttribute('figcaption', 'data-source'), 'replay');
 
     retrace(folder, 'export', 'bricks.rtr', '--format', 'png', '--at', '134', '-o', '134.png');

@@ -17,7 +17,7 @@ test('what rests on an unrecorded byte is served as unknown', needsPrograms('ret
     const frames = await get(`/api/frames?trace=${name}&from=1&to=9&achievement=1&value=state:1&value=measured:1`);
     assert.deepEqual(frames.values['state:1'].flat(), [1, 'active', 5, 'unknown']);
     assert.deepEqual(frames.values['measured:1'].flat(), [1, 'unknown']);
-    assert.deepEqual(frames.presence.flat(), [1, 'Idle', 5, '?']);
+    assert.deepEqual(frames.presence.flat(), [1, 'Idle', 5, '?', '0x0099 was never recorded']);
     const [, status] = frames.conditions[1].history[0];
     assert.deepEqual([status.true, status.hits, status.left], ['unknown', 'unknown', 'unknown']);
 });

@@ -12,6 +12,8 @@
 
 /* Cuts slashes from the end, in place. */
 const char *author_trim_folder(char *folder);
+/* Whether a JavaScript file seems to make an achievement set. It is read, and not run. */
+bool author_looks_like_set(const char *module);
 
 typedef struct author_scaffold {
     const char *folder;

@@ -53,7 +53,7 @@ static bool is_named_after(const char *module, const char *folder)
     return found;
 }
 
-static bool looks_like_set(const char *module)
+bool author_looks_like_set(const char *module)
 {
     rtr_buffer source = {0};
     rtr_error unreadable;
@@ -70,7 +70,7 @@ static size_t find_named(const rtr_words *modules, const char *folder)
             return i;
     for (size_t i = 0; i < modules->count; i++)
         if (rtr_matches("set.?(m)js", rtr_path_name(modules->items[i]), RTR_MATCH_GROUPS) &&
-            looks_like_set(modules->items[i]))
+            author_looks_like_set(modules->items[i]))
             return i;
     return modules->count;
 }
@@ -84,7 +84,7 @@ static bool add_set_module(author_job *job, rtr_error *error)
     if (ok && named < modules.count)
         ok = rtr_words_add(&job->set_paths, strdup(modules.items[named]), error);
     for (size_t i = 0; ok && named == modules.count && i < modules.count; i++)
-        if (looks_like_set(modules.items[i]))
+        if (author_looks_like_set(modules.items[i]))
             ok = rtr_words_add(&job->modules_not_run, strdup(modules.items[i]), error);
     rtr_words_free(&modules);
     return ok;

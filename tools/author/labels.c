@@ -31,16 +31,11 @@ static bool refresh_file(const char *path, const author_watchlist *list, size_t 
     bool changed = false;
     for (size_t i = 0; i < json_array_size(addresses); i++)
         changed |= relabel(json_array_get(addresses, i), list);
-    rtr_output output;
-    bool ok = !changed || rtr_output_open(path, RTR_REPLACE_EDITED, &output, error);
-    if (ok && changed && json_dumpf(meta, output.stream, JSON_INDENT(2)) != 0) {
-        ok = rtr_fail_errno(error, "%s", path);
-        rtr_output_abandon(&output);
-    } else if (ok && changed) {
-        fputc('\n', output.stream);
-        ok = rtr_output_commit(&output, error);
-        *count += ok;
-    }
+    rtr_buffer text = {0};
+    bool ok = !changed || (rtr_json_put(meta, &text, error) &&
+                           rtr_file_write(path, RTR_REPLACE_EDITED, text.data, text.size, error));
+    *count += ok && changed;
+    rtr_buffer_free(&text);
     json_decref(meta);
     return ok;
 }

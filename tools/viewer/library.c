@@ -8,12 +8,14 @@
 #include "trace/file/rtr_file.h"
 #include "trace/formats/open.h"
 #include "trace/formats/playtest/playtest.h"
+#include "trace/model/names.h"
+#include "trace/model/series.h"
 #include "trace/store/store.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPEN_TRACES = 6 };
+enum { OPEN_TRACES = 6, COMPARED_FRAMES = 4096 };
 
 /* What lies behind an entry's own path. */
 static const char *const parts[] = {"", RTR_PART_SUFFIX "/data.mdb", "/" RTR_PLAYTEST_RECORDING, "/" RTR_PLAYTEST_META,
@@ -81,22 +83,65 @@ static bool check_links(const view_library *library, const char *path, rtr_error
     return ok;
 }
 
+bool view_entry_read(const view_library *library, const view_entry *entry, rtr_warnings warnings, rtr_trace **trace,
+                     rtr_error *error)
+{
+    return (view_stored_name(entry->name) || check_links(library, entry->name, error)) &&
+           view_open_trace(library->store, entry->name, warnings, trace, error);
+}
+
 static uint64_t hash_contents(const rtr_trace *trace)
 {
     const rtr_header *header = rtr_trace_header(trace);
     uint64_t hash = view_mix(header->first_frame, header->frame_count);
+    for (const rtr_column_info *info = header->columns.items; info != RTR_ARRAY_END(header->columns); info++)
+        hash = view_mix(hash, rtr_hash(info->ranges.items, info->ranges.count * sizeof(rtr_range)));
+    for (const rtr_property *each = header->properties.items; each != RTR_ARRAY_END(header->properties); each++)
+        hash = view_mix(hash, rtr_hash(each->value, strlen(each->value)));
+    size_t count;
+    const rtr_chunk *chunks = rtr_trace_all_chunks(trace, &count);
+    for (size_t i = 0; i < count; i++)
+        hash = view_mix(view_mix(hash, chunks[i].first), chunks[i].hash);
+    return hash;
+}
+
+/* Of the game, and of the inputs and check values of the frames up to this one. The chunks of a recording's end are
+ * packed anew as it grows, so their hashes will not do. */
+static uint64_t hash_history(rtr_trace *trace, uint64_t last)
+{
+    const rtr_header *header = rtr_trace_header(trace);
+    const char *game = rtr_trace_property(trace, RTR_KEY_CONTENT_HASH);
+    uint64_t hash = game ? rtr_hash(game, strlen(game)) : 0;
+    uint64_t first = last - RTR_MIN(last - header->first_frame, (uint64_t)COMPARED_FRAMES);
+    rtr_series series = {0};
     for (rtr_column column = 0; column < header->columns.count; column++) {
         const rtr_column_info *info = &header->columns.items[column];
-        uint32_t groups = info->kind == RTR_COLUMN_MEMORY ? rtr_column_group_count(info) : 1;
-        hash = view_mix(hash, rtr_hash(info->ranges.items, info->ranges.count * sizeof(rtr_range)));
-        for (uint32_t group = 0; group < groups; group++) {
-            size_t count;
-            const rtr_chunk *chunks = rtr_trace_chunks(trace, column, group, &count);
-            for (size_t i = 0; i < count; i++)
-                hash = view_mix(view_mix(hash, chunks[i].first), rtr_hash(&chunks[i].hash, sizeof chunks[i].hash));
-        }
+        if (info->kind != RTR_COLUMN_SIGNAL || info->clock ||
+            !rtr_series_load_signal(trace, column, first, last, &series, &(rtr_error){0}))
+            continue;
+        hash = view_mix(hash, rtr_hash(series.times, series.count * sizeof *series.times));
+        hash = view_mix(hash, rtr_hash(series.values, series.count * sizeof *series.values));
     }
+    rtr_series_free(&series);
     return hash;
+}
+
+static void note_changes(view_entry *entry, uint64_t stamp)
+{
+    rtr_trace *trace = entry->trace;
+    uint64_t last_frame = rtr_trace_last_frame(trace);
+    bool is_growing = rtr_trace_get_state(trace) == RTR_TRACE_RECORDING;
+    bool goes_on = entry->growing && is_growing && rtr_trace_has_frame(trace, entry->last_frame, &(rtr_error){0}) &&
+                   hash_history(trace, entry->last_frame) == entry->history;
+    entry->contents = hash_contents(trace);
+    if (!goes_on)
+        entry->version = entry->contents;
+    /* All of a store's traces share its file. */
+    bool has_own_file = !is_growing && !view_stored_name(entry->name);
+    entry->edition = view_mix(entry->contents, has_own_file ? stamp : is_growing);
+    entry->growing = is_growing;
+    entry->history = is_growing ? hash_history(trace, last_frame) : 0;
+    entry->last_frame = last_frame;
 }
 
 void view_entry_let_go(view_entry *entry)
@@ -137,8 +182,7 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
         return true;
     view_entry_let_go(entry);
     close_oldest(library);
-    if ((!view_stored_name(entry->name) && !check_links(library, entry->name, error)) ||
-        !view_open_trace(library->store, entry->name, library->warnings, &entry->trace, error)) {
+    if (!view_entry_read(library, entry, library->warnings, &entry->trace, error)) {
         entry->trace = NULL;
         return false;
     }
@@ -148,13 +192,7 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
     }
     if (library->assumes_zero)
         rtr_trace_assume_zero(entry->trace);
-    uint64_t contents = hash_contents(entry->trace);
-    uint64_t last_frame = rtr_trace_last_frame(entry->trace);
-    if (contents != entry->contents && !(entry->growing && last_frame >= entry->last_frame))
-        entry->version = contents;
-    entry->growing = rtr_trace_get_state(entry->trace) == RTR_TRACE_RECORDING;
-    entry->last_frame = last_frame;
-    entry->contents = contents;
+    note_changes(entry, stamp);
     entry->stamp = stamp;
     entry->opened = entry->used;
     return true;
@@ -184,5 +222,7 @@ void view_library_close(view_library *library)
     free(library->roots.items);
     rtr_words_free(&library->set_files);
     rtr_words_free(&library->named);
+    rtr_words_free(&library->chosen_sets);
+    json_decref(library->places);
     rtr_buffer_free(&library->module_text);
 }

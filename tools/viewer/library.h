@@ -19,6 +19,15 @@ typedef struct view_root {
     char *real;
 } view_root;
 
+/* How far a trace has been read through, and what was found. */
+typedef struct view_damage {
+    uint64_t edition;
+    size_t checked; /* chunks */
+    bool is_complete;
+    size_t count;
+    rtr_error first;
+} view_damage;
+
 typedef struct view_entry {
     json_t *label; /* the name, as the page knows it */
     bool listed;
@@ -29,9 +38,12 @@ typedef struct view_entry {
     uint64_t stamp;    /* of its files, when it was opened */
     uint64_t contents; /* changes with any frame, but not with markers */
     uint64_t version;  /* the same, except that it holds while a recording grows */
+    uint64_t edition;  /* it changes with the contents, and with a file whose chunks may have been damaged or mended */
     bool growing;
+    uint64_t history; /* of a recording: tells it from another that has taken its name */
     uint64_t last_frame;
     struct view_cheevos *cheevos;
+    view_damage damage;
 
     json_t *summary;
     uint64_t summary_stamp;
@@ -53,6 +65,10 @@ typedef struct view_library {
 
     rtr_mutex lock;
     RTR_ARRAY(view_entry *) entries;
+    json_t *places;         /* of each entry, by its label */
+    size_t summary_turn;    /* counts the entries that have been looked at again */
+    rtr_words chosen_sets;  /* on the page; each is for the traces under its folder */
+    uint64_t set_choices;   /* how often that has been done */
     rtr_buffer module_text; /* what the last set in JavaScript printed */
     uint64_t module_stamp;
 } view_library;
@@ -70,6 +86,9 @@ void view_library_tidy(view_library *library, double since);
 
 /* Opens the entry's trace, afresh if its files have changed. The one opened before it stays open too. */
 bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error);
+/* Opens a trace of it for the caller alone, who need not hold the lock. */
+bool view_entry_read(const view_library *library, const view_entry *entry, rtr_warnings warnings, rtr_trace **trace,
+                     rtr_error *error);
 /* Closes the trace but keeps what was worked out from it, for an edit or a fresh look. */
 void view_entry_let_go(view_entry *entry);
 void view_entry_close(view_entry *entry);

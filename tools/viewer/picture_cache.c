@@ -58,10 +58,10 @@ static bool put(view_picture_cache *cache, view_cached_picture kept, const void 
     return true;
 }
 
-bool view_cache_keep_failure(view_picture_cache *cache, uint64_t frame, const char *reason, rtr_error *error)
+bool view_cache_keep_failure(view_picture_cache *cache, uint64_t frame, view_outcome outcome, const char *reason,
+                             rtr_error *error)
 {
-    return put(cache, (view_cached_picture){.frame = frame, .outcome = VIEW_FAILED, .size = strlen(reason)}, reason,
-               error);
+    return put(cache, (view_cached_picture){.frame = frame, .outcome = outcome, .size = strlen(reason)}, reason, error);
 }
 
 bool view_cache_keep(view_picture_cache *cache, uint64_t frame, view_outcome outcome, const rtr_picture *picture,
@@ -84,7 +84,7 @@ bool view_cache_keep(view_picture_cache *cache, uint64_t frame, view_outcome out
 
 bool view_cache_write_png(view_picture_cache *cache, const view_cached_picture *kept, rtr_buffer *out, rtr_error *error)
 {
-    if (kept->outcome == VIEW_FAILED) {
+    if (kept->outcome >= VIEW_BLANK) {
         rtr_buffer_put(out, kept->bytes, kept->size);
         return rtr_buffer_check(out, error);
     }

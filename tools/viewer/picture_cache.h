@@ -32,7 +32,8 @@ void view_cache_free(view_picture_cache *cache);
 view_cached_picture *view_cache_find(view_picture_cache *cache, uint64_t frame);
 bool view_cache_keep(view_picture_cache *cache, uint64_t frame, view_outcome outcome, const rtr_picture *picture,
                      rtr_error *error);
-bool view_cache_keep_failure(view_picture_cache *cache, uint64_t frame, const char *reason, rtr_error *error);
+bool view_cache_keep_failure(view_picture_cache *cache, uint64_t frame, view_outcome outcome, const char *reason,
+                             rtr_error *error);
 /* Appends a PNG, or the reason for a failure. */
 bool view_cache_write_png(view_picture_cache *cache, const view_cached_picture *kept, rtr_buffer *out,
                           rtr_error *error);

@@ -38,17 +38,23 @@ typedef struct replayer {
     uint64_t read_ahead; /* the frame that it is running to unasked, or NO_FRAME */
     bool going_forwards;
     bool cautious;
+    bool follows; /* the end of a recording, so the machine must stay there */
     view_picture_cache cache;
 } replayer;
+
+static void close_cursors(replayer *self)
+{
+    rtr_cursor_close(self->keyframes);
+    rtr_cursor_close(self->checks);
+    self->keyframes = self->checks = NULL;
+}
 
 static void close_replay(replayer *self)
 {
     rtr_replay_close(self->replay, &(rtr_error){0});
-    rtr_cursor_close(self->keyframes);
-    rtr_cursor_close(self->checks);
+    close_cursors(self);
     rtr_trace_close(self->trace);
     self->replay = NULL;
-    self->keyframes = self->checks = NULL;
     self->trace = NULL;
     self->began = self->read_ahead = NO_FRAME;
 }
@@ -74,8 +80,23 @@ static void open_replay(replayer *self)
     if (rtr_replay_open(self->trace, &self->desc, &self->replay, &self->failure) || !self->desc.machine.content)
         return;
     /* The content that was given may be for the other trace of a pair. */
-    self->desc.machine.content = NULL;
-    rtr_replay_open(self->trace, &self->desc, &self->replay, &(rtr_error){0});
+    rtr_replay_desc own = self->desc;
+    own.machine.content = NULL;
+    rtr_replay_open(self->trace, &own, &self->replay, &(rtr_error){0});
+}
+
+/* The machine keeps its place, so that following a recording costs only the new frames. */
+static void extend_replay(replayer *self)
+{
+    rtr_trace *longer;
+    if (!view_open_trace(self->store, self->trace_name, (rtr_warnings){0}, &longer, &self->failure))
+        return;
+    bool ok = rtr_replay_extend(self->replay, longer, &self->failure);
+    close_cursors(self);
+    rtr_trace_close(self->trace);
+    self->trace = longer;
+    if (!ok || !open_cursors(self, &self->failure))
+        open_replay(self);
 }
 
 /* The first frame to run on the way to this one: a core shows no picture on the frame that it is restored to. */
@@ -101,12 +122,14 @@ static bool keep_picture(replayer *self, uint64_t frame, rtr_error *error)
         return true;
     rtr_machine *machine = rtr_session_machine(rtr_replay_session(self->replay));
     rtr_picture picture = machine->type->picture(machine);
-    if (desync || !picture.width) {
-        char reason[64] = "the machine shows no picture on this frame";
-        if (desync)
-            snprintf(reason, sizeof reason, "the replay desyncs at frame %" PRIu64, desync->frame);
-        return view_cache_keep_failure(&self->cache, frame, reason, error);
+    if (desync) {
+        char reason[64];
+        snprintf(reason, sizeof reason, "the replay desyncs at frame %" PRIu64, desync->frame);
+        return view_cache_keep_failure(&self->cache, frame, VIEW_FAILED, reason, error);
     }
+    if (!picture.width)
+        return view_cache_keep_failure(&self->cache, frame, VIEW_BLANK, "the machine shows no picture on this frame",
+                                       error);
     bool exact = !self->checks || (rtr_cursor_seek(self->checks, frame, error) == RTR_STEP_MOVED &&
                                    rtr_cursor_value(self->checks) == rtr_session_picture_check(&picture));
     return view_cache_keep(&self->cache, frame, exact ? VIEW_EXACT : VIEW_INEXACT, &picture, error);
@@ -133,7 +156,7 @@ static bool run_towards(replayer *self, uint64_t target, rtr_error *error)
         return target - frame >= VIEW_CACHE_FRAMES / 2 || keep_picture(self, frame, error);
     }
     self->began = NO_FRAME;
-    return view_cache_keep_failure(&self->cache, target, failure.message, error);
+    return view_cache_keep_failure(&self->cache, target, VIEW_FAILED, failure.message, error);
 }
 
 /* A run ahead is seen through, since going back to a keyframe throws away the machine's place. */
@@ -144,7 +167,7 @@ static uint64_t choose_read_ahead(replayer *self)
     uint64_t last = RTR_MIN(wanted + VIEW_CACHE_AHEAD, rtr_trace_last_frame(self->trace));
     if (!is_settled(self, wanted))
         return wanted;
-    if (self->cautious)
+    if (self->cautious || self->follows)
         return NO_FRAME;
     if (self->read_ahead >= first && self->read_ahead <= last && !view_cache_find(&self->cache, self->read_ahead))
         return self->read_ahead;
@@ -162,47 +185,59 @@ static bool has_frame(replayer *self, uint64_t frame)
     return self->replay && rtr_trace_has_frame(self->trace, frame, &self->failure);
 }
 
-static bool prepare(replayer *self, uint64_t frame, view_outcome *outcome, rtr_buffer *bytes, rtr_error *error)
+static bool put_progress(replayer *self, view_answer *answer, rtr_buffer *bytes, rtr_error *error)
 {
+    const view_cached_picture *kept = self->began == NO_FRAME ? NULL : view_cache_find(&self->cache, self->next - 1);
+    if (!kept || kept->outcome != VIEW_EXACT)
+        return true;
+    answer->frame = kept->frame;
+    return view_cache_write_png(&self->cache, kept, bytes, error);
+}
+
+static bool prepare(replayer *self, view_question question, view_answer *answer, rtr_buffer *bytes, rtr_error *error)
+{
+    uint64_t frame = question.frame;
     /* The recording may have grown, or the content may have turned up. */
-    if (!has_frame(self, frame) && (self->replay || rtr_now() > self->opened + REOPEN_SECONDS))
+    if (self->replay && !has_frame(self, frame))
+        extend_replay(self);
+    else if (!self->replay && rtr_now() > self->opened + REOPEN_SECONDS)
         open_replay(self);
     if (!has_frame(self, frame)) {
-        *outcome = VIEW_FAILED;
+        *answer = (view_answer){frame, VIEW_FAILED, self->failure.code};
         rtr_buffer_put(bytes, self->failure.message, strlen(self->failure.message));
         return true;
     }
     if (frame != self->cache.wanted)
         self->going_forwards = frame > self->cache.wanted && frame - self->cache.wanted <= VIEW_CACHE_AHEAD;
     self->cache.wanted = frame;
+    *answer = (view_answer){.frame = frame, .outcome = VIEW_PENDING};
     for (double deadline = rtr_now() + PATIENCE_SECONDS; !is_settled(self, frame);) {
-        if (rtr_now() > deadline) {
-            *outcome = VIEW_PENDING;
-            return true;
-        }
+        if (rtr_now() > deadline)
+            return !question.wants_progress || put_progress(self, answer, bytes, error);
         if (!run_towards(self, frame, error))
             return false;
     }
     const view_cached_picture *kept = view_cache_find(&self->cache, frame);
-    *outcome = kept->outcome;
+    answer->outcome = kept->outcome;
     return view_cache_write_png(&self->cache, kept, bytes, error);
 }
 
 static bool answer_question(replayer *self, const rtr_buffer *asked, rtr_error *error)
 {
     view_question question;
-    view_outcome outcome;
-    rtr_buffer answer = {0};
+    view_answer answer;
+    rtr_buffer bytes = {0};
     memcpy(&question, asked->data, sizeof question);
     self->cautious = question.cautious;
-    bool ok = prepare(self, question.frame, &outcome, &answer, error);
+    self->follows = question.wants_progress;
+    bool ok = prepare(self, question, &answer, &bytes, error);
     if (ok) {
-        rtr_buffer_put_byte(&answer, (uint8_t)outcome);
-        ok = rtr_buffer_check(&answer, error);
+        rtr_buffer_put(&bytes, &answer, sizeof answer);
+        ok = rtr_buffer_check(&bytes, error);
     }
     if (ok)
-        rtr_worker_answer(answer.data, answer.size);
-    rtr_buffer_free(&answer);
+        rtr_worker_answer(bytes.data, bytes.size);
+    rtr_buffer_free(&bytes);
     return ok;
 }
 

@@ -51,6 +51,13 @@ json_t *view_text(const char *text)
     return rtr_json_text(text, text ? strlen(text) : 0);
 }
 
+json_t *view_take_text(rtr_buffer *text)
+{
+    json_t *string = rtr_json_text((const char *)text->data, text->size);
+    rtr_buffer_free(text);
+    return string;
+}
+
 json_t *view_integer(uint64_t number)
 {
     return json_integer((json_int_t)number);

@@ -25,6 +25,8 @@ bool view_need_frame(view_request *request, const char *key, const view_entry *e
 
 /* NULL gives the empty string. */
 json_t *view_text(const char *text);
+/* Frees the buffer. */
+json_t *view_take_text(rtr_buffer *text);
 json_t *view_integer(uint64_t number);
 json_t *view_version(uint64_t stamp);
 /* A history is an array of [frame, value] by rising frame. It takes the value. */

@@ -10,6 +10,9 @@ static const struct {
     // clang-format off
     {"GET", "/api/traces", view_get_traces},
     {"GET", "/api/trace", view_get_trace},
+    {"GET", "/api/damage", view_get_damage},
+    {"GET", "/api/trial", view_get_trial},
+    {"POST", "/api/set", view_post_set},
     {"GET", "/api/frames", view_get_frames},
     {"GET", "/api/plot", view_get_plot},
     {"GET", "/api/change", view_get_change},

@@ -9,6 +9,9 @@ typedef bool view_route(view_request *request);
 
 view_route view_get_traces;
 view_route view_get_trace;
+view_route view_get_damage;
+view_route view_get_trial;
+view_route view_post_set;
 view_route view_get_frames;
 view_route view_get_plot;
 view_route view_get_change;

@@ -75,6 +75,7 @@ static bool add_operand(view_library *library, const char *operand, rtr_error *e
 
 bool view_library_init(view_library *library, char **operands, int count, rtr_error *error)
 {
+    library->places = json_object();
     for (int i = 0; i < count; i++)
         if (!add_operand(library, operands[i], error))
             return false;
@@ -149,23 +150,32 @@ static bool list_store(const view_library *library, rtr_words *found, rtr_error 
 /* A page can only ask for names that are UTF-8, so an entry goes by its name as JSON has it. */
 view_entry *view_library_find(const view_library *library, const char *name)
 {
-    for (size_t i = 0; i < library->entries.count; i++)
-        if (strcmp(json_string_value(library->entries.items[i]->label), name) == 0)
-            return library->entries.items[i];
-    return NULL;
+    const json_t *place = json_object_get(library->places, name);
+    return place ? library->entries.items[json_integer_value(place)] : NULL;
+}
+
+static view_entry *add_entry(view_library *library, const char *name, json_t *label)
+{
+    size_t place = library->entries.count;
+    view_entry *entry = calloc(1, sizeof *entry + strlen(name) + 1);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
+    if (!entry || !RTR_ARRAY_RESERVE(library->entries, place + 1) ||
+        json_object_set_new(library->places, json_string_value(label), view_integer(place)) != 0) {
+        free(entry);
+        return NULL;
+    }
+    entry->label = json_incref(label);
+    memcpy(entry->name, name, strlen(name) + 1);
+    library->entries.items[library->entries.count++] = entry;
+    return entry;
 }
 
 static bool list_entry(view_library *library, const char *name, rtr_error *error)
 {
     json_t *label = view_text(name);
     view_entry *entry = label ? view_library_find(library, json_string_value(label)) : NULL;
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
-    if (label && !entry && RTR_ARRAY_RESERVE(library->entries, library->entries.count + 1) &&
-        (entry = calloc(1, sizeof *entry + strlen(name) + 1))) {
-        entry->label = json_incref(label);
-        memcpy(entry->name, name, strlen(name) + 1);
-        library->entries.items[library->entries.count++] = entry;
-    }
+    if (label && !entry)
+        entry = add_entry(library, name, label);
     json_decref(label);
     if (!entry)
         return rtr_fail_memory(error);

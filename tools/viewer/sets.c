@@ -1,45 +1,15 @@
 #include "tools/viewer/sets.h"
 
-#include "cheevos/entries.h"
 #include "cheevos/module.h"
+#include "tools/author/author.h"
+#include "tools/viewer/routes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
-/* Later ones win. The first two hold no achievements. */
-static const char *const endings[] = {"-Notes.json", "-Rich.txt", ".json", "-User.txt"};
-enum { COMPANION_COUNT = 2 };
-
-typedef struct game_name {
-    char text[RTR_PATH_ROOM];
-} game_name;
-
-bool view_names_set_file(const char *path)
-{
-    const char *ending = strrchr(path, '-');
-    return rtr_path_has_extension(path, "json") || rtr_names_module(path) ||
-           (ending && (strcasecmp(ending, "-User.txt") == 0 || strcasecmp(ending, "-Rich.txt") == 0));
-}
-
-/* The modules beside it count too, since it may import them. */
-static uint64_t mix_module(uint64_t stamp, const char *path)
-{
-    char *folder = rtr_path_folder(path);
-    rtr_words modules = {0};
-    if (folder)
-        rtr_folder_list(folder, "*.?(m)js", &modules, &(rtr_error){0});
-    for (size_t i = 0; i < modules.count; i++)
-        stamp = view_mix_file(stamp, modules.items[i], "");
-    rtr_words_free(&modules);
-    free(folder);
-    return view_mix_file(stamp, path, "");
-}
-
 static bool add_module(view_library *library, rtr_set *set, const char *path, rtr_error *error)
 {
-    uint64_t stamp = mix_module(0, path);
+    uint64_t stamp = view_module_stamp(library, path);
     if (stamp != library->module_stamp || !stamp) {
         library->module_stamp = 0;
         rtr_buffer_free(&library->module_text);
@@ -65,134 +35,78 @@ bool view_check_set_files(view_library *library, rtr_error *error)
     return ok;
 }
 
-bool view_load_set(view_library *library, const rtr_words *files, rtr_set **set, rtr_error *error)
+bool view_load_set(view_library *library, const rtr_words *files, rtr_set **set, rtr_words *unread, rtr_error *error)
 {
-    if (!rtr_set_create("the set", set, error))
-        return false;
-    for (size_t i = 0; i < files->count; i++) {
+    bool ok = rtr_set_create("the set", set, error);
+    for (size_t i = 0; ok && i < files->count; i++) {
         rtr_error problem;
-        if (!add_file(library, *set, files->items[i], &problem))
-            rtr_words_add(&(*set)->problems, strdup(problem.message), &problem);
+        if (add_file(library, *set, files->items[i], &problem))
+            continue;
+        ok = rtr_words_add(&(*set)->problems, strdup(problem.message), error) &&
+             rtr_words_add(unread, strdup(rtr_path_name(files->items[i])), error);
     }
-    return true;
-}
-
-/* What comes before the ending in the name of a set file, such as its game's id; empty for any other file. */
-static game_name game_of(const char *name)
-{
-    game_name game = {""};
-    for (size_t i = 0; i < RTR_COUNT(endings); i++) {
-        /* Other files end in .json too, so that one counts only after a number. */
-        size_t length = endings[i][0] == '.' ? strspn(name, DIGITS) : strlen(name) - strlen(endings[i]);
-        if (length < strlen(name) && strcmp(name + length, endings[i]) == 0)
-            snprintf(game.text, sizeof game.text, "%.*s", (int)length, name);
-    }
-    return game;
-}
-
-/* Empty when the folder has no set files, or those of several games. */
-static game_name only_game_in(const char *folder)
-{
-    game_name game = {""};
-    bool several = false;
-    rtr_words names = {0};
-    rtr_folder_names(folder, &names, &(rtr_error){0});
-    for (size_t i = 0; i < names.count; i++) {
-        game_name found = game_of(names.items[i]);
-        several |= *found.text && *game.text && strcmp(found.text, game.text) != 0;
-        if (*found.text)
-            game = found;
-    }
-    rtr_words_free(&names);
-    return several ? (game_name){""} : game;
-}
-
-/* Takes the path. Without a library, it may lie anywhere. */
-static bool add_if_there(const view_library *library, char *path, rtr_words *files, rtr_error *error)
-{
-    if (!path || (library ? view_library_contains(library, path) : rtr_file_exists(path)))
-        return rtr_words_add(files, path, error);
-    free(path);
-    return true;
-}
-
-static bool add_game(const view_library *library, const char *folder, const char *game, size_t ending_count,
-                     rtr_words *files, rtr_error *error)
-{
-    for (size_t i = 0; *game && i < ending_count; i++)
-        if (!add_if_there(library, rtr_format("%s/%s%s", folder, game, endings[i]), files, error))
-            return false;
-    return true;
-}
-
-/* Goes up from the trace, as far as the given paths reach. */
-static bool add_nearest_game(const view_library *library, const view_entry *entry, rtr_words *files, rtr_error *error)
-{
-    char *folder = rtr_path_real(view_stored_name(entry->name) ? library->store : entry->name);
-    game_name game = {""};
-    bool ok = true;
-    while (ok && folder && view_library_contains(library, folder)) {
-        ok = add_if_there(library, rtr_format("%s/notes.json", folder), files, error);
-        if (*(game = only_game_in(folder)).text)
-            break;
-        /* Above a root there is nothing. */
-        size_t above = (size_t)(rtr_path_name(folder) - folder);
-        folder[folder[above] ? above : 0] = 0;
-        folder[rtr_path_trimmed_length(folder)] = 0;
-    }
-    ok = ok && add_game(library, folder, game.text, library->set_files.count ? COMPANION_COUNT : RTR_COUNT(endings),
-                        files, error);
-    free(folder);
     return ok;
 }
 
-static bool add_companions(const char *path, rtr_words *files, rtr_error *error)
+static json_t *offer_json(const char *path, bool is_chosen)
 {
-    char *folder = rtr_path_folder(path);
-    if (!folder)
-        return rtr_fail_memory(error);
-    game_name game = rtr_names_module(path) ? only_game_in(folder) : game_of(rtr_path_name(path));
-    bool ok = add_game(NULL, folder, game.text, COMPANION_COUNT, files, error);
-    free(folder);
-    return ok;
+    return json_pack("{s:o, s:o, s:b, s:b}", "file", view_text(path), "name", view_text(rtr_path_name(path)), "module",
+                     rtr_names_module(path), "chosen", is_chosen);
 }
 
-static bool is_module_above(const char *path, const view_entry *entry)
+json_t *view_offers_json(const view_library *library, const view_set_files *found)
 {
-    char *folder = rtr_names_module(path) ? rtr_path_folder(path) : NULL;
-    char *top = folder ? rtr_path_real(folder) : NULL;
-    char *trace = top ? rtr_path_real(entry->name) : NULL;
-    bool is_above = trace && rtr_path_is_within(trace, top) && strcmp(trace, top) != 0;
-    free(trace);
-    free(top);
-    free(folder);
-    return is_above;
+    json_t *offers = json_array();
+    for (size_t i = 0; i < found->used.count; i++)
+        if (rtr_words_have(&library->chosen_sets, found->used.items[i]))
+            json_array_append_new(offers, offer_json(found->used.items[i], true));
+    for (size_t i = 0; i < found->others.count; i++) {
+        const char *path = found->others.items[i];
+        if (!rtr_names_module(path) || author_looks_like_set(path))
+            json_array_append_new(offers, offer_json(path, false));
+    }
+    return offers;
 }
 
-/* A trace in the folder of one module has no use for those of other games. */
-static bool applies(const rtr_words *given, const char *path, const view_entry *entry)
+static bool is_offered(const view_library *library, const view_set_files *found, const char *path)
 {
-    if (!rtr_names_module(path) || is_module_above(path, entry))
-        return true;
-    for (size_t i = 0; i < given->count; i++)
-        if (is_module_above(given->items[i], entry))
-            return false;
-    return true;
+    json_t *offers = view_offers_json(library, found);
+    bool is_listed = false;
+    for (size_t i = 0; i < json_array_size(offers); i++)
+        is_listed |= strcmp(json_string_value(json_object_get(json_array_get(offers, i), "file")), path) == 0;
+    json_decref(offers);
+    return is_listed;
 }
 
-bool view_find_set_files(const view_library *library, const view_entry *entry, rtr_words *files, uint64_t *stamp,
-                         rtr_error *error)
+static void drop_choices(view_library *library, const view_set_files *found)
 {
-    const rtr_words *given = &library->set_files;
-    bool ok = true;
-    for (size_t i = 0; ok && i < given->count; i++)
-        ok = !applies(given, given->items[i], entry) || add_companions(given->items[i], files, error);
-    ok = ok && add_nearest_game(library, entry, files, error);
-    for (size_t i = 0; ok && i < given->count; i++)
-        ok = !applies(given, given->items[i], entry) || rtr_words_add(files, strdup(given->items[i]), error);
-    *stamp = files->count;
-    for (size_t i = 0; ok && i < files->count; i++)
-        *stamp = rtr_names_module(files->items[i]) ? mix_module(*stamp, files->items[i])
-                                                   : view_mix_file(*stamp, files->items[i], "");
+    rtr_words *chosen = &library->chosen_sets;
+    size_t kept = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        if (rtr_words_have(&found->used, chosen->items[i]))
+            free(chosen->items[i]);
+        else
+            chosen->items[kept++] = chosen->items[i];
+    }
+    chosen->count = kept;
+}
+
+static bool choose(view_library *library, const view_set_files *found, const char *path, rtr_error *error)
+{
+    if (path && !is_offered(library, found, path))
+        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: it is not among the sets that this trace offers", path);
+    drop_choices(library, found);
+    library->set_choices++;
+    return !path || rtr_words_add(&library->chosen_sets, strdup(path), error);
+}
+
+bool view_post_set(view_request *request)
+{
+    view_entry *entry;
+    view_set_files found = {0};
+    bool ok = view_need_trace(request, "trace", &entry) &&
+              view_find_set_files(request->library, entry, &found, &request->error) &&
+              choose(request->library, &found, view_argument(request, "file"), &request->error);
+    view_set_files_free(&found);
     return ok;
 }

@@ -1,5 +1,5 @@
 /* The routes that follow values through time. A track is anything that has a number on every frame. */
-#include "tools/viewer/achievements.h"
+#include "tools/viewer/results.h"
 #include "tools/viewer/routes.h"
 #include "trace/query/value.h"
 
@@ -7,85 +7,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STATE_PREFIX "state:"
-#define MEASURED_PREFIX "measured:"
-
 enum { MOST_FRAMES = 4096, MOST_BUCKETS = 16384, SLAB_FRAMES = 1 << 18, FIRST_SEARCH = 1024 };
+/* A plot has the texts that there is room for. */
+enum { BUCKETS_FOR_TEXT = 24 };
 
 /* JavaScript's numbers hold no more. */
 static const uint64_t LARGEST_EXACT = ((uint64_t)1 << 53) - 1;
 
-typedef enum track_kind { TRACK_RECORDED, TRACK_STATE, TRACK_MEASURED } track_kind;
-
 typedef struct track {
-    track_kind kind;
     rtr_trace *trace;
-    rtr_value recorded; /* its size serves for results too */
-    const rtr_series *results;
+    rtr_value recorded;
+    view_result result; /* instead, unless its kind is none */
 } track;
-
-static bool parse_result(view_request *request, view_entry *entry, const char *id, track *value)
-{
-    if ((!entry->cheevos || entry->cheevos->contents != entry->contents) &&
-        !view_cheevos_update(request->library, entry, &request->error))
-        return false;
-    const rtr_timeline *timeline = view_cheevos_timeline(entry->cheevos, id, &request->error);
-    if (timeline)
-        value->results = value->kind == TRACK_STATE ? &timeline->reported : &timeline->measured;
-    return timeline != NULL;
-}
 
 static bool parse_track(view_request *request, view_entry *entry, const char *name, track *value)
 {
-    *value = (track){.trace = entry->trace, .recorded = {.kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL}};
-    size_t length = strcspn(name, ":");
-    const char *suffix = name[length] ? name + length + 1 : "";
+    *value = (track){.trace = entry->trace};
     if (rtr_trace_find_column(entry->trace, name, &(rtr_column){0}))
         return rtr_value_parse_column_first(entry->trace, name, &value->recorded, &request->error);
-    bool is_state = strncmp(name, STATE_PREFIX, strlen(STATE_PREFIX)) == 0;
-    if (is_state || strncmp(name, MEASURED_PREFIX, strlen(MEASURED_PREFIX)) == 0) {
-        value->kind = is_state ? TRACK_STATE : TRACK_MEASURED;
-        return parse_result(request, entry, suffix, value);
-    }
+    if (view_names_result(name))
+        return view_result_find(request->library, entry, name, &value->result, &request->error);
     return rtr_value_parse(entry->trace, name, &value->recorded, &request->error);
-}
-
-/* `unknown` stands in for every unknown value. */
-static bool copy_span(const rtr_series *all, uint64_t from, uint64_t to, int64_t unknown, rtr_series *span,
-                      rtr_error *error)
-{
-    span->count = 0;
-    for (size_t i = rtr_series_find(all, from); i < all->count && all->times[i] <= to; i++)
-        if (!rtr_series_add(span, RTR_MAX(from, all->times[i]),
-                            rtr_is_unknown(all->values[i]) ? unknown : all->values[i]))
-            return rtr_fail_memory(error);
-    return true;
 }
 
 /* With only the changes that show at the track's size: a bit ignores the rest of its byte. */
 static bool load(const track *value, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
 {
-    if (value->results)
-        return copy_span(value->results, from, to,
-                         value->kind == TRACK_STATE ? RTR_STATE_UNKNOWN : RTR_MEASURED_UNKNOWN, series, error);
+    if (value->result.kind)
+        return view_result_load(&value->result, from, to, series, error);
     return rtr_value_load(value->trace, &value->recorded, from, to, series, error);
 }
 
 static double number_of(const track *value, int64_t loaded)
 {
-    if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
-        return NAN;
+    if (value->result.kind)
+        return view_result_number(&value->result, loaded);
     return rtr_scalar_of(value->recorded.size, (uint64_t)loaded).real;
+}
+
+static uint32_t bits_of(const track *value, int64_t loaded)
+{
+    return value->result.kind ? view_result_bits(&value->result, loaded) : (uint32_t)loaded;
 }
 
 static json_t *json_of(const track *value, int64_t loaded)
 {
+    if (value->result.kind)
+        return view_result_json(&value->result, loaded);
     rtr_scalar number = rtr_scalar_of(value->recorded.size, (uint64_t)loaded);
     char text[RTR_SCALAR_TEXT];
-    if (value->kind == TRACK_STATE)
-        return json_string(rtr_state_name((rtr_state)loaded));
-    if (value->kind == TRACK_MEASURED && loaded == RTR_MEASURED_UNKNOWN)
-        return json_string("unknown");
     if (number.magnitude > LARGEST_EXACT)
         return json_string(rtr_scalar_text(number, text));
     return rtr_scalar_json(number);
@@ -113,43 +83,21 @@ static void add_values(view_request *request, view_entry *entry, rtr_slice frame
     }
 }
 
-static bool add_presence(view_request *request, const view_entry *entry, rtr_slice frames, rtr_series *series)
-{
-    const rtr_results *results = rtr_evaluator_results(entry->cheevos->evaluator);
-    if (!copy_span(&results->presence, frames.from, frames.to, rtr_unknown_value(0, 0), series, &request->error))
-        return false;
-    for (size_t i = 0; i < series->count; i++)
-        view_history_add(json_object_get(request->json, "presence"), series->times[i],
-                         view_text(rtr_presence_text(results, series->values[i])));
-    return true;
-}
-
-static bool add_conditions(view_request *request, view_entry *entry, rtr_slice frames)
-{
-    const char *id = view_argument(request, "achievement");
-    json_t *conditions = NULL;
-    bool ok = !id || view_conditions_json(entry, id, frames, &conditions, &request->error);
-    if (conditions)
-        json_object_set_new(request->json, "conditions", conditions);
-    return ok || request->error.code == RTR_ERROR_NOT_FOUND;
-}
-
 bool view_get_frames(view_request *request)
 {
     view_entry *entry;
     rtr_slice frames;
     if (!view_need_trace(request, "trace", &entry) || !view_need_frame(request, "from", entry, &frames.from) ||
-        !view_need_number(request, "to", frames.from, frames.from + MOST_FRAMES - 1, &frames.to) ||
-        !view_cheevos_update(request->library, entry, &request->error))
+        !view_need_number(request, "to", frames.from, frames.from + MOST_FRAMES - 1, &frames.to))
         return false;
     frames.to = RTR_MIN(frames.to, rtr_trace_last_frame(entry->trace));
-    request->json = json_pack("{s:o, s:o, s:{}, s:{}, s:[], s:[]}", "from", view_integer(frames.from), "to",
-                              view_integer(frames.to), "values", "errors", "presence", "conditions");
+    request->json = json_pack("{s:o, s:o, s:{}, s:{}}", "from", view_integer(frames.from), "to",
+                              view_integer(frames.to), "values", "errors");
     rtr_series series = {0};
     add_values(request, entry, frames, &series);
-    bool ok = add_presence(request, entry, frames, &series) && add_conditions(request, entry, frames);
     rtr_series_free(&series);
-    return ok;
+    view_add_set_histories(request->library, entry, view_argument(request, "achievement"), frames, request->json);
+    return true;
 }
 
 static bool need_track(view_request *request, track *value, const char *frame_key, uint64_t *frame)
@@ -174,7 +122,7 @@ static void pour(const track *value, const rtr_series *series, uint64_t from, ui
     for (size_t i = 0; i < series->count; i++) {
         uint64_t last = i + 1 < series->count ? series->times[i + 1] - 1 : to;
         double number = number_of(value, series->values[i]);
-        uint32_t bits = value->kind == TRACK_STATE ? 1u << series->values[i] : (uint32_t)series->values[i];
+        uint32_t bits = bits_of(value, series->values[i]);
         for (uint64_t index = (series->times[i] - from) / step; isfinite(number) && index <= (last - from) / step;
              index++) {
             bucket *into = &buckets[index];
@@ -213,6 +161,7 @@ bool view_get_plot(view_request *request)
             list, next->filled ? json_pack("[f, f, I]", next->least, next->most, (json_int_t)next->bits) : json_null());
     request->json =
         json_pack("{s:o, s:o, s:o}", "from", view_integer(from), "step", view_integer(step), "buckets", list);
+    view_result_add_texts(&value.result, (rtr_slice){from, to}, BUCKETS_FOR_TEXT * step, request->json);
     rtr_series_free(&series);
     free(buckets);
     return ok;

@@ -2,6 +2,7 @@
 
 #include "trace/base/text.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,47 @@ bool rtr_json_read(const char *path, json_t **document, rtr_error *error)
               rtr_json_parse(path, text.data, text.size, document, error);
     rtr_buffer_free(&text);
     return ok;
+}
+
+static void put_real(double value, rtr_buffer *text)
+{
+    char digits[32];
+    int precision = DBL_DIG;
+    do
+        snprintf(digits, sizeof digits, "%.*g", precision++, value);
+    while (precision <= DBL_DECIMAL_DIG && strtod(digits, NULL) != value);
+    rtr_buffer_printf(text, strpbrk(digits, ".e") ? "%s" : "%s.0", digits);
+}
+
+/* Of a string, a number, or else one byte. */
+static size_t token_length(const char *token)
+{
+    if (*token != '"')
+        return strchr("-0123456789", *token) ? strspn(token, "+-.0123456789e") : 1;
+    size_t length = 1;
+    while (token[length] != '"')
+        length += token[length] == '\\' ? 2 : 1;
+    return length + 1;
+}
+
+/* Jansson gives every real the same number of digits, which makes 0.10000000000000001 of 0.1. */
+bool rtr_json_put(const json_t *document, rtr_buffer *text, rtr_error *error)
+{
+    char *dumped = json_dumps(document, JSON_INDENT(2));
+    if (!dumped)
+        return rtr_fail_memory(error);
+    for (const char *token = dumped; *token;) {
+        size_t length = token_length(token);
+        bool is_real = *token != '"' && length > 1 && strspn(token, "-0123456789") < length;
+        if (is_real)
+            put_real(strtod(token, NULL), text);
+        else
+            rtr_buffer_put(text, token, length);
+        token += length;
+    }
+    rtr_buffer_put_byte(text, '\n');
+    free(dumped);
+    return rtr_buffer_check(text, error);
 }
 
 json_t *rtr_json_text(const char *text, size_t size)

@@ -88,6 +88,8 @@ bool rtr_trace_fail_unrecorded(const rtr_trace *trace, uint64_t address, rtr_err
 /* Whether the trace can tell what each of these bytes held. If not, `unknown` is the first that it cannot. */
 bool rtr_trace_knows(const rtr_trace *trace, uint32_t address, size_t size, uint32_t *unknown);
 
+/* Every chunk, by column, group and time. */
+const rtr_chunk *rtr_trace_all_chunks(const rtr_trace *trace, size_t *count);
 /* One group's chunks in order of time. Between them, values hold. */
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
 /* The last of them that begins at or before the time, or NULL. */

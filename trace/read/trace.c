@@ -232,6 +232,12 @@ static size_t count_before(const rtr_trace *trace, rtr_column column, uint32_t g
     return low;
 }
 
+const rtr_chunk *rtr_trace_all_chunks(const rtr_trace *trace, size_t *count)
+{
+    *count = trace->chunks.count;
+    return trace->chunks.items;
+}
+
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count)
 {
     size_t begin = count_before(trace, column, group, 0);

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { LEAST_SHOWN_WIDTH = 160, ENLARGED_WIDTH = 256 };
+
 /* The page runs no script and loads nothing but pictures, whatever a trace may hold. */
 static const char html_head[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
@@ -21,7 +23,7 @@ static const char html_head[] =
     "section.differs { flex-basis: 100%; border-left: 4px solid #d9480f; padding-left: 1rem }\n"
     "h2 { font-size: 1.1rem; margin: 0 }\n"
     "section p { margin: .2rem 0 .5rem; opacity: .75 }\n"
-    "img { max-width: 100%; image-rendering: pixelated; outline: 1px solid #8886 }\n"
+    "img { max-width: 100%; object-fit: contain; image-rendering: pixelated; outline: 1px solid #8886 }\n"
     "</style>\n";
 
 /* Character references are plain text in both HTML and Markdown, and to a site generator's templates. */
@@ -104,17 +106,35 @@ static void put_shots(rtr_buffer *page, const shot_comparison *comparison, void 
                 put(page, &comparison->pairs.items[i]);
 }
 
+/* 0 for a picture that is large enough as it is. A changed shot's three panels are as high as the higher side. */
+static uint64_t enlarged_height(const shot_pair *pair)
+{
+    const shot_side *sides = pair->sides;
+    uint32_t width = RTR_MAX(sides[SHOT_OURS].width, sides[SHOT_THEIRS].width);
+    uint32_t height = RTR_MAX(sides[SHOT_OURS].height, sides[SHOT_THEIRS].height);
+    return width < LEAST_SHOWN_WIDTH ? (uint64_t)height * (ENLARGED_WIDTH / width) : 0;
+}
+
+static void put_image_element(rtr_buffer *page, const shot_pair *pair)
+{
+    rtr_buffer_printf(page, "<img src=\"");
+    put_picture_url(page, pair);
+    rtr_buffer_printf(page, "\" alt=\"");
+    put_text(page, pair->label);
+    if (enlarged_height(pair))
+        rtr_buffer_printf(page, "\" height=\"%" PRIu64, enlarged_height(pair));
+    rtr_buffer_printf(page, "\">\n");
+}
+
 static void put_html_shot(rtr_buffer *page, const shot_pair *pair)
 {
     rtr_buffer_printf(page, "<section%s>\n<h2>", shot_differs(pair) ? " class=\"differs\"" : "");
     put_text(page, pair->label);
     rtr_buffer_printf(page, "</h2>\n<p>");
     put_facts(page, pair);
-    rtr_buffer_printf(page, "</p>\n<img src=\"");
-    put_picture_url(page, pair);
-    rtr_buffer_printf(page, "\" alt=\"");
-    put_text(page, pair->label);
-    rtr_buffer_printf(page, "\">\n</section>\n");
+    rtr_buffer_printf(page, "</p>\n");
+    put_image_element(page, pair);
+    rtr_buffer_printf(page, "</section>\n");
 }
 
 void shot_put_html(rtr_buffer *page, const shot_comparison *comparison)
@@ -136,7 +156,13 @@ static void put_markdown_shot(rtr_buffer *page, const shot_pair *pair)
     put_text(page, pair->label);
     rtr_buffer_printf(page, "\n\n");
     put_facts(page, pair);
-    rtr_buffer_printf(page, "\n\n![");
+    rtr_buffer_printf(page, "\n\n");
+    /* Markdown's own pictures have no size. */
+    if (enlarged_height(pair)) {
+        put_image_element(page, pair);
+        return;
+    }
+    rtr_buffer_printf(page, "![");
     put_text(page, pair->label);
     rtr_buffer_printf(page, "](");
     put_picture_url(page, pair);

@@ -2,23 +2,20 @@
 
 /**
  * @typedef {import('./format.js').Reading} Reading
+ * @typedef {import('./notices.js').Notice} Notice
  * @typedef {{ name: string, state?: string, first_frame?: number, last_frame?: number, frame_rate?: string,
- *     error?: string }} Summary
+ *     kind?: string, description?: string, error?: string, notice?: Notice }} Summary
  * @typedef {{ address: number, bytes: number, size: string, label: string, text: string, recorded: boolean }} Note
- * @typedef {{ id: number, title: string, description: string, triggered_frame: number | null,
- *     measured_target: number | null,
- *     unknown?: { address: number, from_frame: number, absence?: string } }} Achievement
  * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column
  * @typedef {{ revision: string, version: string, state: string, first_frame: number, last_frame: number,
  *     properties: Record<string, string>, markers: Record<string, number>, columns: Column[], notes: Note[],
- *     set: { version: string, problems: string[], achievements: Achievement[] } }} Info
- * @typedef {{ kind: string, size?: string, address?: number, value?: Reading }} Operand
- * @typedef {{ true: boolean | 'unknown', verdict: string, hits: Reading, left: Reading, right: Reading }} Status
- * @typedef {{ text: string, group: number, flag: string, left: Operand, operator: string, right: Operand | null,
- *     target: number, computes: boolean, history: [number, Status][] }} Condition
- * @typedef {{ values: Record<string, [number, Reading][]>, errors: Record<string, string>,
- *     presence: [number, string][], conditions: Condition[] }} Frames
- * @typedef {{ from: number, step: number, buckets: ([least: number, most: number, bits: number] | null)[] }} Plot
+ *     kind: string, meaning: string, description: string, notices: Notice[], fixed_markers: string[],
+ *     map: { console: string | null, title: string, buttons: Record<string, number> },
+ *     set: import('./subjects.js').SetInfo }} Info
+ * @typedef {{ values: Record<string, [number, Reading][]>, errors: Record<string, string> }
+ *     & import('./subjects.js').SetFrames} Frames
+ * @typedef {{ from: number, step: number, buckets: ([least: number, most: number, bits: number] | null)[],
+ *     texts?: import('./subjects.js').Texts }} Plot
  * @typedef {{ first_frame: number | null, comparable: boolean, cannot_tell: string | null, range_count: number,
  *     columns: { name: string, first_frame: number }[],
  *     ranges: { address: number, size: number, first_frame: number }[] }} Difference

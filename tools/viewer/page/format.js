@@ -52,7 +52,18 @@ export function shortNames(paths) {
     return parts.map((each) => each.slice(shared).join('/'));
 }
 
+export const PADS = ['pad.0', 'pad.1', 'pad.2', 'pad.3'];
 const BUTTONS = 'SELECT L3 R3 START UP RIGHT DOWN LEFT L2 R2 L1 R1 TRIANGLE CIRCLE CROSS SQUARE'.split(' ');
 
-/** @param {number} mask */
-export const buttonsOf = (mask) => BUTTONS.flatMap((name, bit) => (mask & (1 << bit) ? [{ name, bit }] : []));
+/**
+ * By the console's own names, where the trace has them.
+ * @param {number} held @param {number} port @param {Record<string, number>} masks
+ */
+export function buttonsOf(held, port, masks) {
+    const prefix = port ? `P${port + 1}:` : '';
+    return BUTTONS.flatMap((usual, bit) => {
+        const mask = 1 << bit;
+        if (!(held & mask)) return [];
+        return [{ name: prefix + (Object.keys(masks).find((name) => masks[name] === mask) ?? usual), mask }];
+    });
+}

@@ -1,13 +1,15 @@
 // Each part of the page paints itself from the session. This file lists the parts, and keeps the session fed.
 import './transport.js';
 import { complain } from './dom.js';
+import { PADS } from './format.js';
 import { refreshLibrary } from './library.js';
 import './markers.js';
-import { achievementPanel, resultValues } from './panels/achievement.js';
+import { achievementPanel } from './panels/achievement.js';
 import { comparisonPanel } from './panels/difference.js';
 import { shownValues } from './panels/values.js';
 import './screens.js';
 import { frameOf, onPaint, open, openAddress, refresh, session } from './session.js';
+import { resultValues, subjectKey } from './subjects.js';
 import { showPanels } from './tabs.js';
 import './frame.js';
 
@@ -28,8 +30,8 @@ async function repeat(work, pause) {
 }
 
 onPaint(() => {
-    const values = ['pad.0', 'pad.1', 'pad.2', 'pad.3', ...resultValues(), ...shownValues()];
-    for (const side of session.sides) side.fetchAround(frameOf(side), values, session.achievement);
+    const values = [...PADS, ...resultValues(), ...shownValues()];
+    for (const side of session.sides) side.fetchAround(frameOf(side), values, subjectKey());
 });
 
 window.addEventListener('hashchange', openAddress);

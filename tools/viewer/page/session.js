@@ -8,7 +8,7 @@ export const session = {
     sides: [],
     frame: 0,
     playing: false,
-    /** @type {number | undefined} */
+    /** @type {string | undefined} The key of the subject that the user chose: see subjects.js. */
     achievement: undefined,
     /** @type {string[]} */
     watches: [],
@@ -45,11 +45,14 @@ export function repaint() {
 function writeAddress() {
     const words = new URLSearchParams(session.sides.map((side) => ['trace', side.name]));
     words.set('frame', String(session.frame));
-    if (session.achievement !== undefined) words.set('achievement', String(session.achievement));
+    if (session.achievement !== undefined) words.set('achievement', session.achievement);
     if (session.selected) words.set('selected', session.selected);
     if (session.tab) words.set('tab', session.tab);
     for (const watch of session.watches) words.append('watch', watch);
-    history.replaceState(null, '', `#${words}`);
+    // Back goes to the traces that were open before.
+    const before = new URLSearchParams(location.hash.slice(1)).getAll('trace');
+    const isElsewhere = before.length > 0 && String(before) !== String(words.getAll('trace'));
+    history[isElsewhere ? 'pushState' : 'replaceState'](null, '', `#${words}`);
 }
 
 /** @param {Partial<typeof session>} changes */
@@ -86,9 +89,6 @@ export const selectSpan = (one, other) =>
 /** Pins a value, and makes it the one that is plotted and followed. @param {string} name */
 export const watch = (name) => update({ watches: [...new Set([...session.watches, name])], selected: name });
 
-export const chosenAchievement = (side = session.sides[0]) =>
-    side?.info.set.achievements.find(({ id }) => id === session.achievement);
-
 /** @param {Side[]} sides @returns {Promise<import('./api.js').Difference | undefined>} */
 const compare = async ([side, other]) => other && get('diff', { trace: side.name, other: other.name });
 
@@ -102,10 +102,8 @@ export async function open(names, frame) {
     if (opening !== openings) return;
     update({ sides, difference, playing: false, span: undefined });
     if (difference && frame === undefined) update({ tab: 'comparison' });
-    const { achievements } = sides[0].info.set;
-    if (!chosenAchievement())
-        update({ achievement: (achievements.find((each) => each.triggered_frame !== null) ?? achievements[0])?.id });
     seek(frame ?? difference?.first_frame ?? (sides[0].info.state === 'recording' ? Infinity : 0));
+    writeAddress();
 }
 
 /** False when the address names no trace. */
@@ -118,8 +116,10 @@ export async function openAddress() {
         watches: words.getAll('watch'),
         selected: words.get('selected') ?? '',
         tab: words.get('tab') ?? '',
-        achievement: number('achievement'),
+        achievement: words.get('achievement') ?? undefined,
     });
+    // Until they have opened, the address would be written with the traces that are being left.
+    clearTimeout(addressTimer);
     await open(words.getAll('trace').slice(0, 2), number('frame')).catch(complain);
     return session.sides.length > 0;
 }

@@ -58,7 +58,7 @@ export class Side {
         return this.has(frame) ? this.#windows.get(Math.floor(frame / WINDOW))?.frames : undefined;
     }
 
-    /** @param {number} frame @param {string[]} values @param {number | undefined} achievement */
+    /** @param {number} frame @param {string[]} values @param {string | undefined} achievement */
     async fetchAround(frame, values, achievement) {
         if (this.#busy || !this.has(frame)) return;
         const { first_frame: first, last_frame: last, set } = this.info;

@@ -1,9 +1,10 @@
 // The timeline's ruler, markers and playhead, and scrubbing and zooming on it.
 import { byId } from './dom.js';
-import { colour, listLanes } from './lanes.js';
+import { listLanes } from './lanes.js';
+import { colour } from './plots.js';
 import { firstFrame, lastFrame, onPaint, repaint, seek, selectSpan, session, update } from './session.js';
 
-/** @typedef {import('./lanes.js').Scale} Scale */
+/** @typedef {import('./plots.js').Scale} Scale */
 
 const GUTTER = 170;
 const MARGIN = 14;
@@ -19,6 +20,9 @@ const view = { from: 0, span: Infinity, sides: session.sides, frame: -1 };
 let drawIsDue = false;
 /** @type {number | undefined} Where a drag that selects a span began. */
 let anchor;
+let isScrubbing = false;
+/** @type {import('./plots.js').Lane[]} As they were last drawn. */
+let lanes = [];
 
 const plotWidth = () => Math.max(1, canvas.clientWidth - GUTTER - MARGIN);
 
@@ -105,7 +109,9 @@ function within(left, width, top, paint) {
 function draw() {
     drawIsDue = false;
     const scale = currentScale();
-    const lanes = listLanes(scale);
+    lanes = listLanes(scale);
+    const names = lanes.map(({ label, detail }) => (detail ? `${label}: ${detail}` : label));
+    canvas.ariaLabel = ['Timeline', ...names].join('\n');
     const height = lanes.reduce((sum, lane) => sum + lane.height, RULER + MARKERS + 8);
     const inPlot = (/** @type {number} */ top, /** @type {() => void} */ paint) =>
         within(GUTTER - 2, plotWidth() + MARGIN, top, paint);
@@ -141,9 +147,14 @@ function frameUnder({ clientX }) {
     return from + ((clientX - canvas.getBoundingClientRect().left - GUTTER) / plotWidth()) * (to - from);
 }
 
+/** @param {MouseEvent} event */
+function laneUnder({ offsetY }) {
+    let bottom = RULER + MARKERS;
+    return offsetY < bottom ? undefined : lanes.find(({ height }) => offsetY < (bottom += height));
+}
+
 /** @param {PointerEvent} event */
 function scrub(event) {
-    if (!(event.buttons & 1)) return;
     canvas.setPointerCapture(event.pointerId);
     update({ playing: false });
     seek(Math.floor(frameUnder(event)));
@@ -151,7 +162,22 @@ function scrub(event) {
     if (anchor !== undefined) selectSpan(anchor, session.frame);
 }
 
-canvas.onpointerdown = canvas.onpointermove = scrub;
+/** @param {MouseEvent} event */
+const isOnLabels = ({ offsetX }) => offsetX < GUTTER - 8;
+
+canvas.onpointerdown = (/** @type {PointerEvent} */ event) => {
+    isScrubbing = event.button === 0 && !isOnLabels(event);
+    if (isScrubbing) scrub(event);
+    else if (event.button === 0) laneUnder(event)?.choose?.();
+};
+canvas.onpointermove = (/** @type {PointerEvent} */ event) => {
+    isScrubbing &&= Boolean(event.buttons & 1);
+    if (isScrubbing) return scrub(event);
+    const lane = isOnLabels(event) ? laneUnder(event) : undefined;
+    canvas.title = lane?.hint ?? lane?.label ?? '';
+    canvas.style.cursor = '';
+    if (isOnLabels(event)) canvas.style.cursor = lane?.choose ? 'pointer' : 'default';
+};
 canvas.onwheel = (/** @type {WheelEvent} */ event) => {
     event.preventDefault();
     const { from, to } = currentScale();

@@ -26,9 +26,8 @@ function togglePlay() {
     });
 }
 
-/** @param {boolean} backwards */
-async function goToChange(backwards) {
-    const { selected: value } = session;
+/** @param {string} value @param {boolean} backwards @param {string} [label] What a message calls the value. */
+export async function goToChange(value, backwards, label = value) {
     if (!value) return complain('Select a value first.');
     const asked = session.sides.filter((side) => side.has(frameOf(side)));
     const direction = backwards ? { backwards: '' } : {};
@@ -38,7 +37,7 @@ async function goToChange(backwards) {
     const frames = answers
         .flatMap(({ frame }, index) => (frame === null ? [] : [frame - asked[index].shift]))
         .sort((a, b) => a - b);
-    return goTo(frames.at(backwards ? -1 : 0), `${value} does not change ${backwards ? 'before' : 'after'} this.`);
+    return goTo(frames.at(backwards ? -1 : 0), `${label} does not change ${backwards ? 'before' : 'after'} this.`);
 }
 
 const markedFrames = () => Object.values(session.sides[0].info.markers).sort((a, b) => a - b);
@@ -52,7 +51,9 @@ addKeys('← →', 'One frame; with Shift 10, with Ctrl 60', {
 });
 addKeys('Space', 'Play or pause', { ' ': togglePlay });
 addKeys('Home, End', 'The first and last frames', { home: () => goTo(firstFrame()), end: () => goTo(lastFrame()) });
-addKeys('N, Shift+N', "The selected value's next and previous change", { n: ({ shiftKey }) => goToChange(shiftKey) });
+addKeys('N, Shift+N', "The selected value's next and previous change", {
+    n: ({ shiftKey }) => goToChange(session.selected, shiftKey),
+});
 addKeys('[ ]', 'The previous and next marker', {
     '[': () =>
         goTo(

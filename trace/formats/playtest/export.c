@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 1 << 16, JSON_STYLE = JSON_INDENT(2) };
+enum { MOST_COLUMNS = 1 << 16 };
 
 /* A column's new value. */
 typedef struct change {
@@ -274,16 +274,14 @@ static bool write_meta(const rtr_trace *trace, const rtr_playtest_timelines *tim
                        const rtr_buffer *original, const char *path, rtr_replace replace, rtr_error *error)
 {
     bool changed;
-    rtr_output output;
-    if (!update_markers(trace, timelines, meta, &changed, error) || !rtr_output_open(path, replace, &output, error))
+    if (!update_markers(trace, timelines, meta, &changed, error))
         return false;
-    if (original->size && !changed) {
-        fwrite(original->data, 1, original->size, output.stream);
-    } else {
-        json_dumpf(meta, output.stream, JSON_STYLE);
-        fputc('\n', output.stream);
-    }
-    return rtr_output_commit(&output, error);
+    if (original->size && !changed)
+        return rtr_file_write(path, replace, original->data, original->size, error);
+    rtr_buffer text = {0};
+    bool ok = rtr_json_put(meta, &text, error) && rtr_file_write(path, replace, text.data, text.size, error);
+    rtr_buffer_free(&text);
+    return ok;
 }
 
 /* In meta.json and the names of screenshots, a recorded number that occurs twice stands for the later frame. */
@@ -318,10 +316,26 @@ bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *erro
     return ok;
 }
 
+/* They come from the recording and not from meta.json, so the next import would undo the edit. */
+static bool check_load_markers(const rtr_trace *trace, const rtr_playtest_timelines *timelines, const char *folder,
+                               rtr_error *error)
+{
+    for (const rtr_playtest_timeline *each = timelines->items; each != RTR_ARRAY_END(*timelines); each++) {
+        char name[RTR_MAX_NAME];
+        snprintf(name, sizeof name, RTR_PLAYTEST_LOAD_MARKER, each->load);
+        if (each->load && !rtr_trace_find_marker(trace, name, &(uint64_t){0}))
+            return rtr_fail(error, RTR_ERROR_INVALID,
+                            "%s: '%s' marks where the recording loaded a state, so it cannot be renamed or removed",
+                            folder, name);
+    }
+    return true;
+}
+
 static bool save_markers(const rtr_trace *trace, const rtr_playtest_timelines *timelines, const char *folder,
                          rtr_error *error)
 {
-    if (!check_markers(trace, timelines, folder, "import the scenario to mark it as", error))
+    if (!check_load_markers(trace, timelines, folder, error) ||
+        !check_markers(trace, timelines, folder, "import the scenario to mark it as", error))
         return false;
     char *path = rtr_format("%s/" RTR_PLAYTEST_META, folder);
     if (!path)
@@ -340,6 +354,18 @@ bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_e
     bool ok = rtr_playtest_list_timelines(trace, &timelines, error) && save_markers(trace, &timelines, folder, error);
     free(timelines.items);
     return ok;
+}
+
+json_t *rtr_playtest_load_markers(const rtr_trace *trace)
+{
+    json_t *names = json_array();
+    rtr_playtest_timelines timelines = {0};
+    rtr_playtest_list_timelines(trace, &timelines, &(rtr_error){0});
+    for (size_t i = 0; i < timelines.count; i++)
+        if (timelines.items[i].load)
+            json_array_append_new(names, json_sprintf(RTR_PLAYTEST_LOAD_MARKER, timelines.items[i].load));
+    free(timelines.items);
+    return names;
 }
 
 static bool describe(const rtr_trace *trace, rtr_watchlist watchlist, const char *folder, json_t **meta,

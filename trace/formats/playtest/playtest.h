@@ -39,5 +39,7 @@ bool rtr_playtest_carry_meta(rtr_trace *trace, rtr_writer *writer, rtr_error *er
 bool rtr_playtest_hold(const char *path, rtr_shared_file **held, rtr_error *error);
 /* Saves the trace's markers to a scenario's meta.json, and keeps the rest of that file. */
 bool rtr_playtest_save_markers(const rtr_trace *trace, const char *folder, rtr_error *error);
+/* The names of those that stand for loads. A scenario's cannot be renamed or removed. */
+json_t *rtr_playtest_load_markers(const rtr_trace *trace);
 
 #endif

@@ -1,152 +1,117 @@
-// The chosen achievement's state, and each condition's truth and hits. With two traces, each has its own columns.
-import { entryAt } from '../api.js';
+// The Set tab: choosing an entry or pasting logic, and the parts that show it.
 import { make, setText, whenChanged } from '../dom.js';
-import { addressText, decimalText } from '../format.js';
 import { addKeys } from '../keys.js';
-import { chosenAchievement, frameOf, goTo, seek, session, update, watch } from '../session.js';
+import { goTo, session, update } from '../session.js';
+import { LOGIC, PRESENCE_TEXT, chosenSubject, subjectKey, subjectsIn } from '../subjects.js';
+import { goToChange } from '../transport.js';
+import { conditionTable, paintConditions } from './conditions.js';
+import { offerList, paintOverview, tallyList, tallyRow } from './set-overview.js';
+import { paintSummary, subjectSummary } from './subject-summary.js';
 
-/** @typedef {import('../api.js').Condition} Condition */
+const GROUPS = { achievement: 'Achievements', leaderboard: 'Leaderboards', presence: 'Presence' };
 
-const choice = make('select', { id: 'achievement-choice', className: 'wide', ariaLabel: 'Achievement' });
-const problemText = make('p', { id: 'set-problems', className: 'bad' });
-const summary = make('p', { id: 'achievement-summary' });
-const table = make('table', { id: 'conditions' });
-/** @type {Condition[]} */
-let conditions = [];
-/** @type {{ element: HTMLElement, sides: { dot: HTMLElement, now: HTMLElement, hits: HTMLElement }[] }[]} */
-let rows = [];
-/** @type {HTMLElement[]} */
-let badges = [];
+const choice = make('select', { id: 'achievement-choice', ariaLabel: 'Achievement, leaderboard or presence' });
+const logicField = make('input', {
+    id: 'logic',
+    type: 'search',
+    className: 'code',
+    placeholder: 'Paste a trigger to try',
+    ariaLabel: 'A trigger or leaderboard to try',
+    autocomplete: 'off',
+    spellcheck: false,
+});
+const failure = make('p', { className: 'bad' });
+/** @type {string | undefined} What to go back to when the pasted logic is cleared. */
+let keyBeforeTrial;
+/** @type {import('../subjects.js').SetInfo | undefined} */
+let listedSet;
+/** @type {[kind: string, key: string, label: string][]} */
+let options = [];
 
-export const resultValues = () =>
-    chosenAchievement() ? [`state:${session.achievement}`, `measured:${session.achievement}`] : [];
-
-/** @param {import('../api.js').Achievement | undefined} achievement */
-function makeOutcome(achievement) {
-    const frame = achievement?.triggered_frame ?? achievement?.unknown?.from_frame;
-    if (frame === undefined) return make('span', { className: 'dim' }, ' never triggers');
-    const unknown = achievement?.unknown;
-    const label = unknown
-        ? `may trigger at ${frame}: ${addressText(unknown.address)} was never recorded${unknown.absence ?? ''}`
-        : `triggers at ${frame}`;
-    return make('button', { className: 'plain', onclick: () => seek(frame) }, label);
+/** @param {import('../subjects.js').Subject} subject */
+function labelOf({ name, id, problem, disabled, unknown, triggered_frame: frame, submitted, findings }) {
+    const signs = [
+        (problem || disabled) && '✕',
+        (typeof frame === 'number' || submitted) && '✓',
+        unknown && '?',
+        findings.length > 0 && '⚠',
+    ];
+    return [...signs, name, id !== undefined && `(${id})`].filter(Boolean).join(' ');
 }
+
+/** A subject that is not among the set's has an option of its own, so that no other seems to be chosen. */
+const strayLabel = () => {
+    const key = subjectKey();
+    if (!key || options.some(([, each]) => each === key)) return '';
+    return key.startsWith(LOGIC) ? 'Pasted logic' : `${key} is not in the set`;
+};
 
 const buildChoice = whenChanged(() => {
-    const { achievements, problems } = session.sides[0].info.set;
-    setText(problemText, problems.join('\n'));
-    choice.replaceChildren(
-        ...achievements.map(({ id, title, triggered_frame: frame, unknown }) => {
-            const label = `${unknown ? '? ' : ''}${frame === null ? '' : '✓ '}${title} (${id})`;
-            return new Option(label, String(id), false, id === session.achievement);
-        }),
-    );
-    badges = session.sides.map(() => make('span', { className: 'badge' }));
-    const outcomes = session.sides.flatMap((side, i) => [badges[i], ' ', makeOutcome(chosenAchievement(side)), ' ']);
-    const description = make('span', { className: 'dim' }, chosenAchievement()?.description ?? '');
-    summary.replaceChildren(...(chosenAchievement() ? [description, make('br'), ...outcomes] : []));
+    const groups = Object.entries(GROUPS).map(([kind, label]) => {
+        const own = options.filter(([each]) => each === kind);
+        return make('optgroup', { label }, ...own.map(([, key, text]) => new Option(text, key)));
+    });
+    const stray = strayLabel() ? [new Option(strayLabel(), '')] : [];
+    choice.replaceChildren(...stray, ...groups.filter((group) => group.childElementCount));
+    choice.hidden = !options.length;
 });
 
-/** @param {import('../api.js').Operand | null} operand */
-function operandText(operand) {
-    if (operand?.address === undefined) return operand?.kind === 'recall' ? 'recall' : decimalText(operand?.value);
-    return `${operand.kind === 'memory' ? '' : `${operand.kind} `}${addressText(operand.address)}:${operand.size}`;
-}
+let optionsText = '';
 
-/** @param {Condition} condition @param {number} index */
-function makeRow({ text, flag, left, operator, right }, index) {
-    const read = conditions[index - 1]?.flag === 'AddAddress' ? undefined : [left, right].find((each) => each?.size);
-    const note = session.sides[0].noteAt(read?.address);
-    const sides = session.sides.map(() => ({
-        dot: make('span', { className: 'dot', role: 'img' }),
-        now: make('td', { className: 'number' }),
-        hits: make('td', { className: 'number hits dim' }),
-    }));
-    const element = make(
-        'tr',
-        { title: text },
-        make('td', { className: 'number dim' }, String(index + 1)),
-        ...sides.map(({ dot }) => make('td', {}, dot)),
-        make('td', { className: 'dim' }, flag),
-        make('td', { className: 'code' }, `${operandText(left)} ${operator} ${operandText(right)}`),
-        ...sides.flatMap(({ now, hits }) => [now, hits]),
-        make('td', { className: 'note', title: note?.text ?? '' }, note?.label ?? ''),
-    );
-    if (read?.address !== undefined) {
-        const name = (element.dataset.name = `${addressText(read.address)}:${read.size}`);
-        element.onclick = () => watch(name);
+function paintChoice() {
+    const { set } = session.sides[0].info;
+    if (set !== listedSet) {
+        listedSet = set;
+        options = subjectsIn(set).map((subject) => [subject.kind, subject.key, labelOf(subject)]);
+        optionsText = JSON.stringify(options);
     }
-    return { element, sides };
-}
-
-const buildRows = whenChanged(() => {
-    rows = conditions.map(makeRow);
-    const lines = rows.flatMap(({ element }, index) => {
-        const { group } = conditions[index];
-        if (!group || group === conditions[index - 1]?.group) return [element];
-        return [make('tr', {}, make('th', { colSpan: 5 }, `Alt ${group}`)), element];
-    });
-    table.replaceChildren(...lines);
-});
-
-/** @param {import('../side.js').Side} side @param {number} sideIndex */
-function paintSide(side, sideIndex) {
-    const frame = frameOf(side);
-    const frames = side.framesAt(frame);
-    const [state, measured] = resultValues().map((name) => entryAt(frames?.values[name], frame)?.[1] ?? '');
-    const target = chosenAchievement(side)?.measured_target;
-    setText(badges[sideIndex], `${state}${target && state ? ` · ${measured} / ${target}` : ''}`);
-    badges[sideIndex].dataset.state = String(state);
-    rows.forEach(({ element, sides }, index) => {
-        const { dot, now, hits } = sides[sideIndex];
-        const { computes, target: needed } = conditions[index];
-        const status = entryAt(frames?.conditions[index]?.history, frame)?.[1];
-        dot.ariaLabel = dot.dataset.truth = !status || computes ? 'none' : String(status.true);
-        setText(now, decimalText(status?.left));
-        setText(hits, !status || computes ? '' : `(${status.hits}${needed ? `/${needed}` : ''})`);
-        if (!sideIndex) element.classList.toggle('skipped', status?.verdict === 'skipped' && !computes);
-    });
+    buildChoice(optionsText, strayLabel());
+    const key = subjectKey() ?? '';
+    const value = strayLabel() ? '' : key;
+    if (choice.value !== value) choice.value = value;
+    if (document.activeElement !== logicField) logicField.value = key.startsWith(LOGIC) ? key.slice(LOGIC.length) : '';
 }
 
 choice.onchange = () => {
     choice.blur();
-    update({ achievement: Number(choice.value) });
+    update({ achievement: choice.value });
 };
 
-addKeys('T', 'The frame on which the achievement triggers', {
-    t: () => goTo(chosenAchievement()?.triggered_frame, 'The achievement has no certain trigger in this trace.'),
-});
+logicField.oninput = () => {
+    // Logic is often copied out of a file with its quotes.
+    const logic = logicField.value.trim().replace(/^"(.*)"$/, '$1');
+    if (!session.achievement?.startsWith(LOGIC)) keyBeforeTrial = session.achievement;
+    update({ achievement: logic ? LOGIC + logic : keyBeforeTrial });
+};
+logicField.addEventListener('keydown', ({ key }) => key === 'Enter' && logicField.blur());
 
-function paint() {
-    const { sides } = session;
-    const outcomes = sides.map(({ name, info }) => [
-        name,
-        info.set.version,
-        info.set.achievements.map((each) => [each.triggered_frame, each.unknown]),
-    ]);
-    buildChoice(outcomes, session.achievement);
-    conditions = sides.map((side) => side.framesAt(frameOf(side))).find(Boolean)?.conditions ?? conditions;
-    buildRows(
-        sides.length,
-        sides[0].info.set.version,
-        conditions.map(({ text, group }) => [text, group]),
-    );
-    sides.forEach(paintSide);
+function goToOutcome() {
+    const { triggered_frame: frame, submitted } = chosenSubject() ?? {};
+    goTo(frame ?? submitted?.frame, 'It has no certain trigger or submission in this trace.');
 }
+
+addKeys('T', 'The frame on which the achievement triggers, or the leaderboard first submits', { t: goToOutcome });
+addKeys('P, Shift+P', "Rich presence's next and previous change", {
+    p: ({ shiftKey }) => goToChange(PRESENCE_TEXT, shiftKey, 'Rich presence'),
+});
 
 /** @type {import('../tabs.js').Panel} */
 export const achievementPanel = {
     id: 'set',
     title: 'Set',
     parts: [
-        make('div', { className: 'tools' }, choice),
-        problemText,
-        summary,
-        make('div', { className: 'scroll' }, table),
+        make('div', { id: 'set-tools' }, choice, logicField),
+        offerList,
+        tallyRow,
+        tallyList,
+        subjectSummary,
+        failure,
+        make('div', { id: 'condition-box', className: 'scroll' }, conditionTable),
     ],
-    applies() {
-        const { achievements, problems } = session.sides[0].info.set;
-        return achievements.length > 0 || problems.length > 0;
+    paint() {
+        paintChoice();
+        paintOverview();
+        paintSummary();
+        setText(failure, paintConditions() ?? '');
     },
-    paint,
 };
