@@ -93,6 +93,7 @@ void psp_write_sized(psp_machine *psp, uint32_t address, const void *bytes, uint
 
 const char *psp_text(const psp_machine *psp, uint32_t address)
 {
-    const uint8_t *bytes = psp_memory_read(psp->memory, address, 1);
-    return bytes && memchr(bytes, 0, psp_memory_extent(address)) ? (const char *)bytes : NULL;
+    uint32_t extent = psp_memory_extent(address);
+    const uint8_t *bytes = psp_memory_read(psp->memory, address, extent);
+    return bytes && memchr(bytes, 0, extent) ? (const char *)bytes : NULL;
 }

@@ -1,5 +1,6 @@
 /* The PSP behind the machine interface: booting, and the loop of CPU, timers and scheduler that makes a frame. */
 #include "engine/psp/debug.h"
+#include "engine/psp/devices/ge_memory.h"
 #include "engine/psp/io/battery.h"
 #include "engine/psp/io/host.h"
 #include "engine/psp/kernel/syscalls.h"
@@ -211,7 +212,9 @@ static rtr_picture picture(rtr_machine *machine)
 static bool poke(rtr_machine *machine, uint32_t address, uint8_t value, rtr_error *error)
 {
     (void)error;
-    *psp_memory_write(((psp_machine *)machine)->memory, PSP_RAM_BASE + address, 1) = value;
+    psp_machine *psp = (psp_machine *)machine;
+    *psp_memory_write(psp->memory, PSP_RAM_BASE + address, 1) = value;
+    psp_ge_note_writes(psp);
     return true;
 }
 

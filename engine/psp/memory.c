@@ -25,11 +25,20 @@ uint32_t psp_memory_extent(uint32_t address)
     return locate(address, &offset);
 }
 
+void psp_memory_await(const psp_memory *memory, uint32_t offset, uint32_t size)
+{
+    if (memory->drawing && offset - PSP_VRAM_OFFSET < PSP_VRAM_SIZE)
+        memory->await_drawing(memory->await_user, offset - PSP_VRAM_OFFSET, size);
+}
+
 const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint32_t size)
 {
     uint32_t offset;
     uint32_t extent = locate(address, &offset);
-    return extent && size <= extent ? memory->bytes + offset : NULL;
+    if (!extent || size > extent)
+        return NULL;
+    psp_memory_await(memory, offset, size);
+    return memory->bytes + offset;
 }
 
 void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size)
@@ -50,6 +59,7 @@ uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size)
     uint32_t extent = locate(address, &offset);
     if (!extent || size > extent)
         return NULL;
+    psp_memory_await(memory, offset, size);
     psp_memory_touch(memory, offset, size);
     return memory->bytes + offset;
 }

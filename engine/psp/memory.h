@@ -42,6 +42,11 @@ typedef struct psp_memory {
     uint8_t dirty[PSP_MEMORY_SIZE / RTR_DIRTY_PAGE];
     uint8_t holds_code[PSP_MEMORY_SIZE / RTR_DIRTY_PAGE];
     psp_decoded decoded[PSP_MEMORY_SIZE / 4];
+
+    /* While the GE draws on other threads, VRAM is reached only after psp_memory_await. */
+    bool drawing;
+    void (*await_drawing)(void *user, uint32_t vram_offset, uint32_t size);
+    void *await_user;
 } psp_memory;
 
 /* How many bytes can be reached from the address on; 0 where nothing is mapped. */
@@ -50,6 +55,8 @@ uint32_t psp_memory_extent(uint32_t address);
 const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint32_t size);
 /* The same, and marks the range as written. */
 uint8_t *psp_memory_write(psp_memory *memory, uint32_t address, uint32_t size);
+/* Returns when the GE has done with a range of `bytes`. The two above call it. */
+void psp_memory_await(const psp_memory *memory, uint32_t offset, uint32_t size);
 /* Marks a range of `bytes` as written. */
 void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size);
 

@@ -85,6 +85,7 @@ bool psp_save_state(rtr_machine *machine, rtr_buffer *state, rtr_error *error)
     rtr_pack_text(&packer, "psp");
     msgpack_pack_uint64(&packer, STATE_VERSION);
     rtr_pack_text(&packer, "memory");
+    psp_memory_await(psp->memory, PSP_VRAM_OFFSET, PSP_VRAM_SIZE);
     msgpack_pack_bin_with_body(&packer, psp->memory->bytes, sizeof psp->memory->bytes);
     rtr_pack_text(&packer, "machine");
     psp_fields_save(machine_fields, psp, &packer);
@@ -153,6 +154,7 @@ static bool load_map(psp_machine *psp, const msgpack_object *state, rtr_error *e
     const msgpack_object *machine = rtr_unpack_field(state, "machine");
     if (!memory || memory->size != sizeof psp->memory->bytes || !machine)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "its memory or its registers are missing");
+    psp_memory_await(psp->memory, PSP_VRAM_OFFSET, PSP_VRAM_SIZE);
     memcpy(psp->memory->bytes, memory->ptr, memory->size);
     psp_memory_touch(psp->memory, 0, PSP_MEMORY_SIZE);
     if (!psp_fields_load(machine_fields, psp, machine, error))

@@ -16,9 +16,18 @@ typedef struct vertex {
 
 static uint8_t ram[RAM_SIZE];
 static uint32_t vram[GE_VRAM_SIZE / 4];
+static uint8_t ram_marks[RAM_SIZE / GE_PAGE_SIZE], vram_marks[GE_VRAM_SIZE / GE_PAGE_SIZE];
 static ge_engine *ge;
 static ge_cursor cursor = {.next = GE_RAM_ADDRESS};
 static uint32_t data_end = DATA_OFFSET;
+
+static void create_engine(void)
+{
+    ge_memory memory = {
+        .ram = ram, .ram_size = RAM_SIZE, .vram = (uint8_t *)vram, .ram_marks = ram_marks, .vram_marks = vram_marks};
+    ge = ge_create(memory, (ge_options){0});
+    cr_assert(ge);
+}
 
 static void submit(unsigned command, uint32_t argument)
 {
@@ -44,6 +53,7 @@ static uint32_t place(const void *bytes, size_t size)
 {
     uint32_t offset = data_end;
     memcpy(ram + offset, bytes, size);
+    memset(ram_marks, GE_PAGE_WRITTEN, sizeof ram_marks);
     data_end += ((uint32_t)size + 63) & ~63U;
     return offset;
 }
@@ -84,8 +94,7 @@ static unsigned count_of(uint32_t color)
 static void set_up(void)
 {
     static const float identity[12] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-    ge = ge_create((ge_memory){.ram = ram, .ram_size = RAM_SIZE, .vram = (uint8_t *)vram});
-    cr_assert(ge);
+    create_engine();
     submit(GE_BASE, GE_RAM_ADDRESS >> 8);
     submit(GE_FRAME_STRIDE, STRIDE);
     submit(GE_FRAME_FORMAT, GE_FORMAT_8888);
@@ -175,8 +184,8 @@ Test(graphics, sixteen_bit_frames_widen_by_repeating_bits)
     submit(GE_FRAME_FORMAT, GE_FORMAT_565);
     fill(4, 0x0884ff, 0);
     cr_assert_eq(vram[0] & 0xffff, 1 << 11 | 0x21 << 5 | 0x1f);
-    uint32_t shown[4];
-    ge_scan_out((const uint8_t *)vram, GE_FORMAT_565, 4, shown);
+    uint32_t shown[8];
+    ge_scan_out((const uint8_t *)vram, GE_FORMAT_565, 8, shown);
     cr_assert_eq(shown[3] & WHITE, 0xff8608);
 }
 
@@ -325,8 +334,7 @@ static bool restore(rtr_buffer *state, rtr_error *error)
     msgpack_unpacked message;
     cr_assert(rtr_unpack(state->data, state->size, &message, error));
     ge_destroy(ge);
-    ge = ge_create((ge_memory){.ram = ram, .ram_size = RAM_SIZE, .vram = (uint8_t *)vram});
-    cr_assert(ge);
+    create_engine();
     bool ok = ge_load(ge, &message.data, error);
     msgpack_unpacked_destroy(&message);
     rtr_buffer_free(state);

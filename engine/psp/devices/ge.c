@@ -1,6 +1,6 @@
 /* sceGe_user: the calls that feed and question the queue of display lists. */
-#include "engine/psp/debug.h"
 #include "engine/psp/devices/columns.h"
+#include "engine/psp/devices/ge_memory.h"
 #include "engine/psp/devices/ge_queue.h"
 
 enum { SYNC_WAIT, SYNC_PEEK };
@@ -320,20 +320,10 @@ static uint32_t set_translation(psp_machine *psp, uint32_t width)
     return previous;
 }
 
-static void mark_written(void *user, uint32_t address, uint32_t size)
-{
-    psp_machine *psp = user;
-    if (psp_memory_write(psp->memory, address, size) && psp->machine.observer)
-        psp_observe_ge_write(psp, address, size);
-}
-
 static bool open_ge(psp_machine *psp, const rtr_machine_desc *desc PSP_UNUSED, rtr_error *error)
 {
-    psp_ge *ge = psp_ge_of(psp);
-    uint8_t *bytes = psp->memory->bytes;
-    ge->translation = DEFAULT_TRANSLATION;
-    ge->engine = ge_create((ge_memory){bytes, PSP_RAM_SIZE, bytes + PSP_VRAM_OFFSET, mark_written, psp});
-    return ge->engine || rtr_fail_memory(error);
+    psp_ge_of(psp)->translation = DEFAULT_TRANSLATION;
+    return psp_ge_create_engine(psp, &psp_ge_of(psp)->engine, error);
 }
 
 static void close_ge(psp_machine *psp)
@@ -350,6 +340,8 @@ static void attach(psp_machine *psp, rtr_writer *writer)
 static void end_frame(psp_machine *psp)
 {
     const psp_ge *ge = psp_ge_of(psp);
+    ge_flush(ge->engine);
+    psp_ge_note_writes(psp);
     if (!psp->writer)
         return;
     rtr_writer_set(psp->writer, ge->list_column, ge->list_total);
@@ -369,6 +361,7 @@ static bool load(psp_machine *psp, const msgpack_object *saved, rtr_error *error
         sound = ge->order[i] < PSP_GE_LIST_COUNT;
     if (!sound)
         return rtr_fail(error, RTR_ERROR_DAMAGED, "the queue of display lists is out of range");
+    psp_ge_note_writes(psp);
     return ge_load(ge->engine, saved, error);
 }
 

@@ -71,6 +71,7 @@ void psp_ge_advance(psp_machine *psp)
         return;
     }
     ge_stop stop = ge_run(ge->engine, &list->cursor, SLICE_CYCLES);
+    psp->memory->drawing = ge_is_drawing(ge->engine);
     ge->position = list->cursor.next;
     ge->offset = list->cursor.offset;
     ge->primitive_total += stop.primitives;

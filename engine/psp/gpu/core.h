@@ -1,19 +1,14 @@
-/* What the stages of the engine share. A vertex goes through vertex.c, transform.c, assemble.c, raster.c and
- * fragment.c, in that order. */
+/* What the stages on the caller's thread share. A vertex goes through vertex.c, transform.c, assemble.c and raster.c,
+ * which makes a figure. submit.c then has that painted. */
 #ifndef RTR_ENGINE_PSP_GPU_CORE_H
 #define RTR_ENGINE_PSP_GPU_CORE_H
 
-#include "engine/psp/gpu/ge.h"
-#include "engine/psp/gpu/number.h"
+#include "engine/psp/gpu/queue.h"
+#include "engine/psp/gpu/texture_cache.h"
 
 enum {
-    GE_SUBPIXELS = 16,
     GE_SCREEN_SIZE = 4096,
-    GE_DEPTH_LIMIT = 65535,
-    GE_CHANNEL_MAX = 255,
     GE_LIGHT_COUNT = 4,
-    GE_LEVEL_COUNT = 8,
-    GE_CLUT_SIZE = 1024,
     GE_AFFINE_SIZE = 12,
     GE_BONE_COUNT = 8,
     /* The matrices lie end to end, in the order of ge_matrix. */
@@ -39,39 +34,12 @@ typedef struct ge_model_vertex {
     float values[GE_MODEL_VALUES];
 } ge_model_vertex;
 
-/* What is interpolated over a primitive. S and T are in texels of level 0; in a span they are multiplied by Q. */
-enum ge_attribute {
-    GE_RED,
-    GE_GREEN,
-    GE_BLUE,
-    GE_ALPHA,
-    GE_SPECULAR, /* red, green, blue */
-    GE_FOG = GE_SPECULAR + 3,
-    GE_DEPTH,
-    GE_S,
-    GE_T,
-    GE_Q,
-    GE_ATTRIBUTE_COUNT,
-};
-
 typedef struct ge_vertex {
     float clip[4];
     float screen[2]; /* in pixels of the frame buffer */
     float attributes[GE_ATTRIBUTE_COUNT];
     bool outside; /* beyond what the rasterizer can address, which drops the primitive */
 } ge_vertex;
-
-/* The switches that an immediate vertex carries with it, and other vertices take from registers. */
-enum ge_feature {
-    GE_FEATURE_SMOOTH = 1,
-    GE_FEATURE_CULL = 2,
-    GE_FEATURE_CLOCKWISE = 4, /* is the side that culling keeps */
-    GE_FEATURE_TEXTURE = 8,
-    GE_FEATURE_FOG = 16,
-    GE_FEATURE_DITHER = 32,
-    GE_FEATURE_SPECULAR = 64,
-    GE_FEATURE_THROUGH = 128, /* no transform, clipping or depth range */
-};
 
 /* A primitive that waits for more vertices. */
 typedef struct ge_assembly {
@@ -80,56 +48,6 @@ typedef struct ge_assembly {
     uint32_t count; /* so far */
     ge_vertex held[2];
 } ge_assembly;
-
-typedef struct ge_level {
-    const uint8_t *texels;
-    uint32_t last_offset; /* of a whole texel or block that is still in guest memory */
-    int32_t row_size;     /* bytes */
-    int32_t limits[2];    /* the last column and row */
-    float scales[2];      /* from texels of level 0 to sixteenths of this level's */
-} ge_level;
-
-typedef struct ge_sampler {
-    ge_level levels[GE_LEVEL_COUNT];
-    int32_t last_level;
-    uint32_t format;
-    int texel_bits_log2;
-    bool swizzled;
-    bool clamps[2];
-    bool linear_when_small, linear_when_large, blends_levels;
-    bool needs_detail;
-    uint32_t index_shift, index_mask, index_base, clut_format;
-    uint32_t palette_per_level;
-} ge_sampler;
-
-typedef struct ge_test {
-    uint32_t comparison;
-    int32_t reference, mask;
-} ge_test;
-
-/* The registers that govern pixels, decoded. */
-typedef struct ge_shader {
-    uint32_t features;
-    int32_t left, top, right, bottom; /* the last two are past the end */
-    uint32_t format, pixel_size;
-    uint32_t frame_offset, frame_stride, depth_offset, depth_stride;
-    int32_t depth_min, depth_max;
-    uint32_t depth_comparison;
-    ge_test alpha_test, color_test, stencil_test;
-    bool uses_depth, writes_depth, uses_stencil, blends, uses_logic;
-    bool fills;        /* pixels depend on nothing but the vertices' colour and depth */
-    uint32_t kept;     /* bits of a stored pixel that are never written */
-    bool sets_stencil; /* from alpha, as clearing does */
-    ge_sampler sampler;
-} ge_shader;
-
-/* Pixels of one row, within the shader's bounds. */
-typedef struct ge_span {
-    int32_t x, y, count;
-    float start[GE_ATTRIBUTE_COUNT];
-    float across[GE_ATTRIBUTE_COUNT]; /* the change from one pixel to the next */
-    float down[GE_ATTRIBUTE_COUNT];
-} ge_span;
 
 struct ge_engine {
     uint32_t registers[GE_COMMAND_COUNT];
@@ -148,6 +66,14 @@ struct ge_engine {
     bool shader_ready, transform_ready;
     int32_t first_row, last_row; /* drawn by this command */
     uint64_t cycles, cycle_limit, primitives;
+    ge_row rows[GE_MAX_ROWS]; /* of the figure in hand */
+
+    ge_painter paint; /* NULL on the general path */
+    ge_queue *queue;
+    ge_texture_cache *textures;
+    ge_texture *bound[GE_LEVEL_COUNT];
+    bool textures_bound, shader_queued;
+    uint64_t strips_ready; /* of the bound textures, during this command */
 };
 
 static inline bool ge_enabled(const ge_engine *ge, unsigned command)
@@ -171,11 +97,39 @@ static inline bool ge_exhausted(const ge_engine *ge)
     return ge->cycles > ge->cycle_limit;
 }
 
+static inline ge_range ge_drawn_rows(const ge_engine *ge, uint32_t offset, uint32_t stride, uint32_t pixel_size)
+{
+    uint32_t first = (uint32_t)ge->first_row * stride,
+             end = (uint32_t)ge->last_row * stride + (uint32_t)ge->shader.right;
+    return (ge_range){offset + first * pixel_size, offset + end * pixel_size};
+}
+
+/* What this command may have written, once it has drawn a row. These may pass the end of VRAM, around which they wrap.
+ */
+static inline ge_range ge_drawn_frame(const ge_engine *ge)
+{
+    return ge_drawn_rows(ge, ge->shader.frame_offset, ge->shader.frame_stride, ge->shader.pixel_size);
+}
+
+static inline ge_range ge_drawn_depth(const ge_engine *ge)
+{
+    if (!ge->shader.writes_depth)
+        return (ge_range){0};
+    return ge_drawn_rows(ge, ge->shader.depth_offset, ge->shader.depth_stride, GE_DEPTH_SIZE);
+}
+
+/* Comes before any use of guest memory, since a queued figure may still have to be drawn there. */
+static inline void ge_await_bytes(const ge_engine *ge, const uint8_t *bytes, uint32_t size)
+{
+    if (ge_is_in_vram(&ge->memory, bytes))
+        ge_queue_await_range(ge->queue, (uint32_t)(bytes - ge->memory.vram), size);
+}
+
 /* memory.c */
 
 /* The bytes from this address to the end of its memory, or NULL and 0. */
 uint8_t *ge_memory_at(const ge_engine *ge, uint32_t address, uint32_t *left);
-void ge_report_vram_write(const ge_engine *ge, uint32_t offset, uint32_t size);
+void ge_report_vram_write(const ge_engine *ge, ge_range range);
 void ge_load_clut(ge_engine *ge);
 void ge_transfer(ge_engine *ge);
 
@@ -234,12 +188,14 @@ void ge_raster_sprite(ge_engine *ge, const ge_vertex *first, const ge_vertex *se
 /* A reversed triangle is culled as if its vertices ran the other way. */
 void ge_raster_triangle(ge_engine *ge, const ge_vertex *const corners[3], bool reversed);
 
-/* shader.c, texture.c and fragment.c */
+/* shader.c and texture.c */
 
 void ge_prepare_shader(ge_engine *ge, uint32_t features);
 void ge_prepare_sampler(const ge_engine *ge, ge_sampler *sampler);
-/* As 8888. */
-uint32_t ge_dxt_texel(const ge_level *level, uint32_t format, int32_t x, int32_t y);
-void ge_shade_span(ge_engine *ge, const ge_span *span);
+
+/* submit.c */
+
+/* Has the figure drawn with the current shader, now or later. */
+void ge_submit(ge_engine *ge, const ge_figure *figure);
 
 #endif

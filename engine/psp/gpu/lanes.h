@@ -1,97 +1,19 @@
-/* Four pixels at a time, in the compiler's portable vectors. A comparison gives all ones or zero in each lane. */
+/* A group of pixels at a time, in the compiler's portable vectors. A comparison gives all ones or zero in each lane.
+ * A group is four pixels, or eight in a file that first includes lanes_avx2.h. */
 #ifndef RTR_ENGINE_PSP_GPU_LANES_H
 #define RTR_ENGINE_PSP_GPU_LANES_H
 
-#include "engine/psp/gpu/core.h"
-
-enum { LANE_COUNT = 4 };
-
-typedef int32_t lanes __attribute__((vector_size(16)));
-typedef uint32_t word_lanes __attribute__((vector_size(16)));
-typedef float float_lanes __attribute__((vector_size(16)));
-typedef uint16_t half_lanes __attribute__((vector_size(8)));
-/* The channels of four 8888 pixels, two at a time with room for a product. */
-typedef uint16_t channel_pairs __attribute__((vector_size(16)));
-
-#define LANES_INLINE static inline __attribute__((always_inline))
-
-/* Baseline x86-64 has no 32-bit multiply, minimum or blend. The results are the same either way. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(RTR_PORTABLE)
-#define LANES_ENTRY __attribute__((target_clones("avx2", "default")))
-#else
-#define LANES_ENTRY
+#ifndef RTR_ENGINE_PSP_GPU_LANES_AVX2_H
+#include "engine/psp/gpu/lanes_portable.h"
 #endif
 
 typedef struct color_lanes {
     lanes red, green, blue, alpha;
 } color_lanes;
 
-LANES_INLINE lanes lanes_of(int32_t value)
-{
-    return (lanes){value, value, value, value};
-}
-
-LANES_INLINE lanes lanes_select(lanes mask, lanes yes, lanes no)
-{
-    return (mask & yes) | (~mask & no);
-}
-
-LANES_INLINE bool lanes_any(lanes mask)
-{
-    uint64_t halves[2];
-    memcpy(halves, &mask, sizeof halves);
-    return (halves[0] | halves[1]) != 0;
-}
-
-LANES_INLINE lanes lanes_min(lanes a, lanes b)
-{
-    return lanes_select(a < b, a, b);
-}
-
-LANES_INLINE lanes lanes_max(lanes a, lanes b)
-{
-    return lanes_select(a > b, a, b);
-}
-
 LANES_INLINE lanes lanes_clamp(lanes value, int32_t high)
 {
-    return lanes_min(value & ~(value >> 31), lanes_of(high));
-}
-
-/* Towards zero, within the bounds. A NaN gives the lower one. */
-LANES_INLINE lanes lanes_from_floats(float_lanes value, float low, float high)
-{
-    float_lanes zero = {0};
-    value = (float_lanes)lanes_select(value > low, (lanes)value, (lanes)(zero + low));
-    value = (float_lanes)lanes_select(value < high, (lanes)value, (lanes)(zero + high));
-    return __builtin_convertvector(value, lanes);
-}
-
-LANES_INLINE lanes lanes_floor(float_lanes value)
-{
-    lanes whole = lanes_from_floats(value, -0x1p30F, 0x1p30F);
-    return whole + ((__builtin_convertvector(whole, float_lanes) > value) & (value > -0x1p30F));
-}
-
-LANES_INLINE lanes lanes_load(const uint8_t *bytes, uint32_t pixel_size)
-{
-    lanes words;
-    half_lanes halves;
-    if (pixel_size == sizeof(uint32_t)) {
-        memcpy(&words, bytes, sizeof words);
-        return words;
-    }
-    memcpy(&halves, bytes, sizeof halves);
-    return __builtin_convertvector(halves, lanes);
-}
-
-LANES_INLINE void lanes_store(uint8_t *bytes, uint32_t pixel_size, lanes words)
-{
-    half_lanes halves = __builtin_convertvector(words, half_lanes);
-    if (pixel_size == sizeof(uint32_t))
-        memcpy(bytes, &words, sizeof words);
-    else
-        memcpy(bytes, &halves, sizeof halves);
+    return lanes_min(lanes_max(value, lanes_of(0)), lanes_of(high));
 }
 
 LANES_INLINE color_lanes lanes_split(lanes pixels)
@@ -102,6 +24,29 @@ LANES_INLINE color_lanes lanes_split(lanes pixels)
 LANES_INLINE lanes lanes_join(color_lanes color)
 {
     return color.red | color.green << 8 | color.blue << 16 | (lanes)((word_lanes)color.alpha << 24);
+}
+
+/* Red and blue. */
+LANES_INLINE channel_pairs even_channels(lanes pixels)
+{
+    return (channel_pairs)pixels & 0xff;
+}
+
+/* Green and alpha. */
+LANES_INLINE channel_pairs odd_channels(lanes pixels)
+{
+    return (channel_pairs)pixels >> 8;
+}
+
+LANES_INLINE lanes join_pairs(channel_pairs even, channel_pairs odd)
+{
+    return (lanes)(even | odd << 8);
+}
+
+/* Each lane's 16 bits, for both channels of its pair. */
+LANES_INLINE channel_pairs both_channels(lanes values)
+{
+    return (channel_pairs)((word_lanes)values | (word_lanes)values << 16);
 }
 
 /* To 8888, by repeating bits. A format without alpha gives 0. */

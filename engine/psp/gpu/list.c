@@ -1,22 +1,7 @@
 /* The command processor: flow control, and the commands that set state. */
 #include "engine/psp/gpu/core.h"
 
-#include <stdlib.h>
-
 enum { WORD_SIZE = 4, BONE_INDEX_MASK = 127, MATRIX_INDEX_MASK = 15, CYCLES_PER_COMMAND = 1 };
-
-ge_engine *ge_create(ge_memory memory)
-{
-    ge_engine *ge = calloc(1, sizeof *ge);
-    if (ge)
-        ge->memory = memory;
-    return ge;
-}
-
-void ge_destroy(ge_engine *ge)
-{
-    free(ge);
-}
 
 /* The register before each data command counts the values; those past the matrix's end are dropped. */
 static void upload_matrix_value(ge_engine *ge, unsigned command, uint32_t start, uint32_t size, uint32_t index_mask)
@@ -60,24 +45,12 @@ void ge_set_command(ge_engine *ge, uint32_t word)
     }
 }
 
-static void report_drawn_rows(const ge_engine *ge)
-{
-    const ge_shader *shader = &ge->shader;
-    if (ge->first_row > ge->last_row)
-        return;
-    uint32_t first = (uint32_t)ge->first_row, more = (uint32_t)(ge->last_row - ge->first_row);
-    ge_report_vram_write(ge, shader->frame_offset + first * shader->frame_stride * shader->pixel_size,
-                         (more * shader->frame_stride + (uint32_t)shader->right) * shader->pixel_size);
-    if (shader->writes_depth)
-        ge_report_vram_write(ge, shader->depth_offset + first * shader->depth_stride * 2,
-                             (more * shader->depth_stride + (uint32_t)shader->right) * 2);
-}
-
 static void draw(ge_engine *ge, unsigned command, uint32_t argument)
 {
     ge->cycle_limit = ge->cycles + GE_COMMAND_CYCLE_LIMIT;
     ge->first_row = INT32_MAX;
     ge->last_row = 0;
+    ge->strips_ready = 0;
     ge_prepare_transform(ge);
     if (command == GE_PRIMITIVE)
         ge_draw_vertices(ge, argument);
@@ -87,7 +60,10 @@ static void draw(ge_engine *ge, unsigned command, uint32_t argument)
         ge_test_bounding_box(ge, argument);
     else
         ge_draw_patch(ge, argument, command == GE_SPLINE);
-    report_drawn_rows(ge);
+    if (ge->first_row > ge->last_row)
+        return;
+    ge_report_vram_write(ge, ge_drawn_frame(ge));
+    ge_report_vram_write(ge, ge_drawn_depth(ge));
 }
 
 static uint32_t address_of(const ge_engine *ge, const ge_cursor *cursor, uint32_t argument)
@@ -169,6 +145,7 @@ ge_stop ge_run(ge_engine *ge, ge_cursor *cursor, uint64_t budget)
         } else if (left < WORD_SIZE) {
             reason = GE_STOP_FAULT;
         } else {
+            ge_await_bytes(ge, bytes, sizeof word);
             memcpy(&word, bytes, sizeof word);
             cursor->next += WORD_SIZE;
             ge->cycles += CYCLES_PER_COMMAND;

@@ -26,13 +26,20 @@ uint8_t *ge_memory_at(const ge_engine *ge, uint32_t address, uint32_t *left)
 
 static void report_write(const ge_engine *ge, uint32_t address, uint32_t size)
 {
-    if (ge->memory.wrote && size)
+    if (!size)
+        return;
+    bool in_ram = address >= GE_RAM_ADDRESS;
+    uint8_t *marks = in_ram ? ge->memory.ram_marks : ge->memory.vram_marks;
+    uint32_t offset = address - (in_ram ? GE_RAM_ADDRESS : GE_VRAM_ADDRESS);
+    uint32_t first = offset / GE_PAGE_SIZE, last = (offset + size - 1) / GE_PAGE_SIZE;
+    memset(marks + first, GE_PAGE_WRITTEN, last - first + 1);
+    if (ge->memory.wrote)
         ge->memory.wrote(ge->memory.user, address, size);
 }
 
-void ge_report_vram_write(const ge_engine *ge, uint32_t offset, uint32_t size)
+void ge_report_vram_write(const ge_engine *ge, ge_range range)
 {
-    offset %= GE_VRAM_SIZE;
+    uint32_t offset = range.start % GE_VRAM_SIZE, size = range.end - range.start;
     uint32_t before_wrap = RTR_MIN(size, GE_VRAM_SIZE - offset);
     report_write(ge, GE_VRAM_ADDRESS + offset, before_wrap);
     report_write(ge, GE_VRAM_ADDRESS, RTR_MIN(size - before_wrap, offset));
@@ -43,6 +50,8 @@ void ge_load_clut(ge_engine *ge)
     uint32_t size = RTR_MIN(ge_field(ge->registers[GE_CLUT_LOAD], 0, 6) * CLUT_BLOCK_SIZE, (uint32_t)GE_CLUT_SIZE);
     uint32_t left;
     const uint8_t *colors = ge_memory_at(ge, ge_buffer_address(ge, GE_CLUT_ADDRESS, GE_CLUT_ADDRESS_HIGH), &left);
+    ge_await_bytes(ge, colors, size);
+    ge->textures_bound = false;
     memset(ge->clut, 0, size);
     if (colors)
         memcpy(ge->clut, colors, RTR_MIN(size, left));
@@ -67,6 +76,8 @@ static void copy_row(ge_engine *ge, uint32_t from, uint32_t to, uint32_t size)
         uint32_t piece = RTR_MIN(size, RTR_MIN(readable, writable));
         if (fold_vram(to) - fold_vram(from) < piece)
             piece = RTR_MIN(piece, (uint32_t)TRANSFER_BURST);
+        ge_await_bytes(ge, source, piece);
+        ge_await_bytes(ge, destination, piece);
         memmove(destination, source, piece);
         report_write(ge, fold_vram(to), piece);
         from += piece;

@@ -62,6 +62,12 @@ static inline float ge_add(float a, float b)
     return ge_sum((float[]){a, b}, 2);
 }
 
+static inline int64_t ge_round_down(double value)
+{
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
 /* A NaN gives the lower bound. */
 static inline float ge_clamp(float value, float low, float high)
 {

@@ -1,4 +1,5 @@
 /* Decodes the registers that govern pixels, once for all the primitives that share them. */
+#include "engine/psp/gpu/core.h"
 #include "engine/psp/gpu/lanes.h"
 
 enum { BUFFER_OFFSET_MASK = GE_VRAM_SIZE - 16, BUFFER_STRIDE_MASK = 0x7fc };
@@ -44,6 +45,25 @@ static void decode_tests(const ge_engine *ge, ge_shader *shader)
     shader->uses_logic = ge_enabled(ge, GE_ENABLE_LOGIC);
 }
 
+static void decode_operations(const uint32_t *registers, ge_shader *shader)
+{
+    shader->texture_function = ge_field(registers[GE_TEXTURE_FUNCTION], 0, 3);
+    shader->uses_texture_alpha = ge_field(registers[GE_TEXTURE_FUNCTION], 8, 1);
+    shader->doubles_texture = ge_field(registers[GE_TEXTURE_FUNCTION], 16, 1);
+    if (shader->texture_function == GE_DECAL && !shader->uses_texture_alpha)
+        shader->texture_function = GE_REPLACE;
+    shader->texture_color = registers[GE_TEXTURE_BLEND_COLOR];
+    shader->fog_color = registers[GE_FOG_COLOR];
+    shader->blend_operation = ge_field(registers[GE_BLEND_MODE], 8, 3);
+    for (unsigned side = 0; side < 2; side++) {
+        shader->blend_factors[side] = ge_field(registers[GE_BLEND_MODE], 4 * side, 4);
+        shader->blend_fixed[side] = registers[GE_BLEND_FIXED + side];
+    }
+    shader->logic_operation = registers[GE_LOGIC_OPERATION];
+    shader->stencil_operations = registers[GE_STENCIL_OPERATIONS];
+    memcpy(shader->dither_rows, registers + GE_DITHER_ROW, sizeof shader->dither_rows);
+}
+
 void ge_prepare_shader(ge_engine *ge, uint32_t features)
 {
     const uint32_t *registers = ge->registers;
@@ -53,13 +73,14 @@ void ge_prepare_shader(ge_engine *ge, uint32_t features)
     ge_shader *shader = &ge->shader;
     if (ge->shader_ready && shader->features == features)
         return;
-    ge_test always = {.comparison = GE_ALWAYS};
-    *shader = (ge_shader){.features = features,
-                          .depth_max = GE_DEPTH_LIMIT,
-                          .depth_comparison = GE_ALWAYS,
-                          .alpha_test = always,
-                          .color_test = always};
+    memset(shader, 0, offsetof(ge_shader, sampler));
+    shader->vram = ge->memory.vram;
+    shader->features = features;
+    shader->depth_max = GE_DEPTH_LIMIT;
+    shader->depth_comparison = GE_ALWAYS;
+    shader->alpha_test = shader->color_test = (ge_test){.comparison = GE_ALWAYS};
     decode_buffers(registers, shader);
+    decode_operations(registers, shader);
     if (!(features & GE_FEATURE_THROUGH)) {
         shader->depth_min = (int32_t)ge_field(registers[GE_DEPTH_MIN], 0, 16);
         shader->depth_max = (int32_t)ge_field(registers[GE_DEPTH_MAX], 0, 16);
@@ -67,12 +88,12 @@ void ge_prepare_shader(ge_engine *ge, uint32_t features)
     uint32_t kept = registers[GE_KEEP_COLOR] | registers[GE_KEEP_ALPHA] << 24;
     if (clear & GE_CLEAR_ON) {
         shader->uses_depth = shader->writes_depth = clear & GE_CLEAR_DEPTH;
-        shader->sets_stencil = clear & GE_CLEAR_STENCIL;
         kept |= clear & GE_CLEAR_COLOR ? 0 : GE_ARGUMENT_MASK;
     } else {
         decode_tests(ge, shader);
     }
-    if (!shader->uses_stencil && !shader->sets_stencil)
+    bool clears_stencil = clear & GE_CLEAR_ON && clear & GE_CLEAR_STENCIL;
+    if (!shader->uses_stencil && !clears_stencil)
         kept |= ~(uint32_t)GE_ARGUMENT_MASK;
     shader->kept = (uint32_t)lanes_narrow(lanes_of((int32_t)kept), shader->format)[0];
     shader->fills = !(features & (GE_FEATURE_TEXTURE | GE_FEATURE_FOG | GE_FEATURE_DITHER | GE_FEATURE_SPECULAR)) &&
@@ -82,4 +103,5 @@ void ge_prepare_shader(ge_engine *ge, uint32_t features)
     if (features & GE_FEATURE_TEXTURE)
         ge_prepare_sampler(ge, &shader->sampler);
     ge->shader_ready = true;
+    ge->textures_bound = ge->shader_queued = false;
 }

@@ -34,21 +34,24 @@ void ge_prepare_sampler(const ge_engine *ge, ge_sampler *sampler)
     const uint32_t *registers = ge->registers;
     uint32_t filter = registers[GE_TEXTURE_FILTER], clut = registers[GE_CLUT_FORMAT], mode = registers[GE_TEXTURE_MODE];
     uint32_t format = RTR_MIN(ge_field(registers[GE_TEXTURE_FORMAT], 0, 4), (uint32_t)GE_FORMAT_DXT5);
-    *sampler = (ge_sampler){
-        .last_level = filter & MIPMAP_FILTER ? (int32_t)ge_field(mode, 16, 3) : 0,
-        .format = format,
-        .texel_bits_log2 = texel_bits_log2[format],
-        .swizzled = ge_field(mode, 0, 1),
-        .clamps = {ge_field(registers[GE_TEXTURE_WRAP], 0, 1), ge_field(registers[GE_TEXTURE_WRAP], 8, 1)},
-        .linear_when_small = ge_field(filter, 0, 1),
-        .linear_when_large = ge_field(filter, 8, 1),
-        .blends_levels = ge_field(filter, 1, 1),
-        .clut_format = ge_field(clut, 0, 2),
-        .index_shift = ge_field(clut, 2, 5),
-        .index_mask = ge_field(clut, 8, 8),
-        .index_base = ge_field(clut, 16, 5) << 4,
-        .palette_per_level = format == GE_FORMAT_INDEX_4 && ge_field(mode, 8, 1) ? 16 : 0,
-    };
+    sampler->last_level = filter & MIPMAP_FILTER ? (int32_t)ge_field(mode, 16, 3) : 0;
+    sampler->format = format;
+    sampler->texel_bits_log2 = texel_bits_log2[format];
+    sampler->swizzled = ge_field(mode, 0, 1);
+    sampler->clamps[0] = ge_field(registers[GE_TEXTURE_WRAP], 0, 1);
+    sampler->clamps[1] = ge_field(registers[GE_TEXTURE_WRAP], 8, 1);
+    sampler->linear_when_small = ge_field(filter, 0, 1);
+    sampler->linear_when_large = ge_field(filter, 8, 1);
+    sampler->blends_levels = ge_field(filter, 1, 1);
+    sampler->detail_mode = ge_field(registers[GE_TEXTURE_LEVEL], 0, 2);
+    sampler->detail_bias = (int32_t)(ge_field(registers[GE_TEXTURE_LEVEL], 16, 8) ^ 0x80) - 0x80;
+    sampler->detail_slope = ge_register_float(ge, GE_TEXTURE_SLOPE);
+    sampler->clut = ge->clut;
+    sampler->clut_format = ge_field(clut, 0, 2);
+    sampler->index_shift = ge_field(clut, 2, 5);
+    sampler->index_mask = ge_field(clut, 8, 8);
+    sampler->index_base = ge_field(clut, 16, 5) << 4;
+    sampler->palette_per_level = format == GE_FORMAT_INDEX_4 && ge_field(mode, 8, 1) ? 16 : 0;
     sampler->needs_detail = sampler->last_level > 0 || sampler->linear_when_small != sampler->linear_when_large;
     for (int32_t level = 0; level <= sampler->last_level; level++)
         locate_level(ge, sampler, (unsigned)level, &sampler->levels[level]);

@@ -1,4 +1,5 @@
 /* Vertices from guest memory: every format, indexing, morphing and skinning. */
+#include "engine/psp/gpu/core.h"
 #include "engine/psp/gpu/lanes.h"
 
 enum { TYPE_ABSENT, TYPE_8, TYPE_16, TYPE_FLOAT, FIRST_COLOR_TYPE, CYCLES_PER_VERTEX = 8 };
@@ -149,12 +150,16 @@ void ge_read_vertex(ge_engine *ge, const ge_vertex_source *source, uint32_t numb
 {
     if (source->index_size) {
         uint16_t index = 0; /* of a 32-bit index, only the low half counts */
+        ge_await_bytes(ge, source->indices + number * source->index_size, source->index_size);
         memcpy(&index, source->indices + number * source->index_size, RTR_MIN(source->index_size, sizeof index));
         number = index;
     }
     uint32_t size = source->target_size * source->morph_count;
     float weights[GE_BONE_COUNT] = {0};
-    if ((number + 1) * size > source->vertex_bytes)
+    bool in_memory = (number + 1) * size <= source->vertex_bytes;
+    if (in_memory)
+        ge_await_bytes(ge, source->vertices + number * size, size);
+    if (!in_memory)
         ge->latest = (ge_model_vertex){0};
     else if (source->morph_count > 1 && !source->through)
         morph(ge, source, source->vertices + number * size, ge->latest.values, weights);
