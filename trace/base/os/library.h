@@ -24,10 +24,11 @@ bool rtr_library_open(const char *path, rtr_library **library, rtr_error *error)
 void rtr_library_close(rtr_library *library);
 /* Sets the function pointer at this address, to NULL if the library has no such function. */
 bool rtr_library_find(rtr_library *library, const char *name, void *function_address);
-/* From now on the library calls this in place of the function that it imports or exports by that name, if any. A DLL
- * calls its own functions directly, so there it is only for imports. */
+/* From now on the library calls this in place of the function that it imports or exports by that name, if any. Only
+ * Linux has a library call its own functions by name, so elsewhere it is just for imports. */
 bool rtr_library_redirect(rtr_library *library, const char *name, void (*function)(void), rtr_error *error);
-/* The file of the library that this code is linked into, as it was named to the loader. */
+/* The file of the library that this code is linked into, as it was named to the loader. From then on it is never
+ * unloaded, since a core that stays loaded would go on calling its stand-ins for the clock. */
 const char *rtr_library_own_path(void);
 
 /* The memory that holds a library's variables. */

@@ -3,7 +3,6 @@
 #include "trace/base/os/posix/posix.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -11,7 +10,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,7 +34,8 @@ void rtr_cleaner_kill(uint32_t child)
 static bool receive(rtr_notice *notice, nfds_t count, int milliseconds)
 {
     struct pollfd watched[] = {{NOTICES, POLLIN, 0}, {LIFELINE, POLLIN, 0}};
-    return poll(watched, count, milliseconds) > 0 && watched[0].revents && recv(NOTICES, notice, sizeof *notice, 0) > 0;
+    return poll(watched, count, milliseconds) > 0 && watched[0].revents &&
+           recv(NOTICES, notice, sizeof *notice, MSG_WAITALL) == sizeof *notice;
 }
 
 bool rtr_cleaner_receive(rtr_notice *notice)
@@ -56,15 +55,15 @@ static bool spawn_cleaner(int its_lifeline, int its_notices)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, its_lifeline, LIFELINE);
     posix_spawn_file_actions_adddup2(&actions, its_notices, NOTICES);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO);
+    short closing = rtr_posix_close_the_rest(&actions);
     sigset_t all;
     sigfillset(&all);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID | closing);
     const char *words[] = {"retrace", RTR_CLEANER_FLAG, NULL};
-    int cause = posix_spawn(&cleaner, RTR_POSIX_SELF, &actions, &attributes, (char *const *)words, environ);
+    int cause = posix_spawn(&cleaner, rtr_posix_self(), &actions, &attributes, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return cause == 0;
@@ -75,8 +74,7 @@ static void start_cleaner(void)
 {
     int line[2] = {-1, -1};
     int sockets[2] = {-1, -1};
-    if (pipe2(line, O_CLOEXEC) == 0 && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) == 0 &&
-        spawn_cleaner(line[0], sockets[0])) {
+    if (rtr_posix_pipe(line) && rtr_posix_socket_pair(sockets) && spawn_cleaner(line[0], sockets[0])) {
         notices = sockets[1];
         lifeline = line[1];
     } else {
@@ -94,10 +92,11 @@ static void finish(void)
         return;
     close(atomic_exchange(&notices, -1));
     close(line);
-    (void)TEMP_FAILURE_RETRY(waitpid(cleaner, NULL, 0));
+    pid_t collected;
+    RTR_RETRY(collected, waitpid(cleaner, NULL, 0));
     /* The children that it killed would otherwise linger as zombies where nothing collects orphans. */
     for (int waited = 0; waited < PATIENCE_MILLISECONDS;) {
-        pid_t collected = waitpid(-1, NULL, WNOHANG);
+        collected = waitpid(-1, NULL, WNOHANG);
         if (collected < 0)
             break;
         if (collected == 0) {
@@ -144,9 +143,9 @@ static void halt_if_dying(uint32_t new_child)
 void rtr_cleaner_send(rtr_notice *notice)
 {
     int descriptor = rtr_cleaner_descriptor();
-    size_t size = offsetof(rtr_notice, path) + strlen(notice->path);
     notice->owner = (uint32_t)getpid();
+    ssize_t sent;
     if (descriptor >= 0)
-        (void)TEMP_FAILURE_RETRY(send(descriptor, notice, size, MSG_NOSIGNAL));
+        RTR_RETRY(sent, send(descriptor, notice, sizeof *notice, MSG_NOSIGNAL));
     halt_if_dying(notice->forget ? 0 : notice->child);
 }

@@ -1,5 +1,7 @@
 #include "trace/base/os/code_memory.h"
 
+#include "trace/base/os/posix/posix.h"
+
 #include <sys/mman.h>
 
 bool rtr_code_memory_open(size_t size, rtr_code_memory *memory)
@@ -7,9 +9,8 @@ bool rtr_code_memory_open(size_t size, rtr_code_memory *memory)
     void *writable = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (writable == MAP_FAILED)
         return false;
-    /* An old size of 0 asks for a second view. Unlike a file in memory, it is not held to the limit on files' sizes. */
-    void *executable = mremap(writable, 0, size, MREMAP_MAYMOVE);
-    if (executable == MAP_FAILED) {
+    void *executable = rtr_posix_map_again(writable, size);
+    if (!executable) {
         munmap(writable, size);
         return false;
     }

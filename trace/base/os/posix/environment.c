@@ -42,7 +42,7 @@ char *rtr_temporary_root(void)
 
 bool rtr_core_folders(rtr_words *folders, rtr_error *error)
 {
-    static const char *const prefixes[] = {"/usr/local/lib", "/usr/lib/" RTR_MULTIARCH, "/usr/lib64", "/usr/lib"};
+    static const char *const prefixes[] = {"/usr/local/lib", ("/usr/lib/" RTR_MULTIARCH), "/usr/lib64", "/usr/lib"};
     for (size_t i = 0; i < RTR_COUNT(prefixes); i++)
         if (!rtr_words_add(folders, rtr_format("%s/libretro", prefixes[i]), error))
             return false;

@@ -2,14 +2,15 @@
 
 #include "trace/base/file.h"
 #include "trace/base/guard.h"
+#include "trace/base/os/posix/posix.h"
 #include "trace/base/os/streams.h"
-#include "trace/base/os/system.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,8 +34,8 @@ static rtr_file_status translate(const struct stat *status)
 {
     return (rtr_file_status){.kind = kind_of(status->st_mode),
                              .size = (uint64_t)status->st_size,
-                             .modified = nanoseconds(status->st_mtim),
-                             .changed = nanoseconds(status->st_ctim),
+                             .modified = nanoseconds(RTR_POSIX_TIME(status, m)),
+                             .changed = nanoseconds(RTR_POSIX_TIME(status, c)),
                              .device = status->st_dev,
                              .number = status->st_ino};
 }
@@ -80,9 +81,10 @@ FILE *rtr_file_peek(const char *path)
     return fopen(path, "re");
 }
 
+/* POSIX lets fmemopen refuse an empty stream. */
 FILE *rtr_stream_of_bytes(const void *bytes, size_t size)
 {
-    return fmemopen((void *)bytes, size, "r");
+    return size ? fmemopen((void *)bytes, size, "r") : rtr_file_peek("/dev/null");
 }
 
 bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size)
@@ -102,7 +104,7 @@ bool rtr_stream_read_at(FILE *stream, uint64_t offset, void *bytes, size_t *size
 
 bool rtr_stream_sync(FILE *stream)
 {
-    return fflush(stream) == 0 && fsync(fileno(stream)) == 0;
+    return fflush(stream) == 0 && rtr_posix_sync(fileno(stream));
 }
 
 void rtr_folder_sync_entry(const char *path)

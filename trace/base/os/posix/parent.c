@@ -4,9 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 static int questions = -1;
@@ -24,22 +22,20 @@ void rtr_parent_connect(char *connection)
     questions = take_descriptor(&connection);
     answers = take_descriptor(&connection);
     rtr_cleaner_join(take_descriptor(&connection));
-    pid_t parent = (pid_t)strtol(connection, NULL, 10);
-    prctl(PR_SET_NAME, "retrace-worker");
-    /* Quicker than the cleaner, and it holds even if that was killed too. */
-    if (parent && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != parent)
-        _exit(EXIT_FAILURE);
+    rtr_posix_end_with((pid_t)strtol(connection, NULL, 10));
 }
 
 size_t rtr_parent_read(void *bytes, size_t size)
 {
-    ssize_t count = TEMP_FAILURE_RETRY(read(questions, bytes, size));
+    ssize_t count;
+    RTR_RETRY(count, read(questions, bytes, size));
     return (size_t)RTR_MAX(count, 0);
 }
 
 size_t rtr_parent_write(const void *bytes, size_t size)
 {
-    ssize_t count = TEMP_FAILURE_RETRY(write(answers, bytes, size));
+    ssize_t count;
+    RTR_RETRY(count, write(answers, bytes, size));
     return (size_t)RTR_MAX(count, 0);
 }
 

@@ -10,6 +10,13 @@
 
 enum { MICROSECONDS = 1000000 };
 
+/* In our own programs Linux gives a core our functions unasked, while macOS binds each name to one library. */
+#ifdef __APPLE__
+#define LOADER_PREFERS_OURS false
+#else
+#define LOADER_PREFERS_OURS true
+#endif
+
 static _Thread_local int64_t (*pinned)(void);
 
 void rtr_time_pin(int64_t (*microseconds)(void))
@@ -46,7 +53,7 @@ time_t time(time_t *result)
 int gettimeofday(struct timeval *restrict result, void *restrict zone)
 {
     int64_t microseconds = now();
-    *result = (struct timeval){(time_t)(microseconds / MICROSECONDS), microseconds % MICROSECONDS};
+    *result = (struct timeval){(time_t)(microseconds / MICROSECONDS), (suseconds_t)(microseconds % MICROSECONDS)};
     if (zone)
         memset(zone, 0, sizeof(struct timezone));
     return 0;
@@ -78,8 +85,7 @@ static long draw_long(void)
 
 bool rtr_time_pin_library(rtr_library *library, bool is_guest, rtr_error *error)
 {
-    /* In our own programs, the loader has already given it our clock. */
-    if (!is_guest) {
+    if (!is_guest && LOADER_PREFERS_OURS) {
         srand(1);
         return true;
     }

@@ -1,4 +1,6 @@
+#include "trace/base/os/clock.h"
 #include "trace/base/os/posix/posix.h"
+#include "trace/base/os/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,7 +37,7 @@ static void close_end(int *descriptor)
 
 static bool open_pipe(int ends[2], int our_end)
 {
-    return pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[our_end], F_SETFL, O_NONBLOCK) == 0;
+    return rtr_posix_pipe(ends) && fcntl(ends[our_end], F_SETFL, O_NONBLOCK) == 0;
 }
 
 static void connect_streams(const rtr_process *process, const rtr_child_desc *desc, posix_spawn_file_actions_t *actions)
@@ -61,15 +63,14 @@ static int spawn_worker(rtr_process *process, const rtr_child_desc *desc, int cl
     int passed[] = {process->questions[READ_END], process->answers[WRITE_END], cleaner};
     for (size_t i = 0; i < RTR_COUNT(passed); i++)
         if (passed[i] >= 0)
-            posix_spawn_file_actions_adddup2(actions, passed[i], passed[i]);
-    /* Linux ties a child's life to the thread that started it, so only the main thread asks for that. */
-    pid_t parent = gettid() == getpid() ? getpid() : 0;
+            rtr_posix_hand_on(actions, passed[i]);
+    pid_t parent = rtr_posix_parent_to_end_with();
     char connection[64];
     snprintf(connection, sizeof connection, "%d %d %d %d", passed[0], passed[1], passed[2], parent);
     const char **words = rtr_worker_words(desc, connection);
     if (!words)
         return ENOMEM;
-    int cause = posix_spawn(&process->number, RTR_POSIX_SELF, actions, attributes, (char *const *)words, environ);
+    int cause = posix_spawn(&process->number, rtr_posix_self(), actions, attributes, (char *const *)words, environ);
     free(words);
     return cause;
 }
@@ -104,14 +105,24 @@ static bool spawn(rtr_process *process, const rtr_child_desc *desc)
     return !cause;
 }
 
+/* Not every system can close a pipe to children as it makes it, so no other child is started meanwhile. */
+static bool connect_and_spawn(rtr_process *process, const rtr_child_desc *desc)
+{
+    static rtr_mutex mutex;
+    rtr_mutex_lock(&mutex);
+    bool ok = open_pipe(process->questions, WRITE_END) && open_pipe(process->answers, READ_END) &&
+              open_pipe(process->output, READ_END) && spawn(process, desc);
+    rtr_mutex_unlock(&mutex);
+    return ok;
+}
+
 rtr_process *rtr_process_start(const rtr_child_desc *desc)
 {
     rtr_process *process = malloc(sizeof *process);
     if (!process)
         return NULL;
     *process = (rtr_process){0, desc->output == RTR_CHILD_FOREGROUND, {-1, -1}, {-1, -1}, {-1, -1}};
-    if (!open_pipe(process->questions, WRITE_END) || !open_pipe(process->answers, READ_END) ||
-        !open_pipe(process->output, READ_END) || !spawn(process, desc)) {
+    if (!connect_and_spawn(process, desc)) {
         int cause = errno;
         rtr_process_free(process);
         errno = cause;
@@ -160,8 +171,9 @@ void rtr_process_wait(rtr_process *process, bool has_to_write, double seconds)
     struct pollfd watched[] = {{has_to_write ? process->questions[WRITE_END] : -1, POLLOUT, 0},
                                {process->answers[READ_END], POLLIN, 0},
                                {process->output[READ_END], POLLIN, 0}};
-    struct timespec timeout = rtr_posix_timespec(process->answers[READ_END] < 0 ? CHECK_SECONDS_WHEN_ENDING : seconds);
-    ppoll(watched, RTR_COUNT(watched), &timeout, NULL);
+    bool is_ending = process->answers[READ_END] < 0;
+    if (poll(watched, RTR_COUNT(watched), is_ending ? 0 : (int)(seconds * 1000)) == 0 && is_ending)
+        rtr_sleep(CHECK_SECONDS_WHEN_ENDING);
 }
 
 /* It is left a zombie, so that its number cannot go to another process before its group is killed. */
@@ -173,11 +185,7 @@ bool rtr_process_has_ended(const rtr_process *process)
 
 double rtr_process_worked(const rtr_process *process)
 {
-    clockid_t clock;
-    struct timespec time;
-    if (clock_getcpuclockid(process->number, &clock) || clock_gettime(clock, &time))
-        return -1;
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return rtr_posix_processor_seconds(process->number);
 }
 
 void rtr_process_collect(rtr_process *process, rtr_child_result *result)
@@ -185,9 +193,10 @@ void rtr_process_collect(rtr_process *process, rtr_child_result *result)
     if (process->is_foreground)
         rtr_posix_pass_interrupts(0);
     rtr_cleaner_kill((uint32_t)process->number);
-    (void)TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)process->number, &(siginfo_t){0}, WEXITED | WNOWAIT));
+    int status;
+    RTR_RETRY(status, waitid(P_PID, (id_t)process->number, &(siginfo_t){0}, WEXITED | WNOWAIT));
     rtr_cleaner_forget_child((uint32_t)process->number);
-    int status = 0;
+    status = 0;
     waitpid(process->number, &status, 0);
     result->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -103,7 +103,7 @@ void rtr_program_start(int argc, char **argv, const rtr_worker *const *workers)
 
 char *rtr_program_folder(void)
 {
-    char *self = rtr_path_real(RTR_POSIX_SELF);
+    char *self = rtr_path_real(rtr_posix_self());
     char *folder = self ? rtr_path_folder(self) : NULL;
     free(self);
     return folder;

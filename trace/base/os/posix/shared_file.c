@@ -1,5 +1,6 @@
 #include "trace/base/os/shared_file.h"
 
+#include "trace/base/os/posix/posix.h"
 #include "trace/base/os/streams.h"
 
 #include <errno.h>
@@ -64,7 +65,9 @@ bool rtr_shared_file_hold(const char *path, rtr_shared_file **file, rtr_error *e
         if (!rtr_shared_file_open(path, RTR_ACCESS_WRITE, &opened, error) &&
             !rtr_shared_file_open(path, RTR_ACCESS_READ, &opened, error))
             return false;
-        if (TEMP_FAILURE_RETRY(flock(opened->descriptor, LOCK_EX)) != 0) {
+        int status;
+        RTR_RETRY(status, flock(opened->descriptor, LOCK_EX));
+        if (status != 0) {
             rtr_fail_errno(error, "%s: cannot lock it", path);
             rtr_shared_file_close(opened);
             return false;
@@ -80,7 +83,9 @@ bool rtr_shared_file_hold(const char *path, rtr_shared_file **file, rtr_error *e
 static bool set_lock(const rtr_shared_file *file, int command, short type, uint64_t byte)
 {
     struct flock lock = {.l_type = type, .l_whence = SEEK_SET, .l_start = (off_t)byte, .l_len = 1};
-    return TEMP_FAILURE_RETRY(fcntl(file->descriptor, command, &lock)) == 0;
+    int status;
+    RTR_RETRY(status, fcntl(file->descriptor, command, &lock));
+    return status == 0;
 }
 
 bool rtr_shared_file_lock(rtr_shared_file *file, uint64_t byte, bool exclusive, rtr_error *error)
@@ -133,8 +138,12 @@ bool rtr_shared_file_check_room(rtr_shared_file *file, rtr_error *error)
     uint64_t size = 0;
     if (!rtr_shared_file_size(file, &size, error))
         return false;
-    errno = posix_fallocate(file->descriptor, (off_t)size, ROOM_PROBE_SIZE);
-    bool has_room = errno == 0 || rtr_fail_errno(error, "%s", file->path);
+    static const uint8_t zeros[ROOM_PROBE_SIZE];
+    ssize_t count = 1;
+    /* A write that stops short gives no cause, but the next one does. */
+    for (size_t done = 0; count > 0 && done < sizeof zeros; done += (size_t)count)
+        count = pwrite(file->descriptor, zeros, sizeof zeros - done, (off_t)(size + done));
+    bool has_room = count >= 0 || rtr_fail_errno(error, "%s", file->path);
     return rtr_shared_file_resize(file, size, error) && has_room;
 }
 

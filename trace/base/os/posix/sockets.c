@@ -1,5 +1,7 @@
 #include "trace/base/os/sockets.h"
 
+#include "trace/base/os/posix/posix.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -10,7 +12,7 @@ bool rtr_listen_on_loopback(uint16_t *port, intptr_t *listener, rtr_error *error
 {
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    int made = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int made = rtr_posix_tcp_socket();
     if (made >= 0 && setsockopt(made, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
         bind(made, (struct sockaddr *)&address, sizeof address) == 0 && listen(made, SOMAXCONN) == 0 &&
         getsockname(made, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0) {
@@ -28,7 +30,7 @@ bool rtr_socket_accept(intptr_t listener, intptr_t *connection, rtr_error *error
 {
     int made;
     do
-        made = accept4((int)listener, NULL, NULL, SOCK_CLOEXEC);
+        made = rtr_posix_accept((int)listener);
     while (made < 0 && (errno == EINTR || errno == ECONNABORTED));
     if (made < 0)
         return rtr_fail_errno(error, "cannot take a connection");

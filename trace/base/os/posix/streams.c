@@ -1,5 +1,7 @@
 #include "trace/base/os/streams.h"
 
+#include "trace/base/os/posix/posix.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -66,7 +68,7 @@ void rtr_stderr_filter(const char *unwanted)
     }
     if (!unwanted)
         return;
-    FILE *filter = fopencookie((void *)unwanted, "w", (cookie_io_functions_t){.write = write_unless_unwanted});
+    FILE *filter = rtr_posix_stream_to((void *)unwanted, write_unless_unwanted);
     if (!filter)
         return;
     setvbuf(filter, NULL, _IONBF, 0);

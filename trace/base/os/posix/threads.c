@@ -3,11 +3,9 @@
 #include "trace/base/os/posix/posix.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 
-/* PTHREAD_MUTEX_INITIALIZER and PTHREAD_COND_INITIALIZER are all zeros in Linux's C libraries. */
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(rtr_mutex), "no room for a mutex");
 _Static_assert(sizeof(pthread_cond_t) <= sizeof(rtr_condvar), "no room for a condition");
 
@@ -19,33 +17,32 @@ struct rtr_thread {
 
 void rtr_mutex_lock(rtr_mutex *mutex)
 {
-    pthread_mutex_lock((pthread_mutex_t *)mutex);
+    pthread_mutex_lock(rtr_posix_mutex(mutex));
 }
 
 bool rtr_mutex_try_lock(rtr_mutex *mutex)
 {
-    return pthread_mutex_trylock((pthread_mutex_t *)mutex) == 0;
+    return pthread_mutex_trylock(rtr_posix_mutex(mutex)) == 0;
 }
 
 void rtr_mutex_unlock(rtr_mutex *mutex)
 {
-    pthread_mutex_unlock((pthread_mutex_t *)mutex);
+    pthread_mutex_unlock(rtr_posix_mutex(mutex));
 }
 
 void rtr_condvar_wait(rtr_condvar *condition, rtr_mutex *mutex)
 {
-    pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex);
+    pthread_cond_wait(rtr_posix_condition(condition), rtr_posix_mutex(mutex));
 }
 
 bool rtr_condvar_wait_until(rtr_condvar *condition, rtr_mutex *mutex, double deadline)
 {
-    struct timespec until = rtr_posix_timespec(deadline);
-    return pthread_cond_clockwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, CLOCK_MONOTONIC, &until) == 0;
+    return rtr_posix_wait_until(rtr_posix_condition(condition), rtr_posix_mutex(mutex), deadline);
 }
 
 void rtr_condvar_wake_all(rtr_condvar *condition)
 {
-    pthread_cond_broadcast((pthread_cond_t *)condition);
+    pthread_cond_broadcast(rtr_posix_condition(condition));
 }
 
 static void *run_thread(void *self)
@@ -84,10 +81,4 @@ void rtr_thread_join(rtr_thread *thread)
     if (thread)
         pthread_join(thread->handle, NULL);
     free(thread);
-}
-
-unsigned rtr_processor_count(void)
-{
-    cpu_set_t processors;
-    return sched_getaffinity(0, sizeof processors, &processors) == 0 ? (unsigned)CPU_COUNT(&processors) : 1;
 }

@@ -58,7 +58,6 @@ bool rtr_windows_find_in_ucrt(const char *name, void *function_address)
     return ucrt && rtr_library_find((rtr_library *)ucrt, name, function_address);
 }
 
-/* From then on it is never unloaded, since a core that stays loaded would go on calling its stand-ins. */
 const char *rtr_library_own_path(void)
 {
     static _Atomic(char *) path;
