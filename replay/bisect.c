@@ -1,6 +1,7 @@
 #include "replay/bisect.h"
 
 #include "trace/base/file.h"
+#include "trace/base/os/library.h"
 #include "trace/base/os/temporary.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -12,7 +13,7 @@
 
 static bool is_core(const char *build)
 {
-    return rtr_path_has_extension(build, "so");
+    return rtr_path_has_extension(build, RTR_LIBRARY_EXTENSION);
 }
 
 static bool check_choice(rtr_trace *trace, rtr_choice_lists lists, rtr_error *error)

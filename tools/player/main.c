@@ -2,6 +2,7 @@
 #include "tools/cli/program.h"
 #include "tools/cli/runs/record.h"
 #include "tools/player/play.h"
+#include "trace/base/os/environment.h"
 
 #include <string.h>
 
@@ -112,7 +113,7 @@ const cli_command cli_play_command = {
             "F9       sound on or off       F11      full screen\n"
             "F3       type a poke           F8       next disc\n"
             "Escape   end the recording\n\n"
-            "The game's own saves and the slots are kept for next time, under ~/.local/share/retrace/saves. "
+            "The game's own saves and the slots are kept for next time, under " RTR_DATA_FOLDER_TEXT "/retrace/saves. "
             "In `replay --window`, the comma steps back, Left and Right jump 5 seconds, Page Up and Page Down go to "
             "a marker, and Home to the start.",
     .least_operands = 1,

@@ -2,6 +2,7 @@
 
 #include "tools/checks/shots/markers.h"
 #include "trace/base/file.h"
+#include "trace/base/patterns.h"
 #include "trace/formats/duckstation/regtest.h"
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
@@ -114,6 +115,11 @@ static void make_stem(const char *label, char stem[MAX_STEM + 1])
         stem[i] = safe ? label[i] : '_';
     }
     stem[size] = 0;
+    /* Windows takes these for devices, whatever follows the dot. */
+    if (rtr_matches("@(con|prn|aux|nul|com[0-9]|lpt[0-9])?(.*)", stem, RTR_MATCH_ANY_CASE | RTR_MATCH_GROUPS)) {
+        char *dot = strchr(stem, '.');
+        memcpy(dot ? dot : stem + size, "_", dot ? 1 : sizeof "_");
+    }
 }
 
 /* `taken` counts the uses of each stem, in lower case, since a report may be copied to a disk that ignores case. */

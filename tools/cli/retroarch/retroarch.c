@@ -1,5 +1,6 @@
 #include "tools/cli/cli.h"
 #include "tools/retroarch/setup.h"
+#include "trace/base/os/environment.h"
 #include "trace/base/os/shell.h"
 
 #include <stdlib.h>
@@ -9,8 +10,8 @@ extern const cli_command cli_retroarch_command;
 enum { KEY_TRACES = CLI_OWN_KEY, KEY_INTO, KEY_LEAVE_OUT };
 
 static const cli_option options[] = {
-    {"traces", KEY_TRACES, "DIR", "Where the traces go (default: ~/.local/share/retrace/traces)"},
-    {"into", KEY_INTO, "DIR", "Where the wrapper goes (default: ~/.local/share/retrace/wrappers)"},
+    {"traces", KEY_TRACES, "DIR", "Where the traces go (default: " RTR_DATA_FOLDER_TEXT "/retrace/traces)"},
+    {"into", KEY_INTO, "DIR", "Where the wrapper goes (default: " RTR_DATA_FOLDER_TEXT "/retrace/wrappers)"},
     {"leave-out", KEY_LEAVE_OUT, "RANGES", "Record only check values of this memory, and no keyframes"},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "tools/checks/assertions/suite.h"
 #include "tools/cli/machines.h"
 #include "trace/base/json.h"
+#include "trace/base/os/library.h"
 #include "trace/base/os/program.h"
 
 extern const cli_command cli_bisect_command;
@@ -173,7 +174,8 @@ const cli_command cli_bisect_command = {
     .summary = "Find the first build on which a recording or an assertion fails",
     .operands = "TRACE BUILD...",
     .help =
-        "List the builds from oldest to newest. One that ends in .so is a libretro core, and any other is a build "
+        "List the builds from oldest to newest. One that ends in ." RTR_LIBRARY_EXTENSION
+        " is a libretro core, and any other is a build "
         "of the game. A build that crashes or hangs is bad, and one that cannot be loaded is skipped. The status is "
         "1 when a bad build is found, and 2 when none is but the newest was skipped.",
     .least_operands = 2,
