@@ -1,10 +1,10 @@
 #include "engine/psp/debug.h"
 
-#include "engine/psp/cpu/instruction.h"
+#include "engine/psp/cpu/effects.h"
+#include "engine/psp/cpu/interpreter.h"
 #include "engine/psp/kernel/threads.h"
 #include "engine/psp/kernel/waits.h"
 
-enum { QUAD_BYTES = 16, REGIMM_LINKS = 0x10 };
 enum { SR = 32, LO, HI, BAD, CAUSE, PC, F0, FSR = F0 + 32, FIR, REGISTER_COUNT };
 
 static uint32_t fold(rtr_machine *machine, uint32_t address)
@@ -74,87 +74,58 @@ static rtr_access part_of(uint32_t address, uint32_t unit, uint32_t element, boo
     return (rtr_access){.address = address - within, .size = within + element};
 }
 
-static rtr_access whole_of(uint32_t address, uint32_t size)
-{
-    return (rtr_access){.address = address, .size = address % size ? 0 : size};
-}
-
 /* Its size is 0 if the instruction reaches no memory. */
 static rtr_access access_of(const psp_context *context, uint32_t word)
 {
-    uint32_t address = context->r[RS(word)] + IMMEDIATE(word);
-    uint32_t vector_address = address - (word & 3);
-    switch (OPCODE(word)) {
-    /* clang-format off */
-    case OP_LB: case OP_LBU: case OP_SB: return whole_of(address, 1);
-    case OP_LH: case OP_LHU: case OP_SH: return whole_of(address, 2);
-    case OP_LW: case OP_LL: case OP_LWC1: case OP_SW: case OP_SC: case OP_SWC1: return whole_of(address, 4);
-    case OP_LWL: case OP_SWL: return part_of(address, 4, 1, false);
-    case OP_LWR: case OP_SWR: return part_of(address, 4, 1, true);
-    case OP_LV_S: case OP_SV_S: return whole_of(vector_address, 4);
-    case OP_LV_Q: case OP_SV_Q: return whole_of(vector_address, QUAD_BYTES);
-    case OP_LV_PART: case OP_SV_PART: return part_of(vector_address, QUAD_BYTES, 4, BITS(word, 1, 1));
-    default: return (rtr_access){0};
-        /* clang-format on */
-    }
-}
-
-static uint32_t word_at(const psp_machine *psp, uint32_t address)
-{
-    uint32_t word = 0;
-    const uint8_t *bytes = psp_memory_read(psp->memory, address, sizeof word);
-    if (bytes)
-        memcpy(&word, bytes, sizeof word);
-    return word;
+    psp_access access = psp_access_of(word);
+    uint32_t address = context->r[RS(word)] + (uint32_t)access.offset;
+    if (access.is_partial && access.size == 4)
+        return part_of(address, access.size, 1, OPCODE(word) == OP_LWR || OPCODE(word) == OP_SWR);
+    if (access.is_partial)
+        return part_of(address, access.size, 4, BITS(word, 1, 1));
+    if (!access.size || address % access.size)
+        return (rtr_access){0};
+    return (rtr_access){.address = address, .size = access.size};
 }
 
 static bool links(uint32_t word)
 {
     return OPCODE(word) == OP_JAL || (OPCODE(word) == OP_SPECIAL && FUNCTION(word) == FN_JALR) ||
-           (OPCODE(word) == OP_REGIMM && RT(word) & REGIMM_LINKS);
+           (OPCODE(word) == OP_REGIMM && RT(word) & REGIMM_LINK);
 }
 
 static psp_cpu_stop step(psp_machine *psp, uint32_t word)
 {
-    enum { STORES = 8 }; /* the bit of an opcode that tells a store from its load */
     rtr_observer *observer = psp->machine.observer;
     const psp_context *context = &psp->cpu.context;
     uint32_t pc = context->pc;
     uint32_t thread = psp_current_uid(psp);
-    bool ends_call = context->next_pc != pc + 4 && links(word_at(psp, pc - 4));
+    bool ends_call = context->next_pc != pc + 4 && links(psp_memory_word(psp->memory, pc - 4));
     rtr_observe_step(observer, (rtr_cpu_step){.pc = pc, .sp = context->r[PSP_SP], .thread = thread});
     rtr_access access = access_of(context, word);
-    access.is_read = !(OPCODE(word) & STORES);
+    access.is_read = !psp_access_of(word).stores;
     if (access.size && (observer->wants_reads || !access.is_read) && psp_is_mapped(access.address, access.size))
         observe(psp, access);
-    psp_cpu_stop stop = psp_cpu_run(&psp->cpu, psp->memory, 1);
-    if (ends_call && stop == PSP_CPU_RUNNING)
+    psp_cpu_stop stop = psp_interpret(&psp->cpu, psp->memory, 1);
+    if (ends_call && stop != PSP_CPU_SYSCALL && !psp_is_fault(stop))
         rtr_observe_call(observer, (rtr_call){pc - 4, pc + 4, context->r[PSP_SP], thread, NULL});
     return stop;
 }
 
-/* It must end exactly where an unobserved run would, which is also after an instruction that sets the interrupt flag.
- */
 psp_cpu_stop psp_run_observed(psp_machine *psp, uint32_t count)
 {
-    enum { MTIC = 0x26 };
     rtr_observer *observer = psp->machine.observer;
     psp_cpu *cpu = &psp->cpu;
     uint64_t end = cpu->instructions + count;
-    bool interrupts_enabled = cpu->interrupts_enabled;
     psp_cpu_stop stop = PSP_CPU_RUNNING;
-    for (bool sets_flag = false; stop == PSP_CPU_RUNNING && !sets_flag && cpu->instructions < end;) {
+    while (stop == PSP_CPU_RUNNING && cpu->instructions < end) {
         uint64_t before = cpu->instructions;
         uint64_t asleep = RTR_MIN(rtr_observer_sleeps_for(observer), end - before);
         if (asleep) {
             stop = psp_cpu_run(cpu, psp->memory, (uint32_t)asleep);
-            bool has_faulted = stop != PSP_CPU_RUNNING && stop != PSP_CPU_SYSCALL;
-            observer->steps += cpu->instructions - before + has_faulted;
-            sets_flag = cpu->instructions - before < asleep || cpu->interrupts_enabled != interrupts_enabled;
+            observer->steps += cpu->instructions - before + psp_is_fault(stop);
         } else {
-            uint32_t word = word_at(psp, cpu->context.pc);
-            stop = step(psp, word);
-            sets_flag = OPCODE(word) == OP_SPECIAL2 && FUNCTION(word) == MTIC;
+            stop = step(psp, psp_memory_word(psp->memory, cpu->context.pc));
         }
     }
     return stop;

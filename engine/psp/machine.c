@@ -1,10 +1,9 @@
-/* The PSP behind the machine interface: booting, and the loop of CPU, timers and scheduler that makes a frame. */
+/* The PSP behind the machine interface: booting, and running a frame. */
 #include "engine/psp/debug.h"
 #include "engine/psp/devices/ge_memory.h"
 #include "engine/psp/io/battery.h"
 #include "engine/psp/io/host.h"
-#include "engine/psp/kernel/syscalls.h"
-#include "engine/psp/kernel/timers.h"
+#include "engine/psp/kernel/run.h"
 #include "engine/psp/loader/loader.h"
 #include "engine/psp/report.h"
 #include "engine/psp/state.h"
@@ -60,6 +59,7 @@ static void close_machine(rtr_machine *machine)
 {
     psp_machine *psp = (psp_machine *)machine;
     psp_libraries_close(psp);
+    psp_run_close(psp);
     free(psp->memory);
     free(psp);
 }
@@ -84,7 +84,7 @@ static bool open_machine(const rtr_machine_desc *desc, rtr_machine **machine, rt
                                  .pad_count = 1};
     psp->machine.debugger = &psp_debugger;
     psp->warnings = desc->warnings;
-    psp->cpu.interrupts_enabled = true;
+    psp_run_open(psp);
     psp_boot boot = {0};
     bool ok = psp_libraries_open(psp, desc, error) && find_program(psp, desc->content, &boot, error) &&
               (start_program(psp, &boot, error) || rtr_fail_in(error, "%s", desc->content));
@@ -114,67 +114,6 @@ static bool attach(rtr_machine *machine, rtr_writer *writer, rtr_error *error)
     return true;
 }
 
-static void handle_stop(psp_machine *psp, psp_cpu_stop stop)
-{
-    static const char *const faults[] = {
-        [PSP_CPU_BAD_FETCH] = "jump to the bad address",
-        [PSP_CPU_BAD_READ] = "read from the bad address",
-        [PSP_CPU_BAD_WRITE] = "write to the bad address",
-        [PSP_CPU_BAD_INSTRUCTION] = "unknown instruction",
-        [PSP_CPU_BREAK] = "break instruction",
-    };
-    if (stop == PSP_CPU_SYSCALL)
-        psp_serve_syscall(psp);
-    else if (stop != PSP_CPU_RUNNING)
-        psp_fault(psp, "%s 0x%08x", faults[stop], psp->cpu.stop_detail);
-}
-
-static void run_cpu(psp_machine *psp, uint64_t until)
-{
-    uint64_t before = psp->cpu.instructions;
-    uint64_t to_sample = PSP_SAMPLE_INTERVAL - before % PSP_SAMPLE_INTERVAL;
-    uint32_t most = (uint32_t)RTR_MIN(until - psp->cycles, to_sample);
-    psp_cpu_stop stop = psp->machine.observer ? psp_run_observed(psp, most) : psp_cpu_run(&psp->cpu, psp->memory, most);
-    uint64_t count = psp->cpu.instructions - before;
-    psp_thread *thread = psp_current_thread(psp);
-    psp->cycles += count;
-    if (thread)
-        thread->run_cycles += count;
-    if (count == to_sample)
-        psp_report_sample(psp, psp->cpu.context.pc);
-    handle_stop(psp, stop);
-}
-
-static bool has_live_thread(psp_machine *psp)
-{
-    const psp_thread *thread;
-    for (size_t i = 0; (thread = psp_object_at(psp, &psp_thread_object, i)); i++)
-        if (thread->started)
-            return true;
-    return false;
-}
-
-static void run_until(psp_machine *psp, uint64_t end)
-{
-    while (psp->cycles < end && psp->machine.status == RTR_MACHINE_RUNNING && !psp->host_failed) {
-        if (psp_timers_next(psp) <= psp->cycles) {
-            psp_timers_run_next(psp);
-            continue;
-        }
-        bool busy = psp_dispatch(psp);
-        uint64_t next_timer = psp_timers_next(psp);
-        uint64_t until = RTR_MIN(next_timer, end);
-        if (until <= psp->cycles)
-            continue;
-        if (busy)
-            run_cpu(psp, until);
-        else if (has_live_thread(psp))
-            psp->cycles = until;
-        else
-            psp_exit(psp, "the last thread ended");
-    }
-}
-
 static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *error)
 {
     psp_machine *psp = (psp_machine *)machine;
@@ -188,7 +127,7 @@ static bool run_frame(rtr_machine *machine, const rtr_input *input, rtr_error *e
         if ((*library)->begin_frame)
             (*library)->begin_frame(psp);
     uint64_t end = (psp->frame + 1) * PSP_FRAME_CYCLES;
-    run_until(psp, end);
+    psp_run_until(psp, end);
     psp->cycles = RTR_MAX(psp->cycles, end);
     for (const psp_library *const *library = psp_libraries; *library; library++)
         if ((*library)->end_frame)

@@ -41,6 +41,22 @@ const uint8_t *psp_memory_read(const psp_memory *memory, uint32_t address, uint3
     return memory->bytes + offset;
 }
 
+uint32_t psp_memory_offset(uint32_t address)
+{
+    uint32_t offset;
+    locate(address, &offset);
+    return offset;
+}
+
+uint32_t psp_memory_word(const psp_memory *memory, uint32_t address)
+{
+    uint32_t word = 0;
+    const uint8_t *bytes = psp_memory_read(memory, address, sizeof word);
+    if (bytes)
+        memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size)
 {
     for (uint32_t page = offset / RTR_DIRTY_PAGE; page * RTR_DIRTY_PAGE < offset + size; page++) {
@@ -48,8 +64,22 @@ void psp_memory_touch(psp_memory *memory, uint32_t offset, uint32_t size)
         if (!memory->holds_code[page])
             continue;
         uint32_t end = RTR_MIN(offset + size, (page + 1) * RTR_DIRTY_PAGE);
-        for (uint32_t word = RTR_MAX(offset, page * RTR_DIRTY_PAGE) / 4; word * 4 < end; word++)
-            memory->decoded[word].operation = 0;
+        for (uint32_t word = RTR_MAX(offset, page * RTR_DIRTY_PAGE) / 4; word * 4 < end; word++) {
+            if (memory->decoded[word].operation == PSP_UNDECODED)
+                continue;
+            memory->decoded[word].operation = PSP_UNDECODED;
+            memory->holds_code[page] = PSP_CODE_CHANGED;
+            memory->code_changed = true;
+        }
+    }
+}
+
+void psp_memory_watch_code(psp_memory *memory, uint32_t offset, uint32_t size)
+{
+    for (uint32_t at = offset; at < offset + size; at += 4) {
+        memory->holds_code[at / RTR_DIRTY_PAGE] |= PSP_CODE;
+        if (memory->decoded[at / 4].operation == PSP_UNDECODED)
+            memory->decoded[at / 4].operation = PSP_WATCHED;
     }
 }
 

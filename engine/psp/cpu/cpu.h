@@ -15,6 +15,7 @@ enum psp_register {
     PSP_V1 = 3,
     PSP_A0 = 4, /* arguments go on through t0 to t3 */
     PSP_T7 = 15,
+    PSP_S0 = 16,
     PSP_T8 = 24,
     PSP_T9 = 25,
     PSP_K0 = 26,
@@ -51,7 +52,8 @@ typedef struct psp_context {
 } psp_context;
 
 typedef enum psp_cpu_stop {
-    PSP_CPU_RUNNING, /* the instructions asked for have run, or interrupts were just enabled */
+    PSP_CPU_RUNNING,        /* the instructions asked for have run */
+    PSP_CPU_INTERRUPTS_SET, /* the last instruction set their flag, so the kernel may deliver what it held back */
     PSP_CPU_SYSCALL,
     PSP_CPU_BAD_FETCH,
     PSP_CPU_BAD_READ,
@@ -60,11 +62,22 @@ typedef enum psp_cpu_stop {
     PSP_CPU_BREAK,
 } psp_cpu_stop;
 
+static inline bool psp_is_fault(psp_cpu_stop stop)
+{
+    return stop > PSP_CPU_SYSCALL;
+}
+
+typedef struct psp_recompiler psp_recompiler;
+
 typedef struct psp_cpu {
     psp_context context;
     uint64_t instructions;
     bool interrupts_enabled;
     uint32_t stop_detail; /* the address of a bad access, or else the instruction */
+
+    /* These change nothing but the speed. */
+    psp_recompiler *recompiler; /* may be NULL */
+    bool may_be_spinning;
 } psp_cpu;
 
 void psp_context_reset(psp_context *context, uint32_t pc);
@@ -75,7 +88,7 @@ static inline void psp_context_jump(psp_context *context, uint32_t pc)
     context->next_pc = pc + 4;
 }
 
-/* Runs at most `count` instructions. On any other stop than PSP_CPU_RUNNING, pc is the instruction that caused it. */
+/* Runs at most `count` instructions. After a system call or a fault, pc is the instruction that caused it. */
 psp_cpu_stop psp_cpu_run(psp_cpu *cpu, psp_memory *memory, uint32_t count);
 
 #endif

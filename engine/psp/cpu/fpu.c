@@ -6,7 +6,6 @@
 enum { INEXACT = 1, UNDERFLOW = 2, OVERFLOW = 4, DIVIDE_BY_ZERO = 8, INVALID = 16 };
 
 enum {
-    ROUNDING_MASK = 3,
     FLAGS_SHIFT = 2,
     CAUSE_SHIFT = 12,
     CAUSE_MASK = 0x3f << CAUSE_SHIFT,
@@ -16,11 +15,15 @@ enum {
     QUIET_NAN = 0x7fc00000,
 };
 
-enum { ADD, SUB, MUL, DIV, SQRT, ABS, MOV, NEG, ROUND = 12, TRUNC, CEIL, FLOOR, CVT_S = 32, CVT_W = 36, COMPARE = 48 };
-
 static void raise_exceptions(psp_context *context, uint32_t exceptions)
 {
     context->fcr31 = (context->fcr31 & ~CAUSE_MASK) | exceptions << CAUSE_SHIFT | exceptions << FLAGS_SHIFT;
+}
+
+void psp_fpu_note_inexact(psp_context *context, bool any, bool last)
+{
+    raise_exceptions(context, any ? INEXACT : 0);
+    raise_exceptions(context, last ? INEXACT : 0);
 }
 
 /* `error` has the sign of the true result less `nearest`. */
@@ -31,7 +34,7 @@ static uint32_t round_result(psp_context *context, float nearest, double error)
     if (error != 0) {
         bool negative = bits & FLOAT_SIGN;
         bool too_large = (error < 0) != negative;
-        psp_rounding rounding = context->fcr31 & ROUNDING_MASK;
+        psp_rounding rounding = context->fcr31 & PSP_FCR31_ROUNDING;
         bool outwards = rounding == (negative ? PSP_ROUND_DOWN : PSP_ROUND_UP);
         exceptions = INEXACT | (isinf(nearest) ? OVERFLOW : 0) | (bits & FLOAT_EXPONENT ? 0 : UNDERFLOW);
         if (rounding != PSP_ROUND_NEAREST && outwards != too_large)
@@ -56,28 +59,28 @@ static uint32_t calculate(psp_context *context, uint32_t operation, float a, flo
 {
     float result;
     double error;
-    if (operation == MUL) {
+    if (operation == FPU_MUL) {
         result = a * b;
         error = (double)a * b - result;
-    } else if (operation == DIV) {
+    } else if (operation == FPU_DIV) {
         result = a / b;
         error = (a - (double)result * b) * (b < 0 ? -1 : 1);
-    } else if (operation == SQRT) {
+    } else if (operation == FPU_SQRT) {
         result = sqrtf(a);
         error = a - (double)result * result;
         b = a;
     } else {
-        b = operation == SUB ? -b : b;
+        b = operation == FPU_SUB ? -b : b;
         result = a + b;
         error = error_of_sum(a, b, result);
-        if (result == 0 && (context->fcr31 & ROUNDING_MASK) == PSP_ROUND_DOWN)
+        if (result == 0 && (context->fcr31 & PSP_FCR31_ROUNDING) == PSP_ROUND_DOWN)
             result = float_of((bits_of(a) | bits_of(b)) & FLOAT_SIGN);
     }
     if (isnan(result)) {
         raise_exceptions(context, INVALID);
         return QUIET_NAN;
     }
-    if (operation == DIV && b == 0 && isfinite(a)) {
+    if (operation == FPU_DIV && b == 0 && isfinite(a)) {
         raise_exceptions(context, DIVIDE_BY_ZERO);
         return bits_of(result);
     }
@@ -106,20 +109,20 @@ static bool execute_single(psp_context *context, uint32_t word)
     uint32_t *destination = &context->f[SHIFT(word)];
     uint32_t operation = FUNCTION(word);
     float target = float_of(context->f[RT(word)]);
-    if (operation <= SQRT)
+    if (operation <= FPU_SQRT)
         *destination = calculate(context, operation, float_of(source), target);
-    else if (operation == ABS)
+    else if (operation == FPU_ABS)
         *destination = source & ~FLOAT_SIGN;
-    else if (operation == MOV)
+    else if (operation == FPU_MOV)
         *destination = source;
-    else if (operation == NEG)
+    else if (operation == FPU_NEG)
         *destination = source ^ FLOAT_SIGN;
-    else if (operation >= ROUND && operation <= FLOOR)
-        *destination = convert_to_word(context, float_of(source), operation - ROUND);
-    else if (operation == CVT_W)
-        *destination = convert_to_word(context, float_of(source), context->fcr31 & ROUNDING_MASK);
-    else if (operation >= COMPARE)
-        compare(context, operation - COMPARE, float_of(source), target);
+    else if (operation >= FPU_ROUND && operation <= FPU_FLOOR)
+        *destination = convert_to_word(context, float_of(source), operation - FPU_ROUND);
+    else if (operation == FPU_CVT_W)
+        *destination = convert_to_word(context, float_of(source), context->fcr31 & PSP_FCR31_ROUNDING);
+    else if (operation >= FPU_COMPARE)
+        compare(context, operation - FPU_COMPARE, float_of(source), target);
     else
         return false;
     return true;
@@ -146,9 +149,9 @@ bool psp_fpu_execute(psp_context *context, uint32_t word)
     case COP_SINGLE:
         return execute_single(context, word);
     case COP_WORD:
-        if (FUNCTION(word) == CVT_S)
+        if (FUNCTION(word) == FPU_CVT_S)
             context->f[SHIFT(word)] = round_result(context, (float)integer, (double)integer - (float)integer);
-        return FUNCTION(word) == CVT_S;
+        return FUNCTION(word) == FPU_CVT_S;
     default:
         return false;
     }

@@ -36,10 +36,25 @@ enum psp_special {
 };
 /* clang-format on */
 
+/* The function field under OP_SPECIAL2 and OP_SPECIAL3, and the shift field under FN_SHUFFLE. */
+enum { FN_MFIC = 0x24, FN_MTIC = 0x26 };
+enum { FN_EXT = 0, FN_INS = 4, FN_SHUFFLE = 0x20 };
+enum { SHUFFLE_WSBH = 2, SHUFFLE_WSBW = 3, SHUFFLE_SEB = 0x10, SHUFFLE_BITREV = 0x14, SHUFFLE_SEH = 0x18 };
+
+/* The bits of the rt field under OP_REGIMM. */
+enum { REGIMM_NOT_NEGATIVE = 1, REGIMM_LIKELY = 2, REGIMM_LINK = 16 };
+
 /* The rs field of a coprocessor's instruction. */
 enum { COP_MF, COP_CF = 2, COP_MFV, COP_MT, COP_CT = 6, COP_MTV, COP_BRANCH, COP_SINGLE = 16, COP_WORD = 20 };
 
-enum { PSP_FCR31_CONDITION = 1 << 23 };
+/* The function field under COP_SINGLE and COP_WORD. */
+enum { FPU_ADD, FPU_SUB, FPU_MUL, FPU_DIV, FPU_SQRT, FPU_ABS, FPU_MOV, FPU_NEG };
+enum { FPU_ROUND = 12, FPU_TRUNC, FPU_CEIL, FPU_FLOOR, FPU_CVT_S = 32, FPU_CVT_W = 36, FPU_COMPARE = 48 };
+
+enum { PSP_FCR31_ROUNDING = 3, PSP_FCR31_CONDITION = 1 << 23 };
+
+/* Accounts for operations done elsewhere that raised no other exception: whether any was inexact, and the last. */
+void psp_fpu_note_inexact(psp_context *context, bool any, bool last);
 
 /* Each gives false for an instruction that does not exist. Branches, and the FPU's loads and stores, are not theirs. */
 bool psp_fpu_execute(psp_context *context, uint32_t word);

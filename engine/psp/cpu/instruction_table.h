@@ -1,4 +1,4 @@
-/* What each instruction does, in terms of psp_cpu_run's variables. Overflow traps are left out: compilers do not emit
+/* What each instruction does, in terms of the interpreter's variables. Overflow traps are left out: compilers do not emit
  * the instructions that raise them. */
 #ifndef RTR_ENGINE_PSP_CPU_INSTRUCTION_TABLE_H
 #define RTR_ENGINE_PSP_CPU_INSTRUCTION_TABLE_H
@@ -7,9 +7,9 @@
 
 /* An operation is an opcode, or one of these. */
 #define SPECIAL(function) (64 + (function))
-enum { UNDECODED = 0, OTHER = SPECIAL(64), KIND_COUNT };
+enum { OTHER = SPECIAL(64) };
 
-enum { MFIC = 0x24, MTIC = 0x26, REGIMM_NOT_NEGATIVE = 1, REGIMM_LIKELY = 2, REGIMM_LINK = 16 };
+_Static_assert((int)OTHER < PSP_WATCHED, "an operation is not taken for a mark");
 
 #define WORD op->word
 #define S r[op->s]
@@ -44,15 +44,14 @@ enum { MFIC = 0x24, MTIC = 0x26, REGIMM_NOT_NEGATIVE = 1, REGIMM_LIKELY = 2, REG
     if (op->s != COP_BRANCH) { REQUIRE(execute(context, WORD)); } \
     else { BRANCH(!(condition) == !BITS(WORD, 16, 1), BITS(WORD, 17, 1)); }
 
-/* Setting the flag ends the run, so that the kernel can deliver what was held back. */
 #define MOVE_INTERRUPT_FLAG \
-    REQUIRE(FUNCTION(WORD) == MFIC || FUNCTION(WORD) == MTIC); \
-    if (FUNCTION(WORD) == MFIC) { \
+    REQUIRE(FUNCTION(WORD) == FN_MFIC || FUNCTION(WORD) == FN_MTIC); \
+    if (FUNCTION(WORD) == FN_MFIC) { \
         T = cpu->interrupts_enabled; \
     } else { \
         cpu->interrupts_enabled = T & 1; \
         if (!IS_LAST) END_AT(op + 1, PC + 4); \
-        left = (uint32_t)(end - start); \
+        stop = PSP_CPU_INTERRUPTS_SET; \
     }
 
 #define INSTRUCTIONS(X) \

@@ -3,23 +3,9 @@
 #pragma GCC optimize("no-crossjumping", "no-gcse")
 #endif
 
+#include "engine/psp/cpu/interpreter.h"
+
 #include "engine/psp/cpu/instruction_table.h"
-#include "engine/psp/cpu/vfpu.h"
-
-enum { INITIAL_FCR31 = 0xe00, SIGNALLING_NAN = 0x7f800001 };
-
-void psp_context_reset(psp_context *context, uint32_t pc)
-{
-    *context = (psp_context){.hi = PSP_JUNK, .lo = PSP_JUNK, .fcr31 = INITIAL_FCR31};
-    for (size_t i = 1; i < RTR_COUNT(context->r); i++)
-        context->r[i] = PSP_JUNK;
-    for (size_t i = 0; i < RTR_COUNT(context->f); i++)
-        context->f[i] = SIGNALLING_NAN;
-    for (size_t i = 0; i < RTR_COUNT(context->v); i++)
-        context->v[i] = SIGNALLING_NAN;
-    psp_vfpu_reset(context);
-    psp_context_jump(context, pc);
-}
 
 /* One test for being in any mirror of RAM and being aligned. */
 static inline bool is_aligned_ram(uint32_t address, uint32_t size)
@@ -48,7 +34,7 @@ static inline bool store(psp_memory *memory, uint32_t address, uint32_t size, ui
         uint32_t page = address % PSP_RAM_SIZE / RTR_DIRTY_PAGE;
         memory->dirty[page] = 1;
         if (__builtin_expect(memory->holds_code[page], 0))
-            memory->decoded[address % PSP_RAM_SIZE / 4].operation = UNDECODED;
+            psp_memory_touch(memory, address % PSP_RAM_SIZE, size);
     } else {
         bytes = address % size ? NULL : psp_memory_write(memory, address, size);
         if (!bytes)
@@ -95,26 +81,24 @@ static void divide(psp_context *context, int64_t dividend, int64_t divisor)
 
 static bool execute_bit_field(uint32_t *r, uint32_t word)
 {
-    enum { EXT = 0, INS = 4, SHUFFLE = 0x20 };
-    enum { WSBH = 2, WSBW = 3, SEB = 0x10, BITREV = 0x14, SEH = 0x18 };
     uint32_t source = r[RS(word)];
     uint32_t target = r[RT(word)];
     uint32_t up_to_rd = UINT32_MAX >> (31 - RD(word));
     uint32_t inserted = up_to_rd & UINT32_MAX << SHIFT(word);
-    if (FUNCTION(word) == EXT)
+    if (FUNCTION(word) == FN_EXT)
         r[RT(word)] = source >> SHIFT(word) & up_to_rd;
-    else if (FUNCTION(word) == INS)
+    else if (FUNCTION(word) == FN_INS)
         r[RT(word)] = (target & ~inserted) | (source << SHIFT(word) & inserted);
-    else if (FUNCTION(word) != SHUFFLE)
+    else if (FUNCTION(word) != FN_SHUFFLE)
         return false;
     else
         switch (SHIFT(word)) {
         /* clang-format off */
-        case WSBH: r[RD(word)] = rotate_right(__builtin_bswap32(target), 16); break;
-        case WSBW: r[RD(word)] = __builtin_bswap32(target); break;
-        case SEB: r[RD(word)] = (uint32_t)(int8_t)target; break;
-        case SEH: r[RD(word)] = (uint32_t)(int16_t)target; break;
-        case BITREV: r[RD(word)] = reverse_bits(target); break;
+        case SHUFFLE_WSBH: r[RD(word)] = rotate_right(__builtin_bswap32(target), 16); break;
+        case SHUFFLE_WSBW: r[RD(word)] = __builtin_bswap32(target); break;
+        case SHUFFLE_SEB: r[RD(word)] = (uint32_t)(int8_t)target; break;
+        case SHUFFLE_SEH: r[RD(word)] = (uint32_t)(int16_t)target; break;
+        case SHUFFLE_BITREV: r[RD(word)] = reverse_bits(target); break;
         default: return false;
             /* clang-format on */
         }
@@ -160,7 +144,7 @@ static void decode(psp_memory *memory, psp_decoded *decoded, const void *const *
     memcpy(&word, memory->bytes + offset, sizeof word);
     uint32_t kind = OPCODE(word) ? OPCODE(word) : SPECIAL(FUNCTION(word));
     *decoded = (psp_decoded){word, labels[kind] ? (uint8_t)kind : OTHER, RS(word), RT(word), RD(word)};
-    memory->holds_code[offset / RTR_DIRTY_PAGE] = 1;
+    memory->holds_code[offset / RTR_DIRTY_PAGE] |= PSP_CODE;
 }
 
 /* Code runs in stretches that end at a jump, at the end of a memory or when the count runs out, so that an instruction
@@ -177,9 +161,10 @@ static void decode(psp_memory *memory, psp_decoded *decoded, const void *const *
     goto *labels[op->operation];
 
 /* NOLINTNEXTLINE(readability-function-size): the table of instructions expands here */
-psp_cpu_stop psp_cpu_run(psp_cpu *cpu, psp_memory *memory, uint32_t count)
+static psp_cpu_stop run(psp_cpu *cpu, psp_memory *memory, uint32_t count, bool ends_at_jump)
 {
-    static const void *const labels[KIND_COUNT] = {[UNDECODED] = &&undecoded, INSTRUCTIONS(LABEL)};
+    static const void *const labels[PSP_WATCHED + 1] = {
+        [PSP_UNDECODED] = &&undecoded, [PSP_WATCHED] = &&undecoded, INSTRUCTIONS(LABEL)};
     psp_context *context = &cpu->context;
     uint32_t *r = context->r;
     uint32_t pc = context->pc;
@@ -210,9 +195,21 @@ psp_cpu_stop psp_cpu_run(psp_cpu *cpu, psp_memory *memory, uint32_t count)
     ended:
         left -= (uint32_t)(op - start);
         cpu->instructions += (uint32_t)(op - start);
+        if (ends_at_jump)
+            break;
     }
     context->pc = pc;
     context->next_pc = next;
     cpu->instructions += stop == PSP_CPU_SYSCALL;
     return stop;
+}
+
+psp_cpu_stop psp_interpret(psp_cpu *cpu, psp_memory *memory, uint32_t count)
+{
+    return run(cpu, memory, count, false);
+}
+
+psp_cpu_stop psp_interpret_to_jump(psp_cpu *cpu, psp_memory *memory, uint32_t count)
+{
+    return run(cpu, memory, count, true);
 }

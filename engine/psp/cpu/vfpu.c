@@ -1,26 +1,6 @@
 /* Decoding VFPU instructions, and those with two vector operands. */
 #include "engine/psp/cpu/vfpu.h"
 
-/* An opcode with the three bits after it. */
-enum {
-    VADD = OP_VECTOR_ADD << 3,
-    VSUB,
-    VSBN,
-    VDIV = VADD + 7,
-    VMUL = OP_VECTOR_MULTIPLY << 3,
-    VDOT,
-    VSCL,
-    VHDP = VMUL + 4,
-    VCRS,
-    VDET,
-    VCMP = OP_VECTOR_COMPARE << 3,
-    VMIN = VCMP + 2,
-    VMAX,
-    VSCMP = VCMP + 5,
-    VSGE,
-    VSLT,
-};
-
 /* The products are exact in double precision, so the sum is rounded to a float only once, as on the hardware. */
 uint32_t psp_vfpu_dot(psp_vector a, psp_vector b, uint32_t size)
 {
@@ -99,7 +79,7 @@ static bool combine_lanes(uint32_t operation, uint32_t s, uint32_t t, uint32_t *
 
 static bool execute_binary(psp_context *context, uint32_t word)
 {
-    uint32_t operation = word >> 23;
+    uint32_t operation = VFPU_OPERATION(word);
     uint32_t size = VECTOR_SIZE(word);
     psp_vector s = psp_vfpu_source(context, word, size);
     psp_vector t = psp_vfpu_target(context, word, operation == VSCL ? 1 : size);

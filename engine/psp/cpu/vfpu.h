@@ -9,8 +9,38 @@
 #define VS(word) BITS(word, 8, 7)
 #define VT(word) BITS(word, 16, 7)
 #define VECTOR_SIZE(word) (1 + BITS(word, 7, 1) + 2 * BITS(word, 15, 1))
+#define VFPU_OPERATION(word) ((word) >> 23)
 
-enum { VFPU_LANES = 4, VFPU_TRANSPOSED = 0x20, VFPU_NAN = 0x7f800001, VFPU_ONE = 0x3f800000 };
+enum { VFPU_LANES = 4, VFPU_TRANSPOSED = 0x20, VFPU_PLAIN_PREFIX = 0xe4, VFPU_NAN = 0x7f800001, VFPU_ONE = 0x3f800000 };
+
+/* VFPU_OPERATION: an opcode with the three bits after it. */
+enum {
+    VADD = OP_VECTOR_ADD << 3,
+    VSUB,
+    VSBN,
+    VDIV = VADD + 7,
+    VMUL = OP_VECTOR_MULTIPLY << 3,
+    VDOT,
+    VSCL,
+    VHDP = VMUL + 4,
+    VCRS,
+    VDET,
+    VCMP = OP_VECTOR_COMPARE << 3,
+    VMIN = VCMP + 2,
+    VMAX,
+    VSCMP = VCMP + 5,
+    VSGE,
+    VSLT,
+};
+
+/* Those three bits under OP_MATRIX. */
+enum { VMMUL, VTFM2, VTFM3, VTFM4, VMSCL, VCROSS };
+
+/* The rs field under OP_VECTOR_UNARY. */
+enum { LANEWISE, CONVERSION, ACROSS_LANES, VCST, VF2IN = 16, VF2ID = 19, VI2F, VCMOV, VWBN = 24 };
+
+/* The rt field under LANEWISE. */
+enum { VMOV, VABS, VNEG, VIDT, VSAT0, VSAT1, VZERO, VONE };
 
 typedef struct psp_vector {
     uint32_t lanes[VFPU_LANES];
@@ -27,9 +57,23 @@ static inline uint32_t vfpu_result(double value)
     return isnan(value) ? VFPU_NAN : bits_of(vfpu_value(bits_of((float)value)));
 }
 
-void psp_vfpu_reset(psp_context *context);
 /* One lane of one vector of a matrix; a lone vector is the matrix's vector 0. */
-uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint32_t vector, uint32_t lane);
+static inline uint32_t psp_vfpu_index(uint32_t name, uint32_t size, uint32_t vector, uint32_t lane)
+{
+    uint32_t first = size == 1 ? BITS(name, 5, 2) : size == 3 ? BITS(name, 6, 1) : BITS(name, 6, 1) * 2;
+    uint32_t along = (first + lane) % VFPU_LANES;
+    uint32_t across = (name + vector) % VFPU_LANES;
+    bool transposed = size > 1 && name & VFPU_TRANSPOSED;
+    uint32_t matrix = BITS(name, 2, 3) * VFPU_LANES * VFPU_LANES;
+    return matrix + (transposed ? along * VFPU_LANES + across : across * VFPU_LANES + along);
+}
+
+static inline uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint32_t vector, uint32_t lane)
+{
+    return &context->v[psp_vfpu_index(name, size, vector, lane)];
+}
+
+void psp_vfpu_reset(psp_context *context);
 
 /* An instruction's operands through their prefixes. Lanes past the size are 0. */
 psp_vector psp_vfpu_source(psp_context *context, uint32_t word, uint32_t size);

@@ -1,7 +1,6 @@
 /* VFPU instructions on matrices, with the cross and quaternion products and rotation rows. */
 #include "engine/psp/cpu/vfpu.h"
 
-enum { VMMUL, VTFM2, VTFM3, VTFM4, VMSCL, VCROSS }; /* bits 23 to 25 */
 enum { WHOLE_MATRIX = 28, VROT };                   /* the rs field */
 enum { VMMOV, VMIDT = 3, VMZERO = 6, VMONE };       /* the rt field */
 

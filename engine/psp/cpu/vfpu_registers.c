@@ -1,12 +1,12 @@
 /* Reaching the VFPU's registers: by name, through prefixes, and from memory. */
 #include "engine/psp/cpu/vfpu.h"
 
-enum { PLAIN_PREFIX = 0xe4, ALL_CONDITIONS = 0x3f, RANDOM_COUNT = 8, QUAD_BYTES = 16 };
+enum { ALL_CONDITIONS = 0x3f, RANDOM_COUNT = 8, QUAD_BYTES = 16 };
 
 void psp_vfpu_clear_prefixes(psp_context *context)
 {
-    context->vfpu_control[PSP_VFPU_SOURCE_PREFIX] = PLAIN_PREFIX;
-    context->vfpu_control[PSP_VFPU_TARGET_PREFIX] = PLAIN_PREFIX;
+    context->vfpu_control[PSP_VFPU_SOURCE_PREFIX] = VFPU_PLAIN_PREFIX;
+    context->vfpu_control[PSP_VFPU_TARGET_PREFIX] = VFPU_PLAIN_PREFIX;
     context->vfpu_control[PSP_VFPU_DESTINATION_PREFIX] = 0;
 }
 
@@ -28,16 +28,6 @@ void psp_vfpu_set_control(psp_context *context, uint32_t index, uint32_t value)
         context->vfpu_control[index] = value;
 }
 
-uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint32_t vector, uint32_t lane)
-{
-    uint32_t first = size == 1 ? BITS(name, 5, 2) : size == 3 ? BITS(name, 6, 1) : BITS(name, 6, 1) * 2;
-    uint32_t along = (first + lane) % VFPU_LANES;
-    uint32_t across = (name + vector) % VFPU_LANES;
-    bool transposed = size > 1 && name & VFPU_TRANSPOSED;
-    uint32_t matrix = BITS(name, 2, 3) * VFPU_LANES * VFPU_LANES;
-    return &context->v[matrix + (transposed ? along * VFPU_LANES + across : across * VFPU_LANES + along)];
-}
-
 static psp_vector read_prefixed(psp_context *context, uint32_t name, uint32_t size, uint32_t prefix)
 {
     /* As in pspautotests' cpu/vfpu/prefixes. */
@@ -45,7 +35,7 @@ static psp_vector read_prefixed(psp_context *context, uint32_t name, uint32_t si
     psp_vector plain = {0};
     for (uint32_t i = 0; i < size; i++)
         plain.lanes[i] = *psp_vfpu_lane(context, name, size, 0, i);
-    if (prefix == PLAIN_PREFIX)
+    if (prefix == VFPU_PLAIN_PREFIX)
         return plain;
     psp_vector result = {0};
     for (uint32_t i = 0; i < size; i++) {

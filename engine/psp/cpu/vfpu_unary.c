@@ -1,11 +1,7 @@
 /* VFPU instructions with at most one vector operand. */
 #include "engine/psp/cpu/vfpu.h"
 
-/* The rs field. */
-enum { LANEWISE, CONVERSION, ACROSS_LANES, VCST, VF2IN = 16, VF2ID = 19, VI2F, VCMOV, VWBN = 24 };
-
-/* The rt field under LANEWISE and ACROSS_LANES. */
-enum { VMOV, VABS, VNEG, VIDT, VSAT0, VSAT1, VZERO, VONE };
+/* More of the rt field under LANEWISE, and that under ACROSS_LANES. */
 enum { VRCP = 16, VRSQ, VSIN, VCOS, VEXP2, VLOG2, VSQRT, VASIN, VNRCP, VNSIN = 26, VREXP2 = 28 };
 enum { VSRT1, VSRT2, VBFY1, VBFY2, VOCP, VSOCP, VFAD, VAVG, VSRT3, VSRT4, VSGN, VMFVC = 16 };
 
