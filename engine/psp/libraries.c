@@ -42,18 +42,50 @@ const psp_library *const psp_libraries[] = {
 
 enum { LIBRARY_COUNT = RTR_COUNT(psp_libraries) - 1 };
 
-typedef struct psp_binding {
+enum { STATE_SLOTS = 256, FUNCTION_SLOTS = 4096 };
+
+_Static_assert((int)LIBRARY_COUNT < STATE_SLOTS / 2, "a search ends soon at a free slot");
+
+typedef struct state_slot {
+    const psp_library *library;
+    void *state;
+} state_slot;
+
+typedef struct function_slot {
     uint32_t nid;
     const psp_function *function;
-} psp_binding;
+} function_slot;
+
+/* Two hash tables, since a game may make a million calls in a few seconds. */
+typedef struct psp_directory {
+    state_slot states[STATE_SLOTS];
+    function_slot functions[FUNCTION_SLOTS];
+    size_t function_count;
+} psp_directory;
+
+/* Its slot, or the free one where it belongs. */
+static state_slot *find_state(psp_directory *directory, const psp_library *library)
+{
+    size_t index = (uintptr_t)library / sizeof *library % STATE_SLOTS;
+    while (directory->states[index].library != library && directory->states[index].library)
+        index = (index + 1) % STATE_SLOTS;
+    return &directory->states[index];
+}
+
+/* The same. A NID is a hash already. */
+static function_slot *find_function(psp_directory *directory, uint32_t nid)
+{
+    size_t index = nid % FUNCTION_SLOTS;
+    while (directory->functions[index].nid != nid && directory->functions[index].function)
+        index = (index + 1) % FUNCTION_SLOTS;
+    return &directory->functions[index];
+}
 
 void *psp_state(psp_machine *psp, const psp_library *library)
 {
-    size_t index = 0;
-    while (psp_libraries[index] && psp_libraries[index] != library)
-        index++;
-    assert(index < LIBRARY_COUNT);
-    return psp->states[index];
+    const state_slot *slot = find_state(psp->directory, library);
+    assert(slot->library);
+    return slot->state;
 }
 
 uint32_t psp_nid(const char *name)
@@ -66,34 +98,38 @@ uint32_t psp_nid(const char *name)
     return (uint32_t)rtr_load_le(digest, 4);
 }
 
-static int compare_bindings(const void *a, const void *b)
-{
-    uint32_t first = ((const psp_binding *)a)->nid;
-    uint32_t second = ((const psp_binding *)b)->nid;
-    return RTR_COMPARE(first, second);
-}
-
 const psp_function *psp_function_find(const psp_machine *psp, uint32_t nid)
 {
-    const psp_binding *found =
-        bsearch(&(psp_binding){.nid = nid}, psp->bindings.items, psp->bindings.count, sizeof *found, compare_bindings);
-    if (!found || (found->function->flags & PSP_SINCE_2 && psp->revision < PSP_REVISION_2))
+    const psp_function *function = find_function(psp->directory, nid)->function;
+    if (!function || (function->flags & PSP_SINCE_2 && psp->revision < PSP_REVISION_2))
         return NULL;
-    return found->function;
+    return function;
 }
 
-static bool register_library(psp_machine *psp, size_t index)
+static bool register_function(psp_directory *directory, const psp_function *function, rtr_error *error)
+{
+    uint32_t nid = function->nid ? function->nid : psp_nid(function->name);
+    function_slot *slot = find_function(directory, nid);
+    if (slot->function)
+        return rtr_fail(error, RTR_ERROR_INVALID, "two libraries define %s", function->name);
+    *slot = (function_slot){nid, function};
+    directory->function_count++;
+    assert(directory->function_count < FUNCTION_SLOTS / 2);
+    return true;
+}
+
+static bool register_library(psp_machine *psp, size_t index, rtr_error *error)
 {
     const psp_library *library = psp_libraries[index];
     for (const psp_function *function = library->functions; function && function->name; function++)
-        if (!RTR_ARRAY_PUSH(psp->bindings,
-                            (psp_binding){function->nid ? function->nid : psp_nid(function->name), function}))
+        if (!register_function(psp->directory, function, error))
             return false;
     for (const psp_object_type *const *type = library->object_types; type && *type; type++)
         if (!RTR_ARRAY_PUSH(psp->object_lists, (psp_object_list){.type = *type}))
-            return false;
+            return rtr_fail_memory(error);
     psp->states[index] = calloc(1, RTR_MAX(library->state_size, 1));
-    return psp->states[index];
+    *find_state(psp->directory, library) = (state_slot){library, psp->states[index]};
+    return psp->states[index] || rtr_fail_memory(error);
 }
 
 static bool check_options(const rtr_machine_desc *desc, rtr_error *error)
@@ -112,13 +148,12 @@ static bool check_options(const rtr_machine_desc *desc, rtr_error *error)
 bool psp_libraries_open(psp_machine *psp, const rtr_machine_desc *desc, rtr_error *error)
 {
     psp->states = calloc(LIBRARY_COUNT, sizeof *psp->states);
+    psp->directory = calloc(1, sizeof *psp->directory);
+    if (!psp->states || !psp->directory)
+        return rtr_fail_memory(error);
     for (size_t i = 0; i < LIBRARY_COUNT; i++)
-        if (!psp->states || !register_library(psp, i))
-            return rtr_fail_memory(error);
-    qsort(psp->bindings.items, psp->bindings.count, sizeof(psp_binding), compare_bindings);
-    for (size_t i = 1; i < psp->bindings.count; i++)
-        if (psp->bindings.items[i].nid == psp->bindings.items[i - 1].nid)
-            return rtr_fail(error, RTR_ERROR_INVALID, "two libraries define %s", psp->bindings.items[i].function->name);
+        if (!register_library(psp, i, error))
+            return false;
     if (!check_options(desc, error))
         return false;
     for (size_t i = 0; i < LIBRARY_COUNT; i++)
@@ -141,5 +176,5 @@ void psp_libraries_close(psp_machine *psp)
         psp_objects_clear(&psp->object_lists.items[i]);
     free(psp->states);
     free(psp->object_lists.items);
-    free(psp->bindings.items);
+    free(psp->directory);
 }

@@ -67,7 +67,7 @@ struct psp_machine {
     rtr_region region;
     void **states;
     RTR_ARRAY(struct psp_object_list) object_lists;
-    RTR_ARRAY(struct psp_binding) bindings;
+    struct psp_directory *directory;
 };
 
 static inline uint64_t psp_microseconds(const psp_machine *psp)

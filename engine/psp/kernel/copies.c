@@ -41,14 +41,21 @@ static uint32_t copy_by_dma(psp_machine *psp, uint32_t target, uint32_t source, 
 PSP_ANSWER_TO(dma_copy, (target, source, size), copy_by_dma(psp, target, source, size, true))
 PSP_ANSWER_TO(try_dma_copy, (target, source, size), copy_by_dma(psp, target, source, size, false))
 
-/* It copies forwards, so a source that overlaps from below repeats. */
+/* A source that overlaps from below repeats. */
+static void copy_forwards(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t step = from < to ? (size_t)(to - from) : size;
+    for (size_t done = 0; done < size; done += step)
+        memmove(to + done, from + done, RTR_MIN(step, size - done));
+}
+
 static uint32_t copy_memory(psp_machine *psp, uint32_t target, uint32_t source, uint32_t length)
 {
     uint32_t size = length;
     uint8_t *to = psp_writable(psp, target, size);
     const uint8_t *from = psp_readable(psp, source, size);
-    for (uint32_t i = 0; to && from && i < size; i++)
-        to[i] = from[i];
+    if (to && from)
+        copy_forwards(to, from, size);
     psp->cycles += length / CPU_BYTES_PER_CYCLE;
     return target;
 }

@@ -24,6 +24,7 @@ enum {
 enum {
     PSP_LEFT_FOR_NEW_CODE,
     PSP_LEFT_OUT_OF_BUDGET,
+    PSP_LEFT_AT_SYSCALL,
     PSP_LEFT_TO_INTERPRET, /* the instruction is rare, faults, or writes to code */
     /* Any other value is the address of a load or store that strayed from plain RAM. */
 };

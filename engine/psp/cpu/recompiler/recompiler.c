@@ -65,6 +65,11 @@ static psp_cpu_stop run_code(psp_recompiler *recompiler, const uint8_t *code, ui
     recompiler->instructions += cpu->instructions - before;
     if (reason == PSP_LEFT_FOR_NEW_CODE)
         return PSP_CPU_RUNNING;
+    if (reason == PSP_LEFT_AT_SYSCALL) {
+        cpu->instructions++;
+        cpu->stop_detail = psp_memory_word(recompiler->memory, cpu->context.pc);
+        return PSP_CPU_SYSCALL;
+    }
     if (reason == PSP_LEFT_OUT_OF_BUDGET)
         return psp_interpret_to_jump(cpu, recompiler->memory, (uint32_t)(end - cpu->instructions));
     if (reason != PSP_LEFT_TO_INTERPRET)

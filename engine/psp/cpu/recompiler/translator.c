@@ -101,6 +101,12 @@ void psp_translate_instruction(psp_translator *translator, uint32_t word)
         psp_interpret_if(translator, X64_ALWAYS);
 }
 
+static void leave_at_syscall(psp_translator *translator)
+{
+    x64_jump(translator->hot, X64_ALWAYS, psp_bail_out(translator, PSP_LEFT_AT_SYSCALL));
+    translator->facts.is_unreachable = true;
+}
+
 /* One charge covers all that comes before the next branch, with that branch and its delay slot. */
 static void charge_budget(psp_translator *translator)
 {
@@ -124,6 +130,8 @@ void psp_translate_block(psp_translator *translator)
             charge_budget(translator);
         if (psp_is_branch(word))
             psp_translate_branch(translator, word);
+        else if (OPCODE(word) == OP_SPECIAL && FUNCTION(word) == FN_SYSCALL)
+            leave_at_syscall(translator);
         else
             psp_translate_instruction(translator, word);
     }
