@@ -32,8 +32,9 @@ uint32_t random_value(random_code *code)
         return below(code, 7) - 3;
     case 2:
         /* Zero, denormals, the ends of the normal numbers, infinity, NaNs, and the ends of the integers. */
-        return sign | ONE_OF(0, 0, 1, 0x007fffff, 0x00800000, 0x00800001, 0x00ffffff, 0x7f7fffff, 0x7f000000, 0x7f800000,
-                             0x7f800001, 0x7fc00000, 0x7fffffff, 0x4f000000, 0x4effffff, 0x3f7fffff, 0x3f000000);
+        return sign | ONE_OF(0, 0, 1, 0x007fffff, 0x00800000, 0x00800001, 0x00ffffff, 0x7f7fffff, 0x7f000000,
+                             0x7f800000, 0x7f800001, 0x7fc00000, 0x7fffffff, 0x4f000000, 0x4effffff, 0x3f7fffff,
+                             0x3f000000);
     case 3:
         /* Their products are near underflow and overflow. */
         return sign | (ONE_OF(0x1f000000, 0x5e800000) + below(code, 0x2000000));
@@ -96,10 +97,10 @@ static uint32_t integer(random_code *code)
 static uint32_t load_or_store(random_code *code)
 {
     /* Opcodes, each with the alignment of its offset. */
-    static const uint32_t kinds[][2] = {{0x20, 1},  {0x24, 1},  {0x28, 1}, {0x21, 2}, {0x25, 2}, {0x29, 2}, {0x23, 4},
-                                        {0x2b, 4},  {0x2b, 4},  {0x30, 4}, {0x38, 4}, {0x31, 4}, {0x39, 4}, {0x22, 1},
-                                        {0x26, 1},  {0x2a, 1},  {0x2e, 1}, {0x32, 1}, {0x3a, 1}, {0x35, 1}, {0x3d, 1},
-                                        {0x36, 16}, {0x3e, 16}, {0x2f, 1}};
+    static const uint32_t kinds[][2] = {{0x20, 1}, {0x24, 1}, {0x28, 1}, {0x21, 2},  {0x25, 2},  {0x29, 2},
+                                        {0x23, 4}, {0x2b, 4}, {0x2b, 4}, {0x30, 4},  {0x38, 4},  {0x31, 4},
+                                        {0x39, 4}, {0x22, 1}, {0x26, 1}, {0x2a, 1},  {0x2e, 1},  {0x32, 1},
+                                        {0x3a, 1}, {0x35, 1}, {0x3d, 1}, {0x36, 16}, {0x3e, 16}, {0x2f, 1}};
     const uint32_t *kind = kinds[below(code, RTR_COUNT(kinds))];
     uint32_t offset = below(code, 16) ? below(code, 96) - 32 : any_word(code);
     if (below(code, 64))

@@ -259,6 +259,31 @@ Test(recompiler, calls_that_never_return_do_not_fill_the_stack)
     run_both(6000001);
 }
 
+static void finish_drawing(void *user, uint32_t vram_offset, uint32_t size)
+{
+    (void)size;
+    psp_memory *memory = user;
+    memory->bytes[PSP_VRAM_OFFSET + vram_offset]++;
+    memory->drawing = false;
+}
+
+Test(recompiler, a_load_from_vram_waits_for_drawing)
+{
+    start(at_once);
+    put(CODE, WORDS(LW(V0, A0), BEQ(0, 0, -2), NOP));
+    reference.cpu.context.r[A0] = PSP_VRAM_BASE;
+    psp_memory *memories[] = {reference.memory, tested.memory};
+    for (uint32_t drawn = 1; drawn <= 3; drawn++) {
+        for (size_t i = 0; i < RTR_COUNT(memories); i++) {
+            memories[i]->drawing = true;
+            memories[i]->await_drawing = finish_drawing;
+            memories[i]->await_user = memories[i];
+        }
+        run_both(30);
+        cr_assert_eq(tested.cpu.context.r[V0], drawn);
+    }
+}
+
 Test(recompiler, a_spinning_loop_is_counted_and_not_run)
 {
     start(at_once);

@@ -1,5 +1,5 @@
-/* What each instruction does, in terms of the interpreter's variables. Overflow traps are left out: compilers do not emit
- * the instructions that raise them. */
+/* What each instruction does, in terms of the interpreter's variables. Overflow traps are left out: compilers do not
+ * emit the instructions that raise them. */
 #ifndef RTR_ENGINE_PSP_CPU_INSTRUCTION_TABLE_H
 #define RTR_ENGINE_PSP_CPU_INSTRUCTION_TABLE_H
 

@@ -68,7 +68,8 @@ static inline uint32_t psp_vfpu_index(uint32_t name, uint32_t size, uint32_t vec
     return matrix + (transposed ? along * VFPU_LANES + across : across * VFPU_LANES + along);
 }
 
-static inline uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint32_t vector, uint32_t lane)
+static inline uint32_t *psp_vfpu_lane(psp_context *context, uint32_t name, uint32_t size, uint32_t vector,
+                                      uint32_t lane)
 {
     return &context->v[psp_vfpu_index(name, size, vector, lane)];
 }

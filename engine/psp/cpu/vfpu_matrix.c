@@ -1,8 +1,8 @@
 /* VFPU instructions on matrices, with the cross and quaternion products and rotation rows. */
 #include "engine/psp/cpu/vfpu.h"
 
-enum { WHOLE_MATRIX = 28, VROT };                   /* the rs field */
-enum { VMMOV, VMIDT = 3, VMZERO = 6, VMONE };       /* the rt field */
+enum { WHOLE_MATRIX = 28, VROT };             /* the rs field */
+enum { VMMOV, VMIDT = 3, VMZERO = 6, VMONE }; /* the rt field */
 
 typedef struct matrix {
     psp_vector vectors[VFPU_LANES];

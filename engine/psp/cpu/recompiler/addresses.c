@@ -1,8 +1,8 @@
 /* From a guest's address to the host's.
  *
- * A load or store is first taken to reach "plain RAM": the cached mirror and, for a store, pages without code. One check
- * then serves all accesses through the same register. An access that fails the check has strayed. It is translated
- * again in a slower form, which reaches any memory through a table of windows. */
+ * A load or store is first taken to reach "plain RAM": the cached mirror and, for a store, pages without code. One
+ * check then serves all accesses through the same register. An access that fails the check has strayed. It is
+ * translated again in a slower form, which reaches any memory through a table of windows. */
 #include "engine/psp/cpu/effects.h"
 #include "engine/psp/cpu/recompiler/translator.h"
 
@@ -13,18 +13,12 @@ _Static_assert(offsetof(psp_memory, bytes) == 0, "an offset in the guest's memor
 
 #define IN_TABLE(table, index, shift) x64_indexed(HOST_MEMORY, index, shift, offsetof(psp_memory, table))
 
-void psp_set_windows(psp_memory *memory, bool with_vram)
+void psp_set_windows(psp_memory *memory, uint32_t base, uint32_t size, bool are_open)
 {
-    static const uint32_t areas[][2] = {{PSP_RAM_BASE, PSP_RAM_SIZE},
-                                        {PSP_SCRATCHPAD_BASE, PSP_SCRATCHPAD_SIZE},
-                                        {PSP_VRAM_BASE, PSP_VRAM_SIZE * PSP_VRAM_MIRRORS}};
-    for (size_t i = 0; i < RTR_COUNT(areas); i++) {
-        bool is_open = with_vram || areas[i][0] != PSP_VRAM_BASE;
-        for (uint32_t start = areas[i][0]; start < areas[i][0] + areas[i][1]; start += 1 << PSP_WINDOW_SHIFT) {
-            uint32_t offset = psp_memory_offset(start);
-            for (uint64_t address = start; address <= UINT32_MAX; address += PSP_PHYSICAL_MASK + 1)
-                memory->windows[address >> PSP_WINDOW_SHIFT] = is_open ? offset - (uint32_t)address : 0;
-        }
+    for (uint32_t start = base; start < base + size; start += 1 << PSP_WINDOW_SHIFT) {
+        uint32_t offset = psp_memory_offset(start);
+        for (uint64_t mirror = start; mirror <= UINT32_MAX; mirror += PSP_PHYSICAL_MASK + 1)
+            memory->windows[mirror >> PSP_WINDOW_SHIFT] = are_open ? offset - (uint32_t)mirror : 0;
     }
 }
 
@@ -33,7 +27,8 @@ static bool has_strayed(const psp_translator *translator, uint32_t pc)
     return translator->strays[(pc - PSP_RAM_BASE) / 4];
 }
 
-/* Cold code, which bails out if a word at the offset in RCX is code, and otherwise goes on where the hot code is now. */
+/* Cold code, which bails out if a word at the offset in RCX is code, and otherwise goes on where the hot code is now.
+ */
 static void check_words(const psp_translator *translator, uint32_t size, uint32_t bail_out)
 {
     x64_code *cold = translator->cold;

@@ -133,7 +133,7 @@ static const uint8_t *translate(psp_blocks *blocks, uint32_t pc)
 {
     x64_align(&blocks->hot);
     const uint8_t *entry = blocks->code.executable + blocks->hot.at;
-    psp_translator translator = {&blocks->hot, &blocks->cold,  &blocks->gateway,
+    psp_translator translator = {&blocks->hot,   &blocks->cold,  &blocks->gateway,
                                  blocks->memory, blocks->strays, .pc = pc};
     psp_translate_block(&translator);
     uint32_t index = (uint32_t)blocks->blocks.count;

@@ -174,7 +174,8 @@ void psp_gateway_emit(psp_gateway *gateway, x64_code *code, psp_memory *memory)
 #ifdef __clang__
 __attribute__((no_sanitize("function")))
 #endif
-uint32_t psp_gateway_enter(psp_gateway *gateway, const uint8_t *entry, uint32_t count)
+uint32_t
+psp_gateway_enter(psp_gateway *gateway, const uint8_t *entry, uint32_t count)
 {
     SYSTEM_V uint32_t (*enter)(const uint8_t *, uint32_t);
     const uint8_t *address = gateway->executable + gateway->enter;

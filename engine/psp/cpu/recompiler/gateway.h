@@ -56,7 +56,7 @@ typedef struct psp_gateway {
 enum { PSP_CONTEXT_BIAS = 128 };
 
 #define PSP_IN_CONTEXT(field, index) \
-    x64_at(HOST_CONTEXT, (int64_t)offsetof(psp_context, field) + 4 * (int64_t)(index) - PSP_CONTEXT_BIAS)
+    x64_at(HOST_CONTEXT, (int64_t)offsetof(psp_context, field) + 4 * (int64_t)(index)-PSP_CONTEXT_BIAS)
 
 /* Where a general register lives, and where one of the FPU does. */
 x64_operand psp_general(uint32_t number);

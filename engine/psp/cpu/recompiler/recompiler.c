@@ -28,7 +28,8 @@ psp_recompiler *psp_recompiler_create(psp_cpu *cpu, psp_memory *memory, psp_reco
     }
     recompiler->cpu = cpu;
     recompiler->memory = memory;
-    psp_set_windows(memory, false);
+    psp_set_windows(memory, PSP_RAM_BASE, PSP_RAM_SIZE, true);
+    psp_set_windows(memory, PSP_SCRATCHPAD_BASE, PSP_SCRATCHPAD_SIZE, true);
     return recompiler;
 }
 
@@ -39,6 +40,14 @@ void psp_recompiler_destroy(psp_recompiler *recompiler)
     free(recompiler);
 }
 
+/* While the GE is drawing, VRAM is left to the interpreter, which waits for it. */
+static void let_reach_vram(psp_recompiler *recompiler, bool may)
+{
+    if (recompiler->reaches_vram != may)
+        psp_set_windows(recompiler->memory, PSP_VRAM_BASE, PSP_VRAM_SIZE * PSP_VRAM_MIRRORS, may);
+    recompiler->reaches_vram = may;
+}
+
 static const uint8_t *find_code(psp_recompiler *recompiler, bool counts_as_visit)
 {
     psp_memory *memory = recompiler->memory;
@@ -47,10 +56,6 @@ static const uint8_t *find_code(psp_recompiler *recompiler, bool counts_as_visit
         return NULL;
     if (memory->code_changed)
         psp_blocks_drop_changed(&recompiler->blocks);
-    if (recompiler->reaches_vram == memory->drawing) {
-        recompiler->reaches_vram = !memory->drawing;
-        psp_set_windows(memory, recompiler->reaches_vram);
-    }
     const uint8_t *code = psp_blocks_find(&recompiler->blocks, context->pc);
     if (code || !counts_as_visit)
         return code;
@@ -74,6 +79,7 @@ static psp_cpu_stop run_code(psp_recompiler *recompiler, const uint8_t *code, ui
         return psp_interpret_to_jump(cpu, recompiler->memory, (uint32_t)(end - cpu->instructions));
     if (reason != PSP_LEFT_TO_INTERPRET)
         psp_blocks_note_stray(&recompiler->blocks, reason);
+    let_reach_vram(recompiler, !recompiler->memory->drawing);
     return psp_interpret(cpu, recompiler->memory, 1);
 }
 
@@ -83,6 +89,8 @@ psp_cpu_stop psp_recompiler_run(psp_recompiler *recompiler, uint32_t count)
     uint64_t end = cpu->instructions + count;
     psp_cpu_stop stop = PSP_CPU_RUNNING;
     cpu->context.r[0] = 0;
+    if (recompiler->memory->drawing)
+        let_reach_vram(recompiler, false);
     for (bool is_visit = !recompiler->was_cut_short; stop == PSP_CPU_RUNNING && cpu->instructions < end;) {
         const uint8_t *code = find_code(recompiler, is_visit);
         if (code)

@@ -65,6 +65,8 @@ typedef struct psp_translator {
 
 /* The fields up to `pc` must be set, and the rest be zero. */
 void psp_translate_block(psp_translator *translator);
+/* Lets translated code reach a mapped range in all its mirrors, or has it bail out there. */
+void psp_set_windows(psp_memory *memory, uint32_t base, uint32_t size, bool are_open);
 
 /* The rest is for the translator's own files. */
 
@@ -107,7 +109,5 @@ bool psp_translate_vfpu(psp_translator *translator, uint32_t word);
 x64_operand psp_emit_address(psp_translator *translator, uint32_t word);
 /* For an access to a part of a word: sets RCX to the byte's offset in the guest's memory. */
 void psp_emit_unaligned_address(psp_translator *translator, uint32_t word);
-/* Tells translated code where the guest's memory lies, and whether it may reach VRAM. */
-void psp_set_windows(psp_memory *memory, bool with_vram);
 
 #endif
