@@ -140,6 +140,7 @@ typedef struct comparison {
     rtr_palette_match *match;
     RTR_ARRAY(blank_frames) blanks;
     rtr_picture_finding *finding;
+    rtr_progress progress;
 } comparison;
 
 static bool start(source *from, const rtr_pictures_desc *desc, int side, const rtr_diff *diff, rtr_error *error)
@@ -203,6 +204,9 @@ static bool compare_frames(comparison *work, const rtr_diff *diff, rtr_error *er
 {
     rtr_palette_verdict verdict = {0};
     for (uint64_t frame = diff->from; frame <= diff->to; frame++) {
+        rtr_progress progress = work->progress;
+        if (progress.report && !progress.report(progress.user, frame - diff->from, diff->to - diff->from + 1))
+            return rtr_fail(error, RTR_ERROR_INVALID, "the comparison of pictures was stopped");
         bool has_changed = false;
         for (int side = 0; side < 2; side++)
             if (!fetch(&work->sources[side], &work->images[side], &has_changed, error))
@@ -225,7 +229,7 @@ static bool compare_frames(comparison *work, const rtr_diff *diff, rtr_error *er
 
 bool rtr_compare_pictures(void *user, const rtr_diff *diff, rtr_picture_finding *finding, rtr_error *error)
 {
-    comparison work = {.finding = finding};
+    comparison work = {.finding = finding, .progress = ((const rtr_pictures_desc *)user)->progress};
     bool ok = rtr_palette_match_open(&work.match, error) && start(&work.sources[0], user, 0, diff, error) &&
               start(&work.sources[1], user, 1, diff, error) && compare_frames(&work, diff, error);
     for (int side = 0; side < 2; side++) {

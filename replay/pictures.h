@@ -11,6 +11,7 @@ extern const rtr_worker rtr_pictures_worker;
 typedef struct rtr_pictures_desc {
     rtr_trace_place traces[2];
     rtr_machine_desc machines[2]; /* their content, core and system folder, where a trace's own will not do */
+    rtr_progress progress;
 } rtr_pictures_desc;
 
 /* For rtr_diff_desc. The user's pointer is to an rtr_pictures_desc. */

@@ -3,10 +3,28 @@
 #include "trace/model/names.h"
 #include "trace/read/inspect.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Where code has moved, the return addresses on the stack differ by this many frames into a run. */
 enum { START_UP_FRAMES = 60 };
+
+bool rtr_diff_choose_span(rtr_trace *const traces[2], const char *from, const char *to, rtr_diff_desc *desc,
+                          rtr_error *error)
+{
+    /* A log has no frames, so against one they are the bus's. */
+    bool only_b_has_frames = rtr_trace_has_cpulog(traces[0]) && !rtr_trace_has_cpulog(traces[1]);
+    const rtr_trace *trace = traces[only_b_has_frames];
+    /* B may have frames beyond A's, so an end that was not given stays open. */
+    desc->has_span = from || to;
+    desc->from = 0;
+    desc->to = RTR_MAX_TIME;
+    if ((from && !rtr_trace_resolve(trace, from, &desc->from, error)) ||
+        (to && !rtr_trace_resolve(trace, to, &desc->to, error)))
+        return false;
+    return desc->from <= desc->to ||
+           rtr_fail(error, RTR_ERROR_INVALID, "frame %" PRIu64 " comes after frame %" PRIu64, desc->from, desc->to);
+}
 
 bool rtr_diff_findings_make(rtr_trace *const traces[2], const rtr_diff_desc *desc, rtr_diff_findings *found,
                             rtr_error *error)

@@ -15,6 +15,9 @@ typedef struct rtr_diff_findings {
     rtr_diff_hints hints;
 } rtr_diff_findings;
 
+/* Each end is a frame or a marker, or NULL to leave it open. */
+bool rtr_diff_choose_span(rtr_trace *const traces[2], const char *from, const char *to, rtr_diff_desc *desc,
+                          rtr_error *error);
 /* Free the findings after a failure too. */
 bool rtr_diff_findings_make(rtr_trace *const traces[2], const rtr_diff_desc *desc, rtr_diff_findings *found,
                             rtr_error *error);

@@ -119,7 +119,7 @@ test('two traces open side by side where they part', needsBrowser, async (contex
     const page = await openPage(context, await serve(context, folder));
     await page.selectOption('#compare', 'late.rtr');
     await shows(page, 'figure canvas', (all) => all.map((each) => Number(each.dataset.frame)), [parting, parting]);
-    assert.match(await page.textContent('#difference-summary'), new RegExp(`^They part at frame ${parting},`));
+    assert.match(await page.textContent('#difference-summary'), new RegExp(`^First divergence at frame ${parting}\\b`));
 });
 
 test('without the game, the nearest screenshot is shown and called so', needsBrowser, async (context) => {

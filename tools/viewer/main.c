@@ -1,6 +1,8 @@
 #include "replay/archives/unpack.h"
+#include "replay/pictures.h"
 #include "tools/cli/machines.h"
 #include "tools/cli/program.h"
+#include "tools/viewer/jobs.h"
 #include "tools/viewer/pictures.h"
 #include "tools/viewer/replayer.h"
 #include "tools/viewer/server.h"
@@ -16,6 +18,8 @@ enum { KEY_PORT = CLI_OWN_KEY, KEY_SET, KEY_CONTENT };
 /* An open trace in a store keeps a recorder from using its free pages again, so none stays open unwatched. */
 enum { DEFAULT_PORT = 8123, IDLE_SECONDS = 120 };
 static const double TIDY_SECONDS = 0.1;
+/* A page that is waiting for a job asks again at once. */
+static const double ABANDONED_SECONDS = 2;
 
 typedef struct view_options {
     view_library library;
@@ -65,6 +69,7 @@ static bool serve(view_server *server, rtr_error *error)
         if (!rtr_mutex_try_lock(&server->library->lock))
             continue;
         view_library_tidy(server->library, rtr_now() - IDLE_SECONDS);
+        view_jobs_tidy(server->jobs, rtr_now() - ABANDONED_SECONDS);
         rtr_mutex_unlock(&server->library->lock);
     }
     /* A second Ctrl-C does not wait for a request that is under way. */
@@ -84,7 +89,8 @@ static int run(int argc, char **argv)
     own.library.assumes_zero = call.assume_zero;
     own.library.warnings = cli_warnings;
     view_replayers replayers = {.machine = cli_replay_desc(&call).machine};
-    view_server server = {.library = &own.library, .replayers = &replayers, .port = own.port};
+    view_jobs jobs = {.machine = replayers.machine};
+    view_server server = {.library = &own.library, .jobs = &jobs, .replayers = &replayers, .port = own.port};
     char *file = call.content ? rtr_content_file(call.content) : NULL;
     bool ok =
         !file || rtr_file_exists(file) || rtr_fail(&call.error, RTR_ERROR_NOT_FOUND, "%s: no such file", call.content);
@@ -92,6 +98,7 @@ static int run(int argc, char **argv)
     ok = ok && view_library_init(&own.library, call.operands, call.operand_count, &call.error) &&
          serve(&server, &call.error);
     view_replayers_tidy(&replayers, INFINITY);
+    view_jobs_tidy(&jobs, INFINITY);
     view_library_close(&own.library);
     return cli_finish(&call, ok ? CLI_OK : CLI_BAD);
 }
@@ -111,5 +118,6 @@ const cli_command cli_view_command = {
 
 int main(int argc, char **argv)
 {
-    return cli_main(argc, argv, run, (const rtr_worker *const[]){&view_replay_worker, NULL});
+    return cli_main(argc, argv, run,
+                    (const rtr_worker *const[]){&view_replay_worker, &view_task_worker, &rtr_pictures_worker, NULL});
 }

@@ -294,7 +294,7 @@ static bool run_replayer(rtr_work *work, rtr_error *error)
     return answer_questions(&self, error);
 }
 
-const rtr_worker view_replay_worker = {"pictures", run_replayer};
+const rtr_worker view_replay_worker = {"replayer", run_replayer};
 
 bool view_replayer_start(const char *store, const char *trace_name, const rtr_machine_desc *machine, rtr_child **child,
                          rtr_error *error)

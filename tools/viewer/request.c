@@ -28,6 +28,11 @@ bool view_need_number(view_request *request, const char *key, uint64_t least, ui
                      "'%s' takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", key, least, most, text));
 }
 
+bool view_take_number(view_request *request, const char *key, uint64_t least, uint64_t most, uint64_t *number)
+{
+    return !view_argument(request, key) || view_need_number(request, key, least, most, number);
+}
+
 bool view_need_trace(view_request *request, const char *key, view_entry **entry)
 {
     const char *name;
@@ -42,8 +47,12 @@ bool view_need_trace(view_request *request, const char *key, view_entry **entry)
 
 bool view_need_frame(view_request *request, const char *key, const view_entry *entry, uint64_t *frame)
 {
-    return view_need_number(request, key, rtr_trace_first_frame(entry->trace), rtr_trace_last_frame(entry->trace),
-                            frame);
+    return view_need_frame_of(request, key, entry->trace, frame);
+}
+
+bool view_need_frame_of(view_request *request, const char *key, const rtr_trace *trace, uint64_t *frame)
+{
+    return view_need_number(request, key, rtr_trace_first_frame(trace), rtr_trace_last_frame(trace), frame);
 }
 
 json_t *view_text(const char *text)

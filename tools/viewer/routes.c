@@ -19,6 +19,17 @@ static const struct {
     {"GET", "/api/picture", view_get_picture},
     {"POST", "/api/marker", view_post_marker},
     {"GET", "/api/diff", view_get_diff},
+    {"GET", "/api/parting", view_get_parting},
+    {"GET", "/api/events", view_get_events},
+    {"GET", "/api/memory", view_get_memory},
+    {"GET", "/api/names", view_get_names},
+    {"GET", "/api/place", view_get_place},
+    {"GET", "/api/search", view_get_search},
+    {"GET", "/api/why", view_get_why},
+    {"GET", "/api/listing", view_get_listing},
+    {"GET", "/api/assertion", view_get_assertion},
+    {"GET", "/api/cut", view_get_cut},
+    {"GET", "/api/gif", view_get_gif},
     // clang-format on
 };
 

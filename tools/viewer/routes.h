@@ -18,6 +18,17 @@ view_route view_get_change;
 view_route view_get_picture;
 view_route view_post_marker;
 view_route view_get_diff;
+view_route view_get_parting;
+view_route view_get_events;
+view_route view_get_memory;
+view_route view_get_names;
+view_route view_get_place;
+view_route view_get_search;
+view_route view_get_why;
+view_route view_get_listing;
+view_route view_get_assertion;
+view_route view_get_cut;
+view_route view_get_gif;
 
 /* NULL when there is none. */
 view_route *view_find_route(const char *method, const char *url);

@@ -30,7 +30,7 @@ typedef struct reply {
     const char *type;
     const void *bytes;
     size_t size;
-    const char *about;
+    rtr_option about; /* a header, unless its value is NULL */
 } reply;
 
 static enum MHD_Result send_reply(struct MHD_Connection *connection, reply answer)
@@ -43,8 +43,8 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, reply answe
         MHD_add_response_header(response, common_headers[i].key, common_headers[i].value);
     if (answer.type)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, answer.type);
-    if (answer.about)
-        MHD_add_response_header(response, "Retrace-Picture", answer.about);
+    if (answer.about.value)
+        MHD_add_response_header(response, answer.about.key, answer.about.value);
     enum MHD_Result result = MHD_queue_response(connection, answer.status, response);
     MHD_destroy_response(response);
     return result;
@@ -54,7 +54,7 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, reply answe
 static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned status, char *text)
 {
     enum MHD_Result result =
-        text ? send_reply(connection, (reply){status, "application/json", text, strlen(text), NULL}) : MHD_NO;
+        text ? send_reply(connection, (reply){status, "application/json", text, strlen(text), {0}}) : MHD_NO;
     free(text);
     return result;
 }
@@ -90,7 +90,7 @@ static enum MHD_Result keep_argument(void *user, enum MHD_ValueKind kind, const 
 
 static enum MHD_Result send_route(const view_server *server, struct MHD_Connection *connection, view_route *answer)
 {
-    view_request request = {.library = server->library, .replayers = server->replayers};
+    view_request request = {.library = server->library, .replayers = server->replayers, .jobs = server->jobs};
     MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, keep_argument, &request);
     rtr_mutex_lock(&server->library->lock);
     bool ok = answer(&request);
@@ -104,14 +104,23 @@ static enum MHD_Result send_route(const view_server *server, struct MHD_Connecti
     if (!ok) {
         result = send_error(connection, status_of(request.error.code), request.error.message);
     } else if (request.png.size) {
-        result = send_reply(connection, (reply){MHD_HTTP_OK, "image/png", request.png.data, request.png.size, text});
+        result = send_reply(
+            connection,
+            (reply){MHD_HTTP_OK, "image/png", request.png.data, request.png.size, {"Retrace-Picture", text}});
+        free(text);
+    } else if (request.file.size) {
+        result = send_reply(
+            connection,
+            (reply){
+                MHD_HTTP_OK, "application/octet-stream", request.file.data, request.file.size, {"Retrace-File", text}});
         free(text);
     } else {
-        result = has_json ? send_json(connection, MHD_HTTP_OK, text)
+        result = has_json ? send_json(connection, request.is_pending ? MHD_HTTP_ACCEPTED : MHD_HTTP_OK, text)
                           : send_reply(connection, (reply){.status = MHD_HTTP_NO_CONTENT});
     }
     free(request.arguments.items);
     rtr_buffer_free(&request.png);
+    rtr_buffer_free(&request.file);
     return result;
 }
 

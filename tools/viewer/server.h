@@ -7,6 +7,7 @@
 typedef struct view_server {
     view_library *library;
     struct view_replayers *replayers;
+    struct view_jobs *jobs;
     uint16_t port; /* 0 becomes a free one */
     struct MHD_Daemon *daemon;
 } view_server;

@@ -1,1 +1,1 @@
-machine_sources += files('listed.c', 'parting.c', 'spot.c', 'writes.c')
+machine_sources += files('listed.c', 'parting.c', 'spot.c', 'steps.c', 'writes.c')

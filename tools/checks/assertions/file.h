@@ -119,6 +119,8 @@ struct test_file {
 bool test_file_parse(test_file *file, known_sets *sets, rtr_warnings warnings, rtr_error *error);
 void test_file_free(test_file *file);
 bool test_claims(const test_case *test, claim_kind kind);
+/* As a `set` line does. Free the set after a failure too. */
+bool test_load_set(const char *const *paths, size_t count, rtr_warnings warnings, rtr_set **set, rtr_error *error);
 void known_sets_free(known_sets *sets);
 
 static inline bool claim_needs_set(const claim *own)

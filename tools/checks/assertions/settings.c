@@ -36,12 +36,12 @@ static const char *path_or_name(parser *in, const char *written)
     return is_path ? path : written;
 }
 
-static bool load_set(parser *in, const char *const *paths, size_t count, rtr_set **set)
+bool test_load_set(const char *const *paths, size_t count, rtr_warnings warnings, rtr_set **set, rtr_error *error)
 {
-    bool ok = rtr_set_open(paths[0], set, in->error) && rtr_set_add_presence_beside(*set, in->error) &&
-              rtr_set_add_notes_beside(*set, in->warnings, in->error);
+    bool ok = rtr_set_open(paths[0], set, error) && rtr_set_add_presence_beside(*set, error) &&
+              rtr_set_add_notes_beside(*set, warnings, error);
     for (size_t i = 1; ok && i < count; i++)
-        ok = rtr_set_add_file(*set, paths[i], in->error);
+        ok = rtr_set_add_file(*set, paths[i], error);
     return ok;
 }
 
@@ -51,7 +51,7 @@ static const rtr_set *find_set(parser *in, const char *key, const char *const *p
         if (strcmp(in->sets->items[i].key, key) == 0)
             return in->sets->items[i].set;
     known_set added = {0};
-    if (load_set(in, paths, count, &added.set)) {
+    if (test_load_set(paths, count, in->warnings, &added.set, in->error)) {
         added.key = strdup(key);
         if (added.key && RTR_ARRAY_PUSH(*in->sets, added))
             return added.set;

@@ -1,7 +1,6 @@
 #include "tools/cli/cpu/disasm_steps.h"
 
-#include "replay/debug/assembly/assembly.h"
-#include "tools/cli/cpu/spot.h"
+#include "replay/debug/report/steps.h"
 #include "tools/cli/machines.h"
 #include "trace/base/reader.h"
 
@@ -36,56 +35,34 @@ static void print_heading(listing *list, uint32_t thread, const rtr_source_line 
     list->source = *source;
 }
 
-static void print_text(const rtr_debugger *debugger, const rtr_listed_step *listed, const char *text)
+static void print_text(const rtr_debugger *debugger, const rtr_listed_step *listed)
 {
     const rtr_cpu_step *step = &listed->step;
+    char text[RTR_ASSEMBLY_TEXT];
+    rtr_buffer changes = {0};
+    rtr_step_text(debugger, listed, text);
+    rtr_put_step_changes(&changes, debugger, listed);
     printf("%7" PRIu64 " %7" PRIu64 "  %08" PRIX32 "  ", listed->frame, step->number, step->pc);
     if (step->is_thumb)
         printf("    %04" PRIX64, rtr_load_le(listed->code, 2));
     else
         printf("%08" PRIX64, rtr_load_le(listed->code, 4));
-    printf("  %-*s", listed->change_count ? TEXT_WIDTH : 0, text);
-    for (size_t i = 0; i < listed->change_count; i++)
-        printf(" %s=%08" PRIX32, debugger->registers[listed->changed[i]].name, listed->values[i]);
-    putchar('\n');
-}
-
-static void print_json(const rtr_debugger *debugger, const rtr_listed_step *listed, const char *text,
-                       const rtr_source_line *source)
-{
-    const rtr_cpu_step *step = &listed->step;
-    json_t *bytes = json_array();
-    for (size_t i = 0; listed->has_code && i < (step->is_thumb ? 2U : 4U); i++)
-        json_array_append_new(bytes, json_integer(listed->code[i]));
-    json_t *changes = json_object();
-    for (size_t i = 0; i < listed->change_count; i++)
-        json_object_set_new(changes, debugger->registers[listed->changed[i]].name, json_integer(listed->values[i]));
-    json_t *element = json_pack("{sI sI sI sI so ss so}", "frame", (json_int_t)listed->frame, "step",
-                                (json_int_t)step->number, "thread", (json_int_t)step->thread, "pc",
-                                (json_int_t)step->pc, "bytes", bytes, "text", text, "changes", changes);
-    if (source->function || source->file)
-        json_object_set_new(element, "source",
-                            json_pack("{so so si}", "function", rtr_json_string(source->function), "file",
-                                      rtr_json_string(source->file), "line", (int)source->line));
-    json_dumpf(element, stdout, 0);
-    json_decref(element);
+    printf("  %-*s%s\n", changes.size ? TEXT_WIDTH : 0, text, changes.size ? (const char *)changes.data : "");
+    rtr_buffer_free(&changes);
 }
 
 static bool show(void *user, const rtr_debugger *debugger, const rtr_listed_step *listed)
 {
     listing *list = user;
-    char text[RTR_ASSEMBLY_TEXT] = "(no memory here)";
-    if (listed->has_code)
-        rtr_assembly_text(debugger->cpu, &listed->step, listed->code, text);
-    rtr_source_line lines[RTR_MAX_INLINED];
-    if (!rtr_level_source(list->map, &(rtr_level){.pc = listed->step.pc, .rom_offset = RTR_NOT_IN_ROM}, lines))
-        lines[0] = (rtr_source_line){0};
     if (list->json) {
         fputs(list->shown++ ? ",\n" : "[\n", stdout);
-        print_json(debugger, listed, text, lines);
+        json_t *element = rtr_step_json(list->map, debugger, listed);
+        json_dumpf(element, stdout, 0);
+        json_decref(element);
     } else {
-        print_heading(list, listed->step.thread, lines);
-        print_text(debugger, listed, text);
+        rtr_source_line source = rtr_step_source(list->map, listed);
+        print_heading(list, listed->step.thread, &source);
+        print_text(debugger, listed);
     }
     return !ferror(stdout);
 }

@@ -115,17 +115,6 @@ static void parse(int key, char *argument, const cli_parser *parser)
         own->desc.log_rules.cycle_offset = signed_number(parser, "--cycle-offset", argument);
 }
 
-/* B may have frames beyond A's, so an end that was not given stays open. */
-static bool choose_span(cli_call *call, const rtr_trace *a, rtr_diff_desc *desc)
-{
-    desc->has_span = call->from || call->to;
-    if (!cli_span(call, a, &desc->from, &desc->to))
-        return false;
-    desc->from = call->from ? desc->from : 0;
-    desc->to = call->to ? desc->to : RTR_MAX_TIME;
-    return true;
-}
-
 static bool have_same(rtr_trace *const traces[2], const char *key)
 {
     const char *value = rtr_trace_property(traces[0], key);
@@ -217,9 +206,7 @@ static bool report(cli_call *call, const diff_options *own, const rtr_diff_findi
 
 static int compare(cli_call *call, rtr_trace *const traces[2], diff_options *own)
 {
-    /* A log has no frames, so against one they are the bus's. */
-    bool only_b_has_frames = rtr_trace_has_cpulog(traces[0]) && !rtr_trace_has_cpulog(traces[1]);
-    if (!choose_span(call, traces[only_b_has_frames], &own->desc))
+    if (!rtr_diff_choose_span(traces, call->from, call->to, &own->desc, &call->error))
         return CLI_BAD;
     choose_machines(call, traces, own);
     rtr_diff_findings found;

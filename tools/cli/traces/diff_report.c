@@ -9,7 +9,6 @@ void cli_print_words(rtr_buffer *text)
     if (text->size)
         fputs((const char *)text->data, stdout);
     rtr_buffer_free(text);
-    *text = (rtr_buffer){0};
 }
 
 static void print_healing(const rtr_diff *diff, const rtr_divergence *where)

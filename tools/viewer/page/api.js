@@ -6,7 +6,8 @@
  * @typedef {{ name: string, state?: string, first_frame?: number, last_frame?: number, frame_rate?: string,
  *     kind?: string, description?: string, error?: string, notice?: Notice }} Summary
  * @typedef {{ address: number, bytes: number, size: string, label: string, text: string, recorded: boolean }} Note
- * @typedef {{ name: string, kind: string, clock: string, ranges?: { address: number, size: number }[] }} Column
+ * @typedef {{ name: string, kind: string, clock: string, bytes: number,
+ *     ranges?: { address: number, size: number }[] }} Column
  * @typedef {{ revision: string, version: string, state: string, first_frame: number, last_frame: number,
  *     properties: Record<string, string>, markers: Record<string, number>, columns: Column[], notes: Note[],
  *     kind: string, meaning: string, description: string, notices: Notice[], fixed_markers: string[],
@@ -16,9 +17,7 @@
  *     & import('./subjects.js').SetFrames} Frames
  * @typedef {{ from: number, step: number, buckets: ([least: number, most: number, bits: number] | null)[],
  *     texts?: import('./subjects.js').Texts }} Plot
- * @typedef {{ first_frame: number | null, comparable: boolean, cannot_tell: string | null, range_count: number,
- *     columns: { name: string, first_frame: number }[],
- *     ranges: { address: number, size: number, first_frame: number }[] }} Difference
+ * @typedef {{ done: number, total: number }} Progress The total is 0 when it is not known.
  * @typedef {Record<string, string | number | string[] | undefined>} Query
  */
 
@@ -26,7 +25,7 @@
 export const connection = { isLost: false, returns: 0 };
 
 /** @param {string} route @param {Query} query */
-export function addressOf(route, query) {
+function addressOf(route, query) {
     const words = new URLSearchParams();
     for (const [key, values] of Object.entries(query))
         for (const value of [values ?? []].flat()) words.append(key, String(value));
@@ -43,6 +42,18 @@ export async function request(route, query, method) {
     connection.isLost = false;
     if (!response.ok) throw new Error((await response.json()).error);
     return response;
+}
+
+/**
+ * Asks until the server's job is done. Undefined if it was given up.
+ * @param {string} route @param {Query} query @param {(progress: Progress) => boolean} isStillWanted
+ */
+export async function requestJob(route, query, isStillWanted) {
+    for (;;) {
+        const response = await request(route, query);
+        if (response.status !== 202) return response;
+        if (!isStillWanted(await response.json())) return undefined;
+    }
 }
 
 /** Undefined for an answer with no body. @param {string} route @param {Query} query @returns {Promise<any>} */

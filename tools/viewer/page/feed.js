@@ -1,7 +1,10 @@
 // The answer to a question that keeps changing. One request is out at a time, always for the newest question, so that a
 // held key builds no queue.
-import { get } from './api.js';
+import { requestJob } from './api.js';
 import { repaint, session } from './session.js';
+
+/** For a question that costs a replay or a long table: longer than a held key takes to repeat. */
+export const SETTLE_MILLISECONDS = 100;
 
 /** @template Answer */
 export class Feed {
@@ -11,18 +14,24 @@ export class Feed {
     error = '';
     /** Counts what has come, so that a painter can tell news. */
     arrivals = 0;
+    /** @type {import('./api.js').Progress | undefined} While the server is working on a slow one. */
+    progress;
+    /** @type {import('./api.js').Query} */
+    #query = {};
+    #question = '';
     #wanted = '';
     #answered = '';
     #busy = false;
 
-    /** @param {string} route */
-    constructor(route) {
+    /** @param {string} route @param {number} [settle] A question is put once it has stood for so many milliseconds. */
+    constructor(route, settle = 0) {
         this.route = route;
+        this.settle = settle;
     }
 
-    /** Whether `answer` and `error` belong to the last question. */
+    /** Whether `answer` and `error` belong to the last question, though perhaps from before a recording grew. */
     get isCurrent() {
-        return this.#answered === this.#wanted;
+        return this.#answered.startsWith(this.#question);
     }
 
     /**
@@ -30,25 +39,40 @@ export class Feed {
      * @param {import('./api.js').Query} query
      */
     ask(query) {
-        const stamps = session.sides.map(({ stamp, info }) => [stamp, info.last_frame, info.set.version]);
-        this.#wanted = JSON.stringify([query, stamps]);
-        if (!this.#busy && !this.isCurrent) this.#fetch(query, this.#wanted);
+        const { sides } = session;
+        this.#query = query;
+        this.#question = JSON.stringify([query, sides.map(({ stamp, info }) => [stamp, info.set.version])]);
+        this.#wanted = `${this.#question}${sides.map(({ info }) => info.last_frame)}`;
+        if (!this.#busy && this.#answered !== this.#wanted) this.#fetch();
         return this.answer;
     }
 
-    /** @param {import('./api.js').Query} query @param {string} key */
-    async #fetch(query, key) {
+    async #fetch() {
         this.#busy = true;
-        try {
-            this.answer = await get(this.route, query);
-            this.error = '';
-        } catch (error) {
-            this.answer = undefined;
-            this.error = /** @type {Error} */ (error).message;
+        for (let seen; this.settle && seen !== this.#question;) {
+            seen = this.#question;
+            await new Promise((resolve) => setTimeout(resolve, this.settle));
         }
+        const [question, wanted] = [this.#question, this.#wanted];
+        try {
+            const response = await requestJob(this.route, this.#query, (progress) => {
+                this.progress = progress;
+                repaint();
+                return question === this.#question;
+            });
+            if (response) this.#take(wanted, await response.json(), '');
+        } catch (error) {
+            this.#take(wanted, undefined, /** @type {Error} */ (error).message);
+        }
+        this.progress = undefined;
         this.#busy = false;
-        this.#answered = key;
-        this.arrivals++;
         repaint();
+    }
+
+    /** @param {string} answered @param {Answer | undefined} answer @param {string} error */
+    #take(answered, answer, error) {
+        Object.assign(this, { answer, error });
+        this.#answered = answered;
+        this.arrivals++;
     }
 }

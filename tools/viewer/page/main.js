@@ -5,12 +5,19 @@ import { PADS } from './format.js';
 import { refreshLibrary } from './library.js';
 import './markers.js';
 import { achievementPanel } from './panels/achievement.js';
-import { comparisonPanel } from './panels/difference.js';
+import { columnsPanel } from './panels/columns.js';
+import { comparisonPanel } from './panels/comparison.js';
+import { eventsPanel } from './panels/events.js';
+import { exportPanel } from './panels/export.js';
+import { listingPanel } from './panels/listing.js';
+import { memoryPanel } from './panels/memory.js';
+import { searchPanel } from './panels/search.js';
 import { shownValues } from './panels/values.js';
+import { whyPanel } from './panels/why.js';
 import './screens.js';
 import { frameOf, onPaint, open, openAddress, refresh, session } from './session.js';
 import { resultValues, subjectKey } from './subjects.js';
-import { showPanels } from './tabs.js';
+import { frontPanel, showPanels } from './tabs.js';
 import './frame.js';
 
 const TRACE_MILLISECONDS = 400;
@@ -19,6 +26,13 @@ const LIBRARY_MILLISECONDS = 2000;
 showPanels([
     comparisonPanel,
     achievementPanel,
+    memoryPanel,
+    searchPanel,
+    whyPanel,
+    listingPanel,
+    eventsPanel,
+    columnsPanel,
+    exportPanel,
 ]);
 
 /** @param {() => Promise<boolean | void>} work Gives true when there is more to do at once. @param {number} pause */
@@ -30,7 +44,7 @@ async function repeat(work, pause) {
 }
 
 onPaint(() => {
-    const values = [...PADS, ...resultValues(), ...shownValues()];
+    const values = [...PADS, ...resultValues(), ...shownValues(), ...(frontPanel()?.values?.() ?? [])];
     for (const side of session.sides) side.fetchAround(frameOf(side), values, subjectKey());
 });
 

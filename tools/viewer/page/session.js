@@ -17,11 +17,18 @@ export const session = {
     tab: '',
     /** @type {{ from: number, to: number } | undefined} The selected frames, both ends included. */
     span: undefined,
-    /** @type {import('./api.js').Difference | undefined} */
-    difference: undefined,
+    /** Which of two traces the tabs show: 0 or 1. */
+    side: 0,
+    /** @type {Record<string, string> | undefined} The options of a comparison, once the user has chosen any. */
+    comparison: undefined,
+    /** @type {number | undefined} The frame on which two traces part. */
+    parting: undefined,
+    /** Whether the playhead goes there once that is known. Moving it by hand ends the wait. */
+    seeksParting: false,
 };
 
 const ADDRESS_DELAY_MILLISECONDS = 300;
+const OPTION_PREFIX = 'diff.';
 
 /** @type {(() => void)[]} */
 const painters = [];
@@ -48,6 +55,10 @@ function writeAddress() {
     if (session.achievement !== undefined) words.set('achievement', session.achievement);
     if (session.selected) words.set('selected', session.selected);
     if (session.tab) words.set('tab', session.tab);
+    if (session.side) words.set('side', 'b');
+    // This word alone stands for options that have all been taken away.
+    if (session.comparison) words.set('diff', '');
+    for (const [option, value] of Object.entries(session.comparison ?? {})) words.set(OPTION_PREFIX + option, value);
     for (const watch of session.watches) words.append('watch', watch);
     // Back goes to the traces that were open before.
     const before = new URLSearchParams(location.hash.slice(1)).getAll('trace');
@@ -66,6 +77,8 @@ export function update(changes) {
 export const firstFrame = () => Math.min(...session.sides.map((side) => side.info.first_frame - side.shift));
 export const lastFrame = () => Math.max(...session.sides.map((side) => side.info.last_frame - side.shift));
 
+export const chosenSide = () => session.sides[session.side] ?? session.sides[0];
+
 /** The side's own frame at the playhead. @param {Side} side */
 export const frameOf = (side) => session.frame + side.shift;
 
@@ -73,7 +86,7 @@ export const frameOf = (side) => session.frame + side.shift;
 const nearestFrame = (frame) => Math.max(firstFrame(), Math.min(lastFrame(), Math.round(frame)));
 
 /** @param {number} frame */
-export const seek = (frame) => update({ frame: nearestFrame(frame) });
+export const seek = (frame) => update({ frame: nearestFrame(frame), seeksParting: false });
 
 /** Stops playing, and goes there. @param {number | null | undefined} frame @param {string} [otherwise] */
 export function goTo(frame, otherwise = '') {
@@ -89,20 +102,20 @@ export const selectSpan = (one, other) =>
 /** Pins a value, and makes it the one that is plotted and followed. @param {string} name */
 export const watch = (name) => update({ watches: [...new Set([...session.watches, name])], selected: name });
 
-/** @param {Side[]} sides @returns {Promise<import('./api.js').Difference | undefined>} */
-const compare = async ([side, other]) => other && get('diff', { trace: side.name, other: other.name });
-
-/** Without a frame, two traces open where they first differ. @param {string[]} names @param {number} [frame] */
-export async function open(names, frame) {
+/**
+ * Without a frame, two traces open where they part.
+ * @param {string[]} names @param {number} [frame] @param {Partial<typeof session>} [changes] Made as they open.
+ */
+export async function open(names, frame, changes) {
     const opening = ++openings;
     const sides = await Promise.all(
         names.map(async (trace) => new Side(trace, await get('trace', { trace }), repaint)),
     );
-    const difference = await compare(sides);
     if (opening !== openings) return;
-    update({ sides, difference, playing: false, span: undefined });
-    if (difference && frame === undefined) update({ tab: 'comparison' });
-    seek(frame ?? difference?.first_frame ?? (sides[0].info.state === 'recording' ? Infinity : 0));
+    update({ sides, playing: false, span: undefined, side: 0, comparison: undefined, parting: undefined });
+    seek(frame ?? (sides[0].info.state === 'recording' ? Infinity : 0));
+    if (sides.length > 1 && frame === undefined) update({ tab: 'comparison', seeksParting: true });
+    update(changes ?? {});
     writeAddress();
 }
 
@@ -120,7 +133,12 @@ export async function openAddress() {
     });
     // Until they have opened, the address would be written with the traces that are being left.
     clearTimeout(addressTimer);
-    await open(words.getAll('trace').slice(0, 2), number('frame')).catch(complain);
+    const options = [...words].flatMap(([key, value]) =>
+        key.startsWith(OPTION_PREFIX) ? [[key.slice(OPTION_PREFIX.length), value]] : [],
+    );
+    const comparison = words.has('diff') || options.length ? Object.fromEntries(options) : undefined;
+    const changes = { side: Number(words.get('side') === 'b'), comparison };
+    await open(words.getAll('trace').slice(0, 2), number('frame'), changes).catch(complain);
     return session.sides.length > 0;
 }
 
@@ -132,9 +150,6 @@ export async function refresh() {
     const following = session.frame === lastFrame() && sides.some((side) => side.info.state === 'recording');
     const { frame } = session;
     await Promise.all(sides.map((side) => side.refresh()));
-    if (contents() === before) return;
-    const difference = await compare(sides);
-    if (sides !== session.sides) return;
-    update({ difference });
-    seek(following && frame === session.frame ? Infinity : session.frame);
+    if (contents() === before || sides !== session.sides) return;
+    update({ frame: nearestFrame(following && frame === session.frame ? Infinity : session.frame) });
 }

@@ -37,6 +37,11 @@ export class Side {
         return frame >= this.info.first_frame && frame <= this.info.last_frame;
     }
 
+    /** The nearest frame that it has. @param {number} frame */
+    nearest(frame) {
+        return Math.max(this.info.first_frame, Math.min(this.info.last_frame, frame));
+    }
+
     /** The innermost note that covers the address. @param {number | undefined} address */
     noteAt(address = -1) {
         const covering = this.info.notes.filter(

@@ -8,6 +8,8 @@ import { onPaint, session, update } from './session.js';
  * @property {string} title
  * @property {(Node | string)[]} parts What is in it, from the top.
  * @property {() => boolean} [applies] Whether the open traces have anything for it. Without this, they always do.
+ * @property {boolean} [isOfOneSide] It shows only `chosenSide()`, and so comes with a switch between two traces.
+ * @property {() => string[]} [values] Those that it needs in `framesAt`.
  * @property {() => void} paint Called after every change while it is in front, with at least one trace open.
  */
 
@@ -39,17 +41,28 @@ const arrange = whenChanged(() => {
         entry.tab.ariaSelected = String(isFront);
         entry.body.hidden = !isFront;
     }
+    const switches = session.sides.map(({ name }, side) =>
+        make(
+            'button',
+            { title: name, ariaPressed: String(side === session.side), onclick: () => update({ side }) },
+            'AB'[side],
+        ),
+    );
+    byId('side-choice').replaceChildren(...switches);
+    byId('side-choice').hidden = switches.length < 2 || !frontPanel()?.isOfOneSide;
 });
 
 /** @param {Panel[]} panels In the order of their tabs. */
 export function showPanels(panels) {
     entries = panels.map(makeEntry);
     byId('tabs').append(...entries.map(({ tab }) => tab));
-    byId('tabs').after(...entries.map(({ body }) => body));
+    byId('tab-bar').after(...entries.map(({ body }) => body));
     onPaint(() => {
         const front = frontPanel();
         arrange(
             front?.id,
+            session.side,
+            session.sides.map(({ name }) => name),
             offered().map(({ panel }) => panel.id),
         );
         front?.paint();

@@ -135,8 +135,7 @@ function draw() {
     inPlot(0, () => {
         drawSpan(scale, height);
         drawMarkers(scale, height);
-        const parting = session.difference?.first_frame ?? null;
-        if (parting !== null) rule('bad', scale.x(parting), 0, height, 2);
+        if (session.parting !== undefined) rule('bad', scale.x(session.parting), 0, height, 2);
         rule('text', scale.x(session.frame + 0.5), 0, height, 2);
     });
 }

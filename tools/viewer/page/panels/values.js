@@ -1,9 +1,12 @@
-// Watched values, and then every recorded address that has a code note.
-import { entryAt } from '../api.js';
-import { byId, fieldById, make, setText, whenChanged } from '../dom.js';
+// Watched values, and then every recorded address that has a code note. A filter finds signals too.
+import { entryAt, get } from '../api.js';
+import { byId, complain, fieldById, make, setText, whenChanged } from '../dom.js';
 import { addressText, decimalText, hexText, parseValueName } from '../format.js';
 import { addKeys } from '../keys.js';
 import { frameOf, onPaint, repaint, session, update, watch } from '../session.js';
+import { findColumns, wayTo } from './columns.js';
+import { meaningOf } from './meanings.js';
+import { explain } from './why.js';
 
 const MOST_NOTES_SHOWN = 400;
 
@@ -20,12 +23,16 @@ function listNames() {
         .filter(({ recorded }) => recorded)
         .slice(0, MOST_NOTES_SHOWN)
         .map(({ address, size }) => `${addressText(address)}:${size}`);
-    return [...new Set([...session.watches, ...noted])];
+    const columns = words ? findColumns(side.info.columns, words) : [];
+    const signals = columns.filter(({ kind, clock }) => kind === 'signal' && clock === 'frame').map(({ name }) => name);
+    const selected = session.selected && !noted.includes(session.selected) ? [session.selected] : [];
+    return [...new Set([...session.watches, ...selected, ...noted, ...signals])];
 }
 
 /** @param {string} name */
 function makeRow(name) {
     const { address } = parseValueName(name);
+    const column = session.sides[0].info.columns.find((each) => each.name === name);
     const note = session.sides[0].noteAt(address);
     const pinned = session.watches.includes(name);
     const pin = make(
@@ -38,15 +45,21 @@ function makeRow(name) {
         if (pinned) update({ watches: session.watches.filter((each) => each !== name), selected: '' });
         else watch(name);
     };
-    const cells = session.sides.map(() => make('td', { className: 'number' }));
+    const cells = session.sides.map((_, side) => {
+        const ask = () => {
+            update({ side });
+            explain(name);
+        };
+        return make('td', column ? { className: 'number' } : { className: 'number explained', onclick: ask });
+    });
     const hex = make('td', { className: 'number dim', hidden: cells.length > 1 });
-    const label = note?.label ?? '';
-    const remark = make('td', { className: 'note', title: note?.text ?? '' });
+    const label = column ? meaningOf(column) : (note?.label ?? '');
+    const remark = make('td', { className: 'note', title: note?.text ?? label });
     const element = make(
         'tr',
         { onclick: () => update({ selected: name }) },
         make('td', {}, pin),
-        make('td', { className: 'code' }, name),
+        make('td', { className: 'code name', title: name }, name),
         ...cells,
         hex,
         remark,
@@ -83,16 +96,34 @@ export const shownValues = () => rows.map(({ name }) => name);
 
 addKeys('W', 'Find a value, or watch an address or column', { w: () => field.focus() });
 field.oninput = repaint;
+
+/** What the trace knows by that very name comes before the first thing that the filter found. @param {string} text */
+async function enter(text) {
+    const [side] = session.sides;
+    const { name, address } = parseValueName(text);
+    const column = side.info.columns.find((each) => each.name === name);
+    if (column) return wayTo(column)[1]();
+    if (address !== undefined) return watch(name);
+    const found = listNames().find((each) => !session.watches.includes(each) && each !== session.selected);
+    const [described] = findColumns(side.info.columns, name);
+    try {
+        await get('place', { trace: side.name, value: name, frame: side.nearest(session.frame) });
+        return watch(name);
+    } catch (error) {
+        if (found) return watch(found);
+        if (described) return wayTo(described)[1]();
+        throw error;
+    }
+}
+
 byId('watch-form').onsubmit = (event) => {
     event.preventDefault();
-    const { name, address } = parseValueName(field.value);
-    const isColumn = session.sides[0].info.columns.some((column) => column.name === name);
-    const found =
-        address !== undefined || isColumn ? name : shownValues().find((each) => !session.watches.includes(each));
-    if (!found) return;
-    field.value = '';
-    field.blur();
-    watch(found);
+    if (!field.value.trim()) return;
+    enter(field.value).then(() => {
+        field.value = '';
+        field.blur();
+        repaint();
+    }, complain);
 };
 
 onPaint(() => {
@@ -102,6 +133,7 @@ onPaint(() => {
         sides.map(({ name, info }) => [name, info.version, info.set.version]),
         watches,
         field.value,
+        rows.some(({ name }) => name === session.selected) || session.selected,
     );
     rows.forEach(paintRow);
 });
