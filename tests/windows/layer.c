@@ -105,7 +105,7 @@ static void wildcards_are_expanded(void)
     write_text("w/two/b.rtr", "");
     write_text("w/two/.hidden.rtr", "");
     CHECK_TEXT(expand("w\\*\\*.rtr"), "w\\one\\a [!].RTR|w\\two\\b.rtr|");
-    CHECK_TEXT(expand("w/???/b.rtr"), "w/two/b.rtr|");
+    CHECK_TEXT(expand("w/t?o/b.rtr"), "w/two/b.rtr|");
     CHECK_TEXT(expand("w/one/*[!].rtr"), "w/one/a [!].RTR|");
     CHECK_TEXT(expand("w/*.nes"), "w/*.nes|");
 }

@@ -15,12 +15,14 @@ static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
     rtr_program_end_by_signal((int)exception->ExceptionRecord->ExceptionCode);
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler): here it is an ordinary call from abort */
 static void on_abort(int number)
 {
     (void)number;
     rtr_unsaved_wait();
     rtr_program_end_by_signal((int)RTR_WINDOWS_ABORTED);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 void rtr_crash_wait_for_saving(void)
 {

@@ -17,12 +17,14 @@ static atomic_bool interrupted;
 static atomic_bool is_left_to_child;
 static atomic_uint heeded_count;
 
+/* NOLINTBEGIN(bugprone-signal-handler): here a handler is an ordinary call from abort */
 void rtr_program_end_by_signal(int number)
 {
     rtr_windows_restore_console();
     TerminateProcess(GetCurrentProcess(), (UINT)number);
     _Exit(number);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 /* Windows runs this on a thread of its own. After a console's window is closed it ends the process as soon as this
  * returns, or else in five seconds. */

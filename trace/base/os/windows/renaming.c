@@ -73,7 +73,7 @@ static bool set_name(HANDLE file, const char *path, DWORD flags)
     if (ok) {
         order->Flags = flags;
         order->FileNameLength = (DWORD)size;
-        memcpy((char *)order + offsetof(FILE_RENAME_INFO, FileName), wide, size);
+        memcpy((char *)order + offsetof(FILE_RENAME_INFO, FileName), wide, size + sizeof *wide);
         int kind = flags & FILE_RENAME_FLAG_POSIX_SEMANTICS ? POSIX_RENAME : FileRenameInfo;
         ok = SetFileInformationByHandle(file, kind, order, (DWORD)(sizeof *order + size)) || rtr_windows_fail();
     }
