@@ -161,14 +161,23 @@ static uint32_t get_brightness(psp_machine *psp, uint32_t level_address, uint32_
     return 0;
 }
 
-/* A row that is not all in memory shows as black. */
-static void scan_out_row(psp_machine *psp, uint32_t y, uint32_t pixels[PSP_SCREEN_WIDTH])
+static uint32_t pixel_size(const display *state)
 {
-    const display *state = display_of(psp);
-    uint32_t pixel_size = state->format >= GE_FORMAT_8888 ? 4 : 2;
-    const uint8_t *row =
-        psp_memory_read(psp->memory, state->address + y * state->stride * pixel_size, PSP_SCREEN_WIDTH * pixel_size);
-    if (row && state->address)
+    return state->format >= GE_FORMAT_8888 ? 4 : 2;
+}
+
+/* NULL for a row that is not all in memory, which shows as black. */
+static const uint8_t *find_row(const psp_machine *psp, const display *state, uint32_t y)
+{
+    uint32_t size = pixel_size(state);
+    if (!state->address)
+        return NULL;
+    return psp_memory_read(psp->memory, state->address + y * state->stride * size, PSP_SCREEN_WIDTH * size);
+}
+
+static void scan_out_row(const display *state, const uint8_t *row, uint32_t pixels[PSP_SCREEN_WIDTH])
+{
+    if (row)
         ge_scan_out(row, RTR_MIN(state->format, (uint32_t)GE_FORMAT_8888), PSP_SCREEN_WIDTH, pixels);
     else
         memset(pixels, 0, PSP_SCREEN_WIDTH * sizeof *pixels);
@@ -178,22 +187,27 @@ static rtr_picture picture(psp_machine *psp)
 {
     display *state = display_of(psp);
     for (uint32_t y = 0; y < PSP_SCREEN_HEIGHT; y++)
-        scan_out_row(psp, y, state->pixels[y]);
+        scan_out_row(state, find_row(psp, state, y), state->pixels[y]);
     return (rtr_picture){state->pixels, PSP_SCREEN_WIDTH, PSP_SCREEN_HEIGHT, sizeof state->pixels[0],
                          RTR_PIXELS_XRGB8888};
 }
 
 static enum psp_screen classify_screen(psp_machine *psp)
 {
-    if (!display_of(psp)->address)
+    const display *state = display_of(psp);
+    if (!state->address)
         return PSP_SCREEN_OFF;
-    uint32_t first[PSP_SCREEN_WIDTH], row[PSP_SCREEN_WIDTH];
-    scan_out_row(psp, 0, first);
+    uint32_t first[PSP_SCREEN_WIDTH], pixels[PSP_SCREEN_WIDTH];
+    const uint8_t *first_row = find_row(psp, state, 0);
+    scan_out_row(state, first_row, first);
     if (memcmp(first, first + 1, sizeof first - sizeof *first) != 0)
         return PSP_SCREEN_PICTURE;
     for (uint32_t y = 1; y < PSP_SCREEN_HEIGHT; y++) {
-        scan_out_row(psp, y, row);
-        if (memcmp(row, first, sizeof row) != 0)
+        const uint8_t *row = find_row(psp, state, y);
+        if (row && first_row && memcmp(row, first_row, PSP_SCREEN_WIDTH * pixel_size(state)) == 0)
+            continue;
+        scan_out_row(state, row, pixels);
+        if (memcmp(pixels, first, sizeof pixels) != 0)
             return PSP_SCREEN_PICTURE;
     }
     return PSP_SCREEN_BLANK;

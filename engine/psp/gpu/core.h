@@ -68,7 +68,7 @@ struct ge_engine {
     uint64_t cycles, cycle_limit, primitives;
     ge_row rows[GE_MAX_ROWS]; /* of the figure in hand */
 
-    ge_painter paint; /* NULL on the general path */
+    bool paints_in_order; /* everything */
     ge_queue *queue;
     ge_texture_cache *textures;
     ge_texture *bound[GE_LEVEL_COUNT];

@@ -3,23 +3,16 @@
 
 #include <stdlib.h>
 
-static ge_painter painter_for(ge_path path)
-{
-    if (path == GE_PATH_GENERAL)
-        return NULL;
-    ge_painter avx2 = path == GE_PATH_FASTEST ? ge_avx2_painter() : NULL;
-    return avx2 ? avx2 : ge_paint_portably;
-}
-
 ge_engine *ge_create(ge_memory memory, ge_options options)
 {
     ge_engine *ge = calloc(1, sizeof *ge);
     if (!ge)
         return NULL;
     ge->memory = memory;
-    ge->paint = painter_for(options.path);
-    ge->queue = ge_queue_create(ge->paint, options.threads);
-    ge->textures = ge_texture_cache_create(&ge->memory, ge->queue);
+    ge->paints_in_order = options.path == GE_PATH_GENERAL;
+    const ge_routines *routines = options.path == GE_PATH_FASTEST ? ge_fastest_routines() : &ge_portable_routines;
+    ge->queue = ge_queue_create(routines->paint, options.threads);
+    ge->textures = ge_texture_cache_create(&ge->memory, ge->queue, routines);
     if (ge->queue && ge->textures)
         return ge;
     ge_destroy(ge);
@@ -53,4 +46,9 @@ void ge_flush(ge_engine *ge)
 void ge_note_writes(ge_engine *ge)
 {
     ge_texture_cache_note_writes(ge->textures);
+}
+
+void ge_scan_out(const uint8_t *row, uint32_t format, size_t count, uint32_t *pixels)
+{
+    ge_fastest_routines()->scan_out(row, format, count, pixels);
 }

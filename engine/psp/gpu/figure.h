@@ -183,10 +183,19 @@ typedef void (*ge_painter)(const ge_shader *shader, const ge_figure *figure, uin
 /* The painter for anything, and the definition of the others: four pixels at a time, from guest memory. */
 void ge_paint_in_order(const ge_shader *shader, const ge_figure *figure);
 
-/* The painters of batch/. They read the decoded textures. The figure's rows in the frame and depth buffers must be
- * apart from each other and within VRAM, and the strides must be whole groups. The second gives NULL on other hosts. */
-void ge_paint_portably(const ge_shader *shader, const ge_figure *figure, uint32_t bands);
-ge_painter ge_avx2_painter(void);
+/* What batch/ gives for one width of group. */
+typedef struct ge_routines {
+    /* It reads the decoded textures. The figure's rows in the frame and depth buffers must be apart from each other and
+     * within VRAM, and the strides must be whole groups. */
+    ge_painter paint;
+    /* Texels of a format without a palette into 8888, and pixels as ge_scan_out gives them. Both work in whole groups. */
+    void (*widen)(const uint8_t *row, uint32_t format, size_t count, uint32_t *texels);
+    void (*scan_out)(const uint8_t *row, uint32_t format, size_t count, uint32_t *pixels);
+} ge_routines;
+
+extern const ge_routines ge_portable_routines;
+/* The portable ones, on a host for which there are no others. */
+const ge_routines *ge_fastest_routines(void);
 
 /* As 8888. */
 uint32_t ge_dxt_texel(const ge_level *level, uint32_t format, int32_t x, int32_t y);

@@ -82,6 +82,12 @@ LANES_INLINE void lanes_store(uint8_t *bytes, uint32_t pixel_size, lanes words)
                          _mm_packus_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1)));
 }
 
+LANES_INLINE lanes lanes_to_xrgb(lanes pixels)
+{
+    word_lanes order = 0x80000102 + (word_lanes)(LANE_NUMBERS & 3) * 0x040404;
+    return (lanes)_mm256_shuffle_epi8((__m256i)pixels, (__m256i)order);
+}
+
 /* Where a texture is drawn at its own size or larger, a group's texels are within one load of its first. */
 LANES_INLINE bool are_near(lanes from_first)
 {

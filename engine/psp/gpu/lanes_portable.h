@@ -95,6 +95,12 @@ LANES_INLINE void lanes_store(uint8_t *bytes, uint32_t pixel_size, lanes words)
         memcpy(bytes, &halves, sizeof halves);
 }
 
+/* From 8888, with red in the low bits. */
+LANES_INLINE lanes lanes_to_xrgb(lanes pixels)
+{
+    return (pixels & 0xff) << 16 | (pixels & 0xff00) | (pixels >> 16 & 0xff);
+}
+
 LANES_INLINE lanes lanes_gather(const uint32_t *words, lanes at)
 {
     return (lanes)(word_lanes){words[at[0]], words[at[1]], words[at[2]], words[at[3]]};

@@ -94,7 +94,7 @@ void ge_submit(ge_engine *ge, const ge_figure *figure)
 {
     const ge_shader *shader = &ge->shader;
     bool textured = shader->features & GE_FEATURE_TEXTURE;
-    if (!ge->paint || !has_plain_target(shader, figure) || (textured && !prepare_textures(ge, figure))) {
+    if (ge->paints_in_order || !has_plain_target(shader, figure) || (textured && !prepare_textures(ge, figure))) {
         ge_queue_await_range(ge->queue, 0, GE_VRAM_SIZE);
         ge_paint_in_order(shader, figure);
         return;

@@ -46,6 +46,7 @@ struct ge_texture {
 struct ge_texture_cache {
     const ge_memory *memory;
     ge_queue *queue;
+    const ge_routines *routines;
     ge_texture *sets[1 << SET_COUNT_LOG2][WAY_COUNT];
     size_t size;
     uint64_t bind_count;
@@ -61,13 +62,14 @@ static uint32_t ram_pages(const ge_memory *memory)
     return (memory->ram_size + GE_PAGE_SIZE - 1) / GE_PAGE_SIZE;
 }
 
-ge_texture_cache *ge_texture_cache_create(const ge_memory *memory, ge_queue *queue)
+ge_texture_cache *ge_texture_cache_create(const ge_memory *memory, ge_queue *queue, const ge_routines *routines)
 {
     ge_texture_cache *cache = calloc(1, sizeof *cache + (VRAM_PAGES + ram_pages(memory)) * sizeof *cache->page_times);
     if (!cache)
         return NULL;
     cache->memory = memory;
     cache->queue = queue;
+    cache->routines = routines;
     cache->credit = CREDIT_LIMIT;
     return cache;
 }
@@ -277,7 +279,7 @@ static void refresh_strip(ge_texture_cache *cache, ge_texture *texture, const ge
         return;
     ge_queue_await(cache->queue, texture->ticket);
     memcpy(before, now, size);
-    ge_decode_strip(sampler, level, texture->palette, strip, texture->decoded);
+    ge_decode_strip(cache->routines, sampler, level, texture->palette, strip, texture->decoded);
     texture->copied |= 1ULL << strip;
     cache->credit -= (texture->layout.limits[0] + 1) * GE_STRIP_HEIGHT;
 }

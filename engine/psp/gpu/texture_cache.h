@@ -18,8 +18,8 @@ static inline uint64_t ge_strips_between(int32_t first_row, int32_t last_row)
 typedef struct ge_texture_cache ge_texture_cache;
 typedef struct ge_texture ge_texture;
 
-/* It borrows both. NULL when memory runs out. */
-ge_texture_cache *ge_texture_cache_create(const ge_memory *memory, ge_queue *queue);
+/* It borrows all three. NULL when memory runs out. */
+ge_texture_cache *ge_texture_cache_create(const ge_memory *memory, ge_queue *queue, const ge_routines *routines);
 void ge_texture_cache_destroy(ge_texture_cache *cache);
 void ge_texture_cache_note_writes(ge_texture_cache *cache);
 /* Drawing pays for copying, so that a texture which changes faster than it is used cannot slow the engine much. */
@@ -43,7 +43,7 @@ size_t ge_resolve_palette(const ge_sampler *sampler, int32_t level, uint32_t pal
 /* How many bytes a strip reaches over. Each starts GE_STRIP_HEIGHT rows after the one before. */
 uint32_t ge_strip_size(const ge_sampler *sampler, const ge_level *level);
 /* Writes the strip's rows of `decoded`, which is laid out as ge_level describes. */
-void ge_decode_strip(const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
+void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
                      uint32_t *decoded);
 
 #endif

@@ -36,12 +36,6 @@ uint32_t ge_strip_size(const ge_sampler *sampler, const ge_level *level)
     return sampler->swizzled ? across * GE_STRIP_HEIGHT : last_row * row_size + across;
 }
 
-LANES_INLINE void widen_row(const uint8_t *row, uint32_t format, int32_t width, uint32_t *texels)
-{
-    for (int32_t x = 0; x < width; x += LANE_COUNT)
-        lanes_store((uint8_t *)(texels + x), 4, lanes_widen_opaque(lanes_load(row + 2 * x, 2), format));
-}
-
 LANES_INLINE void look_up_row(const uint8_t *row, size_t index_size, uint32_t shift, const uint32_t *palette,
                               int32_t width, uint32_t *texels)
 {
@@ -54,23 +48,10 @@ LANES_INLINE void look_up_row(const uint8_t *row, size_t index_size, uint32_t sh
 }
 
 /* It may write a few texels more, for which each decoded row has room. */
-LANES_ENTRY static void decode_row(const ge_sampler *sampler, const uint32_t *palette, const uint8_t *row,
-                                   int32_t width, uint32_t *texels)
+static void decode_row(const ge_routines *routines, const ge_sampler *sampler, const uint32_t *palette, const uint8_t *row, int32_t width, uint32_t *texels)
 {
     uint32_t shift = sampler->index_shift;
     switch (sampler->format) {
-    case GE_FORMAT_565:
-        widen_row(row, GE_FORMAT_565, width, texels);
-        break;
-    case GE_FORMAT_5551:
-        widen_row(row, GE_FORMAT_5551, width, texels);
-        break;
-    case GE_FORMAT_4444:
-        widen_row(row, GE_FORMAT_4444, width, texels);
-        break;
-    case GE_FORMAT_8888:
-        memcpy(texels, row, (size_t)width * sizeof *texels);
-        break;
     case GE_FORMAT_INDEX_4:
         for (int32_t x = 0; x < width; x += 2) {
             uint32_t both = row[x / 2];
@@ -84,8 +65,11 @@ LANES_ENTRY static void decode_row(const ge_sampler *sampler, const uint32_t *pa
     case GE_FORMAT_INDEX_16:
         look_up_row(row, 2, shift, palette, width, texels);
         break;
-    default:
+    case GE_FORMAT_INDEX_32:
         look_up_row(row, 4, shift, palette, width, texels);
+        break;
+    default:
+        routines->widen(row, sampler->format, (size_t)width, texels);
         break;
     }
 }
@@ -104,7 +88,7 @@ static const uint8_t *unswizzle_row(const uint8_t *first_block, uint32_t size, u
     return row;
 }
 
-void ge_decode_strip(const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
+void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
                      uint32_t *decoded)
 {
     const ge_level *source = &sampler->levels[level];
@@ -117,10 +101,10 @@ void ge_decode_strip(const ge_sampler *sampler, int32_t level, const uint32_t *p
         if (!is_plain)
             fetch_row(sampler, level, top + row, texels);
         else if (sampler->swizzled)
-            decode_row(sampler, palette, unswizzle_row(source->texels + start + row * BLOCK_WIDTH, across, straight),
+            decode_row(routines, sampler, palette, unswizzle_row(source->texels + start + row * BLOCK_WIDTH, across, straight),
                        width, texels);
         else
-            decode_row(sampler, palette, source->texels + start + row * source->row_size, width, texels);
+            decode_row(routines, sampler, palette, source->texels + start + row * source->row_size, width, texels);
         texels[width] = texels[0];
     }
 }

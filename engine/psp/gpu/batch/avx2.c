@@ -1,22 +1,24 @@
-/* The quick painter with eight pixels to a group. */
+/* The routines with eight pixels to a group. */
 #include "engine/psp/gpu/figure.h"
 
 #if defined(__x86_64__) && !defined(RTR_PORTABLE)
 
 #include "engine/psp/gpu/lanes_avx2.h"
 
+#include "engine/psp/gpu/batch/convert.h"
 #include "engine/psp/gpu/batch/paint.h"
 
-ge_painter ge_avx2_painter(void)
+const ge_routines *ge_fastest_routines(void)
 {
-    return __builtin_cpu_supports("avx2") ? paint_figure : NULL;
+    static const ge_routines routines = {paint_figure, widen_row, scan_out_row};
+    return __builtin_cpu_supports("avx2") ? &routines : &ge_portable_routines;
 }
 
 #else
 
-ge_painter ge_avx2_painter(void)
+const ge_routines *ge_fastest_routines(void)
 {
-    return NULL;
+    return &ge_portable_routines;
 }
 
 #endif

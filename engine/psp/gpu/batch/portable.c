@@ -1,7 +1,5 @@
-/* The quick painter for any host. */
+/* The routines for any host. */
+#include "engine/psp/gpu/batch/convert.h"
 #include "engine/psp/gpu/batch/paint.h"
 
-void ge_paint_portably(const ge_shader *shader, const ge_figure *figure, uint32_t bands)
-{
-    paint_figure(shader, figure, bands);
-}
+const ge_routines ge_portable_routines = {paint_figure, widen_row, scan_out_row};
