@@ -49,6 +49,15 @@ typedef struct ge_assembly {
     ge_vertex held[2];
 } ge_assembly;
 
+/* A light's registers, decoded. */
+typedef struct ge_lamp {
+    uint32_t type, terms;
+    float position[3]; /* a unit vector, for a directional light */
+    float direction[3], attenuation[3];
+    float cutoff, exponent;
+    float viewer[3], halfway[3]; /* the second for a directional light alone */
+} ge_lamp;
+
 struct ge_engine {
     uint32_t registers[GE_COMMAND_COUNT];
     uint32_t matrices[GE_MATRIX_VALUES];
@@ -61,7 +70,10 @@ struct ge_engine {
     /* The rest follows from the above, or lasts for one run. */
     ge_memory memory;
     float matrix_values[GE_MATRIX_VALUES];
-    float model_to_view[GE_MATRIX_MAX_SIZE], model_to_clip[GE_MATRIX_MAX_SIZE];
+    float model_to_world[GE_MATRIX_MAX_SIZE], model_to_view[GE_MATRIX_MAX_SIZE], model_to_clip[GE_MATRIX_MAX_SIZE];
+    float texture_matrix[GE_MATRIX_MAX_SIZE];
+    ge_lamp lamps[GE_LIGHT_COUNT];
+    uint32_t lamps_ready; /* a bit for each, during this command */
     ge_shader shader;
     bool shader_ready, transform_ready;
     int32_t first_row, last_row; /* drawn by this command */
@@ -155,17 +167,16 @@ void ge_read_vertex(ge_engine *ge, const ge_vertex_source *source, uint32_t numb
 
 void ge_prepare_transform(ge_engine *ge);
 void ge_to_clip_space(const ge_engine *ge, const float position[3], float clip[4]);
-void ge_transform(const ge_engine *ge, const ge_vertex_source *source, const ge_model_vertex *model, ge_vertex *vertex);
+void ge_transform(ge_engine *ge, const ge_vertex_source *source, const ge_model_vertex *model, ge_vertex *vertex);
 /* Sets the screen position and depth from the clip coordinates. */
 void ge_project(const ge_engine *ge, ge_vertex *vertex);
 
 /* lighting.c */
 
 /* Sets the colours, from a position and a unit normal in world space. The vertex's own colour may be NULL. */
-void ge_light(const ge_engine *ge, const float position[3], const float normal[3], const float *color,
-              ge_vertex *vertex);
+void ge_light(ge_engine *ge, const float position[3], const float normal[3], const float *color, ge_vertex *vertex);
 /* From 0 to 1, by how far the normal faces a light. */
-float ge_environment_coordinate(const ge_engine *ge, unsigned light, const float position[3], const float normal[3]);
+float ge_environment_coordinate(ge_engine *ge, unsigned light, const float position[3], const float normal[3]);
 
 /* assemble.c */
 

@@ -59,13 +59,18 @@ LANES_INLINE channel_pairs pairs_saturate(channel_pairs value)
     return (positive | (channel_pairs)(positive > GE_CHANNEL_MAX)) & GE_CHANNEL_MAX;
 }
 
-/* Towards zero, within the bounds. A NaN gives the lower one. */
-LANES_INLINE lanes lanes_from_floats(float_lanes value, float low, float high)
+/* A NaN gives the lower bound. */
+LANES_INLINE float_lanes floats_within(float_lanes value, float low, float high)
 {
     float_lanes zero = {0};
     value = (float_lanes)lanes_select(value > low, (lanes)value, (lanes)(zero + low));
-    value = (float_lanes)lanes_select(value < high, (lanes)value, (lanes)(zero + high));
-    return __builtin_convertvector(value, lanes);
+    return (float_lanes)lanes_select(value < high, (lanes)value, (lanes)(zero + high));
+}
+
+/* Towards zero, within the bounds. */
+LANES_INLINE lanes lanes_from_floats(float_lanes value, float low, float high)
+{
+    return __builtin_convertvector(floats_within(value, low, high), lanes);
 }
 
 LANES_INLINE lanes lanes_floor(float_lanes value)

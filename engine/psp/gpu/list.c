@@ -50,7 +50,7 @@ static void draw(ge_engine *ge, unsigned command, uint32_t argument)
     ge->cycle_limit = ge->cycles + GE_COMMAND_CYCLE_LIMIT;
     ge->first_row = INT32_MAX;
     ge->last_row = 0;
-    ge->strips_ready = 0;
+    ge->strips_ready = ge->lamps_ready = 0;
     ge_prepare_transform(ge);
     if (command == GE_PRIMITIVE)
         ge_draw_vertices(ge, argument);

@@ -38,30 +38,6 @@ static inline float ge_narrow(float value)
     return isnan(value) ? 0 : ge_import_float(bits_of(value));
 }
 
-/* The adder has no guard bits: what lies below the last place of the largest term is lost before the sum. */
-static inline float ge_sum(const float *terms, unsigned count)
-{
-    enum { LAST_PLACE = (FLOAT_MANTISSA_BITS - GE_FLOAT_DROPPED_BITS) << FLOAT_MANTISSA_BITS };
-    uint32_t largest = 0;
-    for (unsigned i = 0; i < count; i++) {
-        uint32_t exponent = bits_of(terms[i]) & FLOAT_EXPONENT;
-        largest = exponent > largest ? exponent : largest;
-    }
-    if (largest <= LAST_PLACE || largest == FLOAT_EXPONENT)
-        return 0;
-    float unit = float_of(largest - LAST_PLACE);
-    float per_unit = float_of(2 * GE_FLOAT_ONE - (largest - LAST_PLACE));
-    int32_t total = 0;
-    for (unsigned i = 0; i < count; i++)
-        total += (int32_t)(terms[i] * per_unit);
-    return ge_narrow((float)total * unit);
-}
-
-static inline float ge_add(float a, float b)
-{
-    return ge_sum((float[]){a, b}, 2);
-}
-
 static inline int64_t ge_round_down(double value)
 {
     int64_t whole = (int64_t)value;

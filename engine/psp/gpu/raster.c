@@ -1,6 +1,7 @@
 /* Primitives into figures, and the time that they take. Positions are in sixteenths of a pixel, pixels are sampled at
  * their centres, and a centre on an edge belongs to the primitive on its right or below. */
 #include "engine/psp/gpu/core.h"
+#include "engine/psp/gpu/number_lanes.h"
 
 #include <stdlib.h>
 
@@ -31,10 +32,11 @@ static int32_t first_pixel(int32_t position)
 /* Only texture coordinates are corrected for perspective. */
 static void take_values(const ge_vertex *colored, const ge_vertex *mapped, float values[GE_ATTRIBUTE_COUNT])
 {
-    for (int i = 0; i < GE_S; i++)
-        values[i] = ge_clamp(colored->attributes[i], 0, GE_DEPTH_LIMIT);
-    for (int i = GE_S; i < GE_ATTRIBUTE_COUNT; i++)
-        values[i] = ge_narrow(mapped->attributes[i] / colored->clip[3]);
+    for (int i = 0; i < GE_DEPTH; i += LANE_COUNT)
+        floats_store(values + i, floats_within(floats_load(colored->attributes + i), 0, GE_DEPTH_LIMIT));
+    float_lanes last = floats_narrow(floats_load(mapped->attributes + GE_DEPTH) / colored->clip[3]);
+    last[0] = ge_clamp(colored->attributes[GE_DEPTH], 0, GE_DEPTH_LIMIT);
+    floats_store(values + GE_DEPTH, last);
 }
 
 /* Gives the end of the rows, to which it adds what is left of this one within the shader's sides. */

@@ -43,7 +43,7 @@ size_t ge_resolve_palette(const ge_sampler *sampler, int32_t level, uint32_t pal
 /* How many bytes a strip reaches over. Each starts GE_STRIP_HEIGHT rows after the one before. */
 uint32_t ge_strip_size(const ge_sampler *sampler, const ge_level *level);
 /* Writes the strip's rows of `decoded`, which is laid out as ge_level describes. */
-void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
-                     uint32_t *decoded);
+void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette,
+                     int32_t strip, uint32_t *decoded);
 
 #endif

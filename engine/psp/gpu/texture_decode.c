@@ -48,7 +48,8 @@ LANES_INLINE void look_up_row(const uint8_t *row, size_t index_size, uint32_t sh
 }
 
 /* It may write a few texels more, for which each decoded row has room. */
-static void decode_row(const ge_routines *routines, const ge_sampler *sampler, const uint32_t *palette, const uint8_t *row, int32_t width, uint32_t *texels)
+static void decode_row(const ge_routines *routines, const ge_sampler *sampler, const uint32_t *palette,
+                       const uint8_t *row, int32_t width, uint32_t *texels)
 {
     uint32_t shift = sampler->index_shift;
     switch (sampler->format) {
@@ -88,8 +89,8 @@ static const uint8_t *unswizzle_row(const uint8_t *first_block, uint32_t size, u
     return row;
 }
 
-void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette, int32_t strip,
-                     uint32_t *decoded)
+void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int32_t level, const uint32_t *palette,
+                     int32_t strip, uint32_t *decoded)
 {
     const ge_level *source = &sampler->levels[level];
     int32_t top = strip * GE_STRIP_HEIGHT, width = source->limits[0] + 1;
@@ -101,8 +102,8 @@ void ge_decode_strip(const ge_routines *routines, const ge_sampler *sampler, int
         if (!is_plain)
             fetch_row(sampler, level, top + row, texels);
         else if (sampler->swizzled)
-            decode_row(routines, sampler, palette, unswizzle_row(source->texels + start + row * BLOCK_WIDTH, across, straight),
-                       width, texels);
+            decode_row(routines, sampler, palette,
+                       unswizzle_row(source->texels + start + row * BLOCK_WIDTH, across, straight), width, texels);
         else
             decode_row(routines, sampler, palette, source->texels + start + row * source->row_size, width, texels);
         texels[width] = texels[0];

@@ -1,5 +1,6 @@
 /* From model space to the screen: matrices, the viewport, fog and texture coordinates. */
 #include "engine/psp/gpu/core.h"
+#include "engine/psp/gpu/number_lanes.h"
 
 enum { MAP_UV, MAP_MATRIX, MAP_ENVIRONMENT };
 enum { PROJECT_POSITION, PROJECT_UV, PROJECT_UNIT_NORMAL, PROJECT_NORMAL };
@@ -8,71 +9,62 @@ enum { PROJECT_POSITION, PROJECT_UV, PROJECT_UNIT_NORMAL, PROJECT_NORMAL };
 static void expand_affine(const float *affine, float matrix[GE_MATRIX_MAX_SIZE])
 {
     for (int column = 0; column < 4; column++) {
-        memcpy(matrix + column * 4, affine + column * 3, 3 * sizeof *matrix);
-        matrix[column * 4 + 3] = column == 3 ? 1 : 0;
+        const float *from = affine + column * 3;
+        floats_store(matrix + column * 4, (float_lanes){from[0], from[1], from[2], column == 3 ? 1 : 0});
     }
 }
 
-static float row_times(const float *matrix, int rows, int row, const float vector[3], float last)
+LANES_INLINE float_lanes apply(const float matrix[GE_MATRIX_MAX_SIZE], const float vector[3], float last)
 {
-    return ge_sum((float[]){matrix[row] * vector[0], matrix[rows + row] * vector[1], matrix[2 * rows + row] * vector[2],
-                            matrix[3 * rows + row] * last},
-                  4);
+    float_lanes terms[] = {floats_load(matrix) * vector[0], floats_load(matrix + 4) * vector[1],
+                           floats_load(matrix + 8) * vector[2], floats_load(matrix + 12) * last};
+    return floats_sum(terms, RTR_COUNT(terms));
 }
 
-static void multiply(const float *left, const float *right, float product[GE_MATRIX_MAX_SIZE])
+LANES_ENTRY static void multiply(const float *left, const float *right, float product[GE_MATRIX_MAX_SIZE])
 {
     for (int column = 0; column < 4; column++)
-        for (int row = 0; row < 4; row++)
-            product[column * 4 + row] = row_times(left, 4, row, right + column * 4, right[column * 4 + 3]);
-}
-
-static void apply_affine(const float *matrix, const float vector[3], float last, float result[3])
-{
-    for (int row = 0; row < 3; row++)
-        result[row] = row_times(matrix, 3, row, vector, last);
+        floats_store(product + column * 4, apply(left, right + column * 4, right[column * 4 + 3]));
 }
 
 void ge_prepare_transform(ge_engine *ge)
 {
     if (ge->transform_ready)
         return;
-    float world[GE_MATRIX_MAX_SIZE], view[GE_MATRIX_MAX_SIZE];
-    expand_affine(ge->matrix_values + GE_WORLD_START, world);
+    float view[GE_MATRIX_MAX_SIZE];
+    expand_affine(ge->matrix_values + GE_WORLD_START, ge->model_to_world);
+    expand_affine(ge->matrix_values + GE_TEXTURE_MATRIX_START, ge->texture_matrix);
     expand_affine(ge->matrix_values + GE_VIEW_START, view);
-    multiply(view, world, ge->model_to_view);
+    multiply(view, ge->model_to_world, ge->model_to_view);
     multiply(ge->matrix_values + GE_PROJECTION_START, ge->model_to_view, ge->model_to_clip);
     ge->transform_ready = true;
 }
 
 void ge_to_clip_space(const ge_engine *ge, const float position[3], float clip[4])
 {
-    for (int row = 0; row < 4; row++)
-        clip[row] = row_times(ge->model_to_clip, 4, row, position, 1);
+    floats_store(clip, apply(ge->model_to_clip, position, 1));
 }
 
-static float to_viewport(const ge_engine *ge, const ge_vertex *vertex, unsigned axis)
+LANES_INLINE void project(const ge_engine *ge, float_lanes clip, ge_vertex *vertex)
 {
-    float ratio = ge_narrow(vertex->clip[axis] / vertex->clip[3]);
-    return ge_add(ratio * ge_register_float(ge, GE_VIEWPORT_SCALE + axis),
-                  ge_register_float(ge, GE_VIEWPORT_CENTER + axis));
+    const uint32_t *registers = ge->registers;
+    float_lanes scaled = floats_narrow(clip / clip[3]) * floats_of_arguments(registers + GE_VIEWPORT_SCALE);
+    float_lanes position = floats_add(scaled, floats_of_arguments(registers + GE_VIEWPORT_CENTER));
+    float_lanes limits = {GE_SCREEN_SIZE, GE_SCREEN_SIZE, GE_DEPTH_LIMIT + 1, 0};
+    lanes limited = LANE_NUMBERS < (ge_enabled(ge, GE_ENABLE_DEPTH_CLAMP) ? 2 : 3);
+    vertex->outside = clip[3] == 0 || lanes_any(((position < 0) | (position >= limits)) & limited);
+    for (unsigned axis = 0; axis < 2; axis++)
+        vertex->screen[axis] =
+            position[axis] - (float)ge_field(registers[GE_SCREEN_OFFSET + axis], 0, 16) / GE_SUBPIXELS;
+    vertex->attributes[GE_DEPTH] = (float)(int32_t)ge_clamp(position[2], 0, GE_DEPTH_LIMIT);
 }
 
 void ge_project(const ge_engine *ge, ge_vertex *vertex)
 {
-    vertex->outside = vertex->clip[3] == 0;
-    for (unsigned axis = 0; axis < 2; axis++) {
-        float position = to_viewport(ge, vertex, axis);
-        vertex->outside |= position < 0 || position >= GE_SCREEN_SIZE;
-        vertex->screen[axis] = position - (float)ge_field(ge->registers[GE_SCREEN_OFFSET + axis], 0, 16) / GE_SUBPIXELS;
-    }
-    float depth = to_viewport(ge, vertex, 2);
-    if (!ge_enabled(ge, GE_ENABLE_DEPTH_CLAMP))
-        vertex->outside |= depth < 0 || depth >= GE_DEPTH_LIMIT + 1;
-    vertex->attributes[GE_DEPTH] = (float)(int32_t)ge_clamp(depth, 0, GE_DEPTH_LIMIT);
+    project(ge, floats_load(vertex->clip), vertex);
 }
 
-static void project_texture(const ge_engine *ge, const float *model, const float normal[3], float stq[3])
+static float_lanes project_texture(const ge_engine *ge, const float *model, const float normal[3])
 {
     uint32_t mode = ge_field(ge->registers[GE_TEXTURE_MAPPING], 8, 2);
     float source[3] = {model[GE_MODEL_UV], model[GE_MODEL_UV + 1], 0};
@@ -80,55 +72,77 @@ static void project_texture(const ge_engine *ge, const float *model, const float
         memcpy(source, mode == PROJECT_POSITION ? model + GE_MODEL_POSITION : normal, sizeof source);
     if (mode == PROJECT_UNIT_NORMAL)
         ge_normalize(source);
-    apply_affine(ge->matrix_values + GE_TEXTURE_MATRIX_START, source, 1, stq);
+    return apply(ge->texture_matrix, source, 1);
 }
 
-static void shade_and_map(const ge_engine *ge, const ge_vertex_source *source, const float *model, ge_vertex *vertex)
+/* The first two lanes are S and T, from 0 to 1. */
+LANES_INLINE void set_texture_coordinates(const ge_engine *ge, float_lanes fractions, ge_vertex *vertex)
 {
-    uint32_t mapping = ge_field(ge->registers[GE_TEXTURE_MAPPING], 0, 2);
-    float *stq = vertex->attributes + GE_S, normal[3], world_position[3] = {0}, world_normal[3] = {0};
+    uint32_t size = ge->registers[GE_TEXTURE_SIZE];
+    float_lanes texels =
+        floats_narrow(fractions * floats_of((lanes){1 << ge_field(size, 0, 4), 1 << ge_field(size, 8, 4)}));
+    vertex->attributes[GE_S] = texels[0];
+    vertex->attributes[GE_T] = texels[1];
+}
+
+LANES_INLINE void shade_and_map(ge_engine *ge, const ge_vertex_source *source, const float *model, ge_vertex *vertex)
+{
+    const uint32_t *registers = ge->registers;
+    uint32_t mapping = ge_field(registers[GE_TEXTURE_MAPPING], 0, 2);
+    float normal[3], world_position[4], world_normal[4];
     for (int i = 0; i < 3; i++)
         normal[i] = ge_enabled(ge, GE_REVERSE_NORMALS) ? -model[GE_MODEL_NORMAL + i] : model[GE_MODEL_NORMAL + i];
     if (ge_enabled(ge, GE_ENABLE_LIGHTING) || mapping == MAP_ENVIRONMENT) {
-        apply_affine(ge->matrix_values + GE_WORLD_START, model + GE_MODEL_POSITION, 1, world_position);
-        apply_affine(ge->matrix_values + GE_WORLD_START, normal, 0, world_normal);
+        floats_store(world_position, apply(ge->model_to_world, model + GE_MODEL_POSITION, 1));
+        floats_store(world_normal, apply(ge->model_to_world, normal, 0));
         ge_normalize(world_normal);
     }
     if (ge_enabled(ge, GE_ENABLE_LIGHTING))
         ge_light(ge, world_position, world_normal, source->color.type ? model + GE_MODEL_COLOR : NULL, vertex);
     if (!ge_enabled(ge, GE_ENABLE_TEXTURE))
         return;
-    if (mapping == MAP_MATRIX)
-        project_texture(ge, model, normal, stq);
-    for (unsigned axis = 0; axis < 2; axis++) {
-        if (mapping == MAP_ENVIRONMENT)
-            stq[axis] = ge_environment_coordinate(ge, ge_field(ge->registers[GE_ENVIRONMENT_LIGHTS], 8 * axis, 2),
-                                                  world_position, world_normal);
-        else if (mapping != MAP_MATRIX)
-            stq[axis] = ge_add(model[GE_MODEL_UV + axis] * ge_register_float(ge, GE_TEXTURE_SCALE + axis),
-                               ge_register_float(ge, GE_TEXTURE_OFFSET + axis));
-        stq[axis] = ge_narrow(stq[axis] * (float)(1 << ge_field(ge->registers[GE_TEXTURE_SIZE], 8 * axis, 4)));
+    float_lanes fractions = {model[GE_MODEL_UV], model[GE_MODEL_UV + 1]};
+    if (mapping == MAP_MATRIX) {
+        fractions = project_texture(ge, model, normal);
+        vertex->attributes[GE_Q] = fractions[2];
+    } else if (mapping == MAP_ENVIRONMENT) {
+        for (unsigned axis = 0; axis < 2; axis++)
+            fractions[axis] = ge_environment_coordinate(ge, ge_field(registers[GE_ENVIRONMENT_LIGHTS], 8 * axis, 2),
+                                                        world_position, world_normal);
+    } else {
+        fractions *= floats_of_arguments(registers + GE_TEXTURE_SCALE);
+        fractions = floats_add(fractions, floats_of_arguments(registers + GE_TEXTURE_OFFSET));
     }
+    set_texture_coordinates(ge, fractions, vertex);
 }
 
-void ge_transform(const ge_engine *ge, const ge_vertex_source *source, const ge_model_vertex *model, ge_vertex *vertex)
+LANES_INLINE float fog_at(const ge_engine *ge, const float position[3])
 {
-    const float *values = model->values;
+    float_lanes end = {0, 0, ge_register_float(ge, GE_FOG_END), 0};
+    float clarity = floats_add(apply(ge->model_to_view, position, 1), end)[2] * ge_register_float(ge, GE_FOG_SLOPE);
+    return (float)(int32_t)ge_clamp(clarity * (GE_CHANNEL_MAX + 1), 0, GE_CHANNEL_MAX);
+}
+
+LANES_ENTRY static void transform(ge_engine *ge, const ge_vertex_source *source, const float *model, ge_vertex *vertex)
+{
     *vertex = (ge_vertex){.clip = {0, 0, 0, 1}, .attributes = {[GE_FOG] = GE_CHANNEL_MAX, [GE_Q] = 1}};
-    for (int i = 0; i < 4; i++)
-        vertex->attributes[GE_RED + i] = (float)(int32_t)ge_clamp(values[GE_MODEL_COLOR + i], 0, GE_CHANNEL_MAX);
+    lanes color = lanes_from_floats(floats_load(model + GE_MODEL_COLOR), 0, GE_CHANNEL_MAX);
+    floats_store(vertex->attributes + GE_RED, floats_of(color));
     if (source->through) {
-        memcpy(vertex->screen, values + GE_MODEL_POSITION, sizeof vertex->screen);
-        memcpy(vertex->attributes + GE_S, values + GE_MODEL_UV, 2 * sizeof *values);
-        vertex->attributes[GE_DEPTH] = (float)(int32_t)ge_clamp(values[GE_MODEL_POSITION + 2], 0, GE_DEPTH_LIMIT);
+        memcpy(vertex->screen, model + GE_MODEL_POSITION, sizeof vertex->screen);
+        memcpy(vertex->attributes + GE_S, model + GE_MODEL_UV, 2 * sizeof *model);
+        vertex->attributes[GE_DEPTH] = (float)(int32_t)ge_clamp(model[GE_MODEL_POSITION + 2], 0, GE_DEPTH_LIMIT);
         return;
     }
-    ge_to_clip_space(ge, values + GE_MODEL_POSITION, vertex->clip);
-    ge_project(ge, vertex);
-    if (ge_enabled(ge, GE_ENABLE_FOG)) {
-        float view_depth = row_times(ge->model_to_view, 4, 2, values + GE_MODEL_POSITION, 1);
-        float clarity = ge_add(view_depth, ge_register_float(ge, GE_FOG_END)) * ge_register_float(ge, GE_FOG_SLOPE);
-        vertex->attributes[GE_FOG] = (float)(int32_t)ge_clamp(clarity * (GE_CHANNEL_MAX + 1), 0, GE_CHANNEL_MAX);
-    }
-    shade_and_map(ge, source, values, vertex);
+    float_lanes clip = apply(ge->model_to_clip, model + GE_MODEL_POSITION, 1);
+    floats_store(vertex->clip, clip);
+    project(ge, clip, vertex);
+    if (ge_enabled(ge, GE_ENABLE_FOG))
+        vertex->attributes[GE_FOG] = fog_at(ge, model + GE_MODEL_POSITION);
+    shade_and_map(ge, source, model, vertex);
+}
+
+void ge_transform(ge_engine *ge, const ge_vertex_source *source, const ge_model_vertex *model, ge_vertex *vertex)
+{
+    transform(ge, source, model->values, vertex);
 }

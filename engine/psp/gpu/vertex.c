@@ -1,6 +1,6 @@
 /* Vertices from guest memory: every format, indexing, morphing and skinning. */
 #include "engine/psp/gpu/core.h"
-#include "engine/psp/gpu/lanes.h"
+#include "engine/psp/gpu/number_lanes.h"
 
 enum { TYPE_ABSENT, TYPE_8, TYPE_16, TYPE_FLOAT, FIRST_COLOR_TYPE, CYCLES_PER_VERTEX = 8 };
 
@@ -13,7 +13,7 @@ static ge_component place(ge_vertex_source *source, uint32_t type, uint32_t coun
     uint32_t size = type_sizes[type];
     if (!size)
         return (ge_component){0};
-    ge_component component = {type, (source->target_size + size - 1) / size * size};
+    ge_component component = {type, (source->target_size + size - 1) & -size};
     source->target_size = component.offset + size * count;
     *alignment = RTR_MAX(*alignment, size);
     return component;
@@ -31,7 +31,7 @@ static void lay_out(uint32_t type, ge_vertex_source *source)
     source->color = place(source, color_type < FIRST_COLOR_TYPE ? TYPE_ABSENT : color_type, 1, &alignment);
     source->normal = place(source, ge_field(type, 5, 2), 3, &alignment);
     source->position = place(source, ge_field(type, 7, 2), 3, &alignment);
-    source->target_size = (source->target_size + alignment - 1) / alignment * alignment;
+    source->target_size = (source->target_size + alignment - 1) & -alignment;
 }
 
 bool ge_take_vertices(ge_engine *ge, uint32_t count, ge_vertex_source *source)
@@ -51,64 +51,68 @@ bool ge_take_vertices(ge_engine *ge, uint32_t count, ge_vertex_source *source)
     return source->vertices && source->position.type != TYPE_ABSENT;
 }
 
-/* Integers come as they are, with no scale. */
-static float read_number(const uint8_t *vertex, ge_component component, uint32_t index, bool is_signed)
+/* Up to four numbers. Integers come as they are, with no scale, and as many as `signed_count` have a sign. */
+LANES_INLINE float_lanes read_numbers(const uint8_t *bytes, uint32_t type, uint32_t count, int32_t signed_count)
 {
-    const uint8_t *bytes = vertex + component.offset + index * type_sizes[component.type];
-    if (component.type == TYPE_8)
-        return is_signed ? (float)(int8_t)*bytes : (float)*bytes;
-    if (component.type == TYPE_16) {
-        uint16_t half;
-        memcpy(&half, bytes, sizeof half);
-        return is_signed ? (float)(int16_t)half : (float)half;
+    lanes numbers = {0};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t number = 0;
+        memcpy(&number, bytes + i * type_sizes[type], type_sizes[type]);
+        numbers[i] = (int32_t)number;
     }
-    uint32_t bits;
-    memcpy(&bits, bytes, sizeof bits);
-    return ge_import_float(bits);
+    if (type == TYPE_FLOAT)
+        return floats_import(numbers);
+    lanes sign = (LANE_NUMBERS < signed_count) & (type == TYPE_8 ? 0x80 : 0x8000);
+    return floats_of((numbers ^ sign) - sign);
 }
 
-static void read_fractions(const uint8_t *vertex, ge_component component, uint32_t count, bool is_signed, float *out)
+/* In through mode, 16-bit values are whole pixels and texels. But 8-bit values are still 128ths. */
+LANES_INLINE void read_component(const ge_vertex_source *source, const uint8_t *vertex, ge_component component,
+                                 uint32_t count, int32_t signed_count, float *values)
 {
-    static const float scales[] = {0, 0x1p-7F, 0x1p-15F, 1};
-    for (uint32_t i = 0; i < count && component.type; i++)
-        out[i] = read_number(vertex, component, i, is_signed) * scales[component.type];
-}
-
-static void read_color(const ge_engine *ge, const uint8_t *vertex, ge_component component, float color[4])
-{
-    uint32_t packed = 0;
-    if (component.type) {
-        memcpy(&packed, vertex + component.offset, type_sizes[component.type]);
-        packed = (uint32_t)lanes_widen_opaque(lanes_of((int32_t)packed), component.type - FIRST_COLOR_TYPE)[0];
-    } else {
-        packed = ge->registers[GE_MATERIAL_COLOR] | ge->registers[GE_MATERIAL_ALPHA] << 24;
-    }
-    for (unsigned i = 0; i < 4; i++)
-        color[i] = (float)ge_field(packed, 8 * i, 8);
-}
-
-/* Pixels and texels, as they are. But 8-bit values are still 128ths here. */
-static void read_through(const ge_vertex_source *source, const uint8_t *vertex, float *values)
-{
-    for (uint32_t i = 0; i < 3; i++)
-        values[GE_MODEL_POSITION + i] =
-            read_number(vertex, source->position, i, i < 2) * (source->position.type == TYPE_8 ? 0x1p-7F : 1);
-    for (uint32_t i = 0; i < 2 && source->uv.type; i++)
-        values[GE_MODEL_UV + i] = read_number(vertex, source->uv, i, false) * (source->uv.type == TYPE_8 ? 0x1p-7F : 1);
-}
-
-static void read_target(const ge_engine *ge, const ge_vertex_source *source, const uint8_t *vertex, float *values,
-                        float *weights)
-{
-    read_color(ge, vertex, source->color, values + GE_MODEL_COLOR);
-    if (source->through) {
-        read_through(source, vertex, values);
+    const uint8_t *bytes = vertex + component.offset;
+    float_lanes numbers;
+    if (component.type == TYPE_FLOAT)
+        numbers = read_numbers(bytes, TYPE_FLOAT, count, signed_count);
+    else if (component.type == TYPE_16)
+        numbers = read_numbers(bytes, TYPE_16, count, signed_count) * (source->through ? 1 : 0x1p-15F);
+    else if (component.type == TYPE_8)
+        numbers = read_numbers(bytes, TYPE_8, count, signed_count) * 0x1p-7F;
+    else
         return;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = numbers[i];
+}
+
+LANES_INLINE uint32_t read_color(const ge_engine *ge, const uint8_t *vertex, ge_component component)
+{
+    if (!component.type)
+        return ge->registers[GE_MATERIAL_COLOR] | ge->registers[GE_MATERIAL_ALPHA] << 24;
+    uint32_t format = component.type - FIRST_COLOR_TYPE, packed = 0;
+    if (format == GE_FORMAT_8888) {
+        memcpy(&packed, vertex + component.offset, sizeof packed);
+        return packed;
     }
-    read_fractions(vertex, source->weights, source->weight_count, false, weights);
-    read_fractions(vertex, source->uv, 2, false, values + GE_MODEL_UV);
-    read_fractions(vertex, source->normal, 3, true, values + GE_MODEL_NORMAL);
-    read_fractions(vertex, source->position, 3, true, values + GE_MODEL_POSITION);
+    memcpy(&packed, vertex + component.offset, sizeof(uint16_t));
+    return (uint32_t)lanes_widen_opaque(lanes_of((int32_t)packed), format)[0];
+}
+
+LANES_ENTRY static void read_target(const ge_engine *ge, const ge_vertex_source *source, const uint8_t *vertex,
+                                    float *values, float *weights)
+{
+    floats_store(values + GE_MODEL_COLOR, floats_of(channels_of(read_color(ge, vertex, source->color))));
+    read_component(source, vertex, source->uv, 2, 0, values + GE_MODEL_UV);
+    read_component(source, vertex, source->position, 3, source->through ? 2 : 3, values + GE_MODEL_POSITION);
+    if (source->through)
+        return;
+    read_component(source, vertex, source->normal, 3, 3, values + GE_MODEL_NORMAL);
+    ge_component weight = source->weights;
+    for (uint32_t i = 0; weight.type && i < source->weight_count; i++) {
+        read_component(source, vertex, weight, 1, 0, weights + i);
+        weight.offset += type_sizes[weight.type];
+    }
 }
 
 static void morph(const ge_engine *ge, const ge_vertex_source *source, const uint8_t *vertex, float *values,
@@ -150,8 +154,12 @@ void ge_read_vertex(ge_engine *ge, const ge_vertex_source *source, uint32_t numb
 {
     if (source->index_size) {
         uint16_t index = 0; /* of a 32-bit index, only the low half counts */
-        ge_await_bytes(ge, source->indices + number * source->index_size, source->index_size);
-        memcpy(&index, source->indices + number * source->index_size, RTR_MIN(source->index_size, sizeof index));
+        const uint8_t *bytes = source->indices + number * source->index_size;
+        ge_await_bytes(ge, bytes, source->index_size);
+        if (source->index_size == 1)
+            index = *bytes;
+        else
+            memcpy(&index, bytes, sizeof index);
         number = index;
     }
     uint32_t size = source->target_size * source->morph_count;
