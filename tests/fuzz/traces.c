@@ -10,6 +10,7 @@
 #include "trace/formats/duckstation/regtest.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/formats/pspstate/pspstate.h"
+#include "trace/read/playhead.h"
 #include "trace/read/source.h"
 
 #include <string.h>
@@ -32,14 +33,36 @@ static void walk(rtr_trace *trace, rtr_column column)
     rtr_cursor_close(cursor);
 }
 
+/* Frame after frame, which the trace and the playhead each have a way of their own for. */
+static void play(rtr_trace *trace, rtr_column column)
+{
+    enum { MOST_PLAYED = 1 << 17, MOST_FRAMES = 12 };
+    static uint8_t bytes[MOST_PLAYED];
+    const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
+    uint64_t frame = rtr_trace_first_frame(trace);
+    rtr_playhead *playhead;
+    if (!info->size || info->size > MOST_PLAYED || !rtr_playhead_open(trace, column, frame, &playhead, &fuzz_error))
+        return;
+    rtr_range range = info->ranges.items[0];
+    rtr_trace_find_changed_bits(trace, frame, frame + MOST_FRAMES, range.address, bytes, range.size, &fuzz_error);
+    for (int i = 0; i < MOST_FRAMES && rtr_playhead_next_frame(playhead, &frame, &fuzz_error) && frame != UINT64_MAX;
+         i++)
+        if (!rtr_playhead_advance(playhead, frame, &(const uint32_t *){0}, &(size_t){0}, &fuzz_error) ||
+            !rtr_trace_read_column(trace, column, frame, 0, bytes, info->size, &fuzz_error))
+            break;
+    rtr_playhead_close(playhead);
+}
+
 bool fuzz_use_trace(rtr_trace *trace)
 {
     bool sound = rtr_trace_check(trace, (rtr_warnings){0}, &fuzz_error);
     size_t memory_size = 0;
     for (rtr_column column = 0; column < rtr_trace_column_count(trace); column++) {
         memory_size += rtr_trace_header(trace)->columns.items[column].size;
-        if (column < MOST_COLUMNS)
-            walk(trace, column);
+        if (column >= MOST_COLUMNS)
+            continue;
+        walk(trace, column);
+        play(trace, column);
     }
     const rtr_map *map = &rtr_trace_header(trace)->map;
     for (const rtr_area *area = map->areas.items; area != RTR_ARRAY_END(map->areas); area++)
@@ -65,7 +88,8 @@ bool fuzz_unseal(rtr_trace *trace, rtr_buffer *out)
     rtr_buffer_put(out, part.data, part.size);
     bool ok = true;
     for (const rtr_chunk *chunk = trace->chunks.items; ok && chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
-        ok = rtr_trace_load_chunk(trace, chunk, &part, &fuzz_error);
+        part.size = 0;
+        ok = rtr_chunk_is_in_sheet(chunk) || rtr_trace_load_chunk(trace, chunk, &part, &fuzz_error);
         const uint64_t numbers[] = {chunk->column, chunk->group, chunk->first, chunk->last - chunk->first, part.size};
         for (size_t i = 0; i < RTR_COUNT(numbers); i++)
             rtr_buffer_put_varint(out, numbers[i]);
@@ -73,6 +97,18 @@ bool fuzz_unseal(rtr_trace *trace, rtr_buffer *out)
     }
     rtr_buffer_free(&part);
     return ok;
+}
+
+/* Whatever became of a sheet, the chunks before it that have no bytes are in it. */
+static void join_sheets(rtr_chunk_list *chunks)
+{
+    uint64_t hash = 0;
+    for (size_t i = chunks->count; i-- > 0;) {
+        if (chunks->items[i].group == RTR_GROUP_SHEETS)
+            hash = chunks->items[i].hash;
+        if (rtr_chunk_is_in_sheet(&chunks->items[i]))
+            chunks->items[i].hash = hash;
+    }
 }
 
 static bool seal(rtr_reader input, rtr_trace **trace)
@@ -88,14 +124,14 @@ static bool seal(rtr_reader input, rtr_trace **trace)
         chunk.first = rtr_read_varint(&input);
         chunk.last = chunk.first + rtr_read_varint(&input);
         part = rtr_read_section(&input, rtr_read_varint(&input));
-        if (part.failed || !part.left || !RTR_ARRAY_RESERVE(chunks, chunks.count + 1) ||
-            !(chunk.held = malloc(part.left)))
+        if (part.failed || !RTR_ARRAY_RESERVE(chunks, chunks.count + 1) || !(chunk.held = malloc(part.left + 1)))
             break;
         chunk.size = chunk.stored_size = (uint32_t)part.left;
         chunk.hash = rtr_hash(memcpy(chunk.held, part.next, part.left), part.left);
         chunk.checksum = (uint32_t)chunk.hash;
         chunks.items[chunks.count++] = chunk;
     }
+    join_sheets(&chunks);
     return rtr_trace_assemble("input", &header, &chunks, NULL, trace, &fuzz_error);
 }
 

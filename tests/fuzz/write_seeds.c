@@ -46,6 +46,17 @@ static bool write_parts(const char *folder, const char *path)
     return ok;
 }
 
+static bool save_written(const char *folder, const char *name, rtr_writer *writer)
+{
+    rtr_trace *trace = NULL;
+    rtr_buffer bytes = {0};
+    bool ok = rtr_writer_finish_memory(writer, &trace, &fuzz_error) && fuzz_unseal(trace, &bytes) &&
+              save(folder, "traces", name, bytes.data, bytes.size);
+    rtr_buffer_free(&bytes);
+    rtr_trace_close(trace);
+    return ok;
+}
+
 static bool write_log(const char *folder)
 {
     static const char *const lines[] = {"open(8804000, 1) waits", "open returns 3 to 104", "open(8804010, 1) waits"};
@@ -58,13 +69,28 @@ static bool write_log(const char *folder)
         rtr_writer_emit(writer, calls, lines[i], strlen(lines[i]));
         rtr_writer_end_frame(writer, &fuzz_error);
     }
-    rtr_trace *trace = NULL;
-    rtr_buffer bytes = {0};
-    bool ok = rtr_writer_finish_memory(writer, &trace, &fuzz_error) && fuzz_unseal(trace, &bytes) &&
-              save(folder, "traces", "calls", bytes.data, bytes.size);
-    rtr_buffer_free(&bytes);
-    rtr_trace_close(trace);
-    return ok;
+    return save_written(folder, "calls", writer);
+}
+
+/* One sheet and its pool, with a short last group, and a savestate that has part of that memory swapped. */
+static bool write_rows(const char *folder)
+{
+    enum { SIZE = (64 << 10) + 300, USED = 600, FRAMES = 3 };
+    static uint8_t memory[SIZE];
+    static uint8_t state[4 * USED];
+    rtr_writer *writer;
+    if (!rtr_writer_create_memory("rows", RTR_EFFORT_SMALL, &writer, &fuzz_error))
+        return false;
+    rtr_writer_add_memory(writer, "ram", 0, memory, sizeof memory);
+    rtr_column keyframes = rtr_writer_add_events(writer, "keyframe");
+    rtr_writer_flag(writer, keyframes, RTR_COLUMN_ASIDE);
+    for (size_t frame = 0; frame < FRAMES; frame++) {
+        for (size_t i = frame * 100; i < USED; i++)
+            state[i ^ 1] = state[USED + i] = memory[SIZE - USED + i] = (uint8_t)(i * i / 7 + frame);
+        rtr_writer_emit(writer, keyframes, state, sizeof state);
+        rtr_writer_end_frame(writer, &fuzz_error);
+    }
+    return save_written(folder, "rows", writer);
 }
 
 static bool write_archive(const char *folder)
@@ -103,7 +129,7 @@ int main(int argc, char **argv)
     char folder[FILENAME_MAX];
     snprintf(folder, sizeof folder, "%s/", argv[1]);
     fuzz_use_folder(folder);
-    if (!write_nes_seeds(argv[1]) || !write_log(argv[1])) {
+    if (!write_nes_seeds(argv[1]) || !write_log(argv[1]) || !write_rows(argv[1])) {
         fprintf(stderr, "%s\n", fuzz_error.message);
         return 1;
     }

@@ -15,13 +15,13 @@ Test(scan, the_chosen_path_writes_what_the_portable_one_does)
     static uint8_t shadows[2][SIZE];
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
-        size_t begin = random_below(&seed, 8) * RTR_SCAN_ROW;
+        size_t begin = random_below(&seed, 8) * RTR_LINE;
         size_t end = begin + random_below(&seed, SIZE - begin + 1);
         for (size_t count = random_below(&seed, round % 10 ? 9 : SIZE); count > 0; count--)
             memory[random_below(&seed, SIZE)] = (uint8_t)random_next(&seed);
         rtr_buffer rows[2] = {{0}};
-        rtr_scan_portable(memory, shadows[0], begin, end, &rows[0]);
-        rtr_scan_choose()(memory, shadows[1], begin, end, &rows[1]);
+        rtr_scan_portable((rtr_scanned){memory, shadows[0], round % 20 == 0}, begin, end, &rows[0]);
+        rtr_scan_choose()((rtr_scanned){memory, shadows[1], round % 20 == 0}, begin, end, &rows[1]);
         cr_assert(rows[0].size == rows[1].size && (!rows[0].size || !memcmp(rows[0].data, rows[1].data, rows[0].size)));
         cr_assert(!memcmp(shadows[0], shadows[1], SIZE) && !memcmp(shadows[0] + begin, memory + begin, end - begin));
         rtr_buffer_free(&rows[0]);

@@ -388,7 +388,7 @@ static bool add_event(rtr_event_chunk *events, uint64_t frame, const rtr_log_lin
     uint8_t *room = rtr_buffer_room(&events->bytes, RTR_LOG_MAX_TEXT);
     if (!room)
         return false;
-    rtr_event event = {frame, (uint32_t)write_line(room, line), (uint32_t)events->bytes.size};
+    rtr_event event = {frame, (uint32_t)write_line(room, line), (uint32_t)events->bytes.size, 0};
     events->bytes.size += event.size;
     return RTR_ARRAY_PUSH(events->events, event);
 }

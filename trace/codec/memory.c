@@ -161,7 +161,7 @@ bool rtr_memory_parse(rtr_memory_chunk *memory, const rtr_chunk *chunk, uint32_t
     if (reader.failed || reader.left)
         return malformed(error);
     memory->last_frame = (uint32_t)(chunk->last - chunk->first);
-    memory->lists.count = 0;
+    memory->lists.count = memory->rows.count = 0;
     for (uint32_t next = 0; sections[SECTION_DIRECTORY].left;) {
         uint64_t skipped = rtr_read_varint(&sections[SECTION_DIRECTORY]);
         rtr_byte_list list = {.offset = (uint16_t)(next + skipped)};
@@ -174,10 +174,57 @@ bool rtr_memory_parse(rtr_memory_chunk *memory, const rtr_chunk *chunk, uint32_t
     return true;
 }
 
+static bool row_fits(const rtr_memory_chunk *memory, const rtr_row *row, uint32_t size)
+{
+    uint32_t lines = (size + RTR_LINE - 1) / RTR_LINE;
+    uint32_t inside = rtr_row_bytes_before(row, lines);
+    if (inside != rtr_row_bytes(row) || row->frame > memory->last_frame)
+        return false;
+    if (!memory->rows.count)
+        return inside == lines * RTR_LINE;
+    return row->frame > memory->rows.items[memory->rows.count - 1].frame;
+}
+
+static bool misfit(rtr_error *error)
+{
+    return rtr_fail(error, RTR_ERROR_DAMAGED, "the rows in its sheet do not fit it");
+}
+
+bool rtr_memory_take_rows(rtr_memory_chunk *memory, const rtr_chunk *chunk, uint32_t size, const rtr_rows *rows,
+                          const uint8_t *lines, rtr_error *error)
+{
+    memory->last_frame = (uint32_t)(chunk->last - chunk->first);
+    memory->lists.count = memory->rows.count = memory->contents.size = 0;
+    uint32_t first_frame = 0;
+    uint32_t total = 0;
+    for (const rtr_row *row = rows->items; row != RTR_ARRAY_END(*rows); row++) {
+        if (row->group != chunk->group)
+            continue;
+        if (!memory->rows.count)
+            first_frame = row->frame;
+        rtr_row own = *row;
+        own.frame -= first_frame;
+        if (!row_fits(memory, &own, size))
+            return misfit(error);
+        if (!RTR_ARRAY_PUSH(memory->rows, own))
+            return rtr_fail_memory(error);
+        total += rtr_row_bytes(row);
+    }
+    if (!rtr_buffer_room(&memory->contents, total))
+        return rtr_fail_memory(error);
+    for (rtr_row *row = memory->rows.items; row != RTR_ARRAY_END(memory->rows); row++) {
+        const uint8_t *own = lines + row->position;
+        row->position = (uint32_t)memory->contents.size;
+        rtr_buffer_put(&memory->contents, own, rtr_row_bytes(row));
+    }
+    return total || misfit(error);
+}
+
 void rtr_memory_chunk_free(rtr_memory_chunk *memory)
 {
     rtr_buffer_free(&memory->contents);
     free(memory->lists.items);
+    free(memory->rows.items);
     *memory = (rtr_memory_chunk){0};
 }
 
@@ -245,6 +292,80 @@ static bool decode_values(const rtr_memory_chunk *memory, const rtr_byte_list *l
 bool rtr_memory_decode_list(const rtr_memory_chunk *memory, const rtr_byte_list *list, rtr_byte_history *history,
                             rtr_error *error)
 {
+    history->count = list->count;
     return (decode_frames(memory, list, history->frames) && decode_values(memory, list, history->values)) ||
            malformed(error);
+}
+
+static void follow_rows(const rtr_memory_chunk *memory, uint32_t offset, rtr_byte_history *history)
+{
+    uint32_t line = offset / RTR_LINE;
+    uint8_t before = memory->contents.data[offset];
+    for (const rtr_row *row = memory->rows.items + 1; row != RTR_ARRAY_END(memory->rows); row++) {
+        if (!rtr_row_has(row, line))
+            continue;
+        uint8_t value = memory->contents.data[row->position + rtr_row_bytes_before(row, line) + offset % RTR_LINE];
+        history->frames[history->count] = (uint16_t)row->frame;
+        history->values[history->count] = value;
+        history->count += value != before;
+        before = value;
+    }
+}
+
+bool rtr_memory_decode_byte(const rtr_memory_chunk *memory, uint32_t offset, rtr_byte_history *history,
+                            rtr_error *error)
+{
+    history->count = 0;
+    if (memory->rows.count)
+        follow_rows(memory, offset, history);
+    size_t index = rtr_memory_find_list(memory, offset);
+    if (index == memory->lists.count || memory->lists.items[index].offset != offset)
+        return true;
+    return rtr_memory_decode_list(memory, &memory->lists.items[index], history, error);
+}
+
+/* Goes back from the frame until it has met each line. The bytes begin as those of the first row. */
+static void read_rows(const rtr_memory_chunk *memory, uint32_t frame, uint32_t offset, uint8_t *bytes, uint32_t size)
+{
+    rtr_row wanted = {0};
+    for (uint32_t line = offset / RTR_LINE; line * RTR_LINE < offset + size; line++)
+        rtr_row_add(&wanted, line);
+    uint64_t any_wanted = 1;
+    for (const rtr_row *row = RTR_ARRAY_END(memory->rows) - 1; any_wanted && row != memory->rows.items; row--) {
+        if (row->frame > frame)
+            continue;
+        any_wanted = 0;
+        for (uint32_t word = 0; word < RTR_LINE_WORDS; word++) {
+            for (uint64_t met = wanted.lines[word] & row->lines[word]; met; met &= met - 1) {
+                uint32_t line = word * 64 + (uint32_t)__builtin_ctzll(met);
+                uint32_t begin = RTR_MAX(line * RTR_LINE, offset);
+                uint32_t end = RTR_MIN((line + 1) * RTR_LINE, offset + size);
+                const uint8_t *found = memory->contents.data + row->position + rtr_row_bytes_before(row, line);
+                memcpy(bytes + (begin - offset), found + begin % RTR_LINE, end - begin);
+            }
+            any_wanted |= wanted.lines[word] &= ~row->lines[word];
+        }
+    }
+}
+
+bool rtr_memory_read_at(const rtr_memory_chunk *memory, uint32_t frame, uint32_t offset, uint8_t *bytes, uint32_t size,
+                        rtr_error *error)
+{
+    memcpy(bytes, memory->contents.data + offset, size);
+    if (memory->rows.count > 1)
+        read_rows(memory, frame, offset, bytes, size);
+    for (size_t i = rtr_memory_find_list(memory, offset); frame && i < memory->lists.count; i++) {
+        const rtr_byte_list *list = &memory->lists.items[i];
+        if (list->offset >= offset + size)
+            break;
+        rtr_byte_history history;
+        if (!rtr_memory_decode_list(memory, list, &history, error))
+            return false;
+        size_t passed = 0;
+        while (passed < list->count && history.frames[passed] <= frame)
+            passed++;
+        if (passed)
+            bytes[list->offset - offset] = history.values[passed - 1];
+    }
+    return true;
 }

@@ -12,6 +12,9 @@ static bool equal_chunks(const rtr_comparison *comparison, const rtr_walk *walk)
     const rtr_chunk *b = walk->chunks[1];
     if (!a || !b)
         return a == b;
+    /* The groups in a sheet all have its hash. */
+    if (rtr_chunk_is_in_sheet(a) && a->group != b->group)
+        return false;
     return !walk->misaligned && a->hash == b->hash && a->size == b->size &&
            a->first + rtr_comparison_shift(comparison, 1) == b->first;
 }

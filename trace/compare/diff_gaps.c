@@ -150,7 +150,8 @@ static bool reads_chunk(const rtr_comparison *comparison, int side, const rtr_ch
     bool by_address = info->kind == RTR_COLUMN_MEMORY && desc->only.ranges.count;
     if (rtr_diff_selection_names(&desc->ignored, info->name) || (!by_address && !rtr_diff_selects(desc, info->name)))
         return false;
-    if (!desc->has_span)
+    /* A pool also serves later frames than its own. */
+    if (!desc->has_span || chunk->group >= RTR_GROUP_SHEETS)
         return true;
     uint64_t shift = rtr_comparison_shift(comparison, side);
     const rtr_chunk *first = rtr_trace_chunk_at(trace, chunk->column, chunk->group, comparison->diff->from + shift);

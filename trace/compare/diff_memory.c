@@ -127,6 +127,34 @@ static bool same_encoding(const memory_side sides[2], const rtr_byte_list *a, co
            memcmp(a_bytes + a->values, b_bytes + b->values, a->values_size) == 0;
 }
 
+static bool has_rows(const memory_side *side)
+{
+    return side->loaded && side->memory.rows.count > 1;
+}
+
+static bool decode_history(memory_side *side, uint32_t index, const rtr_byte_list *list, rtr_error *error)
+{
+    side->history.count = 0;
+    if (list)
+        return rtr_memory_decode_list(&side->memory, list, &side->history, error);
+    return !has_rows(side) || rtr_memory_decode_byte(&side->memory, side->offset + index, &side->history, error);
+}
+
+/* As two runs have for most groups of a sheet that differs. */
+static bool same_rows(const memory_side sides[2])
+{
+    const rtr_memory_chunk *a = &sides[0].memory;
+    const rtr_memory_chunk *b = &sides[1].memory;
+    if (!sides[0].loaded || !sides[1].loaded || !a->rows.count || a->rows.count != b->rows.count ||
+        sides[0].offset != sides[1].offset)
+        return false;
+    for (size_t i = 0; i < a->rows.count; i++)
+        if (a->rows.items[i].frame != b->rows.items[i].frame ||
+            memcmp(a->rows.items[i].lines, b->rows.items[i].lines, sizeof a->rows.items[i].lines) != 0)
+            return false;
+    return memcmp(a->contents.data, b->contents.data, a->contents.size) == 0;
+}
+
 static bool compare_span(memory_diff *work, const rtr_walk *walk, uint32_t size)
 {
     rtr_comparison *comparison = work->comparison;
@@ -141,6 +169,9 @@ static bool compare_span(memory_diff *work, const rtr_walk *walk, uint32_t size)
         side->next_list = chunk ? rtr_memory_find_list(&side->memory, side->offset) : 0;
         bases[i] = chunk ? chunk->first - rtr_comparison_shift(comparison, i) : 0;
     }
+    if (bases[0] == bases[1] && same_rows(work->sides))
+        return true;
+    bool only_lists = !has_rows(&work->sides[0]) && !has_rows(&work->sides[1]);
     for (uint32_t index = 0; index < size; index++) {
         const rtr_byte_list *lists[2];
         byte_reader readers[2];
@@ -149,16 +180,16 @@ static bool compare_span(memory_diff *work, const rtr_walk *walk, uint32_t size)
             lists[i] = take_list(side, index);
             readers[i] = (byte_reader){.history = &side->history,
                                        .base = bases[i],
-                                       .count = lists[i] ? lists[i]->count : 0,
                                        .start = side->loaded ? side->memory.contents.data[side->offset + index] : 0};
         }
-        if (readers[0].start == readers[1].start && (!lists[0] || bases[0] == bases[1]) &&
+        if (only_lists && readers[0].start == readers[1].start && (!lists[0] || bases[0] == bases[1]) &&
             same_encoding(work->sides, lists[0], lists[1]))
             continue;
-        for (int i = 0; i < 2; i++)
-            if (lists[i] &&
-                !rtr_memory_decode_list(&work->sides[i].memory, lists[i], &work->sides[i].history, comparison->error))
+        for (int i = 0; i < 2; i++) {
+            if (!decode_history(&work->sides[i], index, lists[i], comparison->error))
                 return rtr_trace_fail_in_chunk(comparison->traces[i], walk->chunks[i], comparison->error);
+            readers[i].count = work->sides[i].history.count;
+        }
         int64_t counts_from = comparison->desc->written_only ? work->written_from[index] : INT64_MIN;
         compare_byte(walk, counts_from, readers[0], readers[1], &work->bytes[index]);
     }

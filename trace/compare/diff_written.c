@@ -27,14 +27,13 @@ static bool search_chunk(search *work, rtr_range piece, int64_t base, int64_t *f
     for (uint32_t i = 0; i < piece.size; i++)
         if (memory->contents.data[piece.address + i] != work->initial[i])
             note(work, i, base, frames);
-    for (size_t i = rtr_memory_find_list(memory, piece.address); i < memory->lists.count; i++) {
-        const rtr_byte_list *list = &memory->lists.items[i];
-        uint32_t index = list->offset - piece.address;
-        if (index >= piece.size || work->found[index])
+    for (uint32_t i = 0; i < piece.size; i++) {
+        if (work->found[i])
             continue;
-        if (!rtr_memory_decode_list(memory, list, &work->history, error))
+        if (!rtr_memory_decode_byte(memory, piece.address + i, &work->history, error))
             return false;
-        note(work, index, base + work->history.frames[0], frames);
+        if (work->history.count)
+            note(work, i, base + work->history.frames[0], frames);
     }
     return true;
 }

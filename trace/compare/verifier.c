@@ -353,14 +353,14 @@ static bool follow_memory(const rtr_verifier *verifier, pairing *pair, uint64_t 
 }
 
 /* Looks at the bytes that changed in the writer. */
-static void check_rows(pairing *pair, const rtr_record *record)
+static void check_changes(pairing *pair, const rtr_record *record)
 {
     uint64_t offset;
     uint8_t value;
     for (size_t piece = 0; piece < pair->overlaps.count; piece++) {
         overlap both = pair->overlaps.items[piece];
         const uint8_t *expected = rtr_playhead_bytes(pair->playhead) + both.recorded_offset;
-        rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
+        rtr_scan_reader scan = {.lines = rtr_reader_of(record->body, record->size)};
         while (both.live == record->column && both.size > SMALL_OVERLAP && rtr_scan_next(&scan, &offset, &value)) {
             uint64_t place = offset - both.live_offset;
             pair->suspect |= place < both.size && expected[place] != value;
@@ -368,7 +368,7 @@ static void check_rows(pairing *pair, const rtr_record *record)
     }
     if (pair->how != CHECKED_MEMORY || pair->live != record->column)
         return;
-    rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
+    rtr_scan_reader scan = {.lines = rtr_reader_of(record->body, record->size)};
     while (rtr_scan_next(&scan, &offset, &value))
         rtr_memory_check_put(&pair->memory_check, (uint32_t)offset, value);
 }
@@ -421,7 +421,7 @@ static bool check_record(rtr_verifier *verifier, pairing *pair, uint64_t frame, 
     if (record->kind == RTR_RECORD_LOG)
         return check_log(verifier, pair, frame, record, error);
     if (record->kind == RTR_RECORD_MEMORY)
-        check_rows(pair, record);
+        check_changes(pair, record);
     if (record->kind != RTR_RECORD_EVENT || record->column != pair->live)
         return true;
     return check_event_record(pair, frame, record, error);

@@ -68,8 +68,9 @@ static bool write_front(const rtr_header *header, const rtr_chunk *chunks, size_
     rtr_header_encode(header, &directory);
     preamble fields = {0};
     rtr_compressor *compressor = ZSTD_createCCtx();
+    rtr_compression how = {compressor, DIRECTORY_LEVEL, NULL};
     bool ok = (compressor || rtr_fail_memory(error)) && rtr_buffer_check(&directory, error) &&
-              rtr_chunk_seal(&fields.directory, directory.data, directory.size, compressor, DIRECTORY_LEVEL, error);
+              rtr_chunk_seal(&fields.directory, directory.data, directory.size, how, error);
     if (ok) {
         put_preamble(&fields, &front);
         rtr_buffer_put(&front, fields.directory.held, fields.directory.stored_size);
@@ -96,6 +97,8 @@ bool rtr_trace_write(rtr_trace *trace, FILE *out, rtr_error *error)
     rtr_sort_with(chunks, count, sizeof *chunks, compare_for_file, &trace->header);
     bool ok = write_front(&trace->header, chunks, count, out, error);
     for (size_t i = 0; ok && i < count && !ferror(out); i++) {
+        if (rtr_chunk_is_in_sheet(&chunks[i]))
+            continue;
         const uint8_t *stored;
         ok =
             (rtr_trace_stored_bytes(trace, &chunks[i], &stored, error) && rtr_chunk_check(&chunks[i], stored, error)) ||
@@ -215,7 +218,7 @@ static bool read_directory(FILE *stream, const rtr_chunk *directory, const rtr_w
 static bool place_chunks(rtr_chunk_list *chunks, uint64_t offset, uint64_t file_size, rtr_error *error)
 {
     for (size_t i = 0; i < chunks->count; offset += chunks->items[i++].stored_size)
-        chunks->items[i].offset = offset;
+        chunks->items[i].offset = rtr_chunk_is_in_sheet(&chunks->items[i]) ? 0 : offset;
     return offset == file_size ||
            rtr_fail(error, RTR_ERROR_DAMAGED, "damaged: the file %s: it has %" PRIu64 " bytes, not %" PRIu64,
                     file_size < offset ? "is cut short" : "goes on past its end", file_size, offset);

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <zstd.h>
 
+/* Marks a chunk that is to be taken out. */
+#define LOST UINT32_MAX
+
 /* Each attempt to mend can take seconds, and a file with more than a few bad chunks has more than flipped bits. */
 enum { MAX_FAILED_MENDS = 3 };
 
@@ -44,12 +47,17 @@ static bool can_pass_over(const rtr_column_info *info)
     return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && !is_input;
 }
 
-static bool is_block(const rtr_trace *trace, const rtr_chunk *chunk)
+/* Each is checked before those that are made from it, which are then found to be damaged if it was lost. */
+typedef enum layer { BLOCKS_AND_POOLS, SHEETS, COLUMNS, EVENTS, LAYER_COUNT } layer;
+
+static layer layer_of(const rtr_trace *trace, const rtr_chunk *chunk)
 {
-    return rtr_trace_column_kind(trace, chunk->column) == RTR_COLUMN_EVENT && chunk->group == RTR_GROUP_BLOCKS;
+    if (rtr_trace_is_shared(trace, chunk))
+        return chunk->group == RTR_GROUP_SHEETS ? SHEETS : BLOCKS_AND_POOLS;
+    return rtr_trace_column_kind(trace, chunk->column) == RTR_COLUMN_EVENT ? EVENTS : COLUMNS;
 }
 
-/* Writes a list of events again, without those that lack a block. False when none is left. */
+/* Writes a list of events again, without those that lack a part. False when none is left. */
 static bool keep_whole_events(rtr_trace *trace, rtr_chunk *chunk)
 {
     rtr_event_chunk all = {0};
@@ -59,16 +67,17 @@ static bool keep_whole_events(rtr_trace *trace, rtr_chunk *chunk)
     bool ok = rtr_trace_load_events(trace, chunk, &all, &error);
     for (size_t i = 0; ok && i < all.events.count; i++) {
         rtr_event event = all.events.items[i];
-        if (!rtr_trace_has_blocks(trace, chunk->column, all.bytes.data + event.body, event.size, &error))
+        if (!rtr_trace_check_event(trace, chunk->column, event, all.bytes.data, &error))
             continue;
-        rtr_buffer_put(&whole.bytes, all.bytes.data + event.body, rtr_event_body_size(event.size));
+        rtr_buffer_put(&whole.bytes, all.bytes.data + event.body, rtr_event_stored_size(event));
         ok = RTR_ARRAY_PUSH(whole.events, event);
     }
     rtr_events_encode(&whole, chunk->first, &contents);
     rtr_compressor *compressor = ZSTD_createCCtx();
     uint8_t *held = chunk->held;
     ok = ok && whole.events.count && compressor && !whole.bytes.failed && !contents.failed &&
-         rtr_chunk_seal(chunk, contents.data, contents.size, compressor, ZSTD_CLEVEL_DEFAULT, &error);
+         rtr_chunk_seal(chunk, contents.data, contents.size, (rtr_compression){compressor, ZSTD_CLEVEL_DEFAULT, NULL},
+                        &error);
     if (ok)
         free(held);
     ZSTD_freeCCtx(compressor);
@@ -78,13 +87,12 @@ static bool keep_whole_events(rtr_trace *trace, rtr_chunk *chunk)
     return ok;
 }
 
-/* Takes out the chunks whose size has been set to 0. */
 static bool remove_marked(rtr_trace *trace, rtr_error *error)
 {
     rtr_trace_forget_memories(trace);
     size_t kept = 0;
     for (size_t i = 0; i < trace->chunks.count; i++) {
-        if (trace->chunks.items[i].size)
+        if (trace->chunks.items[i].stored_size != LOST)
             trace->chunks.items[kept++] = trace->chunks.items[i];
         else
             free(trace->chunks.items[i].held);
@@ -93,21 +101,23 @@ static bool remove_marked(rtr_trace *trace, rtr_error *error)
     return rtr_trace_add_chunks(trace, &(rtr_chunk_list){0}, error);
 }
 
-/* Blocks go first, so that the events that need a lost one are then found to be damaged. */
-static bool sift(salvage *work, bool blocks, rtr_error *error)
+static bool sift(salvage *work, layer wanted, rtr_error *error)
 {
+    bool is_shared = wanted < COLUMNS;
     rtr_trace *trace = work->trace;
     for (rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++) {
-        if (is_block(trace, chunk) != blocks || chunk->first >= work->ends[chunk->column] ||
+        if (layer_of(trace, chunk) != wanted || chunk->first >= work->ends[chunk->column] ||
             rtr_trace_check_chunk(trace, chunk, error))
             continue;
         bool mended = mend(work, chunk);
-        rtr_warn(work->report, "%s; %s", error->message, mended ? "mended" : "lost");
+        /* Its sheet has been reported. */
+        if (!rtr_chunk_is_in_sheet(chunk) || work->ends[chunk->column] == UINT64_MAX)
+            rtr_warn(work->report, "%s; %s", error->message, mended ? "mended" : "lost");
         bool optional = can_pass_over(&trace->header.columns.items[chunk->column]);
-        if (mended || (!blocks && optional && keep_whole_events(trace, chunk)))
+        if (mended || (!is_shared && optional && keep_whole_events(trace, chunk)))
             continue;
-        chunk->size = 0;
-        if (!blocks && !optional)
+        chunk->stored_size = LOST;
+        if (!is_shared && !optional)
             work->ends[chunk->column] = chunk->first;
     }
     return remove_marked(trace, error);
@@ -120,7 +130,7 @@ static bool end_at(salvage *work, uint64_t end_frame, rtr_error *error)
         rtr_chunk *chunk = &work->trace->chunks.items[i];
         if (header->columns.items[chunk->column].clock ? chunk->first >= work->ends[chunk->column]
                                                        : chunk->last >= end_frame)
-            chunk->size = 0;
+            chunk->stored_size = LOST;
     }
     if (end_frame - header->first_frame < header->frame_count) {
         header->frame_count = end_frame - header->first_frame;
@@ -158,16 +168,30 @@ static bool keep_sound_columns(salvage *work, rtr_error *error)
     return ok;
 }
 
+/* A chunk is kept whole or not at all, and some begin in the middle of a span. */
+static uint64_t end_between_chunks(const rtr_trace *trace, uint64_t end_frame)
+{
+    for (uint64_t tried = UINT64_MAX; tried != end_frame;) {
+        tried = end_frame;
+        for (const rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++)
+            if (!trace->header.columns.items[chunk->column].clock && chunk->last >= tried)
+                end_frame = RTR_MIN(end_frame, chunk->first);
+    }
+    return end_frame;
+}
+
 static bool make_sound(salvage *work, rtr_error *error)
 {
     const rtr_header *header = &work->trace->header;
     memset(work->ends, 0xff, header->columns.count * sizeof *work->ends);
-    if (!sift(work, true, error) || !sift(work, false, error))
-        return false;
+    for (layer next = 0; next < LAYER_COUNT; next++)
+        if (!sift(work, next, error))
+            return false;
     uint64_t end_frame = UINT64_MAX;
     for (rtr_column i = 0; i < header->columns.count; i++)
         if (!header->columns.items[i].clock)
             end_frame = RTR_MIN(end_frame, work->ends[i]);
+    end_frame = end_between_chunks(work->trace, end_frame);
     return end_frame > header->first_frame ? end_at(work, end_frame, error) : keep_sound_columns(work, error);
 }
 

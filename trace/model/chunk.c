@@ -8,26 +8,47 @@
 
 enum { HASH_SIZE = 8, CHECKSUM_SIZE = 4 };
 
-/* The top levels' tables grow with the largest chunk so far, to tens of MiB, and save next to nothing past 6 MiB. */
-static size_t squeeze(rtr_compressor *compressor, void *stored, size_t room, const void *contents, size_t size,
-                      int level)
+static void set_parameters(rtr_compression how)
 {
-    enum { FIRST_TOP_LEVEL = 16, HASH_LOG = 19, CHAIN_LOG = 20, LEVELS_OWN = 0 };
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_hashLog, level >= FIRST_TOP_LEVEL ? HASH_LOG : LEVELS_OWN);
-    ZSTD_CCtx_setParameter(compressor, ZSTD_c_chainLog, level >= FIRST_TOP_LEVEL ? CHAIN_LOG : LEVELS_OWN);
-    return ZSTD_compress2(compressor, stored, room, contents, size);
+    enum { FIRST_TOP_LEVEL = 16, HASH_LOG = 19, CHAIN_LOG = 20, WORD_MATCH = 4, LEVELS_OWN = 0 };
+    bool is_top = how.level >= FIRST_TOP_LEVEL;
+    ZSTD_CCtx_reset(how.compressor, ZSTD_reset_session_only);
+    ZSTD_CCtx_setParameter(how.compressor, ZSTD_c_compressionLevel, how.level);
+    /* The top levels' tables grow with the largest chunk so far, to tens of MiB, and save next to nothing past 6. */
+    ZSTD_CCtx_setParameter(how.compressor, ZSTD_c_hashLog, is_top ? HASH_LOG : LEVELS_OWN);
+    ZSTD_CCtx_setParameter(how.compressor, ZSTD_c_chainLog, is_top ? CHAIN_LOG : LEVELS_OWN);
+    /* A pool holds instructions and pixels, which repeat a word at a time. */
+    ZSTD_CCtx_setParameter(how.compressor, ZSTD_c_minMatch, how.parts && !is_top ? WORD_MATCH : LEVELS_OWN);
 }
 
-bool rtr_chunk_seal(rtr_chunk *chunk, const void *contents, size_t size, rtr_compressor *compressor, int level,
-                    rtr_error *error)
+/* Gives the stored size, or an error of zstd's. */
+static size_t squeeze(rtr_compression how, void *stored, size_t room, const void *contents, size_t size)
+{
+    set_parameters(how);
+    if (!how.parts || how.parts->count < 2)
+        return ZSTD_compress2(how.compressor, stored, room, contents, size);
+    ZSTD_CCtx_setPledgedSrcSize(how.compressor, size);
+    ZSTD_outBuffer out = {stored, room, 0};
+    ZSTD_inBuffer in = {contents, 0, 0};
+    for (size_t part = 0; part < how.parts->count; part++) {
+        bool is_last = part + 1 == how.parts->count;
+        in.size = is_last ? size : how.parts->ends[part];
+        size_t left = ZSTD_compressStream2(how.compressor, &out, &in, is_last ? ZSTD_e_end : ZSTD_e_flush);
+        /* With no room left, the contents are stored as they are. */
+        if (left)
+            return ZSTD_isError(left) ? left : size;
+    }
+    return out.pos;
+}
+
+bool rtr_chunk_seal(rtr_chunk *chunk, const void *contents, size_t size, rtr_compression how, rtr_error *error)
 {
     if (!size || size > RTR_MAX_CHUNK)
         return rtr_fail(error, RTR_ERROR_LIMIT, "a chunk holds 1 byte to %d MiB, not %zu bytes", RTR_MAX_CHUNK >> 20,
                         size);
     size_t room = ZSTD_compressBound(size);
     uint8_t *stored = malloc(room);
-    size_t stored_size = stored ? squeeze(compressor, stored, room, contents, size, level) : 0;
+    size_t stored_size = stored ? squeeze(how, stored, room, contents, size) : 0;
     if (!stored || ZSTD_isError(stored_size)) {
         free(stored);
         return rtr_fail_memory(error);
@@ -47,7 +68,7 @@ bool rtr_chunk_seal(rtr_chunk *chunk, const void *contents, size_t size, rtr_com
 
 bool rtr_chunk_check(const rtr_chunk *chunk, const uint8_t *stored, rtr_error *error)
 {
-    return (uint32_t)rtr_hash(stored, chunk->stored_size) == chunk->checksum ||
+    return rtr_chunk_is_in_sheet(chunk) || (uint32_t)rtr_hash(stored, chunk->stored_size) == chunk->checksum ||
            rtr_fail(error, RTR_ERROR_DAMAGED, "damaged: its bytes do not match their checksum");
 }
 
@@ -95,7 +116,8 @@ void rtr_chunk_table_encode(const rtr_chunk *chunks, size_t count, rtr_buffer *o
     }
     for (size_t i = 0; i < count; i++) {
         rtr_buffer_put_le(out, chunks[i].hash, HASH_SIZE);
-        rtr_buffer_put_le(out, chunks[i].checksum, CHECKSUM_SIZE);
+        if (!rtr_chunk_is_in_sheet(&chunks[i]))
+            rtr_buffer_put_le(out, chunks[i].checksum, CHECKSUM_SIZE);
     }
 }
 
@@ -127,11 +149,13 @@ bool rtr_chunk_table_decode(rtr_reader *reader, rtr_chunk_list *chunks, rtr_erro
         rtr_chunk *chunk = &chunks->items[i];
         chunk->size = read_u32(reader);
         chunk->stored_size = read_u32(reader);
-        reader->failed |= !chunk->stored_size || chunk->stored_size > chunk->size || chunk->size > RTR_MAX_CHUNK;
+        reader->failed |= chunk->stored_size > chunk->size || chunk->size > RTR_MAX_CHUNK;
+        reader->failed |= chunk->size && !chunk->stored_size;
     }
     for (size_t i = begin; i < end; i++) {
         chunks->items[i].hash = rtr_read_le(reader, HASH_SIZE);
-        chunks->items[i].checksum = (uint32_t)rtr_read_le(reader, CHECKSUM_SIZE);
+        if (!rtr_chunk_is_in_sheet(&chunks->items[i]))
+            chunks->items[i].checksum = (uint32_t)rtr_read_le(reader, CHECKSUM_SIZE);
     }
     chunks->count = end;
     return !reader->failed || rtr_fail(error, RTR_ERROR_DAMAGED, "the chunk table is malformed");

@@ -89,17 +89,22 @@ static void share_out(uint64_t *cells, size_t count, uint64_t bytes)
     }
 }
 
-static uint64_t price_cells(const survey *memory, uint64_t from)
+static bool price_cells(const survey *memory, uint64_t from, uint64_t *total, rtr_error *error)
 {
+    uint32_t groups = rtr_column_group_count(memory->info);
+    uint64_t *in_sheets = calloc((size_t)groups + 1, sizeof *in_sheets);
+    if (!in_sheets)
+        return rtr_fail_memory(error);
+    bool ok = rtr_trace_add_sheet_costs(memory->trace, memory->column, from, in_sheets, error);
     size_t per_group = memory->info->group_size / memory->cell_size;
-    uint64_t total = 0;
-    for (uint32_t group = 0; group < rtr_column_group_count(memory->info); group++) {
-        uint64_t bytes = group_bytes(memory->trace, memory->column, group, from);
+    for (uint32_t group = 0; ok && group < groups; group++) {
+        uint64_t bytes = group_bytes(memory->trace, memory->column, group, from) + in_sheets[group];
         size_t first = group * per_group;
         share_out(memory->cells + first, RTR_MIN(per_group, memory->cell_count - first), bytes);
-        total += bytes;
+        *total += bytes;
     }
-    return total;
+    free(in_sheets);
+    return ok;
 }
 
 /* The furthest cell that belongs with the seed, in one direction. A cell that is taken or free of cost ends a range. */
@@ -177,10 +182,8 @@ static bool survey_memory(rtr_trace *trace, rtr_column column, uint64_t from, rt
     if (!memory.cells)
         return rtr_fail_memory(error);
     bool ok = !is_small || sample_changes(&memory, from, error);
-    if (ok) {
-        *bytes += price_cells(&memory, from);
-        ok = take_ranges(&memory, costs) || rtr_fail_memory(error);
-    }
+    ok = ok && price_cells(&memory, from, bytes, error);
+    ok = ok && (take_ranges(&memory, costs) || rtr_fail_memory(error));
     free(memory.cells);
     return ok;
 }
@@ -213,7 +216,8 @@ static uint64_t other_bytes(const rtr_trace *trace, rtr_column column, uint64_t 
 {
     if (rtr_trace_header(trace)->columns.items[column].clock)
         return from > rtr_trace_first_frame(trace) ? 0 : rtr_trace_column_bytes(trace, column);
-    return group_bytes(trace, column, RTR_GROUP_EVENTS, from) + group_bytes(trace, column, RTR_GROUP_BLOCKS, from);
+    return group_bytes(trace, column, RTR_GROUP_EVENTS, from) + group_bytes(trace, column, RTR_GROUP_BLOCKS, from) +
+           group_bytes(trace, column, RTR_GROUP_POOLS, from);
 }
 
 static uint64_t first_chunk_from(const rtr_trace *trace, uint64_t from)

@@ -149,39 +149,93 @@ static bool is_still(const search *work, const filter *rule, uint32_t address, r
     return ok;
 }
 
-/* `kept` has a bit for each part of a byte that still matches. A whole value is part 0. */
-static bool apply(const search *work, const filter *rule, uint32_t address, size_t count, uint8_t *kept,
-                  rtr_error *error)
-{
-    rtr_value_size size = work->desc->size;
-    uint8_t bytes[2][BLOCK + RTR_SCALAR_BYTES];
-    for (int side = 0; side < 2; side++)
-        if (!rtr_trace_read_memory(work->trace, rule->frames[side], address, bytes[side], count + size.bytes - 1,
-                                   error))
-            return false;
-    for (size_t i = 0; i < count; i++) {
-        for (unsigned parts = kept[i]; parts; parts &= parts - 1) {
-            size.bit = (unsigned)__builtin_ctz(parts);
-            uint64_t before = rtr_load_le(bytes[0] + i, size.bytes);
-            uint64_t after = rtr_load_le(bytes[1] + i, size.bytes);
-            bool matches = suits(size, before) && suits(size, after) &&
-                           holds(rule, rtr_scalar_of(size, before), rtr_scalar_of(size, after));
-            if (matches && rule->behaviour == RTR_SEARCH_STILL &&
-                !is_still(work, rule, address + (uint32_t)i, size, &matches, error))
-                return false;
-            if (!matches)
-                kept[i] ^= (uint8_t)(1U << size.bit);
-        }
-    }
-    return true;
-}
-
 static uint8_t parts_to_try(const rtr_search_desc *desc)
 {
     enum { BOTH_NIBBLES = 0x11, ALL_BITS = 0xff };
     if (!desc->tries_each_part)
         return (uint8_t)(1U << desc->size.bit);
     return desc->size.kind == 'n' ? BOTH_NIBBLES : ALL_BITS;
+}
+
+/* A block of memory, with the bytes that its last values reach into. */
+typedef struct block {
+    uint8_t before[BLOCK + RTR_SCALAR_BYTES];
+    uint8_t after[BLOCK + RTR_SCALAR_BYTES];
+    uint8_t changed[BLOCK + RTR_SCALAR_BYTES]; /* for a rule of stillness, the bits that change in between */
+} block;
+
+static bool read_block(const search *work, const filter *rule, uint32_t address, size_t size, block *bytes,
+                       rtr_error *error)
+{
+    const uint64_t *frames = rule->frames;
+    if (!rtr_trace_read_memory(work->trace, frames[0], address, bytes->before, size, error) ||
+        !rtr_trace_read_memory(work->trace, frames[1], address, bytes->after, size, error))
+        return false;
+    if (rule->behaviour == RTR_SEARCH_STILL)
+        return rtr_trace_find_changed_bits(work->trace, RTR_MIN(frames[0], frames[1]), RTR_MAX(frames[0], frames[1]),
+                                           address, bytes->changed, size, error);
+    memset(bytes->changed, 0, size);
+    return true;
+}
+
+/* Clears the bits of those parts of the value at `index` that do not match. */
+static bool try_parts(const search *work, const filter *rule, const block *bytes, uint32_t address, size_t index,
+                      uint8_t *kept, rtr_error *error)
+{
+    rtr_value_size size = work->desc->size;
+    uint64_t before = rtr_load_le(bytes->before + index, size.bytes);
+    uint64_t after = rtr_load_le(bytes->after + index, size.bytes);
+    uint64_t changed = rtr_load_le(bytes->changed + index, size.bytes);
+    /* Such a value can stay the same while its bits change. */
+    bool needs_history = size.kind == 'f' || size.kind == 'c' || size.is_bcd;
+    for (unsigned parts = *kept; parts; parts &= parts - 1) {
+        size.bit = (unsigned)__builtin_ctz(parts);
+        bool matches = suits(size, before) && suits(size, after) &&
+                       holds(rule, rtr_scalar_of(size, before), rtr_scalar_of(size, after));
+        if (matches && changed && !needs_history)
+            matches = rtr_scalar_significant(size, before) == rtr_scalar_significant(size, before ^ changed);
+        else if (matches && changed && !is_still(work, rule, address + (uint32_t)index, size, &matches, error))
+            return false;
+        if (!matches)
+            *kept ^= (uint8_t)(1U << size.bit);
+    }
+    return true;
+}
+
+static bool is_uniform(const uint8_t *bytes, size_t size)
+{
+    return memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+/* Most of a large memory is empty or at rest, and then one value speaks for its whole block. */
+static bool are_all_alike(const search *work, const filter *rule, const block *bytes, size_t size)
+{
+    if (bytes->changed[0] || !is_uniform(bytes->changed, size) || memcmp(bytes->before, bytes->after, size) != 0)
+        return false;
+    bool any_value_will_do =
+        rule->behaviour != RTR_SEARCH_EQUALS && work->desc->size.kind != 'f' && !work->desc->size.is_bcd;
+    return any_value_will_do || is_uniform(bytes->before, size);
+}
+
+/* `kept` has a bit for each part of a byte that still matches. A whole value is part 0. */
+static bool apply(const search *work, const filter *rule, uint32_t address, size_t count, uint8_t *kept,
+                  rtr_error *error)
+{
+    block bytes;
+    size_t size = count + work->desc->size.bytes - 1;
+    if (!read_block(work, rule, address, size, &bytes, error))
+        return false;
+    if (are_all_alike(work, rule, &bytes, size)) {
+        uint8_t parts = parts_to_try(work->desc);
+        bool ok = try_parts(work, rule, &bytes, address, 0, &parts, error);
+        for (size_t i = 0; i < count; i++)
+            kept[i] &= parts;
+        return ok;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (kept[i] && !try_parts(work, rule, &bytes, address, i, &kept[i], error))
+            return false;
+    return true;
 }
 
 static bool search_block(search *work, uint32_t address, size_t count, rtr_error *error)
@@ -194,6 +248,10 @@ static bool search_block(search *work, uint32_t address, size_t count, rtr_error
         if (!apply(work, &work->filters[i], address, count, kept, error))
             return false;
     rtr_search_result *result = work->result;
+    if ((!kept[0] || result->count >= work->desc->limit) && is_uniform(kept, count)) {
+        result->count += count * (size_t)__builtin_popcount(kept[0]);
+        return true;
+    }
     for (size_t i = 0; i < count; i++) {
         for (unsigned parts = kept[i]; parts; parts &= parts - 1) {
             rtr_search_match match = {address + (uint32_t)i, (unsigned)__builtin_ctz(parts)};

@@ -21,15 +21,17 @@ static bool check_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chu
     if (chunk->group == RTR_GROUP_BLOCKS)
         return rtr_trace_load_chunk(trace, chunk, &events->bytes, error);
     bool ok = rtr_trace_load_events(trace, chunk, events, error);
-    for (size_t i = 0; ok && i < events->events.count; i++) {
-        rtr_event event = events->events.items[i];
-        ok = rtr_trace_has_blocks(trace, chunk->column, events->bytes.data + event.body, event.size, error);
-    }
+    for (size_t i = 0; ok && i < events->events.count; i++)
+        ok = rtr_trace_check_event(trace, chunk->column, events->events.items[i], events->bytes.data, error);
     return ok;
 }
 
 static bool check_chunk(rtr_trace *trace, const rtr_chunk *chunk, scratch *buffers, rtr_error *error)
 {
+    if (chunk->group == RTR_GROUP_POOLS)
+        return rtr_trace_decode_pool(trace, chunk, error) != NULL;
+    if (chunk->group == RTR_GROUP_SHEETS)
+        return rtr_trace_decode_sheet(trace, chunk, error) != NULL;
     rtr_column_kind kind = rtr_trace_column_kind(trace, chunk->column);
     if (kind == RTR_COLUMN_MEMORY)
         return check_memory(trace, chunk, &buffers->memory, error);

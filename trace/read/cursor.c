@@ -236,8 +236,9 @@ bool rtr_cursor_event(rtr_cursor *cursor, const void **bytes, size_t *size, rtr_
     if (cursor->kind != RTR_COLUMN_EVENT || !cursor->placed)
         return rtr_fail(error, RTR_ERROR_INVALID, "%s: the cursor is not at an event", cursor->trace->name);
     *size = (size_t)rtr_cursor_value(cursor);
-    if (!rtr_trace_expand_event(cursor->trace, cursor->column, rtr_cursor_event_body(cursor), *size, &cursor->event,
-                                error))
+    const rtr_event_chunk *events = &cursor->current.events;
+    if (!rtr_trace_expand_event(cursor->trace, cursor->column, events->events.items[cursor->index], events->bytes.data,
+                                &cursor->event, error))
         return false;
     *bytes = cursor->event.data;
     return true;

@@ -1,4 +1,5 @@
 #include "trace/codec/log.h"
+#include "trace/codec/state.h"
 #include "trace/read/lookahead.h"
 #include "trace/read/source.h"
 
@@ -18,62 +19,43 @@ static bool load_log(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *
 bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error)
 {
     events->events.count = 0;
-    if (trace->header.columns.items[chunk->column].flags & RTR_COLUMN_LOG)
+    const rtr_column_info *info = &trace->header.columns.items[chunk->column];
+    if (info->flags & RTR_COLUMN_LOG)
         return load_log(trace, chunk, events, error);
     return rtr_trace_load_chunk(trace, chunk, &events->bytes, error) &&
-           (rtr_events_parse(events, chunk, error) || rtr_trace_fail_in_chunk(trace, chunk, error));
-}
-
-static int compare_blocks(const void *a, const void *b)
-{
-    const rtr_chunk *left = *(const rtr_chunk *const *)a;
-    const rtr_chunk *right = *(const rtr_chunk *const *)b;
-    return left->column != right->column ? RTR_COMPARE(left->column, right->column)
-                                         : RTR_COMPARE(left->hash, right->hash);
-}
-
-static bool index_blocks(rtr_trace *trace)
-{
-    if (trace->blocks.count)
-        return true;
-    if (!rtr_array_grow(&trace->blocks.items, &(size_t){0}, trace->chunks.count + 1, sizeof(const rtr_chunk *)))
-        return false;
-    for (size_t i = 0; i < trace->chunks.count; i++) {
-        const rtr_chunk *chunk = &trace->chunks.items[i];
-        if (chunk->group == RTR_GROUP_BLOCKS && rtr_trace_column_kind(trace, chunk->column) == RTR_COLUMN_EVENT)
-            trace->blocks.items[trace->blocks.count++] = chunk;
-    }
-    qsort(trace->blocks.items, trace->blocks.count, sizeof(const rtr_chunk *), compare_blocks);
-    return true;
+           (rtr_events_parse(events, chunk, rtr_column_holds_states(info), error) ||
+            rtr_trace_fail_in_chunk(trace, chunk, error));
 }
 
 static bool find_block(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, size_t offset,
                        const rtr_chunk **block, rtr_error *error)
 {
-    if (!index_blocks(trace))
-        return rtr_fail_memory(error);
-    const uint8_t *hash = body + offset / RTR_BLOCK_SIZE * RTR_BLOCK_HASH_SIZE;
-    const rtr_chunk *probe = &(rtr_chunk){.column = column, .hash = rtr_load_le(hash, RTR_BLOCK_HASH_SIZE)};
-    const rtr_chunk **found =
-        bsearch(&probe, trace->blocks.items, trace->blocks.count, sizeof(const rtr_chunk *), compare_blocks);
-    if (!found || (*found)->size != RTR_MIN(size - offset, (size_t)RTR_BLOCK_SIZE))
-        return rtr_fail(error, RTR_ERROR_DAMAGED, "%s: column '%s': an event lacks its block %016" PRIx64, trace->name,
-                        rtr_trace_column_name(trace, column), probe->hash);
-    *block = *found;
-    return true;
+    uint64_t hash = rtr_load_le(body + offset / RTR_BLOCK_SIZE * RTR_BLOCK_HASH_SIZE, RTR_BLOCK_HASH_SIZE);
+    if (!rtr_trace_find_shared(trace, column, RTR_GROUP_BLOCKS, hash, block, error))
+        return false;
+    return (*block)->size == RTR_MIN(size - offset, (size_t)RTR_BLOCK_SIZE) ||
+           rtr_fail(error, RTR_ERROR_DAMAGED, "%s: column '%s': an event's block %016" PRIx64 " has the wrong size",
+                    trace->name, rtr_trace_column_name(trace, column), hash);
 }
 
-bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error)
+bool rtr_trace_check_event(rtr_trace *trace, rtr_column column, rtr_event event, const uint8_t *bodies,
+                           rtr_error *error)
 {
-    const rtr_chunk *block;
-    for (size_t offset = 0; size > RTR_SMALL_EVENT && offset < size; offset += RTR_BLOCK_SIZE)
-        if (!find_block(trace, column, body, size, offset, &block, error))
+    if (event.plan_size) {
+        rtr_buffer state = {0};
+        bool ok = rtr_trace_expand_state(trace, column, event, bodies + event.body, &state, error);
+        rtr_buffer_free(&state);
+        return ok;
+    }
+    const rtr_chunk *block = NULL;
+    for (size_t offset = 0; event.size > RTR_SMALL_EVENT && offset < event.size; offset += RTR_BLOCK_SIZE)
+        if (!find_block(trace, column, bodies + event.body, event.size, offset, &block, error))
             return false;
     return true;
 }
 
-bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
-                            rtr_error *error)
+static bool join_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
+                        rtr_error *error)
 {
     bytes->size = 0;
     if (!rtr_buffer_room(bytes, size))
@@ -91,8 +73,18 @@ bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *
         if (ok)
             rtr_buffer_put(bytes, contents.data, contents.size);
     }
-    bytes->data[bytes->size] = 0;
     rtr_buffer_free(&contents);
+    return ok;
+}
+
+bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, rtr_event event, const uint8_t *bodies,
+                            rtr_buffer *bytes, rtr_error *error)
+{
+    const uint8_t *body = bodies + event.body;
+    bool ok = event.plan_size ? rtr_trace_expand_state(trace, column, event, body, bytes, error)
+                              : join_blocks(trace, column, body, event.size, bytes, error);
+    if (ok)
+        bytes->data[bytes->size] = 0;
     return ok;
 }
 

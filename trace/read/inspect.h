@@ -39,7 +39,7 @@ bool rtr_trace_find_event(rtr_trace *trace, const char *column, uint64_t frame, 
 /* Appends the events of these frames end to end, as for text. The buffer then has data, even with no events. */
 bool rtr_trace_join_events(rtr_trace *trace, rtr_column column, uint64_t from, uint64_t to, rtr_buffer *bytes,
                            rtr_error *error);
-/* The body of the event that a cursor is at. Equal sizes and bodies mean equal events. */
+/* The body of the event that a cursor is at. Equal sizes and bodies mean equal events, unless they are savestates. */
 const uint8_t *rtr_cursor_event_body(const rtr_cursor *cursor);
 
 /* One range of a memory column, less what the map says is missing. */
@@ -90,6 +90,10 @@ bool rtr_trace_knows(const rtr_trace *trace, uint32_t address, size_t size, uint
 
 /* Every chunk, by column, group and time. */
 const rtr_chunk *rtr_trace_all_chunks(const rtr_trace *trace, size_t *count);
+/* For each of these bytes, the bits that ever differ from those at `from`, up to and including the frame `to`. */
+bool rtr_trace_find_changed_bits(rtr_trace *trace, uint64_t from, uint64_t to, uint32_t address, uint8_t *bits,
+                                 size_t size, rtr_error *error);
+
 /* One group's chunks in order of time. Between them, values hold. */
 const rtr_chunk *rtr_trace_chunks(const rtr_trace *trace, rtr_column column, uint32_t group, size_t *count);
 /* The last of them that begins at or before the time, or NULL. */

@@ -1,73 +1,169 @@
+/* Memory at a frame. Decoded chunks are kept, so that reading a nearby frame costs only what changed. */
 #include "trace/read/source.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LIMIT = 96 << 20, MAX_VALUE_SIZE = 8 };
+enum {
+    CACHE_LIMIT = 96 << 20,
+    /* A read of this share of a group is wide. After a few of them it pays to sort the lists' changes by frame. */
+    WIDE_SHARE = 4,
+    FEW_WIDE_READS = 2,
+};
+
+typedef struct rtr_kept_memory {
+    rtr_memory_chunk chunk;
+    unsigned wide_reads;
+    /* The group after the first `passed` changes. Their values are XORed in, which can be undone. */
+    uint8_t *bytes;
+    rtr_byte_change *changes;
+    size_t count;
+    size_t passed;
+} kept_memory;
+
+static uint32_t group_bytes(const rtr_trace *trace, const rtr_chunk *chunk)
+{
+    return rtr_column_group_bytes(&trace->header.columns.items[chunk->column], chunk->group);
+}
+
+static bool load_rows(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error)
+{
+    const rtr_chunk *found = NULL;
+    if (!rtr_trace_find_shared(trace, chunk->column, RTR_GROUP_SHEETS, chunk->hash, &found, error))
+        return false;
+    const rtr_decoded *sheet = rtr_trace_decode_sheet(trace, found, error);
+    if (!sheet)
+        return false;
+    return rtr_memory_take_rows(memory, chunk, group_bytes(trace, chunk), &sheet->rows, sheet->bytes.data, error) ||
+           rtr_trace_fail_in_chunk(trace, chunk, error);
+}
 
 bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error)
 {
-    uint32_t size = rtr_column_group_bytes(&trace->header.columns.items[chunk->column], chunk->group);
-    return rtr_trace_load_chunk(trace, chunk, &memory->contents, error) &&
-           (rtr_memory_parse(memory, chunk, size, error) || rtr_trace_fail_in_chunk(trace, chunk, error));
+    if (rtr_chunk_is_in_sheet(chunk))
+        return load_rows(trace, chunk, memory, error);
+    if (!rtr_trace_load_chunk(trace, chunk, &memory->contents, error))
+        return false;
+    return rtr_memory_parse(memory, chunk, group_bytes(trace, chunk), error) ||
+           rtr_trace_fail_in_chunk(trace, chunk, error);
+}
+
+static void free_kept(kept_memory *kept)
+{
+    if (!kept)
+        return;
+    rtr_memory_chunk_free(&kept->chunk);
+    free(kept->bytes);
+    free(kept->changes);
+    free(kept);
 }
 
 void rtr_trace_forget_memories(rtr_trace *trace)
 {
-    for (size_t i = 0; trace->memories && i < trace->chunks.count; i++) {
-        if (trace->memories[i])
-            rtr_memory_chunk_free(trace->memories[i]);
-        free(trace->memories[i]);
-    }
+    for (size_t i = 0; trace->memories && i < trace->chunks.count; i++)
+        free_kept(trace->memories[i]);
     free(trace->memories);
     trace->memories = NULL;
     trace->memories_size = 0;
 }
 
-/* The result lasts until the next call. */
-static const rtr_memory_chunk *cached_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
+static kept_memory *keep(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
 {
     size_t index = (size_t)(chunk - trace->chunks.items);
-    if (trace->memories && trace->memories[index])
-        return trace->memories[index];
     if (trace->memories_size > CACHE_LIMIT)
         rtr_trace_forget_memories(trace);
+    if (trace->memories && trace->memories[index])
+        return trace->memories[index];
     if (!trace->memories)
-        trace->memories = calloc(trace->chunks.count, sizeof(rtr_memory_chunk *));
-    rtr_memory_chunk *memory = trace->memories ? calloc(1, sizeof *memory) : NULL;
-    if (!memory) {
+        trace->memories = calloc(trace->chunks.count, sizeof(kept_memory *));
+    kept_memory *kept = trace->memories ? calloc(1, sizeof *kept) : NULL;
+    if (!kept) {
         rtr_fail_memory(error);
         return NULL;
     }
-    if (!rtr_trace_load_memory(trace, chunk, memory, error)) {
-        rtr_memory_chunk_free(memory);
-        free(memory);
+    const rtr_memory_chunk *memory = &kept->chunk;
+    if (!rtr_trace_load_memory(trace, chunk, &kept->chunk, error)) {
+        free_kept(kept);
         return NULL;
     }
-    trace->memories_size += memory->contents.capacity + memory->lists.capacity * sizeof(rtr_byte_list);
-    return trace->memories[index] = memory;
+    trace->memories_size += memory->contents.capacity + memory->lists.capacity * sizeof(rtr_byte_list) +
+                            memory->rows.capacity * sizeof(rtr_row);
+    return trace->memories[index] = kept;
+}
+
+const rtr_memory_chunk *rtr_trace_keep_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
+{
+    const kept_memory *kept = keep(trace, chunk, error);
+    return kept ? &kept->chunk : NULL;
+}
+
+/* Counts each frame's changes in the place after its own, or with `sorted`, puts them in their places. */
+static bool place_changes(const rtr_memory_chunk *memory, uint32_t *places, rtr_byte_change *sorted, rtr_error *error)
+{
+    for (const rtr_byte_list *list = memory->lists.items; list != RTR_ARRAY_END(memory->lists); list++) {
+        rtr_byte_history history;
+        if (!rtr_memory_decode_list(memory, list, &history, error))
+            return false;
+        for (size_t i = 0; !sorted && i < history.count; i++)
+            places[history.frames[i] + 1]++;
+        uint8_t before = memory->contents.data[list->offset];
+        for (size_t i = 0; sorted && i < history.count; before = history.values[i++])
+            sorted[places[history.frames[i]]++] =
+                rtr_byte_change_of(list->offset, history.frames[i], before ^ history.values[i]);
+    }
+    return true;
+}
+
+static bool sort_changes(rtr_trace *trace, const rtr_chunk *chunk, kept_memory *kept, rtr_error *error)
+{
+    uint32_t places[RTR_SPAN_FRAMES + 1] = {0};
+    if (!place_changes(&kept->chunk, places, NULL, error))
+        return rtr_trace_fail_in_chunk(trace, chunk, error);
+    for (size_t frame = 1; frame <= RTR_SPAN_FRAMES; frame++)
+        places[frame] += places[frame - 1];
+    size_t count = places[RTR_SPAN_FRAMES];
+    uint32_t size = group_bytes(trace, chunk);
+    rtr_byte_change *changes = calloc(count + 1, sizeof *changes);
+    uint8_t *bytes = malloc(size);
+    if (!changes || !bytes) {
+        free(changes);
+        free(bytes);
+        return rtr_fail_memory(error);
+    }
+    kept->changes = changes;
+    kept->count = count;
+    kept->bytes = memcpy(bytes, kept->chunk.contents.data, size);
+    trace->memories_size += size + count * sizeof *changes;
+    return place_changes(&kept->chunk, places, changes, error);
+}
+
+static void move_to(kept_memory *kept, uint32_t frame)
+{
+    const rtr_byte_change *changes = kept->changes;
+    uint8_t *bytes = kept->bytes;
+    size_t passed = kept->passed;
+    for (size_t count = kept->count; passed < count && rtr_byte_change_frame(changes[passed]) <= frame; passed++)
+        bytes[rtr_byte_change_offset(changes[passed])] ^= (uint8_t)changes[passed];
+    for (; passed && rtr_byte_change_frame(changes[passed - 1]) > frame; passed--)
+        bytes[rtr_byte_change_offset(changes[passed - 1])] ^= (uint8_t)changes[passed - 1];
+    kept->passed = passed;
 }
 
 static bool read_group(rtr_trace *trace, const rtr_chunk *chunk, uint64_t frame, uint32_t offset, uint8_t *bytes,
                        uint32_t size, rtr_error *error)
 {
-    const rtr_memory_chunk *memory = cached_memory(trace, chunk, error);
-    if (!memory)
+    kept_memory *kept = keep(trace, chunk, error);
+    if (!kept)
         return false;
-    memcpy(bytes, memory->contents.data + offset, size);
-    for (size_t i = rtr_memory_find_list(memory, offset); i < memory->lists.count; i++) {
-        const rtr_byte_list *list = &memory->lists.items[i];
-        if (list->offset >= offset + size || frame == chunk->first)
-            break;
-        rtr_byte_history history;
-        if (!rtr_memory_decode_list(memory, list, &history, error))
-            return rtr_trace_fail_in_chunk(trace, chunk, error);
-        size_t passed = 0;
-        while (passed < list->count && chunk->first + history.frames[passed] <= frame)
-            passed++;
-        if (passed)
-            bytes[list->offset - offset] = history.values[passed - 1];
-    }
+    uint32_t inside = (uint32_t)(RTR_MIN(frame, chunk->last) - chunk->first);
+    bool is_wide = size > sizeof(uint64_t) && size >= group_bytes(trace, chunk) / WIDE_SHARE;
+    if (!is_wide || !kept->chunk.lists.count || (!kept->bytes && kept->wide_reads++ < FEW_WIDE_READS))
+        return rtr_memory_read_at(&kept->chunk, inside, offset, bytes, size, error) ||
+               rtr_trace_fail_in_chunk(trace, chunk, error);
+    if (!kept->bytes && !sort_changes(trace, chunk, kept, error))
+        return false;
+    move_to(kept, inside);
+    memcpy(bytes, kept->bytes + offset, size);
     return true;
 }
 
@@ -104,171 +200,4 @@ bool rtr_trace_read_memory(rtr_trace *trace, uint64_t frame, uint32_t address, v
             return false;
     }
     return true;
-}
-
-/* Bytes of a value that lie side by side in one group. */
-typedef struct piece {
-    rtr_column column;
-    uint32_t group;
-    uint32_t offset; /* in the group */
-    uint32_t size;
-    unsigned shift; /* of its first byte, in the value */
-} piece;
-
-/* One byte's changes that are still to be taken. */
-typedef struct byte_changes {
-    rtr_byte_history history;
-    uint32_t next;
-    uint32_t count;
-    unsigned shift;
-} byte_changes;
-
-static uint32_t next_frame(const byte_changes *byte)
-{
-    return byte->next < byte->count ? byte->history.frames[byte->next] : RTR_SPAN_FRAMES;
-}
-
-/* Takes each byte's changes for as long as no other byte has an earlier one. The series has room for them all. */
-static void interleave(byte_changes *bytes, size_t count, uint64_t first, uint32_t last_frame, rtr_series *series)
-{
-    uint64_t *time = &series->times[series->count - 1];
-    int64_t *value = &series->values[series->count - 1];
-    for (;;) {
-        byte_changes *earliest = bytes;
-        uint32_t limit = last_frame;
-        for (byte_changes *other = bytes + 1; other < bytes + count; other++) {
-            limit = RTR_MIN(limit, RTR_MAX(next_frame(other), next_frame(earliest)));
-            earliest = next_frame(other) < next_frame(earliest) ? other : earliest;
-        }
-        if (next_frame(earliest) > last_frame)
-            break;
-        const rtr_byte_history *history = &earliest->history;
-        unsigned shift = earliest->shift;
-        uint64_t rest = (uint64_t)*value & ~((uint64_t)UINT8_MAX << shift);
-        uint32_t i = earliest->next;
-        for (uint32_t end = earliest->count; i < end && history->frames[i] <= limit; i++) {
-            int64_t changed = (int64_t)(rest | (uint64_t)history->values[i] << shift);
-            if (first + history->frames[i] > *time && changed != *value) {
-                *++time = first + history->frames[i];
-                value++;
-            }
-            *value = changed;
-        }
-        earliest->next = i;
-    }
-    series->count = (size_t)(time - series->times) + 1;
-}
-
-static bool add_changes(rtr_trace *trace, const rtr_chunk *chunk, piece part, uint64_t from, uint64_t to,
-                        rtr_series *series, rtr_error *error)
-{
-    const rtr_memory_chunk *memory = cached_memory(trace, chunk, error);
-    if (!memory)
-        return false;
-    byte_changes bytes[MAX_VALUE_SIZE];
-    size_t count = 0;
-    size_t changes = 0;
-    for (size_t i = rtr_memory_find_list(memory, part.offset);
-         i < memory->lists.count && memory->lists.items[i].offset < part.offset + part.size; i++, count++) {
-        const rtr_byte_list *list = &memory->lists.items[i];
-        if (!rtr_memory_decode_list(memory, list, &bytes[count].history, error))
-            return rtr_trace_fail_in_chunk(trace, chunk, error);
-        bytes[count].next = 0;
-        bytes[count].count = list->count;
-        bytes[count].shift = part.shift + 8 * (list->offset - part.offset);
-        changes += list->count;
-    }
-    if (!rtr_series_reserve(series, series->count + changes + 1))
-        return rtr_fail_memory(error);
-    uint64_t start = rtr_load_le(memory->contents.data + part.offset, part.size) << part.shift;
-    rtr_series_add(series, RTR_MAX(chunk->first, from), (int64_t)start);
-    if (count)
-        interleave(bytes, count, chunk->first, (uint32_t)(RTR_MIN(to, chunk->last) - chunk->first), series);
-    return true;
-}
-
-static bool start_series(rtr_series *series, uint64_t from, rtr_error *error)
-{
-    series->count = 0;
-    return rtr_series_add(series, from, 0) || rtr_fail_memory(error);
-}
-
-static bool load_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
-{
-    const rtr_chunk *end = RTR_ARRAY_END(trace->chunks);
-    const rtr_chunk *chunk = rtr_trace_chunk_at(trace, part.column, part.group, from);
-    if (!chunk)
-        chunk = rtr_trace_chunk_after(trace, part.column, part.group, from);
-    for (; chunk && chunk < end && chunk->column == part.column && chunk->group == part.group && chunk->first <= to;
-         chunk++)
-        if (!add_changes(trace, chunk, part, from, to, series, error))
-            return false;
-    return true;
-}
-
-/* Both begin at the same time, and have no bits in common. */
-static bool merge(rtr_series *series, const rtr_series *other, rtr_error *error)
-{
-    rtr_series merged = {0};
-    if (!rtr_series_reserve(&merged, series->count + other->count)) {
-        rtr_series_free(&merged);
-        return rtr_fail_memory(error);
-    }
-    for (size_t i = 0, j = 0; i < series->count || j < other->count; merged.count++) {
-        uint64_t time = i < series->count ? series->times[i] : UINT64_MAX;
-        uint64_t other_time = j < other->count ? other->times[j] : UINT64_MAX;
-        i += time <= other_time;
-        j += other_time <= time;
-        merged.times[merged.count] = RTR_MIN(time, other_time);
-        merged.values[merged.count] = series->values[i - 1] | other->values[j - 1];
-    }
-    rtr_series_free(series);
-    *series = merged;
-    return true;
-}
-
-static bool add_piece(rtr_trace *trace, piece part, uint64_t from, uint64_t to, rtr_series *series, rtr_error *error)
-{
-    if (series->count == 1 && !series->values[0])
-        return load_piece(trace, part, from, to, series, error);
-    rtr_series other = {0};
-    bool ok = start_series(&other, from, error) && load_piece(trace, part, from, to, &other, error) &&
-              merge(series, &other, error);
-    rtr_series_free(&other);
-    return ok;
-}
-
-static bool load_value(rtr_trace *trace, rtr_space space, uint32_t address, size_t size, uint64_t from, uint64_t to,
-                       rtr_series *series, rtr_error *error)
-{
-    if (!size || size > MAX_VALUE_SIZE)
-        return rtr_fail(error, RTR_ERROR_INVALID, "a value has 1 to %d bytes, not %zu", MAX_VALUE_SIZE, size);
-    if (!start_series(series, from, error))
-        return false;
-    for (uint32_t done = 0, step; done < size; done += step) {
-        rtr_place place = rtr_locate_for_read(trace, space, (uint64_t)address + done);
-        step = (uint32_t)RTR_MIN(place.size, size - done);
-        if (place.kind == RTR_PLACE_UNKNOWN && space == RTR_SPACE_ALL)
-            return rtr_trace_fail_unrecorded(trace, (uint64_t)address + done, error);
-        if (place.kind != RTR_PLACE_RECORDED)
-            continue;
-        uint32_t group_size = trace->header.columns.items[place.column].group_size;
-        step = RTR_MIN(step, group_size - place.offset % group_size);
-        piece part = {place.column, place.offset / group_size, place.offset % group_size, step, 8 * done};
-        if (!add_piece(trace, part, from, to, series, error))
-            return false;
-    }
-    return true;
-}
-
-bool rtr_series_load_memory(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
-                            rtr_series *series, rtr_error *error)
-{
-    return load_value(trace, RTR_SPACE_ALL, address, size, from, to, series, error);
-}
-
-bool rtr_series_load_peek(rtr_trace *trace, uint32_t address, size_t size, uint64_t from, uint64_t to,
-                          rtr_series *series, rtr_error *error)
-{
-    return load_value(trace, RTR_SPACE_ACHIEVEMENTS, address, size, from, to, series, error);
 }

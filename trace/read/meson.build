@@ -1,2 +1,3 @@
-library_sources += files('bus_history.c', 'check.c', 'clock.c', 'cpulog.c', 'cursor.c', 'events.c', 'known.c', 'memory.c', 'playhead.c',
-                         'restarts.c', 'settings.c', 'signals.c', 'trace.c', 'version1.c')
+library_sources += files('bus_history.c', 'changed_bits.c', 'check.c', 'clock.c', 'cpulog.c', 'cursor.c', 'events.c', 'known.c',
+                         'memory.c', 'memory_history.c', 'playhead.c', 'restarts.c', 'settings.c',
+                         'shared.c', 'sheet_costs.c', 'signals.c', 'states.c', 'trace.c', 'version1.c')

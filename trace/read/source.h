@@ -13,6 +13,13 @@ typedef struct rtr_source {
     void (*close)(struct rtr_source *source);
 } rtr_source;
 
+/* A pool's bytes, or a sheet's rows and their lines. */
+typedef struct rtr_decoded {
+    const rtr_chunk *chunk;
+    rtr_buffer bytes;
+    rtr_rows rows;
+} rtr_decoded;
+
 struct rtr_trace {
     char *name;
     rtr_trace_state state;
@@ -27,13 +34,16 @@ struct rtr_trace {
     rtr_buffer stored;
 
     /* Decoded chunks, kept for the next read. */
-    rtr_memory_chunk **memories; /* one for each chunk */
+    struct rtr_kept_memory **memories; /* one for each chunk */
     size_t memories_size;
     const rtr_chunk *signal_chunk;
     rtr_column signal_column;
     rtr_buffer signal_contents;
     rtr_series signal;
-    RTR_ARRAY(const rtr_chunk *) blocks; /* by hash */
+    RTR_ARRAY(const rtr_chunk *) shared; /* by hash */
+    RTR_ARRAY(rtr_decoded) decoded;
+    size_t decoded_size;
+    rtr_buffer pool_contents;
 };
 
 /* These three are inline because every read begins with them, and calls would add a fifth to a short one. */
@@ -77,8 +87,24 @@ bool rtr_trace_list_extents(rtr_trace *trace, rtr_error *error);
 /* The stored bytes, unchecked, until the next chunk is read. */
 bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint8_t **stored, rtr_error *error);
 
+/* Whether it is a block, a sheet or a pool, which other chunks name by its hash. */
+bool rtr_trace_is_shared(const rtr_trace *trace, const rtr_chunk *chunk);
+bool rtr_trace_find_shared(rtr_trace *trace, rtr_column column, uint32_t group, uint64_t hash, const rtr_chunk **chunk,
+                           rtr_error *error);
+/* NULL on failure. The result lasts until the next of either is decoded. */
+const rtr_decoded *rtr_trace_decode_pool(rtr_trace *trace, const rtr_chunk *pool, rtr_error *error);
+const rtr_decoded *rtr_trace_decode_sheet(rtr_trace *trace, const rtr_chunk *sheet, rtr_error *error);
+/* Replaces the buffer's contents with the `size` bytes of a recipe that is in the chunk `user`. */
+bool rtr_trace_follow_recipe(rtr_trace *trace, const rtr_chunk *user, rtr_reader encoded, size_t size,
+                             rtr_buffer *bytes, rtr_error *error);
+void rtr_trace_forget_shared(rtr_trace *trace);
+/* Adds to each group's cost its share of the bytes of the sheets from a frame on, and of their pools. */
+bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t from, uint64_t *costs, rtr_error *error);
+
 /* The caller's `memory` can be loaded again and again. */
 bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error);
+/* The same, kept by the trace. NULL on failure; the result lasts until the next call. */
+const rtr_memory_chunk *rtr_trace_keep_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error);
 void rtr_trace_forget_memories(rtr_trace *trace);
 /* Bytes of a memory column by their offset in it. */
 bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, uint32_t offset, uint8_t *bytes,
@@ -86,10 +112,14 @@ bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, 
 
 /* The caller's `events` can be loaded again and again. */
 bool rtr_trace_load_events(rtr_trace *trace, const rtr_chunk *chunk, rtr_event_chunk *events, rtr_error *error);
-/* Fails when a large event lacks one of its blocks. */
-bool rtr_trace_has_blocks(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_error *error);
+/* Fails when a large event lacks some of what it is made from. `bodies` are those of its chunk. */
+bool rtr_trace_check_event(rtr_trace *trace, rtr_column column, rtr_event event, const uint8_t *bodies,
+                           rtr_error *error);
 /* Replaces the buffer's contents with an event's bytes, and leaves a NUL after them. */
-bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, const uint8_t *body, size_t size, rtr_buffer *bytes,
-                            rtr_error *error);
+bool rtr_trace_expand_event(rtr_trace *trace, rtr_column column, rtr_event event, const uint8_t *bodies,
+                            rtr_buffer *bytes, rtr_error *error);
+/* The same for an event with a plan, which is its `body`, and without the NUL. */
+bool rtr_trace_expand_state(rtr_trace *trace, rtr_column column, rtr_event event, const uint8_t *body,
+                            rtr_buffer *state, rtr_error *error);
 
 #endif

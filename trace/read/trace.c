@@ -14,13 +14,15 @@ static bool chunk_fits(const rtr_trace *trace, const rtr_chunk *chunk, const rtr
     if (chunk->column >= trace->header.columns.count || chunk->first > chunk->last || chunk->last > RTR_MAX_TIME)
         return false;
     const rtr_column_info *info = &trace->header.columns.items[chunk->column];
-    bool block = info->kind == RTR_COLUMN_EVENT && chunk->group == RTR_GROUP_BLOCKS;
-    if (!block && before && before->column == chunk->column && before->group == chunk->group &&
+    bool shared = rtr_trace_is_shared(trace, chunk);
+    if (rtr_chunk_is_in_sheet(chunk) && (shared || info->kind != RTR_COLUMN_MEMORY))
+        return false;
+    if (!shared && before && before->column == chunk->column && before->group == chunk->group &&
         before->last >= chunk->first)
         return false;
     if (info->clock)
         return info->stream == chunk->column && !chunk->group && chunk->last - chunk->first < RTR_MAX_CHUNK_TICKS;
-    return (block || chunk->group < (info->kind == RTR_COLUMN_MEMORY ? rtr_column_group_count(info) : 1)) &&
+    return (shared || chunk->group < (info->kind == RTR_COLUMN_MEMORY ? rtr_column_group_count(info) : 1)) &&
            chunk->first >= rtr_trace_first_frame(trace) && chunk->last <= rtr_trace_last_frame(trace) &&
            chunk->first / RTR_SPAN_FRAMES == chunk->last / RTR_SPAN_FRAMES;
 }
@@ -29,7 +31,7 @@ bool rtr_trace_add_chunks(rtr_trace *trace, rtr_chunk_list *chunks, rtr_error *e
 {
     rtr_trace_forget_memories(trace);
     trace->signal_chunk = NULL;
-    trace->blocks.count = 0;
+    rtr_trace_forget_shared(trace);
     if (!RTR_ARRAY_RESERVE(trace->chunks, trace->chunks.count + chunks->count + 1)) {
         rtr_chunk_list_free(chunks);
         return rtr_fail_memory(error);
@@ -84,7 +86,8 @@ void rtr_trace_close(rtr_trace *trace)
     rtr_buffer_free(&trace->signal_contents);
     rtr_series_free(&trace->signal);
     free(trace->extents.items);
-    free(trace->blocks.items);
+    rtr_trace_forget_shared(trace);
+    rtr_buffer_free(&trace->pool_contents);
     free(trace->name);
     free(trace);
 }
@@ -284,7 +287,7 @@ bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr
     const rtr_column_info *info = &trace->header.columns.items[chunk->column];
     char addresses[48] = "";
     char place[48] = "";
-    if (info->kind == RTR_COLUMN_MEMORY) {
+    if (info->kind == RTR_COLUMN_MEMORY && !rtr_trace_is_shared(trace, chunk)) {
         uint32_t offset = chunk->group * info->group_size;
         snprintf(addresses, sizeof addresses, " at 0x%04x to 0x%04x", rtr_column_address(info, offset),
                  rtr_column_address(info, offset + rtr_column_group_bytes(info, chunk->group) - 1));
@@ -298,7 +301,7 @@ bool rtr_trace_fail_in_chunk(const rtr_trace *trace, const rtr_chunk *chunk, rtr
 bool rtr_trace_stored_bytes(rtr_trace *trace, const rtr_chunk *chunk, const uint8_t **stored, rtr_error *error)
 {
     *stored = chunk->held;
-    if (chunk->held)
+    if (chunk->held || rtr_chunk_is_in_sheet(chunk))
         return true;
     uint8_t *room = rtr_buffer_room(&trace->stored, chunk->stored_size);
     *stored = room;

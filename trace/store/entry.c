@@ -69,6 +69,8 @@ void rtr_entry_add_chunks(rtr_transaction *transaction, uint64_t id, uint64_t pa
     rtr_chunk_table_encode(chunks->items, chunks->count, &row);
     for (size_t i = 0; i < chunks->count; i++) {
         rtr_chunk *chunk = &chunks->items[i];
+        if (rtr_chunk_is_in_sheet(chunk))
+            continue;
         XXH128_canonical_t key;
         XXH128_canonicalFromHash(&key, XXH3_128bits(chunk->held, chunk->stored_size));
         memcpy(chunk->key, key.digest, sizeof chunk->key);
@@ -90,11 +92,13 @@ static bool decode_index_row(MDB_val row, rtr_chunk_list *chunks, rtr_error *err
     size_t begin = chunks->count;
     if (!rtr_chunk_table_decode(&reader, chunks, error))
         return false;
-    if (reader.left != (chunks->count - begin) * RTR_CHUNK_KEY_SIZE)
-        return rtr_fail(error, RTR_ERROR_DAMAGED, "the chunk table lacks keys");
-    for (size_t i = begin; i < chunks->count; i++)
-        memcpy(chunks->items[i].key, reader.next + (i - begin) * RTR_CHUNK_KEY_SIZE, RTR_CHUNK_KEY_SIZE);
-    return true;
+    for (size_t i = begin; i < chunks->count; i++) {
+        const uint8_t *key =
+            rtr_chunk_is_in_sheet(&chunks->items[i]) ? NULL : rtr_read_bytes(&reader, RTR_CHUNK_KEY_SIZE);
+        if (key)
+            memcpy(chunks->items[i].key, key, RTR_CHUNK_KEY_SIZE);
+    }
+    return (!reader.failed && !reader.left) || rtr_fail(error, RTR_ERROR_DAMAGED, "the chunk table lacks keys");
 }
 
 bool rtr_entry_list_chunks(rtr_transaction *transaction, uint64_t id, rtr_chunk_list *chunks, rtr_error *error)
@@ -140,7 +144,8 @@ bool rtr_entry_make_room(rtr_transaction *transaction, const char *name, bool re
               rtr_entry_list_chunks(transaction, old, &chunks, error);
     if (ok) {
         for (size_t i = 0; i < chunks.count; i++)
-            count_use(transaction, &chunks.items[i], false);
+            if (!rtr_chunk_is_in_sheet(&chunks.items[i]))
+                count_use(transaction, &chunks.items[i], false);
         rtr_rows_delete_before(transaction, RTR_TABLE_INDEX, old, UINT64_MAX);
         rtr_rows_delete_before(transaction, RTR_TABLE_JOURNAL, old, UINT64_MAX);
         rtr_table_delete(transaction, RTR_TABLE_ENTRIES, rtr_text_key(name));

@@ -106,6 +106,8 @@ static bool put(rtr_transaction *transaction, void *user, rtr_error *error)
 
 static bool hold_chunk(rtr_trace *trace, const rtr_chunk *chunk, rtr_chunk_list *held, rtr_error *error)
 {
+    if (rtr_chunk_is_in_sheet(chunk))
+        return RTR_ARRAY_PUSH(*held, *chunk) || rtr_fail_memory(error);
     const uint8_t *stored;
     if (!rtr_trace_stored_bytes(trace, chunk, &stored, error) || !rtr_chunk_check(chunk, stored, error))
         return rtr_trace_fail_in_chunk(trace, chunk, error);

@@ -16,6 +16,7 @@ typedef enum rtr_record_kind {
     RTR_RECORD_BLOCK,  /* part of a large event */
     RTR_RECORD_CHUNK,  /* a stream's chunk, from tick `first` to `last` */
     RTR_RECORD_LOG,    /* a frame's lines of a log; the body is as a chunk of that one frame */
+    RTR_RECORD_STATE,  /* a savestate of size `first`: a plan of size `last`, and then the bytes that it leaves */
 } rtr_record_kind;
 
 typedef struct rtr_record {

@@ -1,11 +1,11 @@
 #include "trace/write/packer.h"
 
 #include "trace/codec/events.h"
-#include "trace/codec/memory.h"
 #include "trace/codec/signals.h"
 #include "trace/read/source.h"
 #include "trace/write/journal.h"
-#include "trace/write/scan.h"
+#include "trace/write/memory_packer.h"
+#include "trace/write/pooler.h"
 
 #include <stdlib.h>
 #include <zstd.h>
@@ -13,37 +13,30 @@
 enum {
     /* A span's weight is its changed bytes and event bytes. This bounds the memory of writers and readers. */
     SPAN_WEIGHT_LIMIT = 4 << 20,
-    /* The more there is to compress, the lower the level, so that packing keeps up with a busy machine. */
+    /* Up to these amounts get the top level, and a few times more the middle one. */
     LIGHT_SPAN = 640 << 10,
     LIGHT_BLOCKS = 128 << 10,
     LIGHT_STREAM_CHUNK = 16 << 10,
     MEDIUM_FACTOR = 3,
     /* A log weighs this many times less than its text, which bounds what a reader has to expand. */
     LOG_TEXT_PER_WEIGHT = 32,
-    LEVEL_QUICK = 1,
-    LEVEL_HEAVY = 3,
-    LEVEL_MEDIUM = 9,
-    LEVEL_LIGHT = 19,
+    /* Most of what a savestate's plan leaves is in pools already, but until the span ends it is in the journal. */
+    STATE_BYTES_PER_WEIGHT = 8,
 };
 
-typedef struct memory_group {
-    RTR_ARRAY(rtr_byte_change) changes;
-    bool changed; /* also by the span's first frame, whose changes go straight into the start */
-} memory_group;
-
 typedef struct column_state {
-    uint8_t *start; /* memory at the span's first frame */
-    memory_group *groups;
+    rtr_memory_packer *memory;
     int64_t value; /* a signal's latest */
     rtr_series series;
     rtr_event_chunk events;
     rtr_log *log;
+    rtr_pooler *pooler; /* of savestates */
 } column_state;
 
 struct rtr_span_packer {
     rtr_packer_desc desc;
     column_state *columns;
-    rtr_compressor *compressor;
+    rtr_sealer sealer;
     rtr_buffer contents;
     uint64_t span_first;
     uint64_t frame;
@@ -65,15 +58,13 @@ bool rtr_span_packer_open(const rtr_packer_desc *desc, rtr_span_packer **packer,
     made->desc = *desc;
     made->span_first = desc->header->first_frame;
     made->columns = calloc(desc->header->columns.count + 1, sizeof *made->columns);
-    made->compressor = ZSTD_createCCtx();
-    bool ok = made->columns && made->compressor;
+    made->sealer = (rtr_sealer){desc->header, desc->chunks, desc->effort, ZSTD_createCCtx()};
+    bool ok = made->columns && made->sealer.compressor;
     for (rtr_column i = 0; ok && i < desc->header->columns.count; i++) {
-        const rtr_column_info *info = column_info(made, i);
-        if (info->kind != RTR_COLUMN_MEMORY)
+        if (column_info(made, i)->kind != RTR_COLUMN_MEMORY)
             continue;
-        made->columns[i].start = calloc(info->size + 1, 1);
-        made->columns[i].groups = calloc(rtr_column_group_count(info) + 1, sizeof(memory_group));
-        ok = made->columns[i].start && made->columns[i].groups;
+        made->columns[i].memory = rtr_memory_packer_create(&made->sealer, i);
+        ok = made->columns[i].memory != NULL;
     }
     if (!ok) {
         rtr_span_packer_close(made);
@@ -89,16 +80,14 @@ void rtr_span_packer_close(rtr_span_packer *packer)
         return;
     for (rtr_column i = 0; packer->columns && i < packer->desc.header->columns.count; i++) {
         column_state *state = &packer->columns[i];
-        for (uint32_t group = 0; state->groups && group < rtr_column_group_count(column_info(packer, i)); group++)
-            free(state->groups[group].changes.items);
-        free(state->groups);
-        free(state->start);
+        rtr_memory_packer_free(state->memory);
+        rtr_pooler_free(state->pooler);
         rtr_series_free(&state->series);
         rtr_event_chunk_free(&state->events);
         rtr_log_free(state->log);
     }
     free(packer->columns);
-    ZSTD_freeCCtx(packer->compressor);
+    ZSTD_freeCCtx(packer->sealer.compressor);
     rtr_buffer_free(&packer->contents);
     free(packer);
 }
@@ -110,60 +99,27 @@ bool rtr_span_packer_resume(rtr_span_packer *packer, rtr_trace *trace, uint64_t 
     for (rtr_column i = 0; ok && end_frame > rtr_trace_first_frame(trace) && i < rtr_trace_column_count(trace); i++) {
         const rtr_column_info *info = column_info(packer, i);
         if (info->kind == RTR_COLUMN_MEMORY)
-            ok = rtr_trace_read_column(trace, i, end_frame - 1, 0, packer->columns[i].start, info->size, error);
+            ok = rtr_trace_read_column(trace, i, end_frame - 1, 0, rtr_memory_packer_bytes(packer->columns[i].memory),
+                                       info->size, error);
         else if (info->kind == RTR_COLUMN_SIGNAL && !info->clock)
             ok = rtr_trace_read_signal(trace, end_frame - 1, i, &packer->columns[i].value, error);
     }
     return ok;
 }
 
-static int choose_level(const rtr_span_packer *packer, size_t amount, size_t light)
+static int choose_level(size_t amount, size_t light)
 {
-    if (packer->desc.effort == RTR_EFFORT_QUICK)
-        return LEVEL_QUICK;
-    return amount <= light ? LEVEL_LIGHT : amount <= light * MEDIUM_FACTOR ? LEVEL_MEDIUM : LEVEL_HEAVY;
-}
-
-static bool add_chunk(rtr_span_packer *packer, rtr_chunk chunk, const void *contents, size_t size, int level,
-                      rtr_error *error)
-{
-    rtr_chunk_list *chunks = packer->desc.chunks;
-    if (!RTR_ARRAY_RESERVE(*chunks, chunks->count + 1))
-        return rtr_fail_memory(error);
-    if (!rtr_chunk_seal(&chunk, contents, size, packer->compressor, level, error))
-        return rtr_fail_in(error, "column '%s'", column_info(packer, chunk.column)->name);
-    chunks->items[chunks->count++] = chunk;
-    return true;
+    if (amount <= light)
+        return RTR_LEVEL_LIGHT;
+    return amount <= light * MEDIUM_FACTOR ? RTR_LEVEL_MEDIUM : RTR_LEVEL_HEAVY;
 }
 
 static bool add_encoded(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *error)
 {
-    rtr_buffer *contents = &packer->contents;
-    bool ok = rtr_buffer_check(contents, error) && add_chunk(packer, chunk, contents->data, contents->size,
-                                                             choose_level(packer, packer->weight, LIGHT_SPAN), error);
-    contents->size = 0;
+    int level = choose_level(packer->weight, LIGHT_SPAN);
+    bool ok = rtr_sealer_add(&packer->sealer, &chunk, &packer->contents, NULL, level, error);
+    packer->contents.size = 0;
     return ok;
-}
-
-static bool pack_memory(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *error)
-{
-    const rtr_column_info *info = column_info(packer, chunk.column);
-    column_state *state = &packer->columns[chunk.column];
-    for (; chunk.group < rtr_column_group_count(info); chunk.group++) {
-        memory_group *group = &state->groups[chunk.group];
-        if (!group->changed)
-            continue;
-        uint8_t *start = state->start + chunk.group * info->group_size;
-        rtr_memory_encode(start, rtr_column_group_bytes(info, chunk.group), group->changes.items, group->changes.count,
-                          &packer->contents);
-        for (size_t i = 0; i < group->changes.count; i++)
-            start[rtr_byte_change_offset(group->changes.items[i])] = (uint8_t)group->changes.items[i];
-        free(group->changes.items);
-        *group = (memory_group){0};
-        if (!add_encoded(packer, chunk, error))
-            return false;
-    }
-    return true;
 }
 
 static bool pack_log(rtr_span_packer *packer, rtr_chunk chunk, rtr_log *log, rtr_error *error)
@@ -178,8 +134,9 @@ static bool pack_log(rtr_span_packer *packer, rtr_chunk chunk, rtr_log *log, rtr
 static bool pack_column(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *error)
 {
     column_state *state = &packer->columns[chunk.column];
-    if (state->groups)
-        return pack_memory(packer, chunk, error);
+    if (state->memory)
+        return rtr_memory_packer_pack(state->memory, chunk.first, chunk.last, choose_level(packer->weight, LIGHT_SPAN),
+                                      error);
     if (state->log)
         return pack_log(packer, chunk, state->log, error);
     if (state->series.count)
@@ -225,27 +182,10 @@ static bool begin_frame(rtr_span_packer *packer, uint64_t frame, rtr_error *erro
 
 static bool take_memory(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
 {
-    const rtr_column_info *info = column_info(packer, record->column);
-    column_state *state = &packer->columns[record->column];
-    unsigned group_bits = (unsigned)__builtin_ctz(info->group_size);
     uint32_t frame = (uint32_t)(packer->frame - packer->span_first);
-    rtr_scan_reader scan = {.rows = rtr_reader_of(record->body, record->size)};
-    uint64_t offset;
-    uint8_t value;
-    size_t count = 0;
-    for (; rtr_scan_next(&scan, &offset, &value); count++) {
-        if (offset >= info->size)
-            return malformed(error);
-        memory_group *group = &state->groups[offset >> group_bits];
-        group->changed = true;
-        if (!frame)
-            state->start[offset] = value;
-        else if (!RTR_ARRAY_PUSH(group->changes,
-                                 rtr_byte_change_of((uint32_t)offset & (info->group_size - 1), frame, value)))
-            return rtr_fail_memory(error);
-    }
-    packer->weight += count;
-    return true;
+    rtr_reader scan = rtr_reader_of(record->body, record->size);
+    return rtr_memory_packer_take(packer->columns[record->column].memory, frame, scan, &packer->weight) ||
+           malformed(error);
 }
 
 static bool take_signal(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
@@ -266,6 +206,29 @@ static bool take_event(rtr_span_packer *packer, const rtr_record *record, rtr_er
                : rtr_fail_memory(error);
 }
 
+static bool take_state(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
+{
+    column_state *state = &packer->columns[record->column];
+    if (record->last > record->size)
+        return malformed(error);
+    if (!state->pooler)
+        state->pooler = rtr_pooler_create(&packer->sealer, RTR_POOLED_STATES);
+    if (!state->pooler)
+        return rtr_fail_memory(error);
+    rtr_buffer *bodies = &state->events.bytes;
+    size_t begin = bodies->size;
+    size_t rest = record->size - (size_t)record->last;
+    rtr_chunk place = {.column = record->column, .first = packer->frame, .last = packer->frame};
+    int level = packer->block_bytes <= LIGHT_SPAN ? RTR_LEVEL_LIGHT : RTR_LEVEL_BULK;
+    rtr_buffer_put(bodies, record->body, (size_t)record->last);
+    if (!rtr_pooler_add(state->pooler, record->body + record->last, rest, &place, level, bodies, error))
+        return false;
+    rtr_event event = {packer->frame, (uint32_t)record->first, .plan_size = (uint32_t)(bodies->size - begin)};
+    packer->weight += event.plan_size;
+    packer->block_bytes += rest / STATE_BYTES_PER_WEIGHT;
+    return RTR_ARRAY_PUSH(state->events.events, event) ? rtr_buffer_check(bodies, error) : rtr_fail_memory(error);
+}
+
 static bool take_log(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
 {
     rtr_log **log = &packer->columns[record->column].log;
@@ -283,14 +246,15 @@ static bool take_chunk(rtr_span_packer *packer, const rtr_record *record, rtr_er
 {
     rtr_chunk chunk = {.column = record->column, .first = record->first, .last = record->last};
     /* A bus fills a chunk in milliseconds, and the top level takes several times as long to save 3% of it. */
-    int level = RTR_MIN(choose_level(packer, record->size, LIGHT_STREAM_CHUNK), LEVEL_MEDIUM);
+    int level = RTR_MIN(choose_level(record->size, LIGHT_STREAM_CHUNK), RTR_LEVEL_MEDIUM);
     packer->block_bytes += record->size;
     if (record->kind == RTR_RECORD_BLOCK) {
         chunk.group = RTR_GROUP_BLOCKS;
         chunk.first = chunk.last = packer->frame;
-        level = choose_level(packer, packer->block_bytes, LIGHT_BLOCKS);
+        level = choose_level(packer->block_bytes, LIGHT_BLOCKS);
     }
-    return add_chunk(packer, chunk, record->body, record->size, level, error);
+    const rtr_buffer contents = {.data = (uint8_t *)record->body, .size = record->size};
+    return rtr_sealer_add(&packer->sealer, &chunk, &contents, NULL, level, error);
 }
 
 static bool take_record(rtr_span_packer *packer, const rtr_record *record, rtr_error *error)
@@ -308,6 +272,8 @@ static bool take_record(rtr_span_packer *packer, const rtr_record *record, rtr_e
         return take_signal(packer, record, error);
     if (record->kind == RTR_RECORD_EVENT && kind == RTR_COLUMN_EVENT)
         return take_event(packer, record, error);
+    if (record->kind == RTR_RECORD_STATE && kind == RTR_COLUMN_EVENT)
+        return take_state(packer, record, error);
     if (record->kind == RTR_RECORD_LOG && kind == RTR_COLUMN_EVENT)
         return take_log(packer, record, error);
     if (record->kind == RTR_RECORD_BLOCK || record->kind == RTR_RECORD_CHUNK)

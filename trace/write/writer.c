@@ -2,11 +2,13 @@
 #include "trace/base/hash.h"
 #include "trace/codec/events.h"
 #include "trace/codec/signals.h"
+#include "trace/codec/state.h"
 #include "trace/write/hash_set.h"
 #include "trace/write/journal.h"
 #include "trace/write/outside_bus.h"
 #include "trace/write/scan.h"
 #include "trace/write/sink.h"
+#include "trace/write/state_split.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,6 +48,7 @@ struct rtr_writer {
     uint64_t frame;
     bool hashes_each_frame;
     rtr_buffer events; /* of the frame in progress */
+    rtr_buffer states; /* the same, whole, as they must wait for its memory to be known */
     rtr_buffer chunks; /* kept apart, because they are wanted even if that frame never ends */
     rtr_buffer journal;
     rtr_buffer scratch;
@@ -89,6 +92,7 @@ void rtr_writer_abandon(rtr_writer *writer)
     rtr_bus_free(writer->bus);
     rtr_header_free(&writer->header);
     rtr_buffer_free(&writer->events);
+    rtr_buffer_free(&writer->states);
     rtr_buffer_free(&writer->chunks);
     rtr_buffer_free(&writer->journal);
     rtr_buffer_free(&writer->scratch);
@@ -328,6 +332,34 @@ static void split_into_blocks(rtr_writer *writer, rtr_column column, const uint8
     }
 }
 
+static void journal_event(rtr_writer *writer, rtr_record event)
+{
+    if (event.size > RTR_SMALL_EVENT) {
+        split_into_blocks(writer, event.column, event.body, event.size);
+        event.body = writer->scratch.data;
+        event.size = writer->scratch.size;
+    }
+    rtr_journal_put(&writer->events, &event);
+}
+
+static void journal_states(rtr_writer *writer)
+{
+    rtr_reader states = rtr_reader_of(writer->states.data, writer->states.size);
+    for (rtr_record event; rtr_journal_next(&states, &event);) {
+        if (event.size <= RTR_SMALL_EVENT || !rtr_column_holds_states(&writer->header.columns.items[event.column])) {
+            journal_event(writer, event);
+            continue;
+        }
+        rtr_buffer *split = &writer->scratch;
+        split->size = 0;
+        size_t plan_size = rtr_state_split(writer, event.body, event.size, split);
+        rtr_journal_put(&writer->events,
+                        &(rtr_record){RTR_RECORD_STATE, event.column, event.size, plan_size, split->data, split->size});
+    }
+    writer->events.failed |= writer->states.failed;
+    rtr_buffer_free(&writer->states);
+}
+
 void rtr_writer_drop_events(rtr_writer *writer)
 {
     writer->events.size = 0;
@@ -372,12 +404,10 @@ void rtr_writer_emit(rtr_writer *writer, rtr_column events, const void *bytes, s
         return;
     }
     rtr_record event = {.kind = RTR_RECORD_EVENT, .column = events, .first = size, .body = bytes, .size = size};
-    if (size > RTR_SMALL_EVENT) {
-        split_into_blocks(writer, events, bytes, size);
-        event.body = writer->scratch.data;
-        event.size = writer->scratch.size;
-    }
-    rtr_journal_put(&writer->events, &event);
+    if (writer->sink && rtr_name_is_of_states(writer->header.columns.items[events].name))
+        rtr_journal_put(&writer->states, &event);
+    else
+        journal_event(writer, event);
 }
 
 void rtr_writer_put_chunk(rtr_writer *writer, rtr_column stream, uint64_t first_tick, uint64_t last_tick,
@@ -421,14 +451,15 @@ void rtr_writer_put_rows(rtr_writer *writer, rtr_column stream, uint64_t first_t
 
 static void scan_memory(rtr_writer *writer, column_state *state, size_t size)
 {
+    rtr_scanned column = {state->memory, state->shadow, size > RTR_LARGE_MEMORY};
     size_t pages = (size + RTR_DIRTY_PAGE - 1) / RTR_DIRTY_PAGE;
     if (!state->dirty || !writer->header.frame_count) {
-        writer->scan(state->memory, state->shadow, 0, size, &writer->scratch);
+        writer->scan(column, 0, size, &writer->scratch);
     } else {
         for (size_t page = 0; page < pages; page++)
             if (state->dirty[page])
-                writer->scan(state->memory, state->shadow, page * RTR_DIRTY_PAGE,
-                             RTR_MIN(size, (page + 1) * RTR_DIRTY_PAGE), &writer->scratch);
+                writer->scan(column, page * RTR_DIRTY_PAGE, RTR_MIN(size, (page + 1) * RTR_DIRTY_PAGE),
+                             &writer->scratch);
     }
     if (state->dirty)
         memset(state->dirty, 0, pages);
@@ -533,6 +564,7 @@ bool rtr_writer_end_frame(rtr_writer *writer, rtr_error *error)
     rtr_journal_put(&writer->journal, &(rtr_record){.kind = RTR_RECORD_FRAME, .first = writer->frame});
     for (rtr_column column = 0; column < writer->columns.count; column++)
         journal_column(writer, column);
+    journal_states(writer);
     move_to_journal(writer, &writer->events);
     if (!writer->header.frame_count)
         writer->header.first_frame = writer->frame;
