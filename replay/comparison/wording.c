@@ -131,8 +131,9 @@ void rtr_put_allowances(rtr_buffer *text, const rtr_diff_findings *found)
     if (bus->trace)
         rtr_buffer_printf(text, "the bus was compared from cycle %" PRIu64 "\n", bus->first_cycle);
     if (asked->written_only)
-        rtr_buffer_printf(text, "left out: %zu bytes that differed while neither side had written them\n",
-                          diff->unwritten_bytes);
+        rtr_buffer_printf(text, "left out: %zu byte%s that differed while neither side had written %s\n",
+                          diff->unwritten_bytes, diff->unwritten_bytes == 1 ? "" : "s",
+                          diff->unwritten_bytes == 1 ? "it" : "them");
     if (!diff->pictures.is_compared)
         return;
     rtr_buffer_printf(text, "whatever the palettes, %" PRIu64 " of %" PRIu64 " pictures differ",

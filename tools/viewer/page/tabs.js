@@ -8,6 +8,7 @@ import { onPaint, session, update } from './session.js';
  * @property {string} title
  * @property {(Node | string)[]} parts What is in it, from the top.
  * @property {() => boolean} [applies] Whether the open traces have anything for it. Without this, they always do.
+ * @property {() => boolean} [isIdle] Whether it would only be waiting for the user. It is then not the first shown.
  * @property {boolean} [isOfOneSide] It shows only `chosenSide()`, and so comes with a switch between two traces.
  * @property {() => string[]} [values] Those that it needs in `framesAt`.
  * @property {() => void} paint Called after every change while it is in front, with at least one trace open.
@@ -28,8 +29,11 @@ function makeEntry(panel) {
 
 const offered = () => entries.filter(({ panel }) => session.sides.length > 0 && (panel.applies?.() ?? true));
 
-/** The chosen panel, or else the first that applies. */
-export const frontPanel = () => (offered().find(({ panel }) => panel.id === session.tab) ?? offered()[0])?.panel;
+/** The chosen panel, or else the first with something to show. */
+export function frontPanel() {
+    const panels = offered().map(({ panel }) => panel);
+    return panels.find(({ id }) => id === session.tab) ?? panels.find((panel) => !panel.isIdle?.());
+}
 
 /** @param {number} place Counts from 0, among the tabs that are shown. */
 export const chooseTab = (place) => update({ tab: offered()[place]?.panel.id ?? session.tab });

@@ -7,10 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A test is shared with other machines, so a file under the current folder is named from there. */
+static void shorten_paths(rtr_words *paths)
+{
+    char *here = rtr_path_real(".");
+    for (size_t i = 0; here && i < paths->count; i++)
+        if (rtr_path_is_within(paths->items[i], here))
+            paths->items[i] += strlen(here) + strlen(rtr_path_joint(here));
+    free(here);
+}
+
 bool view_make_assertion(view_task *task)
 {
     view_request *request = &task->request;
     const char *stored = view_stored_name(task->names[0]);
+    shorten_paths(&task->files);
     test_moment moment = {.trace = task->traces[0],
                           .trace_name = stored ? stored : task->names[0],
                           .set_files = task->files,

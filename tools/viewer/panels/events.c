@@ -20,7 +20,7 @@ typedef struct source {
 
 typedef struct lister {
     RTR_ARRAY(source) sources;
-    const char *filter;
+    rtr_words filter;
     rtr_progress progress;
     rtr_buffer text;
     rtr_error *error;
@@ -32,9 +32,20 @@ typedef struct lister {
     uint64_t end_place;
 } lister;
 
+/* It has each word, in any case, and none of those that begin with a minus. */
+static bool passes(const rtr_words *filter, const char *line)
+{
+    for (char *const *word = filter->items; word != RTR_ARRAY_END(*filter); word++) {
+        bool is_unwanted = **word == '-' && (*word)[1];
+        if ((strcasestr(line, *word + is_unwanted) != NULL) == is_unwanted)
+            return false;
+    }
+    return true;
+}
+
 static void add_row(lister *list, const source *from, const char *line)
 {
-    if (list->filter && !strcasestr(line, list->filter))
+    if (!passes(&list->filter, line))
         return;
     uint64_t place = list->place++;
     if (place < list->first_place || place >= list->end_place)
@@ -184,21 +195,24 @@ bool view_list_events(view_task *task)
     if (!view_need_frame_of(request, "frame", trace, &frame) ||
         !view_take_number(request, "place", 0, RTR_MAX_TIME, &place))
         return false;
-    lister list = {.filter = view_argument(request, "filter"),
-                   .progress = task->replays[0].progress,
-                   .error = &request->error,
-                   .rows = json_array()};
+    lister list = {.progress = task->replays[0].progress, .error = &request->error, .rows = json_array()};
     json_t *earlier = json_array();
     json_t *later = json_array();
     bool ok = true;
-    for (const rtr_option *given = request->arguments.items; ok && given != RTR_ARRAY_END(request->arguments); given++)
-        ok = strcmp(given->key, "column") != 0 || add_source(&list, trace, given->value);
+    for (const rtr_option *given = request->arguments.items; ok && given != RTR_ARRAY_END(request->arguments);
+         given++) {
+        if (strcmp(given->key, "column") == 0)
+            ok = add_source(&list, trace, given->value);
+        else if (strcmp(given->key, "word") == 0)
+            ok = rtr_words_add(&list.filter, strdup(given->value), list.error);
+    }
     ok = ok && list_earlier(&list, frame, place, earlier) && list_later(&list, frame, place, later);
     if (ok)
         request->json = answer_json(earlier, later);
     for (size_t i = 0; i < list.sources.count; i++)
         rtr_cursor_close(list.sources.items[i].cursor);
     free(list.sources.items);
+    rtr_words_free(&list.filter);
     rtr_buffer_free(&list.text);
     json_decref(list.rows);
     json_decref(earlier);
@@ -210,7 +224,7 @@ bool view_list_events(view_task *task)
 bool view_get_events(view_request *request)
 {
     view_entry *entry;
-    if (view_argument(request, "filter"))
+    if (view_argument(request, "word"))
         return view_run_task(request, VIEW_TASK_EVENTS, NULL);
     if (!view_need_trace(request, "trace", &entry))
         return false;

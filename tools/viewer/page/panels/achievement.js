@@ -99,6 +99,10 @@ addKeys('P, Shift+P', "Rich presence's next and previous change", {
 export const achievementPanel = {
     id: 'set',
     title: 'Set',
+    isIdle() {
+        const { files, offers, problems, unread } = session.sides[0].info.set;
+        return session.achievement === undefined && [files, offers, problems, unread].every((list) => !list.length);
+    },
     parts: [
         make('div', { id: 'set-tools' }, choice, logicField),
         offerList,

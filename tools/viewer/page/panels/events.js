@@ -2,7 +2,7 @@
 import { make, whenChanged } from '../dom.js';
 import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
 import { chosenSide, frameOf, goTo, repaint, session, update } from '../session.js';
-import { eventTitle, hasEvents, isBookkeeping, signalEventText } from './meanings.js';
+import { eventTitle, hasEvents, isBookkeeping, rankOf, signalEventText } from './meanings.js';
 import { makeButton, makeCell, makeTools, paintFeed, reveal } from './parts.js';
 
 /**
@@ -67,7 +67,7 @@ const buildChips = whenChanged(() => {
         const chip = makeButton(eventTitle(name), toggle, shownColumns().includes(name) ? 'chip' : 'chip dim');
         return Object.assign(chip, { title: name, ariaPressed: String(chosen.includes(name)) });
     };
-    const names = offered().sort((a, b) => Number(isBookkeeping(a)) - Number(isBookkeeping(b)));
+    const names = offered().sort((a, b) => rankOf(a) - rankOf(b));
     chips.replaceChildren(...names.map(makeChip));
 });
 
@@ -113,7 +113,7 @@ function scroll() {
 function paint() {
     const side = chosenSide();
     const frame = side.nearest(frameOf(side));
-    const query = { trace: side.name, column: shownColumns(), filter: filter.value || undefined };
+    const query = { trace: side.name, column: shownColumns(), word: filter.value.match(/\S+/g) ?? [] };
     const question = JSON.stringify(query);
     // An answer is seen through before the next is asked for, or none would come during play.
     const hasMoved = question !== followed.question || (frame !== followed.frame && feed.isCurrent);
@@ -130,7 +130,7 @@ function paint() {
     scrolledFor = feed.arrivals;
 }
 
-filter.placeholder = 'Filter by text';
+filter.placeholder = 'Filter by words; -word leaves out';
 filter.oninput = repaint;
 
 /** @type {import('../tabs.js').Panel} */

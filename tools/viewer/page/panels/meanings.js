@@ -15,15 +15,18 @@ const MEANINGS = [
     [/^poke$/, 'Pokes: memory that was changed from outside', 'Poke'],
     [/^settings$/, 'Changes of options, cheats and devices', 'Settings'],
     [/^disc$/, 'The disc that is put in, while the lid is open', 'Disc'],
-    [/^screenshot$/, 'Screenshots', 'Screenshot'],
-    [/^keyframe$/, 'Savestates from which a replay can start', 'Keyframe'],
     [/^psp\.calls$/, 'System calls, with their arguments and results', 'Call'],
     [/^psp\.unimplemented$/, 'System calls and features that are not implemented', 'Unimplemented'],
     [/^psp\.switches$/, 'Thread switches', 'Switch'],
-    [/^psp\.threads$/, 'The list of threads, and what each waits for', 'Threads'],
     [/^psp\.host$/, "The host's files that were read, with their hashes", 'File'],
+    [/^psp\.dialogs$/, 'The text of message dialogs', 'Dialog'],
+    [/^screenshot$/, 'Screenshots', 'Screenshot'],
+    [/^keyframe$/, 'Savestates from which a replay can start', 'Keyframe'],
+    [/^psp\.threads$/, 'The list of threads, and what each waits for', 'Threads'],
     [/^psp\.samples$/, 'Samples of the program counter, for profiles', 'Samples'],
     [/^psp\.instructions$/, 'How many instructions have run'],
+    [/^psp\.screen$/, 'The screen: 0 when off, 1 when blank, 2 with a picture'],
+    [/^psp\.ge\./, 'A count of what the graphics engine has been given so far'],
     [/\.running$/, 'A hash of many frames, with which a replay is checked'],
     [/\.check$/, 'A check value of what was stripped away'],
     [/^picture$/, 'A check value of the picture on the screen'],
@@ -46,6 +49,9 @@ const find = (/** @type {string} */ name) => MEANINGS.find(([pattern]) => patter
 
 /** @param {Column} column */
 export const meaningOf = ({ name, kind }) => (kind === 'memory' ? undefined : find(name)?.[1]) ?? '';
+
+/** For the order of a list: a column that we do not know is somebody's own, and comes first. @param {string} name */
+export const rankOf = (name) => MEANINGS.findIndex(([pattern]) => pattern.test(name));
 
 /** @param {string} name */
 export const eventTitle = (name) => find(name)?.[2] ?? name;

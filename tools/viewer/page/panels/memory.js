@@ -1,9 +1,9 @@
 // Memory on this frame, with the bytes that it changed, their notes and their symbols.
-import { get } from '../api.js';
+import { get, requestJob } from '../api.js';
 import { complain, make, setText, whenChanged } from '../dom.js';
 import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
-import { addressText, decimalText } from '../format.js';
-import { addKeys } from '../keys.js';
+import { addressText } from '../format.js';
+import { addKeys, pressKey } from '../keys.js';
 import { chosenSide, frameOf, repaint, session, update, watch } from '../session.js';
 import { HexGrid, ROW_BYTES } from './hex.js';
 import { makeButton, makeEntry, makeTools } from './parts.js';
@@ -13,12 +13,13 @@ import { explain } from './why.js';
 
 const ADDRESS_SPACE = 2 ** 32;
 const WHEEL_PIXELS_A_ROW = 30;
-/** @type {[size: string, bytes: number, read: (view: DataView) => number][]} */
+const MOST_RANGES_SEARCHED = 8;
+/** @type {[size: string, bytes: number, read: (view: DataView) => number | string][]} */
 const READINGS = [
     ['u8', 1, (view) => view.getUint8(0)],
     ['u16', 2, (view) => view.getUint16(0, true)],
     ['u32', 4, (view) => view.getUint32(0, true)],
-    ['f32', 4, (view) => view.getFloat32(0, true)],
+    ['f32', 4, (view) => view.getFloat32(0, true).toPrecision(6)],
 ];
 
 /** @type {Feed<Bytes>[]} The chosen trace's, and the other's. */
@@ -27,7 +28,7 @@ const feeds = [new Feed('memory'), new Feed('memory')];
 const nameFeed = new Feed('names', SETTLE_MILLISECONDS);
 const grid = new HexGrid();
 const areaChoice = make('select', { id: 'memory-area', ariaLabel: 'Area of memory' });
-const entry = makeEntry('Go to an address or name (G)', (text) => goToText(text).catch(complain));
+const entry = makeEntry('Go to an address or name (G)', (text) => goToValue(text).catch(complain));
 const slider = make('input', { type: 'range', step: String(ROW_BYTES), ariaLabel: 'Place in the area', tabIndex: -1 });
 const status = make('span', { id: 'memory-status', className: 'dim' });
 const about = make('p', { id: 'byte-about' });
@@ -39,6 +40,8 @@ let chosen = -1;
 let wheelPixels = 0;
 /** The areas that `top` was chosen among. */
 let layout = '';
+/** The selected value that the view last went to. */
+let followedValue = '';
 
 /** @param {import('../side.js').Side} side */
 export const areasOf = (side) =>
@@ -48,6 +51,8 @@ export const areasOf = (side) =>
     });
 
 const rowOf = (/** @type {number} */ address) => address - (address % ROW_BYTES);
+const areaAt = (/** @type {number} */ address) =>
+    areasOf(chosenSide()).find(({ from, end }) => rowOf(from) <= address && address < end);
 const layoutOf = () => JSON.stringify(areasOf(chosenSide()));
 
 /** @param {number} address */
@@ -58,21 +63,50 @@ function scrollTo(address) {
 }
 
 /** @param {number} address */
-export function showAddress(address) {
+function choose(address) {
     chosen = address;
-    update({ tab: 'memory' });
-    const start = areasOf(chosenSide()).find(({ from, end }) => from <= address && address < end)?.from ?? 0;
+    const start = areaAt(address)?.from ?? 0;
     const isInView = layout === layoutOf() && address >= top && address < top + grid.size;
-    if (!isInView) scrollTo(Math.max(start, address - 4 * ROW_BYTES));
+    scrollTo(isInView ? top : Math.max(start, address - 4 * ROW_BYTES));
+}
+
+/** @param {number} address */
+export function showAddress(address) {
+    followedValue = session.selected;
+    update({ tab: 'memory' });
+    choose(address);
 }
 
 /** @param {string} value */
-async function goToText(value) {
+async function goToValue(value) {
     const side = chosenSide();
-    const { address } = await get('place', { trace: side.name, value, frame: frameOf(side) });
+    const { address } = await get('place', { trace: side.name, value, frame: side.nearest(frameOf(side)) });
     if (address === undefined) throw new Error(`${value} is not in memory.`);
     entry.value = '';
-    showAddress(address);
+    choose(address);
+}
+
+/** Most of a large memory stands still, so the bytes that change can be hard to come upon. */
+async function goToChangedByte() {
+    const side = chosenSide();
+    const frame = frameOf(side);
+    const isInView = chosen >= top && chosen < top + grid.size;
+    const start = isInView ? rowOf(chosen) + ROW_BYTES : top;
+    const later = side.info.columns
+        .flatMap(({ ranges = [] }) => ranges)
+        .filter((each) => each.address + each.size > start);
+    const changed = `${side.nearest(frame - 1)}..${frame}`;
+    // A scenario has many short ranges, and few bytes in all.
+    const ranges = later.length > MOST_RANGES_SEARCHED ? [undefined] : later.sort((a, b) => a.address - b.address);
+    for (const each of ranges) {
+        const range = each && `${Math.max(start, each.address)}-${each.address + each.size - 1}`;
+        const response = await requestJob('search', { trace: side.name, size: 'u8', range, changed }, () => true);
+        /** @type {{ matches: { address: number }[] }} */
+        const { matches } = await /** @type {Response} */ (response).json();
+        const found = matches.find(({ address }) => address >= start);
+        if (found) return showAddress(found.address);
+    }
+    throw new Error(`No later byte changes on frame ${frame}.`);
 }
 
 /** The byte, or the whole of the noted value that it is in. @param {number} address */
@@ -80,6 +114,9 @@ function valueAt(address) {
     const note = chosenSide().noteAt(address);
     return note && note.bytes <= 4 ? `${addressText(note.address)}:${note.size}` : `${addressText(address)}:u8`;
 }
+
+/** While it scrolls, the labels wait for the bytes. */
+const shownTop = () => feeds[0].answer?.address ?? top;
 
 /** @param {number} address */
 const symbolAt = (address) => nameFeed.answer?.names[address - nameFeed.answer.address] ?? '';
@@ -97,16 +134,14 @@ function labelGrid(start) {
     grid.label(start, labelAt, Math.max(...areasOf(side).map(({ end }) => (end - 1).toString(16).length), 4));
 }
 
-let labelledTop = 0;
-const relabel = whenChanged(() => labelGrid(labelledTop));
+const relabel = whenChanged(() => labelGrid(shownTop()));
 
 const buildAreas = whenChanged(() =>
     areaChoice.replaceChildren(...areasOf(chosenSide()).map(({ name, from }) => new Option(name, String(from)))),
 );
 
 const placeSlider = whenChanged(() => {
-    const areas = areasOf(chosenSide());
-    const area = areas.find(({ from, end }) => rowOf(from) <= top && top < end);
+    const area = areaAt(top);
     areaChoice.value = String(area?.from);
     slider.disabled = !area;
     if (area) Object.assign(slider, { min: rowOf(area.from), max: rowOf(Math.max(top, area.end - grid.size + 15)) });
@@ -126,7 +161,7 @@ function paintChosen(shown) {
         const known = bytes.filter((byte) => byte !== null);
         readings[index].hidden = known.length < length;
         if (known.length < length) return;
-        setText(readings[index], `${size} ${decimalText(read(new DataView(Uint8Array.from(known).buffer)))}`);
+        setText(readings[index], `${size} ${read(new DataView(Uint8Array.from(known).buffer))}`);
     });
 }
 
@@ -135,6 +170,9 @@ function paint() {
     const other = session.sides.find((each) => each !== side);
     if (layout !== layoutOf()) [top, chosen, layout] = [rowOf(areasOf(side)[0]?.from ?? 0), -1, layoutOf()];
     if (!grid.size) grid.fit();
+    // A selected value may well be a column, with no address to go to.
+    if (session.selected && session.selected !== followedValue) goToValue(session.selected).catch(() => {});
+    followedValue = session.selected;
     const range = { address: top, size: grid.size };
     const [feed, otherFeed] = feeds;
     const shown = feed.ask({ trace: side.name, frame: frameOf(side), ...range });
@@ -144,9 +182,8 @@ function paint() {
     nameFeed.ask({ trace: side.name, ...range });
     buildAreas(layout);
     placeSlider(layout, top, grid.size);
-    labelledTop = shown?.address ?? top;
-    relabel(labelledTop, grid.size, side.name, side.info.set.version, nameFeed.arrivals);
-    grid.fill(shown, isAligned ? rival : undefined, chosen - labelledTop);
+    relabel(shownTop(), grid.size, side.name, side.info.set.version, nameFeed.arrivals);
+    grid.fill(shown, isAligned ? rival : undefined, chosen - shownTop());
     grid.element.dataset.frame = String(shown?.frame);
     paintChosen(shown);
     setText(status, feed.error);
@@ -158,7 +195,8 @@ const addressUnder = ({ target }) => Number(/** @type {HTMLElement} */ (target).
 grid.element.onclick = (/** @type {MouseEvent} */ event) => {
     if (Number.isNaN(addressUnder(event))) return;
     chosen = addressUnder(event);
-    update({ selected: valueAt(chosen) });
+    followedValue = valueAt(chosen);
+    update({ selected: followedValue });
 };
 grid.element.ondblclick = (/** @type {MouseEvent} */ event) => {
     if (!Number.isNaN(addressUnder(event))) explain(valueAt(addressUnder(event)));
@@ -189,6 +227,7 @@ addKeys('G', 'Go to an address or name in memory', {
         entry.focus();
     },
 });
+addKeys('C', 'The next byte of memory that changes on this frame', { c: goToChangedByte });
 addKeys('Page Up, Page Down', 'A page of memory', {
     pageup: () => scrollTo(top - grid.size),
     pagedown: () => scrollTo(top + grid.size),
@@ -200,7 +239,12 @@ export const memoryPanel = {
     title: 'Memory',
     isOfOneSide: true,
     parts: [
-        makeTools(areaChoice, entry, status),
+        makeTools(
+            areaChoice,
+            entry,
+            makeButton('Next changed', () => pressKey('c')),
+            status,
+        ),
         make('div', { id: 'hex-box', className: 'grows' }, grid.element, slider),
         make('div', { id: 'byte-detail' }, about, makeTools(...readings, why)),
     ],

@@ -87,7 +87,8 @@ function paintRow({ name, element, cells, hex, remark, label }) {
     });
     setText(hex, hexText(readings[0]));
     const failures = cells.map((cell) => cell.title).filter(Boolean);
-    setText(remark, failures.length === cells.length ? failures[0] : label);
+    const reason = failures.length === cells.length ? failures[0].replace(`${session.sides[0].name}: `, '') : '';
+    setText(remark, [label, reason].filter(Boolean).join(' · '));
     element.classList.toggle('selected', name === session.selected);
     element.classList.toggle('differs', !failures.length && readings.length > 1 && readings[0] !== readings[1]);
 }
