@@ -44,6 +44,7 @@ struct rtr_replay {
     rtr_lookahead poke_events;
     rtr_pokes pokes;
     rtr_lookahead screenshots;
+    const char *listed_shots; /* what is left of the property */
     size_t next_marker;
     rtr_desync desync;
     rtr_buffer state;
@@ -219,6 +220,7 @@ static bool follow(rtr_replay *replay, bool recording, uint64_t frame, rtr_error
     replay->fresh = false;
     replay->recording = recording;
     replay->next_marker = 0;
+    replay->listed_shots = recording ? rtr_trace_property(replay->trace, RTR_KEY_SHOTS) : NULL;
     rtr_warnings warnings = replay->has_verified ? (rtr_warnings){0} : replay->warnings;
     replay->has_verified = true;
     const rtr_writer *writer = rtr_session_writer(replay->session);
@@ -402,6 +404,16 @@ static bool repeat_saving(rtr_replay *replay, uint64_t frame, rtr_move *move, rt
     return !move->was_saved || rtr_session_save_state(replay->session, &replay->state, error);
 }
 
+static bool is_listed_shot(rtr_replay *replay, uint64_t frame)
+{
+    for (char *end; replay->listed_shots; replay->listed_shots = *end == ',' ? end + 1 : NULL) {
+        uint64_t listed = strtoull(replay->listed_shots, &end, 10);
+        if (listed >= frame)
+            return listed == frame;
+    }
+    return false;
+}
+
 static bool run_frame(rtr_replay *replay, rtr_error *error)
 {
     uint64_t frame = rtr_session_next_frame(replay->session);
@@ -411,7 +423,7 @@ static bool run_frame(rtr_replay *replay, rtr_error *error)
         (frame && !rtr_lookahead_reach(&replay->screenshots, frame - 1, error)))
         return false;
     const char *marker = copy_markers(replay, frame);
-    if (rtr_lookahead_time(&replay->screenshots) == frame)
+    if (rtr_lookahead_time(&replay->screenshots) == frame || is_listed_shot(replay, frame))
         move.shot = marker ? marker : "";
     if (rtr_lookahead_time(&replay->loads) == frame && !read_load(replay, frame, &move, error))
         return false;

@@ -38,6 +38,27 @@ static bool copy_checks(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, r
     return ok;
 }
 
+/* So that a replay can take them again. */
+static bool note_shots(rtr_trace *trace, uint64_t to, rtr_writer *writer, rtr_error *error)
+{
+    rtr_column column;
+    if (!rtr_trace_find_column(trace, RTR_NAME_SCREENSHOT, &column))
+        return true;
+    rtr_lookahead shots;
+    rtr_buffer frames = {0};
+    bool ok = rtr_lookahead_open(&shots, trace, column, 0, error);
+    for (uint64_t frame; ok && (frame = rtr_lookahead_time(&shots)) <= to;) {
+        rtr_buffer_printf(&frames, "%s%" PRIu64, frames.size ? "," : "", frame);
+        ok = rtr_lookahead_reach(&shots, frame, error);
+    }
+    ok = ok && rtr_buffer_check(&frames, error);
+    if (ok && frames.size)
+        rtr_writer_set_property(writer, RTR_KEY_SHOTS, (const char *)frames.data);
+    rtr_buffer_free(&frames);
+    rtr_cursor_close(shots.cursor);
+    return ok;
+}
+
 static void hide_paths(const rtr_trace *trace, rtr_writer *writer, rtr_warnings warnings)
 {
     const rtr_header *header = rtr_trace_header(trace);
@@ -100,7 +121,7 @@ bool rtr_repro_strip(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_
     rtr_writer *writer;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_SMALL, &writer, error))
         return false;
-    if (!copy_checks(trace, to, kept, writer, error)) {
+    if (!copy_checks(trace, to, kept, writer, error) || !note_shots(trace, to, writer, error)) {
         rtr_writer_abandon(writer);
         return false;
     }

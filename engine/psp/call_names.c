@@ -1,5 +1,5 @@
 /* The names of system calls that this machine lacks, so that a report need not give a bare NID. Their source is the
- * PSPSDK's import stubs (pspdev/pspsdk, the .S files under src). */
+ * PSPSDK's import stubs and headers (pspdev/pspsdk, under src). */
 #include "engine/psp/call_names.h"
 
 #include "engine/psp/library.h"
@@ -365,6 +365,12 @@ static const char *const hashed_names[] = {
     "sceKernelGzipGetInfo", "sceKernelGzipGetName", "sceKernelGzipIsValid", "sceKernelIcacheProbe",
     "sceKernelIcacheReadTag", "sceKernelRegisterLibcRtcFunc", "sceKernelReleaseLibcRtcFunc", "sceKernelSetGPIMask",
     "sceKernelSetGPO", "sceKernelSetGPOMask", "sceUtilsKernelDcacheWBinvRange",
+    /* Declared in the SDK's headers, with no stub. */
+    "sceDrmBBCipherFinal", "sceDrmBBCipherInit", "sceDrmBBCipherUpdate", "sceDrmBBMacFinal", "sceDrmBBMacFinal2",
+    "sceDrmBBMacInit", "sceDrmBBMacUpdate", "sceKernelGetGameInfo", "sceKernelGetModuleIdListForKernel",
+    "sceKernelGetSceUidControlBlock", "sceKernelGetSceUidControlBlockWithType", "sceKernelGetSystemStatus",
+    "sceKernelLoadModuleBufferBootInitBtcnf", "sceKernelLoadModuleMs2", "sceKernelLoadModuleWithApitype2",
+    "sceKernelQueryInitCB", "sceSysconSetHPConnectCallback", "sceSysconSetHRPowerCallback", "sceWlanGPBindRegError",
     /* Custom firmware, which the SDK lacks. The hash is the proof of each name. */
     "kuKernelCall", "kuKernelFindModuleByName", "kuKernelGetUmdFile", "kuKernelLoadModuleWithApitype2",
     "pspUsbDeviceFinishDevice", "pspUsbDeviceSetDevice", "sctrlHENFindDriver", "sctrlHENPatchSyscall",

@@ -11,6 +11,10 @@
  * follows later as "NAME returns RESULT to THREAD". Past PSP_CALLS_PER_FRAME, the calls of a frame are only counted,
  * as "NAME called COUNT more times", with a decimal count. */
 #define PSP_COLUMN_CALLS "psp.calls"
+/* An event for each call that fails, within the same limit: "NAME(ARGUMENT, ...) = ERROR", and " for PATH" if it was
+ * given one. A wait that fails has no arguments, nor has a call that is not implemented, whose name is "LIBRARY:NID".
+ * It only illustrates the calls, so it is not compared. */
+#define PSP_COLUMN_FAILURES "psp.failures"
 /* An event for each call, within the same limit, of something that is not implemented: "LIBRARY:NID", or words. */
 #define PSP_COLUMN_UNIMPLEMENTED "psp.unimplemented"
 /* An event a thread switch, within the same limit: "UID NAME", or "idle". */

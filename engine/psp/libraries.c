@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <sha1.h>
 
+extern const psp_library psp_call_log_library;
 extern const psp_library psp_revision_library, psp_report_library, psp_threads_library, psp_timers_library,
     psp_waits_library, psp_guest_calls_library, psp_callbacks_library, psp_syscalls_library, psp_thread_control_library,
     psp_thread_status_library, psp_partitions_library, psp_clock_library, psp_system_library,
@@ -23,6 +24,7 @@ extern const psp_library psp_revision_library, psp_report_library, psp_threads_l
  * it too, so the busiest kinds come first. */
 // clang-format off
 const psp_library *const psp_libraries[] = {
+    &psp_call_log_library,
     &psp_revision_library, &psp_report_library, &psp_threads_library, &psp_timers_library, &psp_waits_library,
     &psp_guest_calls_library, &psp_callbacks_library, &psp_syscalls_library, &psp_thread_control_library,
     &psp_thread_status_library, &psp_partitions_library, &psp_clock_library, &psp_system_library,

@@ -1,5 +1,7 @@
 #include "engine/psp/report.h"
 
+#include "engine/psp/call_log.h"
+#include "engine/psp/call_names.h"
 #include "engine/psp/kernel/waits.h"
 #include "trace/base/hash.h"
 #include "trace/model/names.h"
@@ -8,24 +10,18 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { LINE_SIZE = 2 * PSP_PATH_SIZE, MAX_WARNINGS = 256, MAX_OUTPUT_PER_FRAME = 16 << 20 };
+enum { LINE_SIZE = 2 * PSP_PATH_SIZE, MAX_WARNINGS = 512, MAX_OUTPUT_PER_FRAME = 16 << 20 };
 
-enum { CALLS, UNIMPLEMENTED, SWITCHES, THREADS, HOST, SCREENSHOT, SAMPLES, STDOUT, STDERR, EVENT_COLUMNS };
-
-typedef struct unlisted_calls {
-    const psp_function *function;
-    uint32_t count;
-} unlisted_calls;
+enum { UNIMPLEMENTED, SWITCHES, THREADS, HOST, SCREENSHOT, SAMPLES, STDOUT, STDERR, EVENT_COLUMNS };
 
 typedef struct report {
     uint64_t threads_hash; /* of what the threads were doing when they were last listed */
 
     rtr_column instructions;
     rtr_column columns[EVENT_COLUMNS];
-    /* These three start afresh with each frame. */
+    /* These two start afresh with each frame. */
     uint32_t counts[EVENT_COLUMNS];
     rtr_buffer gathered[EVENT_COLUMNS];
-    RTR_ARRAY(unlisted_calls) unlisted;
 
     uint64_t warned[MAX_WARNINGS];
     size_t warned_count;
@@ -60,83 +56,6 @@ RTR_PRINTF(3) static void emit_line(psp_machine *psp, unsigned column, const cha
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     rtr_writer_emit(psp->writer, report_of(psp)->columns[column], make_printable(line), strlen(line));
-}
-
-static void count_unlisted(psp_machine *psp, const psp_function *function)
-{
-    report *state = report_of(psp);
-    size_t index = 0;
-    while (index < state->unlisted.count && state->unlisted.items[index].function != function)
-        index++;
-    if (index < state->unlisted.count)
-        state->unlisted.items[index].count++;
-    else if (!RTR_ARRAY_PUSH(state->unlisted, (unlisted_calls){function, 1}))
-        psp_host_failure(psp, NULL);
-}
-
-/* A line of the column of calls, while it is put together. */
-typedef struct call_line {
-    rtr_log_line line;
-    size_t number_count;
-    char pattern[RTR_LOG_MAX_PATTERN];
-} call_line;
-
-static inline void put_words(call_line *call, const char *words)
-{
-    size_t size = strlen(words);
-    memcpy(call->pattern + call->line.pattern_size, words, size);
-    call->line.pattern_size += size;
-}
-
-static inline void put_number(call_line *call, uint64_t number)
-{
-    call->pattern[call->line.pattern_size++] = RTR_LOG_NUMBER;
-    call->line.numbers[call->number_count++] = number;
-}
-
-static void begin_line(call_line *call, const psp_function *function)
-{
-    call->line.pattern = call->pattern;
-    call->line.pattern_size = call->number_count = 0;
-    put_words(call, function->name);
-}
-
-void psp_report_call(psp_machine *psp, const psp_function *function, const uint32_t *arguments, uint32_t result)
-{
-    if (!has_room(psp, CALLS)) {
-        if (psp->writer)
-            count_unlisted(psp, function);
-        return;
-    }
-    call_line call;
-    begin_line(&call, function);
-    put_words(&call, "(");
-    for (unsigned i = 0; i < RTR_MIN(function->argument_count, PSP_MAX_ARGUMENTS); i++) {
-        if (i)
-            put_words(&call, ", ");
-        put_number(&call, arguments[i]);
-    }
-    if (psp->syscall.blocked) {
-        put_words(&call, ") waits");
-    } else {
-        put_words(&call, ") = ");
-        put_number(&call, psp_wide(result, psp->syscall.high_result));
-    }
-    rtr_writer_emit_line(psp->writer, report_of(psp)->columns[CALLS], &call.line);
-}
-
-void psp_report_return(psp_machine *psp, uint32_t nid, uint32_t thread, uint32_t result)
-{
-    const psp_function *function = psp_function_find(psp, nid);
-    if (!function || !has_room(psp, CALLS))
-        return;
-    call_line call;
-    begin_line(&call, function);
-    put_words(&call, " returns ");
-    put_number(&call, result);
-    put_words(&call, " to ");
-    put_number(&call, thread);
-    rtr_writer_emit_line(psp->writer, report_of(psp)->columns[CALLS], &call.line);
 }
 
 void psp_report_switch(psp_machine *psp, const psp_thread *thread)
@@ -215,7 +134,13 @@ uint32_t psp_unimplemented(psp_machine *psp, const char *format, ...)
     va_end(arguments);
     if (has_room(psp, UNIMPLEMENTED))
         emit_line(psp, UNIMPLEMENTED, "%s", what);
-    psp_report_warning(psp, "the program uses %s, which is not implemented", what);
+    if (!is_first_warning(report_of(psp), what))
+        return PSP_ERROR_NOT_LINKED;
+    const char *name = psp_import_name(what);
+    if (name)
+        psp_report_warning(psp, "the program uses %s (%s), which is not implemented", name, what);
+    else
+        psp_report_warning(psp, "the program uses %s, which is not implemented", what);
     return PSP_ERROR_NOT_LINKED;
 }
 
@@ -316,10 +241,7 @@ void psp_report_frame(psp_machine *psp)
 {
     report *state = report_of(psp);
     list_threads(psp, state);
-    for (size_t i = 0; i < state->unlisted.count; i++)
-        emit_line(psp, CALLS, "%s called %u more times", state->unlisted.items[i].function->name,
-                  state->unlisted.items[i].count);
-    state->unlisted.count = 0;
+    psp_call_log_frame(psp);
     for (size_t i = 0; i < EVENT_COLUMNS; i++) {
         rtr_buffer *gathered = &state->gathered[i];
         if (gathered->failed)
@@ -336,13 +258,12 @@ void psp_report_frame(psp_machine *psp)
 static void attach(psp_machine *psp, rtr_writer *writer)
 {
     static const char *const names[EVENT_COLUMNS] = {
-        PSP_COLUMN_CALLS,    PSP_COLUMN_UNIMPLEMENTED, PSP_COLUMN_SWITCHES, PSP_COLUMN_THREADS, PSP_COLUMN_HOST,
-        RTR_NAME_SCREENSHOT, PSP_COLUMN_SAMPLES,       RTR_NAME_STDOUT,     PSP_COLUMN_STDERR,
+        PSP_COLUMN_UNIMPLEMENTED, PSP_COLUMN_SWITCHES, PSP_COLUMN_THREADS, PSP_COLUMN_HOST,
+        RTR_NAME_SCREENSHOT,      PSP_COLUMN_SAMPLES,  RTR_NAME_STDOUT,    PSP_COLUMN_STDERR,
     };
     report *state = report_of(psp);
     for (size_t i = 0; i < EVENT_COLUMNS; i++)
         state->columns[i] = rtr_writer_add_events(writer, names[i]);
-    rtr_writer_flag(writer, state->columns[CALLS], RTR_COLUMN_LOG);
     rtr_writer_flag(writer, state->columns[SCREENSHOT], RTR_COLUMN_ASIDE);
     state->instructions = rtr_writer_add_signal(writer, PSP_COLUMN_INSTRUCTIONS);
     rtr_writer_set(writer, state->instructions, (int64_t)psp->cpu.instructions);
@@ -353,7 +274,6 @@ static void close_report(psp_machine *psp)
     report *state = report_of(psp);
     for (size_t i = 0; i < EVENT_COLUMNS; i++)
         rtr_buffer_free(&state->gathered[i]);
-    free(state->unlisted.items);
 }
 
 const psp_library psp_report_library = {

@@ -5,8 +5,6 @@
 #include "engine/psp/columns.h"
 #include "engine/psp/kernel/threads.h"
 
-void psp_report_call(psp_machine *psp, const psp_function *function, const uint32_t *arguments, uint32_t result);
-void psp_report_return(psp_machine *psp, uint32_t nid, uint32_t thread, uint32_t result);
 /* NULL is going idle. */
 void psp_report_switch(psp_machine *psp, const psp_thread *thread);
 void psp_report_sample(psp_machine *psp, uint32_t pc);

@@ -35,6 +35,34 @@ Test(psp_programs, an_unimplemented_call_is_named)
                          make_json("{s:s, s:i, s:i}", "name", "sceImaginary:12345678", "count", 2, "first_frame", 0)));
 }
 
+Test(psp_programs, diagnose_names_the_failed_calls_before_a_fault)
+{
+    run_result run = retrace_gives(1, "record", psp_guest("faults", "m.elf"), "-o", "run.rtr");
+    assert_contains(run.err, "uses sceHttpInit (sceHttp:AB1ABE07)");
+    const char *report = retrace_gives(0, "diagnose", "run.rtr").out;
+    assert_contains(report, "Last failure   frame 0: sceIoOpen host0:/sounds/caf\xc3\xa9?.wav: no such file or folder");
+    assert_contains(report, "before the fault\n"
+                            "  frame 0: sceKernelDeleteSema: no such semaphore (0x80020199)\n"
+                            "  frame 0: sceHttpInit (sceHttp:AB1ABE07): not implemented here (0x8002013a)\n"
+                            "  frame 0: sceIoOpen nowhere0:/a.txt: no such device (0x80020321)\n");
+    json_t *diagnosis = diagnosis_of("run.rtr");
+    cr_assert_eq(json_array_size(json_object_get(diagnosis, "failed_calls")), 4);
+    cr_assert_eq(json_array_size(json_object_get(diagnosis, "missing_files")), 2);
+    const json_t *lacking = json_array_get(json_object_get(diagnosis, "unimplemented"), 0);
+    cr_assert_str_eq(json_string_value(json_object_get(lacking, "name")), "sceHttpInit");
+}
+
+Test(psp_programs, calls_read_as_text_and_are_checked_in_both_versions)
+{
+    const char *old = source_path("tests/golden/1/square-cut.rtr");
+    const char *program = source_path("tests/golden/1/square.elf");
+    retrace_gives(0, "replay", old, "--content", program, "-o", "new.rtr");
+    retrace_gives(0, "diff", old, "new.rtr", "--only", "psp.calls");
+    const char *calls = retrace_gives(0, "changes", "new.rtr", "psp.calls").out;
+    assert_contains(calls, "46\t\"sceUtilityMsgDialogUpdate(1) waits\"\n");
+    cr_assert_str_eq(calls, retrace_gives(0, "changes", old, "psp.calls").out);
+}
+
 static const char *set_up_files(void)
 {
     assert_ok(rtr_folder_make(scratch_path("game/data"), &test_error));

@@ -1,7 +1,10 @@
 #include "tools/checks/diagnosis.h"
 
+#include "engine/psp/call_names.h"
 #include "engine/psp/columns.h"
 #include "engine/psp/devices/columns.h"
+#include "engine/psp/error_text.h"
+#include "trace/base/file.h"
 #include "trace/base/reader.h"
 #include "trace/model/names.h"
 #include "trace/model/series.h"
@@ -84,6 +87,72 @@ static void count_missing(json_t *tally, char *text, size_t size, uint64_t frame
     count(tally, "name", text, 1, frame);
 }
 
+typedef struct failed_call {
+    const char *name;
+    uint32_t error;
+    const char *path; /* or NULL */
+} failed_call;
+
+/* Cuts up a line of the failures or of the calls. False for one that did not fail. */
+static bool read_failure(char *text, failed_call *call)
+{
+    static const char *const signs[] = {" = ", " returns "};
+    static const char path_sign[] = " for ";
+    char *result = NULL;
+    for (size_t i = 0; !result && i < RTR_COUNT(signs); i++) {
+        char *sign = strstr(text, signs[i]);
+        result = sign ? sign + strlen(signs[i]) : NULL;
+    }
+    if (!result)
+        return false;
+    char *rest;
+    uint64_t value = strtoull(result, &rest, 16);
+    bool has_path = strncmp(rest, path_sign, strlen(path_sign)) == 0;
+    text[strcspn(text, "( ")] = 0;
+    *call = (failed_call){text, (uint32_t)value, has_path ? rest + strlen(path_sign) : NULL};
+    return psp_is_error(call->name, value);
+}
+
+/* Equal failures are one entry, and the entries stay in the order in which they last happened. */
+static void note_failure(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    (void)size;
+    failed_call call;
+    if (!read_failure(text, &call))
+        return;
+    char code[sizeof "0xffffffff"];
+    snprintf(code, sizeof code, "0x%08x", call.error);
+    char *key = rtr_format("%s %s %s", call.name, code, call.path ? call.path : "");
+    if (!key)
+        return;
+    json_int_t times = json_integer_value(json_object_get(json_object_get(tally, key), "count")) + 1;
+    json_object_del(tally, key);
+    json_object_set_new_nocheck(tally, key,
+                                json_pack("{s:o, s:s, s:s, s:o, s:I, s:I}", "name", rtr_json_string(call.name), "error",
+                                          code, "meaning", psp_error_text(call.error), "path",
+                                          rtr_json_string(call.path), "count", times, "frame", (json_int_t)frame));
+    free(key);
+}
+
+static void count_missing_file(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    (void)size;
+    failed_call call;
+    if (read_failure(text, &call) && call.path && psp_error_is_missing_file(call.error))
+        count(tally, "path", call.path, 1, frame);
+}
+
+static void count_missing_on_host(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    static const char sign[] = "missing ";
+    (void)size;
+    char *hash = strrchr(text, ' ');
+    if (strncmp(text, sign, strlen(sign)) != 0 || hash < text + strlen(sign))
+        return;
+    *hash = 0;
+    count(tally, "path", text + strlen(sign), 1, frame);
+}
+
 static void count_samples(json_t *tally, char *bytes, size_t size, uint64_t frame)
 {
     for (rtr_reader samples = rtr_reader_of(bytes, size); samples.left >= sizeof(uint32_t);) {
@@ -129,6 +198,39 @@ static bool add_ranking(const survey *run, const char *column, event_reader *rea
     free(ranking.items);
     json_decref(tally);
     return ok;
+}
+
+/* Where an entry's name is "LIBRARY:NID", that becomes its "import", and the name is the call's own. */
+static void name_imports(const survey *run, const char *list)
+{
+    const json_t *entries = json_object_get(run->findings, list);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        json_t *import = json_object_get(entry, "name");
+        const char *name = json_is_string(import) ? psp_import_name(json_string_value(import)) : NULL;
+        if (!name)
+            continue;
+        json_object_set(entry, "import", import);
+        json_object_set_new(entry, "name", json_string(name));
+    }
+}
+
+/* A trace of format version 1 has no column of failures. Its calls have no paths, but the host's answers do. */
+static bool add_failures(const survey *run, size_t top)
+{
+    bool has_failures = rtr_trace_find_column(run->trace, PSP_COLUMN_FAILURES, &(rtr_column){0});
+    json_t *tally = json_object();
+    json_t *list = json_array();
+    bool ok = read_events(run, has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_CALLS, false, note_failure, tally);
+    size_t left = json_object_size(tally);
+    for (void *each = json_object_iter(tally); each; each = json_object_iter_next(tally, each))
+        if (left-- <= top)
+            json_array_append(list, json_object_iter_value(each));
+    json_object_set_new(run->findings, "failed_calls", list);
+    json_decref(tally);
+    return ok && add_ranking(run, has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_HOST,
+                             has_failures ? count_missing_file : count_missing_on_host, top, "missing_files",
+                             "missing_file_count");
 }
 
 static void note_stop(json_t *findings, char *text, size_t size, uint64_t frame)
@@ -232,11 +334,13 @@ bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findi
         read_events(&run, PSP_COLUMN_THREADS, true, note_threads, run.findings) &&
         add_ranking(&run, PSP_COLUMN_CALLS, count_call, top, "calls", "call_count") &&
         add_ranking(&run, PSP_COLUMN_UNIMPLEMENTED, count_missing, SIZE_MAX, "unimplemented", "unimplemented_count") &&
-        add_ranking(&run, PSP_COLUMN_SAMPLES, count_samples, top, "hot_pcs", "pc_samples");
+        add_ranking(&run, PSP_COLUMN_SAMPLES, count_samples, top, "hot_pcs", "pc_samples") && add_failures(&run, top);
     if (!ok) {
         json_decref(run.findings);
         return false;
     }
+    name_imports(&run, "unimplemented");
+    name_imports(&run, "failed_calls");
     add_sources(&run, "threads");
     add_sources(&run, "hot_pcs");
     *findings = run.findings;

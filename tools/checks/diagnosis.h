@@ -6,7 +6,7 @@
 
 #include <retrace/trace.h>
 
-/* From the first frame up to this one. Lists of calls and addresses keep their `top` most frequent. */
+/* From the first frame up to this one. Lists of calls and addresses keep their `top` most frequent, or latest. */
 bool diagnosis_make(rtr_trace *trace, uint64_t frame, size_t top, json_t **findings, rtr_error *error);
 
 #endif

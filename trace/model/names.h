@@ -44,7 +44,8 @@
 #define RTR_KEY_START_STATE "start.state" /* a hash of the savestate that was loaded before frame 0 */
 #define RTR_KEY_KIND "kind"               /* set when the trace is less than the run it came from */
 #define RTR_KEY_LEFT_OUT "left_out"       /* the addresses that the recording has only check values of */
-#define RTR_KEY_UNFINISHED "unfinished"   /* the last frame, where a crash or damage ended it and not its recorder */
+#define RTR_KEY_SHOTS "shots"           /* in a stripped trace: the frames that had a screenshot, with commas between */
+#define RTR_KEY_UNFINISHED "unfinished" /* the last frame, where a crash or damage ended it and not its recorder */
 
 /* Followed by the name of an RTR_COLUMN_UNRESTORED signal: the frame from which it matches, in a run from the keyframe
  * that the trace begins with. */

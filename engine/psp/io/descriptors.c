@@ -1,6 +1,7 @@
 /* Open files: each operation once, and its synchronous and asynchronous calls. */
 #include "engine/psp/io/descriptors.h"
 
+#include "engine/psp/call_log.h"
 #include "engine/psp/io/host.h"
 #include "engine/psp/kernel/callbacks.h"
 #include "engine/psp/kernel/timers.h"
@@ -265,6 +266,8 @@ static uint32_t perform_async(psp_machine *psp, request call, operation *run)
     if (refusal)
         return refusal;
     call.file->result = (uint64_t)run(psp, &call);
+    if ((int64_t)call.file->result < 0)
+        psp_log_error(psp, (uint32_t)call.file->result);
     call.file->busy = true;
     call.file->has_result = false;
     uint32_t microseconds = RTR_MAX(call.path.device->microseconds, LEAST_ASYNC_MICROSECONDS);

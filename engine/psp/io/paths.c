@@ -1,4 +1,5 @@
 /* From a guest's text to a device and a plain path on it. ".." stops at the root, so no path leaves its device. */
+#include "engine/psp/call_log.h"
 #include "engine/psp/io/files.h"
 
 #include <stdio.h>
@@ -58,10 +59,15 @@ uint32_t psp_path_resolve(psp_machine *psp, const char *text, psp_path *path)
     const paths_state *state = psp_state(psp, &psp_paths_library);
     if (!text)
         return PSP_ERROR_ILLEGAL_ADDRESS;
-    if (strchr(text, ':'))
-        return resolve_absolute(text, path);
-    uint32_t result = resolve_absolute(state->folder, path);
-    return result ? result : psp_path_join(path, text, path);
+    bool is_absolute = strchr(text, ':') != NULL;
+    uint32_t result = resolve_absolute(is_absolute ? text : state->folder, path);
+    if (!result && !is_absolute)
+        result = psp_path_join(path, text, path);
+    if (result)
+        psp_log_path(psp, NULL, text);
+    else
+        psp_log_path(psp, path->device->name, path->text);
+    return result;
 }
 
 uint32_t psp_change_folder(psp_machine *psp, const char *text)

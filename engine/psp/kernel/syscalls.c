@@ -1,11 +1,13 @@
 #include "engine/psp/kernel/syscalls.h"
 
+#include "engine/psp/call_log.h"
 #include "engine/psp/kernel/callbacks.h"
 #include "engine/psp/kernel/guest_calls.h"
 #include "engine/psp/kernel/numbered_calls.h"
 #include "engine/psp/kernel/waits.h"
 #include "engine/psp/loader/loader.h"
-#include "engine/psp/report.h"
+
+#include <stdio.h>
 
 enum {
     THREAD_RETURN_INSTRUCTION = 0x2001 << 6 | 0x0c,
@@ -45,11 +47,21 @@ static uint32_t call_function(psp_machine *psp, const psp_function *function)
         result = psp_check_can_wait(psp);
     if (!result)
         result = run_code(psp, function->code, arguments);
-    psp_report_call(psp, function, arguments, result);
+    psp_log_call(psp, function, arguments, result);
     psp_thread *thread = function->flags & PSP_CALLBACKS ? psp_current_thread(psp) : NULL;
     if (thread && (psp->syscall.blocked || !psp_failed(result)))
         thread->callbacks_due = psp_callbacks_pending(psp, thread);
     return result;
+}
+
+static uint32_t refuse_call(psp_machine *psp, uint32_t nid)
+{
+    enum { LIBRARY_TEXT = 64 };
+    const char *library = psp_import_library(psp, psp->cpu.context.pc);
+    char import[LIBRARY_TEXT + sizeof ":FFFFFFFF"];
+    snprintf(import, sizeof import, "%.*s:%08X", LIBRARY_TEXT, library ? library : "unknown", nid);
+    psp_log_unknown_call(psp, import);
+    return psp_unimplemented(psp, "%s", import);
 }
 
 static void serve_call(psp_machine *psp, uint32_t nid, uint32_t return_address)
@@ -62,8 +74,7 @@ static void serve_call(psp_machine *psp, uint32_t nid, uint32_t return_address)
     if (function) {
         result = call_function(psp, function);
     } else {
-        const char *library = psp_import_library(psp, context->pc);
-        result = psp_unimplemented(psp, "%.64s:%08X", library ? library : "unknown", nid);
+        result = refuse_call(psp, nid);
     }
     if (psp->machine.status != RTR_MACHINE_RUNNING)
         return;

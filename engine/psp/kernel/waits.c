@@ -1,8 +1,8 @@
 #include "engine/psp/kernel/waits.h"
 
+#include "engine/psp/call_log.h"
 #include "engine/psp/kernel/guest_calls.h"
 #include "engine/psp/kernel/timers.h"
-#include "engine/psp/report.h"
 
 enum { BLOCK_CYCLES = 3 * PSP_CYCLES_PER_MICROSECOND };
 
@@ -136,7 +136,7 @@ void psp_wake(psp_machine *psp, psp_wait *wait, uint32_t result)
     psp_context *context = thread ? psp_waiting_context(psp, thread, wait->object.uid) : NULL;
     if (context) {
         context->r[PSP_V0] = result;
-        psp_report_return(psp, wait->nid, wait->thread, result);
+        psp_log_return(psp, wait->nid, wait->thread, result, wait->type != &completion_wait);
     }
     if (context && wait->timeout_address) {
         uint64_t left = wait->deadline > psp->cycles ? (wait->deadline - psp->cycles) / PSP_CYCLES_PER_MICROSECOND : 0;

@@ -16,6 +16,12 @@ static int misbehave(unsigned size, void *argument)
         return ((int (*)(void))nowhere)();
     case 'k':
         return sceRtcGetCurrentTick((uint64_t *)nowhere);
+    case 'm':
+        sceKernelDeleteSema(1);
+        sceHttpInit(0);
+        sceIoOpen("nowhere0:/a.txt", OPEN_READ, 0);
+        sceIoOpen("sounds/caf\xc3\xa9\n.wav", OPEN_READ, 0);
+        return *(int *)nowhere;
     case 's':
         return sceKernelSleepThread();
     default:

@@ -179,6 +179,9 @@ int sceKernelLoadModule(const char *path, int flags, void *options);
 /* library LoadExecForUser */
 void sceKernelExitGame(void);
 
+/* library sceHttp */
+int sceHttpInit(unsigned size);
+
 /* library sceImaginary */
 int sceImaginaryCall(void); /* NID 0x12345678 */
 

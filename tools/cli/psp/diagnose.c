@@ -40,6 +40,42 @@ static void print_event(const char *label, const json_t *event, const char *key)
     putchar('\n');
 }
 
+static void print_import(const json_t *entry)
+{
+    if (!json_is_string(json_object_get(entry, "import")))
+        return;
+    fputs(" (", stdout);
+    print_text(entry, "import", 0);
+    putchar(')');
+}
+
+static void print_failure(const json_t *failure)
+{
+    printf("frame %lld: ", number(failure, "frame"));
+    print_text(failure, "name", 0);
+    print_import(failure);
+    if (json_is_string(json_object_get(failure, "path"))) {
+        putchar(' ');
+        print_text(failure, "path", 0);
+    }
+    printf(": %s (%s)", json_string_value(json_object_get(failure, "meaning")),
+           json_string_value(json_object_get(failure, "error")));
+    if (number(failure, "count") > 1)
+        printf(", the last of %lld times", number(failure, "count"));
+    putchar('\n');
+}
+
+static void print_failures(const json_t *findings, bool has_faulted)
+{
+    const json_t *failures = json_object_get(findings, "failed_calls");
+    printf("\n%s%s\n", has_faulted ? "The calls that failed last before the fault" : "The calls that failed last",
+           json_array_size(failures) ? "" : ": none");
+    for (size_t i = 0; i < json_array_size(failures); i++) {
+        fputs("  ", stdout);
+        print_failure(json_array_get(failures, i));
+    }
+}
+
 static void print_summary(const json_t *findings)
 {
     const json_t *stop = json_object_get(findings, "stop"), *screen = json_object_get(findings, "screen");
@@ -56,6 +92,11 @@ static void print_summary(const json_t *findings)
         printf("%-14s no; no fault\n", "Stopped");
     else
         print_event("Stopped", stop, "reason");
+    const json_t *failures = json_object_get(findings, "failed_calls");
+    if (!json_is_null(stop) && json_array_size(failures)) {
+        printf("%-14s ", "Last failure");
+        print_failure(json_array_get(failures, json_array_size(failures) - 1));
+    }
     printf("%-14s %lld display lists, %lld primitives\n", "Drawing", number(findings, "display_lists"),
            number(findings, "primitives"));
     bool blank = json_is_true(json_object_get(screen, "blank"));
@@ -113,6 +154,7 @@ static void print_ranking(const char *title, const json_t *list, long long total
         printf("  %10lld %5.1f%%  from frame %-7lld ", number(entry, "count"),
                100 * (double)number(entry, "count") / (double)total, number(entry, "first_frame"));
         print_text(entry, key, 0);
+        print_import(entry);
         print_source(entry);
         putchar('\n');
     }
@@ -154,6 +196,9 @@ static void print_fault(const fault *found)
 static void print_findings(const json_t *findings, const fault *found)
 {
     print_summary(findings);
+    print_failures(findings, found->has_happened);
+    print_ranking("Missing files", json_object_get(findings, "missing_files"), number(findings, "missing_file_count"),
+                  "path");
     print_fault(found);
     print_threads(findings);
     print_ranking("Unimplemented calls", json_object_get(findings, "unimplemented"),
@@ -199,7 +244,7 @@ static const cli_option options[] = {
 
 const cli_command cli_diagnose_command = {
     .name = "diagnose",
-    .summary = "Explain a PSP run: faults, threads, calls, hot code and drawing",
+    .summary = "Explain a PSP run: faults, failed calls, threads, hot code and drawing",
     .operands = "TRACE",
     .help =
         "It reads the trace up to --at or the last frame. Only a fault's registers and call stack need the content.",

@@ -2,6 +2,7 @@
 #ifndef RTR_ENGINE_PSP_DEVICES_FONTS_FONTS_H
 #define RTR_ENGINE_PSP_DEVICES_FONTS_FONTS_H
 
+#include "engine/psp/call_log.h"
 #include "engine/psp/devices/device.h"
 
 #define PSP_FONT_ERROR_NO_LIBRARY 0x80460002U
@@ -55,6 +56,7 @@ static inline psp_font psp_font_at(psp_machine *psp, uint32_t address)
 static inline uint32_t psp_font_report(psp_machine *psp, uint32_t error_address, uint32_t error)
 {
     psp_write_optional(psp, error_address, error);
+    psp_log_error(psp, error);
     return 0;
 }
 
