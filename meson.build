@@ -11,6 +11,10 @@ add_project_arguments(
                              '-Wvla', '-Wundef', '-Wwrite-strings'),
   language: 'c')
 
+is_windows = host_machine.system() == 'windows'
+if is_windows
+  add_project_arguments('-include', meson.current_source_dir() / 'trace/base/os/windows/libc.h', language: 'c')
+endif
 if not get_option('avx2')
   add_project_arguments('-DRTR_PORTABLE', language: 'c')
 endif

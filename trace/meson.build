@@ -2,7 +2,9 @@ includes += include_directories('include')
 
 zstd = dependency('libzstd')
 xxhash = dependency('libxxhash')
-if cc.has_function('XXH3_64bits_dispatch', dependencies: xxhash) and cc.has_header('xxh_x86dispatch.h')
+# A wrap says this itself.
+if xxhash.type_name() != 'internal' and cc.has_function('XXH3_64bits_dispatch', dependencies: xxhash,
+                                                       prefix: '#include <xxh_x86dispatch.h>')
   add_project_arguments('-DRTR_HAVE_XXH_DISPATCH', language: 'c')
 endif
 library_dependencies += [zstd, xxhash, dependency('msgpack', 'msgpack-c'), dependency('lmdb'), dependency('libpng'),

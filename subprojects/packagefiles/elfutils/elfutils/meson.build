@@ -1,0 +1,1 @@
+configure_file(input: '../libdw/libdw.h', output: 'libdw.h', copy: true)

@@ -1,0 +1,1 @@
+configure_file(output: 'mman.h', configuration: {})

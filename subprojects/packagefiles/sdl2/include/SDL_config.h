@@ -1,0 +1,28 @@
+/* SDL for Windows, less what the player does not use. It draws with Direct3D 9, and sounds through WASAPI. */
+#include "SDL_config_windows.h"
+
+#undef HAVE_D3D11_H
+#undef HAVE_D3D12_H
+#undef HAVE_SENSORSAPI_H
+#undef HAVE_WINDOWS_GAMING_INPUT_H
+#undef SDL_AUDIO_DRIVER_DISK
+#undef SDL_AUDIO_DRIVER_DSOUND
+#undef SDL_AUDIO_DRIVER_WINMM
+#undef SDL_HAPTIC_DINPUT
+#undef SDL_HAPTIC_XINPUT
+#undef SDL_JOYSTICK_WGI
+#undef SDL_POWER_WINDOWS
+#undef SDL_SENSOR_WINDOWS
+#undef SDL_VIDEO_OPENGL
+#undef SDL_VIDEO_OPENGL_EGL
+#undef SDL_VIDEO_OPENGL_ES2
+#undef SDL_VIDEO_OPENGL_WGL
+#undef SDL_VIDEO_RENDER_D3D11
+#undef SDL_VIDEO_RENDER_D3D12
+#undef SDL_VIDEO_RENDER_OGL
+#undef SDL_VIDEO_RENDER_OGL_ES2
+#undef SDL_VIDEO_VULKAN
+
+#define SDL_HAPTIC_DISABLED 1
+#define SDL_POWER_DISABLED 1
+#define SDL_SENSOR_DISABLED 1
