@@ -14,6 +14,8 @@ add_project_arguments(
 is_windows = host_machine.system() == 'windows'
 if is_windows
   add_project_arguments('-include', meson.current_source_dir() / 'trace/base/os/windows/libc.h', language: 'c')
+  # MinGW's isnan and its kin would warn of every double.
+  add_project_arguments('-Wno-float-conversion', language: 'c')
 endif
 if not get_option('avx2')
   add_project_arguments('-DRTR_PORTABLE', language: 'c')
@@ -86,6 +88,9 @@ subdir('tools/manual')
 criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion.found()
   subdir('tests')
+endif
+if is_windows
+  subdir('tests/windows')
 endif
 if get_option('bench')
   subdir('bench')

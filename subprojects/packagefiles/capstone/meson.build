@@ -12,4 +12,5 @@ foreach cpu : ['ARM', 'Mips']
 endforeach
 shared_library('capstone-4', sources, include_directories: 'include', install: true,
                c_args: ['-DCAPSTONE_HAS_ARM', '-DCAPSTONE_HAS_MIPS', '-DCAPSTONE_USE_SYS_DYN_MEM', '-O1'])
-meson.override_dependency('capstone', declare_dependency(include_directories: 'include'))
+meson.override_dependency('capstone', declare_dependency(
+  include_directories: include_directories('include', is_system: true)))

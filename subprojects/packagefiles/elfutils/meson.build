@@ -33,8 +33,9 @@ foreach folder, names : {
     sources += folder / name + '.c'
   endforeach
 endforeach
-# No backend is ever opened, so none needs closing.
-shared_library('dw-1', sources, c_args: ['-DHAVE_CONFIG_H', '-mno-ms-bitfields', '-O1', '-Debl_closebackend=free'], override_options: 'c_std=gnu11',
+shared_library('dw-1', sources, c_args: ['-DHAVE_CONFIG_H', '-mno-ms-bitfields', '-O1'], override_options: 'c_std=gnu11',
                include_directories: ['windows', 'lib', 'libdw', 'libelf', 'libebl', 'libdwelf', 'libdwfl'],
                dependencies: [dependency('zlib'), dependency('threads')], install: true)
-meson.override_dependency('libdw', declare_dependency(include_directories: ['.', 'libdw', 'libelf']))
+meson.override_dependency('libdw', declare_dependency(
+  include_directories: include_directories('.', 'libdw', 'libelf', is_system: true),
+  compile_args: ['-Duid_t=unsigned', '-Dgid_t=unsigned']))

@@ -32,3 +32,9 @@ void tdestroy(void *root, void (*free_key)(void *key))
         free(node);
     }
 }
+
+/* libebl is left out, since nothing here opens a backend. */
+void ebl_closebackend(void *backend)
+{
+    (void)backend;
+}
