@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 // cruncheevos-playtest's commands, on the retrace program, so that npm scripts written for it keep working.
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { programPath, runProgram } from './src/native.js';
 
 const USAGE = `Usage:
   cruncheevos-playtest init DIR             Set up a game folder: retrace init
@@ -13,21 +12,13 @@ const USAGE = `Usage:
 `;
 const FOLDERS_DEEP = 3;
 
-const built = fileURLToPath(new URL('../../build/retrace', import.meta.url));
-const program = process.env.RETRACE || (existsSync(built) ? built : 'retrace');
-
 /**
- * Runs retrace in the foreground, and gives its exit status.
+ * Gives retrace's exit status.
  * @param {string[]} words
- * @returns {Promise<number>}
  */
 async function retrace(...words) {
-    const child = spawn(program, words, { stdio: 'inherit' });
-    for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
-        process.on(signal, () => child.kill(signal));
-    }
-    const [status] = await once(child, 'exit');
-    return status ?? 1;
+    const end = await runProgram(words);
+    return typeof end === 'number' ? end : 1;
 }
 
 /**
@@ -37,7 +28,8 @@ async function retrace(...words) {
 async function sync(...words) {
     const status = await retrace('sync', ...words);
     if (status > 1 || words.includes('--help')) return status;
-    const { stdout } = spawnSync(program, ['sync', '--json', ...words], { encoding: 'utf8', maxBuffer: Infinity });
+    const asJson = ['sync', '--json', ...words];
+    const { stdout } = spawnSync(programPath(), asJson, { encoding: 'utf8', maxBuffer: Infinity });
     return JSON.parse(stdout).uncovered.length;
 }
 

@@ -66,8 +66,11 @@ static bool read_template(rtr_buffer *library, rtr_error *error)
 {
     char *folder = rtr_program_folder();
     char *beside = folder ? rtr_format("%s/" TEMPLATE, folder) : NULL;
-    const char *path = beside && rtr_file_exists(beside) ? beside : RTR_WRAPPER_FOLDER "/" TEMPLATE;
-    bool ok = rtr_file_read(path, MAX_LIBRARY, library, error);
+    const char *start = rtr_path_is_absolute(RTR_WRAPPER_FOLDER) ? "" : folder;
+    char *installed = beside ? rtr_format("%s/" RTR_WRAPPER_FOLDER "/" TEMPLATE, start) : NULL;
+    bool ok = installed ? rtr_file_read(rtr_file_exists(beside) ? beside : installed, MAX_LIBRARY, library, error)
+                        : rtr_fail_memory(error);
+    free(installed);
     free(beside);
     free(folder);
     return ok;

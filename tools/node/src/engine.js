@@ -1,8 +1,6 @@
 // Loads the native module, whose source is in ../addon.
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { addonPath } from './native.js';
 
 /**
  * @import { Peek, State } from '../index.js'
@@ -42,23 +40,8 @@ import { fileURLToPath } from 'node:url';
  * @property {(run: SetRun, frame: number) => number | null} nextPresence
  */
 
-function findModule() {
-    const { RETRACE } = process.env;
-    const installed = fileURLToPath(new URL('../retrace.node', import.meta.url));
-    const build = RETRACE ? dirname(RETRACE) : fileURLToPath(new URL('../../../build', import.meta.url));
-    const built = resolve(build, 'tools/node/retrace.node');
-    const found = [installed, built].find(existsSync);
-    if (!found) {
-        throw new Error(
-            `retrace's engine is not built: there is no ${built}. ` +
-                "Install Node's headers (libnode-dev on Debian) and run tools/quickstart build.",
-        );
-    }
-    return found;
-}
-
 /** @type {Engine} */
-export const engine = createRequire(import.meta.url)(findModule());
+export const engine = createRequire(import.meta.url)(addonPath());
 
 const UNRECORDED = 'RETRACE_UNRECORDED';
 
