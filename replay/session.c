@@ -301,6 +301,9 @@ static bool emit_shot(rtr_session *session, const char *label, const rtr_picture
 {
     if (*label)
         rtr_writer_mark(session->writer, label);
+    /* The program has taken one itself. */
+    if (rtr_writer_has_event(session->writer, session->screenshot))
+        return true;
     if (!picture->width) {
         rtr_warn(session->warnings, "shot '%s' has no screenshot: the machine has shown no picture yet", label);
         return true;

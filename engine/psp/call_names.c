@@ -405,11 +405,14 @@ const char *psp_call_name(uint32_t nid)
     return NULL;
 }
 
-const char *psp_import_name(const char *import)
+bool psp_is_import(const char *text)
 {
     enum { NID_DIGITS = 8 };
-    const char *colon = strrchr(import, ':');
-    if (!colon || strlen(colon + 1) != NID_DIGITS || strspn(colon + 1, "0123456789ABCDEF") != NID_DIGITS)
-        return NULL;
-    return psp_call_name((uint32_t)strtoul(colon + 1, NULL, 16));
+    const char *colon = strrchr(text, ':');
+    return colon && strlen(colon + 1) == NID_DIGITS && strspn(colon + 1, "0123456789ABCDEF") == NID_DIGITS;
+}
+
+const char *psp_import_name(const char *import)
+{
+    return psp_is_import(import) ? psp_call_name((uint32_t)strtoul(strrchr(import, ':') + 1, NULL, 16)) : NULL;
 }

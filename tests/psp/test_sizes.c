@@ -18,6 +18,14 @@ Test(psp_sizes, the_costliest_variable_is_named_and_can_be_left_out_by_name)
     assert_same_files("run.rtr", "whole.rtr");
 }
 
+Test(psp_sizes, a_replay_of_a_stripped_run_has_the_programs_own_screenshot_once)
+{
+    retrace_gives(0, "record", psp_guest("hello", "hello.elf"), "-o", "run.rtr");
+    retrace_gives(0, "strip", "run.rtr", "--keep", "0x08804000+16", "-o", "kept.rtr");
+    retrace_gives(0, "replay", "kept.rtr", "-o", "whole.rtr");
+    assert_same_files("run.rtr", "whole.rtr");
+}
+
 Test(psp_sizes, play_says_when_the_recording_grows_fast)
 {
     if (!rtr_file_exists(build_path("retrace-play")))

@@ -4,6 +4,7 @@
 #include "engine/psp/columns.h"
 #include "engine/psp/devices/columns.h"
 #include "engine/psp/error_text.h"
+#include "engine/psp/kernel/errors.h"
 #include "trace/base/file.h"
 #include "trace/base/reader.h"
 #include "trace/model/names.h"
@@ -114,12 +115,8 @@ static bool read_failure(char *text, failed_call *call)
 }
 
 /* Equal failures are one entry, and the entries stay in the order in which they last happened. */
-static void note_failure(json_t *tally, char *text, size_t size, uint64_t frame)
+static void count_failure(json_t *tally, failed_call call, uint64_t frame)
 {
-    (void)size;
-    failed_call call;
-    if (!read_failure(text, &call))
-        return;
     char code[sizeof "0xffffffff"];
     snprintf(code, sizeof code, "0x%08x", call.error);
     char *key = rtr_format("%s %s %s", call.name, code, call.path ? call.path : "");
@@ -132,6 +129,21 @@ static void note_failure(json_t *tally, char *text, size_t size, uint64_t frame)
                                           code, "meaning", psp_error_text(call.error), "path",
                                           rtr_json_string(call.path), "count", times, "frame", (json_int_t)frame));
     free(key);
+}
+
+static void note_failure(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    (void)size;
+    failed_call call;
+    if (read_failure(text, &call))
+        count_failure(tally, call, frame);
+}
+
+static void note_unknown_call(json_t *tally, char *text, size_t size, uint64_t frame)
+{
+    (void)size;
+    if (psp_is_import(text))
+        count_failure(tally, (failed_call){text, PSP_ERROR_NOT_LINKED, NULL}, frame);
 }
 
 static void count_missing_file(json_t *tally, char *text, size_t size, uint64_t frame)
@@ -215,22 +227,40 @@ static void name_imports(const survey *run, const char *list)
     }
 }
 
+static json_int_t frame_of(const json_t *entry)
+{
+    return json_integer_value(json_object_get(entry, "frame"));
+}
+
+static json_t *list_latest(json_t *tally, size_t top)
+{
+    json_t *list = json_array();
+    for (void *each = json_object_iter(tally); each; each = json_object_iter_next(tally, each)) {
+        json_t *entry = json_object_iter_value(each);
+        size_t place = json_array_size(list);
+        while (place && frame_of(json_array_get(list, place - 1)) > frame_of(entry))
+            place--;
+        json_array_insert(list, place, entry);
+        if (json_array_size(list) > top)
+            json_array_remove(list, 0);
+    }
+    return list;
+}
+
 /* A trace of format version 1 has no column of failures. Its calls have no paths, but the host's answers do. */
 static bool add_failures(const survey *run, size_t top)
 {
     bool has_failures = rtr_trace_find_column(run->trace, PSP_COLUMN_FAILURES, &(rtr_column){0});
+    const char *listing = has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_CALLS;
     json_t *tally = json_object();
-    json_t *list = json_array();
-    bool ok = read_events(run, has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_CALLS, false, note_failure, tally);
-    size_t left = json_object_size(tally);
-    for (void *each = json_object_iter(tally); each; each = json_object_iter_next(tally, each))
-        if (left-- <= top)
-            json_array_append(list, json_object_iter_value(each));
-    json_object_set_new(run->findings, "failed_calls", list);
+    bool ok = read_events(run, listing, false, note_failure, tally);
+    if (ok && !has_failures)
+        ok = read_events(run, PSP_COLUMN_UNIMPLEMENTED, false, note_unknown_call, tally);
+    json_object_set_new(run->findings, "failed_calls", list_latest(tally, top));
     json_decref(tally);
-    return ok && add_ranking(run, has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_HOST,
-                             has_failures ? count_missing_file : count_missing_on_host, top, "missing_files",
-                             "missing_file_count");
+    const char *paths = has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_HOST;
+    event_reader *reader = has_failures ? count_missing_file : count_missing_on_host;
+    return ok && add_ranking(run, paths, reader, top, "missing_files", "missing_file_count");
 }
 
 static void note_stop(json_t *findings, char *text, size_t size, uint64_t frame)

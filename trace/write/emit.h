@@ -68,6 +68,8 @@ void rtr_writer_mark_at(rtr_writer *writer, const char *name, uint64_t frame);
 /* What a writer knows of the frame that has just ended. */
 const rtr_header *rtr_writer_header(const rtr_writer *writer);
 const rtr_buffer *rtr_writer_last_journal(const rtr_writer *writer);
+/* Whether the frame in progress has an event in this column, which is no log. */
+bool rtr_writer_has_event(const rtr_writer *writer, rtr_column events);
 /* Forgets the events of the frame in progress. Only for a blank writer. */
 void rtr_writer_drop_events(rtr_writer *writer);
 const uint8_t *rtr_writer_memory(const rtr_writer *writer, rtr_column column);

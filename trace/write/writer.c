@@ -360,6 +360,15 @@ static void journal_states(rtr_writer *writer)
     rtr_buffer_free(&writer->states);
 }
 
+bool rtr_writer_has_event(const rtr_writer *writer, rtr_column events)
+{
+    rtr_reader reader = rtr_reader_of(writer->events.data, writer->events.size);
+    for (rtr_record record; rtr_journal_next(&reader, &record);)
+        if (record.kind == RTR_RECORD_EVENT && record.column == events)
+            return true;
+    return false;
+}
+
 void rtr_writer_drop_events(rtr_writer *writer)
 {
     writer->events.size = 0;
