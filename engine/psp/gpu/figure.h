@@ -69,7 +69,8 @@ typedef struct ge_level {
     int32_t row_size;     /* bytes */
     int32_t limits[2];    /* the last column and row */
     float scales[2];      /* from texels of level 0 to sixteenths of this level's */
-    /* The cache's copy, as 8888. Each row is followed by its first texel again, and by room for a group. */
+    /* The cache's copy, as 8888. Each row is followed by its first texel again, and a group may be read from a
+     * group's width before any row to as much after it. */
     const uint32_t *decoded;
 } ge_level;
 
@@ -151,14 +152,27 @@ static inline int ge_corner_count(const ge_figure *figure)
     return counts[figure->shape];
 }
 
+/* Whether all corners have the same values of these attributes, so that all pixels have. */
+static inline bool ge_is_uniform(const ge_figure *figure, int first, int count)
+{
+    const float *values = figure->values[0] + first;
+    size_t size = (size_t)count * sizeof *values;
+    /* Of a shape with two corners, the second is compared twice. */
+    int last = ge_corner_count(figure) - 1;
+    return memcmp(values, figure->values[last] + first, size) == 0 &&
+           memcmp(values, figure->values[RTR_MIN(last, 1)] + first, size) == 0;
+}
+
+static inline bool ge_has_one_color(const ge_figure *figure)
+{
+    return ge_is_uniform(figure, GE_RED, 4);
+}
+
 /* Whether dividing by Q is a plain change of scale: the same everywhere, and far from overflow. */
 static inline bool ge_is_affine(const ge_figure *figure)
 {
     float q = figure->values[0][GE_Q];
-    for (int corner = 1; corner < ge_corner_count(figure); corner++)
-        if (figure->values[corner][GE_Q] != q)
-            return false;
-    return q >= 0x1p-20F && q <= 0x1p20F;
+    return ge_is_uniform(figure, GE_Q, 1) && q >= 0x1p-20F && q <= 0x1p20F;
 }
 
 /* The rows of a buffer are dealt into bands, each of which one thread paints at a time. This gives the band's bit. */
@@ -166,16 +180,6 @@ static inline uint32_t ge_band_of(uint32_t y)
 {
     return 1U << y / GE_BAND_HEIGHT % GE_BAND_COUNT;
 }
-
-/* A figure's attributes as linear functions of position. */
-typedef struct ge_planes {
-    ge_point origin;
-    double value[GE_ATTRIBUTE_COUNT], per_x[GE_ATTRIBUTE_COUNT], per_y[GE_ATTRIBUTE_COUNT];
-    float across[GE_ATTRIBUTE_COUNT]; /* the change from one pixel to the next */
-    float down[GE_ATTRIBUTE_COUNT];
-} ge_planes;
-
-void ge_fit_planes(const ge_figure *figure, ge_planes *planes);
 
 /* Paints those of the figure's rows that lie in the bands. */
 typedef void (*ge_painter)(const ge_shader *shader, const ge_figure *figure, uint32_t bands);

@@ -20,21 +20,37 @@ LANES_INLINE lanes mix(lanes from, lanes to, lanes sixteenths)
                       mix_pairs(odd_channels(from), odd_channels(to), share));
 }
 
-/* The mipmap level in sixteenths, for a pixel with these coordinates. */
-LANES_INLINE int32_t detail_at(const ge_sampler *sampler, const ge_planes *planes, float s, float t, float q)
+/* The GE takes a float's bits as its logarithm, so this is linear between powers of two. In sixteenths. */
+LANES_INLINE lanes logarithm(float_lanes values)
 {
+    enum { SHIFT = FLOAT_MANTISSA_BITS - 4 };
+    lanes size = (lanes)values & INT32_MAX, is_nan = size > (int32_t)FLOAT_EXPONENT;
+    return (lanes_min(size & ~is_nan, lanes_of((int32_t)GE_FLOAT_HUGE)) >> SHIFT) - (int32_t)(GE_FLOAT_ONE >> SHIFT);
+}
+
+/* A NaN among the changes counts for nothing. */
+LANES_INLINE float_lanes larger_change(float_lanes largest, float_lanes change)
+{
+    lanes size = (lanes)change & INT32_MAX;
+    return (float_lanes)lanes_select((float_lanes)size > largest, size, (lanes)largest);
+}
+
+/* The mipmap level in sixteenths, for pixels with these coordinates. */
+LANES_INLINE lanes detail_at(const ge_sampler *sampler, const ge_planes *planes, float_lanes s, float_lanes t, float_lanes q)
+{
+    if (!sampler->needs_detail)
+        return lanes_of(0);
     if (sampler->detail_mode == DETAIL_BY_SLOPE)
-        return sampler->detail_bias + ge_log2(2 * sampler->detail_slope / q);
+        return sampler->detail_bias + logarithm(2 * sampler->detail_slope / q);
     if (sampler->detail_mode != DETAIL_AUTOMATIC)
-        return sampler->detail_bias;
+        return lanes_of(sampler->detail_bias);
     const float *across = planes->across, *down = planes->down;
-    float changes[] = {across[GE_S] - s * across[GE_Q], across[GE_T] - t * across[GE_Q], down[GE_S] - s * down[GE_Q],
-                       down[GE_T] - t * down[GE_Q]};
-    float largest = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < RTR_COUNT(changes); i++)
-        largest = RTR_MAX(fabsf(changes[i]), largest);
-    return sampler->detail_bias + ge_log2(largest / q);
+    float_lanes largest = {0};
+    largest = larger_change(largest, across[GE_S] - s * across[GE_Q]);
+    largest = larger_change(largest, across[GE_T] - t * across[GE_Q]);
+    largest = larger_change(largest, down[GE_S] - s * down[GE_Q]);
+    largest = larger_change(largest, down[GE_T] - t * down[GE_Q]);
+    return sampler->detail_bias + logarithm(largest / q);
 }
 
 typedef struct filter_choice {
@@ -43,10 +59,9 @@ typedef struct filter_choice {
     bool linear;
 } filter_choice;
 
-/* Four pixels that start at a multiple of four share the choice of their first. */
-LANES_INLINE filter_choice choose_filter(const ge_sampler *sampler, const ge_planes *planes, float s, float t, float q)
+/* Four pixels that start at a multiple of four all go by the detail of their first. */
+LANES_INLINE filter_choice choose_filter(const ge_sampler *sampler, int32_t detail)
 {
-    int32_t detail = sampler->needs_detail ? detail_at(sampler, planes, s, t, q) : 0;
     bool linear = detail > 0 ? sampler->linear_when_small : sampler->linear_when_large;
     detail = RTR_MIN(RTR_MAX(detail, 0), sampler->last_level * GE_SUBPIXELS);
     if (sampler->blends_levels)

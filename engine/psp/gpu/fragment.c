@@ -38,7 +38,7 @@ LANES_INLINE void draw_group(const ge_shader *shader, const ge_span *span, int32
 LANES_ENTRY static void paint(const ge_shader *shader, const ge_figure *figure)
 {
     ge_planes planes;
-    ge_fit_planes(figure, &planes);
+    fit_planes(figure, &planes);
     for (uint32_t i = 0; i < figure->row_count; i++) {
         ge_span span;
         start_span(&planes, figure->rows[i], &span);

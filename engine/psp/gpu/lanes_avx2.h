@@ -15,6 +15,8 @@ enum { LANE_COUNT = 8 };
 typedef int32_t lanes __attribute__((vector_size(32)));
 typedef uint32_t word_lanes __attribute__((vector_size(32)));
 typedef float float_lanes __attribute__((vector_size(32)));
+typedef double double_lanes __attribute__((vector_size(32)));
+typedef float short_float_lanes __attribute__((vector_size(16)));
 typedef uint16_t channel_pairs __attribute__((vector_size(32)));
 
 LANES_INLINE lanes lanes_of(int32_t value)

@@ -21,6 +21,9 @@ enum { LANE_COUNT = 4 };
 typedef int32_t lanes __attribute__((vector_size(16)));
 typedef uint32_t word_lanes __attribute__((vector_size(16)));
 typedef float float_lanes __attribute__((vector_size(16)));
+/* Half as many. */
+typedef double double_lanes __attribute__((vector_size(16)));
+typedef float short_float_lanes __attribute__((vector_size(8)));
 typedef uint16_t half_lanes __attribute__((vector_size(8)));
 /* The channels of four 8888 pixels, two at a time with room for a product. */
 typedef uint16_t channel_pairs __attribute__((vector_size(16)));

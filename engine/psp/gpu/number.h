@@ -50,14 +50,7 @@ static inline float ge_clamp(float value, float low, float high)
     return value > low ? (value < high ? value : high) : low;
 }
 
-/* The GE takes a float's bits as its logarithm, so this is linear between powers of two. In sixteenths. */
-static inline int32_t ge_log2(float value)
-{
-    enum { SHIFT = FLOAT_MANTISSA_BITS - 4 };
-    return (int32_t)((bits_of(ge_narrow(value)) & ~FLOAT_SIGN) >> SHIFT) - (int32_t)(GE_FLOAT_ONE >> SHIFT);
-}
-
-/* By the same logarithm, for a base and a result from 0 to 1. */
+/* For a base and a result from 0 to 1. The GE takes a float's bits as its logarithm. */
 static inline float ge_power(float base, float exponent)
 {
     if (exponent <= 0)

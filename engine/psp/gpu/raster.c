@@ -2,6 +2,7 @@
  * their centres, and a centre on an edge belongs to the primitive on its right or below. */
 #include "engine/psp/gpu/core.h"
 #include "engine/psp/gpu/number_lanes.h"
+#include "engine/psp/gpu/planes.h"
 
 #include <stdlib.h>
 
@@ -60,10 +61,10 @@ static ge_row *add_pixel(ge_engine *ge, ge_row *end, int32_t x, int32_t y)
 
 static bool is_even_along_rows(const ge_figure *figure)
 {
-    if (figure->shape == GE_SHAPE_SPRITE)
+    if (ge_has_one_color(figure) && ge_is_uniform(figure, GE_DEPTH, 1))
         return true;
     ge_planes planes;
-    ge_fit_planes(figure, &planes);
+    fit_planes(figure, &planes);
     const float *across = planes.across;
     return across[GE_RED] == 0 && across[GE_GREEN] == 0 && across[GE_BLUE] == 0 && across[GE_ALPHA] == 0 &&
            across[GE_DEPTH] == 0;

@@ -86,7 +86,7 @@ LANES_INLINE lanes sample(const ge_sampler *sampler, const ge_span *span, float_
 {
     float_lanes q = interpolate(span, GE_Q, steps);
     float_lanes s = interpolate(span, GE_S, steps) / q, t = interpolate(span, GE_T, steps) / q;
-    filter_choice choice = choose_filter(sampler, span->planes, s[0], t[0], q[0]);
+    filter_choice choice = choose_filter(sampler, detail_at(sampler, span->planes, s, t, q)[0]);
     lanes texels = {0};
     for (int32_t pass = 0; pass <= (choice.share != 0); pass++) {
         lanes sampled = sample_level(sampler, choice.level + pass, choice.linear, s, t);

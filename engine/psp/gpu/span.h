@@ -2,7 +2,7 @@
 #ifndef RTR_ENGINE_PSP_GPU_SPAN_H
 #define RTR_ENGINE_PSP_GPU_SPAN_H
 
-#include "engine/psp/gpu/lanes.h"
+#include "engine/psp/gpu/planes.h"
 
 typedef struct ge_span {
     float start[GE_ATTRIBUTE_COUNT];
@@ -12,18 +12,12 @@ typedef struct ge_span {
 
 LANES_INLINE void start_span(const ge_planes *planes, ge_row row, ge_span *span)
 {
-    typedef double four_doubles __attribute__((vector_size(32)));
-    typedef float four_floats __attribute__((vector_size(16)));
     double from_x = row.x * GE_SUBPIXELS + GE_PIXEL_CENTER - planes->origin.x;
     double from_y = row.y * GE_SUBPIXELS + GE_PIXEL_CENTER - planes->origin.y;
-#pragma GCC unroll 3
-    for (int i = 0; i < GE_ATTRIBUTE_COUNT; i += 4) {
-        four_doubles value, per_x, per_y;
-        memcpy(&value, planes->value + i, sizeof value);
-        memcpy(&per_x, planes->per_x + i, sizeof per_x);
-        memcpy(&per_y, planes->per_y + i, sizeof per_y);
-        four_floats start = __builtin_convertvector(value + per_x * from_x + per_y * from_y, four_floats);
-        memcpy(span->start + i, &start, sizeof start);
+#pragma GCC unroll 6
+    for (int i = 0; i < GE_ATTRIBUTE_COUNT; i += DOUBLE_COUNT) {
+        double_lanes on_first_row = doubles_load(planes->value + i) + doubles_load(planes->per_x + i) * from_x;
+        doubles_to_floats(span->start + i, on_first_row + doubles_load(planes->per_y + i) * from_y);
     }
     span->planes = planes;
     span->x = row.x;
@@ -69,8 +63,12 @@ LANES_INLINE void fill_bytes(uint8_t *bytes, uint32_t size, uint32_t value, uint
 {
     value &= ~kept;
     if (size < sizeof(lanes)) {
-        for (uint32_t i = 0; i < size; i++)
-            bytes[i] = (uint8_t)((bytes[i] & kept >> i % 4 * 8) | value >> i % 4 * 8);
+        for (uint32_t at = 0; at < size; at += sizeof(uint16_t)) {
+            uint16_t half;
+            memcpy(&half, bytes + at, sizeof half);
+            half = (uint16_t)((half & kept >> at % 4 * 8) | value >> at % 4 * 8);
+            memcpy(bytes + at, &half, sizeof half);
+        }
         return;
     }
     /* The last group may overlap the one before it. */

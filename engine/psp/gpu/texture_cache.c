@@ -40,7 +40,7 @@ struct ge_texture {
     uint64_t checked_at;
     size_t size; /* of the allocation, which holds these two as well */
     uint8_t *originals;
-    uint32_t decoded[];
+    uint32_t storage[]; /* room for a group, and then the decoded rows */
 };
 
 struct ge_texture_cache {
@@ -131,7 +131,7 @@ static void locate(ge_texture_cache *cache, const ge_sampler *sampler, const ge_
 /* Puts an empty texture in the slot, in the old one's memory if that is of the same size. */
 static bool replace(ge_texture_cache *cache, ge_texture **slot, const ge_sampler *sampler, const ge_level *level)
 {
-    size_t texel_count = (size_t)ge_decoded_pitch(level) * (size_t)(level->limits[1] + 1);
+    size_t texel_count = GE_WIDEST_GROUP + (size_t)ge_decoded_pitch(level) * (size_t)(level->limits[1] + 1);
     uint32_t strip_size = ge_strip_size(sampler, level), strip_count = (uint32_t)level->limits[1] / GE_STRIP_HEIGHT + 1;
     size_t size = sizeof(ge_texture) + texel_count * sizeof(uint32_t) + (size_t)strip_size * strip_count;
     if (*slot)
@@ -146,7 +146,7 @@ static bool replace(ge_texture_cache *cache, ge_texture **slot, const ge_sampler
     }
     ge_texture *texture = *slot;
     texture->size = size;
-    texture->originals = (uint8_t *)(texture->decoded + texel_count);
+    texture->originals = (uint8_t *)(texture->storage + texel_count);
     texture->strip_size = strip_size;
     texture->all_strips = ge_strips_between(0, level->limits[1]);
     texture->copied = texture->current = 0;
@@ -196,7 +196,7 @@ bool ge_texture_cache_bind(ge_texture_cache *cache, ge_sampler *sampler, ge_text
         if (!textures[level])
             return false;
         textures[level]->last_bound = ++cache->bind_count;
-        sampler->levels[level].decoded = textures[level]->decoded;
+        sampler->levels[level].decoded = textures[level]->storage + GE_WIDEST_GROUP;
     }
     return true;
 }
@@ -279,7 +279,7 @@ static void refresh_strip(ge_texture_cache *cache, ge_texture *texture, const ge
         return;
     ge_queue_await(cache->queue, texture->ticket);
     memcpy(before, now, size);
-    ge_decode_strip(cache->routines, sampler, level, texture->palette, strip, texture->decoded);
+    ge_decode_strip(cache->routines, sampler, level, texture->palette, strip, texture->storage + GE_WIDEST_GROUP);
     texture->copied |= 1ULL << strip;
     cache->credit -= (texture->layout.limits[0] + 1) * GE_STRIP_HEIGHT;
 }

@@ -20,7 +20,7 @@ typedef struct batch {
     bool is_affine, has_one_color, tests_depth;
     int32_t alignment;    /* of a group's first column */
     filter_choice filter; /* where it is the same everywhere */
-    bool filter_varies;
+    bool filter_varies, is_unscaled;
     lanes one_color;
 
     size_t span_count, count;
@@ -32,21 +32,44 @@ typedef struct batch {
     lanes colors[BATCH_ROOM], texels[BATCH_ROOM]; /* as 8888 */
 } batch;
 
-/* A comparison without branches: its answer is that for equal numbers, flipped when they are less or greater. */
-typedef struct comparer {
-    lanes when_equal, flips_when_less, flips_when_greater;
-} comparer;
-
-LANES_INLINE comparer comparer_for(uint32_t comparison)
+/* Of the first corner, as 8888. */
+LANES_INLINE lanes first_color(const ge_figure *figure)
 {
-    lanes zero = lanes_of(0), one = lanes_of(1), when_equal = compare(comparison, zero, zero);
-    return (comparer){when_equal, compare(comparison, zero, one) ^ when_equal,
-                      compare(comparison, one, zero) ^ when_equal};
+    float_lanes channels = {0};
+    memcpy(&channels, figure->values[0] + GE_RED, 4 * sizeof(float));
+    word_lanes bytes = (word_lanes)lanes_from_floats(channels, 0, GE_CHANNEL_MAX);
+    return lanes_of((int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | bytes[3] << 24));
 }
 
-LANES_INLINE lanes apply_comparer(comparer test, lanes a, lanes b)
+/* Every test of a pixel asks whether a number is in an interval, which takes one comparison without a branch. */
+typedef struct interval {
+    word_lanes bias;
+    lanes limit;
+} interval;
+
+/* It may wrap around, and leaves out at least one number. */
+LANES_INLINE interval interval_of(int32_t first, uint32_t count)
 {
-    return test.when_equal ^ ((a < b) & test.flips_when_less) ^ ((a > b) & test.flips_when_greater);
+    return (interval){(word_lanes)lanes_of(INT32_MIN) - (uint32_t)first, lanes_of((int32_t)count) ^ INT32_MIN};
+}
+
+LANES_INLINE lanes is_within(lanes values, interval range)
+{
+    return (lanes)((word_lanes)values + range.bias) < range.limit;
+}
+
+/* Of the differences between two numbers of up to 24 bits that pass the comparison. */
+LANES_INLINE interval passing_differences(uint32_t comparison)
+{
+    enum { REACH = 1 << 24 };
+    static const struct {
+        int32_t first;
+        uint32_t count;
+    } intervals[] = {[GE_NEVER] = {0, 0},         [GE_ALWAYS] = {-REACH, 2 * REACH},
+                     [GE_EQUAL] = {0, 1},         [GE_NOT_EQUAL] = {1, UINT32_MAX},
+                     [GE_LESS] = {-REACH, REACH}, [GE_LESS_OR_EQUAL] = {-REACH, REACH + 1},
+                     [GE_GREATER] = {1, REACH},   [GE_GREATER_OR_EQUAL] = {0, REACH}};
+    return interval_of(intervals[comparison].first, intervals[comparison].count);
 }
 
 #endif

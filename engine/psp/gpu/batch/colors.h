@@ -55,7 +55,6 @@ LANES_INLINE bool shows_texels_as_they_are(const batch *work)
 {
     modulation how = modulation_of(work->shader);
     int32_t own = work->has_one_color ? work->one_color[0] : 0;
-    /* Without blending, tests or a stencil, nothing reads the alpha. */
     bool reads_alpha = work->shader->blends || work->shader->alpha_test.comparison != GE_ALWAYS;
     if (!reads_alpha)
         return modulates(work->shader) && (own | how.own_ignored | ALPHA_BITS) == -1;
@@ -98,10 +97,10 @@ LANES_FUNCTION void add_fog(batch *work)
 /* Of the colours' bits from `shift` up. */
 LANES_FUNCTION void test_colors(batch *work, const ge_test *test, int shift)
 {
-    comparer passing = comparer_for(test->comparison);
+    interval passing = passing_differences(test->comparison);
     lanes mask = lanes_of(test->mask), reference = lanes_of(test->reference & test->mask);
-    for (size_t i = 0; i < work->count; i++)
-        work->alive[i] &= apply_comparer(passing, work->colors[i] >> shift & mask, reference);
+    for (size_t i = 0, count = work->count; i < count; i++)
+        work->alive[i] &= is_within((work->colors[i] >> shift & mask) - reference, passing);
 }
 
 LANES_INLINE void color_batch(batch *work)

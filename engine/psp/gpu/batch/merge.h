@@ -9,7 +9,7 @@ LANES_FUNCTION void merge_in_any_state(const batch *work)
 {
     const ge_shader *shader = work->shader;
     for (size_t i = 0; i < work->count; i++) {
-        depth_lanes depth = test_depth(shader, work->places[i], work->tests_depth ? work->depths[i] : lanes_of(0));
+        depth_lanes depth = test_depth(shader, work->places[i], work->depths[i]);
         merge_group(shader, work->places[i], work->alive[i], depth, lanes_split(work->colors[i]),
                     dither_of_row(shader, work->span_of[i]->y));
     }

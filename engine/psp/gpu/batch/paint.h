@@ -3,37 +3,26 @@
 #define RTR_ENGINE_PSP_GPU_BATCH_PAINT_H
 
 #include "engine/psp/gpu/batch/colors.h"
+#include "engine/psp/gpu/batch/fill.h"
 #include "engine/psp/gpu/batch/merge.h"
-
-LANES_INLINE bool has_one_color(const ge_planes *planes)
-{
-    for (int i = GE_RED; i <= GE_ALPHA; i++)
-        if (planes->per_x[i] != 0 || planes->per_y[i] != 0)
-            return false;
-    return true;
-}
-
-LANES_INLINE int32_t first_color(const ge_figure *figure)
-{
-    uint32_t color = 0;
-    for (int i = GE_RED; i <= GE_ALPHA; i++)
-        color |= (uint32_t)ge_clamp(figure->values[0][i], 0, GE_CHANNEL_MAX) << 8 * i;
-    return (int32_t)color;
-}
 
 LANES_INLINE void plan_sampling(batch *work, const ge_figure *figure)
 {
     const ge_sampler *sampler = &work->shader->sampler;
     work->is_affine = ge_is_affine(figure);
-    work->filter = choose_filter(sampler, &work->planes, 0, 0, figure->values[0][GE_Q]);
+    float_lanes zero = {0};
+    float q = figure->values[0][GE_Q];
+    work->filter = choose_filter(sampler, detail_at(sampler, &work->planes, zero, zero, zero + q)[0]);
     work->filter_varies = (sampler->needs_detail && !work->is_affine) || work->filter.share;
+    const float *across = work->planes.across;
+    work->is_unscaled = work->is_affine && q == 1 && across[GE_S] == 1 && across[GE_T] == 0 && work->filter.level == 0;
 }
 
 LANES_INLINE void plan_batches(batch *work, const ge_figure *figure)
 {
     const ge_shader *shader = work->shader;
-    work->has_one_color = has_one_color(&work->planes);
-    work->one_color = lanes_of(first_color(figure));
+    work->has_one_color = ge_has_one_color(figure);
+    work->one_color = first_color(figure);
     work->tests_depth = shader->uses_depth || shader->depth_min > 0 || shader->depth_max < GE_DEPTH_LIMIT;
     work->filter_varies = false;
     if (shader->features & GE_FEATURE_TEXTURE)
@@ -64,8 +53,8 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
     bool uses_depth = tests_depth && shader->uses_depth, hides = uses_depth && !shader->uses_stencil;
     int32_t row_length =
         (int32_t)(uses_depth ? RTR_MIN(shader->frame_stride, shader->depth_stride) : shader->frame_stride);
-    comparer in_front = comparer_for(tests_depth ? shader->depth_comparison : GE_ALWAYS);
-    lanes nearest = lanes_of(shader->depth_min), farthest = lanes_of(shader->depth_max);
+    interval in_front = passing_differences(shader->depth_comparison);
+    interval depth_range = interval_of(shader->depth_min, (uint32_t)RTR_MAX(shader->depth_max - shader->depth_min + 1, 0));
     size_t group_size = LANE_COUNT * shader->pixel_size;
     for (const ge_row *row = figure->rows, *end = row + figure->row_count; row < end; row++) {
         if (!(ge_band_of(row->y) & bands))
@@ -77,21 +66,24 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
         if (uses_depth)
             at.depth += depth_offset_of(shader, x, span->y);
         size_t count = work->count;
+        interval covered = interval_of(0, (uint32_t)length);
         lanes columns = LANE_NUMBERS + (x - span->x);
         for (int32_t step = x - span->x; step < length; step += LANE_COUNT) {
             float_lanes steps = __builtin_convertvector(columns, float_lanes);
-            lanes alive = (columns < length) & ~(columns >> 31);
+            lanes alive = is_within(columns, covered), depth = {0};
             if (tests_depth) {
-                lanes depth = work->depths[count] = depth_at(span, steps);
-                alive &= ~((depth < nearest) | (depth > farthest));
-                if (hides)
-                    alive &= apply_comparer(in_front, depth, lanes_load(at.depth, GE_DEPTH_SIZE));
+                depth = depth_at(span, steps);
+                alive &= is_within(depth, depth_range);
             }
-            work->span_of[count] = span;
-            work->places[count] = at;
-            work->steps[count] = steps;
-            work->alive[count] = alive;
-            count += !tests_depth || lanes_any(alive);
+            if (hides)
+                alive &= is_within(depth - lanes_load(at.depth, GE_DEPTH_SIZE), in_front);
+            if (!tests_depth || lanes_any(alive)) {
+                work->span_of[count] = span;
+                work->places[count] = at;
+                work->steps[count] = steps;
+                work->depths[count] = depth;
+                work->alive[count++] = alive;
+            }
             columns += LANE_COUNT;
             at.frame += group_size;
             at.depth += LANE_COUNT * GE_DEPTH_SIZE;
@@ -105,26 +97,15 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
         paint_batch(work);
 }
 
-LANES_FUNCTION void fill_rows(const ge_shader *shader, const ge_planes *planes, const ge_figure *figure, uint32_t bands)
-{
-    for (const ge_row *row = figure->rows; row < figure->rows + figure->row_count; row++) {
-        if (!(ge_band_of(row->y) & bands))
-            continue;
-        ge_span span;
-        start_span(planes, *row, &span);
-        fill_span(shader, &span);
-    }
-}
-
 LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figure, uint32_t bands)
 {
-    batch work;
-    work.shader = shader;
-    ge_fit_planes(figure, &work.planes);
     if (figure->fills) {
-        fill_rows(shader, &work.planes, figure, bands);
+        fill_figure(shader, figure, bands);
         return;
     }
+    batch work;
+    work.shader = shader;
+    fit_planes(figure, &work.planes);
     plan_batches(&work, figure);
     if (work.tests_depth)
         paint_rows(&work, figure, bands, true);

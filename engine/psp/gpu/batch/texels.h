@@ -55,12 +55,14 @@ LANES_INLINE lanes read_level(const level_reader *reader, bool linear, float_lan
     return join_pairs(even, odd);
 }
 
-LANES_INLINE void sample_one_level(const batch *work, bool linear, bool divides, lanes *texels)
+/* For the groups from `first` to before `end`. */
+LANES_INLINE void sample_groups(const batch *work, bool linear, size_t first, size_t end, lanes *texels)
 {
     level_reader reader = reader_of(&work->shader->sampler, work->filter.level, linear);
+    bool divides = !work->is_affine || work->planes.value[GE_Q] != 1;
     const float *across = work->planes.across;
     float s_step = across[GE_S], t_step = across[GE_T], q_step = across[GE_Q];
-    for (size_t i = 0; i < work->count; i++) {
+    for (size_t i = first; i < end; i++) {
         const float *start = work->span_of[i]->start;
         float_lanes steps = work->steps[i];
         float_lanes s = start[GE_S] + steps * s_step, t = start[GE_T] + steps * t_step;
@@ -73,15 +75,67 @@ LANES_INLINE void sample_one_level(const batch *work, bool linear, bool divides,
     }
 }
 
-LANES_INLINE lanes read_levels(const ge_sampler *sampler, filter_choice choice, float_lanes s, float_lanes t)
+LANES_FUNCTION void sample_one_level(const batch *work, size_t first, size_t end, lanes *texels)
 {
-    lanes texels = {0};
-    for (int32_t pass = 0; pass <= (choice.share != 0); pass++) {
-        level_reader reader = reader_of(sampler, choice.level + pass, choice.linear);
-        lanes sampled = read_level(&reader, choice.linear, s, t);
-        texels = pass ? mix(texels, sampled, lanes_of(choice.share)) : sampled;
+    if (work->filter.linear)
+        sample_groups(work, true, first, end, texels);
+    else
+        sample_groups(work, false, first, end, texels);
+}
+
+/* The first of a run of texels that the span shows as they are, or NULL. Its coordinates must be on the grid of
+ * sixteenths, so that no step along it is rounded. */
+LANES_INLINE const uint32_t *find_run(const batch *work, const ge_span *span)
+{
+    const ge_level *level = &work->shader->sampler.levels[0];
+    float s = span->start[GE_S] * GE_SUBPIXELS, t = span->start[GE_T] * GE_SUBPIXELS;
+    int32_t width = level->limits[0] + 1, height = level->limits[1] + 1;
+    if (!(s >= 0 && s < (float)(width * GE_SUBPIXELS) && t >= 0 && t < (float)(height * GE_SUBPIXELS)))
+        return NULL;
+    int32_t u = (int32_t)s, v = (int32_t)t, column = u / GE_SUBPIXELS;
+    bool is_centered = u % GE_SUBPIXELS == GE_PIXEL_CENTER && v % GE_SUBPIXELS == GE_PIXEL_CENTER;
+    if ((float)u != s || column + span->count > width || (work->filter.linear && !is_centered))
+        return NULL;
+    return level->decoded + v / GE_SUBPIXELS * ge_decoded_pitch(level) + column;
+}
+
+/* Most of a flat game is drawn with one texel to a pixel. */
+LANES_FUNCTION void sample_unscaled(const batch *work, lanes *texels)
+{
+    size_t sampled = 0;
+    for (size_t i = 0, count = work->count; i < count;) {
+        const ge_span *span = work->span_of[i];
+        const uint32_t *run = find_run(work, span);
+        if (run && sampled < i)
+            sample_one_level(work, sampled, i, texels);
+        for (; i < count && work->span_of[i] == span; i++)
+            if (run)
+                texels[i] = lanes_load((const uint8_t *)(run + (int32_t)work->steps[i][0]), 4);
+        if (run)
+            sampled = i;
     }
-    return texels;
+    if (sampled < work->count)
+        sample_one_level(work, sampled, work->count, texels);
+}
+
+/* The levels that a choice of filter reads. Neighbouring groups mostly choose the same. */
+typedef struct mipmap_reader {
+    filter_choice choice;
+    level_reader levels[2];
+} mipmap_reader;
+
+LANES_INLINE lanes read_mipmap(const ge_sampler *sampler, mipmap_reader *reader, filter_choice choice, float_lanes s,
+                               float_lanes t)
+{
+    if (choice.level != reader->choice.level || choice.linear != reader->choice.linear) {
+        reader->choice = choice;
+        reader->levels[0] = reader_of(sampler, choice.level, choice.linear);
+        reader->levels[1] = reader_of(sampler, RTR_MIN(choice.level + 1, sampler->last_level), choice.linear);
+    }
+    lanes texels = read_level(&reader->levels[0], choice.linear, s, t);
+    if (!choice.share)
+        return texels;
+    return mix(texels, read_level(&reader->levels[1], choice.linear, s, t), lanes_of(choice.share));
 }
 
 LANES_INLINE bool is_same_filter(filter_choice a, filter_choice b)
@@ -92,31 +146,27 @@ LANES_INLINE bool is_same_filter(filter_choice a, filter_choice b)
 LANES_FUNCTION void sample_with_detail(const batch *work, lanes *texels)
 {
     const ge_sampler *sampler = &work->shader->sampler;
+    mipmap_reader reader = {.choice.level = -1};
     for (size_t i = 0; i < work->count; i++) {
         const ge_span *span = work->span_of[i];
         float_lanes steps = work->steps[i], q = interpolate(span, GE_Q, steps);
         float_lanes s = interpolate(span, GE_S, steps) / q, t = interpolate(span, GE_T, steps) / q;
-        filter_choice before = {.level = -1};
-        lanes group = {0};
-        for (int lane = 0; lane < LANE_COUNT; lane += 4) {
-            filter_choice choice = choose_filter(sampler, &work->planes, s[lane], t[lane], q[lane]);
-            if (!is_same_filter(choice, before))
-                group = lanes_select(LANE_NUMBERS >= lane, read_levels(sampler, choice, s, t), group);
-            before = choice;
-        }
-        texels[i] = group;
+        lanes detail = detail_at(sampler, &work->planes, s, t, q);
+        filter_choice early = choose_filter(sampler, detail[0]), late = choose_filter(sampler, detail[LANE_COUNT - 4]);
+        texels[i] = read_mipmap(sampler, &reader, early, s, t);
+        if (!is_same_filter(early, late))
+            texels[i] = lanes_select(LANE_NUMBERS < 4, texels[i], read_mipmap(sampler, &reader, late, s, t));
     }
 }
 
 LANES_FUNCTION void sample_texture(const batch *work, lanes *texels)
 {
-    bool divides = !work->is_affine || work->planes.value[GE_Q] != 1;
     if (work->filter_varies)
         sample_with_detail(work, texels);
-    else if (work->filter.linear)
-        sample_one_level(work, true, divides, texels);
+    else if (work->is_unscaled)
+        sample_unscaled(work, texels);
     else
-        sample_one_level(work, false, divides, texels);
+        sample_one_level(work, 0, work->count, texels);
 }
 
 #endif
