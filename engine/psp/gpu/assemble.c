@@ -44,13 +44,13 @@ static ge_vertex cut_at_near_plane(const ge_engine *ge, const ge_vertex *inside,
     return cut;
 }
 
-static bool wholly_hidden(const ge_vertex *vertices, int count)
+static bool wholly_hidden(const ge_vertex *const *vertices, int count)
 {
     int behind = 0, too_near = 0, too_far = 0;
     for (int i = 0; i < count; i++) {
-        behind += vertices[i].clip[3] < 0;
-        too_near += near_distance(&vertices[i]) < 0;
-        too_far += vertices[i].clip[2] > vertices[i].clip[3];
+        behind += vertices[i]->clip[3] < 0;
+        too_near += near_distance(vertices[i]) < 0;
+        too_far += vertices[i]->clip[2] > vertices[i]->clip[3];
     }
     return behind == count || too_near == count || too_far == count;
 }
@@ -60,22 +60,26 @@ static bool must_cut(const ge_engine *ge, const ge_vertex *vertex)
     return ge_enabled(ge, GE_ENABLE_DEPTH_CLAMP) && near_distance(vertex) < 0;
 }
 
-static void draw_line(ge_engine *ge, ge_vertex ends[2])
+static void draw_line(ge_engine *ge, const ge_vertex *ends[2])
 {
-    for (int i = 0; i < 2; i++)
-        if (must_cut(ge, &ends[i]))
-            ends[i] = cut_at_near_plane(ge, &ends[1 - i], &ends[i]);
-    if (!ends[0].outside && !ends[1].outside)
-        ge_raster_line(ge, &ends[0], &ends[1]);
+    ge_vertex cuts[2];
+    for (int i = 0; i < 2; i++) {
+        if (!must_cut(ge, ends[i]))
+            continue;
+        cuts[i] = cut_at_near_plane(ge, ends[1 - i], ends[i]);
+        ends[i] = &cuts[i];
+    }
+    if (!ends[0]->outside && !ends[1]->outside)
+        ge_raster_line(ge, ends[0], ends[1]);
 }
 
-static void draw_triangle(ge_engine *ge, const ge_vertex corners[3], bool reversed)
+static void draw_triangle(ge_engine *ge, const ge_vertex *const corners[3], bool reversed)
 {
     ge_vertex cuts[3];
     const ge_vertex *polygon[4];
     int count = 0;
     for (int i = 0; i < 3; i++) {
-        const ge_vertex *here = &corners[i], *next = &corners[(i + 1) % 3];
+        const ge_vertex *here = corners[i], *next = corners[(i + 1) % 3];
         bool beyond = must_cut(ge, here);
         if (!beyond)
             polygon[count++] = here;
@@ -92,23 +96,26 @@ static void draw_triangle(ge_engine *ge, const ge_vertex corners[3], bool revers
 /* The primitive is the first `held` of the held vertices, and then the last. */
 static void emit(ge_engine *ge, int held, const ge_vertex *last, bool reversed)
 {
-    ge_vertex vertices[3];
-    memcpy(vertices, ge->assembly.held, (size_t)held * sizeof *vertices);
-    vertices[held] = *last;
+    const ge_vertex *vertices[3] = {&ge->assembly.held[0], &ge->assembly.held[1], last};
+    vertices[held] = last;
     ge->primitives++;
     ge->cycles += CYCLES_PER_PRIMITIVE;
     if (wholly_hidden(vertices, held + 1))
         return;
-    for (int i = 0; i < held && !(ge->assembly.features & GE_FEATURE_SMOOTH); i++)
-        memcpy(vertices[i].attributes, last->attributes, GE_FOG * sizeof *last->attributes);
+    ge_vertex recolored[2];
+    for (int i = 0; i < held && !(ge->assembly.features & GE_FEATURE_SMOOTH); i++) {
+        recolored[i] = *vertices[i];
+        memcpy(recolored[i].attributes, last->attributes, GE_FOG * sizeof *last->attributes);
+        vertices[i] = &recolored[i];
+    }
     if (held == 2)
         draw_triangle(ge, vertices, reversed);
     else if (held == 1 && ge->assembly.primitive != GE_SPRITES)
         draw_line(ge, vertices);
-    else if (vertices[0].outside || last->outside)
+    else if (vertices[0]->outside || last->outside)
         return;
     else if (held == 1)
-        ge_raster_sprite(ge, &vertices[0], last);
+        ge_raster_sprite(ge, vertices[0], last);
     else
         ge_raster_point(ge, last);
 }

@@ -49,6 +49,19 @@ typedef struct ge_assembly {
     ge_vertex held[2];
 } ge_assembly;
 
+typedef struct ge_component {
+    uint32_t type, offset; /* type 0 is absent */
+} ge_component;
+
+typedef struct ge_vertex_source {
+    ge_component weights, uv, color, normal, position;
+    uint32_t weight_count, morph_count, target_size, index_size;
+    bool through;
+    uint32_t type; /* from which all above follows */
+    const uint8_t *vertices, *indices;
+    uint32_t vertex_bytes;
+} ge_vertex_source;
+
 /* A light's registers, decoded. */
 typedef struct ge_lamp {
     uint32_t type, terms;
@@ -73,7 +86,8 @@ struct ge_engine {
     float model_to_world[GE_MATRIX_MAX_SIZE], model_to_view[GE_MATRIX_MAX_SIZE], model_to_clip[GE_MATRIX_MAX_SIZE];
     float texture_matrix[GE_MATRIX_MAX_SIZE];
     ge_lamp lamps[GE_LIGHT_COUNT];
-    uint32_t lamps_ready; /* a bit for each, during this command */
+    uint32_t lamps_ready;    /* a bit for each, during this command */
+    ge_vertex_source source; /* of the latest command */
     ge_shader shader;
     bool shader_ready, transform_ready;
     int32_t first_row, last_row; /* drawn by this command */
@@ -130,6 +144,22 @@ static inline ge_range ge_drawn_depth(const ge_engine *ge)
     return ge_drawn_rows(ge, ge->shader.depth_offset, ge->shader.depth_stride, GE_DEPTH_SIZE);
 }
 
+/* The bytes from this address to the end of its memory, or NULL and 0. */
+static inline uint8_t *ge_memory_at(const ge_engine *ge, uint32_t address, uint32_t *left)
+{
+    address &= GE_ADDRESS_MASK;
+    if (address - GE_RAM_ADDRESS < ge->memory.ram_size) {
+        *left = ge->memory.ram_size - (address - GE_RAM_ADDRESS);
+        return ge->memory.ram + (address - GE_RAM_ADDRESS);
+    }
+    if (address - GE_VRAM_ADDRESS < GE_VRAM_MIRRORS * GE_VRAM_SIZE) {
+        *left = GE_VRAM_SIZE - address % GE_VRAM_SIZE;
+        return ge->memory.vram + address % GE_VRAM_SIZE;
+    }
+    *left = 0;
+    return NULL;
+}
+
 /* Comes before any use of guest memory, since a queued figure may still have to be drawn there. */
 static inline void ge_await_bytes(const ge_engine *ge, const uint8_t *bytes, uint32_t size)
 {
@@ -139,28 +169,14 @@ static inline void ge_await_bytes(const ge_engine *ge, const uint8_t *bytes, uin
 
 /* memory.c */
 
-/* The bytes from this address to the end of its memory, or NULL and 0. */
-uint8_t *ge_memory_at(const ge_engine *ge, uint32_t address, uint32_t *left);
 void ge_report_vram_write(const ge_engine *ge, ge_range range);
 void ge_load_clut(ge_engine *ge);
 void ge_transfer(ge_engine *ge);
 
 /* vertex.c */
 
-typedef struct ge_component {
-    uint32_t type, offset; /* type 0 is absent */
-} ge_component;
-
-typedef struct ge_vertex_source {
-    ge_component weights, uv, color, normal, position;
-    uint32_t weight_count, morph_count, target_size, index_size;
-    bool through;
-    const uint8_t *vertices, *indices;
-    uint32_t vertex_bytes;
-} ge_vertex_source;
-
-/* Takes `count` vertices from the current addresses, and moves those on. False when they are not in memory. */
-bool ge_take_vertices(ge_engine *ge, uint32_t count, ge_vertex_source *source);
+/* Takes `count` vertices from the current addresses, and moves those on. NULL when they are not in memory. */
+const ge_vertex_source *ge_take_vertices(ge_engine *ge, uint32_t count);
 void ge_read_vertex(ge_engine *ge, const ge_vertex_source *source, uint32_t number, ge_model_vertex *vertex);
 
 /* transform.c */

@@ -4,15 +4,15 @@
 void ge_draw_vertices(ge_engine *ge, uint32_t argument)
 {
     uint32_t count = ge_field(argument, 0, 16);
-    ge_vertex_source source;
     ge_begin_primitive(ge, ge_field(argument, 16, 3), ge_current_features(ge));
-    if (!ge_take_vertices(ge, count, &source))
+    const ge_vertex_source *source = ge_take_vertices(ge, count);
+    if (!source)
         return;
     for (uint32_t i = 0; i < count && !ge_exhausted(ge); i++) {
         ge_model_vertex model;
         ge_vertex vertex;
-        ge_read_vertex(ge, &source, i, &model);
-        ge_transform(ge, &source, &model, &vertex);
+        ge_read_vertex(ge, source, i, &model);
+        ge_transform(ge, source, &model, &vertex);
         ge_add_vertex(ge, &vertex);
     }
 }
@@ -76,9 +76,9 @@ void ge_test_bounding_box(ge_engine *ge, uint32_t argument)
 {
     enum { BATCH = 256 };
     int32_t count = (int32_t)ge_field(argument, 0, 16);
-    ge_vertex_source source;
     ge->box_hidden = count == 0;
-    if (!ge_take_vertices(ge, (uint32_t)count, &source))
+    const ge_vertex_source *source = ge_take_vertices(ge, (uint32_t)count);
+    if (!source)
         return;
     /* Of more vertices than a batch, the hardware's answer covers only the batch before the last. */
     int32_t end = count > BATCH ? count - BATCH : count;
@@ -86,7 +86,7 @@ void ge_test_bounding_box(ge_engine *ge, uint32_t argument)
     for (int32_t i = RTR_MAX(end - BATCH, 0); i < end; i++) {
         ge_model_vertex model;
         float clip[4];
-        ge_read_vertex(ge, &source, (uint32_t)i, &model);
+        ge_read_vertex(ge, source, (uint32_t)i, &model);
         ge_to_clip_space(ge, model.values + GE_MODEL_POSITION, clip);
         common_sides &= sides_passed(ge, clip);
     }

@@ -36,7 +36,8 @@ LANES_INLINE float_lanes larger_change(float_lanes largest, float_lanes change)
 }
 
 /* The mipmap level in sixteenths, for pixels with these coordinates. */
-LANES_INLINE lanes detail_at(const ge_sampler *sampler, const ge_planes *planes, float_lanes s, float_lanes t, float_lanes q)
+LANES_INLINE lanes detail_at(const ge_sampler *sampler, const ge_planes *planes, float_lanes s, float_lanes t,
+                             float_lanes q)
 {
     if (!sampler->needs_detail)
         return lanes_of(0);

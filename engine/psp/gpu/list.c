@@ -8,21 +8,21 @@ static void upload_matrix_value(ge_engine *ge, unsigned command, uint32_t start,
 {
     uint32_t index = ge->registers[command - 1] & index_mask;
     ge->registers[command - 1] = (index + 1) & index_mask;
-    if (index >= size)
+    if (index >= size || ge->matrices[start + index] == ge->registers[command])
         return;
     ge->matrices[start + index] = ge->registers[command];
     ge->matrix_values[start + index] = ge_register_float(ge, command);
     ge->transform_ready = false;
 }
 
-void ge_set_command(ge_engine *ge, uint32_t word)
+static inline void set_command(ge_engine *ge, uint32_t word)
 {
     unsigned command = word >> GE_COMMAND_SHIFT;
     uint32_t argument = word & GE_ARGUMENT_MASK;
     bool governs_pixels = (command >= GE_REGION_END && command <= GE_ENABLE_LOGIC) ||
                           (command >= GE_FRAME_ADDRESS && command < GE_TRANSFER_START);
-    if (governs_pixels && ge->registers[command] != argument)
-        ge->shader_ready = false;
+    /* Without a branch, which the host could not predict. */
+    ge->shader_ready &= !(governs_pixels & (ge->registers[command] != argument));
     ge->registers[command] = argument;
     switch (command) {
     case GE_BONE_DATA:
@@ -43,6 +43,11 @@ void ge_set_command(ge_engine *ge, uint32_t word)
     default:
         break;
     }
+}
+
+void ge_set_command(ge_engine *ge, uint32_t word)
+{
+    set_command(ge, word);
 }
 
 static void draw(ge_engine *ge, unsigned command, uint32_t argument)
@@ -76,7 +81,7 @@ static ge_stop_reason execute(ge_engine *ge, ge_cursor *cursor, uint32_t word)
 {
     unsigned command = word >> GE_COMMAND_SHIFT;
     uint32_t argument = word & GE_ARGUMENT_MASK;
-    ge_set_command(ge, word);
+    set_command(ge, word);
     switch (command) {
     case GE_VERTEX_ADDRESS:
         ge->vertex_address = address_of(ge, cursor, argument);

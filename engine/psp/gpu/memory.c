@@ -1,4 +1,4 @@
-/* The engine's reach into guest memory: address checks, palette loads and block transfers. */
+/* The engine's reach into guest memory: reports of writes, palette loads and block transfers. */
 #include "engine/psp/gpu/core.h"
 
 enum {
@@ -8,21 +8,6 @@ enum {
     TRANSFER_BYTES_PER_CYCLE = 2,
     VRAM_WINDOW = 0x01000000,
 };
-
-uint8_t *ge_memory_at(const ge_engine *ge, uint32_t address, uint32_t *left)
-{
-    address &= GE_ADDRESS_MASK;
-    if (address - GE_RAM_ADDRESS < ge->memory.ram_size) {
-        *left = ge->memory.ram_size - (address - GE_RAM_ADDRESS);
-        return ge->memory.ram + (address - GE_RAM_ADDRESS);
-    }
-    if (address - GE_VRAM_ADDRESS < GE_VRAM_MIRRORS * GE_VRAM_SIZE) {
-        *left = GE_VRAM_SIZE - address % GE_VRAM_SIZE;
-        return ge->memory.vram + address % GE_VRAM_SIZE;
-    }
-    *left = 0;
-    return NULL;
-}
 
 static void report_write(const ge_engine *ge, uint32_t address, uint32_t size)
 {

@@ -114,20 +114,20 @@ void ge_draw_patch(ge_engine *ge, uint32_t argument, bool spline)
 {
     static const uint32_t primitives[] = {GE_TRIANGLE_STRIP, GE_LINE_STRIP, GE_POINTS, GE_POINTS};
     uint32_t columns = ge_field(argument, 0, 8), rows = ge_field(argument, 8, 8);
-    ge_vertex_source source;
-    if (!ge_take_vertices(ge, columns * rows, &source) || columns < ORDER || rows < ORDER)
+    const ge_vertex_source *source = ge_take_vertices(ge, columns * rows);
+    if (!source || columns < ORDER || rows < ORDER)
         return;
     axis u = axis_of(spline, columns, ge_field(argument, 16, 2), ge_field(ge->registers[GE_PATCH_DIVISION], 0, 7));
     axis v = axis_of(spline, rows, ge_field(argument, 18, 2), ge_field(ge->registers[GE_PATCH_DIVISION], 8, 7));
     curve curves[2];
-    cut_curve(ge, &source, columns, sample_at(&v, 0), &curves[0]);
+    cut_curve(ge, source, columns, sample_at(&v, 0), &curves[0]);
     for (uint32_t row = 0; row < v.segments * v.divisions && !ge_exhausted(ge); row++) {
-        cut_curve(ge, &source, columns, sample_at(&v, row + 1), &curves[(row + 1) % 2]);
+        cut_curve(ge, source, columns, sample_at(&v, row + 1), &curves[(row + 1) % 2]);
         ge_begin_primitive(ge, primitives[ge_field(ge->registers[GE_PATCH_PRIMITIVE], 0, 2)], ge_current_features(ge));
         for (uint32_t column = 0; column <= u.segments * u.divisions && !ge_exhausted(ge); column++) {
             sample place = sample_at(&u, column);
-            add_point(ge, &source, &curves[row % 2], &place);
-            add_point(ge, &source, &curves[(row + 1) % 2], &place);
+            add_point(ge, source, &curves[row % 2], &place);
+            add_point(ge, source, &curves[(row + 1) % 2], &place);
         }
     }
 }

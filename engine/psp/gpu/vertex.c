@@ -24,7 +24,8 @@ static void lay_out(uint32_t type, ge_vertex_source *source)
     *source = (ge_vertex_source){.weight_count = ge_field(type, 14, 3) + 1,
                                  .morph_count = ge_field(type, 18, 3) + 1,
                                  .index_size = type_sizes[ge_field(type, 11, 2)],
-                                 .through = type & GE_VERTEX_THROUGH};
+                                 .through = type & GE_VERTEX_THROUGH,
+                                 .type = type};
     uint32_t alignment = 1, color_type = ge_field(type, 2, 3);
     source->weights = place(source, ge_field(type, 9, 2), source->weight_count, &alignment);
     source->uv = place(source, ge_field(type, 0, 2), 2, &alignment);
@@ -34,9 +35,11 @@ static void lay_out(uint32_t type, ge_vertex_source *source)
     source->target_size = (source->target_size + alignment - 1) & -alignment;
 }
 
-bool ge_take_vertices(ge_engine *ge, uint32_t count, ge_vertex_source *source)
+const ge_vertex_source *ge_take_vertices(ge_engine *ge, uint32_t count)
 {
-    lay_out(ge->registers[GE_VERTEX_TYPE], source);
+    ge_vertex_source *source = &ge->source;
+    if (!source->morph_count || source->type != ge->registers[GE_VERTEX_TYPE])
+        lay_out(ge->registers[GE_VERTEX_TYPE], source);
     ge->cycles += (uint64_t)count * source->morph_count * CYCLES_PER_VERTEX;
     source->vertices = ge_memory_at(ge, ge->vertex_address, &source->vertex_bytes);
     if (source->index_size) {
@@ -44,11 +47,11 @@ bool ge_take_vertices(ge_engine *ge, uint32_t count, ge_vertex_source *source)
         source->indices = ge_memory_at(ge, ge->index_address, &left);
         ge->index_address += count * source->index_size;
         if (!source->indices || left < count * source->index_size)
-            return false;
+            return NULL;
     } else {
         ge->vertex_address += count * source->target_size * source->morph_count;
     }
-    return source->vertices && source->position.type != TYPE_ABSENT;
+    return source->vertices && source->position.type != TYPE_ABSENT ? source : NULL;
 }
 
 /* Up to four numbers. Integers come as they are, with no scale, and as many as `signed_count` have a sign. */

@@ -11,12 +11,14 @@ typedef struct fill_target {
 } fill_target;
 
 /* The group stays within the row. */
-LANES_INLINE void fill_group(uint8_t *line, const fill_target *target, uint32_t pixel_size, int32_t x, const ge_row *row)
+LANES_INLINE void fill_group(uint8_t *line, const fill_target *target, uint32_t pixel_size, int32_t x,
+                             const ge_row *row)
 {
     x = RTR_MIN(x, target->stride - LANE_COUNT);
     uint8_t *bytes = line + (uint32_t)x * pixel_size;
     lanes written = is_within(LANE_NUMBERS + x, interval_of(row->x, row->count)) & ~(int32_t)target->kept;
-    lanes_store(bytes, pixel_size, lanes_select(written, lanes_of((int32_t)target->value), lanes_load(bytes, pixel_size)));
+    lanes_store(bytes, pixel_size,
+                lanes_select(written, lanes_of((int32_t)target->value), lanes_load(bytes, pixel_size)));
 }
 
 LANES_INLINE void fill_buffer(fill_target target, uint32_t pixel_size, const ge_figure *figure, uint32_t bands)

@@ -61,16 +61,16 @@ LANES_INLINE lanes blend_over(lanes source, lanes old)
                       weigh_pairs(odd_channels(source), alpha) + weigh_pairs(odd_channels(old), rest));
 }
 
-LANES_INLINE lanes blend_sum(const simple_factor *factors, lanes source, lanes old, lanes dither)
+LANES_INLINE lanes blend_sum(const simple_factor *factors, lanes source, lanes old, channel_pairs dither)
 {
-    channel_pairs even = even_channels(source), odd = odd_channels(source), offset = both_channels(dither & UINT16_MAX);
+    channel_pairs even = even_channels(source), odd = odd_channels(source);
     if (factors) {
         channel_pairs alpha = both_channels((lanes)((word_lanes)source >> 24));
         channel_pairs own = alpha & factors[0].alpha_mask, other = alpha & factors[1].alpha_mask;
         even = weigh_pairs(even, own ^ factors[0].even) + weigh_pairs(even_channels(old), other ^ factors[1].even);
         odd = weigh_pairs(odd, own ^ factors[0].odd) + weigh_pairs(odd_channels(old), other ^ factors[1].odd);
     }
-    lanes pixels = join_pairs(pairs_saturate(even + offset), pairs_saturate(odd + offset));
+    lanes pixels = join_pairs(pairs_saturate(even + dither), pairs_saturate(odd + dither));
     return lanes_select(lanes_of(ALPHA_BITS), source, pixels);
 }
 
@@ -82,6 +82,9 @@ LANES_INLINE void merge_as(const batch *work, blend_kind kind, uint32_t format)
     lanes writable = lanes_of(~(int32_t)shader->kept);
     simple_factor factors[] = {simple_factor_of(shader, 0), simple_factor_of(shader, 1)};
     bool blends = shader->blends;
+    channel_pairs dithers[4];
+    for (int32_t y = 0; kind == BLEND_SUM && y < 4; y++)
+        dithers[y] = both_channels(dither_of_row(shader, y) & UINT16_MAX);
     for (size_t i = 0, count = work->count; i < count; i++) {
         uint8_t *bytes = work->places[i].frame;
         lanes pixels = work->colors[i], alive = work->alive[i];
@@ -90,9 +93,10 @@ LANES_INLINE void merge_as(const batch *work, blend_kind kind, uint32_t format)
         lanes stored = lanes_load(bytes, pixel_size);
         if (kind == BLEND_OVER && lanes_any(~pixels & alive & ALPHA_BITS))
             pixels = blend_over(pixels, lanes_widen(stored, format));
-        if (kind == BLEND_SUM)
-            pixels = blend_sum(blends ? factors : NULL, pixels, lanes_widen(stored, format),
-                               dither_of_row(shader, work->span_of[i]->y));
+        if (kind == BLEND_SUM && blends)
+            pixels = blend_sum(factors, pixels, lanes_widen(stored, format), dithers[work->span_of[i]->y & 3]);
+        else if (kind == BLEND_SUM)
+            pixels = blend_sum(NULL, pixels, stored, dithers[work->span_of[i]->y & 3]);
         lanes_store(bytes, pixel_size, lanes_select(alive & writable, lanes_narrow(pixels, format), stored));
     }
 }

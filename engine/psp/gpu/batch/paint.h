@@ -54,7 +54,8 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
     int32_t row_length =
         (int32_t)(uses_depth ? RTR_MIN(shader->frame_stride, shader->depth_stride) : shader->frame_stride);
     interval in_front = passing_differences(shader->depth_comparison);
-    interval depth_range = interval_of(shader->depth_min, (uint32_t)RTR_MAX(shader->depth_max - shader->depth_min + 1, 0));
+    interval depth_range =
+        interval_of(shader->depth_min, (uint32_t)RTR_MAX(shader->depth_max - shader->depth_min + 1, 0));
     size_t group_size = LANE_COUNT * shader->pixel_size;
     for (const ge_row *row = figure->rows, *end = row + figure->row_count; row < end; row++) {
         if (!(ge_band_of(row->y) & bands))
