@@ -2,7 +2,7 @@
 #include "engine/psp/debug.h"
 #include "engine/psp/devices/ge_memory.h"
 #include "engine/psp/io/battery.h"
-#include "engine/psp/io/host.h"
+#include "engine/psp/io/game_folder.h"
 #include "engine/psp/kernel/run.h"
 #include "engine/psp/loader/loader.h"
 #include "engine/psp/report.h"
@@ -36,8 +36,10 @@ static bool find_program(psp_machine *psp, const char *path, psp_boot *boot, rtr
     const psp_library *library = library_that_boots(path, head, size);
     if (library)
         return library->boot(psp, path, boot, error);
-    snprintf(boot->path, sizeof boot->path, "host0:%s", psp_host_program(psp));
-    return rtr_file_read(path, MAX_PROGRAM_SIZE, &boot->executable, error);
+    if (!rtr_file_read(path, MAX_PROGRAM_SIZE, &boot->executable, error))
+        return false;
+    psp_choose_program_path(psp, boot);
+    return true;
 }
 
 static bool start_program(psp_machine *psp, psp_boot *boot, rtr_error *error)
@@ -48,6 +50,7 @@ static bool start_program(psp_machine *psp, psp_boot *boot, rtr_error *error)
         return false;
     if (!psp_module_run(psp, module, module->entry, boot->path, (uint32_t)strlen(boot->path) + 1))
         return rtr_fail(error, RTR_ERROR_LIMIT, "the program leaves no memory for its first thread");
+    memcpy(psp->program_path, boot->path, sizeof boot->path);
     char *name = strrchr(boot->path, '/');
     if (name)
         *name = '\0';

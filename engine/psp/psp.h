@@ -63,6 +63,7 @@ struct psp_machine {
     bool host_failed;
     rtr_error host_error;
 
+    char program_path[PSP_PATH_SIZE]; /* as the guest was told */
     uint32_t program_offset; /* what loading added to the addresses of the first module */
     rtr_region region;
     void **states;

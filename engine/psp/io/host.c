@@ -207,7 +207,7 @@ static uint32_t control_stick(psp_machine *psp, const psp_control *control)
 
 const psp_device psp_host_device = {"host0",   NULL,      true,      0,    HOST_MICROSECONDS,
                                     stat_host, list_host, read_host, NULL, NULL};
-static const psp_device stick_device = {"ms0",      "fatms0",   true,       0,    STICK_MICROSECONDS,
+const psp_device psp_stick_device = {"ms0",      "fatms0",   true,       0,    STICK_MICROSECONDS,
                                         stat_stick, list_stick, read_stick, NULL, control_stick};
 static const psp_device stick_driver_device = {.name = "mscmhc0", .alias = "memstick", .devctl = control_stick};
 const psp_device psp_firmware_folder = {.stat = stat_firmware, .list = list_firmware, .read = read_firmware};
@@ -271,7 +271,7 @@ static bool open_host(psp_machine *psp, const rtr_machine_desc *desc, rtr_error 
         return false;
     /* Before the mount, so that what the host has there changes no uid. */
     for (size_t i = 0; i < RTR_COUNT(stick_folders); i++) {
-        psp_path path = {.device = &stick_device};
+        psp_path path = {.device = &psp_stick_device};
         snprintf(path.text, sizeof path.text, "%s", stick_folders[i]);
         psp_file_make_folder(psp, &path);
     }
@@ -295,7 +295,7 @@ static void attach(psp_machine *psp, rtr_writer *writer)
 const psp_library psp_host_library = {
     .name = "host",
     .state_size = sizeof(host_state),
-    .devices = (const psp_device *const[]){&psp_host_device, &stick_device, &stick_driver_device, NULL},
+    .devices = (const psp_device *const[]){&psp_host_device, &psp_stick_device, &stick_driver_device, NULL},
     .options = (const char *const[]){"host0", "ms0", "flash0", "program", NULL},
     .open = open_host,
     .close = close_host,

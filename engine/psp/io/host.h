@@ -5,6 +5,7 @@
 #include "engine/psp/io/files.h"
 
 extern const psp_device psp_host_device;
+extern const psp_device psp_stick_device;
 /* What the user gave of flash0:. The guest reaches it through flash.c. */
 extern const psp_device psp_firmware_folder;
 

@@ -1,6 +1,6 @@
 /* From a guest's text to a device and a plain path on it. ".." stops at the root, so no path leaves its device. */
 #include "engine/psp/call_log.h"
-#include "engine/psp/io/files.h"
+#include "engine/psp/io/game_folder.h"
 
 #include <stdio.h>
 
@@ -54,7 +54,7 @@ static uint32_t resolve_absolute(const char *text, psp_path *path)
 }
 
 /* Even a path that begins with a slash is relative unless it names a device. */
-uint32_t psp_path_resolve(psp_machine *psp, const char *text, psp_path *path)
+static uint32_t resolve_as_written(psp_machine *psp, const char *text, psp_path *path)
 {
     const paths_state *state = psp_state(psp, &psp_paths_library);
     if (!text)
@@ -70,11 +70,17 @@ uint32_t psp_path_resolve(psp_machine *psp, const char *text, psp_path *path)
     return result;
 }
 
+uint32_t psp_path_resolve(psp_machine *psp, const char *text, psp_path *path)
+{
+    uint32_t result = resolve_as_written(psp, text, path);
+    return result ? result : psp_follow_game_folder(psp, path);
+}
+
 uint32_t psp_change_folder(psp_machine *psp, const char *text)
 {
     paths_state *state = psp_state(psp, &psp_paths_library);
     psp_path path;
-    uint32_t result = psp_path_resolve(psp, text, &path);
+    uint32_t result = resolve_as_written(psp, text, &path);
     if (!result)
         snprintf(state->folder, sizeof state->folder, "%s:%s", path.device->name, path.text);
     return result;

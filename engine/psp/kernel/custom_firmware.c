@@ -1,8 +1,6 @@
 /* KUBridge and SystemCtrlForUser, which custom firmware adds for homebrew. The console is a PSP-1000, the model with
  * 32 MiB, that started the program from its Memory Stick. Names, NIDs and values are from psp-cfw-sdk's headers. */
-#include "engine/psp/io/host.h"
-
-#include <stdio.h>
+#include "engine/psp/psp.h"
 
 enum {
     MODEL_1000 = 0,
@@ -17,9 +15,7 @@ enum {
 
 static uint32_t get_program_path(psp_machine *psp, uint32_t address)
 {
-    char path[PSP_PATH_SIZE];
-    snprintf(path, sizeof path, "%s:%s", psp_host_device.name, psp_host_program(psp));
-    psp_write(psp, address, path, (uint32_t)strlen(path) + 1);
+    psp_write(psp, address, psp->program_path, (uint32_t)strlen(psp->program_path) + 1);
     return 0;
 }
 

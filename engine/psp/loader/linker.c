@@ -3,7 +3,7 @@
 #include "engine/psp/kernel/syscalls.h"
 #include "engine/psp/loader/loader.h"
 
-enum { STUB_SIZE = 8, JUMP_INSTRUCTION = 2 << 26, MAX_TABLE_SIZE = 16 << 10 };
+enum { STUB_SIZE = 8, JUMP_INSTRUCTION = 2 << 26, RETURN_INSTRUCTION = 0x03e00008, MAX_TABLE_SIZE = 16 << 10 };
 
 /* An entry of either table. An export has its addresses after its NIDs, and ends before `stubs`. */
 typedef struct library_entry {
@@ -70,10 +70,28 @@ static uint32_t find_export(psp_machine *psp, const psp_module *module, const ch
     return 0;
 }
 
+static bool is_stub(psp_machine *psp, uint32_t address)
+{
+    uint32_t word = psp_read32(psp, address);
+    return word == RETURN_INSTRUCTION || word == PSP_IMPORT_INSTRUCTION || word >> 26 == JUMP_INSTRUCTION >> 26;
+}
+
+/* The start-up code that went round in 2005 counts functions whose stubs are commented out, and runs on into code. */
+static uint32_t count_stubs(psp_machine *psp, const library_entry *entry)
+{
+    if (psp->revision < PSP_REVISION_2 || !entry->function_count || !is_stub(psp, entry->stubs))
+        return entry->function_count;
+    uint32_t count = 1;
+    while (count < entry->function_count && is_stub(psp, entry->stubs + STUB_SIZE * count))
+        count++;
+    return count;
+}
+
 static void bind_library(psp_machine *psp, const psp_module *importer, const library_entry *entry)
 {
     const char *name = psp_text(psp, entry->name);
-    for (uint32_t i = 0; i < entry->function_count; i++) {
+    uint32_t count = count_stubs(psp, entry);
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t nid = psp_read32(psp, entry->nids + 4 * i);
         uint32_t target = 0;
         const psp_module *module;

@@ -88,13 +88,19 @@ static uint8_t level_at(const psp_drawing *drawing, int column, int row, int rad
     return (uint8_t)RTR_MIN(inked, FULL_LEVEL);
 }
 
-static bitmap paint(const measures *font, psp_drawing drawing, int shrink, int radius)
+static psp_drawing place_drawing(const measures *font, psp_drawing drawing, int shrink)
 {
-    if (!drawing.count)
+    for (psp_stroke *stroke = drawing.strokes; stroke < drawing.strokes + drawing.count; stroke++)
+        *stroke = (psp_stroke){place(font, stroke->from, shrink), place(font, stroke->to, shrink)};
+    return drawing;
+}
+
+static bitmap frame_round(const psp_drawing *drawing, int radius)
+{
+    if (!drawing->count)
         return (bitmap){0};
     psp_point least = {INT16_MAX, INT16_MAX}, most = {INT16_MIN, INT16_MIN};
-    for (psp_stroke *stroke = drawing.strokes; stroke < drawing.strokes + drawing.count; stroke++) {
-        *stroke = (psp_stroke){place(font, stroke->from, shrink), place(font, stroke->to, shrink)};
+    for (const psp_stroke *stroke = drawing->strokes; stroke < drawing->strokes + drawing->count; stroke++) {
         least.x = RTR_MIN(least.x, RTR_MIN(stroke->from.x, stroke->to.x));
         least.y = RTR_MIN(least.y, RTR_MIN(stroke->from.y, stroke->to.y));
         most.x = RTR_MAX(most.x, RTR_MAX(stroke->from.x, stroke->to.x));
@@ -103,8 +109,33 @@ static bitmap paint(const measures *font, psp_drawing drawing, int shrink, int r
     bitmap image = {.left = pixel_at(least.x - radius), .top = pixel_at(most.y + radius) + 1};
     image.width = pixel_at(most.x + radius) + 1 - image.left;
     image.height = image.top - pixel_at(least.y - radius);
-    for (int i = 0; i < image.width * image.height; i++)
-        image.levels[i] = level_at(&drawing, image.left + i % image.width, image.top - 1 - i / image.width, radius);
+    return image;
+}
+
+static void paint(bitmap *image, const psp_drawing *drawing, int radius)
+{
+    for (int i = 0; i < image->width * image->height; i++)
+        image->levels[i] = level_at(drawing, image->left + i % image->width, image->top - 1 - i / image->width, radius);
+}
+
+static bitmap paint_glyph(const measures *font, const psp_drawing *drawing)
+{
+    psp_drawing placed = place_drawing(font, *drawing, 1);
+    bitmap image = frame_round(&placed, font->pen_radius);
+    paint(&image, &placed, font->pen_radius);
+    return image;
+}
+
+/* Some builds of intraFont read a shadow's box 14 bits late: its left edge as the width, and its second and third
+ * pixels as the flags. Unless those are 0, they draw rubbish or crash. */
+static bitmap paint_shadow(const measures *font, const psp_drawing *drawing)
+{
+    enum { BLANK_PIXELS = 3 };
+    int radius = (font->pen_radius + SHADOW_SPREAD) / SHADOW_SHRINK;
+    psp_drawing placed = place_drawing(font, *drawing, SHADOW_SHRINK);
+    bitmap tight = frame_round(&placed, radius);
+    bitmap image = {.top = tight.top + 1, .width = RTR_MAX(tight.left + tight.width, BLANK_PIXELS), .height = tight.height + 1};
+    paint(&image, &placed, radius);
     return image;
 }
 
@@ -153,7 +184,7 @@ static void put_levels(rtr_buffer *file, const bitmap *image)
 static void put_character(rtr_buffer *file, const measures *font, unsigned index)
 {
     psp_drawing drawing = psp_draw_character((uint8_t)(FIRST + index));
-    bitmap image = paint(font, drawing, 1, font->pen_radius);
+    bitmap image = paint_glyph(font, &drawing);
     size_t start = file->size;
     put_box(file, &image, PGF_FIRST_TABLE_FLAG << PGF_ADVANCES);
     rtr_buffer_put_le(file, index << 7, 2);
@@ -164,7 +195,7 @@ static void put_character(rtr_buffer *file, const measures *font, unsigned index
     put_levels(file, &image);
     set_number(file, start, file->size - start, 2);
 
-    image = paint(font, drawing, SHADOW_SHRINK, (font->pen_radius + SHADOW_SPREAD) / SHADOW_SHRINK);
+    image = paint_shadow(font, &drawing);
     start = file->size;
     put_box(file, &image, 0);
     put_levels(file, &image);
