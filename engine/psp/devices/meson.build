@@ -1,6 +1,7 @@
 machine_sources += files(
   'connections.c', 'controller.c', 'display.c', 'ge.c', 'ge_memory.c', 'ge_queue.c', 'interrupts.c', 'power.c', 'sfo.c', 'utility.c',
-  'dialogs/dialogs.c', 'dialogs/save_folder.c', 'dialogs/save_reports.c', 'dialogs/savedata.c',
+  'dialogs/dialogs.c', 'dialogs/keyboard.c', 'dialogs/panel.c',
+  'dialogs/save_folder.c', 'dialogs/save_reports.c', 'dialogs/savedata.c',
   'disc/catalog.c', 'disc/disc.c', 'disc/drive.c', 'disc/image.c',
   'fonts/glyphs.c', 'fonts/handles.c', 'fonts/pgf.c', 'fonts/stand_in.c', 'fonts/strokes.c', 'fonts/styles.c',
   'media/atrac.c', 'media/codec.c', 'media/jpeg.c', 'media/mp3.c', 'media/mp3_frames.c',

@@ -1,7 +1,11 @@
-/* The life of a system dialog. One is open at a time, and none is drawn: a message goes into the trace, and then waits
- * for the pad. The keyboard waits likewise, and leaves its text as it was. The network's settings are cancelled. */
+/* The life of a system dialog, of which one is open at a time. A message or the keyboard is shown, goes into the trace,
+ * and waits for the pad. A save is made without asking, and the network's settings are cancelled. */
+#include "engine/psp/devices/dialogs/dialogs.h"
+
 #include "engine/psp/devices/columns.h"
-#include "engine/psp/devices/dialogs/savedata.h"
+#include "engine/psp/devices/dialogs/keyboard.h"
+#include "engine/psp/devices/dialogs/panel.h"
+#include "engine/psp/devices/fonts/stand_in.h"
 #include "engine/psp/kernel/timers.h"
 #include "engine/psp/kernel/waits.h"
 
@@ -17,7 +21,7 @@ enum { CLOSED, OPENING, VISIBLE, FINISHED, CLOSING };
 enum { OPEN_MICROSECONDS = 200000, CLOSE_MICROSECONDS = 20000, UPDATE_MICROSECONDS = 500 };
 enum { SHOWS_ERROR_CODE = 0, ASKS_YES_OR_NO = 0x10, DEFAULTS_TO_NO = 0x100 };
 enum { ANSWER_NONE, ANSWER_YES, ANSWER_NO, ANSWER_BACK };
-enum { RESULT_CANCELLED = 1, TEXT_UNCHANGED = 0, TEXT_CANCELLED = 1 };
+enum { RESULT_CANCELLED = 1 };
 
 /* pspUtilityMsgDialogParams. The oldest form ends after the text. */
 typedef struct message {
@@ -27,16 +31,6 @@ typedef struct message {
     uint32_t options, answer;
 } message;
 
-/* SceUtilityOskParams, and the first of its SceUtilityOskData. Texts are UTF-16. */
-typedef struct keyboard {
-    psp_dialog_header header;
-    uint32_t field_count, fields;
-} keyboard;
-
-typedef struct text_field {
-    uint32_t settings[7], prompt, initial, capacity, output, result, limit;
-} text_field;
-
 typedef struct dialogs {
     kind kind;
     uint32_t status, request;
@@ -44,6 +38,7 @@ typedef struct dialogs {
     bool aborted, on_no;
 
     rtr_column text_column;
+    rtr_buffer font; /* made when it is first needed */
 } dialogs;
 
 static const psp_field fields[] = {PSP_NUMBER(dialogs, kind),
@@ -85,7 +80,7 @@ static uint32_t open_dialog(psp_machine *psp, kind wanted, uint32_t request, uin
         return ERROR_BAD_ADDRESS;
     if (psp_read32(psp, request) < least_size)
         return ERROR_BAD_SIZE;
-    *state = (dialogs){wanted, OPENING, request, .buttons = UINT32_MAX, .text_column = state->text_column};
+    *state = (dialogs){wanted, OPENING, request, .buttons = UINT32_MAX, .text_column = state->text_column, .font = state->font};
     psp_timer_set(psp, &status_handler, VISIBLE, psp_after(psp, OPEN_MICROSECONDS));
     return 0;
 }
@@ -119,6 +114,12 @@ static message read_message(psp_machine *psp)
     return request;
 }
 
+static void describe_error(message *request)
+{
+    if (request->mode == SHOWS_ERROR_CODE)
+        snprintf(request->text, sizeof request->text, "Error %08X", request->error_code);
+}
+
 static uint32_t open_message(psp_machine *psp, uint32_t address)
 {
     uint32_t problem = open_dialog(psp, MESSAGE, address, offsetof(message, options));
@@ -126,8 +127,7 @@ static uint32_t open_message(psp_machine *psp, uint32_t address)
         return problem;
     message request = read_message(psp);
     dialogs_of(psp)->on_no = request.options & DEFAULTS_TO_NO;
-    if (request.mode == SHOWS_ERROR_CODE)
-        snprintf(request.text, sizeof request.text, "Error %08X", request.error_code);
+    describe_error(&request);
     if (psp->writer)
         rtr_writer_emit(psp->writer, dialogs_of(psp)->text_column, request.text,
                         strnlen(request.text, sizeof request.text));
@@ -180,18 +180,20 @@ static uint32_t update_savedata(psp_machine *psp)
     return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
 }
 
-static void fill_field(psp_machine *psp, uint32_t address, uint32_t result)
+static uint32_t open_keyboard(psp_machine *psp, uint32_t request)
 {
-    text_field field = {0};
-    psp_read(psp, address, &field, sizeof field);
-    uint16_t letter = 1;
-    for (uint32_t i = 0; letter && i < field.capacity; i++) {
-        letter = 0;
-        if (field.initial && i + 1 < field.capacity)
-            psp_read(psp, field.initial + i * (uint32_t)sizeof letter, &letter, sizeof letter);
-        psp_write(psp, field.output + i * (uint32_t)sizeof letter, &letter, sizeof letter);
-    }
-    psp_write32(psp, address + (uint32_t)offsetof(text_field, result), result);
+    uint32_t problem = open_dialog(psp, KEYBOARD, request, sizeof(psp_keyboard_request));
+    if (problem)
+        return problem;
+    psp_keyboard_begin(psp, request);
+    rtr_buffer description = {0};
+    psp_keyboard_describe(psp, request, &description);
+    if (description.failed)
+        psp_host_failure(psp, NULL);
+    else if (psp->writer)
+        rtr_writer_emit(psp->writer, dialogs_of(psp)->text_column, description.data, description.size);
+    rtr_buffer_free(&description);
+    return 0;
 }
 
 static uint32_t update_keyboard(psp_machine *psp)
@@ -199,12 +201,13 @@ static uint32_t update_keyboard(psp_machine *psp)
     uint32_t problem = check_status(psp, KEYBOARD, VISIBLE);
     if (problem)
         return problem;
-    keyboard request = {0};
-    psp_read(psp, dialogs_of(psp)->request, &request, sizeof request);
-    uint32_t answer = take_answer(psp, &request.header, 0);
+    const dialogs *state = dialogs_of(psp);
+    psp_dialog_header header = {0};
+    psp_read(psp, state->request, &header, sizeof header);
+    psp_keyboard_type(psp, state->request, psp->input.ports[0].buttons & ~state->buttons);
+    uint32_t answer = take_answer(psp, &header, 0);
     if (answer) {
-        psp_unimplemented(psp, "typing on the system's keyboard");
-        fill_field(psp, request.fields, answer == ANSWER_YES ? TEXT_UNCHANGED : TEXT_CANCELLED);
+        psp_keyboard_end(psp, state->request, answer == ANSWER_YES);
         finish(psp, 0);
     }
     return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
@@ -220,7 +223,6 @@ static uint32_t update_network(psp_machine *psp)
     return psp_return_after(psp, UPDATE_MICROSECONDS, 0);
 }
 
-PSP_ANSWER_TO(open_keyboard, (request), open_dialog(psp, KEYBOARD, request, sizeof(keyboard)))
 PSP_ANSWER_TO(open_network, (request), open_dialog(psp, NETWORK, request, sizeof(psp_dialog_header)))
 PSP_ANSWER(get_keyboard_status, status_of(psp, KEYBOARD))
 PSP_ANSWER(get_network_status, status_of(psp, NETWORK))
@@ -230,6 +232,65 @@ PSP_ANSWER(get_message_status, status_of(psp, MESSAGE))
 PSP_ANSWER(get_savedata_status, status_of(psp, SAVEDATA))
 PSP_ANSWER(close_message, close_dialog(psp, MESSAGE))
 PSP_ANSWER(close_savedata, close_dialog(psp, SAVEDATA))
+
+bool psp_dialog_shows(psp_machine *psp)
+{
+    const dialogs *state = dialogs_of(psp);
+    return psp->revision >= PSP_REVISION_2 && state->status == VISIBLE &&
+           (state->kind == MESSAGE || state->kind == KEYBOARD);
+}
+
+/* Looking at the screen must not change the run, so this cannot fault as read_message can. */
+static message peek_request(const psp_machine *psp, uint32_t address)
+{
+    message request = {0};
+    uint32_t size = RTR_MIN(psp_memory_extent(address), (uint32_t)sizeof request);
+    if (size)
+        memcpy(&request, psp_memory_read(psp->memory, address, size), size);
+    if (request.header.size < sizeof request)
+        request.options = 0;
+    return request;
+}
+
+static void describe_dialog(psp_machine *psp, rtr_buffer *text, rtr_buffer *hint)
+{
+    const dialogs *state = dialogs_of(psp);
+    message request = peek_request(psp, state->request);
+    if (state->kind == KEYBOARD) {
+        psp_keyboard_describe(psp, state->request, text);
+        rtr_buffer_printf(hint, PSP_KEYBOARD_HINT);
+    } else {
+        describe_error(&request);
+        rtr_buffer_printf(text, "%.*s", (int)sizeof request.text, request.text);
+        if (request.options & ASKS_YES_OR_NO)
+            rtr_buffer_printf(hint, state->on_no ? "Yes   [No]" : "[Yes]   No");
+    }
+    bool with_cross = request.header.confirms_with_cross;
+    rtr_buffer_printf(hint, "\n%s confirms, %s goes back.", with_cross ? "CROSS" : "CIRCLE", with_cross ? "CIRCLE" : "CROSS");
+}
+
+void psp_dialog_draw(psp_machine *psp, uint32_t pixels[][PSP_SCREEN_WIDTH])
+{
+    if (!psp_dialog_shows(psp))
+        return;
+    rtr_buffer *font = &dialogs_of(psp)->font;
+    if (!font->size)
+        psp_make_stand_in_font((psp_font_look){.small = true}, font);
+    rtr_buffer text = {0};
+    rtr_buffer hint = {0};
+    describe_dialog(psp, &text, &hint);
+    if (font->failed || text.failed || hint.failed)
+        psp_host_failure(psp, NULL);
+    else
+        psp_draw_panel((psp_pgf){font->data, font->size}, (const char *)text.data, (const char *)hint.data, pixels);
+    rtr_buffer_free(&text);
+    rtr_buffer_free(&hint);
+}
+
+static void close_dialogs(psp_machine *psp)
+{
+    rtr_buffer_free(&dialogs_of(psp)->font);
+}
 
 static void attach(psp_machine *psp, rtr_writer *writer)
 {
@@ -263,5 +324,6 @@ const psp_library psp_dialogs_library = {
     .state_size = sizeof(dialogs),
     .state_fields = fields,
     .handlers = (const psp_handler *const[]){&status_handler, NULL},
+    .close = close_dialogs,
     .attach = attach,
 };
