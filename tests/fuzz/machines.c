@@ -3,7 +3,10 @@
 #include "engine/libretro/psx_printf.h"
 #include "engine/machine.h"
 #include "engine/psp/devices/disc/catalog.h"
+#include "engine/psp/devices/media/mp3_decoder.h"
+#include "engine/psp/devices/media/mp3_frames.h"
 #include "engine/psp/loader/loader.h"
+#include "engine/psp/loader/packed.h"
 #include "replay/archives/unpack.h"
 #include "replay/game_hash/game_hash.h"
 #include "tests/fuzz/targets.h"
@@ -83,6 +86,36 @@ bool fuzz_executables(const uint8_t *bytes, size_t size)
     bool accepted = run_frames(machine, 2);
     machine->type->close(machine);
     return accepted;
+}
+
+/* The first byte is the count of segments. */
+bool fuzz_packed_relocations(const uint8_t *bytes, size_t size)
+{
+    if (!size)
+        return false;
+    psp_packed_table table = psp_packed_open(bytes + 1, size - 1, *bytes);
+    for (psp_packed_relocation each; psp_packed_next(&table, &each);)
+        if (each.kind > PSP_PACKED_CALL || each.place_segment >= *bytes || each.value_segment >= *bytes)
+            abort();
+    return !table.stream.failed;
+}
+
+/* Whatever the frames are, what they leave must be something that a savestate may hold. */
+bool fuzz_mp3(const uint8_t *bytes, size_t size)
+{
+    psp_mp3_history history = {0};
+    while (size >= PSP_MP3_HEADER_SIZE) {
+        psp_mp3_frame frame = psp_mp3_parse_header(__builtin_bswap32((uint32_t)rtr_load_le(bytes, 4)));
+        if (!frame.size || frame.size > size)
+            return false;
+        int16_t samples[2 * PSP_MP3_FRAME_SAMPLES];
+        psp_mp3_decode_frame(&history, bytes, frame.size, samples);
+        if (!psp_mp3_history_is_possible(&history))
+            abort();
+        bytes += frame.size;
+        size -= frame.size;
+    }
+    return true;
 }
 
 bool fuzz_discs(const uint8_t *bytes, size_t size)

@@ -10,7 +10,7 @@ suites += {'fuzz': {'sources': files('test_targets.c'), 'dependencies': declare_
 
 fuzzers = [write_seeds, psp_guests, cart_core]
 foreach name : ['archives', 'traces', 'recordings', 'logs', 'packets', 'patterns', 'queries', 'sets', 'notes', 'assertions', 'scripts', 'movies', 'starts', 'savestates', 'executables',
-                'cartridges', 'nes_states', 'discs', 'answers', 'ps1_printf', 'headers', 'symbols', 'tracks', 'settings']
+                'packed_relocations', 'mp3', 'cartridges', 'nes_states', 'discs', 'answers', 'ps1_printf', 'headers', 'symbols', 'tracks', 'settings']
   # Declared in every build, so that clang-tidy knows how to read them.
   fuzzers += executable('fuzz_' + name, 'main.c', c_args: '-DFUZZ_TARGET=fuzz_' + name, link_with: fuzz_targets,
                         link_args: '-fsanitize=fuzzer', dependencies: internal, build_by_default: false)

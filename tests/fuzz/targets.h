@@ -20,6 +20,7 @@ fuzz_target fuzz_ps1_printf;
 fuzz_target fuzz_archives;
 fuzz_target fuzz_tracks, fuzz_settings;
 fuzz_target fuzz_savestates, fuzz_executables, fuzz_discs, fuzz_headers;
+fuzz_target fuzz_packed_relocations, fuzz_mp3;
 fuzz_target fuzz_cartridges, fuzz_nes_states;
 
 extern rtr_error fuzz_error;

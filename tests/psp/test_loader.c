@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-enum { PBP_HEADER_SIZE = 0x28, ET_PRX = 0xffa0, PRX_RELOCATIONS = 0x700000a0 };
+enum { PBP_HEADER_SIZE = 0x28, ET_PRX = 0xffa0, PRX_RELOCATIONS = 0x700000a0, PACKED_RELOCATIONS = 0x700000a1 };
 
 static rtr_buffer read_guest(const char *name)
 {
@@ -49,6 +49,128 @@ Test(psp_loader, a_program_linked_at_zero_is_relocated_and_so_is_its_prx)
             entries[i].r_info = ELF32_R_TYPE(entries[i].r_info);
     }
     assert_says_hello("movable.prx", &program);
+}
+
+/* Commands have three bits of form, one of segment, three of kind, and nine of offset. */
+enum { MOVE_FAR = 1, STEP, LONG_STEP, JUMP_TO, STEP_WITH_LOW };
+enum { WORD = 1, TARGET, HIGH, LOW, JUMP, CALL };
+
+static void put_command(rtr_buffer *table, unsigned form, unsigned kind, uint32_t offset)
+{
+    rtr_buffer_put_le(table, offset << 7 | kind << 4 | form, 2);
+}
+
+static uint32_t *word_at(rtr_buffer *program, uint32_t address)
+{
+    const Elf32_Phdr *segment = (void *)(program->data + ((Elf32_Ehdr *)(void *)program->data)->e_phoff);
+    return (void *)(program->data + segment->p_offset + address);
+}
+
+/* Places are given in each of the three ways in turn. A high half overshoots its place, and steps back. */
+static void pack_relocation(rtr_buffer *program, const Elf32_Rel *entry, unsigned turn, uint32_t *place, rtr_buffer *table)
+{
+    uint32_t *word = word_at(program, entry->r_offset);
+    uint32_t distance = entry->r_offset - *place;
+    *place = entry->r_offset;
+    if (ELF32_R_TYPE(entry->r_info) == R_MIPS_HI16) {
+        while (ELF32_R_TYPE(entry->r_info) == R_MIPS_HI16)
+            entry++;
+        put_command(table, MOVE_FAR, 0, 0);
+        rtr_buffer_put_le(table, *place + 8, 4);
+        put_command(table, STEP_WITH_LOW, HIGH, (uint32_t)-8);
+        rtr_buffer_put_le(table, *word_at(program, entry->r_offset), 2);
+        return;
+    }
+    unsigned kind = ELF32_R_TYPE(entry->r_info) == R_MIPS_32 ? WORD : LOW;
+    if (ELF32_R_TYPE(entry->r_info) == R_MIPS_26) {
+        kind = *word >> 26 == 2 ? JUMP : CALL;
+        if (turn % 2)
+            kind = TARGET;
+        else
+            *word &= 0x03ffffff;
+    }
+    if (turn % 3 == 0 && distance + 256 < 512) {
+        put_command(table, STEP, kind, distance);
+    } else if (turn % 3 == 1) {
+        put_command(table, LONG_STEP, kind, distance >> 16);
+        rtr_buffer_put_le(table, distance, 2);
+    } else {
+        put_command(table, JUMP_TO, kind, 0);
+        rtr_buffer_put_le(table, *place, 4);
+    }
+}
+
+/* The table ends the file. */
+static rtr_buffer packed_program(void)
+{
+    static const uint8_t start[] = {0, 0, 3, 3, 6, 0x04, 0x01, 0x03, 0x05, 0x11, 7, 2, 3, 4, 5, 6, 7};
+    rtr_buffer program = read_guest("movable"), table = {0};
+    Elf32_Ehdr header = *(Elf32_Ehdr *)(void *)program.data;
+    Elf32_Shdr *sections = (void *)(program.data + header.e_shoff);
+    rtr_buffer_put(&table, start, sizeof start);
+    put_command(&table, MOVE_FAR, 0, 0);
+    rtr_buffer_put_le(&table, 0, 4);
+    uint32_t place = 0;
+    for (Elf32_Shdr *section = sections; section < sections + header.e_shnum; section++) {
+        const Elf32_Rel *entries = (void *)(program.data + section->sh_offset);
+        for (unsigned i = 0; section->sh_type == SHT_REL && i < section->sh_size / sizeof *entries; i++)
+            pack_relocation(&program, &entries[i], i, &place, &table);
+    }
+    Elf32_Phdr segments[2] = {*(Elf32_Phdr *)(void *)(program.data + header.e_phoff),
+                              {.p_type = PACKED_RELOCATIONS,
+                               .p_offset = (uint32_t)(program.size + sizeof segments),
+                               .p_filesz = (uint32_t)table.size}};
+    header.e_type = ET_PRX;
+    header.e_phoff = (uint32_t)program.size;
+    header.e_phnum = RTR_COUNT(segments);
+    memcpy(program.data, &header, sizeof header);
+    rtr_buffer_put(&program, segments, sizeof segments);
+    rtr_buffer_put(&program, table.data, table.size);
+    rtr_buffer_free(&table);
+    return program;
+}
+
+static const char *memory_at_end(const char *name, rtr_buffer *program)
+{
+    assert_says_hello(name, program);
+    run_result dump = retrace_gives(0, "dump", "run.rtr", "--range", "0x08804000+0x1000");
+    return scratch_file(test_format("%s.bin", name), dump.out, dump.out_size);
+}
+
+Test(psp_loader, packed_relocations_give_what_plain_ones_do)
+{
+    rtr_buffer plain = read_guest("movable"), packed = packed_program();
+    assert_same_files(memory_at_end("plain.elf", &plain), memory_at_end("packed.prx", &packed));
+}
+
+Test(psp_loader, damaged_packed_relocations_are_refused)
+{
+    rtr_buffer program = packed_program();
+    const Elf32_Ehdr *header = (void *)program.data;
+    uint8_t *table = program.data + header->e_phoff + 2 * sizeof(Elf32_Phdr);
+    table[2] = 14;
+    assert_contains(retrace_gives(2, "record", scratch_file("a.prx", program.data, program.size), "-o", "run.rtr").err,
+                    "a.prx: the packed relocations in segment 1 are damaged");
+    table[2] = 3;
+    ((Elf32_Phdr *)(void *)table)[-1].p_filesz += 6;
+    put_command(&program, JUMP_TO, WORD, 0);
+    rtr_buffer_put_le(&program, 1 << 20, 4);
+    assert_contains(retrace_gives(2, "record", scratch_file("b.prx", program.data, program.size), "-o", "run.rtr").err,
+                    "b.prx: a packed relocation in segment 1 points outside the module");
+    rtr_buffer_free(&program);
+}
+
+Test(psp_loader, a_table_that_counts_too_many_stubs_spares_the_code_after_them)
+{
+    enum { ENTRY_SIZE = 20, COUNT_OFFSET = 10 };
+    rtr_buffer program = read_guest("hello");
+    const Elf32_Ehdr *header = (void *)program.data;
+    const Elf32_Shdr *sections = (void *)(program.data + header->e_shoff);
+    const char *names = (char *)program.data + sections[header->e_shstrndx].sh_offset;
+    while (strcmp(names + sections->sh_name, ".lib.stub") != 0)
+        sections++;
+    program.data[sections->sh_offset + sections->sh_size - ENTRY_SIZE + COUNT_OFFSET] = 100;
+    assert_says_hello("long.elf", &program);
 }
 
 Test(psp_loader, what_cannot_run_is_refused_with_its_cause)

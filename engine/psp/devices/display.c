@@ -2,6 +2,7 @@
 #include "engine/psp/devices/display.h"
 
 #include "engine/psp/devices/columns.h"
+#include "engine/psp/devices/dialogs/dialogs.h"
 #include "engine/psp/gpu/ge.h"
 #include "engine/psp/kernel/waits.h"
 
@@ -188,6 +189,7 @@ static rtr_picture picture(psp_machine *psp)
     display *state = display_of(psp);
     for (uint32_t y = 0; y < PSP_SCREEN_HEIGHT; y++)
         scan_out_row(state, find_row(psp, state, y), state->pixels[y]);
+    psp_dialog_draw(psp, state->pixels);
     return (rtr_picture){state->pixels, PSP_SCREEN_WIDTH, PSP_SCREEN_HEIGHT, sizeof state->pixels[0],
                          RTR_PIXELS_XRGB8888};
 }
@@ -195,6 +197,8 @@ static rtr_picture picture(psp_machine *psp)
 static enum psp_screen classify_screen(psp_machine *psp)
 {
     const display *state = display_of(psp);
+    if (psp_dialog_shows(psp))
+        return PSP_SCREEN_PICTURE;
     if (!state->address)
         return PSP_SCREEN_OFF;
     uint32_t first[PSP_SCREEN_WIDTH], pixels[PSP_SCREEN_WIDTH];

@@ -15,4 +15,5 @@ if get_option('mp3').enabled() or (get_option('mp3').auto() and is_fetched)
   dr_mp3 = subproject('dr_mp3').get_variable('dr_mp3_dep')
 endif
 machine_dependencies += declare_dependency(
-  link_with: static_library('mp3_decoder', 'media/mp3_decoder.c', include_directories: includes, dependencies: dr_mp3))
+  link_with: static_library('mp3_decoder', 'media/mp3_decoder.c', include_directories: includes,
+                            dependencies: [library_dependencies, dr_mp3]))

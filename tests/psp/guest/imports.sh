@@ -4,8 +4,8 @@
 set -eu
 echo '.set noreorder'
 sed -nE 's|^/\* library ([A-Za-z_]+) \*/$|library \1|p
-         s|^[A-Za-z].*[ *](sce[A-Za-z0-9_]+)\(.*/\* NID (0x[0-9a-f]{8}) \*/$|function \1 \2|p
-         s|^[A-Za-z].*[ *](sce[A-Za-z0-9_]+)\(.*|function \1|p' "$1" |
+         s|^[A-Za-z].*[ *]([a-z]+[A-Z][A-Za-z0-9_]*)\(.*/\* NID (0x[0-9a-f]{8}) \*/$|function \1 \2|p
+         s|^[A-Za-z].*[ *]([a-z]+[A-Z][A-Za-z0-9_]*)\(.*|function \1|p' "$1" |
     while read -r kind name nid; do
         if [ "$kind" = library ]; then
             library=$name

@@ -19,7 +19,8 @@ psp_guest_runtime = [
 ]
 psp_guest_headers = files('runtime.h', 'system.h')
 
-foreach name : ['faults', 'files', 'game', 'hello', 'loop', 'noisy', 'objects', 'rough', 'saver', 'square', 'threads', 'time']
+foreach name : ['faults', 'files', 'firmware', 'game', 'hello', 'homebrew', 'installed', 'keyboard', 'loop',
+                'music', 'noisy', 'objects', 'rough', 'saver', 'square', 'threads', 'time']
   psp_guests += custom_target('psp_' + name, input: [psp_guest_runtime, name + '.c'], output: name + '.elf',
                               depend_files: psp_guest_headers, command: psp_guest_command)
 endforeach

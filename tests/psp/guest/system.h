@@ -45,6 +45,29 @@ typedef struct save_request {
     char rest[1408];
 } save_request;
 
+typedef struct keyboard_field {
+    uint32_t settings[7];
+    const uint16_t *prompt, *initial;
+    uint32_t capacity;
+    uint16_t *output;
+    uint32_t result, limit;
+} keyboard_field;
+
+typedef struct keyboard_request {
+    dialog_header header;
+    uint32_t field_count;
+    keyboard_field *fields;
+    uint32_t rest[2];
+} keyboard_request;
+
+typedef struct mp3_request {
+    uint64_t start, end;
+    void *buffer;
+    uint32_t buffer_size;
+    void *output;
+    uint32_t output_size;
+} mp3_request;
+
 enum { USER_PARTITION = 2 };
 enum { OPEN_READ = 1, OPEN_WRITE = 2, OPEN_APPEND = 0x100, OPEN_CREATE = 0x200 };
 
@@ -163,6 +186,10 @@ int sceUtilityMsgDialogInitStart(message_request *request);
 int sceUtilityMsgDialogGetStatus(void);
 int sceUtilityMsgDialogUpdate(int speed);
 int sceUtilityMsgDialogShutdownStart(void);
+int sceUtilityOskInitStart(keyboard_request *request);
+int sceUtilityOskGetStatus(void);
+int sceUtilityOskUpdate(int speed);
+int sceUtilityOskShutdownStart(void);
 int sceUtilitySavedataInitStart(save_request *request);
 int sceUtilitySavedataGetStatus(void);
 int sceUtilitySavedataUpdate(int speed);
@@ -172,6 +199,30 @@ int sceUtilitySavedataShutdownStart(void);
 int sceAtracSetDataAndGetID(void *file, unsigned size);
 int sceAtracDecodeData(int id, void *samples, int *count, int *ended, int *frames_held);
 void *sceAtracGetContextAddress(int id); /* NID 0x231fc6b7 */
+
+/* library sceMp3 */
+int sceMp3InitResource(void);
+int sceMp3ReserveMp3Handle(const mp3_request *request);
+int sceMp3GetInfoToAddStreamData(int handle, uint8_t **target, int *room, int *position);
+int sceMp3NotifyAddStreamData(int handle, int size);
+int sceMp3Init(int handle);
+int sceMp3Decode(int handle, int16_t **samples);
+
+/* library sceAudiocodec */
+int sceAudiocodecInit(uint32_t *context, int codec);
+int sceAudiocodecDecode(uint32_t *context, int codec);
+
+/* library sceWlanDrv */
+int sceWlanGetSwitchState(void);
+
+/* library KUBridge */
+int kuKernelGetModel(void);
+int kuKernelInitFileName(char *path);
+int kuKernelLoadModule(const char *path, int flags, void *options);
+
+/* library SystemCtrlForUser */
+int sctrlHENIsSE(void);
+int sctrlKernelLoadExecVSHMs2(const char *path, void *options);
 
 /* library ModuleMgrForUser */
 int sceKernelLoadModule(const char *path, int flags, void *options);
