@@ -64,7 +64,7 @@ struct psp_machine {
     rtr_error host_error;
 
     char program_path[PSP_PATH_SIZE]; /* as the guest was told */
-    uint32_t program_offset; /* what loading added to the addresses of the first module */
+    uint32_t program_offset;          /* what loading added to the addresses of the first module */
     rtr_region region;
     void **states;
     RTR_ARRAY(struct psp_object_list) object_lists;

@@ -39,7 +39,11 @@ Test(psp_homebrew, a_trace_that_names_no_revision_replays_on_the_first)
 Test(psp_homebrew, fonts_stand_in_and_a_warning_says_so)
 {
     run_result run = retrace_gives(0, "record", psp_guest("firmware", "firmware.elf"), "-o", "run.rtr");
-    cr_assert_str_eq(output_of("run.rtr"), "FONTS");
+    cr_assert_str_eq(output_of("run.rtr"), "19 fonts\n"
+                                           "flash0:/font/jpn0.pgf: 8b1c bytes, sum 8674323a\n"
+                                           "flash0:/FONT/LTN15.PGF: 6908 bytes, sum 5956ca73\n"
+                                           "flash0:/vsh/etc/version.txt: 80010002 bytes, sum 0\n"
+                                           "writing gives 8001001e\n");
     assert_contains(run.err, "flash0:/font/jpn0.pgf, for which a plain Latin font stands in; the option flash0=DIR");
     assert_contains(run.err, "flash0:/vsh/etc/version.txt, which is missing; the option flash0=DIR");
     retrace_gives(0, "record", "firmware.elf", "--option", "revision=1", "-o", "old.rtr");
@@ -52,7 +56,8 @@ Test(psp_homebrew, the_users_firmware_is_pinned_and_its_folder_is_not_named)
     scratch_text("private/font/JPN0.pgf", "\1\2");
     scratch_text("private/font/more.pgf", "");
     const char *option = test_format("flash0=%s", scratch_path("private"));
-    run_result run = retrace_gives(0, "record", psp_guest("firmware", "firmware.elf"), "--option", option, "-o", "run.rtr");
+    run_result run =
+        retrace_gives(0, "record", psp_guest("firmware", "firmware.elf"), "--option", option, "-o", "run.rtr");
     assert_contains(output_of("run.rtr"), "20 fonts\nflash0:/font/jpn0.pgf: 2 bytes, sum 21\n");
     cr_assert_null(strstr(run.err, "jpn0"));
     assert_contains(run.err, "LTN15.PGF, for which a plain Latin font stands in");

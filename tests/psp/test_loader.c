@@ -67,7 +67,8 @@ static uint32_t *word_at(rtr_buffer *program, uint32_t address)
 }
 
 /* Places are given in each of the three ways in turn. A high half overshoots its place, and steps back. */
-static void pack_relocation(rtr_buffer *program, const Elf32_Rel *entry, unsigned turn, uint32_t *place, rtr_buffer *table)
+static void pack_relocation(rtr_buffer *program, const Elf32_Rel *entry, unsigned turn, uint32_t *place,
+                            rtr_buffer *table)
 {
     uint32_t *word = word_at(program, entry->r_offset);
     uint32_t distance = entry->r_offset - *place;

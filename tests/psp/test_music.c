@@ -16,7 +16,8 @@ static void record_music(void)
 Test(psp_music, both_libraries_give_the_same_samples_on_every_host)
 {
     record_music();
-    cr_assert_str_eq(output_of("run.rtr"), "sceAudiocodec SUM, sceMp3 SUM\ntook 104, gave 4608\nno frame: 807f00fd\n");
+    cr_assert_str_eq(output_of("run.rtr"),
+                     "sceAudiocodec 7249aca0, sceMp3 7249aca0\ntook 104, gave 4608\nno frame: 807f00fd\n");
 }
 
 Test(psp_music, the_samples_are_those_of_another_decoder)
@@ -52,13 +53,15 @@ Test(psp_music, a_savestate_keeps_the_decoders_and_is_checked)
     char *filter = memmem(state, size, key, strlen(key));
     cr_assert_not_null(filter);
     memset(filter + 100, 0xff, 8); /* at least one NaN */
-    run_result run = retrace_gives(2, "record", "music.elf", "--state", scratch_file("bad.state", state, size), "-o", "bad.rtr");
+    run_result run =
+        retrace_gives(2, "record", "music.elf", "--state", scratch_file("bad.state", state, size), "-o", "bad.rtr");
     assert_contains(run.err, "a decoder holds what no frame leaves");
 }
 
 Test(psp_music, the_first_revision_stays_silent)
 {
-    run_result run = retrace_gives(0, "record", psp_guest("music", "music.elf"), "--option", "revision=1", "-o", "run.rtr");
+    run_result run =
+        retrace_gives(0, "record", psp_guest("music", "music.elf"), "--option", "revision=1", "-o", "run.rtr");
     assert_contains(run.err, "MP3 decoding, for which silence stands in");
     cr_assert_str_eq(output_of("run.rtr"), "sceAudiocodec 0, sceMp3 0\ntook 0, gave 0\nno frame: 8002013a\n");
     retrace_gives(0, "replay", "run.rtr");

@@ -27,14 +27,16 @@ Test(psp_real_games, ledit_reaches_its_editor)
     const char *folder = corpora_path_or_skip("psp-homebrew/Ledit");
     cr_assert_eq(run_program("mkdir", "-p", "stick/PICTURE").status, 0);
     cr_assert_eq(run_program("cp", test_format("%s/ledit.png", folder), "stick/PICTURE/gumi-wallpaper.png").status, 0);
-    retrace_gives(0, "record", test_format("%s/EBOOT.PBP", folder), "--option", "ms0=stick", "--frames", "120", "-o", "editor.rtr");
+    retrace_gives(0, "record", test_format("%s/EBOOT.PBP", folder), "--option", "ms0=stick", "--frames", "120", "-o",
+                  "editor.rtr");
     cr_assert_null(strstr(retrace_gives(0, "changes", "editor.rtr", "psp.dialogs").out, "error"));
 }
 
 Test(psp_real_games, the_first_homebrew_runs)
 {
     assert_draws("HELLOPSP", "100");
-    retrace_gives(0, "record", corpora_path_or_skip("pspautotests/demos/minifire.pbp"), "--frames", "20", "-o", "fire.rtr");
+    retrace_gives(0, "record", corpora_path_or_skip("pspautotests/demos/minifire.pbp"), "--frames", "20", "-o",
+                  "fire.rtr");
     cr_assert_str_neq(retrace_gives(0, "get", "fire.rtr", "--at", "18", "picture").out,
                       retrace_gives(0, "get", "fire.rtr", "--at", "19", "picture").out);
 }

@@ -427,11 +427,24 @@ static bool check_record(rtr_verifier *verifier, pairing *pair, uint64_t frame, 
     return check_event_record(pair, frame, record, error);
 }
 
+static bool has_text(const rtr_mismatch *mismatch)
+{
+    return *mismatch->expected_text || *mismatch->actual_text;
+}
+
+/* An event, such as a file that was read, often names the cause, so bytes must not crowd it out. */
 static void report(rtr_desync *desync, rtr_mismatch mismatch)
 {
-    if (desync->count < RTR_DESYNC_DETAILS)
-        desync->details[desync->count] = mismatch;
-    desync->count++;
+    size_t place = desync->count++;
+    if (place < RTR_DESYNC_DETAILS) {
+        desync->details[place] = mismatch;
+        return;
+    }
+    place = RTR_DESYNC_DETAILS - 1;
+    while (place && has_text(&desync->details[place]))
+        place--;
+    if (place && has_text(&mismatch))
+        desync->details[place] = mismatch;
 }
 
 static void conclude_memory(const rtr_verifier *verifier, rtr_column column, rtr_desync *desync)

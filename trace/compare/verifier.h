@@ -21,7 +21,7 @@ typedef struct rtr_mismatch {
 typedef struct rtr_desync {
     uint64_t frame;
     uint64_t last_frame; /* later than `frame` when a running hash shows only that it lies between the two */
-    size_t count;        /* of bytes, signals and event columns; only the first RTR_DESYNC_DETAILS have details */
+    size_t count;        /* of bytes, signals and event columns; at most RTR_DESYNC_DETAILS have details */
     rtr_mismatch details[RTR_DESYNC_DETAILS];
 } rtr_desync;
 

@@ -15,6 +15,9 @@ typedef struct mount {
     char *root; /* a real path without a last slash; NULL when nothing is mounted */
     /* Where the root appears on the device. Empty, unless a trace's program was moved out of its folders. */
     char place[PSP_PATH_SIZE];
+    /* Programs read a file in many small pieces, and finding it can take a search of each folder on the way. */
+    char last_path[PSP_PATH_SIZE];
+    char last_found[RTR_PATH_ROOM];
 } mount;
 
 typedef struct host_state {
@@ -37,12 +40,17 @@ const char *psp_host_program(psp_machine *psp)
 }
 
 /* A trace saved beside its program must not change what the replay lists. */
+static bool is_hidden(const char *name)
+{
+    return rtr_matches("@(.retrace|.retrace-tmp-*|*.rtr|*.rtr.part)", name, RTR_MATCH_GROUPS);
+}
+
 static bool list_host_folder(const char *path, rtr_buffer *names)
 {
     rtr_words all = {0};
     bool ok = rtr_folder_names(path, &all, &(rtr_error){0});
     for (size_t i = 0; i < all.count; i++)
-        if (!rtr_matches("@(.retrace|.retrace-tmp-*|*.rtr|*.rtr.part)", all.items[i], RTR_MATCH_GROUPS))
+        if (!is_hidden(all.items[i]))
             rtr_buffer_put(names, all.items[i], strlen(all.items[i]) + 1);
     rtr_words_free(&all);
     return ok;
@@ -51,19 +59,20 @@ static bool list_host_folder(const char *path, rtr_buffer *names)
 /* A PSP's file systems ignore case, and its programs rely on that. */
 static bool correct_case(const char *folder, char *name)
 {
-    rtr_buffer names = {0};
-    list_host_folder(folder, &names);
-    const char *found = psp_next_name(&names, NULL);
-    while (found && strcasecmp(found, name) != 0)
-        found = psp_next_name(&names, found);
-    if (found)
-        memcpy(name, found, strlen(name));
-    rtr_buffer_free(&names);
-    return found != NULL;
+    rtr_words all = {0};
+    rtr_folder_names(folder, &all, &(rtr_error){0});
+    size_t index = 0;
+    while (index < all.count && (strcasecmp(all.items[index], name) != 0 || is_hidden(all.items[index])))
+        index++;
+    bool is_found = index < all.count;
+    if (is_found)
+        memcpy(name, all.items[index], strlen(name));
+    rtr_words_free(&all);
+    return is_found;
 }
 
-/* Only plain files and folders exist, and only those whose real place is under the root: links cannot lead out. */
-static bool find_on_host(const mount *mounted, const char *path, char found[RTR_PATH_ROOM], rtr_file_status *status)
+/* Only what really lies under the root exists: links cannot lead out. */
+static bool search_host(const mount *mounted, const char *path, char found[RTR_PATH_ROOM])
 {
     char joined[RTR_PATH_ROOM];
     if (!mounted->root || !rtr_path_is_within(path, mounted->place) ||
@@ -81,16 +90,28 @@ static bool find_on_host(const mount *mounted, const char *path, char found[RTR_
     bool is_inside = real && rtr_path_is_within(real, mounted->root);
     snprintf(found, RTR_PATH_ROOM, "%s", is_inside ? real : "");
     free(real);
-    *status = rtr_file_status_of(found);
-    return status->kind == RTR_FILE_REGULAR || status->kind == RTR_FILE_FOLDER;
+    return is_inside;
 }
 
-static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
+/* Only plain files and folders exist. Gives the host's path, or NULL. */
+static const char *find_on_host(mount *mounted, const char *path, rtr_file_status *status)
+{
+    bool is_known = *mounted->last_path && strcmp(mounted->last_path, path) == 0;
+    *mounted->last_path = '\0';
+    if (!is_known && !search_host(mounted, path, mounted->last_found))
+        return NULL;
+    *status = rtr_file_status_of(mounted->last_found);
+    if (status->kind != RTR_FILE_REGULAR && status->kind != RTR_FILE_FOLDER)
+        return NULL;
+    snprintf(mounted->last_path, sizeof mounted->last_path, "%s", path);
+    return mounted->last_found;
+}
+
+static uint32_t stat_mounted(psp_machine *psp, const char *device, mount *mounted, const char *path,
                              psp_file_info *info)
 {
-    char found[RTR_PATH_ROOM];
     rtr_file_status status = {.kind = RTR_FILE_FOLDER};
-    bool exists = rtr_path_is_within(mounted->place, path) || find_on_host(mounted, path, found, &status);
+    bool exists = rtr_path_is_within(mounted->place, path) || find_on_host(mounted, path, &status);
     info->is_folder = exists && status.kind == RTR_FILE_FOLDER;
     info->size = exists && !info->is_folder ? status.size : 0;
     if (mounted->root)
@@ -98,13 +119,12 @@ static uint32_t stat_mounted(psp_machine *psp, const char *device, const mount *
     return exists ? 0 : PSP_ERROR_NO_FILE;
 }
 
-static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
-                             rtr_buffer *names)
+static uint32_t list_mounted(psp_machine *psp, const char *device, mount *mounted, const char *path, rtr_buffer *names)
 {
-    char found[RTR_PATH_ROOM];
     rtr_file_status status;
     size_t start = names->size;
-    if (!find_on_host(mounted, path, found, &status))
+    const char *found = find_on_host(mounted, path, &status);
+    if (!found)
         return 0;
     bool ok = list_host_folder(found, names);
     psp_report_host(psp, "list", device, path,
@@ -112,12 +132,12 @@ static uint32_t list_mounted(psp_machine *psp, const char *device, const mount *
     return ok ? 0 : PSP_ERROR_IO;
 }
 
-static uint32_t read_mounted(psp_machine *psp, const char *device, const mount *mounted, const char *path,
-                             uint64_t offset, void *bytes, uint32_t size)
+static uint32_t read_mounted(psp_machine *psp, const char *device, mount *mounted, const char *path, uint64_t offset,
+                             void *bytes, uint32_t size)
 {
-    char found[RTR_PATH_ROOM];
     rtr_file_status status;
-    FILE *file = find_on_host(mounted, path, found, &status) ? rtr_file_open(found, "r") : NULL;
+    const char *found = find_on_host(mounted, path, &status);
+    FILE *file = found ? rtr_file_open(found, "r") : NULL;
     size_t count = size;
     bool ok = file && rtr_stream_read_at(file, offset, bytes, &count) && count == size;
     if (file)
@@ -208,7 +228,7 @@ static uint32_t control_stick(psp_machine *psp, const psp_control *control)
 const psp_device psp_host_device = {"host0",   NULL,      true,      0,    HOST_MICROSECONDS,
                                     stat_host, list_host, read_host, NULL, NULL};
 const psp_device psp_stick_device = {"ms0",      "fatms0",   true,       0,    STICK_MICROSECONDS,
-                                        stat_stick, list_stick, read_stick, NULL, control_stick};
+                                     stat_stick, list_stick, read_stick, NULL, control_stick};
 static const psp_device stick_driver_device = {.name = "mscmhc0", .alias = "memstick", .devctl = control_stick};
 const psp_device psp_firmware_folder = {.stat = stat_firmware, .list = list_firmware, .read = read_firmware};
 

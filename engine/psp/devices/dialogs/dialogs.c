@@ -80,7 +80,8 @@ static uint32_t open_dialog(psp_machine *psp, kind wanted, uint32_t request, uin
         return ERROR_BAD_ADDRESS;
     if (psp_read32(psp, request) < least_size)
         return ERROR_BAD_SIZE;
-    *state = (dialogs){wanted, OPENING, request, .buttons = UINT32_MAX, .text_column = state->text_column, .font = state->font};
+    *state = (dialogs){
+        wanted, OPENING, request, .buttons = UINT32_MAX, .text_column = state->text_column, .font = state->font};
     psp_timer_set(psp, &status_handler, VISIBLE, psp_after(psp, OPEN_MICROSECONDS));
     return 0;
 }
@@ -266,7 +267,8 @@ static void describe_dialog(psp_machine *psp, rtr_buffer *text, rtr_buffer *hint
             rtr_buffer_printf(hint, state->on_no ? "Yes   [No]" : "[Yes]   No");
     }
     bool with_cross = request.header.confirms_with_cross;
-    rtr_buffer_printf(hint, "\n%s confirms, %s goes back.", with_cross ? "CROSS" : "CIRCLE", with_cross ? "CIRCLE" : "CROSS");
+    rtr_buffer_printf(hint, "\n%s confirms, %s goes back.", with_cross ? "CROSS" : "CIRCLE",
+                      with_cross ? "CIRCLE" : "CROSS");
 }
 
 void psp_dialog_draw(psp_machine *psp, uint32_t pixels[][PSP_SCREEN_WIDTH])

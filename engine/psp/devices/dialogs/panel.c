@@ -37,7 +37,8 @@ static const char *end_of_line(psp_pgf font, const char *text)
     return *text ? text + 1 : text;
 }
 
-static void draw_glyph(psp_pgf font, const psp_glyph *glyph, int left, int baseline, uint32_t pixels[][PSP_SCREEN_WIDTH])
+static void draw_glyph(psp_pgf font, const psp_glyph *glyph, int left, int baseline,
+                       uint32_t pixels[][PSP_SCREEN_WIDTH])
 {
     uint8_t levels[PSP_GLYPH_SIDE][PSP_GLYPH_SIDE];
     psp_pgf_unpack(font, glyph, levels);
@@ -50,7 +51,8 @@ static void draw_glyph(psp_pgf font, const psp_glyph *glyph, int left, int basel
 }
 
 /* The margins are wider than any glyph reaches, so nothing needs clipping. */
-static void draw_text(psp_pgf font, const char *text, int baseline, int last_baseline, uint32_t pixels[][PSP_SCREEN_WIDTH])
+static void draw_text(psp_pgf font, const char *text, int baseline, int last_baseline,
+                      uint32_t pixels[][PSP_SCREEN_WIDTH])
 {
     for (; *text && baseline <= last_baseline; baseline += LINE_HEIGHT) {
         const char *end = end_of_line(font, text);

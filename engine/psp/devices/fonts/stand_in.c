@@ -134,7 +134,8 @@ static bitmap paint_shadow(const measures *font, const psp_drawing *drawing)
     int radius = (font->pen_radius + SHADOW_SPREAD) / SHADOW_SHRINK;
     psp_drawing placed = place_drawing(font, *drawing, SHADOW_SHRINK);
     bitmap tight = frame_round(&placed, radius);
-    bitmap image = {.top = tight.top + 1, .width = RTR_MAX(tight.left + tight.width, BLANK_PIXELS), .height = tight.height + 1};
+    bitmap image = {
+        .top = tight.top + 1, .width = RTR_MAX(tight.left + tight.width, BLANK_PIXELS), .height = tight.height + 1};
     paint(&image, &placed, radius);
     return image;
 }
