@@ -1,9 +1,10 @@
 project('libmicrohttpd', 'c', version: '0.9.75', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('COPYING', rename: 'libmicrohttpd.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 cc = meson.get_compiler('c')
-has = ['ASSERT', 'CALLOC', 'ERRNO_H', 'FCNTL_H', 'GETSOCKNAME', 'INET6', 'INTTYPES_H', 'MESSAGES', 'POLL', 'SNPRINTF',
+has = ['ASSERT', 'CALLOC', 'ERRNO_H', 'FCNTL_H', 'GETSOCKNAME', 'INET6', 'INTTYPES_H', 'LIMITS_H', 'MESSAGES', 'POLL',
+       'SEARCH_H', 'SNPRINTF',
        'STDBOOL_H', 'STDDEF_H', 'STDINT_H', 'STDIO_H', 'STDLIB_H', 'STRING_H', 'SYS_STAT_H', 'SYS_TIME_H',
        'SYS_TYPES_H', 'TIME_H', 'UNISTD_H', '__FUNC__']
 config = configuration_data({'_MHD_ITC_SOCKETPAIR': 1, 'MHD_USE_GETSOCKNAME': 1, 'INLINE_FUNC': 1,
