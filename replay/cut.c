@@ -21,6 +21,7 @@ typedef struct cutting {
     uint64_t to;
     rtr_buffer state;   /* empty where the trace has its own at `from`, or needs none */
     rtr_buffer lead_in; /* in its place, where it would give away memory that was left out */
+    rtr_buffer picture; /* a PNG of that frame; empty where the savestate brings it back */
     bool provable;
 } cutting;
 
@@ -44,6 +45,15 @@ static bool try_machine(cutting *cut, rtr_error *error)
     return rtr_replay_open(cut->trace, &cut->desc, &replay, error) && rtr_replay_close(replay, error);
 }
 
+/* The trace's own keyframe serves, so a cut can do without this. */
+static void try_for_picture(cutting *cut)
+{
+    rtr_buffer state = {0};
+    if (!rtr_snapshot_start(cut->trace, &cut->desc, cut->from, &state, &cut->picture, &(rtr_error){0}))
+        cut->picture.size = 0;
+    rtr_buffer_free(&state);
+}
+
 static bool find_start(cutting *cut, rtr_error *error)
 {
     bool is_led_in = cut->from > rtr_trace_first_frame(cut->trace) && rtr_trace_leaves_memory_out(cut->trace);
@@ -59,8 +69,10 @@ static bool find_start(cutting *cut, rtr_error *error)
     if (keyframe == cut->from)
         cut->provable = try_machine(cut, error);
     else
-        cut->provable = rtr_snapshot_state(cut->trace, &cut->desc, cut->from, &cut->state, error);
+        cut->provable = rtr_snapshot_start(cut->trace, &cut->desc, cut->from, &cut->state, &cut->picture, error);
     cut->desc.machine.warnings = (rtr_warnings){0};
+    if (cut->provable && !is_led_in && keyframe == cut->from && keyframe > rtr_trace_first_frame(cut->trace))
+        try_for_picture(cut);
     if (cut->provable)
         return true;
     if (error->code == RTR_ERROR_OTHER_CONTENT)
@@ -74,7 +86,7 @@ static bool find_start(cutting *cut, rtr_error *error)
     rtr_warn(cut->warnings, "%s; so the cut begins at frame %" PRIu64 ", and has not been proved to replay",
              error->message, keyframe);
     cut->from = keyframe;
-    cut->state.size = 0;
+    cut->state.size = cut->picture.size = 0;
     return true;
 }
 
@@ -104,6 +116,18 @@ static bool carry_settings(const cutting *cut, rtr_writer *writer, rtr_error *er
     return ok;
 }
 
+static bool carry_picture(const cutting *cut, rtr_writer *writer, rtr_error *error)
+{
+    uint64_t frame;
+    if (!cut->picture.size)
+        return true;
+    if (!rtr_trace_find_event(cut->trace, RTR_NAME_SCREENSHOT, cut->from, &frame, error))
+        return false;
+    if (frame != cut->from)
+        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), cut->picture.data, cut->picture.size);
+    return true;
+}
+
 static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
 {
     rtr_trace *trace = cut->trace;
@@ -122,7 +146,7 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
         rtr_writer_emit(writer, column, cut->lead_in.data, cut->lead_in.size);
     }
     if ((later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
-        !carry_settings(cut, writer, error) ||
+        !carry_settings(cut, writer, error) || !carry_picture(cut, writer, error) ||
         !rtr_trace_copy(trace, &(rtr_copy_desc){.from = cut->from, .to = cut->to}, writer, error)) {
         rtr_writer_abandon(writer);
         return false;
@@ -200,6 +224,7 @@ bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from,
         ok = false;
     }
     rtr_buffer_free(&job.state);
+    rtr_buffer_free(&job.picture);
     rtr_buffer_free(&job.lead_in);
     return ok;
 }

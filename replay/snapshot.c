@@ -55,6 +55,12 @@ static bool check_picture(rtr_trace *trace, uint64_t frame, const rtr_picture *p
                     rtr_trace_name(trace));
 }
 
+static rtr_picture picture_of(rtr_replay *replay)
+{
+    rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
+    return machine->type->picture(machine);
+}
+
 static bool replay_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_image *image,
                            rtr_error *error)
 {
@@ -63,8 +69,7 @@ static bool replay_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64
         return false;
     bool ok = reach_picture(trace, replay, frame, error) && check_in_sync(trace, replay, error);
     if (ok) {
-        rtr_machine *machine = rtr_session_machine(rtr_replay_session(replay));
-        rtr_picture picture = machine->type->picture(machine);
+        rtr_picture picture = picture_of(replay);
         ok = check_picture(trace, frame, &picture, error) && rtr_image_from_picture(&picture, image, error);
     }
     rtr_replay_close(replay, &(rtr_error){0});
@@ -82,6 +87,12 @@ bool rtr_snapshot_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_
     return ok || rtr_fail_in(error, "no picture of frame %" PRIu64, frame);
 }
 
+static bool reach_state(rtr_trace *trace, rtr_replay *replay, uint64_t frame, rtr_buffer *state, rtr_error *error)
+{
+    return rtr_replay_seek(replay, frame, NULL, error) && check_in_sync(trace, replay, error) &&
+           rtr_session_save_state(rtr_replay_session(replay), state, error);
+}
+
 bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
                         rtr_error *error)
 {
@@ -90,8 +101,38 @@ bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t 
     rtr_replay *replay;
     if (!rtr_replay_open(trace, desc, &replay, error))
         return false;
-    bool ok = rtr_replay_seek(replay, frame, NULL, error) && check_in_sync(trace, replay, error) &&
-              rtr_session_save_state(rtr_replay_session(replay), state, error);
+    bool ok = reach_state(trace, replay, frame, state, error);
+    rtr_replay_close(replay, &(rtr_error){0});
+    return ok;
+}
+
+static bool shows_recorded_picture(rtr_trace *trace, rtr_replay *replay, uint64_t frame)
+{
+    rtr_picture picture = picture_of(replay);
+    return picture.width && check_picture(trace, frame, &picture, &(rtr_error){0});
+}
+
+static bool keep_lost_picture(rtr_trace *trace, rtr_replay *replay, uint64_t frame, const rtr_buffer *state,
+                              rtr_buffer *png, rtr_error *error)
+{
+    if (!shows_recorded_picture(trace, replay, frame))
+        return true;
+    rtr_picture picture = picture_of(replay);
+    if (!rtr_picture_to_png(&picture, false, png, error) || !rtr_replay_rewind(replay, error))
+        return false;
+    if (rtr_replay_return(replay, frame, state, &(rtr_error){0}) && shows_recorded_picture(trace, replay, frame))
+        png->size = 0;
+    return true;
+}
+
+bool rtr_snapshot_start(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
+                        rtr_buffer *png, rtr_error *error)
+{
+    rtr_replay *replay;
+    if (!rtr_replay_open(trace, desc, &replay, error))
+        return false;
+    bool ok = reach_state(trace, replay, frame, state, error) &&
+              keep_lost_picture(trace, replay, frame, state, png, error);
     rtr_replay_close(replay, &(rtr_error){0});
     return ok;
 }

@@ -11,7 +11,10 @@ bool rtr_snapshot_picture(rtr_trace *trace, const rtr_replay_desc *desc, uint64_
 /* Replaces the buffer's contents. */
 bool rtr_snapshot_state(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
                         rtr_error *error);
-/* The same for the battery, which is a failure when there is none. */
+/* The savestate by replay, and with it a PNG of the frame if loading that state does not bring its picture back. */
+bool rtr_snapshot_start(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *state,
+                        rtr_buffer *png, rtr_error *error);
+/* As rtr_snapshot_state, for the battery, which is a failure when there is none. */
 bool rtr_snapshot_battery(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t frame, rtr_buffer *battery,
                           bool *is_folder, rtr_error *error);
 

@@ -187,7 +187,11 @@ static bool has_frame(replayer *self, uint64_t frame)
 
 static bool put_progress(replayer *self, view_answer *answer, rtr_buffer *bytes, rtr_error *error)
 {
-    const view_cached_picture *kept = self->began == NO_FRAME ? NULL : view_cache_find(&self->cache, self->next - 1);
+    if (self->began == NO_FRAME)
+        return true;
+    if (!view_cache_find(&self->cache, self->next - 1) && !keep_picture(self, self->next - 1, error))
+        return false;
+    const view_cached_picture *kept = view_cache_find(&self->cache, self->next - 1);
     if (!kept || kept->outcome != VIEW_EXACT)
         return true;
     answer->frame = kept->frame;
