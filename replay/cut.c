@@ -124,7 +124,8 @@ static bool carry_picture(const cutting *cut, rtr_writer *writer, rtr_error *err
     if (!rtr_trace_find_event(cut->trace, RTR_NAME_SCREENSHOT, cut->from, &frame, error))
         return false;
     if (frame != cut->from)
-        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), cut->picture.data, cut->picture.size);
+        rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_SCREENSHOT), cut->picture.data,
+                        cut->picture.size);
     return true;
 }
 

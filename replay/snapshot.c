@@ -131,8 +131,8 @@ bool rtr_snapshot_start(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t 
     rtr_replay *replay;
     if (!rtr_replay_open(trace, desc, &replay, error))
         return false;
-    bool ok = reach_state(trace, replay, frame, state, error) &&
-              keep_lost_picture(trace, replay, frame, state, png, error);
+    bool ok =
+        reach_state(trace, replay, frame, state, error) && keep_lost_picture(trace, replay, frame, state, png, error);
     rtr_replay_close(replay, &(rtr_error){0});
     return ok;
 }

@@ -31,22 +31,38 @@ async function assertShowsFrameOf(page, folder, trace, frame) {
 
 const lastFrameOf = (cwd, name) => JSON.parse(retrace(cwd, 'info', name, '--json').stdout || '{}').last_frame ?? -1;
 
+/** A process and all that it has started. */
+function familyOf(pid) {
+    const lists = readdirSync(`/proc/${pid}/task`).map((task) => readFileSync(`/proc/${pid}/task/${task}/children`));
+    return [pid, ...(lists.join(' ').match(/\d+/g) ?? []).map(Number).flatMap(familyOf)];
+}
+
 /** A recorder that runs only while `grow` waits for frames past the given one. That gives the last frame saved. */
 function startRecorder(context, cwd, name, ...words) {
     const { child, status } = start(context, program, ['record', ...words, ...ENDLESS, '-o', name], { cwd });
-    context.after(() => child.kill('SIGCONT'));
-    async function grow(past) {
-        child.kill('SIGCONT');
-        await eventually(() => lastFrameOf(cwd, name) > past);
-        child.kill('SIGSTOP');
-        return lastFrameOf(cwd, name);
+    let stopped = [];
+    function resume(signal = 'SIGCONT') {
+        for (const pid of stopped.splice(0)) process.kill(pid, signal);
     }
-    function end(signal) {
-        child.kill(signal);
-        child.kill('SIGCONT');
-        return status;
-    }
-    return { grow, end };
+    context.after(() => resume());
+    return {
+        async grow(past) {
+            resume();
+            await eventually(() => lastFrameOf(cwd, name) > past);
+            stopped = familyOf(child.pid);
+            for (const pid of stopped) process.kill(pid, 'SIGSTOP');
+            return lastFrameOf(cwd, name);
+        },
+        finish() {
+            child.kill('SIGINT');
+            resume();
+            return status;
+        },
+        die() {
+            resume('SIGKILL');
+            return status;
+        },
+    };
 }
 
 test('a stripped trace and a cut are called so, with the next step', needsBrowser, async (context) => {
@@ -122,12 +138,12 @@ test('a missing or wrong game is named in full, with advice that works', needsBr
 
 test("a NES cut's first frame has its own picture, and buttons their own names", needsBrowser, async (context) => {
     const folder = nesCopy(context);
-    writeFileSync(join(folder, 'route.pad'), 'wait 5\nshot early\nwait 15\nhold a b\nwait 20\nshot late\n');
+    writeFileSync(join(folder, 'route.pad'), 'wait 5\nshot early\nwait 15\nhold A+B 20\nshot late\n');
     retrace(folder, 'record', 'dark.nes', '--script', 'route.pad', '-o', 'run.rtr');
-    retrace(folder, 'cut', 'run.rtr', '--from', '26', '-o', 'cut.rtr');
+    retrace(folder, 'cut', 'run.rtr', '--from', '35', '-o', 'cut.rtr');
     const page = await openPage(context, await serve(context, folder, 'cut.rtr'));
     await says(page, 'figcaption', /^Screenshot of this frame$/);
-    await assertShowsFrameOf(page, folder, 'run.rtr', 26);
+    await assertShowsFrameOf(page, folder, 'run.rtr', 35);
     await shows(page, 'figure .pad', texts, ['A + B']);
     await shows(page, '#timeline', ([canvas]) => canvas.ariaLabel, 'Timeline\nA\nB');
 
@@ -152,12 +168,12 @@ test('a trace that is recorded over shows the new build, ended or not', needsBro
         await page.goto('about:blank');
     };
     await look();
-    await first.end('SIGINT');
+    await first.finish();
     const again = startRecorder(context, folder, 'run.rtr', 'light.nes', '--force');
     await eventually(() => /light.nes/.test(retrace(folder, 'info', 'run.rtr').stdout));
     const longer = await again.grow(length);
     await look();
-    await again.end('SIGINT');
+    await again.finish();
     retrace(folder, 'record', 'dark.nes', '--frames', `${longer + 2}`, '-o', 'run.rtr', '--force');
     await look();
 });
@@ -180,7 +196,7 @@ test("a live recording's picture goes on from where it was, until the recorder d
     await says(page, 'figcaption', /^Exact, by replay$/);
     const frames = await drawn.jsonValue();
     assert.deepEqual(frames, frames.toSorted((a, b) => a - b));
-    await recorder.end('SIGKILL');
+    await recorder.die();
     await says(page, '#notices', /^Interrupted .*retrace salvage run.rtr/);
     await shows(page, '#live', ([badge]) => badge.hidden, true);
 });
@@ -195,6 +211,7 @@ test("a live recording's length grows in the list of a full store", needsBrowser
     last = await recorder.grow(last);
     await says(page, '#traces li:last-child', new RegExp(` ${(last + 1).toLocaleString('en')} frames`));
     assert.ok(await item.evaluate((button) => button.isConnected), 'the item is not built again');
+    await recorder.die();
 });
 
 test('a scenario shows its screenshots, and without any gives their room away', needsBrowser, async (context) => {

@@ -46,7 +46,7 @@ static json_t *notice_json(const view_library *library, const view_entry *entry)
     rtr_buffer text = {0};
     rtr_buffer_printf(&text, "%s", damage->first.message);
     if (damage->count > 1)
-        rtr_buffer_printf(&text, "; and %zu more", damage->count - 1);
+        rtr_buffer_printf(&text, " (and %zu more chunk%s)", damage->count - 1, damage->count > 2 ? "s" : "");
     json_t *notice = view_damage_notice(library, entry, (const char *)text.data);
     rtr_buffer_free(&text);
     return notice;

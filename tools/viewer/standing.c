@@ -2,6 +2,7 @@
 
 #include "tools/viewer/request.h"
 #include "trace/base/os/shell.h"
+#include "trace/base/patterns.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
 #include "trace/store/store.h"
@@ -11,7 +12,8 @@
 
 static void put_operand(const char *operand, rtr_buffer *text)
 {
-    char *quoted = rtr_shell_quote(operand);
+    bool is_plain = !rtr_matches("*[!-A-Za-z0-9_./]*", operand, 0);
+    char *quoted = is_plain ? strdup(operand) : rtr_shell_quote(operand);
     rtr_buffer_printf(text, *operand == '-' ? " ./%s" : " %s", quoted ? quoted : "");
     free(quoted);
 }
