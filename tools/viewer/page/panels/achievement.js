@@ -100,7 +100,9 @@ export const achievementPanel = {
     id: 'set',
     title: 'Set',
     isIdle() {
-        const { files, offers, problems, unread } = session.sides[0].info.set;
+        const { set, columns } = session.sides[0].info;
+        const { files, offers, problems, unread } = set;
+        if (columns.some(({ clock }) => clock === 'instruction')) return true;
         return session.achievement === undefined && [files, offers, problems, unread].every((list) => !list.length);
     },
     parts: [
