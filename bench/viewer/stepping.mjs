@@ -36,19 +36,25 @@ async function measure(context) {
     const address = await serve(context, cwd, 'hour.rtr');
     const browser = await launchBrowser();
     const page = await browser.newPage();
-    await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 15_000}&watch=0x0020:u8`);
+    await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 16_000}&watch=0x0020:u8&selected=0x0020:u8`);
     await page.waitForSelector('figcaption[data-source="replay"]');
+    const report = async (name, key) => {
+        const times = await page.evaluate(timePresses, [key, PRESSES, KEY_REPEAT_MILLISECONDS]);
+        const [median, most] = [0.5, 0.99].map((part) => times[Math.floor(part * PRESSES)].toFixed(0));
+        console.log(`${name}: median ${median} ms, 99th percentile ${most} ms`);
+    };
+    for (const tab of await page.getByRole('tab').all()) {
+        await tab.click();
+        await report(`one frame on, in the tab ${await tab.textContent()}`, { key: 'ArrowRight' });
+    }
+    await page.click('#memory-tab');
     for (const [name, key] of Object.entries({
-        'one frame on': { key: 'ArrowRight' },
         'one frame back': { key: 'ArrowLeft' },
         'ten frames on': { key: 'ArrowRight', shiftKey: true },
         'ten frames back': { key: 'ArrowLeft', shiftKey: true },
         'sixty frames on': { key: 'ArrowRight', ctrlKey: true },
-    })) {
-        const times = await page.evaluate(timePresses, [key, PRESSES, KEY_REPEAT_MILLISECONDS]);
-        const [median, most] = [0.5, 0.99].map((part) => times[Math.floor(part * PRESSES)].toFixed(0));
-        console.log(`${name}: median ${median} ms, 99th percentile ${most} ms`);
-    }
+    }))
+        await report(name, key);
     await browser.close();
 }
 

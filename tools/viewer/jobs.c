@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The time is for being stuck: a job that is replaying answers several times a second. */
+/* The time is for a core that is stuck: a job that is replaying answers several times a second. */
 enum { HANG_SECONDS = 120, LARGEST_ANSWER = 1 << 30 };
 
 static void end_job(view_job *job, rtr_child_result *result)
@@ -38,10 +38,12 @@ static view_job *find_job(view_jobs *jobs, uint64_t key)
 
 static bool start_job(view_job *job, const rtr_buffer *order, rtr_warnings warnings, rtr_error *error)
 {
+    /* These run no core, and on a long trace may rightly go for minutes without a word. */
+    bool only_reads = job->kind == VIEW_TASK_DIFF || job->kind == VIEW_TASK_SEARCH;
     rtr_child_desc desc = {.worker = &view_task_worker,
                            .request = order->data,
                            .request_size = order->size,
-                           .seconds = HANG_SECONDS,
+                           .seconds = only_reads ? 0 : HANG_SECONDS,
                            .reply_limit = LARGEST_ANSWER,
                            .output = RTR_CHILD_OUTPUT_SHOWN,
                            .warnings = warnings};
@@ -76,12 +78,13 @@ static bool ask_job(view_request *request, view_job *job, const rtr_buffer *orde
     return ok;
 }
 
-static bool run_order(view_request *request, const rtr_buffer *order, uint64_t key)
+static bool run_order(view_request *request, view_task_kind kind, const rtr_buffer *order, uint64_t key)
 {
     view_job *job = find_job(request->jobs, key);
     if (!job)
         return rtr_fail(&request->error, RTR_ERROR_LIMIT, "the viewer is busy with %d other questions", VIEW_JOB_COUNT);
     job->is_being_asked = true;
+    job->kind = kind;
     rtr_mutex_unlock(&request->library->lock);
     bool ok = ask_job(request, job, order, key);
     rtr_mutex_lock(&request->library->lock);
@@ -111,7 +114,7 @@ bool view_run_task(view_request *request, view_task_kind kind, const rtr_words *
     view_task_write_order(&task, &order);
     uint64_t versions = view_mix(entry->version, other ? other->version : 0);
     bool ok = rtr_buffer_check(&order, &request->error) &&
-              run_order(request, &order, rtr_hash_more(versions, order.data, order.size));
+              run_order(request, kind, &order, rtr_hash_more(versions, order.data, order.size));
     rtr_buffer_free(&order);
     return ok;
 }

@@ -11,6 +11,7 @@ enum { VIEW_JOB_COUNT = 8 };
 
 typedef struct view_job {
     rtr_child *child; /* NULL while the place is free */
+    view_task_kind kind;
     uint64_t key;
     double asked;
     bool is_being_asked; /* then it is that thread's, and otherwise under the library's lock */

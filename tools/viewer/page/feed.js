@@ -3,8 +3,8 @@
 import { requestJob } from './api.js';
 import { repaint, session } from './session.js';
 
-/** For a question that costs a replay or a long table: longer than a held key takes to repeat. */
-export const SETTLE_MILLISECONDS = 100;
+/** Longer than a held key takes to repeat. */
+const SETTLE_MILLISECONDS = 100;
 
 /** @template Answer */
 export class Feed {
@@ -23,10 +23,16 @@ export class Feed {
     #answered = '';
     #busy = false;
 
-    /** @param {string} route @param {number} [settle] A question is put once it has stood for so many milliseconds. */
-    constructor(route, settle = 0) {
+    /**
+     * @param {string} route
+     * @param {object} [options]
+     * @param {boolean} [options.settles] A question costs a replay or a long table, so it waits for a held key to rest.
+     * @param {boolean} [options.looksBack] The answer does not change as a recording grows.
+     */
+    constructor(route, { settles = false, looksBack = false } = {}) {
         this.route = route;
-        this.settle = settle;
+        this.settles = settles;
+        this.looksBack = looksBack;
     }
 
     /** Whether `answer` and `error` belong to the last question, though perhaps from before a recording grew. */
@@ -42,16 +48,16 @@ export class Feed {
         const { sides } = session;
         this.#query = query;
         this.#question = JSON.stringify([query, sides.map(({ stamp, info }) => [stamp, info.set.version])]);
-        this.#wanted = `${this.#question}${sides.map(({ info }) => info.last_frame)}`;
+        this.#wanted = `${this.#question}${this.looksBack ? '' : sides.map(({ info }) => info.last_frame)}`;
         if (!this.#busy && this.#answered !== this.#wanted) this.#fetch();
         return this.answer;
     }
 
     async #fetch() {
         this.#busy = true;
-        for (let seen; this.settle && seen !== this.#question;) {
+        for (let seen; this.settles && seen !== this.#question;) {
             seen = this.#question;
-            await new Promise((resolve) => setTimeout(resolve, this.settle));
+            await new Promise((resolve) => setTimeout(resolve, SETTLE_MILLISECONDS));
         }
         const [question, wanted] = [this.#question, this.#wanted];
         try {

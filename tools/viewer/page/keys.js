@@ -4,20 +4,23 @@ import { session } from './session.js';
 
 /** @typedef {(event: { ctrlKey: boolean, shiftKey: boolean }) => unknown} Action It may throw, now or later. */
 
-/** @type {Map<string, Action>} By KeyboardEvent's `key`, in lower case. */
+/** @type {Map<string, { action: Action, isActive: () => boolean }>} By KeyboardEvent's `key`, in lower case. */
 const actions = new Map();
 const help = /** @type {HTMLDialogElement} */ (byId('help'));
 
-/** Adds one line to the help. @param {string} label @param {string} meaning @param {Record<string, Action>} keys */
-export function addKeys(label, meaning, keys) {
-    for (const [key, action] of Object.entries(keys)) actions.set(key, action);
+/**
+ * Adds one line to the help. While the keys are not active, they are the browser's.
+ * @param {string} label @param {string} meaning @param {Record<string, Action>} keys
+ */
+export function addKeys(label, meaning, keys, isActive = () => true) {
+    for (const [key, action] of Object.entries(keys)) actions.set(key, { action, isActive });
     byId('key-list').append(make('dt', {}, label), make('dd', {}, meaning));
 }
 
 /** Does what the key does, for a button that stands for it. @param {string} key */
 export async function pressKey(key, modifiers = { ctrlKey: false, shiftKey: false }) {
     try {
-        await actions.get(key)?.(modifiers);
+        await actions.get(key)?.action(modifiers);
     } catch (error) {
         complain(error);
     }
@@ -34,11 +37,12 @@ document.addEventListener('keydown', (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const key = event.key.toLowerCase();
     if (key === 'escape') target.blur();
-    const isTyping = target.closest('input:not([type="checkbox"]), textarea, select, dialog');
-    if (isTyping || belongsToBrowser(event) || !session.sides.length || !actions.has(key)) return;
+    const isSwitch = target.matches('[type="checkbox"]');
+    const isTyping = isSwitch ? key === ' ' : target.closest('input, textarea, select, dialog');
+    if (isTyping || belongsToBrowser(event) || !session.sides.length || !actions.get(key)?.isActive()) return;
     event.preventDefault();
     pressKey(key, event);
 });
 
-actions.set('?', () => help.showModal());
+actions.set('?', { action: () => help.showModal(), isActive: () => true });
 byId('help-button').onclick = () => help.showModal();

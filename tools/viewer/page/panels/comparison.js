@@ -29,7 +29,7 @@ const RANGES_A_PAGE = 200;
 /** @type {Feed<Difference>} */
 const feed = new Feed('diff');
 /** @type {Feed<import('./parting.js').Parting>} */
-const partingFeed = new Feed('parting');
+const partingFeed = new Feed('parting', { looksBack: true });
 const status = make('p', { id: 'difference-status', className: 'dim' });
 const verdict = make('div', { id: 'difference-verdict' });
 const early = make('div', { className: 'stacked' });
@@ -195,7 +195,8 @@ function paint() {
     const { first_frame: frame = null, bus = '' } = feed.answer ?? {};
     parting.hidden = partingStatus.hidden = frame === null || bus !== '';
     if (parting.hidden || !feed.isCurrent) return;
-    partingFeed.ask(question());
+    // The server has no use for `first`, but a recording that grows may come to differ on another frame.
+    partingFeed.ask({ ...question(), first: frame ?? undefined });
     paintFeed(partingFeed, partingStatus, parting, 'Replaying both, to find the instruction…');
     if (partingFeed.isCurrent && partingFeed.error)
         Object.assign(partingStatus, {

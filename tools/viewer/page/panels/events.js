@@ -1,6 +1,6 @@
 // What happened around the playhead: output, system calls, loads, pokes and the like.
 import { make, whenChanged } from '../dom.js';
-import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
+import { Feed } from '../feed.js';
 import { chosenSide, frameOf, goTo, repaint, session, update } from '../session.js';
 import { eventTitle, hasEvents, isBookkeeping, rankOf, signalEventText } from './meanings.js';
 import { makeButton, makeCell, makeTools, paintFeed, reveal } from './parts.js';
@@ -11,7 +11,7 @@ import { makeButton, makeCell, makeTools, paintFeed, reveal } from './parts.js';
  */
 
 /** @type {Feed<Events>} */
-const feed = new Feed('events', SETTLE_MILLISECONDS);
+const feed = new Feed('events', { settles: true });
 const filter = make('input', { id: 'event-filter', className: 'wide', type: 'search', ariaLabel: 'Filter events' });
 const status = make('span', { id: 'event-status', className: 'dim' });
 const chips = make('div', { id: 'event-columns', className: 'tools' });

@@ -1,7 +1,7 @@
 // From a moment to a test, and from a span to a file.
 import { requestJob } from '../api.js';
 import { complain, make, setText } from '../dom.js';
-import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
+import { Feed } from '../feed.js';
 import { clock, plural } from '../format.js';
 import { addKeys } from '../keys.js';
 import { chosenSide, frameOf, repaint, session, update } from '../session.js';
@@ -13,7 +13,7 @@ import { shownValues } from './values.js';
 const MOST_UNWATCHED = 12;
 
 /** @type {Feed<{ text: string }>} */
-const feed = new Feed('assertion', SETTLE_MILLISECONDS);
+const feed = new Feed('assertion', { settles: true, looksBack: true });
 const assertion = make('pre', { id: 'assertion', tabIndex: 0 });
 const assertionStatus = make('span', { id: 'assertion-status', className: 'dim wide' });
 const screenshot = make('input', { type: 'checkbox', onchange: repaint });

@@ -1,6 +1,6 @@
 // The instructions that ran, around one that is chosen. Stepping into another frame takes the playhead along.
 import { complain, make, whenChanged } from '../dom.js';
-import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
+import { Feed } from '../feed.js';
 import { hex } from '../format.js';
 import { addKeys } from '../keys.js';
 import { chosenSide, frameOf, goTo, repaint, session, update } from '../session.js';
@@ -17,7 +17,7 @@ import { makeButton, makeEntry, makeTools, paintFeed, reveal } from './parts.js'
 const MARGIN_ROWS = 25;
 
 /** @type {Feed<{ rows: Row[] }>} */
-const feed = new Feed('listing', SETTLE_MILLISECONDS);
+const feed = new Feed('listing', { settles: true, looksBack: true });
 const table = make('table', { id: 'listing-rows', className: 'listing' });
 const status = make('span', { id: 'listing-status', className: 'dim' });
 const detail = make('div', { id: 'listing-detail', className: 'code' });
@@ -78,8 +78,7 @@ function choose(index) {
 
 /** @param {number} count */
 function step(count) {
-    if (frontPanel() !== listingPanel) update({ tab: listingPanel.applies?.() ? 'listing' : session.tab });
-    else if (chosenIndex() >= 0) choose(chosenIndex() + count);
+    if (chosenIndex() >= 0) choose(chosenIndex() + count);
 }
 
 /** @param {string} text */
@@ -140,10 +139,15 @@ function paint() {
     mark(feed.arrivals, chosenIndex());
 }
 
-addKeys('↑ ↓', 'One instruction, in the listing; with Shift 10', {
-    arrowup: ({ shiftKey }) => step(shiftKey ? -10 : -1),
-    arrowdown: ({ shiftKey }) => step(shiftKey ? 10 : 1),
-});
+addKeys(
+    '↑ ↓',
+    'One instruction, in the listing; with Shift 10',
+    {
+        arrowup: ({ shiftKey }) => step(shiftKey ? -10 : -1),
+        arrowdown: ({ shiftKey }) => step(shiftKey ? 10 : 1),
+    },
+    () => frontPanel() === listingPanel,
+);
 
 /** @type {import('../tabs.js').Panel} */
 export const listingPanel = {

@@ -1,10 +1,11 @@
 // Memory on this frame, with the bytes that it changed, their notes and their symbols.
 import { get, requestJob } from '../api.js';
 import { complain, make, setText, whenChanged } from '../dom.js';
-import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
+import { Feed } from '../feed.js';
 import { addressText } from '../format.js';
 import { addKeys, pressKey } from '../keys.js';
 import { chosenSide, frameOf, repaint, session, update, watch } from '../session.js';
+import { frontPanel } from '../tabs.js';
 import { HexGrid, ROW_BYTES } from './hex.js';
 import { makeButton, makeEntry, makeTools } from './parts.js';
 import { explain } from './why.js';
@@ -25,7 +26,7 @@ const READINGS = [
 /** @type {Feed<Bytes>[]} The chosen trace's, and the other's. */
 const feeds = [new Feed('memory'), new Feed('memory')];
 /** @type {Feed<{ address: number, names: string[] }>} */
-const nameFeed = new Feed('names', SETTLE_MILLISECONDS);
+const nameFeed = new Feed('names', { settles: true, looksBack: true });
 const grid = new HexGrid();
 const areaChoice = make('select', { id: 'memory-area', ariaLabel: 'Area of memory' });
 const entry = makeEntry('Go to an address or name (G)', (text) => goToValue(text).catch(complain));
@@ -228,10 +229,15 @@ addKeys('G', 'Go to an address or name in memory', {
     },
 });
 addKeys('C', 'The next byte of memory that changes on this frame', { c: goToChangedByte });
-addKeys('Page Up, Page Down', 'A page of memory', {
-    pageup: () => scrollTo(top - grid.size),
-    pagedown: () => scrollTo(top + grid.size),
-});
+addKeys(
+    'Page Up, Page Down',
+    'A page of memory',
+    {
+        pageup: () => scrollTo(top - grid.size),
+        pagedown: () => scrollTo(top + grid.size),
+    },
+    () => frontPanel() === memoryPanel,
+);
 
 /** @type {import('../tabs.js').Panel} */
 export const memoryPanel = {

@@ -19,7 +19,7 @@ const MOST_FOLLOWED = 24;
 const MOST_FRAMES_SHOWN = 5;
 
 /** @type {Feed<{ count: number, frames: number[], matches: Match[] }>} */
-const feed = new Feed('search');
+const feed = new Feed('search', { looksBack: true });
 const size = make('select', { id: 'search-size', ariaLabel: 'Size' }, ...SIZES.map((name) => new Option(name)));
 const area = make('select', { id: 'search-area', ariaLabel: 'Area to search' });
 const since = make('span', { id: 'search-since', className: 'wide' });

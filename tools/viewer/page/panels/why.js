@@ -1,7 +1,7 @@
 // The instruction that last wrote the selected value, with its call stack and source.
 import { entryAt } from '../api.js';
 import { make, setText, whenChanged } from '../dom.js';
-import { Feed, SETTLE_MILLISECONDS } from '../feed.js';
+import { Feed } from '../feed.js';
 import { decimalText, parseValueName } from '../format.js';
 import { addKeys } from '../keys.js';
 import { chosenSide, frameOf, repaint, session, update } from '../session.js';
@@ -19,7 +19,7 @@ import { makeButton, makeEntry, makeFrameLink, makeTools, paintFeed } from './pa
 const EARLIER_WRITES = 8;
 
 /** @type {Feed<Writes>} */
-const feed = new Feed('why', SETTLE_MILLISECONDS);
+const feed = new Feed('why', { settles: true, looksBack: true });
 const subject = make('h2', { id: 'why-subject', className: 'code' });
 const status = make('p', { id: 'why-status', className: 'dim' });
 const answer = make('div', { id: 'why-answer', className: 'scroll grows stacked' });
@@ -35,10 +35,11 @@ function stillHolds(frame) {
     const side = chosenSide();
     if (asked.trace !== side.name || asked.value !== session.selected) return false;
     if (frame === asked.frame) return true;
-    if (!feed.isCurrent || !feed.answer) return false;
+    // A name may go by a pointer, which leads elsewhere on another frame.
+    if (!feed.isCurrent || !feed.answer || parseValueName(asked.value).address === undefined) return false;
     if (frame < asked.frame) return frame >= (feed.answer.writes[0]?.frame ?? 0);
-    // A bus also has writes that change nothing, and a pointer may move on to an equal value.
-    if (listingUnit(side) === 'cycle' || parseValueName(asked.value).address === undefined) return false;
+    // A bus also has writes that change nothing.
+    if (listingUnit(side) === 'cycle') return false;
     const [since] = entryAt(side.framesAt(frame)?.values[asked.value], frame) ?? [Infinity];
     return since <= asked.frame;
 }
