@@ -177,7 +177,7 @@ static uint32_t vfpu(random_code *code)
     }
 }
 
-uint32_t random_instruction(random_code *code, uint32_t pc)
+static uint32_t of_any_kind(random_code *code, uint32_t pc)
 {
     uint32_t total = 0;
     for (size_t i = 0; i < CODE_KINDS; i++)
@@ -195,4 +195,18 @@ uint32_t random_instruction(random_code *code, uint32_t pc)
     default: return ONE_OF(any_word(code), any_word(code), 0x0000000c);
         /* clang-format on */
     }
+}
+
+uint32_t random_instruction(random_code *code, uint32_t pc)
+{
+    enum { STORE = 0x08, LWL = 0x22, LWR = 0x26 };
+    uint32_t load = code->last >> 26 & ~STORE;
+    /* One part of an unaligned word is often followed by the other. */
+    if ((load == LWL || load == LWR) && below(code, 2)) {
+        uint16_t offset = (uint16_t)(load == LWL ? code->last - 3 : code->last + 3);
+        code->last = ((code->last ^ (LWL ^ LWR) << 26) & 0xffff0000) | offset;
+    } else {
+        code->last = of_any_kind(code, pc);
+    }
+    return code->last;
 }

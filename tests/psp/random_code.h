@@ -16,6 +16,7 @@ typedef struct random_code {
     /* A program keeps to few registers, so that its instructions depend on each other. */
     uint32_t registers[CODE_REGISTERS];
     uint32_t pointers[CODE_POINTERS];
+    uint32_t last; /* the instruction that was made last */
 } random_code;
 
 uint32_t random_instruction(random_code *code, uint32_t pc);

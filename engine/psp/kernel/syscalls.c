@@ -103,14 +103,13 @@ static void serve_number(psp_machine *psp, uint32_t instruction)
 
 void psp_serve_syscall(psp_machine *psp)
 {
-    psp_thread *thread = psp_current_thread(psp);
     psp->cycles += SYSCALL_CYCLES;
     if (psp->cpu.stop_detail == PSP_IMPORT_INSTRUCTION)
         serve_call(psp, psp_read32(psp, psp->cpu.context.pc + 4), psp->cpu.context.r[PSP_RA]);
     else if (psp->cpu.stop_detail == CALL_RETURN_INSTRUCTION)
         psp_guest_call_end(psp);
-    else if (psp->cpu.stop_detail == THREAD_RETURN_INSTRUCTION && thread)
-        psp_thread_exit(psp, thread, psp->cpu.context.r[PSP_V0]);
+    else if (psp->cpu.stop_detail == THREAD_RETURN_INSTRUCTION && psp_current_thread(psp))
+        psp_thread_exit(psp, psp_current_thread(psp), psp->cpu.context.r[PSP_V0]);
     else
         serve_number(psp, psp->cpu.stop_detail);
     if (psp->syscall.calls_guest)

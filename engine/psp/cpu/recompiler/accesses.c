@@ -35,6 +35,11 @@ static void move_float(psp_translator *translator, uint32_t word)
         x64_move(hot, home, address);
 }
 
+static bool is_left_part(uint32_t word)
+{
+    return OPCODE(word) == OP_LWL || OPCODE(word) == OP_SWL;
+}
+
 /* Shifts `taken` into place by CL bits, and fills the gap with what `kept` has there. */
 static void merge(x64_code *hot, unsigned taken, unsigned kept, bool upwards)
 {
@@ -42,14 +47,39 @@ static void merge(x64_code *hot, unsigned taken, unsigned kept, bool upwards)
     x64_between(hot, upwards ? X64_SHLD_BY_CL : X64_SHRD_BY_CL, kept, taken);
 }
 
+/* Compilers move an unaligned word by its left and right parts in a row, which the host does in one. */
+static bool move_both_parts(psp_translator *translator, uint32_t word)
+{
+    enum { LEFT_TO_RIGHT = OP_LWR - OP_LWL };
+    bool is_in_delay_slot = translator->pc != translator->resume_pc;
+    if (is_in_delay_slot || translator->pc + 4 >= translator->limit)
+        return false;
+    uint32_t next = psp_word_at(translator, translator->pc + 4);
+    uint32_t left = is_left_part(word) ? word : next;
+    uint32_t right = is_left_part(word) ? next : word;
+    bool are_one_word = is_left_part(left) && OPCODE(right) == OPCODE(left) + LEFT_TO_RIGHT && RS(left) == RS(right) &&
+                        RT(left) == RT(right) && IMMEDIATE(left) == IMMEDIATE(right) + 3;
+    x64_operand address;
+    if (!are_one_word || RT(word) == RS(word) || !psp_emit_unaligned_word_address(translator, right, &address))
+        return false;
+    if (psp_access_of(word).stores)
+        x64_move(translator->hot, address, psp_general(RT(word)));
+    else if (RT(word))
+        x64_move(translator->hot, psp_general(RT(word)), address);
+    translator->pc += 4;
+    return true;
+}
+
 /* RDX is borrowed for the word in memory. */
 static void move_part(psp_translator *translator, uint32_t word)
 {
+    if (move_both_parts(translator, word))
+        return;
     x64_code *hot = translator->hot;
     x64_operand whole_word = x64_indexed(HOST_MEMORY, RDX, 0, 0);
-    bool is_left = OPCODE(word) == OP_LWL || OPCODE(word) == OP_SWL;
+    bool is_left = is_left_part(word);
     bool stores = psp_access_of(word).stores;
-    psp_emit_unaligned_address(translator, word);
+    psp_emit_part_address(translator, word);
     x64_move(hot, x64_register(RAX), psp_general(RT(word)));
     x64_on_register(hot, X64_PUSH, RDX);
     x64_between(hot, X64_LOAD, RDX, RCX);

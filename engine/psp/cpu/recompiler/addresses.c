@@ -74,7 +74,7 @@ static void find_anywhere(psp_translator *translator, uint32_t word, uint32_t al
     check_words(translator, access.size, bail_out);
 }
 
-void psp_emit_unaligned_address(psp_translator *translator, uint32_t word)
+void psp_emit_part_address(psp_translator *translator, uint32_t word)
 {
     find_anywhere(translator, word, 1);
 }
@@ -123,10 +123,8 @@ static group look_ahead(const psp_translator *translator, uint32_t first, bool s
 }
 
 /* RAM begins and ends on any alignment, so rounding the span outwards refuses no address that would do. */
-static void check_in_ram(psp_translator *translator, uint32_t word, unsigned base, uint32_t bail_out)
+static psp_span check_in_ram(x64_code *hot, unsigned base, group accesses, uint32_t bail_out)
 {
-    x64_code *hot = translator->hot;
-    group accesses = look_ahead(translator, word, false);
     int32_t alignment = (int32_t)accesses.alignment;
     psp_span span = {accesses.span.low & -alignment, (accesses.span.high + alignment - 1) & -alignment};
     uint32_t last_start = PSP_RAM_SIZE - (uint32_t)(span.high - span.low);
@@ -140,23 +138,15 @@ static void check_in_ram(psp_translator *translator, uint32_t word, unsigned bas
         x64_with_constant(hot, X64_CMP, x64_register(RAX), last_start / accesses.alignment);
         x64_jump(hot, X64_ABOVE, bail_out);
     }
-    psp_register_facts *facts = &translator->facts.r[RS(word)];
-    facts->in_ram = span;
-    facts->alignment = accesses.alignment;
+    return span;
 }
 
-/* A lone store is within one page. A group may go on into the next, so that is checked and marked too. */
-static void check_writable(psp_translator *translator, uint32_t word, unsigned base, uint32_t bail_out)
+/* One aligned store is within one page. Anything else may go on into the next, so that is checked and marked too. */
+static void check_writable(x64_code *hot, unsigned base, group stores, uint32_t bail_out)
 {
-    x64_code *hot = translator->hot;
-    psp_register_facts *facts = &translator->facts.r[RS(word)];
-    psp_span own = span_of(psp_access_of(word));
-    psp_span span = look_ahead(translator, word, true).span;
-    if (!covers(facts->in_ram, span))
-        span = own;
-    x64_emit(hot, X64_LEA, RAX, x64_at(base, span.low - PSP_RAM_BASE));
+    x64_emit(hot, X64_LEA, RAX, x64_at(base, stores.span.low - PSP_RAM_BASE));
     x64_shift(hot, X64_SHR, RAX, PAGE_SHIFT);
-    if (covers(own, span)) {
+    if (stores.span.high - stores.span.low == (int32_t)stores.alignment) {
         x64_unary(hot, X64_CMP8, IN_TABLE(holds_code, RAX, 0));
         x64_byte(hot, 0);
         x64_jump(hot, X64_NOT_EQUAL, bail_out);
@@ -168,24 +158,58 @@ static void check_writable(psp_translator *translator, uint32_t word, unsigned b
         x64_byte(hot, 1);
     }
     x64_byte(hot, 1);
-    facts->writable = span;
+}
+
+static unsigned base_in_register(x64_code *hot, uint32_t word)
+{
+    x64_operand home = psp_general(RS(word));
+    unsigned base = x64_is_register(home) ? home.base : RCX;
+    x64_move(hot, x64_register(base), home);
+    return base;
+}
+
+static bool is_checked(const psp_register_facts *facts, group accesses)
+{
+    return covers(facts->in_ram, accesses.span) && facts->alignment >= accesses.alignment;
 }
 
 static x64_operand find_in_ram(psp_translator *translator, uint32_t word)
 {
     psp_access access = psp_access_of(word);
-    const psp_register_facts *facts = &translator->facts.r[RS(word)];
-    x64_operand home = psp_general(RS(word));
-    unsigned base = x64_is_register(home) ? home.base : RCX;
-    x64_move(translator->hot, x64_register(base), home);
-    bool is_in_ram = covers(facts->in_ram, span_of(access)) && facts->alignment >= access.size;
-    bool is_writable = !access.stores || covers(facts->writable, span_of(access));
+    group own = {span_of(access), access.size};
+    psp_register_facts *facts = &translator->facts.r[RS(word)];
+    unsigned base = base_in_register(translator->hot, word);
+    bool is_in_ram = is_checked(facts, own);
+    bool is_writable = !access.stores || covers(facts->writable, own.span);
     uint32_t bail_out = is_in_ram && is_writable ? 0 : psp_bail_out(translator, translator->pc);
-    if (!is_in_ram)
-        check_in_ram(translator, word, base, bail_out);
-    if (!is_writable)
-        check_writable(translator, word, base, bail_out);
+    if (!is_in_ram) {
+        group accesses = look_ahead(translator, word, false);
+        facts->in_ram = check_in_ram(translator->hot, base, accesses, bail_out);
+        facts->alignment = accesses.alignment;
+    }
+    if (!is_writable) {
+        group stores = look_ahead(translator, word, true);
+        if (!is_checked(facts, stores))
+            stores = own;
+        check_writable(translator->hot, base, stores, bail_out);
+        facts->writable = stores.span;
+    }
     return x64_indexed(HOST_MEMORY, base, 0, access.offset - PSP_RAM_BASE);
+}
+
+bool psp_emit_unaligned_word_address(psp_translator *translator, uint32_t right_part, x64_operand *address)
+{
+    if (has_strayed(translator, translator->pc))
+        return false;
+    psp_access access = psp_access_of(right_part);
+    group own = {span_of(access), 1};
+    unsigned base = base_in_register(translator->hot, right_part);
+    uint32_t bail_out = psp_bail_out(translator, translator->pc);
+    check_in_ram(translator->hot, base, own, bail_out);
+    if (access.stores)
+        check_writable(translator->hot, base, own, bail_out);
+    *address = x64_indexed(HOST_MEMORY, base, 0, access.offset - PSP_RAM_BASE);
+    return true;
 }
 
 static x64_operand find_constant(psp_translator *translator, uint32_t offset, bool stores)

@@ -8,15 +8,10 @@
 /* The XMM register of the result, before it is known to be good. */
 enum { RESULT = XMM0, OPERAND = XMM1, OTHER_OPERAND = XMM2, SCRATCH = XMM3 };
 
-static void execute_if(const psp_translator *translator, x64_condition condition)
-{
-    x64_jump(translator->hot, condition, translator->cold->at);
-}
-
 static void require_nearest(const psp_translator *translator)
 {
     x64_test(translator->hot, FCR31, PSP_FCR31_ROUNDING);
-    execute_if(translator, X64_NOT_EQUAL);
+    psp_execute_if(translator, X64_NOT_EQUAL);
 }
 
 static void commit(const psp_translator *translator, uint32_t word)
@@ -72,10 +67,10 @@ static void require_common_result(const psp_translator *translator)
     x64_between(hot, X64_ADD, RAX, RAX);
     x64_between(hot, X64_SUB, RAX, RCX);
     x64_with_constant(hot, X64_CMP, x64_register(RAX), 2U * FLOAT_EXPONENT);
-    execute_if(translator, X64_NOT_BELOW);
+    psp_execute_if(translator, X64_NOT_BELOW);
     x64_with_constant(hot, X64_SUB, x64_register(RAX), 1);
     x64_with_constant(hot, X64_CMP, x64_register(RAX), 2U * FLOAT_MANTISSA);
-    execute_if(translator, X64_NOT_ABOVE);
+    psp_execute_if(translator, X64_NOT_ABOVE);
 }
 
 static void calculate(const psp_translator *translator, uint32_t word)
@@ -123,7 +118,7 @@ static void convert_to_word(const psp_translator *translator, uint32_t word)
     /* The host gives the most negative integer for what does not fit, and only that overflows here. */
     x64_between(hot, X64_MOVD_STORE, RESULT, RAX);
     x64_with_constant(hot, X64_CMP, x64_register(RAX), 1);
-    execute_if(translator, X64_OVERFLOW);
+    psp_execute_if(translator, X64_OVERFLOW);
     x64_between(hot, X64_CVTDQ2PS, HOST_LAST_INEXACT, RESULT);
     /* A comparison that holds gives -1, which corrects a truncation that went the wrong way. */
     if (operation == FPU_FLOOR || operation == FPU_CEIL) {
@@ -143,7 +138,7 @@ static void compare(const psp_translator *translator, uint32_t word)
     x64_code *hot = translator->hot;
     x64_between(hot, X64_XOR, RAX, RAX);
     x64_emit(hot, X64_UCOMISS, in_register(hot, RD(word), OPERAND), psp_float(RT(word)));
-    execute_if(translator, X64_UNORDERED);
+    psp_execute_if(translator, X64_UNORDERED);
     x64_unary(hot, X64_SET + conditions[BITS(word, 1, 2)], x64_register(RAX));
     x64_shift(hot, X64_SHL, RAX, (uint32_t)__builtin_ctz(PSP_FCR31_CONDITION));
     x64_emit(hot, X64_LOAD, RCX, FCR31);

@@ -27,6 +27,11 @@ void psp_emit_execute(const psp_translator *translator, x64_code *code, uint32_t
     x64_call(code, translator->gateway->execute);
 }
 
+void psp_execute_if(const psp_translator *translator, x64_condition condition)
+{
+    x64_jump(translator->hot, condition, translator->cold->at);
+}
+
 void psp_emit_cold_execute(const psp_translator *translator, uint32_t word)
 {
     psp_emit_execute(translator, translator->cold, word);

@@ -83,7 +83,8 @@ uint32_t psp_bail_out(psp_translator *translator, uint32_t reason);
 void psp_interpret_if(psp_translator *translator, x64_condition condition);
 /* Has C run a coprocessor's instruction. */
 void psp_emit_execute(const psp_translator *translator, x64_code *code, uint32_t word);
-/* The same as the next cold code, which goes on where the hot code is now. */
+/* These jump to the next cold code, and then emit it: it does the same, and goes on where the hot code is by then. */
+void psp_execute_if(const psp_translator *translator, x64_condition condition);
 void psp_emit_cold_execute(const psp_translator *translator, uint32_t word);
 /* The host's register in which to work out a general register's value: its own, or else RAX. */
 unsigned psp_work_register(uint32_t number);
@@ -108,6 +109,8 @@ bool psp_translate_vfpu(psp_translator *translator, uint32_t word);
 /* Emits the checks of a load or store, and gives its place in the host's memory. That may use RCX, and not RAX. */
 x64_operand psp_emit_address(psp_translator *translator, uint32_t word);
 /* For an access to a part of a word: sets RCX to the byte's offset in the guest's memory. */
-void psp_emit_unaligned_address(psp_translator *translator, uint32_t word);
+void psp_emit_part_address(psp_translator *translator, uint32_t word);
+/* For both parts at once. False, having emitted nothing, if they have strayed. */
+bool psp_emit_unaligned_word_address(psp_translator *translator, uint32_t right_part, x64_operand *address);
 
 #endif

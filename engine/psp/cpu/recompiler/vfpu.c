@@ -86,11 +86,6 @@ static void read_values(const psp_translator *translator, unsigned xmm, lanes ve
     flush_denormals(translator, xmm);
 }
 
-static void execute_if(const psp_translator *translator, x64_condition condition)
-{
-    x64_jump(translator->hot, condition, translator->cold->at);
-}
-
 static void write_result(const psp_translator *translator, lanes vector)
 {
     x64_code *hot = translator->hot;
@@ -99,7 +94,7 @@ static void write_result(const psp_translator *translator, lanes vector)
     x64_byte(hot, X64_IS_UNORDERED);
     x64_between(hot, X64_MOVMSKPS, RAX, SCRATCH);
     x64_test(hot, x64_register(RAX), (1U << vector.size) - 1);
-    execute_if(translator, X64_NOT_EQUAL);
+    psp_execute_if(translator, X64_NOT_EQUAL);
     flush_denormals(translator, RESULT);
     scatter(hot, vector, RESULT);
 }
@@ -109,7 +104,7 @@ static void require_plain_prefixes(const psp_translator *translator)
     static const uint32_t plain[] = {VFPU_PLAIN_PREFIX, VFPU_PLAIN_PREFIX, 0};
     for (uint32_t i = 0; i < RTR_COUNT(plain) && !translator->facts.has_plain_prefixes; i++) {
         x64_with_constant(translator->hot, X64_CMP, PSP_IN_CONTEXT(vfpu_control, i), plain[i]);
-        execute_if(translator, X64_NOT_EQUAL);
+        psp_execute_if(translator, X64_NOT_EQUAL);
     }
 }
 
