@@ -14,6 +14,9 @@ enum {
     /* A thread that has this much waiting for it holds back the one before, which bounds memory. */
     QUEUE_LIMIT = 8 << 20,
     JOURNAL_LEVEL = -1,
+    /* A journal that comes this fast is packed and dropped in a moment, so it is not worth the time. */
+    HASTY_JOURNAL = QUEUE_LIMIT / 2,
+    HASTY_LEVEL = -200,
 };
 
 static const double SAVE_PERIOD_SECONDS = 0.25;
@@ -108,6 +111,8 @@ static bool save_batch(recorder *self, rtr_error *error)
     self->compressed.size = 0;
     if (!rtr_buffer_room(&self->compressed, room))
         return rtr_fail_memory(error);
+    int level = journal->size < HASTY_JOURNAL ? JOURNAL_LEVEL : HASTY_LEVEL;
+    ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_compressionLevel, level);
     size_t size = ZSTD_compress2(self->compressor, self->compressed.data, room, journal->data, journal->size);
     if (ZSTD_isError(size))
         return rtr_fail_memory(error);
@@ -140,7 +145,10 @@ static void save_and_pass_on(recorder *self)
         keep_failure(self, &error);
     rtr_header_free(&self->saving.edits);
     rtr_mutex_lock(&self->mutex);
-    rtr_buffer_put(&self->unpacked, self->saving.journal.data, self->saving.journal.size);
+    if (self->unpacked.size)
+        rtr_buffer_put(&self->unpacked, self->saving.journal.data, self->saving.journal.size);
+    else
+        swap_buffers(&self->unpacked, &self->saving.journal);
     self->saving.journal.size = 0;
     self->began = true;
     set_behind(self, self->unsaved.edits.frame_count && !self->failure.code);
@@ -319,7 +327,6 @@ bool rtr_recorder_create(rtr_store *store, const char *name, bool replace, rtr_e
         close_sink(&self->sink);
         return false;
     }
-    ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_compressionLevel, JOURNAL_LEVEL);
     ZSTD_CCtx_setParameter(self->compressor, ZSTD_c_checksumFlag, 1);
     *sink = &self->sink;
     return true;

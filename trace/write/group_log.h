@@ -2,8 +2,8 @@
 #ifndef RTR_TRACE_WRITE_GROUP_LOG_H
 #define RTR_TRACE_WRITE_GROUP_LOG_H
 
-#include "trace/base/buffer.h"
-#include "trace/write/scan.h"
+#include "trace/codec/rows.h"
+#include "trace/model/header.h"
 
 #include <string.h>
 
@@ -85,5 +85,12 @@ static inline rtr_line_change rtr_group_log_apply(rtr_group_log_reader *reader, 
         line[__builtin_ctz(mask)] = *reader->next++;
     return entry;
 }
+
+/* Applies every entry up to and including the frame. */
+void rtr_group_log_pass(rtr_group_log_reader *reader, uint32_t frame, uint8_t *group);
+/* Applies every entry, and appends the lists of a part of the group from a frame on: see trace/codec/memory.h. The part
+ * is whole lines, unless it ends the group. */
+void rtr_group_log_encode_lists(rtr_group_log_reader reader, uint32_t first_frame, rtr_range part, uint8_t *group,
+                                rtr_buffer *out);
 
 #endif

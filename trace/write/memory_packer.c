@@ -1,19 +1,21 @@
 #include "trace/write/memory_packer.h"
 
-#include "trace/codec/memory.h"
 #include "trace/codec/pool.h"
-#include "trace/write/group_log.h"
-#include "trace/write/pooler.h"
+#include "trace/write/scan.h"
+#include "trace/write/trial.h"
 
 #include <stdlib.h>
 
 enum {
     /* In a large memory a whole line weighs this much, since it takes little more room than that many lone changes. */
     WHOLE_LINE_WEIGHT = 8,
-    /* A group that changed on no more frames than this was loaded, and one that changed on more is being worked in. */
+    /* A group that changed on no more frames than this, or no more than so many times over, was loaded. Any other is
+     * being worked in. */
     FEW_FRAMES = 8,
-    TRIAL_BYTES = 32 << 10,
-    TRIAL_PERIOD = 8, /* spans */
+    FEW_REWRITES = 4,
+    /* Where spans are this brief, trials would slow the recording, and one verdict holds for several. */
+    BRIEF_SPAN = 512,
+    TRIAL_PERIOD = 16,
     /* Rows get the slower level while they come at no more than this rate, or from an allowance for loading. */
     CALM_BYTES_A_FRAME = 32 << 10,
     LOADING_ALLOWANCE = 24 << 20,
@@ -44,7 +46,6 @@ struct rtr_memory_packer {
     rtr_pooler *pooler;
     size_t allowance;
 
-    RTR_ARRAY(rtr_byte_change) changes;
     RTR_ARRAY(member) members;
     rtr_rows rows;
     rtr_buffer lines;
@@ -79,7 +80,6 @@ void rtr_memory_packer_free(rtr_memory_packer *packer)
     free(packer->bytes);
     free(packer->groups);
     rtr_pooler_free(packer->pooler);
-    free(packer->changes.items);
     free(packer->members.items);
     free(packer->rows.items);
     rtr_buffer_free(&packer->lines);
@@ -119,45 +119,14 @@ static uint8_t *bytes_of(const rtr_memory_packer *packer, uint32_t group)
     return packer->bytes + (size_t)group * packer->info->group_size;
 }
 
-/* Lists the changes after a frame to `size` bytes from `begin`, a whole number of lines unless they end the group.
- * The group's bytes are brought up to date. */
-static void encode_lists(rtr_memory_packer *packer, const rtr_group_log *log, uint8_t *bytes, uint32_t first_frame,
-                         rtr_range part)
-{
-    rtr_group_log_reader reader = rtr_group_log_read(log);
-    while (rtr_group_log_frame(&reader) <= first_frame)
-        rtr_group_log_apply(&reader, bytes);
-    uint8_t start[RTR_MAX_GROUP];
-    uint8_t listed[RTR_MAX_GROUP];
-    memcpy(start, bytes + part.address, part.size);
-    memcpy(listed, start, part.size);
-    packer->contents.size = 0;
-    if (!RTR_ARRAY_RESERVE(packer->changes, (size_t)log->first_bytes + log->later_bytes)) {
-        packer->contents.failed = true;
-        return;
-    }
-    size_t count = 0;
-    while (reader.next != reader.end) {
-        rtr_line_change change = rtr_group_log_apply(&reader, bytes);
-        uint32_t base = change.line * (uint32_t)RTR_LINE - part.address;
-        for (uint32_t mask = base < part.size ? change.mask : 0; mask; mask &= mask - 1) {
-            uint32_t offset = base + (uint32_t)__builtin_ctz(mask);
-            uint8_t value = bytes[part.address + offset];
-            packer->changes.items[count] = rtr_byte_change_of(offset, change.frame - first_frame, value);
-            count += value != listed[offset];
-            listed[offset] = value;
-        }
-    }
-    rtr_memory_encode(start, part.size, packer->changes.items, count, &packer->contents);
-}
-
 static bool pack_lists(rtr_memory_packer *packer, uint32_t group, int level, rtr_error *error)
 {
     const rtr_group_log *log = &packer->groups[group].log;
     rtr_range whole = {0, rtr_column_group_bytes(packer->info, group)};
     /* A list for each of many bytes would cost more than beginning the chunk once they have changed. */
     uint32_t first_frame = log->first_bytes > whole.size / 4 ? log->first_frame : 0;
-    encode_lists(packer, log, bytes_of(packer, group), first_frame, whole);
+    packer->contents.size = 0;
+    rtr_group_log_encode_lists(rtr_group_log_read(log), first_frame, whole, bytes_of(packer, group), &packer->contents);
     rtr_chunk chunk = packer->span;
     chunk.group = group;
     chunk.first += first_frame;
@@ -169,64 +138,31 @@ static size_t size_as_rows(const rtr_memory_packer *packer, const rtr_group_log 
     return packer->info->group_size + (size_t)log->later_lines * RTR_LINE;
 }
 
-/* The lines around the middle one of those that changed, about as many as give TRIAL_BYTES of rows. */
-static rtr_range choose_sample(const rtr_memory_packer *packer, uint32_t group)
+static bool rows_win_trial(const rtr_memory_packer *packer, uint32_t group, bool is_hasty)
 {
-    const rtr_group_log *log = &packer->groups[group].log;
-    uint32_t sizes[RTR_MAX_LINES] = {0};
-    uint8_t scratch[RTR_MAX_GROUP];
-    size_t total = 0;
-    for (rtr_group_log_reader reader = rtr_group_log_read(log); reader.next != reader.end; total += RTR_LINE)
-        sizes[rtr_group_log_apply(&reader, scratch).line] += RTR_LINE;
-    enum { FEWEST_LINES = 8 };
-    uint32_t lines = packer->info->group_size / RTR_LINE;
-    uint32_t first = 0;
-    for (size_t passed = 0; first < lines - FEWEST_LINES && 2 * (passed + sizes[first]) + TRIAL_BYTES < total;)
-        passed += sizes[first++];
-    uint32_t end = first;
-    for (size_t taken = 0; end < lines && (taken < TRIAL_BYTES || end - first < FEWEST_LINES);)
-        taken += sizes[end++];
-    uint32_t end_offset = RTR_MIN(end * RTR_LINE, rtr_column_group_bytes(packer->info, group));
-    return (rtr_range){first * RTR_LINE, end_offset - first * RTR_LINE};
-}
-
-/* Encodes a sample both ways. Lists are quicker to follow an address in, so rows have to win clearly. */
-static bool rows_win_trial(rtr_memory_packer *packer, uint32_t group)
-{
-    enum { MARGIN = 8, MASK_BITS_PER_BYTE = 8 };
-    const rtr_group_log *log = &packer->groups[group].log;
-    rtr_range part = choose_sample(packer, group);
-    uint8_t bytes[RTR_MAX_GROUP];
-    memcpy(bytes, bytes_of(packer, group), packer->info->group_size);
-    encode_lists(packer, log, bytes, log->first_frame, part);
-    size_t as_lists = rtr_sealer_estimate(packer->sealer, &packer->contents, NULL);
-
-    memcpy(bytes, bytes_of(packer, group), packer->info->group_size);
-    rtr_group_log_reader reader = rtr_group_log_read(log);
-    while (rtr_group_log_frame(&reader) == log->first_frame)
-        rtr_group_log_apply(&reader, bytes);
-    packer->lines.size = 0;
-    rtr_buffer_put(&packer->lines, bytes + part.address, (size_t)(part.size + RTR_LINE - 1) / RTR_LINE * RTR_LINE);
-    while (reader.next != reader.end) {
-        uint32_t offset = rtr_group_log_apply(&reader, bytes).line * (uint32_t)RTR_LINE;
-        if (offset - part.address < part.size)
-            rtr_buffer_put(&packer->lines, bytes + offset, RTR_LINE);
-    }
-    size_t masks = packer->lines.size / RTR_LINE / MASK_BITS_PER_BYTE;
-    size_t as_rows = rtr_pooler_estimate(packer->pooler, packer->lines.data, packer->lines.size) + masks;
-    return as_rows < as_lists - as_lists / MARGIN;
+    enum { MARGIN = 8 };
+    rtr_trial trial = {.sealer = packer->sealer,
+                       .pooler = packer->pooler,
+                       .log = &packer->groups[group].log,
+                       .start = bytes_of(packer, group),
+                       .size = rtr_column_group_bytes(packer->info, group),
+                       .is_hasty = is_hasty};
+    rtr_trial_result sizes = rtr_trial_run(&trial);
+    /* An address is quicker to follow in lists. Only in a large memory do rows gain more than a sample shows, from
+     * what they have in common with others. */
+    size_t margin = packer->info->size > RTR_LARGE_MEMORY ? 0 : sizes.as_lists / MARGIN;
+    return sizes.as_rows + margin < sizes.as_lists;
 }
 
 /* From the counts alone, AS_BUSY_ROWS means that it is worth a trial. Variables stay in lists. */
 static form guess_form(const rtr_memory_packer *packer, const rtr_group_log *log)
 {
     enum { LEAST_LOAD = 256, STRAY_LINES = 16, DENSE_LINE = 8, FAIR_LINE = 4, LEAST_BUSY = 4096 };
-    if (packer->info->group_size == RTR_MAX_GROUP && log->frames <= FEW_FRAMES) {
-        if (log->first_bytes >= LEAST_LOAD && log->later_lines <= STRAY_LINES)
-            return AS_LOADED_ROWS;
-        if (log->later_bytes >= LEAST_LOAD && log->later_bytes >= DENSE_LINE * log->later_lines)
-            return AS_LOADED_ROWS;
-    }
+    bool is_settled = log->frames <= FEW_FRAMES || log->later_lines <= FEW_REWRITES * RTR_MAX_LINES;
+    bool came_at_once = log->first_bytes >= LEAST_LOAD && log->later_lines <= STRAY_LINES;
+    bool came_in_parts = log->later_bytes >= LEAST_LOAD && log->later_bytes >= DENSE_LINE * log->later_lines;
+    if (packer->info->group_size == RTR_MAX_GROUP && is_settled && (came_at_once || came_in_parts))
+        return AS_LOADED_ROWS;
     return log->later_bytes >= LEAST_BUSY && log->later_bytes >= FAIR_LINE * log->later_lines ? AS_BUSY_ROWS : AS_LISTS;
 }
 
@@ -242,10 +178,9 @@ static bool choose_form(rtr_memory_packer *packer, uint32_t group, rtr_error *er
         return rtr_fail_memory(error);
     if (state->form != AS_BUSY_ROWS || packer->sealer->effort == RTR_EFFORT_QUICK)
         return true;
-    /* A verdict is kept only where spans come so fast that trials would slow the recording. */
-    bool is_brief = packer->span.last - packer->span.first < RTR_SPAN_FRAMES / TRIAL_PERIOD;
+    bool is_brief = packer->span.last - packer->span.first < BRIEF_SPAN;
     if (!state->spans_since_trial || !is_brief)
-        state->rows_won = rows_win_trial(packer, group);
+        state->rows_won = rows_win_trial(packer, group, is_brief);
     state->spans_since_trial = (uint8_t)((state->spans_since_trial + 1) % TRIAL_PERIOD);
     if (!state->rows_won)
         state->form = AS_LISTS;
