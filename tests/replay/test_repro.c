@@ -86,7 +86,7 @@ Test(repro, a_file_cut_short_keeps_its_beginning)
 
 Test(repro, a_lost_keyframe_costs_no_other)
 {
-    /* A 6502's savestates are large enough for blocks. INC $10, JMP $0600. */
+    /* A 6502's savestates are large enough for pools. INC $10, JMP $0600. */
     scratch_file("count.6502", "\xe6\x10\x4c\x00\x06", 5);
     retrace_gives(0, "record", "count.6502", "--option", "cycles=99", "--frames", "4000", "-o", "count.rtr");
     retrace_gives(0, "cut", "count.rtr", "--from", "500", "--to", "3500", "-o", "cut.rtr");
@@ -95,11 +95,11 @@ Test(repro, a_lost_keyframe_costs_no_other)
     size_t count;
     assert_ok(rtr_trace_open(scratch_path("cut.rtr"), &trace, &test_error));
     cr_assert(rtr_trace_find_column(trace, "keyframe", &column));
-    const rtr_chunk *blocks = rtr_trace_chunks(trace, column, RTR_GROUP_BLOCKS, &count);
-    cr_assert(count && blocks[count - 1].first == 3072);
+    const rtr_chunk *pools = rtr_trace_chunks(trace, column, RTR_GROUP_POOLS, &count);
+    cr_assert(count && pools[count - 1].first == 3072);
     size_t size;
     char *bytes = (char *)file_contents(scratch_path("cut.rtr"), &size);
-    bytes[blocks[count - 1].offset] ^= 0x55;
+    bytes[pools[count - 1].offset] ^= 0x55;
     rtr_trace_close(trace);
     retrace_gives(0, "salvage", scratch_file("bad.rtr", bytes, size), "-o", "kept.rtr");
     retrace_gives(0, "check", "kept.rtr");

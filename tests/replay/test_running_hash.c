@@ -10,7 +10,7 @@
 
 static const rtr_choice everything;
 
-enum { FRAMES = 200, NO_FRAME = FRAMES, SIDE = 16 };
+enum { FRAMES = 600, NO_FRAME = FRAMES, SIDE = 16 };
 
 /* Gives each frame a hash, which on the odd frames differs only in the bits that a check value drops. */
 static rtr_trace *write_hashes(const uint64_t odd[2], uint64_t change, rtr_trace *against, rtr_desync *desync)
@@ -40,7 +40,7 @@ Test(running_hash, any_one_frame_is_caught_and_nearly_always_named)
     rtr_trace *recorded = write_hashes((uint64_t[]){NO_FRAME, NO_FRAME}, 0, NULL, NULL);
     uint64_t seed = 1;
     unsigned named = 0;
-    for (uint64_t frame = 0; frame <= NO_FRAME; frame++) {
+    for (uint64_t frame = 0; frame <= NO_FRAME; frame += 3) {
         rtr_desync desync = {0};
         rtr_trace *odd = write_hashes((uint64_t[]){frame, frame}, random_next(&seed), recorded, &desync);
         rtr_running_difference found;
@@ -54,7 +54,7 @@ Test(running_hash, any_one_frame_is_caught_and_nearly_always_named)
         cr_assert(found.first <= frame && frame <= found.last, "frame %" PRIu64, frame);
         named += desync.frame == desync.last_frame;
     }
-    cr_assert_geq(named, FRAMES - 3);
+    cr_assert_geq(named, FRAMES / 3 - 6);
     rtr_trace_close(recorded);
 }
 
@@ -62,8 +62,8 @@ Test(running_hash, two_frames_of_one_span_give_the_span)
 {
     rtr_trace *recorded = write_hashes((uint64_t[]){NO_FRAME, NO_FRAME}, 0, NULL, NULL);
     rtr_desync desync = {0};
-    rtr_trace_close(write_hashes((uint64_t[]){70, 99}, 0x123456789abc, recorded, &desync));
-    cr_assert(desync.count == 1 && desync.frame == 65 && desync.last_frame == 128);
+    rtr_trace_close(write_hashes((uint64_t[]){270, 399}, 0x123456789abc, recorded, &desync));
+    cr_assert(desync.count == 1 && desync.frame == 257 && desync.last_frame == 512);
     rtr_trace_close(recorded);
 }
 

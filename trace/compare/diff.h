@@ -109,6 +109,7 @@ typedef enum rtr_gap_cause {
     RTR_GAP_IN_NEITHER,
     RTR_GAP_UNRESTORED,    /* it differs, as it may after a savestate that does not carry it */
     RTR_GAP_CHECKED_WHOLE, /* its check value differs, perhaps only in addresses that were left out */
+    RTR_GAP_SHIFTED,
     RTR_GAP_UNPAIRED,
     RTR_GAP_CROPPED,
     RTR_GAP_INCOMPARABLE,

@@ -36,15 +36,25 @@ static void note_parting(column_pair *pair, uint64_t first, uint64_t last, int64
     pair->found.parted = true;
 }
 
+/* Check values of two widths are compared in the bits that both have. */
+static int64_t common_bits(const column_pair *pair)
+{
+    unsigned flags = 0;
+    for (int i = 0; i < 2; i++)
+        flags |= pair->comparison->traces[i]->header.columns.items[pair->walk.columns[i]].flags;
+    return flags & (RTR_COLUMN_NARROW | RTR_COLUMN_HASHED_ONLY) ? (int64_t)rtr_check_mask(flags) : -1;
+}
+
 static bool compare_signals(column_pair *pair)
 {
+    int64_t bits = common_bits(pair);
     for (uint64_t frame = pair->walk.first, next; frame <= pair->walk.last; frame = next) {
         for (int i = 0; i < 2; i++)
             if (!rtr_lookahead_reach(&pair->sides[i], frame + rtr_comparison_shift(pair->comparison, i),
                                      pair->comparison->error))
                 return false;
         next = next_stop_of_either(pair);
-        if (pair->sides[0].value != pair->sides[1].value)
+        if ((pair->sides[0].value ^ pair->sides[1].value) & bits)
             note_parting(pair, frame, RTR_MIN(next - 1, pair->walk.last), pair->sides[0].value, pair->sides[1].value);
     }
     return true;
@@ -173,6 +183,8 @@ bool rtr_diff_pair(rtr_comparison *comparison, const rtr_column columns[2], rtr_
     column_pair pair = {.comparison = comparison, .walk = {.columns = {columns[0], columns[1]}}};
     bool is_signal = rtr_trace_column_kind(comparison->traces[0], columns[0]) == RTR_COLUMN_SIGNAL;
     bool ok = follow(&pair, is_signal ? compare_signals : compare_events) && compare_running_hashes(&pair);
+    if (ok && comparison->desc->shift && !common_bits(&pair))
+        ok = rtr_diff_add_column_gap(comparison, rtr_trace_column_name(comparison->traces[0], columns[0]), RTR_GAP_SHIFTED);
     comparison->diff->compared_columns++;
     *found = pair.found;
     return ok;

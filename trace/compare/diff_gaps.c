@@ -213,6 +213,7 @@ void rtr_diff_explain_gap(const rtr_diff *diff, const rtr_diff_gap *gap, char re
         [RTR_GAP_UNRESTORED] = "it differs, but savestates do not carry it, and the runs have different starts",
         [RTR_GAP_CHECKED_WHOLE] =
             "it differs somewhere, but memory that was left out has one check value for all of it",
+        [RTR_GAP_SHIFTED] = "it has only running hashes, which do not line up after a shift",
         [RTR_GAP_UNPAIRED] = "one trace has more of it than the other",
         [RTR_GAP_CROPPED] = "the pictures have two sizes, so only the middle that both show was compared",
         [RTR_GAP_INCOMPARABLE] = "such a column is never compared",

@@ -495,7 +495,7 @@ static bool conclude_signal(rtr_verifier *verifier, rtr_column column, rtr_desyn
     int64_t actual = rtr_writer_signal(verifier->writer, pair->live);
     uint64_t hash;
     if (find_live_hash(verifier, pair, &hash)) {
-        actual = (int64_t)(hash & RTR_CHECK_MASK);
+        actual = (int64_t)(hash & rtr_check_mask(verifier->trace->header.columns.items[column].flags));
         if (desync->frame >= pair->recent.next)
             rtr_recent_hashes_put(&pair->recent, desync->frame, hash);
     }

@@ -65,7 +65,7 @@ typedef struct rtr_chunk_parts {
 typedef struct rtr_compression {
     rtr_compressor *compressor;
     int level;
-    const rtr_chunk_parts *parts; /* only for a pool */
+    const rtr_chunk_parts *parts; /* may be NULL */
 } rtr_compression;
 
 /* Fills in the hash, sizes, checksum and `held`. */

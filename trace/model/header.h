@@ -27,6 +27,9 @@ enum rtr_column_flags {
     RTR_COLUMN_UNRESTORED = 2,
     /* Its events are lines of text, which are stored as columns of numbers: see trace/codec/log.h. */
     RTR_COLUMN_LOG = 4,
+    /* Check values that keep fewer bits than usual, or none: see trace/write/running_hash.h. */
+    RTR_COLUMN_NARROW = 8,
+    RTR_COLUMN_HASHED_ONLY = 16,
 };
 
 typedef struct rtr_column_info {

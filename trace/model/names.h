@@ -24,6 +24,8 @@
 #define RTR_NAME_LOAD_SAVED "load.saved" /* with a load of this run's own state: the frame it is from, in decimal */
 #define RTR_NAME_SETTINGS "settings"     /* JSON: the options, cheats and devices from this frame on */
 #define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
+/* Begins the names of what the PSP notes about a program: its calls, threads and so on. */
+#define RTR_NAME_PSP_PREFIX "psp."
 /* The PSP's program counter at fixed steps, as little-endian 32-bit words. */
 #define RTR_NAME_PSP_SAMPLES "psp.samples"
 

@@ -3,11 +3,13 @@
 #include "trace/base/hash.h"
 #include "trace/codec/events.h"
 #include "trace/model/memory_check.h"
+#include "trace/model/names.h"
 #include "trace/read/inspect.h"
 #include "trace/read/playhead.h"
 #include "trace/write/partial_memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct column_copy {
     rtr_copy_mode mode;
@@ -25,7 +27,10 @@ static bool open_check(const rtr_trace *trace, const rtr_copy_desc *desc, column
     if (info->kind != RTR_COLUMN_MEMORY) {
         char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
         snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
-        copy->made = rtr_writer_add_check(writer, name, info->flags & ~(unsigned)RTR_COLUMN_LOG);
+        /* These change on every frame, and do not differ unless the memory or the count of instructions does. */
+        bool is_psp_note = strncmp(info->name, RTR_NAME_PSP_PREFIX, strlen(RTR_NAME_PSP_PREFIX)) == 0;
+        unsigned width = is_psp_note ? RTR_COLUMN_HASHED_ONLY : RTR_COLUMN_NARROW;
+        copy->made = rtr_writer_add_check(writer, name, (info->flags & ~(unsigned)RTR_COLUMN_LOG) | width);
         return true;
     }
     bool needs_check = !rtr_trace_find_check(trace, info->name, &(rtr_column){0}) && !(info->flags & RTR_COLUMN_ASIDE);

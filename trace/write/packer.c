@@ -131,6 +131,23 @@ static bool pack_log(rtr_span_packer *packer, rtr_chunk chunk, rtr_log *log, rtr
     return add_encoded(packer, chunk, error);
 }
 
+/* A narrow check value's high bytes come last. With codes of their own they take no more than their bits. */
+static bool pack_signal(rtr_span_packer *packer, rtr_chunk chunk, rtr_series *series, rtr_error *error)
+{
+    enum { WORTH_A_PART = 256 };
+    rtr_signal_encode(series, 1, &packer->contents);
+    size_t size = packer->contents.size;
+    size_t changes = series->count - 1;
+    series->count = 0;
+    bool is_narrow = column_info(packer, chunk.column)->flags & RTR_COLUMN_NARROW;
+    if (!is_narrow || changes < WORTH_A_PART || size <= 2 * changes)
+        return add_encoded(packer, chunk, error);
+    rtr_chunk_parts parts = {{size - changes, size}, 2};
+    bool ok = rtr_sealer_add(&packer->sealer, &chunk, &packer->contents, &parts, RTR_LEVEL_LIGHT, error);
+    packer->contents.size = 0;
+    return ok;
+}
+
 static bool pack_column(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *error)
 {
     column_state *state = &packer->columns[chunk.column];
@@ -140,12 +157,11 @@ static bool pack_column(rtr_span_packer *packer, rtr_chunk chunk, rtr_error *err
     if (state->log)
         return pack_log(packer, chunk, state->log, error);
     if (state->series.count)
-        rtr_signal_encode(&state->series, 1, &packer->contents);
-    else if (state->events.events.count)
-        rtr_events_encode(&state->events, chunk.first, &packer->contents);
-    else
+        return pack_signal(packer, chunk, &state->series, error);
+    if (!state->events.events.count)
         return true;
-    state->series.count = state->events.events.count = state->events.bytes.size = 0;
+    rtr_events_encode(&state->events, chunk.first, &packer->contents);
+    state->events.events.count = state->events.bytes.size = 0;
     return add_encoded(packer, chunk, error);
 }
 

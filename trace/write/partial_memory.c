@@ -60,7 +60,7 @@ static bool add_columns(rtr_partial_memory *memory, const rtr_partial_desc *desc
     snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, desc->name);
     memory->has_check = desc->needs_check && (kept_size < memory->size || !kept_size);
     if (memory->has_check)
-        memory->check_column = rtr_writer_add_check(memory->writer, name, desc->flags);
+        memory->check_column = rtr_writer_add_check(memory->writer, name, desc->flags | RTR_COLUMN_NARROW);
     return true;
 }
 

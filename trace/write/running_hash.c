@@ -8,6 +8,8 @@
 
 enum { CHECK_BITS = 16, VALUE_BYTES = 8 };
 
+_Static_assert(RTR_RUNNING_SPAN == UINT8_MAX + 1, "an event has one byte for its span");
+
 static uint16_t top_bits(uint64_t weighted_sum)
 {
     return (uint16_t)(weighted_sum >> 32);
@@ -56,16 +58,16 @@ void rtr_running_hash_locate(rtr_running_hash *hash, uint64_t other_value)
 
 void rtr_running_hash_encode(const rtr_running_hash *hash, uint8_t event[RTR_RUNNING_EVENT_SIZE])
 {
-    event[0] = (uint8_t)(hash->last - hash->first + 1);
+    event[0] = (uint8_t)(hash->last - hash->first);
     for (int i = 0; i < VALUE_BYTES; i++)
         event[1 + i] = (uint8_t)(hash->value >> 8 * i);
 }
 
 bool rtr_running_hash_decode(const uint8_t *event, size_t size, uint64_t frame, rtr_running_hash *hash)
 {
-    if (size != RTR_RUNNING_EVENT_SIZE || !event[0] || event[0] > RTR_RUNNING_SPAN || event[0] > frame + 1)
+    if (size != RTR_RUNNING_EVENT_SIZE || event[0] > frame)
         return false;
-    *hash = (rtr_running_hash){.first = frame + 1 - event[0], .last = frame};
+    *hash = (rtr_running_hash){.first = frame - event[0], .last = frame};
     for (int i = 0; i < VALUE_BYTES; i++)
         hash->value |= (uint64_t)event[1 + i] << 8 * i;
     return true;

@@ -3,7 +3,7 @@
 #ifndef RTR_TRACE_WRITE_RUNNING_HASH_H
 #define RTR_TRACE_WRITE_RUNNING_HASH_H
 
-#include "trace/base/buffer.h"
+#include "trace/model/header.h"
 
 /* Those of the check signal NAME are the events of the column NAME.running. */
 #define RTR_RUNNING_SUFFIX ".running"
@@ -13,10 +13,20 @@
 enum {
     /* Check values are noise, which does not compress: any wider, and they would outweigh a small game's memory. */
     RTR_CHECK_MASK = 0xffff,
-    RTR_RUNNING_SPAN = 64,
+    /* For what stands in for memory or events. The bits that this saves pay for all the running hashes. */
+    RTR_NARROW_CHECK_MASK = 0x1fff,
+    RTR_RUNNING_SPAN = 256,
     RTR_RUNNING_EVENT_SIZE = 9,
     RTR_RUNNING_TEXT = 320,
 };
+
+/* The bits of a hash that a check signal with these flags keeps. */
+static inline uint64_t rtr_check_mask(unsigned flags)
+{
+    if (flags & RTR_COLUMN_HASHED_ONLY)
+        return 0;
+    return flags & RTR_COLUMN_NARROW ? RTR_NARROW_CHECK_MASK : RTR_CHECK_MASK;
+}
 
 typedef enum rtr_running_edge { RTR_RUNNING_FIRST, RTR_RUNNING_LAST, RTR_RUNNING_EDGES } rtr_running_edge;
 

@@ -311,7 +311,7 @@ void rtr_writer_set_check(rtr_writer *writer, rtr_column check, uint64_t hash)
     column_state *state = use_column(writer, check, RTR_COLUMN_SIGNAL, false);
     if (!state || !state->check)
         return;
-    state->value = (int64_t)(hash & RTR_CHECK_MASK);
+    state->value = (int64_t)(hash & rtr_check_mask(writer->header.columns.items[check].flags));
     state->check->hash = hash;
     state->check->has_hash = true;
 }
