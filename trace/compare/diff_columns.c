@@ -184,7 +184,8 @@ bool rtr_diff_pair(rtr_comparison *comparison, const rtr_column columns[2], rtr_
     bool is_signal = rtr_trace_column_kind(comparison->traces[0], columns[0]) == RTR_COLUMN_SIGNAL;
     bool ok = follow(&pair, is_signal ? compare_signals : compare_events) && compare_running_hashes(&pair);
     if (ok && comparison->desc->shift && !common_bits(&pair))
-        ok = rtr_diff_add_column_gap(comparison, rtr_trace_column_name(comparison->traces[0], columns[0]), RTR_GAP_SHIFTED);
+        ok = rtr_diff_add_column_gap(comparison, rtr_trace_column_name(comparison->traces[0], columns[0]),
+                                     RTR_GAP_SHIFTED);
     comparison->diff->compared_columns++;
     *found = pair.found;
     return ok;

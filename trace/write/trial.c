@@ -51,7 +51,8 @@ static void shorten(const rtr_trial *trial, sample *chosen)
 static void put_rows(sample chosen, rtr_buffer *lines)
 {
     rtr_group_log_pass(&chosen.reader, chosen.first_frame, chosen.start);
-    rtr_buffer_put(lines, chosen.start + chosen.part.address, (size_t)(chosen.part.size + RTR_LINE - 1) / RTR_LINE * RTR_LINE);
+    rtr_buffer_put(lines, chosen.start + chosen.part.address,
+                   (size_t)(chosen.part.size + RTR_LINE - 1) / RTR_LINE * RTR_LINE);
     while (chosen.reader.next != chosen.reader.end) {
         uint32_t offset = rtr_group_log_apply(&chosen.reader, chosen.start).line * (uint32_t)RTR_LINE;
         if (offset - chosen.part.address < chosen.part.size)
@@ -71,7 +72,8 @@ rtr_trial_result rtr_trial_run(const rtr_trial *trial)
     rtr_buffer bytes = {0};
     put_rows(chosen, &bytes);
     if (!bytes.failed)
-        result.as_rows = rtr_pooler_estimate(trial->pooler, bytes.data, bytes.size) + bytes.size / RTR_LINE / LINES_A_MASK_BYTE;
+        result.as_rows =
+            rtr_pooler_estimate(trial->pooler, bytes.data, bytes.size) + bytes.size / RTR_LINE / LINES_A_MASK_BYTE;
     bytes.size = 0;
     rtr_group_log_encode_lists(chosen.reader, chosen.first_frame, chosen.part, chosen.start, &bytes);
     result.as_lists = rtr_sealer_estimate(trial->sealer, &bytes, NULL);
