@@ -22,7 +22,11 @@ function makeEntry(panel) {
     const id = `${panel.id}-panel`;
     const tab = make('button', { id: `${panel.id}-tab`, role: 'tab' }, panel.title);
     tab.setAttribute('aria-controls', id);
-    tab.onclick = () => update({ tab: panel.id });
+    tab.onclick = ({ detail: clicks }) => {
+        update({ tab: panel.id });
+        // Or the next key would draw a focus ring around it.
+        if (clicks) tab.blur();
+    };
     const body = make('section', { id, className: 'panel', role: 'tabpanel', ariaLabel: panel.title }, ...panel.parts);
     return { panel, tab, body };
 }

@@ -1,6 +1,7 @@
 // Instructions as the server gives them: a row of a listing, and one instruction with its registers and call stack.
 import { make } from '../dom.js';
 import { hex } from '../format.js';
+import { chosenSide } from '../session.js';
 import { makeCell, makeNoteCell } from './parts.js';
 
 /**
@@ -16,8 +17,12 @@ import { makeCell, makeNoteCell } from './parts.js';
  *     by?: string, name?: string }} Spot
  */
 
+/** A PSP or a GBA, whose instructions are listed by replay. @param {import('../side.js').Side} side */
+export const isStepped = ({ info }) => ['psp', 'gba'].includes(info.map.console ?? '') && info.kind !== 'data';
+
 /** @param {number | undefined} pc */
-export const pcText = (pc) => (pc === undefined ? '' : hex(pc, pc > 0xffff ? 8 : 4).toUpperCase());
+export const pcText = (pc) =>
+    pc === undefined ? '' : hex(pc, pc > 0xffff || isStepped(chosenSide()) ? 8 : 4).toUpperCase();
 
 /** @param {Source | null | undefined} source */
 export const lineText = (source) => (source?.file ? `${source.file.split(/[/\\]/).at(-1)}:${source.line}` : '');

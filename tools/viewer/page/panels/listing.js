@@ -5,7 +5,7 @@ import { hex } from '../format.js';
 import { addKeys } from '../keys.js';
 import { chosenSide, frameOf, goTo, repaint, session, update } from '../session.js';
 import { frontPanel } from '../tabs.js';
-import { lineText, makeListingRow, pcText } from './instructions.js';
+import { isStepped, lineText, makeListingRow, pcText } from './instructions.js';
 import { makeButton, makeEntry, makeTools, paintFeed, reveal } from './parts.js';
 
 /**
@@ -31,10 +31,11 @@ let chosen;
 let followed = '';
 
 /** What an instruction's place is counted in, if the trace has any. @param {import('../side.js').Side} side */
-export function listingUnit({ info }) {
+export function listingUnit(side) {
+    const { info } = side;
     if (info.columns.some(({ clock }) => clock === 'instruction')) return 'line';
     if (info.columns.some(({ clock }) => clock === 'cycle')) return 'cycle';
-    return ['psp', 'gba'].includes(info.map.console ?? '') && info.kind !== 'data' ? 'step' : undefined;
+    return isStepped(side) ? 'step' : undefined;
 }
 
 /** @param {Place} row @returns {Place} */
