@@ -352,6 +352,29 @@ static void set_up(scene *play)
     set(play, GE_SCREEN_OFFSET + 1, (2048 - 50) << 4);
 }
 
+static scene *begin_scene(uint64_t seed, ge_options options)
+{
+    scene *play = calloc(1, sizeof *play);
+    cr_assert(play);
+    play->random = seed;
+    ge_memory memory = {play->ram, RAM_SIZE, play->vram, play->ram_marks, play->vram_marks, witness_write, play};
+    play->ge = ge_create(memory, options);
+    cr_assert(play->ge);
+    set_up(play);
+    return play;
+}
+
+static uint64_t end_scene(scene *play)
+{
+    ge_finish(play->ge, 0, GE_VRAM_SIZE);
+    witness(play, play->ram, sizeof play->ram);
+    witness(play, play->vram, sizeof play->vram);
+    uint64_t hash = play->hash;
+    ge_destroy(play->ge);
+    free(play);
+    return hash;
+}
+
 uint64_t play_scene(uint64_t seed, ge_options options)
 {
     static const struct {
@@ -362,22 +385,103 @@ uint64_t play_scene(uint64_t seed, ge_options options)
                 {choose_view, 12},   {transfer, 12},
                 {use_memory, 3},     {end_frame, 4},
                 {draw, 1},           {draw, 2}};
-    scene *play = calloc(1, sizeof *play);
-    cr_assert(play);
-    play->random = seed;
-    play->ge = ge_create(
-        (ge_memory){play->ram, RAM_SIZE, play->vram, play->ram_marks, play->vram_marks, witness_write, play}, options);
-    cr_assert(play->ge);
-    set_up(play);
+    scene *play = begin_scene(seed, options);
     for (unsigned step = 0; step < STEP_COUNT; step++)
         for (size_t i = 0; i < RTR_COUNT(acts); i++)
             if (step == 0 || one_in(play, acts[i].rarity))
                 acts[i].run(play);
-    ge_finish(play->ge, 0, GE_VRAM_SIZE);
-    witness(play, play->ram, sizeof play->ram);
-    witness(play, play->vram, sizeof play->vram);
-    uint64_t hash = play->hash;
-    ge_destroy(play->ge);
-    free(play);
-    return hash;
+    return end_scene(play);
+}
+
+/* From the texture's corner to this many texels further. */
+static void draw_sprite(scene *play, float x, float y, float width, float height, float texels)
+{
+    const vertex corners[] = {{.position = {x, y}},
+                              {{texels, texels}, any_word(play), .position = {x + width, y + height}}};
+    write_bytes(play, GE_RAM_ADDRESS + VERTEX_OFFSET, corners, sizeof corners);
+    set(play, GE_VERTEX_TYPE, FLOAT_UV | COLOR_8888 | FLOAT_NORMAL | FLOAT_POSITION | GE_VERTEX_THROUGH);
+    set(play, GE_BASE, GE_RAM_ADDRESS >> 8);
+    set(play, GE_VERTEX_ADDRESS, VERTEX_OFFSET);
+    set(play, GE_PRIMITIVE, GE_SPRITES << 16 | RTR_COUNT(corners));
+}
+
+static void draw_small_sprite(scene *play, float texels)
+{
+    float x = between(play, 0, SIDE - 4), y = between(play, 0, SIDE - 4);
+    draw_sprite(play, x, y, 4, 4, texels);
+}
+
+static void use_large_texture(scene *play, uint32_t number, uint32_t format)
+{
+    set(play, GE_ENABLE_TEXTURE, 1);
+    set(play, GE_TEXTURE_FORMAT, format);
+    set(play, GE_TEXTURE_SIZE, 9 << 8 | 9);
+    set_address(play, GE_TEXTURE_ADDRESS, GE_TEXTURE_STRIDE, GE_RAM_ADDRESS + TEXTURE_OFFSET + 16 * number, 64);
+}
+
+static void crowd_the_cache(scene *play)
+{
+    use_large_texture(play, 0, GE_FORMAT_INDEX_8);
+    for (unsigned palette = 0; palette < 40; palette++) {
+        choose_palette(play);
+        draw_small_sprite(play, 20);
+    }
+    /* More than it keeps, and then more than it will copy for so few pixels. */
+    for (uint32_t number = 1; number < 140; number++) {
+        use_large_texture(play, number, GE_FORMAT_8888);
+        draw_small_sprite(play, number < 110 ? 4 : 500);
+    }
+    use_large_texture(play, 109, GE_FORMAT_8888);
+    draw_small_sprite(play, 500);
+}
+
+static void crowd_the_queue(scene *play)
+{
+    set(play, GE_ENABLE_TEXTURE, 0);
+    for (uint32_t i = 0; i < 800; i++) {
+        if (i < 300)
+            set(play, GE_FOG_COLOR, i);
+        if (i > 700)
+            ge_flush(play->ge);
+        draw_small_sprite(play, 0);
+    }
+    for (uint32_t i = 0; i < 40; i++) {
+        set(play, GE_FRAME_ADDRESS, i % 12 * BUFFER_SIZE);
+        draw_small_sprite(play, 0);
+    }
+}
+
+/* Only 512 such rows fit into VRAM, so the buffer wraps. */
+static void use_the_whole_scissor(scene *play)
+{
+    set(play, GE_SCISSOR_END, GE_ARGUMENT_MASK);
+    set(play, GE_FRAME_STRIDE, 1024);
+    set(play, GE_DEPTH_STRIDE, 1024);
+    set(play, GE_DEPTH_ADDRESS, GE_VRAM_SIZE / 2);
+    set(play, GE_CLEAR_MODE, GE_CLEAR_ON | GE_CLEAR_COLOR);
+    set(play, GE_FRAME_ADDRESS, GE_VRAM_SIZE - 64);
+    draw_sprite(play, 0, 0, 100, 2, 0);
+    set(play, GE_FRAME_ADDRESS, 0);
+    for (unsigned i = 0; i < 12; i++) {
+        choose_texture(play);
+        choose_operations(play);
+        set(play, GE_FRAME_FORMAT, below(play, 4));
+        float place = between(play, 0, 1020);
+        draw_sprite(play, -5, place, 1040, 3, 1040);
+        draw_sprite(play, place, -5, 3, 1040, 100);
+    }
+}
+
+uint64_t play_crowded_scene(uint64_t seed, ge_options options)
+{
+    scene *play = begin_scene(seed, options);
+    set(play, GE_FRAME_FORMAT, GE_FORMAT_8888);
+    set(play, GE_FRAME_STRIDE, 104);
+    set(play, GE_SCISSOR_END, SIDE << 10 | SIDE);
+    set(play, GE_ENABLE_BLEND, 1);
+    set(play, GE_BLEND_MODE, (GE_FACTOR_SOURCE_ALPHA + 1) << 4 | GE_FACTOR_SOURCE_ALPHA);
+    crowd_the_cache(play);
+    crowd_the_queue(play);
+    use_the_whole_scissor(play);
+    return end_scene(play);
 }

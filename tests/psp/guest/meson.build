@@ -19,7 +19,7 @@ psp_guest_runtime = [
 ]
 psp_guest_headers = files('runtime.h', 'system.h')
 
-foreach name : ['faults', 'files', 'firmware', 'game', 'hello', 'homebrew', 'installed', 'keyboard', 'loop',
+foreach name : ['canvas', 'faults', 'files', 'firmware', 'game', 'hello', 'homebrew', 'installed', 'keyboard', 'loop',
                 'music', 'noisy', 'objects', 'rough', 'saver', 'square', 'threads', 'time']
   psp_guests += custom_target('psp_' + name, input: [psp_guest_runtime, name + '.c'], output: name + '.elf',
                               depend_files: psp_guest_headers, command: psp_guest_command)
