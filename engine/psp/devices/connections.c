@@ -2,6 +2,9 @@
  * a game with a network mode can be played alone. What would need a connection is reported when called. */
 #include "engine/psp/devices/device.h"
 
+#define ERROR_NO_SUCH_CONNECTION 0x80110601U
+
+/* USB's states are those of pspsdk's pspusb.h, each with the bit below it for its opposite. */
 enum { USB_ACTIVATED = 0x200, USB_DEACTIVATED = 0x100, USB_NO_CABLE = 0x10, USB_NO_CONNECTION = 0x01 };
 enum { ACCESS_POINT_DISCONNECTED = 0, ADDRESS_SIZE = 6, CONSOLE_ID_SIZE = 16 };
 
@@ -47,6 +50,7 @@ static uint32_t get_usb_state(psp_machine *psp)
 
 PSP_ANSWER(activate_usb, set_usb(psp, true))
 PSP_ANSWER(deactivate_usb, set_usb(psp, false))
+PSP_ANSWER(find_saved_connection, ERROR_NO_SUCH_CONNECTION)
 PSP_ANSWER(is_off, false)
 PSP_ANSWER(start_or_stop, 0)
 
@@ -56,6 +60,8 @@ static const psp_function functions[] = {
     {"sceWlanGetEtherAddr", PSP_RUN(get_address), 1, PSP_SINCE_2, 0},
     {"sceNetGetLocalEtherAddr", PSP_RUN(get_address), 1, PSP_SINCE_2, 0},
     {"sceOpenPSIDGetOpenPSID", PSP_RUN(get_console_id), 1, PSP_SINCE_2, 0},
+    {"sceUtilityCheckNetParam", PSP_RUN(find_saved_connection), 1, PSP_SINCE_2, 0},
+    {"sceUtilityGetNetParam", PSP_RUN(find_saved_connection), 3, PSP_SINCE_2, 0},
     {"sceNetInit", PSP_RUN(start_or_stop), 5, PSP_SINCE_2, 0},
     {"sceNetTerm", PSP_RUN(start_or_stop), 0, PSP_SINCE_2, 0},
     {"sceNetInetInit", PSP_RUN(start_or_stop), 0, PSP_SINCE_2, 0},

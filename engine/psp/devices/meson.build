@@ -1,6 +1,6 @@
 machine_sources += files(
-  'connections.c', 'controller.c', 'display.c', 'ge.c', 'ge_memory.c', 'ge_queue.c', 'interrupts.c', 'power.c', 'sfo.c',
-  'utility.c',
+  'connections.c', 'controller.c', 'display.c', 'ge.c', 'ge_memory.c', 'ge_queue.c', 'interrupts.c', 'power.c',
+  'sfo.c', 'utility.c',
   'dialogs/dialogs.c', 'dialogs/keyboard.c', 'dialogs/panel.c',
   'dialogs/save_folder.c', 'dialogs/save_reports.c', 'dialogs/savedata.c',
   'disc/catalog.c', 'disc/disc.c', 'disc/drive.c', 'disc/image.c',

@@ -10,7 +10,7 @@ enum {
     USER_LEVEL_GAME = 1,
     HEN_VERSION = 0x1003, /* PRO */
     HEN_MINOR_VERSION = 0,
-    SE_VERSION = 0x20000,
+    SE_VERSION = 0x20000, /* our estimate, as is the user level */
 };
 
 static uint32_t get_program_path(psp_machine *psp, uint32_t address)
