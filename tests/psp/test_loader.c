@@ -31,6 +31,23 @@ Test(psp_loader, a_pbp_holds_a_program)
     assert_says_hello("EBOOT.PBP", &pbp);
 }
 
+Test(psp_loader, a_compressed_program_runs_unless_it_is_cut_short)
+{
+    enum { SIZE_OFFSET = 0x28, HEADER_SIZE = 0x150 };
+    need_program("gzip");
+    rtr_buffer program = read_guest("hello"), packed = {0};
+    run_result gzip = run_program("gzip", "-c", "copy.elf");
+    rtr_buffer_printf(&packed, "%-*s", SIZE_OFFSET, "~PSP");
+    rtr_buffer_put_le(&packed, program.size, 4);
+    rtr_buffer_printf(&packed, "%*s", HEADER_SIZE - SIZE_OFFSET - 4, "");
+    rtr_buffer_put(&packed, gzip.out, gzip.out_size);
+    rtr_buffer_free(&program);
+    assert_contains(
+        retrace_gives(2, "record", scratch_file("cut.prx", packed.data, packed.size - 9), "-o", "run.rtr").err,
+        "cut.prx: the compressed executable is damaged or cut short");
+    assert_says_hello("packed.prx", &packed);
+}
+
 Test(psp_loader, a_program_linked_at_zero_is_relocated_and_so_is_its_prx)
 {
     rtr_buffer program = read_guest("movable");

@@ -1,5 +1,6 @@
 #include "engine/psp/loader/loader.h"
 
+#include "engine/psp/loader/compressed.h"
 #include "engine/psp/loader/packed.h"
 #include "trace/base/elf32.h"
 
@@ -100,7 +101,8 @@ static Elf32_Shdr section_at(const elf_file *elf, size_t index)
     return section;
 }
 
-static bool open_elf(elf_file *elf, rtr_error *error)
+/* The buffer is for an ELF that is compressed in the file. */
+static bool unwrap(const psp_machine *psp, elf_file *elf, rtr_buffer *unpacked, rtr_error *error)
 {
     if (has_magic(elf->bytes, elf->size, "\0PBP")) {
         uint64_t offset = elf->size < PBP_HEADER_SIZE ? UINT64_MAX : rtr_load_le(elf->bytes + PBP_PROGRAM_OFFSET, 4);
@@ -109,6 +111,16 @@ static bool open_elf(elf_file *elf, rtr_error *error)
         elf->bytes += offset;
         elf->size -= offset;
     }
+    if (psp->revision < PSP_REVISION_2 || !psp_is_compressed(elf->bytes, elf->size))
+        return true;
+    if (!psp_decompress(elf->bytes, elf->size, unpacked, error))
+        return false;
+    *elf = (elf_file){.bytes = unpacked->data, .size = unpacked->size};
+    return true;
+}
+
+static bool open_elf(elf_file *elf, rtr_error *error)
+{
     if (psp_is_encrypted(elf->bytes, elf->size))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "the executable is encrypted, and retrace has no keys; use an unencrypted ELF, PRX or PBP");
@@ -342,21 +354,30 @@ static bool read_module_info(psp_machine *psp, const elf_file *elf, psp_module *
     return true;
 }
 
-bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement,
-                     psp_module **module, rtr_error *error)
+static bool load_elf(psp_machine *psp, elf_file *elf, uint32_t partition, psp_placement placement, psp_module **module,
+                     rtr_error *error)
 {
-    elf_file elf = {.bytes = bytes, .size = size};
-    if (!open_elf(&elf, error))
+    if (!open_elf(elf, error))
         return false;
     *module = psp_object_create(psp, &psp_module_object, NULL);
     if (!*module)
         return rtr_fail(error, RTR_ERROR_LIMIT, "too many modules are loaded");
-    if (place_segments(psp, &elf, partition, placement, *module, error) &&
-        (!elf.base || relocate(psp, &elf, *module, error)) && read_module_info(psp, &elf, *module, error) &&
+    if (place_segments(psp, elf, partition, placement, *module, error) &&
+        (!elf->base || relocate(psp, elf, *module, error)) && read_module_info(psp, elf, *module, error) &&
         psp_module_link(psp, *module, error))
         return true;
     psp_module_unload(psp, *module);
     return false;
+}
+
+bool psp_module_load(psp_machine *psp, const uint8_t *bytes, size_t size, uint32_t partition, psp_placement placement,
+                     psp_module **module, rtr_error *error)
+{
+    elf_file elf = {.bytes = bytes, .size = size};
+    rtr_buffer unpacked = {0};
+    bool ok = unwrap(psp, &elf, &unpacked, error) && load_elf(psp, &elf, partition, placement, module, error);
+    rtr_buffer_free(&unpacked);
+    return ok;
 }
 
 void psp_module_unload(psp_machine *psp, psp_module *module)

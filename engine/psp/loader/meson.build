@@ -1,1 +1,1 @@
-machine_sources += files('linker.c', 'loader.c', 'modules.c', 'packed.c')
+machine_sources += files('compressed.c', 'linker.c', 'loader.c', 'modules.c', 'packed.c')
