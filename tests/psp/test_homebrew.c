@@ -14,6 +14,7 @@ Test(psp_homebrew, custom_firmware_and_numbered_calls_answer)
 {
     run_result run = retrace_gives(0, "record", set_up_homebrew(), "-o", "run.rtr");
     cr_assert_str_eq(output_of("run.rtr"), "model 0, SE 1, WLAN 0, 'host0:/homebrew.elf'\n"
+                                           "the firmware's module is at 0\n"
                                            "a driver loads as the user 0, as the kernel 1\n"
                                            "waited 2 frames\n");
     assert_contains(run.err, "the program ended to start ms0:/next.pbp");

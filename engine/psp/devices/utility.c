@@ -1,4 +1,5 @@
-/* sceUtility, but for its dialogs: the owner's settings, and the optional system modules. */
+/* sceUtility, but for its dialogs: the owner's settings, and the optional system modules. Also the settings of the HOME
+ * menu, which never opens. */
 #include "engine/psp/devices/device.h"
 #include "engine/psp/kernel/clock.h"
 #include "engine/psp/kernel/waits.h"
@@ -68,6 +69,7 @@ static uint32_t set_loaded(psp_machine *psp, uint32_t group, uint32_t number, bo
     return psp_return_after(psp, LOAD_MICROSECONDS, 0);
 }
 
+PSP_ANSWER(set_up_home_menu, 0)
 PSP_ANSWER_TO(load_module, (id), set_loaded(psp, id >> 8, id &UINT8_MAX, true))
 PSP_ANSWER_TO(unload_module, (id), set_loaded(psp, id >> 8, id &UINT8_MAX, false))
 PSP_ANSWER_TO(load_media_module, (number), set_loaded(psp, MEDIA_GROUP, number, true))
@@ -84,6 +86,9 @@ static const psp_function functions[] = {
     {"sceUtilityUnloadAvModule", PSP_RUN(unload_media_module), 1, 0, 0},
     {"sceUtilityLoadNetModule", PSP_RUN(load_network_module), 1, 0, 0},
     {"sceUtilityUnloadNetModule", PSP_RUN(unload_network_module), 1, 0, 0},
+    {"sceImposeSetLanguageMode", PSP_RUN(set_up_home_menu), 2, PSP_SINCE_2, 0},
+    {"sceImposeSetHomePopup", PSP_RUN(set_up_home_menu), 1, PSP_SINCE_2, 0},
+    {"sceImposeSetUMDPopup", PSP_RUN(set_up_home_menu), 1, PSP_SINCE_2, 0},
     {0},
 };
 

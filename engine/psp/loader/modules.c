@@ -206,9 +206,21 @@ static uint32_t query(psp_machine *psp, uint32_t uid, uint32_t address)
     return 0;
 }
 
+/* The SDK's start-up code for the kernel's mode patches the firmware if it finds it, and takes an error for an address.
+ */
+static uint32_t find_record(psp_machine *psp)
+{
+    psp_unimplemented(psp, "the kernel's record of a module");
+    return 0;
+}
+
 static const psp_function functions[] = {
     {"sceKernelLoadModule", PSP_RUN(load_by_name), 3, PSP_IN_THREAD, 0},
     {"sceKernelLoadModuleByID", PSP_RUN(load_by_descriptor), 3, PSP_IN_THREAD, 0},
+    {"sceKernelLoadModuleMs", PSP_RUN(load_by_name), 3, PSP_IN_THREAD | PSP_SINCE_2, 0},
+    {"sceKernelFindModuleByName", PSP_RUN(find_record), 1, PSP_SINCE_2, 0},
+    {"sceKernelFindModuleByUID", PSP_RUN(find_record), 1, PSP_SINCE_2, 0},
+    {"sceKernelFindModuleByAddress", PSP_RUN(find_record), 1, PSP_SINCE_2, 0},
     {"kuKernelLoadModule", PSP_RUN(load_as_kernel), 3, PSP_IN_THREAD | PSP_SINCE_2, 0},
     {"sceKernelStartModule", PSP_RUN(start), 5, PSP_WAITS, 0},
     {"sceKernelStopModule", PSP_RUN(stop), 5, PSP_WAITS, 0},

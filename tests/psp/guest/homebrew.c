@@ -17,6 +17,7 @@ void run(const char *program_path)
     static char path[256];
     kuKernelInitFileName(path);
     print("model %x, SE %x, WLAN %x, '%s'\n", kuKernelGetModel(), sctrlHENIsSE(), sceWlanGetSwitchState(), path);
+    print("the firmware's module is at %x\n", sceKernelFindModuleByName("sceModuleManager"));
     sceKernelAllocPartitionMemory(USER_PARTITION, "heap", 0, sceKernelTotalFreeMemSize() - 1024, NULL);
     print("a driver loads as the user %d, as the kernel %d\n", sceKernelLoadModule("driver.prx", 0, NULL) > 0,
           kuKernelLoadModule("driver.prx", 0, NULL) > 0);

@@ -215,6 +215,9 @@ int sceAudiocodecDecode(uint32_t *context, int codec);
 /* library sceWlanDrv */
 int sceWlanGetSwitchState(void);
 
+/* library LoadCoreForKernel */
+void *sceKernelFindModuleByName(const char *name);
+
 /* library KUBridge */
 int kuKernelGetModel(void);
 int kuKernelInitFileName(char *path);
