@@ -49,7 +49,7 @@ Test(leave_out, what_is_left_out_cannot_be_told_until_a_replay_makes_it_whole)
         retrace_gives(2, "search", traces[i], "--equals", "200=77", "--range", "ram");
         assert_contains(retrace_gives(0, "cheevos", "0xH20=0_0xH8=4", traces[i]).out, "unknown");
         const char *test = scratch_text("a.rtest", "test noise\nmemory 0x20 = 0 at 0\n");
-        assert_contains(retrace_gives(2, "test", test, "--trace", traces[i]).out, "0x0020");
+        assert_contains(retrace_gives(2, "test", test, "--trace", traces[i]).out, "cannot tell: 1");
         assert_no_keyframe(traces[i]);
         assert_prints("frames 4000 to 4999 replay as recorded\n", "replay", traces[i], "--at", "4000");
         assert_replays_into_the_whole(traces[i]);

@@ -8,13 +8,12 @@ enum {
     FAST_MB_A_MINUTE = 10,
     /* A frame with a smaller journal cannot keep that up, even if nothing compresses. */
     BUSY_JOURNAL = 2048,
-    FIRST_LOOK = 240,
-    NAMED_RANGES = 4,
-    /* Every chunk begins with all of its bytes, so a few frames overstate the cost. */
-    LEAST_SPAN = 30,
+    FIRST_LOOK = 60,
+    LEAST_WAIT = 180,
+    /* Growth that no range explains may be a level that loads, unless it goes on for so many frames. */
+    LONGER_THAN_LOADING = 1800,
 };
 
-/* Only chunks that begin in the span count, so loading the game does not. */
 static void look(void *user)
 {
     growth_watch *watch = user;
@@ -22,30 +21,65 @@ static void look(void *user)
     rtr_error ignored;
     bool ok = rtr_named_open(watch->store, watch->trace, (rtr_warnings){0}, &trace, &ignored) &&
               rtr_trace_use_symbols(trace, watch->symbols, watch->content, (rtr_warnings){0}, &ignored) &&
-              rtr_trace_last_frame(trace) > watch->from && rtr_trace_costs(trace, watch->from, &watch->costs, &ignored);
-    watch->span = ok && watch->costs.total ? rtr_trace_last_frame(trace) + 1 - watch->costs.first_frame : 0;
+              rtr_trace_costs(trace, &watch->latest.costs, &ignored);
+    watch->latest.frames = ok ? rtr_trace_header(trace)->frame_count : 0;
     rtr_trace_close(trace);
     atomic_store(&watch->has_looked, true);
 }
 
-static void name_causes(const rtr_costs *costs, rtr_buffer *sentence)
+/* What a range has gained at addresses that were costly before. Loading fills new ones, and so does not count. */
+static double regrowth(const rtr_cost *now, const rtr_costs *earlier)
 {
-    rtr_range ranges[NAMED_RANGES];
-    uint64_t bytes = 0;
+    double gained = 0;
+    for (const rtr_cost *then = earlier->ranges; then < earlier->ranges + earlier->count; then++) {
+        uint64_t first = RTR_MAX(now->range.address, then->range.address);
+        uint64_t end = RTR_MIN(rtr_range_end(now->range), rtr_range_end(then->range));
+        double per_address = (double)now->bytes / now->range.size - (double)then->bytes / then->range.size;
+        if (first < end)
+            gained += per_address * (double)(end - first);
+    }
+    return gained;
+}
+
+static bool name_causes(const growth_watch *watch, double grown, rtr_buffer *sentence)
+{
+    const rtr_costs *costs = &watch->latest.costs;
+    rtr_range ranges[RTR_MAX_COSTS];
+    const char *name = NULL;
     size_t count = 0;
-    for (; count < RTR_MIN(costs->count, (size_t)NAMED_RANGES) && bytes < costs->total / 10 * 9; count++) {
-        ranges[count] = costs->ranges[count].range;
-        bytes += costs->ranges[count].bytes;
+    double explained = 0;
+    for (const rtr_cost *cost = costs->ranges; cost < costs->ranges + costs->count; cost++) {
+        double gained = regrowth(cost, &watch->earlier.costs);
+        if (gained < grown / 20)
+            continue;
+        name = name ? name : cost->name;
+        ranges[count++] = cost->range;
+        explained += gained;
     }
-    if (!count || bytes < costs->total / 4) {
-        rtr_buffer_printf(sentence, "; no one range of memory is the cause, and `retrace info` shows the columns");
-        return;
-    }
-    rtr_buffer_printf(sentence, "; %.0f%% of that is memory that keeps changing in %s%s, which --leave-out ",
-                      100 * (double)bytes / (double)costs->total, costs->ranges[0].name,
+    if (explained < grown / 3)
+        return false;
+    rtr_buffer_printf(sentence, "; memory keeps changing in %s%s, which --leave-out ", name,
                       count > 1 ? " and elsewhere" : "");
     rtr_ranges_print(ranges, count, sentence);
     rtr_buffer_printf(sentence, " would drop");
+    return true;
+}
+
+static bool judge(const growth_watch *watch, unsigned frame_rate, rtr_buffer *sentence)
+{
+    if (!watch->earlier.frames || watch->latest.frames <= watch->earlier.frames)
+        return false;
+    uint64_t frames = watch->latest.frames - watch->earlier.frames;
+    double grown = (double)watch->latest.costs.total - (double)watch->earlier.costs.total;
+    double minutes = (double)frames * 1000 / frame_rate / 60;
+    double rate = grown / 1e6 / minutes;
+    if (rate < FAST_MB_A_MINUTE)
+        return false;
+    rtr_buffer_printf(sentence, "the recording grows fast, by about %.0f MB a minute", rate);
+    if (name_causes(watch, grown, sentence))
+        return true;
+    rtr_buffer_printf(sentence, "; no few addresses are the cause, and `retrace info` shows which columns are");
+    return frames >= LONGER_THAN_LOADING;
 }
 
 bool growth_finish(growth_watch *watch, unsigned frame_rate, rtr_buffer *sentence)
@@ -54,19 +88,13 @@ bool growth_finish(growth_watch *watch, unsigned frame_rate, rtr_buffer *sentenc
         return false;
     rtr_thread_join(watch->looking);
     watch->looking = NULL;
-    if (watch->span < LEAST_SPAN)
-        return false;
-    double minutes = (double)watch->span * 1000 / frame_rate / 60;
-    double rate = (double)watch->costs.total / 1e6 / minutes;
-    if (rate < FAST_MB_A_MINUTE)
-        return false;
-    rtr_buffer_printf(sentence, "the recording grows by %.0f MB a minute", rate);
-    name_causes(&watch->costs, sentence);
-    watch->has_told = true;
-    return !sentence->failed;
+    watch->has_told = judge(watch, frame_rate, sentence) && !sentence->failed;
+    if (watch->latest.frames)
+        watch->earlier = watch->latest;
+    return watch->has_told;
 }
 
-/* Each look is of the frames since the one before, and they come further and further apart. */
+/* Each look is held against the one before, and they come further and further apart. */
 bool growth_notice(growth_watch *watch, const rtr_writer *writer, unsigned frame_rate, rtr_buffer *sentence)
 {
     watch->frames++;
@@ -74,10 +102,10 @@ bool growth_notice(growth_watch *watch, const rtr_writer *writer, unsigned frame
     if (watch->looking)
         return atomic_load(&watch->has_looked) && growth_finish(watch, frame_rate, sentence);
     uint64_t waited = watch->frames - watch->last_look;
-    if (watch->has_told || waited < RTR_MAX(watch->last_look / 4, (uint64_t)FIRST_LOOK))
+    uint64_t wait = watch->last_look ? RTR_MAX(watch->last_look / 2, (uint64_t)LEAST_WAIT) : FIRST_LOOK;
+    if (watch->has_told || waited < wait)
         return false;
     bool is_busy = watch->busy_frames >= waited / 8;
-    watch->from = rtr_writer_frame(writer) - (watch->last_look ? waited : waited * 3 / 4);
     watch->last_look = watch->frames;
     watch->busy_frames = 0;
     atomic_store(&watch->has_looked, false);

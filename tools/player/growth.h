@@ -8,6 +8,11 @@
 
 #include <stdatomic.h>
 
+typedef struct growth_look {
+    uint64_t frames; /* that the trace had; 0 when the look has failed */
+    rtr_costs costs;
+} growth_look;
+
 /* Set the first four, and leave the rest zero. */
 typedef struct growth_watch {
     const char *store;
@@ -23,9 +28,8 @@ typedef struct growth_watch {
     /* A look reads the trace, which takes longer than a frame may. */
     rtr_thread *looking;
     atomic_bool has_looked;
-    uint64_t from;
-    uint64_t span; /* the frames that the costs are of; 0 when the look has failed */
-    rtr_costs costs;
+    growth_look earlier;
+    growth_look latest;
 } growth_watch;
 
 /* Call it after each frame. Once in a recording, it gives true, and a sentence for the player. */

@@ -52,8 +52,9 @@ static bool count_changes(const survey *memory, uint64_t from, uint64_t to, rtr_
     return ok;
 }
 
-static bool sample_changes(const survey *memory, uint64_t from, rtr_error *error)
+static bool sample_changes(const survey *memory, rtr_error *error)
 {
+    uint64_t from = rtr_trace_first_frame(memory->trace);
     uint64_t last = rtr_trace_last_frame(memory->trace);
     uint64_t step = RTR_MAX((last - from) / SAMPLES + 1, (uint64_t)SAMPLE_FRAMES);
     for (; from < last; from += step)
@@ -62,14 +63,13 @@ static bool sample_changes(const survey *memory, uint64_t from, rtr_error *error
     return true;
 }
 
-static uint64_t group_bytes(const rtr_trace *trace, rtr_column column, uint32_t group, uint64_t from)
+static uint64_t group_bytes(const rtr_trace *trace, rtr_column column, uint32_t group)
 {
     size_t count;
     const rtr_chunk *chunks = rtr_trace_chunks(trace, column, group, &count);
     uint64_t bytes = 0;
     for (size_t i = 0; i < count; i++)
-        if (chunks[i].first >= from)
-            bytes += chunks[i].stored_size;
+        bytes += chunks[i].stored_size;
     return bytes;
 }
 
@@ -89,16 +89,16 @@ static void share_out(uint64_t *cells, size_t count, uint64_t bytes)
     }
 }
 
-static bool price_cells(const survey *memory, uint64_t from, uint64_t *total, rtr_error *error)
+static bool price_cells(const survey *memory, uint64_t *total, rtr_error *error)
 {
     uint32_t groups = rtr_column_group_count(memory->info);
     uint64_t *in_sheets = calloc((size_t)groups + 1, sizeof *in_sheets);
     if (!in_sheets)
         return rtr_fail_memory(error);
-    bool ok = rtr_trace_add_sheet_costs(memory->trace, memory->column, from, in_sheets, error);
+    bool ok = rtr_trace_add_sheet_costs(memory->trace, memory->column, in_sheets, error);
     size_t per_group = memory->info->group_size / memory->cell_size;
     for (uint32_t group = 0; ok && group < groups; group++) {
-        uint64_t bytes = group_bytes(memory->trace, memory->column, group, from) + in_sheets[group];
+        uint64_t bytes = group_bytes(memory->trace, memory->column, group) + in_sheets[group];
         size_t first = group * per_group;
         share_out(memory->cells + first, RTR_MIN(per_group, memory->cell_count - first), bytes);
         *total += bytes;
@@ -171,8 +171,7 @@ static bool take_ranges(const survey *memory, rtr_costs *costs)
     return true;
 }
 
-static bool survey_memory(rtr_trace *trace, rtr_column column, uint64_t from, rtr_costs *costs, uint64_t *bytes,
-                          rtr_error *error)
+static bool survey_memory(rtr_trace *trace, rtr_column column, rtr_costs *costs, uint64_t *bytes, rtr_error *error)
 {
     const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
     bool is_small = info->size <= SMALL_MEMORY;
@@ -181,8 +180,8 @@ static bool survey_memory(rtr_trace *trace, rtr_column column, uint64_t from, rt
     memory.cells = calloc(memory.cell_count + 1, sizeof *memory.cells);
     if (!memory.cells)
         return rtr_fail_memory(error);
-    bool ok = !is_small || sample_changes(&memory, from, error);
-    ok = ok && price_cells(&memory, from, bytes, error);
+    bool ok = !is_small || sample_changes(&memory, error);
+    ok = ok && price_cells(&memory, bytes, error);
     ok = ok && (take_ranges(&memory, costs) || rtr_fail_memory(error));
     free(memory.cells);
     return ok;
@@ -212,31 +211,14 @@ static void name_range(const rtr_trace *trace, rtr_cost *cost)
         snprintf(cost->name, sizeof cost->name, "%s%s", best->shown, has_others ? " and others" : "");
 }
 
-static uint64_t other_bytes(const rtr_trace *trace, rtr_column column, uint64_t from)
+bool rtr_trace_costs(rtr_trace *trace, rtr_costs *costs, rtr_error *error)
 {
-    if (rtr_trace_header(trace)->columns.items[column].clock)
-        return from > rtr_trace_first_frame(trace) ? 0 : rtr_trace_column_bytes(trace, column);
-    return group_bytes(trace, column, RTR_GROUP_EVENTS, from) + group_bytes(trace, column, RTR_GROUP_BLOCKS, from) +
-           group_bytes(trace, column, RTR_GROUP_POOLS, from);
-}
-
-static uint64_t first_chunk_from(const rtr_trace *trace, uint64_t from)
-{
-    uint64_t first = UINT64_MAX;
-    for (const rtr_chunk *chunk = trace->chunks.items; chunk != RTR_ARRAY_END(trace->chunks); chunk++)
-        if (chunk->first >= from && !trace->header.columns.items[chunk->column].clock)
-            first = RTR_MIN(first, chunk->first);
-    return first;
-}
-
-bool rtr_trace_costs(rtr_trace *trace, uint64_t from, rtr_costs *costs, rtr_error *error)
-{
-    *costs = (rtr_costs){.first_frame = first_chunk_from(trace, from)};
+    *costs = (rtr_costs){0};
     uint64_t memory_bytes = 0;
     for (rtr_column column = 0; column < rtr_trace_column_count(trace); column++) {
         if (rtr_trace_column_kind(trace, column) != RTR_COLUMN_MEMORY)
-            costs->total += other_bytes(trace, column, from);
-        else if (!survey_memory(trace, column, from, costs, &memory_bytes, error))
+            costs->total += rtr_trace_column_bytes(trace, column);
+        else if (!survey_memory(trace, column, costs, &memory_bytes, error))
             return false;
     }
     costs->total += memory_bytes;

@@ -15,14 +15,13 @@ typedef struct rtr_cost {
 } rtr_cost;
 
 typedef struct rtr_costs {
-    uint64_t total;       /* of every column */
-    uint64_t first_frame; /* of the earliest chunk that was counted, or UINT64_MAX */
+    uint64_t total; /* of every column */
     size_t count;
     rtr_cost ranges[RTR_MAX_COSTS]; /* the costliest first; none is under a hundredth of memory's bytes */
 } rtr_costs;
 
-/* Counts the chunks that begin on or after the frame. Memory is stored in groups of up to 4 KiB. In a small memory, a
+/* Memory is stored in groups of up to 4 KiB. In a small memory, a
  * group's bytes are shared out by how often each address changes in a sample of the frames. */
-bool rtr_trace_costs(rtr_trace *trace, uint64_t from, rtr_costs *costs, rtr_error *error);
+bool rtr_trace_costs(rtr_trace *trace, rtr_costs *costs, rtr_error *error);
 
 #endif

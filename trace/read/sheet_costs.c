@@ -60,7 +60,7 @@ static bool share_out(pricing *work, const rtr_chunk *sheet, uint64_t *costs, rt
     return true;
 }
 
-bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t from, uint64_t *costs, rtr_error *error)
+bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t *costs, rtr_error *error)
 {
     size_t count;
     size_t pool_count;
@@ -71,7 +71,7 @@ bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t fro
     for (size_t i = 0; ok && i < count; i++)
         ok = visit_pieces(&work, &sheets[i], NULL, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = sheets[i].first < from || share_out(&work, &sheets[i], costs, error);
+        ok = share_out(&work, &sheets[i], costs, error);
     free(work.taken);
     rtr_buffer_free(&work.contents);
     free(work.rows.items);

@@ -98,8 +98,8 @@ const rtr_decoded *rtr_trace_decode_sheet(rtr_trace *trace, const rtr_chunk *she
 bool rtr_trace_follow_recipe(rtr_trace *trace, const rtr_chunk *user, rtr_reader encoded, size_t size,
                              rtr_buffer *bytes, rtr_error *error);
 void rtr_trace_forget_shared(rtr_trace *trace);
-/* Adds to each group's cost its share of the bytes of the sheets from a frame on, and of their pools. */
-bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t from, uint64_t *costs, rtr_error *error);
+/* Adds to each group's cost its share of the bytes of the sheets, and of their pools. */
+bool rtr_trace_add_sheet_costs(rtr_trace *trace, rtr_column memory, uint64_t *costs, rtr_error *error);
 
 /* The caller's `memory` can be loaded again and again. */
 bool rtr_trace_load_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_memory_chunk *memory, rtr_error *error);

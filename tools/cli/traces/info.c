@@ -229,7 +229,7 @@ static int run(int argc, char **argv)
     if (!rtr_trace_list_settings(trace, settings, &damage))
         rtr_warn(cli_warnings, "%s", damage.message);
     rtr_costs costs;
-    if (!rtr_trace_costs(trace, rtr_trace_first_frame(trace), &costs, &damage)) {
+    if (!rtr_trace_costs(trace, &costs, &damage)) {
         rtr_warn(cli_warnings, "%s", damage.message);
         costs.count = 0;
     }
