@@ -11,10 +11,10 @@ machine_sources += files(
 
 # Left to itself, configuring downloads nothing: the decoder is used if tools/quickstart has fetched it.
 is_fetched = import('fs').exists(meson.project_source_root() / 'subprojects/dr_mp3/meson.build')
-dr_mp3 = dependency('', required: false)
 if get_option('mp3').enabled() or (get_option('mp3').auto() and is_fetched)
-  dr_mp3 = subproject('dr_mp3').get_variable('dr_mp3_dep')
+  mp3_decoder = static_library('mp3_decoder', 'media/mp3_decoder.c', include_directories: includes,
+                               dependencies: subproject('dr_mp3').get_variable('dr_mp3_dep'))
+  machine_dependencies += declare_dependency(link_with: mp3_decoder)
+else
+  machine_sources += files('media/no_mp3_decoder.c')
 endif
-machine_dependencies += declare_dependency(
-  link_with: static_library('mp3_decoder', 'media/mp3_decoder.c', include_directories: includes,
-                            dependencies: [library_dependencies, dr_mp3]))

@@ -1,32 +1,9 @@
 /* dr_mp3 needs nothing of libm, and subprojects/ builds it so that every host gets the same samples. */
 #include "engine/psp/devices/media/mp3_decoder.h"
 
-#include "trace/base/buffer.h"
-
-#ifdef HAVE_DR_MP3
 #include <dr_mp3.h>
 #include <string.h>
-#endif
 
-/* No frame leaves a number near the limit. Past it a sum could become a NaN, which hosts turn into different samples.
- */
-static bool are_levels(const float *values, size_t count)
-{
-    const float limit = 1e30F;
-    for (size_t i = 0; i < count; i++)
-        if (!(values[i] > -limit && values[i] < limit))
-            return false;
-    return true;
-}
-
-bool psp_mp3_history_is_possible(const psp_mp3_history *history)
-{
-    return history->reservoir_size <= sizeof history->reservoir &&
-           are_levels(history->overlap, RTR_COUNT(history->overlap)) &&
-           are_levels(history->filter, RTR_COUNT(history->filter));
-}
-
-#ifdef HAVE_DR_MP3
 bool psp_mp3_decode_frame(psp_mp3_history *history, const uint8_t *frame, uint32_t size, int16_t *samples)
 {
     drmp3dec state = {.reserv = (int)history->reservoir_size};
@@ -47,14 +24,3 @@ bool psp_mp3_decode_frame(psp_mp3_history *history, const uint8_t *frame, uint32
     history->reservoir_size = state.reserv < 0 ? 0 : (uint32_t)state.reserv;
     return true;
 }
-#else
-// NOLINTNEXTLINE(readability-non-const-parameter)
-bool psp_mp3_decode_frame(psp_mp3_history *history, const uint8_t *frame, uint32_t size, int16_t *samples)
-{
-    (void)history;
-    (void)frame;
-    (void)size;
-    (void)samples;
-    return false;
-}
-#endif

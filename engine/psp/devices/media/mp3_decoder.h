@@ -14,7 +14,6 @@ typedef struct psp_mp3_history {
     uint32_t reservoir_size;
 } psp_mp3_history;
 
-bool psp_mp3_history_is_possible(const psp_mp3_history *history);
 /* Takes exactly one frame, and writes its samples with their channels interleaved. It writes none when the frame is
  * damaged, or needs bytes of one that it never got. False in a build that has no decoder. */
 bool psp_mp3_decode_frame(psp_mp3_history *history, const uint8_t *frame, uint32_t size, int16_t *samples);

@@ -1,6 +1,5 @@
 #include "engine/psp/devices/media/mp3_frames.h"
 
-#include "engine/psp/devices/media/mp3_decoder.h"
 #include "engine/psp/kernel/objects.h"
 
 typedef struct decoder {
@@ -89,6 +88,24 @@ void psp_mp3_forget(psp_machine *psp, uint32_t stream)
     decoder *found = find_decoder(psp, stream);
     if (found)
         psp_object_destroy(psp, &decoder_object, found);
+}
+
+/* No frame leaves a number near the limit. Past it a sum could become a NaN, which hosts turn into different samples.
+ */
+static bool are_levels(const float *values, size_t count)
+{
+    const float limit = 1e30F;
+    for (size_t i = 0; i < count; i++)
+        if (!(values[i] > -limit && values[i] < limit))
+            return false;
+    return true;
+}
+
+bool psp_mp3_history_is_possible(const psp_mp3_history *history)
+{
+    return history->reservoir_size <= sizeof history->reservoir &&
+           are_levels(history->overlap, RTR_COUNT(history->overlap)) &&
+           are_levels(history->filter, RTR_COUNT(history->filter));
 }
 
 static bool check_decoders(psp_machine *psp, const msgpack_object *saved PSP_UNUSED, rtr_error *error)

@@ -2,6 +2,7 @@
 #ifndef RTR_ENGINE_PSP_DEVICES_MEDIA_MP3_FRAMES_H
 #define RTR_ENGINE_PSP_DEVICES_MEDIA_MP3_FRAMES_H
 
+#include "engine/psp/devices/media/mp3_decoder.h"
 #include "engine/psp/psp.h"
 
 #define PSP_MP3_ERROR_BAD_FRAME 0x807f00fdU
@@ -31,5 +32,7 @@ psp_mp3_frame psp_mp3_frame_at(psp_machine *psp, uint32_t address);
 uint32_t psp_mp3_decode(psp_machine *psp, uint32_t stream, psp_mp3_frame frame, const uint8_t *bytes, uint32_t output);
 /* The next frame of this stream, if there is one, starts afresh. */
 void psp_mp3_forget(psp_machine *psp, uint32_t stream);
+/* Whether frames could have left this, which a savestate must show. */
+bool psp_mp3_history_is_possible(const psp_mp3_history *history);
 
 #endif
