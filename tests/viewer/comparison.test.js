@@ -48,8 +48,8 @@ test('ignore, only, the span, heals and not compared are those of diff', needsBr
     await isAt(page, 2);
     await agrees(page, folder, 'a', 'b');
     await shows(page, '#difference-ranges tr', texts, [
-        '0x000020 against 1heals at 3',
-        '0x000160 against 1does not heal',
+        '0x0000frame 20 against 1heals at 3',
+        '0x0001frame 60 against 1does not heal',
     ]);
 
     await setOption(page, 'ignore', '0x0000');

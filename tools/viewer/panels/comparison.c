@@ -114,6 +114,10 @@ static void add_places(json_t *report, const rtr_diff *diff, uint64_t skipped_ra
         json_t *range = divergence_json(diff, where, &text);
         json_object_set_new(range, "address", view_integer(where->range.address));
         json_object_set_new(range, "bytes", view_integer(where->range.size));
+        char name[RTR_NAME_TEXT];
+        char values[2][RTR_SCALAR_TEXT];
+        if (rtr_diff_read_variable(diff, where, name, values))
+            json_object_set_new(range, "name", view_text(name));
         json_array_append_new(json_object_get(report, "ranges"), range);
     }
     for (const uint64_t *frame = diff->shots.items; frame != RTR_ARRAY_END(diff->shots); frame++)
@@ -243,7 +247,10 @@ bool view_compare(view_task *task)
 
 bool view_find_parting(view_task *task)
 {
-    return compare(task, report_parting);
+    if (task->traces[1] && rtr_probe_suits(task->traces[0]) && rtr_probe_suits(task->traces[1]))
+        return compare(task, report_parting);
+    task->request.json = json_object();
+    return true;
 }
 
 bool view_get_diff(view_request *request)

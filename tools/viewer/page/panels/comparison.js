@@ -16,7 +16,7 @@ import { makeButton, makeCell, makeFrameLink, paintFeed } from './parts.js';
  * @typedef {{ column: string, first_frame: number, heals_at: number | null, text: string }} Place
  * @typedef {{ verdict: string, summary: string, remarks: string, bus: string, of_logs: boolean,
  *     first_frame: number | null, behaviour_frame: number | null, shift: number, range_count: number, skipped: number,
- *     columns: Place[], ranges: (Place & { address: number, bytes: number })[],
+ *     columns: Place[], ranges: (Place & { address: number, bytes: number, name?: string })[],
  *     shots: { label: string | null, frame: number }[],
  *     fields: { column: string, lines: number[], where: string, text: string, remedy: Remedy | null }[],
  *     not_compared: { what: string, why: string, remedy: Remedy | null }[], suggestions: Remedy[],
@@ -60,7 +60,7 @@ function makePlace(name, { first_frame: frame, heals_at: heals, text }, value) {
         'tr',
         { className: 'choice', onclick },
         makeCell('code', name),
-        makeCell('number frame', String(frame)),
+        makeCell('frame', `frame ${frame}`),
         makeCell('wraps', text),
         makeCell(
             'dim',
@@ -82,7 +82,8 @@ function makeRange(range) {
     const name = bytes > 1 ? `${addressText(address)}-${addressText(address + bytes - 1)}` : addressText(address);
     const note = session.sides[0].noteAt(address);
     const text = note ? `${range.text} · ${note.label}` : range.text;
-    return makePlace(name, { ...range, text }, `${addressText(address)}:u8`);
+    // By its name, a variable is found in both builds even if it has moved.
+    return makePlace(name, { ...range, text }, range.name ?? `${addressText(address)}:u8`);
 }
 
 /** @param {Difference} difference */
