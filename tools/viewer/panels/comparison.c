@@ -201,7 +201,7 @@ static bool report_findings(view_task *task, const comparison *work)
         rtr_diff_verdict_name(diff), "summary", view_take_text(&summary), "remarks", view_take_text(&remarks), "bus",
         view_take_text(&bus), "of_logs", diff->of_logs, "first_frame", frame_if(has_frames, diff->first_frame),
         "behaviour_frame", frame_if(has_frames, rtr_diff_findings_behaviour_frame(found)), "shift",
-        (json_int_t)(diff->shift + found->bus.shift), "range_count", view_integer(diff->range_count), "skipped",
+        (json_int_t)diff->shift + found->bus.shift, "range_count", view_integer(diff->range_count), "skipped",
         view_integer(work->skipped_ranges), "columns", "ranges", "shots", "fields", "not_compared", "suggestions",
         "instructions");
     task->request.json = report;

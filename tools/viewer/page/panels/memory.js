@@ -102,10 +102,11 @@ async function goToChangedByte() {
     for (const each of ranges) {
         const range = each && `${Math.max(start, each.address)}-${each.address + each.size - 1}`;
         const response = await requestJob('search', { trace: side.name, size: 'u8', range, changed }, () => true);
-        /** @type {{ matches: { address: number }[] }} */
-        const { matches } = await /** @type {Response} */ (response).json();
+        /** @type {{ count: number, matches: { address: number }[] }} */
+        const { count, matches } = await /** @type {Response} */ (response).json();
         const found = matches.find(({ address }) => address >= start);
         if (found) return showAddress(found.address);
+        if (count > matches.length) throw new Error(`Too many bytes change on frame ${frame} to go through them.`);
     }
     throw new Error(`No later byte changes on frame ${frame}.`);
 }
@@ -221,11 +222,10 @@ areaChoice.onchange = () => {
 for (const reading of readings) reading.title = 'Watch it';
 
 addKeys('G', 'Go to an address or name in memory', {
-    async g() {
+    g() {
         update({ tab: 'memory' });
         // The field can take the focus once the paint has shown it.
-        await undefined;
-        entry.focus();
+        queueMicrotask(() => entry.focus());
     },
 });
 addKeys('C', 'The next byte of memory that changes on this frame', { c: goToChangedByte });

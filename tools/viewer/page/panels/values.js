@@ -134,7 +134,7 @@ onPaint(() => {
         sides.map(({ name, info }) => [name, info.version, info.set.version]),
         watches,
         field.value,
-        rows.some(({ name }) => name === session.selected) || session.selected,
+        session.selected,
     );
     rows.forEach(paintRow);
 });
