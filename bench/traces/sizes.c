@@ -3,6 +3,7 @@
 #include "bench/support/bench.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
