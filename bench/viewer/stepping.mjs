@@ -8,6 +8,11 @@ import { launchBrowser, serve } from '../../tests/viewer/support.js';
 const HOUR = 216_000;
 const PRESSES = 200;
 const KEY_REPEAT_MILLISECONDS = 33;
+/** The leaderboard runs from the first minute to the end. */
+const SET_FILES = {
+    '1-User.txt': '1.0\nGame\n1:"0xH20=1.9999.":A\nL2:"1=1.600.":"0=1":"0=1":"M:0xH20!=d0xH20":FRAMES:B\n',
+    '1-Rich.txt': 'Display:\nStage @Number(0xH20)\n',
+};
 
 const rom = join(process.env.RETRACE_CORPORA ?? '$RETRACE_CORPORA', 'nes-test-roms/other/BladeBuster.nes');
 const route = join(root, '../shared/corpus/games/ten-minutes.pad');
@@ -30,13 +35,14 @@ async function timePresses([key, count, pause]) {
 }
 
 async function measure(context) {
-    const cwd = folderOf(context, { 'hour.pad': `repeat 6\n${readFileSync(route, 'utf8')}\nend\n` });
+    const cwd = folderOf(context, { 'hour.pad': `repeat 6\n${readFileSync(route, 'utf8')}\nend\n`, ...SET_FILES });
     const words = ['record', rom, '--core', 'nestopia', '--script', 'hour.pad', '--frames', `${HOUR}`];
     execFileSync(program, [...words, '-o', 'hour.rtr'], { cwd });
     const address = await serve(context, cwd, 'hour.rtr');
     const browser = await launchBrowser();
     const page = await browser.newPage();
-    await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 16_000}&watch=0x0020:u8&selected=0x0020:u8`);
+    const choices = 'watch=0x0020:u8&selected=0x0020:u8&achievement=leaderboard:2';
+    await page.goto(`${address}#trace=hour.rtr&frame=${HOUR - 16_000}&${choices}`);
     await page.waitForSelector('figcaption[data-source="replay"]');
     const report = async (name, key) => {
         const times = await page.evaluate(timePresses, [key, PRESSES, KEY_REPEAT_MILLISECONDS]);

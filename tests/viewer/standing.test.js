@@ -108,10 +108,12 @@ test('a flipped bit is called damage, and the advice mends it', needsBrowser, as
     const page = await openPage(context, `${await serve(context, folder)}#trace=flipped.rtr`);
     await says(page, '#notices', /^Damaged flipped.rtr: .*ram.*retrace salvage flipped.rtr/);
     await says(page, '#set-list', /flipped.rtr: .*ram/);
+    await says(page, '#value-table', /\?/);
     await followAdvice(page, folder);
     renameSync(join(folder, 'saved.rtr'), join(folder, 'flipped.rtr'));
     await shows(page, '#notices li', texts, []);
     await says(page, '#achievement-summary', /triggers at/);
+    await says(page, '#value-table', /^[^?]+$/);
 
     await page.locator('#traces button', { hasText: 'cut short' }).click();
     await says(page, '#notices', /^Damaged short.rtr: .*cut short.*retrace salvage short.rtr/);

@@ -134,11 +134,16 @@ static void note_changes(view_entry *entry, uint64_t stamp)
     bool goes_on = entry->growing && is_growing && rtr_trace_has_frame(trace, entry->last_frame, &(rtr_error){0}) &&
                    hash_history(trace, entry->last_frame) == entry->history;
     entry->contents = hash_contents(trace);
-    if (!goes_on)
-        entry->version = entry->contents;
     /* All of a store's traces share its file. */
     bool has_own_file = !is_growing && !view_stored_name(entry->name);
     entry->edition = view_mix(entry->contents, has_own_file ? stamp : is_growing);
+    /* A mended file lists the same chunks as before, but what could not be read of it now can. */
+    if (entry->damage.count && entry->damage.edition != entry->edition) {
+        entry->mendings++;
+        entry->damage.count = 0;
+    }
+    if (!goes_on)
+        entry->version = view_mix(entry->contents, entry->mendings);
     entry->growing = is_growing;
     entry->history = is_growing ? hash_history(trace, last_frame) : 0;
     entry->last_frame = last_frame;

@@ -44,6 +44,7 @@ typedef struct view_entry {
     uint64_t last_frame;
     struct view_cheevos *cheevos;
     view_damage damage;
+    uint64_t mendings;
 
     json_t *summary;
     uint64_t summary_stamp;

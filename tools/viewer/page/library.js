@@ -11,6 +11,8 @@ import { onPaint, open, repaint, session } from './session.js';
  * @typedef {{ trace: Summary, label: string, element: HTMLElement, button: HTMLElement, lines: HTMLElement[] }} Item
  */
 
+const LONG_LIST = 1000;
+
 const list = byId('traces');
 const filter = fieldById('trace-filter');
 const compare = fieldById('compare');
@@ -68,6 +70,7 @@ function arrange(traces) {
         if (element === next) next = next.nextElementSibling;
         else list.insertBefore(element, next);
     }
+    list.classList.toggle('long', items.size > LONG_LIST);
     if (!isSame) arrangements++;
 }
 
@@ -86,7 +89,10 @@ const currentItem = () => items.get(session.sides[0]?.name);
 const showCurrent = whenChanged(() => {
     list.querySelector('[aria-current]')?.removeAttribute('aria-current');
     currentItem()?.button.setAttribute('aria-current', 'true');
-    currentItem()?.element.scrollIntoView({ block: 'nearest' });
+    const scroll = () => currentItem()?.element.scrollIntoView({ block: 'nearest' });
+    scroll();
+    // In a long list, its neighbours have their true heights only once they have been drawn.
+    requestAnimationFrame(() => requestAnimationFrame(scroll));
 });
 
 const buildChoices = whenChanged(() => {

@@ -39,7 +39,7 @@ export const PRESENCE_TEXT = 'state:presence';
 const lists = new WeakMap();
 /** @type {WeakMap<Side, Feed<SetInfo & { achievement: string }>>} */
 const trials = new WeakMap();
-/** @type {WeakMap<Side, string>} Kept, so that an edit of the set does not move on to another. */
+/** @type {WeakMap<Side, { files: string, key: string }>} Kept, so that an edit does not move on to another. */
 const defaults = new WeakMap();
 
 /** @param {Kind} kind @param {number | null | undefined} id */
@@ -71,10 +71,13 @@ export function subjectsIn(set) {
 /** The first that comes to something in this trace. @param {Side} side */
 function defaultKey(side) {
     const subjects = subjectsIn(side.info.set);
-    const telling = () =>
-        subjects.find((each) => typeof each.triggered_frame === 'number') ?? subjects.find((each) => each.submitted);
-    if (!defaults.has(side) && subjects.length) defaults.set(side, (telling() ?? subjects[0]).key);
-    return defaults.get(side);
+    const files = String(side.info.set.files);
+    if (defaults.get(side)?.files !== files && subjects.length) {
+        const triggered = subjects.find((each) => typeof each.triggered_frame === 'number');
+        const { key } = triggered ?? subjects.find((each) => each.submitted) ?? subjects[0];
+        defaults.set(side, { files, key });
+    }
+    return defaults.get(side)?.files === files ? defaults.get(side)?.key : undefined;
 }
 
 export const subjectKey = () => session.achievement ?? (session.sides[0] && defaultKey(session.sides[0]));

@@ -244,7 +244,11 @@ export function paintConditions() {
     const live = listLiveDisplays(windows);
     const isOpen = (/** @type {number | undefined} */ display) =>
         !display || unfolded.has(display) || live.some(({ section }) => section.display === display);
-    for (const block of blocks) paintBlock(block, windows, isOpen(block.section.display));
+    const lastLive = live.at(-1)?.section.display ?? Infinity;
+    for (const block of blocks) {
+        paintBlock(block, windows, isOpen(block.section.display));
+        block.head.classList.toggle('skipped', (block.section.display ?? 0) > lastLive);
+    }
     if (live.length && live[0].section.display !== shownDisplay) {
         shownDisplay = live[0].section.display;
         live[0].head.scrollIntoView({ block: 'start' });

@@ -22,7 +22,7 @@ const makeLink = (frame, text, tone = '') =>
 /** @param {import('../subjects.js').Finding} finding */
 export function makeFinding({ severity, message, rule, frame }) {
     const line = make('p', { className: severity === 'error' ? 'bad' : 'warning' }, `⚠ ${message} `);
-    line.append(make('span', { className: 'dim' }, rule));
+    line.append(make('span', { className: 'dim' }, `[${rule}]`));
     if (frame !== undefined) line.append(' ', makeLink(frame, `at ${frame}`));
     return line;
 }
