@@ -124,4 +124,7 @@ test("a click on a lane's label selects its value, and stays on the frame", need
     await page.click('#timeline', { position: { x: 40, y: height - 28 } });
     await says(page, '#value-table .selected', /0x0010:u8/);
     await isAt(page, 500);
+
+    await page.click('#timeline', { position: { x: 800, y: height - 28 } });
+    await shows(page, '#playhead', ([line]) => Math.abs(line.getBoundingClientRect().x - 800) <= 2, true);
 });

@@ -138,6 +138,14 @@ test('a missing or wrong game is named in full, with advice that works', needsBr
     await shows(page, '#notices li', texts, []);
 });
 
+test('a replay that desyncs shows no picture, and says where', needsBrowser, async (context) => {
+    const folder = nesCopy(context);
+    retrace(folder, 'record', 'dark.nes', '--frames', '9', '-o', 'run.rtr');
+    const page = await openPage(context, await serve(context, folder, 'run.rtr', '--option', 'ram_fill=ff'));
+    await says(page, '#notices', /^It does not replay here the replay desyncs at frame 0/);
+    await says(page, 'figcaption', /^No picture/);
+});
+
 test("a NES cut's first frame has its own picture, and buttons their own names", needsBrowser, async (context) => {
     const folder = nesCopy(context);
     writeFileSync(join(folder, 'route.pad'), 'wait 5\nshot early\nwait 15\nhold A+B 20\nshot late\n');

@@ -52,14 +52,27 @@ static json_t *notice_json(const view_library *library, const view_entry *entry)
     return notice;
 }
 
+/* As an import's are. */
+static bool has_all_in_memory(const rtr_trace *trace)
+{
+    size_t count;
+    const rtr_chunk *chunks = rtr_trace_all_chunks(trace, &count);
+    for (size_t i = 0; i < count; i++)
+        if (chunks[i].stored_size && !chunks[i].held)
+            return false;
+    return true;
+}
+
 bool view_get_damage(view_request *request)
 {
     view_entry *entry;
     if (!view_need_trace(request, "trace", &entry))
         return false;
     /* A recording is checked once it has ended. */
-    if (entry->damage.edition != entry->edition)
-        entry->damage = (view_damage){.edition = entry->edition, .is_complete = entry->growing};
+    if (entry->damage.edition != entry->edition) {
+        bool needs_none = entry->growing || has_all_in_memory(entry->trace);
+        entry->damage = (view_damage){.edition = entry->edition, .is_complete = needs_none};
+    }
     if (!entry->damage.is_complete && !go_on(request->library, entry, &request->error))
         return false;
     request->json = json_pack("{s:b, s:[o*]}", "complete", entry->damage.is_complete, "notices",

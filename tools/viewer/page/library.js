@@ -11,8 +11,6 @@ import { onPaint, open, repaint, session } from './session.js';
  * @typedef {{ trace: Summary, label: string, element: HTMLElement, button: HTMLElement, lines: HTMLElement[] }} Item
  */
 
-const LONG_LIST = 1000;
-
 const list = byId('traces');
 const filter = fieldById('trace-filter');
 const compare = fieldById('compare');
@@ -70,7 +68,6 @@ function arrange(traces) {
         if (element === next) next = next.nextElementSibling;
         else list.insertBefore(element, next);
     }
-    list.classList.toggle('long', items.size > LONG_LIST);
     if (!isSame) arrangements++;
 }
 
@@ -89,10 +86,7 @@ const currentItem = () => items.get(session.sides[0]?.name);
 const showCurrent = whenChanged(() => {
     list.querySelector('[aria-current]')?.removeAttribute('aria-current');
     currentItem()?.button.setAttribute('aria-current', 'true');
-    const scroll = () => currentItem()?.element.scrollIntoView({ block: 'nearest' });
-    scroll();
-    // In a long list, its neighbours have their true heights only once they have been drawn.
-    requestAnimationFrame(() => requestAnimationFrame(scroll));
+    currentItem()?.element.scrollIntoView({ block: 'nearest' });
 });
 
 const buildChoices = whenChanged(() => {

@@ -20,6 +20,8 @@ export const colour = (name) => style.getPropertyValue(`--${name}`);
 /** @param {number} index */
 export const sideColour = (index) => colour(index ? 'other' : 'accent');
 
+/** Counts the plots that have come, so that the timeline can tell news. */
+export const plotTraffic = { arrivals: 0 };
 /** @type {WeakMap<Side, Map<string, Fetched>>} */
 const plots = new WeakMap();
 
@@ -47,6 +49,7 @@ async function fetchPlot(fetched, side, query) {
         Object.assign(fetched, { plot: undefined, error: /** @type {Error} */ (error).message });
     }
     fetched.busy = false;
+    plotTraffic.arrivals++;
     repaint();
 }
 

@@ -22,6 +22,7 @@ const LACKS = {
     ],
     'no-core': ['The core is missing', 'Install it, or start the viewer with --core NAME or --core PATH.'],
     'no-firmware': ['The firmware is missing', 'Start the viewer with --system-dir and the folder that has it.'],
+    failed: ['It does not replay here', 'For the particulars, run “retrace replay” on the trace.'],
 };
 
 /** @param {number} frame @param {number} wanted */
@@ -35,8 +36,7 @@ function caption({ source, frame, reason, cause = '' }, wanted) {
     if (source === 'inexact') return 'By replay, but not the recorded picture: the core does not restore it exactly';
     if (source === 'replay') return isOwn ? 'Exact, by replay' : 'The next frame: a savestate holds no picture';
     if (source === 'none') return `No picture: ${LACKS[cause]?.[0].toLowerCase() ?? reason}`;
-    const shot = isOwn ? 'Screenshot of this frame' : `Nearest screenshot, ${distance(frame, wanted)}`;
-    return cause === 'failed' ? `${shot}, since ${reason}` : shot;
+    return isOwn ? 'Screenshot of this frame' : `Nearest screenshot, ${distance(frame, wanted)}`;
 }
 
 class Screen {
@@ -86,7 +86,7 @@ class Screen {
     #noteLack({ source, cause = '', reason = '' }) {
         const [title, advice] = LACKS[cause] ?? [];
         // One frame without a picture must not move the page about.
-        this.figure.classList.toggle('pictureless', source === 'none' && (cause === 'imported' || Boolean(title)));
+        this.figure.classList.toggle('pictureless', source === 'none' && !['', 'blank', 'failed'].includes(cause));
         if (!title && !this.notices.length) return;
         this.notices = title ? [{ level: 'warning', title, text: reason, advice }] : [];
         repaint();

@@ -1,8 +1,9 @@
 // The timeline's ruler, markers and playhead, and scrubbing and zooming on it.
-import { byId } from './dom.js';
+import { byId, make, whenChanged } from './dom.js';
 import { listLanes } from './lanes.js';
-import { colour } from './plots.js';
+import { colour, plotTraffic } from './plots.js';
 import { firstFrame, lastFrame, onPaint, repaint, seek, selectSpan, session, update } from './session.js';
+import { chosenSubject } from './subjects.js';
 
 /** @typedef {import('./plots.js').Scale} Scale */
 
@@ -15,6 +16,8 @@ const TICK_SPACING = 110;
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId('timeline'));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+/** It lies over the canvas, so that a step draws nothing again. */
+const playhead = make('div', { id: 'playhead' });
 /** An infinite span fits the whole trace, however it grows. */
 const view = { from: 0, span: Infinity, sides: session.sides, frame: -1 };
 let drawIsDue = false;
@@ -106,8 +109,7 @@ function within(left, width, top, paint) {
     pen.restore();
 }
 
-function draw() {
-    drawIsDue = false;
+const drawLanes = whenChanged(() => {
     const scale = currentScale();
     lanes = listLanes(scale);
     const names = lanes.map(({ label, detail }) => (detail ? `${label}: ${detail}` : label));
@@ -115,7 +117,7 @@ function draw() {
     const height = lanes.reduce((sum, lane) => sum + lane.height, RULER + MARKERS + 8);
     const inPlot = (/** @type {number} */ top, /** @type {() => void} */ paint) =>
         within(GUTTER - 2, plotWidth() + MARGIN, top, paint);
-    canvas.style.height = `${height}px`;
+    canvas.style.height = playhead.style.height = `${height}px`;
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = height * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -136,8 +138,20 @@ function draw() {
         drawSpan(scale, height);
         drawMarkers(scale, height);
         if (session.parting !== undefined) rule('bad', scale.x(session.parting), 0, height, 2);
-        rule('text', scale.x(session.frame + 0.5), 0, height, 2);
     });
+});
+
+function draw() {
+    drawIsDue = false;
+    const { from, to, x } = currentScale();
+    const { sides, frame, span, parting, selected, watches } = session;
+    drawLanes(
+        [from, to, canvas.clientWidth, devicePixelRatio, plotTraffic.arrivals],
+        [span, parting, selected, watches],
+        sides.map((side) => [side.name, side.info.revision, side.stamp, side.shift, chosenSubject(side)?.key]),
+    );
+    playhead.hidden = frame + 1 <= from || frame >= to;
+    playhead.style.translate = `${Math.round(x(frame + 0.5)) - 1}px`;
 }
 
 /** @param {MouseEvent} event */
@@ -184,6 +198,7 @@ canvas.onwheel = (/** @type {WheelEvent} */ event) => {
     view.from = from + (sideways / plotWidth()) * (to - from);
     zoom(sideways ? 1 : 1.002 ** event.deltaY, frameUnder(event));
 };
+canvas.after(playhead);
 window.addEventListener('resize', repaint);
 
 onPaint(() => {

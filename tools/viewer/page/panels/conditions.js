@@ -135,6 +135,7 @@ const build = whenChanged(() => {
     // A missing progress value, and a display's plain text, have nothing to show.
     const isShown = (/** @type {number} */ index) => members[index].length > 0 || !plan.sections[index].is_value;
     blocks = members.flatMap((own, index) => (isShown(index) ? [makeBlock(index, own)] : []));
+    conditionTable.classList.toggle('paired', session.sides.length > 1);
     conditionTable.replaceChildren(...blocks.flatMap(({ head, body }) => [head, body]));
     shownDisplay = undefined;
 });

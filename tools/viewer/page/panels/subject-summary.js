@@ -72,8 +72,9 @@ function makeStanding(side, index) {
     const subject = chosenSubject(side);
     if (!subject) return make('p', { className: 'bad' }, explainAbsence(side));
     if (subject.problem) return make('p', { className: 'bad' }, `It is broken, so it does not run: ${subject.problem}`);
-    const steppers = index ? [] : [makeStepper(true), makeStepper(false)];
-    return make('div', { className: 'standing' }, ...steppers, badges[index], ...makeOutcome(subject, side));
+    const letter = make('strong', { className: 'side', title: side.name }, 'AB'[index]);
+    const lead = session.sides.length > 1 ? [letter] : [makeStepper(true), makeStepper(false)];
+    return make('div', { className: 'standing' }, ...lead, badges[index], ...makeOutcome(subject, side));
 }
 
 /** @param {Subject} subject */
