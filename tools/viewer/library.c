@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPEN_TRACES = 6, COMPARED_FRAMES = 4096 };
+enum { OPEN_TRACES = 6, COMPARED_FRAMES = 4096, RESTS_FOR_EACH_OPENING = 3 };
 
 /* What lies behind an entry's own path. */
 static const char *const parts[] = {"", RTR_PART_SUFFIX "/data.mdb", "/" RTR_PLAYTEST_RECORDING, "/" RTR_PLAYTEST_META,
@@ -178,12 +178,21 @@ static void close_oldest(view_library *library)
         view_entry_close(oldest);
 }
 
+/* Opening a recording packs its end, which would take all the time there is if every request did it. And a recorder
+ * that dies changes no file, so it is also opened again as time passes. */
+static bool is_fresh(const view_entry *entry, uint64_t stamp)
+{
+    if (!entry->growing)
+        return stamp == entry->stamp;
+    double age = entry->used - entry->opened;
+    return age < entry->opening_seconds * RESTS_FOR_EACH_OPENING || (stamp == entry->stamp && age < 1);
+}
+
 bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
 {
-    /* A recorder that dies changes no file, so a recording is also looked at again as time passes. */
     uint64_t stamp = view_entry_stamp(library, entry);
     entry->used = rtr_now();
-    if (entry->trace && stamp == entry->stamp && !(entry->growing && entry->used > entry->opened + 1))
+    if (entry->trace && is_fresh(entry, stamp))
         return true;
     view_entry_let_go(entry);
     close_oldest(library);
@@ -199,7 +208,8 @@ bool view_entry_open(view_library *library, view_entry *entry, rtr_error *error)
         rtr_trace_assume_zero(entry->trace);
     note_changes(entry, stamp);
     entry->stamp = stamp;
-    entry->opened = entry->used;
+    entry->opened = rtr_now();
+    entry->opening_seconds = entry->opened - entry->used;
     return true;
 }
 

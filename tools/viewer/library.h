@@ -34,6 +34,7 @@ typedef struct view_entry {
 
     rtr_trace *trace; /* NULL while it is closed */
     double opened;
+    double opening_seconds;
     double used;
     uint64_t stamp;    /* of its files, when it was opened */
     uint64_t contents; /* changes with any frame, but not with markers */

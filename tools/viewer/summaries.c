@@ -72,10 +72,16 @@ static uint64_t revision_of(const view_entry *entry)
 
 bool view_get_trace(view_request *request)
 {
-    view_entry *entry;
+    const char *name;
+    if (!view_need_text(request, "trace", &name))
+        return false;
+    /* Who has seen nothing yet gets a recording as it is now. */
+    const char *seen = view_argument(request, "seen");
+    view_entry *entry = view_library_find(request->library, name);
+    if (entry && entry->growing && !seen)
+        view_entry_let_go(entry);
     if (!view_need_trace(request, "trace", &entry) || !view_cheevos_reload(request->library, entry, &request->error))
         return false;
-    const char *seen = view_argument(request, "seen");
     json_t *revision = view_version(revision_of(entry));
     if (seen && revision && strcmp(seen, json_string_value(revision)) == 0) {
         json_decref(revision);
