@@ -16,9 +16,6 @@ enum {
     GE_CLUT_SIZE = 1024,
     GE_MAX_ROWS = 1024, /* the scissor's reach, on either axis */
     GE_WIDEST_GROUP = 8,
-    GE_BAND_HEIGHT = 32,
-    GE_BAND_COUNT = 16,
-    GE_ALL_BANDS = (1 << GE_BAND_COUNT) - 1,
 };
 
 /* Offsets into a memory. The second is past the end. */
@@ -140,7 +137,7 @@ typedef struct ge_figure {
     bool fills;                 /* with one colour and depth along each row */
     int32_t top, bottom, right; /* of its rows; the last two are past the end */
     uint32_t row_count, pixel_count;
-    const ge_row *rows; /* no pixel is in two of them */
+    const ge_row *rows; /* no pixel is in two of them; they last only until it is submitted */
     ge_point corners[3];
     float values[3][GE_ATTRIBUTE_COUNT]; /* at each corner */
 } ge_figure;
@@ -175,14 +172,8 @@ static inline bool ge_is_affine(const ge_figure *figure)
     return ge_is_uniform(figure, GE_Q, 1) && q >= 0x1p-20F && q <= 0x1p20F;
 }
 
-/* The rows of a buffer are dealt into bands, each of which one thread paints at a time. This gives the band's bit. */
-static inline uint32_t ge_band_of(uint32_t y)
-{
-    return 1U << y / GE_BAND_HEIGHT % GE_BAND_COUNT;
-}
-
-/* Paints those of the figure's rows that lie in the bands. */
-typedef void (*ge_painter)(const ge_shader *shader, const ge_figure *figure, uint32_t bands);
+/* Paints the figure's rows from `first` to before `end`. */
+typedef void (*ge_painter)(const ge_shader *shader, const ge_figure *figure, const ge_row *first, const ge_row *end);
 
 /* The painter for anything, and the definition of the others: four pixels at a time, from guest memory. */
 void ge_paint_in_order(const ge_shader *shader, const ge_figure *figure);

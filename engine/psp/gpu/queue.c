@@ -6,9 +6,13 @@
 #include <stdlib.h>
 
 enum {
+    /* The rows of a buffer are dealt into bands, each of which one thread paints at a time. */
+    BAND_HEIGHT = 32,
+    BAND_COUNT = 16,
     PARCEL_COUNT = 32,
     PARCEL_SHADERS = 128,
     PARCEL_FIGURES = 256,
+    PARCEL_PIECES = 2 * PARCEL_FIGURES,
     PARCEL_ROWS = 4 * GE_MAX_ROWS,
     CLAIM_COUNT = 8,
     /* Work is counted in pixels. Waking a thread costs about as much as a tenth of this. */
@@ -18,11 +22,16 @@ enum {
     FILLED_PIXELS_PER_WORK = 4,
 };
 
+/* Rows of a figure that lie in one band. All are indices into the parcel. */
+typedef struct piece {
+    uint16_t first_row, end_row;
+    uint8_t band, shader, figure;
+} piece;
+
 /* Figures are handed over a parcel at a time. A ticket is a parcel's number, from 1. */
 typedef struct parcel {
-    uint32_t shader_count, figure_count, row_count, work;
-    uint16_t bands[PARCEL_FIGURES];
-    uint8_t shader_of[PARCEL_FIGURES];
+    uint32_t shader_count, figure_count, piece_count, row_count, work;
+    piece pieces[PARCEL_PIECES];
     ge_figure figures[PARCEL_FIGURES];
     ge_shader shaders[PARCEL_SHADERS];
     ge_row rows[PARCEL_ROWS];
@@ -55,7 +64,7 @@ struct ge_queue {
     rtr_condvar more_sent, band_released;
     uint64_t sent;
     _Atomic uint64_t painted; /* in every band */
-    band bands[GE_BAND_COUNT];
+    band bands[BAND_COUNT];
     bool closing;
 };
 
@@ -69,18 +78,19 @@ static bool is_painted(const ge_queue *queue, uint64_t ticket)
     return atomic_load_explicit(&queue->painted, memory_order_acquire) >= ticket;
 }
 
-static void paint_parcel(const ge_queue *queue, const parcel *work, uint32_t band_bit)
+static void paint_parcel(const ge_queue *queue, const parcel *work, size_t band_number)
 {
-    for (uint32_t i = 0; i < work->figure_count; i++)
-        if (work->bands[i] & band_bit)
-            queue->paint(&work->shaders[work->shader_of[i]], &work->figures[i], band_bit);
+    for (const piece *each = work->pieces; each < work->pieces + work->piece_count; each++)
+        if (each->band == band_number)
+            queue->paint(&work->shaders[each->shader], &work->figures[each->figure], work->rows + each->first_row,
+                         work->rows + each->end_row);
 }
 
 /* Paints the free band that is furthest behind, up to the ticket. False if there is none. The mutex is held. */
 static bool paint_a_band(ge_queue *queue, uint64_t ticket)
 {
     band *chosen = NULL;
-    for (band *each = queue->bands; each < queue->bands + GE_BAND_COUNT; each++)
+    for (band *each = queue->bands; each < queue->bands + BAND_COUNT; each++)
         if (!each->taken && each->painted < (chosen ? chosen->painted : ticket))
             chosen = each;
     if (!chosen)
@@ -89,11 +99,11 @@ static bool paint_a_band(ge_queue *queue, uint64_t ticket)
     uint64_t first = chosen->painted + 1;
     rtr_mutex_unlock(&queue->mutex);
     for (uint64_t next = first; next <= ticket; next++)
-        paint_parcel(queue, parcel_of(queue, next), 1U << (chosen - queue->bands));
+        paint_parcel(queue, parcel_of(queue, next), (size_t)(chosen - queue->bands));
     rtr_mutex_lock(&queue->mutex);
     *chosen = (band){.painted = ticket};
     uint64_t everywhere = ticket;
-    for (size_t i = 0; i < GE_BAND_COUNT; i++)
+    for (size_t i = 0; i < BAND_COUNT; i++)
         everywhere = RTR_MIN(everywhere, queue->bands[i].painted);
     atomic_store_explicit(&queue->painted, everywhere, memory_order_release);
     rtr_condvar_wake_all(&queue->band_released);
@@ -202,16 +212,23 @@ static parcel *open_parcel(ge_queue *queue)
     if (queue->sent >= PARCEL_COUNT)
         ge_queue_await(queue, queue->sent + 1 - PARCEL_COUNT);
     parcel *opened = parcel_of(queue, ++queue->last_ticket);
-    opened->shader_count = opened->figure_count = opened->row_count = opened->work = 0;
+    opened->shader_count = opened->figure_count = opened->piece_count = opened->row_count = opened->work = 0;
     return opened;
 }
 
-static uint16_t bands_of(const ge_figure *figure)
+/* The figure is the parcel's latest, and its rows end the parcel's. They go only down or only up. */
+static void cut_into_pieces(parcel *open, const ge_figure *figure)
 {
-    uint32_t bands = ge_band_of((uint32_t)figure->bottom - 1);
-    for (int32_t y = figure->top; y < figure->bottom; y += GE_BAND_HEIGHT)
-        bands |= ge_band_of((uint32_t)y);
-    return (uint16_t)bands;
+    const ge_row *rows = open->rows;
+    uint32_t end = open->row_count;
+    for (uint32_t first = end - figure->row_count, next; first < end; first = next) {
+        uint32_t stripe = rows[first].y / BAND_HEIGHT;
+        next = rows[end - 1].y / BAND_HEIGHT == stripe ? end : first + 1;
+        while (next < end && rows[next].y / BAND_HEIGHT == stripe)
+            next++;
+        open->pieces[open->piece_count++] = (piece){(uint16_t)first, (uint16_t)next, stripe % BAND_COUNT,
+                                                    (uint8_t)(open->shader_count - 1), (uint8_t)(open->figure_count - 1)};
+    }
 }
 
 static size_t used_size(const ge_shader *shader)
@@ -225,12 +242,10 @@ static void pack(parcel *open, const ge_shader *shader, bool new_shader, const g
 {
     if (new_shader || !open->shader_count)
         memcpy(&open->shaders[open->shader_count++], shader, used_size(shader));
-    uint32_t index = open->figure_count++;
-    open->bands[index] = bands_of(figure);
-    open->shader_of[index] = (uint8_t)(open->shader_count - 1);
-    open->figures[index] = *figure;
-    open->figures[index].rows = memcpy(open->rows + open->row_count, figure->rows, figure->row_count * sizeof(ge_row));
+    open->figures[open->figure_count++] = *figure;
+    memcpy(open->rows + open->row_count, figure->rows, figure->row_count * sizeof(ge_row));
     open->row_count += figure->row_count;
+    cut_into_pieces(open, figure);
     open->work += FIGURE_WORK + figure->row_count * ROW_WORK;
     open->work += figure->fills ? figure->pixel_count / FILLED_PIXELS_PER_WORK : figure->pixel_count;
 }
@@ -238,14 +253,15 @@ static void pack(parcel *open, const ge_shader *shader, bool new_shader, const g
 static bool is_full(const parcel *open)
 {
     return open->work >= WORTH_WAKING || open->shader_count == PARCEL_SHADERS || open->figure_count == PARCEL_FIGURES ||
-           open->row_count > PARCEL_ROWS - GE_MAX_ROWS;
+           open->row_count > PARCEL_ROWS - GE_MAX_ROWS ||
+           open->piece_count > PARCEL_PIECES - GE_MAX_ROWS / BAND_HEIGHT;
 }
 
 uint64_t ge_queue_add(ge_queue *queue, const ge_shader *shader, bool new_shader, const ge_figure *figure,
                       const ge_surface *surfaces, size_t surface_count)
 {
     if (!queue->parcels) {
-        queue->paint(shader, figure, GE_ALL_BANDS);
+        queue->paint(shader, figure, figure->rows, figure->rows + figure->row_count);
         return 0;
     }
     for (size_t i = 0; i < surface_count; i++)

@@ -17,11 +17,15 @@ enum { ALPHA_BITS = ~GE_ARGUMENT_MASK };
 typedef struct batch {
     const ge_shader *shader;
     ge_planes planes;
-    bool is_affine, has_one_color, tests_depth;
-    int32_t alignment;    /* of a group's first column */
-    filter_choice filter; /* where it is the same everywhere */
-    bool filter_varies, is_unscaled;
+    bool has_one_color, tests_depth;
     lanes one_color;
+    int32_t alignment; /* of a group's first column */
+
+    bool filter_varies;
+    filter_choice filter; /* unless it varies */
+    bool divides;         /* by Q */
+    bool follows_rows;    /* T is the same along each span */
+    bool is_unscaled;     /* and S moves by one texel of level 0 */
 
     size_t span_count, count;
     ge_span spans[BATCH_ENOUGH];

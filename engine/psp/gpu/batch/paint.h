@@ -9,13 +9,15 @@
 LANES_INLINE void plan_sampling(batch *work, const ge_figure *figure)
 {
     const ge_sampler *sampler = &work->shader->sampler;
-    work->is_affine = ge_is_affine(figure);
+    bool is_affine = ge_is_affine(figure);
     float_lanes zero = {0};
     float q = figure->values[0][GE_Q];
     work->filter = choose_filter(sampler, detail_at(sampler, &work->planes, zero, zero, zero + q)[0]);
-    work->filter_varies = (sampler->needs_detail && !work->is_affine) || work->filter.share;
+    work->filter_varies = (sampler->needs_detail && !is_affine) || work->filter.share;
     const float *across = work->planes.across;
-    work->is_unscaled = work->is_affine && q == 1 && across[GE_S] == 1 && across[GE_T] == 0 && work->filter.level == 0;
+    work->divides = !is_affine || q != 1;
+    work->follows_rows = !work->divides && across[GE_T] == 0;
+    work->is_unscaled = work->follows_rows && across[GE_S] == 1 && work->filter.level == 0;
 }
 
 LANES_INLINE void plan_batches(batch *work, const ge_figure *figure)
@@ -47,7 +49,7 @@ LANES_FUNCTION void paint_batch(batch *work)
     work->span_count = work->count = 0;
 }
 
-LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t bands, bool tests_depth)
+LANES_INLINE void paint_rows(batch *work, const ge_row *first, const ge_row *end, bool tests_depth)
 {
     const ge_shader *shader = work->shader;
     bool uses_depth = tests_depth && shader->uses_depth, hides = uses_depth && !shader->uses_stencil;
@@ -57,9 +59,7 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
     interval depth_range =
         interval_of(shader->depth_min, (uint32_t)RTR_MAX(shader->depth_max - shader->depth_min + 1, 0));
     size_t group_size = LANE_COUNT * shader->pixel_size;
-    for (const ge_row *row = figure->rows, *end = row + figure->row_count; row < end; row++) {
-        if (!(ge_band_of(row->y) & bands))
-            continue;
+    for (const ge_row *row = first; row < end; row++) {
         ge_span *span = &work->spans[work->span_count];
         start_span(&work->planes, *row, span);
         int32_t x = first_column(work, span, row_length), length = span->count;
@@ -98,10 +98,10 @@ LANES_INLINE void paint_rows(batch *work, const ge_figure *figure, uint32_t band
         paint_batch(work);
 }
 
-LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figure, uint32_t bands)
+LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figure, const ge_row *first, const ge_row *end)
 {
     if (figure->fills) {
-        fill_figure(shader, figure, bands);
+        fill_figure(shader, figure, first, end);
         return;
     }
     batch work;
@@ -109,9 +109,9 @@ LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figur
     fit_planes(figure, &work.planes);
     plan_batches(&work, figure);
     if (work.tests_depth)
-        paint_rows(&work, figure, bands, true);
+        paint_rows(&work, first, end, true);
     else
-        paint_rows(&work, figure, bands, false);
+        paint_rows(&work, first, end, false);
 }
 
 #endif

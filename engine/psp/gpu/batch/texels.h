@@ -38,16 +38,26 @@ LANES_INLINE lanes position_on(const texture_axis *axis, float_lanes coordinate)
     return lanes_min(lanes_max(position, axis->low), axis->high) & axis->mask;
 }
 
-LANES_INLINE lanes read_level(const level_reader *reader, bool linear, float_lanes s, float_lanes t)
+/* Where the two rows around a coordinate start, and how far it is from the upper one. */
+typedef struct row_pair {
+    lanes upper, lower, sixteenths;
+} row_pair;
+
+LANES_INLINE row_pair rows_at(const level_reader *reader, float_lanes t)
 {
-    lanes u = position_on(&reader->across, s), v = position_on(&reader->down, t);
-    lanes column = u >> 4, row = v >> 4, upper = row * reader->pitch + column;
-    if (!linear || !lanes_any((u | v) & 15))
+    lanes v = position_on(&reader->down, t), row = v >> 4;
+    return (row_pair){row * reader->pitch, ((row + 1) & reader->last_row) * reader->pitch, v & 15};
+}
+
+LANES_INLINE lanes read_level(const level_reader *reader, bool linear, float_lanes s, row_pair rows)
+{
+    lanes u = position_on(&reader->across, s), column = u >> 4, upper = rows.upper + column;
+    if (!linear || !lanes_any((u & 15) | rows.sixteenths))
         return lanes_gather(reader->texels, upper);
-    lanes lower = ((row + 1) & reader->last_row) * reader->pitch + column, upper_right, lower_right;
+    lanes lower = rows.lower + column, upper_right, lower_right;
     lanes upper_left = lanes_gather_twins(reader->texels, upper, &upper_right);
     lanes lower_left = lanes_gather_twins(reader->texels, lower, &lower_right);
-    channel_pairs across = both_channels(u & 15), down = both_channels(v & 15);
+    channel_pairs across = both_channels(u & 15), down = both_channels(rows.sixteenths);
     channel_pairs even = mix_pairs(mix_pairs(even_channels(upper_left), even_channels(upper_right), across),
                                    mix_pairs(even_channels(lower_left), even_channels(lower_right), across), down);
     channel_pairs odd = mix_pairs(mix_pairs(odd_channels(upper_left), odd_channels(upper_right), across),
@@ -59,7 +69,7 @@ LANES_INLINE lanes read_level(const level_reader *reader, bool linear, float_lan
 LANES_INLINE void sample_groups(const batch *work, bool linear, size_t first, size_t end, lanes *texels)
 {
     level_reader reader = reader_of(&work->shader->sampler, work->filter.level, linear);
-    bool divides = !work->is_affine || work->planes.value[GE_Q] != 1;
+    bool divides = work->divides;
     const float *across = work->planes.across;
     float s_step = across[GE_S], t_step = across[GE_T], q_step = across[GE_Q];
     for (size_t i = first; i < end; i++) {
@@ -71,13 +81,30 @@ LANES_INLINE void sample_groups(const batch *work, bool linear, size_t first, si
             s /= q;
             t /= q;
         }
-        texels[i] = read_level(&reader, linear, s, t);
+        texels[i] = read_level(&reader, linear, s, rows_at(&reader, t));
+    }
+}
+
+/* The same where each span runs along a row of the texture, as when a picture is only stretched. */
+LANES_INLINE void sample_along_rows(const batch *work, bool linear, size_t first, size_t end, lanes *texels)
+{
+    level_reader reader = reader_of(&work->shader->sampler, work->filter.level, linear);
+    float s_step = work->planes.across[GE_S];
+    for (size_t i = first; i < end;) {
+        const ge_span *span = work->span_of[i];
+        row_pair rows = rows_at(&reader, span->start[GE_T] + (float_lanes){0});
+        for (float s = span->start[GE_S]; i < end && work->span_of[i] == span; i++)
+            texels[i] = read_level(&reader, linear, s + work->steps[i] * s_step, rows);
     }
 }
 
 LANES_FUNCTION void sample_one_level(const batch *work, size_t first, size_t end, lanes *texels)
 {
-    if (work->filter.linear)
+    if (work->follows_rows && work->filter.linear)
+        sample_along_rows(work, true, first, end, texels);
+    else if (work->follows_rows)
+        sample_along_rows(work, false, first, end, texels);
+    else if (work->filter.linear)
         sample_groups(work, true, first, end, texels);
     else
         sample_groups(work, false, first, end, texels);
@@ -132,10 +159,11 @@ LANES_INLINE lanes read_mipmap(const ge_sampler *sampler, mipmap_reader *reader,
         reader->levels[0] = reader_of(sampler, choice.level, choice.linear);
         reader->levels[1] = reader_of(sampler, RTR_MIN(choice.level + 1, sampler->last_level), choice.linear);
     }
-    lanes texels = read_level(&reader->levels[0], choice.linear, s, t);
+    const level_reader *larger = &reader->levels[0], *smaller = &reader->levels[1];
+    lanes texels = read_level(larger, choice.linear, s, rows_at(larger, t));
     if (!choice.share)
         return texels;
-    return mix(texels, read_level(&reader->levels[1], choice.linear, s, t), lanes_of(choice.share));
+    return mix(texels, read_level(smaller, choice.linear, s, rows_at(smaller, t)), lanes_of(choice.share));
 }
 
 LANES_INLINE bool is_same_filter(filter_choice a, filter_choice b)
