@@ -226,8 +226,9 @@ static void cut_into_pieces(parcel *open, const ge_figure *figure)
         next = rows[end - 1].y / BAND_HEIGHT == stripe ? end : first + 1;
         while (next < end && rows[next].y / BAND_HEIGHT == stripe)
             next++;
-        open->pieces[open->piece_count++] = (piece){(uint16_t)first, (uint16_t)next, stripe % BAND_COUNT,
-                                                    (uint8_t)(open->shader_count - 1), (uint8_t)(open->figure_count - 1)};
+        open->pieces[open->piece_count++] =
+            (piece){(uint16_t)first, (uint16_t)next, stripe % BAND_COUNT, (uint8_t)(open->shader_count - 1),
+                    (uint8_t)(open->figure_count - 1)};
     }
 }
 
@@ -253,8 +254,7 @@ static void pack(parcel *open, const ge_shader *shader, bool new_shader, const g
 static bool is_full(const parcel *open)
 {
     return open->work >= WORTH_WAKING || open->shader_count == PARCEL_SHADERS || open->figure_count == PARCEL_FIGURES ||
-           open->row_count > PARCEL_ROWS - GE_MAX_ROWS ||
-           open->piece_count > PARCEL_PIECES - GE_MAX_ROWS / BAND_HEIGHT;
+           open->row_count > PARCEL_ROWS - GE_MAX_ROWS || open->piece_count > PARCEL_PIECES - GE_MAX_ROWS / BAND_HEIGHT;
 }
 
 uint64_t ge_queue_add(ge_queue *queue, const ge_shader *shader, bool new_shader, const ge_figure *figure,

@@ -11,6 +11,9 @@
 /* A batch takes whole rows until it has enough groups. */
 enum { BATCH_ENOUGH = 32, BATCH_ROOM = BATCH_ENOUGH + GE_MAX_ROWS / LANE_COUNT };
 
+/* How far below a row memory is prefetched. */
+enum { ROWS_AHEAD = 4 };
+
 /* The alpha of a packed pixel. */
 enum { ALPHA_BITS = ~GE_ARGUMENT_MASK };
 
@@ -22,10 +25,11 @@ typedef struct batch {
     int32_t alignment; /* of a group's first column */
 
     bool filter_varies;
-    filter_choice filter; /* unless it varies */
-    bool divides;         /* by Q */
-    bool follows_rows;    /* T is the same along each span */
-    bool is_unscaled;     /* and S moves by one texel of level 0 */
+    filter_choice filter;   /* unless it varies */
+    ptrdiff_t texels_ahead; /* bytes from a texel to that of the pixel ROWS_AHEAD below */
+    bool divides;           /* by Q */
+    bool follows_rows;      /* T is the same along each span */
+    bool is_unscaled;       /* and S moves by one texel of level 0 */
 
     size_t span_count, count;
     ge_span spans[BATCH_ENOUGH];
@@ -35,6 +39,12 @@ typedef struct batch {
     lanes alive[BATCH_ROOM], depths[BATCH_ROOM];
     lanes colors[BATCH_ROOM], texels[BATCH_ROOM]; /* as 8888 */
 } batch;
+
+/* Rows lie too far apart for the host to foresee them. The address need not be valid. */
+LANES_INLINE void prefetch(const void *base, ptrdiff_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset));
+}
 
 /* Of the first corner, as 8888. */
 LANES_INLINE lanes first_color(const ge_figure *figure)

@@ -51,7 +51,8 @@ LANES_INLINE void fill_evenly(const ge_shader *shader, const ge_figure *figure, 
         fill_buffer(frame, 2, first, end);
 }
 
-LANES_FUNCTION void fill_figure(const ge_shader *shader, const ge_figure *figure, const ge_row *first, const ge_row *end)
+LANES_FUNCTION void fill_figure(const ge_shader *shader, const ge_figure *figure, const ge_row *first,
+                                const ge_row *end)
 {
     if (ge_has_one_color(figure) && ge_is_uniform(figure, GE_DEPTH, 1)) {
         fill_evenly(shader, figure, first, end);

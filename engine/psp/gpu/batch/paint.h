@@ -15,6 +15,8 @@ LANES_INLINE void plan_sampling(batch *work, const ge_figure *figure)
     work->filter = choose_filter(sampler, detail_at(sampler, &work->planes, zero, zero, zero + q)[0]);
     work->filter_varies = (sampler->needs_detail && !is_affine) || work->filter.share;
     const float *across = work->planes.across;
+    int32_t rows_ahead = (int32_t)ge_clamp(work->planes.down[GE_T] * ROWS_AHEAD, -GE_MAX_ROWS, GE_MAX_ROWS);
+    work->texels_ahead = (ptrdiff_t)rows_ahead * ge_decoded_pitch(&sampler->levels[0]) * (ptrdiff_t)sizeof(uint32_t);
     work->divides = !is_affine || q != 1;
     work->follows_rows = !work->divides && across[GE_T] == 0;
     work->is_unscaled = work->follows_rows && across[GE_S] == 1 && work->filter.level == 0;
@@ -58,6 +60,7 @@ LANES_INLINE void paint_rows(batch *work, const ge_row *first, const ge_row *end
     interval in_front = passing_differences(shader->depth_comparison);
     interval depth_range =
         interval_of(shader->depth_min, (uint32_t)RTR_MAX(shader->depth_max - shader->depth_min + 1, 0));
+    ptrdiff_t depths_ahead = (ptrdiff_t)shader->depth_stride * GE_DEPTH_SIZE * ROWS_AHEAD;
     size_t group_size = LANE_COUNT * shader->pixel_size;
     for (const ge_row *row = first; row < end; row++) {
         ge_span *span = &work->spans[work->span_count];
@@ -76,9 +79,12 @@ LANES_INLINE void paint_rows(batch *work, const ge_row *first, const ge_row *end
                 depth = depth_at(span, steps);
                 alive &= is_within(depth, depth_range);
             }
-            if (hides)
+            if (hides) {
+                prefetch(at.depth, depths_ahead);
                 alive &= is_within(depth - lanes_load(at.depth, GE_DEPTH_SIZE), in_front);
+            }
             if (!tests_depth || lanes_any(alive)) {
+                prefetch(at.frame, 0);
                 work->span_of[count] = span;
                 work->places[count] = at;
                 work->steps[count] = steps;
@@ -98,7 +104,8 @@ LANES_INLINE void paint_rows(batch *work, const ge_row *first, const ge_row *end
         paint_batch(work);
 }
 
-LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figure, const ge_row *first, const ge_row *end)
+LANES_FUNCTION void paint_figure(const ge_shader *shader, const ge_figure *figure, const ge_row *first,
+                                 const ge_row *end)
 {
     if (figure->fills) {
         fill_figure(shader, figure, first, end);

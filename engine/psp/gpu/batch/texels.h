@@ -93,8 +93,12 @@ LANES_INLINE void sample_along_rows(const batch *work, bool linear, size_t first
     for (size_t i = first; i < end;) {
         const ge_span *span = work->span_of[i];
         row_pair rows = rows_at(&reader, span->start[GE_T] + (float_lanes){0});
-        for (float s = span->start[GE_S]; i < end && work->span_of[i] == span; i++)
-            texels[i] = read_level(&reader, linear, s + work->steps[i] * s_step, rows);
+        const uint32_t *row = reader.texels + rows.upper[0];
+        for (; i < end && work->span_of[i] == span; i++) {
+            float_lanes s = span->start[GE_S] + work->steps[i] * s_step;
+            prefetch(row + (position_on(&reader.across, s) >> 4)[0], work->texels_ahead);
+            texels[i] = read_level(&reader, linear, s, rows);
+        }
     }
 }
 
@@ -135,9 +139,13 @@ LANES_FUNCTION void sample_unscaled(const batch *work, lanes *texels)
         const uint32_t *run = find_run(work, span);
         if (run && sampled < i)
             sample_one_level(work, sampled, i, texels);
-        for (; i < count && work->span_of[i] == span; i++)
-            if (run)
-                texels[i] = lanes_load((const uint8_t *)(run + (int32_t)work->steps[i][0]), 4);
+        for (; i < count && work->span_of[i] == span; i++) {
+            if (!run)
+                continue;
+            const uint32_t *group = run + (int32_t)work->steps[i][0];
+            prefetch(group, work->texels_ahead);
+            texels[i] = lanes_load((const uint8_t *)group, 4);
+        }
         if (run)
             sampled = i;
     }
