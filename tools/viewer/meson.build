@@ -35,6 +35,7 @@ page_files = files(
   'page/panels/listing.css',
   'page/panels/listing.js',
   'page/panels/meanings.js',
+  'page/panels/memory-window.js',
   'page/panels/memory.css',
   'page/panels/memory.js',
   'page/panels/parting.js',

@@ -3,7 +3,7 @@
 #include "tools/viewer/routes.h"
 #include "trace/query/names.h"
 
-enum { MOST_BYTES = 4096 };
+enum { MOST_BYTES = 4096, MOST_FRAMES = 64 };
 
 static bool need_range(view_request *request, rtr_range *range)
 {
@@ -16,36 +16,43 @@ static bool need_range(view_request *request, rtr_range *range)
     return true;
 }
 
-/* Sets the key to a list of the bytes, with null for each that is unknown. */
-static bool add_bytes(view_request *request, const char *key, rtr_trace *trace, uint64_t frame, rtr_range range)
+/* Appends two hexadecimal digits for each byte, or "??" where it is unknown. */
+static bool put_bytes(rtr_buffer *text, rtr_trace *trace, uint64_t frame, rtr_range range, rtr_error *error)
 {
-    json_t *list = json_array();
+    static const char digits[] = "0123456789abcdef";
     uint8_t bytes[MOST_BYTES];
-    bool ok = true;
-    for (uint32_t done = 0, size; ok && done < range.size; done += size) {
+    for (uint32_t done = 0, size; done < range.size; done += size) {
         rtr_place place = rtr_trace_locate(trace, RTR_SPACE_ALL, range.address + done);
         bool is_known = place.kind != RTR_PLACE_UNKNOWN;
         size = (uint32_t)RTR_MIN(place.size, range.size - done);
-        ok = !is_known || rtr_trace_read_memory(trace, frame, range.address + done, bytes, size, &request->error);
-        for (uint32_t i = 0; ok && i < size; i++)
-            json_array_append_new(list, is_known ? json_integer(bytes[i]) : json_null());
+        if (is_known && !rtr_trace_read_memory(trace, frame, range.address + done, bytes, size, error))
+            return false;
+        for (uint32_t i = 0; i < size; i++) {
+            rtr_buffer_put_byte(text, is_known ? digits[bytes[i] >> 4] : '?');
+            rtr_buffer_put_byte(text, is_known ? digits[bytes[i] & 0xf] : '?');
+        }
     }
-    json_object_set_new(request->json, key, list);
-    return ok;
+    return rtr_buffer_check(text, error);
 }
 
 bool view_get_memory(view_request *request)
 {
     view_entry *entry;
-    uint64_t frame;
+    uint64_t from;
+    uint64_t to;
     rtr_range range;
-    if (!view_need_trace(request, "trace", &entry) || !view_need_frame(request, "frame", entry, &frame) ||
-        !need_range(request, &range))
+    if (!view_need_trace(request, "trace", &entry) || !view_need_frame(request, "from", entry, &from) ||
+        !view_need_number(request, "to", from, from + MOST_FRAMES - 1, &to) || !need_range(request, &range))
         return false;
-    uint64_t previous = frame - (frame > rtr_trace_first_frame(entry->trace));
-    request->json = json_pack("{s:o, s:o}", "frame", view_integer(frame), "address", view_integer(range.address));
-    return add_bytes(request, "before", entry->trace, previous, range) &&
-           add_bytes(request, "bytes", entry->trace, frame, range);
+    request->json =
+        json_pack("{s:o, s:o, s:[]}", "from", view_integer(from), "address", view_integer(range.address), "frames");
+    bool ok = true;
+    for (uint64_t frame = from; ok && frame <= RTR_MIN(to, rtr_trace_last_frame(entry->trace)); frame++) {
+        rtr_buffer text = {0};
+        ok = put_bytes(&text, entry->trace, frame, range, &request->error);
+        json_array_append_new(json_object_get(request->json, "frames"), view_take_text(&text));
+    }
+    return ok;
 }
 
 bool view_list_names(view_task *task)

@@ -3,7 +3,7 @@ import { make, setText } from '../dom.js';
 import { addressText, hex } from '../format.js';
 
 /**
- * @typedef {{ frame: number, address: number, bytes: (number | null)[], before: (number | null)[] }} Bytes
+ * @typedef {import('./memory-window.js').Bytes} Bytes
  * @typedef {{ label: string, isNoted: boolean }} Label What one byte is called.
  */
 

@@ -7,10 +7,11 @@ import { addKeys, pressKey } from '../keys.js';
 import { chosenSide, frameOf, repaint, session, update, watch } from '../session.js';
 import { frontPanel } from '../tabs.js';
 import { HexGrid, ROW_BYTES } from './hex.js';
+import { MemoryWindow } from './memory-window.js';
 import { makeButton, makeEntry, makeTools } from './parts.js';
 import { explain } from './why.js';
 
-/** @typedef {import('./hex.js').Bytes} Bytes */
+/** @typedef {import('./memory-window.js').Bytes} Bytes */
 
 const ADDRESS_SPACE = 2 ** 32;
 const WHEEL_PIXELS_A_ROW = 30;
@@ -23,8 +24,8 @@ const READINGS = [
     ['f32', 4, (view) => view.getFloat32(0, true).toPrecision(6)],
 ];
 
-/** @type {Feed<Bytes>[]} The chosen trace's, and the other's. */
-const feeds = [new Feed('memory'), new Feed('memory')];
+const ownBytes = new MemoryWindow();
+const otherBytes = new MemoryWindow();
 /** @type {Feed<{ address: number, names: string[] }>} */
 const nameFeed = new Feed('names', { settles: true, looksBack: true });
 const grid = new HexGrid();
@@ -118,7 +119,7 @@ function valueAt(address) {
 }
 
 /** While it scrolls, the labels wait for the bytes. */
-const shownTop = () => feeds[0].answer?.address ?? top;
+const shownTop = () => ownBytes.shown?.address ?? top;
 
 /** @param {number} address */
 const symbolAt = (address) => nameFeed.answer?.names[address - nameFeed.answer.address] ?? '';
@@ -176,9 +177,8 @@ function paint() {
     if (session.selected && session.selected !== followedValue) goToValue(session.selected).catch(() => {});
     followedValue = session.selected;
     const range = { address: top, size: grid.size };
-    const [feed, otherFeed] = feeds;
-    const shown = feed.ask({ trace: side.name, frame: frameOf(side), ...range });
-    const rival = other && otherFeed.ask({ trace: other.name, frame: frameOf(other), ...range });
+    const shown = ownBytes.follow(side, range);
+    const rival = other && otherBytes.follow(other, range);
     const isPair = other && shown && rival?.address === shown.address;
     const isAligned = isPair && rival.frame - other.shift === shown.frame - side.shift;
     nameFeed.ask({ trace: side.name, ...range });
@@ -188,7 +188,7 @@ function paint() {
     grid.fill(shown, isAligned ? rival : undefined, chosen - shownTop());
     grid.element.dataset.frame = String(shown?.frame);
     paintChosen(shown);
-    setText(status, feed.error);
+    setText(status, side.has(frameOf(side)) ? ownBytes.feed.error : 'This trace has no such frame.');
 }
 
 /** @param {MouseEvent} event */
