@@ -275,7 +275,8 @@ static void make_vertices(scene *play, bool through, vertex *vertices, uint32_t 
             if (!through)
                 continue;
             each->position[axis] = is_snapped ? (float)(int)at : at;
-            each->uv[axis] = texels_per_pixel ? each->position[axis] * texels_per_pixel + shift : each->uv[axis] * 3000;
+            each->uv[axis] =
+                texels_per_pixel != 0 ? each->position[axis] * texels_per_pixel + shift : each->uv[axis] * 3000;
         }
         if (through)
             each->position[2] = is_flat ? depth : between(play, 0, UINT16_MAX);

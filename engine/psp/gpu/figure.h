@@ -183,8 +183,7 @@ typedef struct ge_routines {
     /* It reads the decoded textures. The figure's rows in the frame and depth buffers must be apart from each other and
      * within VRAM, and the strides must be whole groups. */
     ge_painter paint;
-    /* Texels of a format without a palette into 8888, and pixels as ge_scan_out gives them. Both work in whole groups.
-     */
+    /* Texels without a palette into 8888, and pixels as ge_scan_out gives them. Both work in whole groups. */
     void (*widen)(const uint8_t *row, uint32_t format, size_t count, uint32_t *texels);
     void (*scan_out)(const uint8_t *row, uint32_t format, size_t count, uint32_t *pixels);
 } ge_routines;
