@@ -16,6 +16,8 @@ if is_windows
   add_project_arguments('-include', meson.current_source_dir() / 'trace/base/os/windows/libc.h', language: 'c')
   # MinGW's isnan and its kin would warn of every double.
   add_project_arguments('-Wno-float-conversion', language: 'c')
+  # GCC cannot align the stack for AVX's vectors there, but stores them as if it had.
+  add_project_arguments(cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move'), language: 'c')
 endif
 if not get_option('avx2')
   add_project_arguments('-DRTR_PORTABLE', language: 'c')

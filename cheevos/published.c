@@ -62,8 +62,8 @@ static bool read_asset(reader *in, const json_t *asset, bool is_board)
     const char *logic = text_field(asset, is_board ? "Mem" : "MemAddr");
     json_int_t id = json_integer_value(json_object_get(asset, "ID"));
     if (!logic) {
-        rtr_fail(in->error, RTR_ERROR_INVALID, "%s: the entry with ID %" JSON_INTEGER_FORMAT " has no text in %s",
-                 in->path, id, is_board ? "Mem" : "MemAddr");
+        rtr_fail(in->error, RTR_ERROR_INVALID, "%s: the entry with ID %lld has no text in %s", in->path, (long long)id,
+                 is_board ? "Mem" : "MemAddr");
         return rtr_set_keep_problem(in->set, in->error);
     }
     if (!*logic || (!is_board && id >= FIRST_WARNING_ID && id < RTR_FIRST_LOCAL_ID))

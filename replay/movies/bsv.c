@@ -108,11 +108,12 @@ static bool decode_statestream(statestream *in, rtr_reader stream)
 static bool decompress(const checkpoint *from, rtr_buffer *encoded)
 {
     uint8_t *room = rtr_buffer_room(encoded, from->encoded_size);
-    uLongf size = encoded->size = room ? from->encoded_size : 0;
+    encoded->size = room ? from->encoded_size : 0;
+    uLongf size = (uLongf)encoded->size;
     if (from->compression == BY_ZSTD)
         return room && ZSTD_decompress(room, size, from->stored.next, from->stored.left) == size;
     return room && from->compression == BY_ZLIB &&
-           uncompress(room, &size, from->stored.next, from->stored.left) == Z_OK && size == encoded->size;
+           uncompress(room, &size, from->stored.next, (uLong)from->stored.left) == Z_OK && size == encoded->size;
 }
 
 static bool read_start_state(statestream *in, rtr_reader section, rtr_error *error)

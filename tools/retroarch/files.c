@@ -2,6 +2,7 @@
 
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -70,7 +71,9 @@ char *wrapper_trace_path(const char *content, const char *traces, rtr_error *err
     if (!rtr_folder_make(traces, error))
         return NULL;
     char moment[sizeof "20001231-235959"] = "";
-    strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    struct tm date;
+    rtr_local_date(&date);
+    strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", &date);
     const char *name = rtr_path_name(content);
     char *path = rtr_format("%s/%.*s-%s.rtr", traces, stem_length(name), name, moment);
     for (unsigned copy = 2; path && rtr_file_exists(path); copy++) {

@@ -8,6 +8,7 @@
 #include "tools/retroarch/watch.h"
 #include "trace/base/file.h"
 #include "trace/base/hash.h"
+#include "trace/base/os/clock.h"
 #include "trace/file/file_sink.h"
 
 #include <inttypes.h>
@@ -57,11 +58,10 @@ struct wrapper_sitting {
 /* The Game Boy Advance's clock is a calendar, which a core sets from local time. The others count seconds. */
 static int64_t date_for(const char *content)
 {
-    time_t now = time(NULL);
     const rtr_console *console = rtr_console_find(content, NULL, NULL);
     if (!console || strcmp(console->name, "gba") != 0)
-        return now;
-    return now + localtime_r(&now, &(struct tm){0})->tm_gmtoff;
+        return time(NULL);
+    return rtr_local_date(&(struct tm){0});
 }
 
 static bool open_machine(wrapper_sitting *sitting, rtr_error *error)

@@ -129,7 +129,7 @@ static bool name_file(shot_pair *pair, char *stem, json_t *taken)
     for (size_t i = 0; i <= strlen(stem); i++)
         key[i] = (char)tolower((unsigned char)stem[i]);
     json_int_t uses = json_integer_value(json_object_get(taken, key)) + 1;
-    pair->file = rtr_format(uses == 1 ? "%s.png" : "%s~%" JSON_INTEGER_FORMAT ".png", stem, uses);
+    pair->file = rtr_format(uses == 1 ? "%s.png" : "%s~%lld.png", stem, (long long)uses);
     return pair->file && json_object_set_new_nocheck(taken, key, json_integer(uses)) == 0;
 }
 

@@ -361,9 +361,12 @@ json_t *rtr_playtest_load_markers(const rtr_trace *trace)
     json_t *names = json_array();
     rtr_playtest_timelines timelines = {0};
     rtr_playtest_list_timelines(trace, &timelines, &(rtr_error){0});
-    for (size_t i = 0; i < timelines.count; i++)
+    for (size_t i = 0; i < timelines.count; i++) {
+        char name[RTR_MAX_NAME];
+        snprintf(name, sizeof name, RTR_PLAYTEST_LOAD_MARKER, timelines.items[i].load);
         if (timelines.items[i].load)
-            json_array_append_new(names, json_sprintf(RTR_PLAYTEST_LOAD_MARKER, timelines.items[i].load));
+            json_array_append_new(names, json_string(name));
+    }
     free(timelines.items);
     return names;
 }

@@ -33,3 +33,11 @@ void rtr_sleep(double seconds)
     while (nanosleep(&left, &left) != 0 && errno == EINTR)
         continue;
 }
+
+int64_t rtr_local_date(struct tm *date)
+{
+    time_t now = time(NULL);
+    *date = (struct tm){0};
+    localtime_r(&now, date);
+    return now + date->tm_gmtoff;
+}

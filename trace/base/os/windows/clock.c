@@ -44,3 +44,16 @@ void rtr_sleep(double seconds)
         Sleep(rtr_windows_milliseconds(seconds));
     rtr_windows_close(&timer);
 }
+
+int64_t rtr_local_date(struct tm *date)
+{
+    SYSTEMTIME now;
+    GetLocalTime(&now);
+    *date = (struct tm){.tm_year = now.wYear - 1900,
+                        .tm_mon = now.wMonth - 1,
+                        .tm_mday = now.wDay,
+                        .tm_hour = now.wHour,
+                        .tm_min = now.wMinute,
+                        .tm_sec = now.wSecond};
+    return _mkgmtime64(date);
+}
