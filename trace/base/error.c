@@ -1,5 +1,7 @@
 #include "trace/base/error.h"
 
+#include "trace/base/os/errors.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -28,7 +30,7 @@ bool rtr_fail_errno(rtr_error *error, const char *format, ...)
     int number = errno;
     va_list arguments;
     va_start(arguments, format);
-    const char *text = number == ENOSPC ? "disk full (No space left on device)" : strerror(number);
+    const char *text = number == ENOSPC ? "disk full (No space left on device)" : rtr_errno_text(number);
     set_message(error, text, format, arguments);
     va_end(arguments);
     error->code = number == ENOENT ? RTR_ERROR_NOT_FOUND : number == EEXIST ? RTR_ERROR_EXISTS : RTR_ERROR_SYSTEM;
