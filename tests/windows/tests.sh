@@ -74,6 +74,17 @@ test_paths_may_be_long_and_in_any_script() {
     expect_line 'Windows allows no such name'
 }
 
+test_the_libraries_that_load_on_first_use_work() {
+    cp "$golden/square.elf" 四角.elf
+    zip -q архив.zip 四角.elf
+    expect 0 retrace record 'архив.zip#四角.elf' --frames 3 -o run.rtr
+    expect 0 retrace export run.rtr --format video -o windows.gif
+    expect 0 "$linux" export run.rtr --format video -o linux.gif
+    cmp linux.gif windows.gif
+    expect 0 "$linux" disasm run.rtr --at 1 --count 20 --content 四角.elf
+    [ "$printed" = "$(retrace disasm run.rtr --at 1 --count 20 --content 四角.elf 2>&1)" ]
+}
+
 test_a_killed_recording_opens() {
     start_long_recording "$golden/bricks.bin"
     expect 2 retrace record "$golden/bricks.bin" --frames 1 -o long.rtr --force

@@ -1,4 +1,4 @@
-/* Libraries go by the process's code page, which program.manifest has made UTF-8 already. */
+/* There is no such locale here. The one library that asks is built to assume it; see its folder in packagefiles. */
 #include "trace/base/os/locale.h"
 
 #include <stddef.h>
