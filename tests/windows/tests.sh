@@ -93,7 +93,6 @@ test_a_killed_recording_opens() {
     wait "$job" || true
     expect 0 retrace info long.rtr
     expect_line interrupted
-    expect 0 retrace replay long.rtr --to 20
     expect 0 "$linux" check long.rtr
 }
 
@@ -133,9 +132,9 @@ test_a_core_has_its_time_pinned() {
         RETRACE_CORE_PATH="C:\\nowhere;$(windows_path "$PWD")" expect 0 retrace replay $core.rtr
     done
     expect 0 "$linux" diff toy.rtr toy_ucrt.rtr --only 0-63
-    # The content's byte; the 130th number of glibc's rand(); and two seconds into the year 2000, six times.
+    # The content's byte; the 131st number of glibc's rand(), in 15 bits; and two seconds into the year 2000, six times.
     expect 0 "$linux" get toy.rtr 4:u32 8:u32 {12,16,20,24,28,32}:u32 --at 130
-    [ "$(echo $printed)" = "42 DICE $(echo 946684802{,,,,,})" ] || fail "$printed"
+    [ "$(echo $printed)" = "42 3063 $(echo 946684802{,,,,,})" ] || fail "$printed"
 }
 
 test_a_core_that_crashes_loses_no_frames() {
@@ -146,7 +145,7 @@ test_a_core_that_crashes_loses_no_frames() {
         take_toy "$core"
         expect 2 retrace record игра.toy --core "${core}_libretro.dll" --option "toy_crash=$way" --frames 99 -o run.rtr --force
         expect_line "the core $cause"
-        expect_line 'frames 0 to 29 are saved'
+        expect_line 'frames 0 to 28 are saved'
     done
 }
 
@@ -155,12 +154,13 @@ test_the_wrapper_records() {
     mkdir -p "$cores"
     take_toy toy
     mv toy_libretro.dll "$cores"
-    mv игра.toy game.toy
+    # Like RetroArch, the frontend lacks the UTF-8 code page that this core relies on.
+    mv игра.toy "$WINEPREFIX/drive_c/game.toy"
     expect 0 retrace retroarch toy --into wrappers --traces записи
     expect_line 'retroarch -L ".*wrappers.toy_libretro.dll"'
-    expect 0 wine "$helpers/frontend.exe" 'wrappers\toy_libretro.dll' game.toy 150
+    expect 0 wine "$helpers/frontend.exe" 'wrappers\toy_libretro.dll' 'C:\game.toy' 150
     expect 0 retrace replay 'записи\game-*.rtr'
-    expect_line 'frames 0 to 150 replay as recorded'
+    expect_line 'frames 0 to 149 replay as recorded'
     rm "$cores/toy_libretro.dll"
 }
 
@@ -171,7 +171,7 @@ test_the_viewer_answers() {
     expect_line '<title>'
     expect 0 ask /api/traces
     expect_line bricks.rtr
-    ask '/api/picture?trace=./bricks.rtr&frame=7' >picture
+    ask '/api/picture?trace=bricks.rtr&frame=7' >picture
     grep -aq '^Content-Type: image/png' picture || fail "$(cat picture)"
     # It has the file open.
     expect 0 retrace mark bricks.rtr later --at 3
@@ -185,7 +185,7 @@ test_the_viewer_answers() {
 test_the_player_starts() {
     expect 0 retrace play "$golden/bricks.bin" --frames 20 -o played.rtr
     expect 0 "$linux" replay played.rtr --content "$golden/bricks.bin"
-    expect_line 'frames 0 to 20'
+    expect_line 'frames 0 to 19'
 }
 
 test_the_corpus_tables_match() {

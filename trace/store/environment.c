@@ -254,14 +254,15 @@ static bool open_tables(rtr_transaction *transaction, void *create, rtr_error *e
 
 static int open_lmdb(rtr_store *store)
 {
-    unsigned flags = MDB_NOLOCK | MDB_NOTLS | MDB_NORDAHEAD | (store->write_refusal.code ? MDB_RDONLY : 0);
+    unsigned flags =
+        MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOTLS | MDB_NORDAHEAD | (store->write_refusal.code ? MDB_RDONLY : 0);
     rtr_streams_reserve();
     int status = mdb_env_create(&store->environment);
     if (!status)
         status = mdb_env_set_maxdbs(store->environment, RTR_TABLE_COUNT);
     if (!status)
         status = mdb_env_set_mapsize(store->environment, FIRST_MAP_SIZE);
-    char *path = rtr_path_native(store->path);
+    char *path = rtr_path_native(store->data_path);
     if (!status)
         status = path ? mdb_env_open(store->environment, path, flags, 0666) : ENOMEM;
     free(path);

@@ -246,10 +246,17 @@ void rtr_stream_copy_permissions(FILE *stream, const char *model)
     CloseHandle(file);
 }
 
-/* Only administrators may make real links, so ours is a file that holds a path. */
+/* Only administrators may make real links, so ours is a file that holds a path. It has a name of its own, since Linux
+ * may share the folder, and writing to one of its links would overwrite the target. */
+#define LINK_FORMAT "%s.path"
+
 bool rtr_file_link(const char *path, const char *target)
 {
-    FILE *file = rtr_file_open(path, "w");
+    char *link = rtr_format(LINK_FORMAT, path);
+    if (link)
+        rtr_file_remove(link);
+    FILE *file = link ? make_stream(rtr_windows_open(link, GENERIC_WRITE, CREATE_NEW, 0), 'w') : NULL;
+    free(link);
     if (!file)
         return false;
     fputs(target, file);
@@ -260,5 +267,8 @@ char *rtr_file_follow(const char *path)
 {
     char target[RTR_PATH_ROOM] = {0};
     size_t size = sizeof target - 1;
-    return rtr_file_read_head(path, target, &size, &(rtr_error){0}) ? rtr_path_real(target) : NULL;
+    char *link = rtr_format(LINK_FORMAT, path);
+    bool ok = link && rtr_file_read_head(link, target, &size, &(rtr_error){0});
+    free(link);
+    return ok ? rtr_path_real(target) : NULL;
 }
