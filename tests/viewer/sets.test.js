@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { folderOf, retrace, root } from '../support/support.js';
-import { isAt, needsBrowser, openPage, press, says, seek, shows, texts, type } from './browser.js';
+import { isAt, needsBrowser, openPage, openTab, press, says, seek, shows, texts, type } from './browser.js';
 import { serve } from './support.js';
 
 // A race runs from frame 10 to 40, and a second is given up at 70. The player's record moves at frame 30.
@@ -203,6 +203,7 @@ test("a set is found beside a copy of itself, and from one scenario's folder", n
 
 test('without a set the page says so, and still tries a trigger', needsBrowser, async (context) => {
     const page = await openPage(context, await serve(context, folderOf(context, SCENARIO)));
+    await openTab(page, 'Set');
     await says(page, '#set-offers', /No set was found.*--set FILE/);
     await page.fill('#logic', '0xH10=3');
     await says(page, '#achievement-summary', /triggers at 70/);
