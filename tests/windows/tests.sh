@@ -70,7 +70,7 @@ test_paths_may_be_long_and_in_any_script() {
     expect 0 retrace replay 'elsewhere\試し.rtr'
     RETRACE_STORE="$typed貯蔵" expect 0 retrace import 'elsewhere\試し.rtr' -o kept
     expect 0 "$linux" check kept --store "$folder/貯蔵"
-    expect 2 retrace export 'elsewhere\試し.rtr' --format png -o aux.png
+    expect 2 retrace export 'elsewhere\試し.rtr' --format png --at 1 -o aux.png
     expect_line 'Windows allows no such name'
 }
 

@@ -2,4 +2,4 @@
  * library has no UTF-8 locale to choose. */
 #include <locale.h>
 
-#define setlocale(category, name) ((char *)"C.utf8")
+#define setlocale(category, name) ((char *)"any.utf8")
