@@ -8,7 +8,7 @@ fail() {
 }
 
 retrace() {
-    wine "$program" "$@"
+    timeout 300 wine "$program" "$@"
 }
 
 # Wine has the whole of this machine as drive Z:.

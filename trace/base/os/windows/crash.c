@@ -15,6 +15,14 @@ static LONG WINAPI on_crash(EXCEPTION_POINTERS *exception)
     rtr_program_end_by_signal((int)exception->ExceptionRecord->ExceptionCode);
 }
 
+/* This comes before the search for a handler, for which Wine leaves too little stack. */
+static LONG WINAPI on_any_exception(EXCEPTION_POINTERS *exception)
+{
+    if (exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW)
+        on_crash(exception);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
 /* NOLINTBEGIN(bugprone-signal-handler): here it is an ordinary call from abort */
 static void on_abort(int number)
 {
@@ -28,6 +36,7 @@ void rtr_crash_wait_for_saving(void)
 {
     SetThreadStackGuarantee(&(ULONG){SPARE_STACK});
     SetUnhandledExceptionFilter(on_crash);
+    AddVectoredExceptionHandler(TRUE, on_any_exception);
     signal(SIGABRT, on_abort);
     atexit(rtr_unsaved_wait);
     __typeof__(signal) *other_signal;
