@@ -3,8 +3,6 @@
 #include "trace/read/inspect.h"
 #include "trace/write/emit.h"
 
-#include <string.h>
-
 enum { PART = 2048, SIZE = 128 << 10 };
 
 static uint32_t next_random(void)
@@ -14,33 +12,67 @@ static uint32_t next_random(void)
     return state >> 24;
 }
 
-static void put_number(uint8_t *bytes, uint32_t number, size_t width)
+typedef struct wave {
+    uint32_t levels[2];
+    uint32_t slope;
+} wave;
+
+static uint32_t walk(wave *sound, size_t lane)
 {
-    for (size_t i = 0; i < width; i++)
-        bytes[i] = (uint8_t)(number >> 8 * i);
+    return sound->levels[lane] += next_random();
 }
 
-/* What each filter is best at. */
-static void fill(unsigned filter, uint8_t *bytes)
+static uint32_t glide(wave *sound)
 {
-    static const size_t widths[RTR_FILTER_COUNT] = {1, 4, 1, 4, 2, 4, 4, 4, 2};
-    uint32_t levels[2] = {0};
-    uint32_t slopes[2] = {0};
-    for (size_t i = 0; i < PART / widths[filter]; i++) {
-        uint32_t noise = next_random();
-        size_t lane = filter == 7 ? i % 2 : 0;
-        slopes[lane] += noise % 8 * 16 - 56;
-        const uint32_t steps[RTR_FILTER_COUNT] = {
-            0, 0, noise % 4, noise, slopes[0], noise << 8, slopes[0], noise, noise % 3 ? 0 : noise * 259};
-        uint32_t level = levels[lane] += steps[filter];
-        uint32_t stereo = (level & 0xffff) | (level + 12345) << 16;
-        uint32_t pixel = (level & 0xff) | ((level + 9) & 0xff) << 8 | ((level + 70) & 0xff) << 16;
-        const uint32_t numbers[RTR_FILTER_COUNT] = {noise,  noise % 2 | next_random() % 2 << 9 | next_random() << 16,
-                                                    level,  pixel,
-                                                    level,  stereo,
-                                                    stereo, level + (uint32_t)lane * 0x3456789,
-                                                    level};
-        put_number(bytes + i * widths[filter], numbers[filter], widths[filter]);
+    sound->slope += next_random() % 8 * 16 - 56;
+    return (sound->levels[0] += sound->slope) & 0xffff;
+}
+
+/* The next word of what each filter is best at. */
+static uint32_t next_word(unsigned filter, wave *sound, size_t index)
+{
+    uint32_t noise = 0;
+    for (int i = 0; i < 4; i++)
+        noise = noise << 8 | next_random();
+    switch (filter) {
+    case 1:
+        return (noise & 0x0c090603) + 0x70503010;
+    case 2: {
+        uint32_t word = 0;
+        for (int i = 0; i < 32; i += 8)
+            word |= ((sound->levels[0] += noise >> i & 3) & 0xff) << i;
+        return word;
+    }
+    case 3:
+        return (walk(sound, 0) & 0xff) * 0x010101;
+    case 4: {
+        uint32_t first = glide(sound);
+        return first | glide(sound) << 16;
+    }
+    case 5:
+        return (walk(sound, 0) * 7 & 0xffff) * 0x10001;
+    case 6:
+        return glide(sound) * 0x10001;
+    case 7:
+        return walk(sound, index % 2) + (uint32_t)(index % 2) * 0x3456789;
+    case 8: {
+        uint32_t before = sound->levels[0];
+        if (index % 3 == 0 || next_random() % 4 == 0)
+            sound->levels[0] = noise & 0xffff;
+        return before | sound->levels[0] << 16;
+    }
+    default:
+        return noise;
+    }
+}
+
+static void fill(unsigned filter, uint8_t *group)
+{
+    wave sound = {{0}, 0};
+    for (size_t i = 0; i < RTR_MAX_GROUP / sizeof(uint32_t); i++) {
+        uint32_t word = next_word(filter, &sound, i);
+        for (size_t byte = 0; byte < sizeof word; byte++)
+            *group++ = (uint8_t)(word >> 8 * byte);
     }
 }
 
@@ -55,7 +87,6 @@ static bool write_frames(rtr_writer *writer, rtr_error *error)
         uint8_t *group = memory + (size_t)filter * RTR_MAX_GROUP;
         uint8_t state[2 * PART] = {0};
         fill(filter, group);
-        fill(filter, group + PART);
         for (size_t i = 0; i < PART; i++)
             state[i] = memory[i ^ swaps[filter % RTR_COUNT(swaps)]];
         rtr_writer_skip_to(writer, (uint64_t)filter * RTR_SPAN_FRAMES);
