@@ -36,7 +36,7 @@ static uint32_t next_word(unsigned filter, wave *sound, size_t index)
         noise = noise << 8 | next_random();
     switch (filter) {
     case 1:
-        return (noise & 0x0c090603) + 0x70503010;
+        return (noise & 0x1f1f1f1f) + 0xc0804000;
     case 2: {
         uint32_t word = 0;
         for (int i = 0; i < 32; i += 8)

@@ -2,8 +2,6 @@
  * does, so the table stays small and most places cost no access to it. */
 #include "trace/write/matcher.h"
 
-#include "trace/base/reader.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,7 +38,7 @@ static uint64_t load_word(const uint8_t *bytes)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return rtr_load_le((const uint8_t *)&word, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
 static uint64_t swapped(uint64_t word, unsigned swap)
@@ -55,7 +53,7 @@ static uint64_t swapped(uint64_t word, unsigned swap)
 /* A window that repeats itself would be an anchor all along its run, and tells nothing. */
 static bool find_anchor(uint64_t low, uint64_t high, uint64_t *hash)
 {
-    *hash = (low * 0x9e3779b97f4a7c15U >> 7 ^ low ^ high << 1) * 0xc2b2ae3d27d4eb4fU + high * 0x165667b19e3779f9U;
+    *hash = (low ^ (high << 29 | high >> 35)) * 0x9e3779b97f4a7c15U;
     return !(*hash >> (64 - RARITY_BITS)) && low != high;
 }
 

@@ -47,6 +47,7 @@ struct rtr_pooler {
     size_t kept_count;
     size_t kept_size;
 
+    size_t haste; /* multiplies the matcher's steps */
     uint8_t filter;
     size_t wins;
     size_t rest;
@@ -153,7 +154,7 @@ static void keep_filled(rtr_pooler *pooler)
     pooler->kept_size += filled.bytes.size;
     if (pooler->sealer->effort != RTR_EFFORT_QUICK)
         rtr_matcher_set(pooler->matcher, (uint32_t)slot, (rtr_match_source){filled.bytes.data, filled.bytes.size, 0},
-                        pooler->how->index_step);
+                        pooler->how->index_step * pooler->haste);
 }
 
 static bool seal_pool(rtr_pooler *pooler, const rtr_chunk *user, int level, rtr_error *error)
@@ -208,7 +209,7 @@ static bool admits(rtr_pooler *pooler, rtr_match match)
 /* What is new among them must fit the pool that is being filled. */
 static bool add_slice(rtr_pooler *pooler, const uint8_t *bytes, size_t size)
 {
-    rtr_match_search search = {bytes, size, pooler->how->search_step, pooler->how->shortest};
+    rtr_match_search search = {bytes, size, pooler->how->search_step * pooler->haste, pooler->how->shortest};
     bool may_match = pooler->kept_count && pooler->sealer->effort != RTR_EFFORT_QUICK;
     size_t done = 0;
     for (rtr_match match = {0}; may_match && rtr_matcher_next(pooler->matcher, &search, &match);) {
@@ -228,6 +229,9 @@ bool rtr_pooler_add(rtr_pooler *pooler, const uint8_t *bytes, size_t size, const
     enum { LEAST_ROOM = RTR_MAX_POOL / 8 };
     pooler->recipe.pools.count = pooler->recipe.pieces.count = pooler->old_pools = 0;
     pooler->filling.index = NO_POOL;
+    pooler->haste = level == RTR_LEVEL_HEAVY ? 2 : 1;
+    if (level != RTR_LEVEL_HEAVY)
+        pooler->wins = 0;
     for (size_t i = 0; i < RTR_MATCH_SOURCES; i++)
         pooler->kept[i].index = NO_POOL;
     const rtr_buffer *filling = &pooler->filling.bytes;

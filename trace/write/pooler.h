@@ -14,7 +14,7 @@ rtr_pooler *rtr_pooler_create(const rtr_sealer *sealer, rtr_pooled_kind kind);
 void rtr_pooler_free(rtr_pooler *pooler);
 
 /* Appends the bytes' recipe. New pools get the column and the times of `user`. At RTR_LEVEL_HEAVY it also spends less
- * time on choosing filters, and at RTR_LEVEL_LIGHT a large pool gets a lower level. */
+ * time on matches and filters, and at RTR_LEVEL_LIGHT a large pool gets a lower level. */
 bool rtr_pooler_add(rtr_pooler *pooler, const uint8_t *bytes, size_t size, const rtr_chunk *user, int level,
                     rtr_buffer *recipe, rtr_error *error);
 /* The estimate of the sealer for these bytes as a pool, with no help from earlier ones. */
