@@ -40,9 +40,10 @@ if not meson.is_subproject()
 endif
 
 # What is installed reads, writes and tests traces, so it needs none of the machines' libraries.
+# A DLL would otherwise export the functions of the libraries inside it.
 libretrace = both_libraries('retrace', library_sources, include_directories: includes,
                             dependencies: library_dependencies, gnu_symbol_visibility: 'hidden', soversion: 0,
-                            install: not meson.is_subproject())
+                            link_args: is_windows ? '-Wl,--exclude-libs,ALL' : [], install: not meson.is_subproject())
 public_includes = include_directories('trace/include', 'cheevos/include')
 retrace_dep = declare_dependency(link_with: libretrace.get_static_lib(), include_directories: public_includes)
 meson.override_dependency('retrace', retrace_dep)
