@@ -46,6 +46,17 @@ test_a_store_grows_and_is_shared_with_linux() {
     expect 0 retrace replay c --content "$golden/square.elf"
 }
 
+test_edits_at_the_same_time_are_all_kept() {
+    cp "$golden/bricks.rtr" .
+    local frame
+    for frame in 1 2 3 4; do
+        retrace mark bricks.rtr "edit$frame" --at $frame &
+    done
+    wait
+    [ "$("$linux" mark bricks.rtr | grep -c edit)" = 4 ]
+    expect_files bricks.rtr
+}
+
 test_output_is_not_mangled() {
     cp "$golden"/bricks.{rtr,bin} .
     cmp <("$linux" export bricks.rtr --format rtr) <(retrace export bricks.rtr --format rtr)

@@ -8,6 +8,9 @@
 
 /* This thread's date now comes from the function, in microseconds since 1970. NULL gives it the true date again. */
 void rtr_time_pin(int64_t (*microseconds)(void));
+bool rtr_time_is_pinned(void);
+/* That date, or the true one. */
+int64_t rtr_time_for_core(void);
 /* Points a core at our clock, and starts its random numbers as a fresh process's. We are a guest inside another's
  * program, where the core needs a generator that nobody else draws from. */
 bool rtr_time_pin_library(rtr_library *library, bool is_guest, rtr_error *error);

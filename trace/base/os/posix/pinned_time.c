@@ -17,26 +17,10 @@ enum { MICROSECONDS = 1000000 };
 #define LOADER_PREFERS_OURS true
 #endif
 
-static _Thread_local int64_t (*pinned)(void);
-
-void rtr_time_pin(int64_t (*microseconds)(void))
-{
-    pinned = microseconds;
-}
-
-static int64_t now(void)
-{
-    if (pinned)
-        return pinned();
-    struct timespec real;
-    clock_gettime(CLOCK_REALTIME, &real);
-    return (int64_t)real.tv_sec * MICROSECONDS + real.tv_nsec / 1000;
-}
-
 /* False inside a core. Outside, gives libc's own function. */
 static bool find_real(const char *name, void *function)
 {
-    void *real = pinned ? NULL : dlsym(RTLD_NEXT, name);
+    void *real = rtr_time_is_pinned() ? NULL : dlsym(RTLD_NEXT, name);
     memcpy(function, &real, sizeof real);
     return real != NULL;
 }
@@ -44,7 +28,7 @@ static bool find_real(const char *name, void *function)
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved ones */
 time_t time(time_t *result)
 {
-    time_t seconds = (time_t)(now() / MICROSECONDS);
+    time_t seconds = (time_t)(rtr_time_for_core() / MICROSECONDS);
     if (result)
         *result = seconds;
     return seconds;
@@ -52,7 +36,7 @@ time_t time(time_t *result)
 
 int gettimeofday(struct timeval *restrict result, void *restrict zone)
 {
-    int64_t microseconds = now();
+    int64_t microseconds = rtr_time_for_core();
     *result = (struct timeval){(time_t)(microseconds / MICROSECONDS), (suseconds_t)(microseconds % MICROSECONDS)};
     if (zone)
         memset(zone, 0, sizeof(struct timezone));

@@ -15,25 +15,9 @@ enum { LARGEST_RANDOM = 0x7fff };
 
 typedef void (*function)(void);
 
-static _Thread_local int64_t (*pinned)(void);
-
-void rtr_time_pin(int64_t (*microseconds)(void))
-{
-    pinned = microseconds;
-}
-
-static int64_t now(void)
-{
-    if (pinned)
-        return pinned();
-    FILETIME real;
-    GetSystemTimePreciseAsFileTime(&real);
-    return (rtr_windows_ticks(real) - RTR_WINDOWS_TICKS_TO_1970) / TICKS_A_MICROSECOND;
-}
-
 static __time64_t get_seconds(__time64_t *result)
 {
-    __time64_t seconds = now() / MICROSECONDS;
+    __time64_t seconds = rtr_time_for_core() / MICROSECONDS;
     if (result)
         *result = seconds;
     return seconds;
@@ -49,7 +33,7 @@ static __time32_t get_short_seconds(__time32_t *result)
 
 static errno_t get_milliseconds(struct __timeb64 *result)
 {
-    int64_t microseconds = now();
+    int64_t microseconds = rtr_time_for_core();
     *result =
         (struct __timeb64){microseconds / MICROSECONDS, (unsigned short)(microseconds % MICROSECONDS / 1000), 0, 0};
     return 0;
@@ -57,7 +41,7 @@ static errno_t get_milliseconds(struct __timeb64 *result)
 
 static int get_timespec(struct _timespec64 *result, int base)
 {
-    int64_t microseconds = now();
+    int64_t microseconds = rtr_time_for_core();
     *result = (struct _timespec64){microseconds / MICROSECONDS, (long)(microseconds % MICROSECONDS * 1000)};
     return base;
 }
@@ -73,7 +57,7 @@ static errno_t split_date(struct tm *result, const __time64_t *seconds)
 
 static void WINAPI get_file_time(FILETIME *result)
 {
-    uint64_t ticks = (uint64_t)(now() * TICKS_A_MICROSECOND + RTR_WINDOWS_TICKS_TO_1970);
+    uint64_t ticks = (uint64_t)(rtr_time_for_core() * TICKS_A_MICROSECOND + RTR_WINDOWS_TICKS_TO_1970);
     *result = (FILETIME){(DWORD)ticks, (DWORD)(ticks >> 32)};
 }
 
