@@ -7,7 +7,7 @@
 
 /* Adds each recorded byte that an achievement, a leaderboard or rich presence reads on any of these frames, wherever
  * its pointers lead, and whether or not it is active then. The result is tidy. */
-bool rtr_set_add_footprint(const rtr_set *set, rtr_trace *trace, const rtr_slice *frames, rtr_ranges *footprint,
-                           rtr_error *error);
+bool rtr_set_add_footprint(const rtr_set *set, rtr_trace *trace, const rtr_slice *frames, rtr_warnings warnings,
+                           rtr_ranges *footprint, rtr_error *error);
 
 #endif

@@ -23,8 +23,12 @@ static bool run_on(rtr_replay *replay, bool past_desync, rtr_check_result *resul
 }
 
 /* Frames that are written cannot be taken back if the keyframe proves bad, so a rehearsal settles where to start. */
-static bool branch_at(rtr_replay *replay, rtr_writer *writer, rtr_check_result *result, rtr_error *error)
+static bool begin_at(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_check_result *result, rtr_error *error)
 {
+    if (!writer || !rtr_replay_seeks_by_keyframe(replay, frame))
+        return rtr_replay_seek(replay, frame, writer, error);
+    if (!rtr_replay_seek(replay, frame, NULL, error))
+        return false;
     if (rtr_replay_is_restored(replay) && !(run_on(replay, false, result, error) && rtr_replay_rewind(replay, error)))
         return false;
     return rtr_replay_seek(replay, result->first, writer, error);
@@ -36,8 +40,7 @@ static bool begin(rtr_replay *replay, const rtr_check_plan *plan, rtr_writer *wr
     if (plan->start == RTR_CHECK_FROM_KEYFRAME)
         return rtr_replay_restore(replay, plan->frame, error);
     if (plan->start == RTR_CHECK_FROM_FRAME)
-        return rtr_replay_seek(replay, plan->frame, NULL, error) &&
-               (!writer || branch_at(replay, writer, result, error));
+        return begin_at(replay, plan->frame, writer, result, error);
     if (plan->audit_interval) {
         rtr_session_set_keyframe_interval(rtr_replay_session(replay), plan->audit_interval);
         rtr_writer_hash_each_frame(writer);

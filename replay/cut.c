@@ -2,7 +2,6 @@
 #include "replay/cut_checks.h"
 #include "replay/lead_in.h"
 #include "replay/repro.h"
-#include "replay/restore.h"
 #include "replay/setup.h"
 #include "replay/snapshot.h"
 #include "trace/formats/playtest/playtest.h"
@@ -20,7 +19,7 @@ typedef struct cutting {
     uint64_t from;
     uint64_t to;
     rtr_buffer state;   /* empty where the trace has its own at `from`, or needs none */
-    rtr_buffer lead_in; /* in its place, where it would give away memory that was left out */
+    rtr_trace *lead_in; /* in its place, where it would give away memory that was left out */
     rtr_buffer picture; /* a PNG of that frame; empty where the savestate brings it back */
     bool provable;
 } cutting;
@@ -141,12 +140,8 @@ static bool copy_span(const cutting *cut, rtr_trace **made, rtr_error *error)
         return false;
     if (cut->state.size)
         rtr_writer_emit(writer, rtr_writer_add_events(writer, RTR_NAME_KEYFRAME), cut->state.data, cut->state.size);
-    if (cut->lead_in.size) {
-        rtr_column column = rtr_writer_add_events(writer, RTR_NAME_LEAD_IN);
-        rtr_writer_flag(writer, column, RTR_COLUMN_ASIDE);
-        rtr_writer_emit(writer, column, cut->lead_in.data, cut->lead_in.size);
-    }
-    if ((later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
+    if ((cut->lead_in && !rtr_lead_in_emit(cut->lead_in, writer, error)) ||
+        (later && !(rtr_playtest_carry_meta(trace, writer, error) && carry_battery(trace, writer, error))) ||
         !carry_settings(cut, writer, error) || !carry_picture(cut, writer, error) ||
         !rtr_trace_copy(trace, &(rtr_copy_desc){.from = cut->from, .to = cut->to}, writer, error)) {
         rtr_writer_abandon(writer);
@@ -170,8 +165,7 @@ static bool replay_cut(const cutting *cut, rtr_trace *made, rtr_desync *desync, 
     rtr_cut_checks checks;
     bool ok = rtr_cut_checks_open(&checks, made, error);
     while (ok && !rtr_replay_at_end(replay) && !rtr_replay_desync(replay))
-        ok = rtr_replay_step(replay, error) &&
-             rtr_cut_checks_learn(&checks, rtr_session_writer(rtr_replay_session(replay)), error);
+        ok = rtr_replay_step(replay, error) && rtr_cut_checks_learn(&checks, replay, error);
     if (ok && rtr_replay_desync(replay))
         *desync = *rtr_replay_desync(replay);
     else if (ok)
@@ -211,9 +205,6 @@ static bool prove(const cutting *cut, rtr_trace *made, rtr_error *error)
 bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from, uint64_t to, rtr_trace **cut,
                    rtr_error *error)
 {
-    if (from > rtr_trace_first_frame(trace) && is_stripped(trace) && !rtr_trace_range_count(trace))
-        return rtr_fail(error, RTR_ERROR_INVALID, "%s: a stripped trace has no savestates, so only its end can be cut",
-                        rtr_trace_name(trace));
     cutting job = {.trace = trace, .desc = *desc, .warnings = desc->machine.warnings, .from = from, .to = to};
     job.desc.other_content = false;
     warn_of_streams(&job);
@@ -226,6 +217,6 @@ bool rtr_repro_cut(rtr_trace *trace, const rtr_replay_desc *desc, uint64_t from,
     }
     rtr_buffer_free(&job.state);
     rtr_buffer_free(&job.picture);
-    rtr_buffer_free(&job.lead_in);
+    rtr_trace_close(job.lead_in);
     return ok;
 }

@@ -1,7 +1,7 @@
 machine_sources += files('audit.c', 'bisect.c', 'check.c', 'content.c', 'cut.c', 'cut_checks.c', 'hidden_path.c',
                          'lead_in.c', 'leave_out.c', 'pictures.c', 'record.c', 'regions.c', 'replay.c',
                          'replay_frames.c', 'replay_seek.c', 'rerecord.c', 'session.c', 'session_frames.c', 'setup.c',
-                         'snapshot.c', 'strip.c', 'worker.c')
+                         'snapshot.c', 'strip.c', 'waypoints.c', 'worker.c')
 machine_sources += files('movies/archive.c', 'movies/bk2.c', 'movies/bsv.c', 'movies/content_hash.c',
                          'movies/bk2_settings.c', 'movies/fit.c', 'movies/fm2.c', 'movies/movie.c')
 # libzip would load OpenSSL, which takes longer than many commands do.

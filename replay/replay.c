@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { WAYPOINT_INTERVAL = 1024, WAYPOINTS_LIMIT = 256 << 20 };
+
 bool rtr_replay_rewind(rtr_replay *replay, rtr_error *error)
 {
     bool closed = rtr_session_close(replay->session, error);
@@ -29,9 +31,13 @@ bool rtr_replay_check_trace(const rtr_trace *trace, rtr_error *error)
 
 bool rtr_replay_find_savestate(rtr_trace *trace, uint64_t last, uint64_t *frame, rtr_error *error)
 {
+    bool has_lead_in;
+    if (!rtr_trace_has_lead_in(trace, &has_lead_in, error))
+        return false;
     *frame = rtr_trace_first_frame(trace);
-    return rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME) ||
-           rtr_trace_find_event(trace, RTR_NAME_LOAD, last, frame, error);
+    if (!has_lead_in && rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
+        return true;
+    return rtr_trace_find_event(trace, RTR_NAME_LOAD, last, frame, error);
 }
 
 static bool check_savestates(const rtr_replay *replay, rtr_error *error)
@@ -78,7 +84,7 @@ static bool run_lead_in(rtr_replay *replay, const rtr_replay_desc *desc, rtr_err
 {
     rtr_replay_desc found = *desc;
     found.machine.content = replay->setup.machine.content;
-    return rtr_lead_in_run(replay->trace, &found, &replay->first_state, error);
+    return rtr_lead_in_run(replay->trace, &found, &replay->lead_in_state, error);
 }
 
 bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay **replay, rtr_error *error)
@@ -92,6 +98,8 @@ bool rtr_replay_open(rtr_trace *trace, const rtr_replay_desc *desc, rtr_replay *
     made->progress = desc->progress;
     made->other_savestates = desc->other_savestates;
     made->from_power_on = !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
+    if (desc->keeps_waypoints && rtr_trace_leaves_memory_out(trace))
+        made->waypoints = (rtr_waypoints){.interval = WAYPOINT_INTERVAL, .limit = WAYPOINTS_LIMIT};
     bool ok = rtr_setup_make(trace, desc, &made->setup, error) && rtr_pad_reader_open(trace, &made->pads, error) &&
               run_lead_in(made, desc, error) && rtr_replay_rewind(made, error);
     if (ok)
@@ -119,7 +127,8 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error)
     rtr_choice_free(&replay->choice);
     free(replay->pokes.items);
     rtr_buffer_free(&replay->state);
-    rtr_buffer_free(&replay->first_state);
+    rtr_buffer_free(&replay->lead_in_state);
+    rtr_waypoints_free(&replay->waypoints);
     free(replay);
     return ok;
 }
@@ -148,6 +157,11 @@ bool rtr_replay_require_all(const rtr_replay *replay, rtr_error *error)
 const rtr_desync *rtr_replay_desync(const rtr_replay *replay)
 {
     return replay->desync.count ? &replay->desync : NULL;
+}
+
+const rtr_verifier *rtr_replay_verifier(const rtr_replay *replay)
+{
+    return replay->verifier;
 }
 
 rtr_session *rtr_replay_session(rtr_replay *replay)

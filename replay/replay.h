@@ -24,11 +24,11 @@ typedef struct rtr_replay_desc {
     rtr_machine_desc machine;
     bool other_content;    /* allow content whose hash is not the recorded one, such as a rebuilt ROM */
     bool other_savestates; /* let other content load the savestates that the trace needs, if they hold no code */
-    bool thorough; /* on another core build, compare sound after a keyframe too, though it may take a run from the start
-                    */
+    bool thorough;         /* on another core build, compare sound after a keyframe too, even by a run from the start */
+    bool keeps_waypoints;  /* for one who seeks back and forth: see replay/waypoints.h */
     rtr_choice_lists compared;
     rtr_progress progress;  /* stopping it is a failure */
-    unsigned lead_in_depth; /* for replay/lead_in.c */
+    unsigned lead_in_depth; /* how many lead-ins the trace lies inside */
 } rtr_replay_desc;
 
 /* Fails for a trace that no machine of ours recorded, such as an import. */
@@ -43,6 +43,10 @@ bool rtr_replay_close(rtr_replay *replay, rtr_error *error);
 /* Brings the machine to its state at the frame, forwards or backwards, from the nearest good keyframe. With a writer,
  * which is borrowed and has no frames yet, that state becomes its first frame and later frames are recorded to it. */
 bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error);
+/* Whether a seek to the frame would take a short cut, and not run from the start. */
+bool rtr_replay_seeks_by_keyframe(const rtr_replay *replay, uint64_t frame);
+/* The latest frame before this one that has a waypoint, or UINT64_MAX. */
+uint64_t rtr_replay_waypoint_before(const rtr_replay *replay, uint64_t frame);
 /* Loads the keyframe at this very frame, and neither tries another nor confirms a desync. */
 bool rtr_replay_restore(rtr_replay *replay, uint64_t frame, rtr_error *error);
 /* The same with a state that this replay's session saved after the frame. */
@@ -70,6 +74,8 @@ bool rtr_replay_is_restored(const rtr_replay *replay);
 uint64_t rtr_replay_compared_from(const rtr_replay *replay, rtr_column column);
 /* Fails when the lack of a desync proves too little: see rtr_verifier_require_all. */
 bool rtr_replay_require_all(const rtr_replay *replay, rtr_error *error);
+/* What has checked its frames so far, until its next seek. */
+const rtr_verifier *rtr_replay_verifier(const rtr_replay *replay);
 /* The replay's own session, until its next step or seek. Stepping it directly branches off: the replay can then only be
  * closed. */
 rtr_session *rtr_replay_session(rtr_replay *replay);

@@ -101,6 +101,7 @@ bool rtr_replay_take_over(rtr_replay *replay, rtr_writer *writer, uint64_t frame
     if (!rtr_replay_attach(replay, writer, frame, error))
         return false;
     copy_markers(replay, frame);
+    rtr_verifier_pass_over_events(replay->verifier, frame);
     return rtr_session_take_over(replay->session, replay->trace, error) &&
            rtr_lookahead_reach(&replay->loads, frame, error) && verify(replay, error);
 }
@@ -201,6 +202,22 @@ bool rtr_replay_run_frame(rtr_replay *replay, rtr_error *error)
     replay->can_repeat = !move.state && !move.settings && !move.was_saved;
     return rtr_session_step(replay->session, &move, error) && rtr_lookahead_reach(&replay->loads, frame, error) &&
            verify(replay, error) && report_progress(replay, frame, error);
+}
+
+bool rtr_replay_open_with(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error)
+{
+    rtr_verifier *earlier = replay->begun ? replay->verifier : NULL;
+    if (earlier)
+        replay->verifier = NULL;
+    bool ok = rtr_replay_attach(replay, writer, frame, error);
+    if (ok && earlier)
+        rtr_verifier_continue(replay->verifier, earlier);
+    rtr_verifier_close(earlier);
+    if (!ok)
+        return false;
+    replay->short_cut = NO_KEYFRAME;
+    rtr_session_open_trace(replay->session);
+    return rtr_replay_run_frame(replay, error);
 }
 
 static bool carry_on(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error)

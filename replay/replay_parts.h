@@ -7,6 +7,7 @@
 #include "replay/replay.h"
 #include "replay/restore.h"
 #include "replay/setup.h"
+#include "replay/waypoints.h"
 #include "trace/read/lookahead.h"
 
 #define NO_KEYFRAME UINT64_MAX
@@ -42,7 +43,8 @@ struct rtr_replay {
     size_t next_marker;
     rtr_desync desync;
     rtr_buffer state;
-    rtr_buffer first_state; /* of a trace with a lead-in */
+    rtr_buffer lead_in_state; /* from just before the first frame; empty without a lead-in */
+    rtr_waypoints waypoints;
     rtr_move last_move;
     bool can_repeat;
 
@@ -56,6 +58,8 @@ struct rtr_replay {
 bool rtr_replay_attach(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error);
 /* The same for a machine that is already at the end of the frame, which is checked but not run. */
 bool rtr_replay_take_over(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error);
+/* The same for a machine that is at the end of the frame before. This one is run, so its output is whole. */
+bool rtr_replay_open_with(rtr_replay *replay, rtr_writer *writer, uint64_t frame, rtr_error *error);
 bool rtr_replay_run_frame(rtr_replay *replay, rtr_error *error);
 void rtr_replay_stop_following(rtr_replay *replay);
 

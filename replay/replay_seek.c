@@ -17,27 +17,43 @@ static bool restore_settings(rtr_replay *replay, uint64_t frame, rtr_error *erro
     return ok;
 }
 
-static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
+/* The state is from after the frame, which for a lead-in is the one before the trace's first. */
+static bool load_state(rtr_replay *replay, uint64_t frame, const rtr_buffer *state, rtr_error *error)
 {
-    const char *name = rtr_trace_name(replay->trace);
-    uint64_t found = frame;
-    bool is_led_in = replay->first_state.size && frame == rtr_trace_first_frame(replay->trace);
-    const rtr_buffer *state = is_led_in ? &replay->first_state : &replay->state;
-    if (!is_led_in && !rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error))
-        return false;
-    if (found != frame)
-        return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no keyframe at frame %" PRIu64, name, frame);
+    uint64_t first = rtr_trace_first_frame(replay->trace);
     /* A machine that has refused a state must be opened again. */
     if (!replay->fresh && !replay->begun && !rtr_replay_rewind(replay, error))
         return false;
     replay->fresh = replay->begun = false;
     replay->restored = true;
-    replay->restored_at_start = frame == rtr_trace_first_frame(replay->trace);
+    replay->restored_at_start = frame <= first;
     replay->short_cut = NO_KEYFRAME;
     replay->desync.count = 0;
-    if (!restore_settings(replay, frame, error) || !rtr_session_load_keyframe(replay->session, frame, state, error))
-        return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, name, frame);
-    return rtr_replay_take_over(replay, writer, frame, error);
+    if (!restore_settings(replay, RTR_MAX(frame, first), error) ||
+        !rtr_session_load_keyframe(replay->session, frame, state, error))
+        return rtr_fail_in(error, "%s: the keyframe at frame %" PRIu64, rtr_trace_name(replay->trace), frame);
+    return true;
+}
+
+static bool read_keyframe(rtr_replay *replay, uint64_t frame, rtr_error *error)
+{
+    const rtr_waypoint *waypoint = rtr_waypoints_before(&replay->waypoints, frame + 1);
+    if (waypoint && waypoint->frame == frame)
+        return rtr_waypoint_unpack(waypoint, &replay->state, error);
+    uint64_t found;
+    if (!rtr_trace_read_event(replay->trace, RTR_NAME_KEYFRAME, frame, &found, &replay->state, error))
+        return false;
+    return found == frame || rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s: there is no keyframe at frame %" PRIu64,
+                                      rtr_trace_name(replay->trace), frame);
+}
+
+static bool load_keyframe(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
+{
+    if (replay->lead_in_state.size && frame == rtr_trace_first_frame(replay->trace))
+        return load_state(replay, frame - 1, &replay->lead_in_state, error) &&
+               rtr_replay_open_with(replay, writer, frame, error);
+    return read_keyframe(replay, frame, error) && load_state(replay, frame, &replay->state, error) &&
+           rtr_replay_take_over(replay, writer, frame, error);
 }
 
 bool rtr_replay_return(rtr_replay *replay, uint64_t frame, const rtr_buffer *state, rtr_error *error)
@@ -66,10 +82,29 @@ static bool go_to_start(rtr_replay *replay, rtr_writer *writer, rtr_error *error
                                  : load_keyframe(replay, first, writer, error);
 }
 
+uint64_t rtr_replay_waypoint_before(const rtr_replay *replay, uint64_t frame)
+{
+    const rtr_waypoint *waypoint = rtr_waypoints_before(&replay->waypoints, frame);
+    return waypoint ? waypoint->frame : NO_KEYFRAME;
+}
+
+static void keep_waypoint(rtr_replay *replay)
+{
+    const rtr_machine *machine = rtr_session_machine(replay->session);
+    uint64_t frame = rtr_session_next_frame(replay->session) - 1;
+    if (replay->desync.count || machine->saving_disturbs || machine->states_are_inexact)
+        return;
+    if (rtr_waypoints_want(&replay->waypoints, frame) &&
+        rtr_session_save_state(replay->session, &replay->state, &(rtr_error){0}))
+        rtr_waypoints_keep(&replay->waypoints, frame, &replay->state);
+}
+
 /* Strictly before the frame, because a core shows no picture until it has run one. The first frame is left to
  * go_to_start. A damaged list of keyframes is passed over a span at a time. */
 static uint64_t keyframe_before(const rtr_replay *replay, uint64_t frame)
 {
+    if (replay->waypoints.interval)
+        return rtr_replay_waypoint_before(replay, frame);
     uint64_t first = rtr_trace_first_frame(replay->trace);
     rtr_column column;
     rtr_cursor *cursor = NULL;
@@ -95,6 +130,11 @@ static uint64_t good_keyframe_before(const rtr_replay *replay, uint64_t frame)
     if (keyframe >= replay->bad_from && keyframe < replay->bad_end)
         return keyframe_before(replay, replay->bad_from);
     return keyframe;
+}
+
+bool rtr_replay_seeks_by_keyframe(const rtr_replay *replay, uint64_t frame)
+{
+    return good_keyframe_before(replay, frame) != NO_KEYFRAME;
 }
 
 static bool run_through(rtr_replay *replay, uint64_t frame, rtr_error *error)
@@ -154,6 +194,7 @@ bool rtr_replay_step(rtr_replay *replay, rtr_error *error)
     }
     if (!rtr_replay_run_frame(replay, error))
         return false;
+    keep_waypoint(replay);
     bool doubtful = replay->desync.count && replay->short_cut != NO_KEYFRAME && !replay->parts_from_start;
     return !doubtful || confirm_desync(replay, error);
 }
@@ -191,14 +232,31 @@ static bool restore_near(rtr_replay *replay, uint64_t frame, rtr_error *error)
     }
 }
 
-bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
+static bool reach(rtr_replay *replay, uint64_t frame, rtr_error *error)
 {
-    if (replay->recording)
-        return rtr_fail(error, RTR_ERROR_INVALID, "a replay that is being recorded cannot seek");
-    if (!rtr_trace_has_frame(replay->trace, frame, error) || !restore_near(replay, frame, error))
+    if (!restore_near(replay, frame, error))
         return false;
     while (rtr_session_next_frame(replay->session) <= frame)
         if (!rtr_replay_step(replay, error))
             return false;
-    return !writer || rtr_replay_branch(replay, writer, error);
+    return true;
+}
+
+/* A stripped trace has no output to give the new trace's first frame, so that frame is run into the writer. */
+static bool branch_by_running(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
+{
+    if (frame == rtr_trace_first_frame(replay->trace))
+        return go_to_start(replay, writer, error) && run_through(replay, frame, error);
+    return reach(replay, frame - 1, error) && rtr_replay_open_with(replay, writer, frame, error);
+}
+
+bool rtr_replay_seek(rtr_replay *replay, uint64_t frame, rtr_writer *writer, rtr_error *error)
+{
+    if (replay->recording)
+        return rtr_fail(error, RTR_ERROR_INVALID, "a replay that is being recorded cannot seek");
+    if (!rtr_trace_has_frame(replay->trace, frame, error))
+        return false;
+    if (writer && rtr_trace_property_is(replay->trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
+        return branch_by_running(replay, frame, writer, error);
+    return reach(replay, frame, error) && (!writer || rtr_replay_branch(replay, writer, error));
 }

@@ -29,6 +29,9 @@ bool rtr_session_repeat(rtr_session *session, const rtr_buffer *state, const rtr
 /* Ends the first frame after attaching without running it: the machine has already been brought to its state. What
  * running it would have emitted is copied from the trace. */
 bool rtr_session_take_over(rtr_session *session, rtr_trace *trace, rtr_error *error);
+/* In place of taking over, for a machine that is at the end of the frame before: the first frame is run like any other,
+ * and gets the keyframe that the trace starts from. */
+void rtr_session_open_trace(rtr_session *session);
 /* Attaches and takes over in one, for a run that has parted from its trace: the first frame gets the run's own signals,
  * and of its events only a stop. */
 bool rtr_session_carry_on(rtr_session *session, rtr_writer *writer, rtr_error *error);

@@ -111,6 +111,7 @@ bool rtr_session_attach(rtr_session *session, rtr_writer *writer, uint64_t frame
     if (!detach(session, error))
         return false;
     session->writer_is_blank = !writer;
+    session->opens_trace = false;
     if (!writer && !rtr_writer_create_blank(&writer, error))
         return false;
     session->writer = writer;

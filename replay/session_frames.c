@@ -135,12 +135,19 @@ static void emit_settings(rtr_session *session)
 static bool follow_settings(rtr_session *session, const rtr_move *move, rtr_error *error)
 {
     const rtr_buffer *now = &session->settings;
-    if (!move->settings_size || (now->size == move->settings_size && !memcmp(now->data, move->settings, now->size)))
-        return true;
-    if (!rtr_session_change_settings(session, move->settings, move->settings_size, error))
+    size_t size = move->settings_size;
+    bool changes = size && (size != now->size || memcmp(now->data, move->settings, size) != 0);
+    if (changes && !rtr_session_change_settings(session, move->settings, size, error))
         return rtr_fail_in(error, "frame %" PRIu64, session->machine->frame);
-    emit_settings(session);
+    if (changes || session->opens_trace)
+        emit_settings(session);
     return true;
+}
+
+void rtr_session_open_trace(rtr_session *session)
+{
+    rtr_writer_set_property(session->writer, RTR_KEY_START, RTR_START_KEYFRAME);
+    session->opens_trace = true;
 }
 
 bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *error)
@@ -174,7 +181,11 @@ bool rtr_session_step(rtr_session *session, const rtr_move *move, rtr_error *err
     const char *shot = mark_programs_shots(session, move->shot);
     if (shot && !emit_shot(session, shot, &picture, error))
         return false;
-    emit_periodic_keyframe(session);
+    if (!session->opens_trace)
+        emit_periodic_keyframe(session);
+    else if (!emit_keyframe(session, error))
+        return false;
+    session->opens_trace = false;
     return rtr_writer_end_frame(writer, error);
 }
 

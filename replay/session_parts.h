@@ -38,6 +38,7 @@ struct rtr_session {
     rtr_column saved;
     uint64_t keyframe_interval;
     bool cannot_save;
+    bool opens_trace; /* the next frame, so it needs a keyframe and the settings */
     rtr_buffer scratch;
 };
 

@@ -15,10 +15,11 @@ static rtr_copy_mode choose_mode(const rtr_trace *trace, rtr_column column)
     const rtr_column_info *info = &rtr_trace_header(trace)->columns.items[column];
     const char *suffix = strrchr(info->name, '.');
     bool is_running_hash = suffix && strcmp(suffix, RTR_RUNNING_SUFFIX) == 0;
-    bool is_input = info->kind == RTR_COLUMN_EVENT && rtr_column_is_input(info->name);
+    bool is_input = info->kind == RTR_COLUMN_EVENT && rtr_name_is_of_input(info->name);
     if (info->kind == RTR_COLUMN_MEMORY)
         return RTR_COPY_CHECK;
-    if (is_input && !rtr_trace_column_bytes(trace, column))
+    /* A lead-in is stripped by itself. */
+    if (is_input && (!rtr_trace_column_bytes(trace, column) || strcmp(info->name, RTR_NAME_LEAD_IN) == 0))
         return RTR_COPY_NOTHING;
     if (info->kind == RTR_COLUMN_SIGNAL || is_running_hash || is_input || strcmp(info->name, RTR_NAME_STOP) == 0)
         return RTR_COPY_WHOLE;
@@ -84,16 +85,15 @@ static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warning
     uint64_t load;
     if (!rtr_replay_find_savestate(trace, to, &load, error))
         return false;
-    uint64_t lead_in;
-    if (!rtr_trace_find_event(trace, RTR_NAME_LEAD_IN, to, &lead_in, error))
-        return false;
-    if (lead_in != UINT64_MAX)
-        return rtr_fail(error, RTR_ERROR_UNSUPPORTED, "%s: a cut cannot be stripped; strip first, and cut that", name);
     if (load == UINT64_MAX)
         return true;
-    bool is_start = !load && rtr_trace_property(trace, RTR_KEY_START_STATE) &&
-                    !rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME);
-    if (!is_start)
+    if (load == rtr_trace_first_frame(trace) && rtr_trace_property_is(trace, RTR_KEY_START, RTR_START_KEYFRAME))
+        return rtr_fail(
+            error, RTR_ERROR_UNSUPPORTED,
+            "%s: it cannot be stripped: it begins with a savestate, which holds game memory; strip the same "
+            "frames of the run that it was cut from",
+            name);
+    if (load || !rtr_trace_property(trace, RTR_KEY_START_STATE))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,
                         "%s: it cannot be stripped: frame %" PRIu64 " needs a savestate, which holds game memory", name,
                         load);
@@ -107,25 +107,56 @@ static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warning
     return true;
 }
 
-bool rtr_repro_strip(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_warnings warnings, rtr_trace **stripped,
-                     rtr_error *error)
+typedef struct stripping {
+    uint64_t to;
+    const rtr_ranges *kept;
+    rtr_warnings warnings;
+    unsigned depth; /* how many lead-ins the trace lies inside */
+} stripping;
+
+static bool strip(rtr_trace *trace, stripping job, rtr_trace **stripped, rtr_error *error);
+
+/* It has the options and the start of the run that was cut, so it gives the warnings about those. */
+static bool strip_lead_in(rtr_trace *trace, stripping *job, rtr_writer *writer, rtr_error *error)
+{
+    rtr_lead_in lead_in;
+    rtr_trace *stripped = NULL;
+    bool ok = rtr_lead_in_open(trace, job->depth, &lead_in, error);
+    if (ok && lead_in.inputs) {
+        stripping inner = {rtr_trace_last_frame(lead_in.inputs), NULL, job->warnings, job->depth + 1};
+        job->warnings = (rtr_warnings){0};
+        ok = strip(lead_in.inputs, inner, &stripped, error) && rtr_lead_in_emit(stripped, writer, error);
+    }
+    rtr_trace_close(stripped);
+    rtr_lead_in_close(&lead_in);
+    return ok;
+}
+
+static bool strip(rtr_trace *trace, stripping job, rtr_trace **stripped, rtr_error *error)
 {
     /* An import has nothing to replay, so it is of use only for the memory that is kept. */
     bool is_import = !rtr_replay_check_trace(trace, error);
-    if (is_import ? !kept : !check_savestates(trace, to, warnings, error))
+    if (is_import ? !job.kept : !check_savestates(trace, job.to, job.warnings, error))
         return false;
-    if (rtr_trace_property(trace, RTR_KEY_START_SAVE))
-        rtr_warn(warnings, "%s starts from a save, which is kept", rtr_trace_name(trace));
     if (rtr_trace_is_unfinished(trace) && !rtr_trace_note_unfinished(trace, error))
         return false;
     rtr_writer *writer;
     if (!rtr_writer_create_memory(rtr_trace_name(trace), RTR_EFFORT_SMALL, &writer, error))
         return false;
-    if (!copy_checks(trace, to, kept, writer, error) || !note_shots(trace, to, writer, error)) {
+    if (!strip_lead_in(trace, &job, writer, error) || !copy_checks(trace, job.to, job.kept, writer, error) ||
+        !note_shots(trace, job.to, writer, error)) {
         rtr_writer_abandon(writer);
         return false;
     }
+    if (rtr_trace_property(trace, RTR_KEY_START_SAVE))
+        rtr_warn(job.warnings, "%s starts from a save, which is kept", rtr_trace_name(trace));
     rtr_writer_set_property(writer, RTR_KEY_KIND, RTR_KIND_STRIPPED);
-    hide_paths(trace, writer, warnings);
+    hide_paths(trace, writer, job.warnings);
     return rtr_writer_finish_memory(writer, stripped, error);
+}
+
+bool rtr_repro_strip(rtr_trace *trace, uint64_t to, const rtr_ranges *kept, rtr_warnings warnings, rtr_trace **stripped,
+                     rtr_error *error)
+{
+    return strip(trace, (stripping){to, kept, warnings, 0}, stripped, error);
 }

@@ -1,6 +1,8 @@
 /* A program that fills its trace, and what can be done about it. */
+#include "replay/replay.h"
 #include "tests/psp/guests.h"
 #include "trace/base/file.h"
+#include "trace/write/emit.h"
 
 #include <stdlib.h>
 
@@ -24,6 +26,37 @@ Test(psp_sizes, a_replay_of_a_stripped_run_has_the_programs_own_screenshot_once)
     retrace_gives(0, "strip", "run.rtr", "--keep", "0x08804000+16", "-o", "kept.rtr");
     retrace_gives(0, "replay", "kept.rtr", "-o", "whole.rtr");
     assert_same_files("run.rtr", "whole.rtr");
+}
+
+Test(psp_sizes, a_span_of_a_stripped_run_has_the_output_of_its_first_frame)
+{
+    retrace_gives(0, "record", psp_guest("noisy", "noisy.elf"), "--frames", "262", "--leave-out", "canvas", "-o",
+                  "run.rtr");
+    /* A running hash begins on this frame. */
+    retrace_gives(0, "strip", "run.rtr", "--from", "257", "-o", "cut.rtr");
+    retrace_gives(0, "replay", "cut.rtr", "-o", "whole.rtr");
+    retrace_gives(0, "diff", "whole.rtr", "run.rtr", "--from", "257");
+    retrace_gives(0, "replay", "cut.rtr", "--at", "259", "-o", "branch.rtr");
+    retrace_gives(0, "diff", "branch.rtr", "whole.rtr", "--from", "259");
+    retrace_gives(0, "replay", "branch.rtr");
+}
+
+Test(psp_sizes, a_branch_from_a_stripped_frame_that_printed_is_no_desync)
+{
+    retrace_gives(0, "record", psp_guest("hello", "hello.elf"), "-o", "run.rtr");
+    retrace_gives(0, "strip", "run.rtr", "-o", "bare.rtr");
+    rtr_trace *trace;
+    rtr_replay *replay;
+    rtr_writer *writer;
+    assert_ok(rtr_trace_open(scratch_path("bare.rtr"), &trace, &test_error));
+    assert_ok(
+        rtr_replay_open(trace, &(rtr_replay_desc){.machine.content = scratch_path("hello.elf")}, &replay, &test_error));
+    assert_ok(rtr_writer_create_blank(&writer, &test_error));
+    assert_ok(rtr_replay_seek(replay, 0, NULL, &test_error) && rtr_replay_branch(replay, writer, &test_error));
+    cr_assert_null(rtr_replay_desync(replay));
+    assert_ok(rtr_replay_close(replay, &test_error));
+    rtr_writer_abandon(writer);
+    rtr_trace_close(trace);
 }
 
 Test(psp_sizes, play_says_when_the_recording_grows_fast)

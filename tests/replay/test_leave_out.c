@@ -1,4 +1,6 @@
 /* Traces that have check values in place of some memory. The toy's position is at 8, and its noise from 11 on. */
+#include "replay/replay.h"
+#include "replay/waypoints.h"
 #include "tests/replay/toy.h"
 #include "trace/read/inspect.h"
 #include "trace/write/emit.h"
@@ -96,6 +98,126 @@ Test(leave_out, a_cut_has_the_earlier_inputs_in_place_of_a_savestate)
         retrace_gives(0, "diff", "whole.rtr", "run.rtr", "--from", "1490", "--to", "1600", "--only", "ram");
         assert_contains(retrace_gives(1, "replay", "cut.rtr", "--core", BUGGY_TOY).out, "desync at frame 1500");
     }
+}
+
+Test(leave_out, a_span_is_stripped_in_either_order)
+{
+    retrace_gives(0, "strip", "run.rtr", "--keep", "8", "--from", "1490", "--to", "1600", "-o", "a.rtr");
+    retrace_gives(0, "cut", "part.rtr", "--from", "1490", "--to", "1600", "-o", "cut.rtr");
+    retrace_gives(0, "strip", "cut.rtr", "--keep", "8", "-o", "b.rtr");
+    retrace_gives(0, "strip", "run.rtr", "-o", "bare.rtr");
+    retrace_gives(0, "cut", "bare.rtr", "--from", "1490", "--to", "1600", "-o", "c.rtr");
+    static const char *const traces[] = {"a.rtr", "b.rtr", "c.rtr"};
+    for (size_t i = 0; i < RTR_COUNT(traces); i++) {
+        assert_no_keyframe(traces[i]);
+        retrace_gives(2, "get", traces[i], "0");
+        assert_prints("frames 1490 to 1600 replay as recorded\n", "replay", traces[i]);
+        assert_contains(retrace_gives(1, "replay", traces[i], "--core", BUGGY_TOY).out, "desync at frame 1500");
+    }
+}
+
+Test(leave_out, a_savestate_among_the_earlier_inputs_is_not_stripped)
+{
+    retrace_gives(0, "record", "game.toy", "--from", "run.rtr", "--at", "200", "--frames", "50", "--leave-out", "0-3",
+                  "-o", "branch.rtr");
+    retrace_gives(0, "cut", "branch.rtr", "--from", "220", "-o", "cut.rtr");
+    assert_contains(retrace_gives(2, "strip", "cut.rtr", "-o", "x.rtr").err, "cut.rtr: it cannot be stripped");
+}
+
+Test(leave_out, a_cut_runs_on_another_build_of_the_game)
+{
+    retrace_gives(0, "cut", "part.rtr", "--from", "200", "--to", "210", "-o", "cut.rtr");
+    scratch_text("same.toy", "\2 rebuilt");
+    scratch_text("faster.toy", "\3");
+    retrace_gives(0, "replay", "cut.rtr", "--content", "same.toy", "--other-content");
+    run_result faster = retrace_gives(1, "replay", "cut.rtr", "--content", "faster.toy", "--other-content");
+    assert_contains(faster.out, "ram 0x0008: expected 20, actual 30");
+}
+
+Test(leave_out, running_hashes_cover_every_frame_of_a_cut)
+{
+    static const struct {
+        const char *from, *to, *key, *span;
+    } cases[] = {{"250", "260", "running.ram.check.first", "250-256:"},
+                 {"250", "260", "running.ram.check.last", "257-260:"},
+                 {"256", "256", "running.ram.check.first", "256-256:"},
+                 {"257", "300", "running.ram.check.first", "257-300:"}};
+    for (size_t i = 0; i < RTR_COUNT(cases); i++) {
+        retrace_gives(0, "cut", "part.rtr", "--from", cases[i].from, "--to", cases[i].to, "-o", "cut.rtr", "--force");
+        retrace_gives(0, "replay", "cut.rtr");
+        rtr_trace *cut;
+        assert_ok(rtr_trace_open(scratch_path("cut.rtr"), &cut, &test_error));
+        assert_contains(rtr_trace_property(cut, cases[i].key), cases[i].span);
+        const char *wrong = test_format("%s1", cases[i].span);
+        assert_ok(rtr_header_set_property(rtr_trace_edit_header(cut), cases[i].key, wrong, &test_error));
+        const char *name = test_format("wrong%zu.rtr", i);
+        assert_ok(rtr_trace_save(cut, scratch_path(name), RTR_REPLACE_NOTHING, &test_error));
+        rtr_trace_close(cut);
+        assert_contains(retrace_gives(1, "replay", name).out, "ram.check (running hash)");
+    }
+}
+
+static bool count_frame(void *frames, uint64_t done, uint64_t total)
+{
+    (void)total;
+    *(uint64_t *)frames = done;
+    return true;
+}
+
+Test(leave_out, waypoints_spare_a_seek_the_run_from_the_start)
+{
+    uint64_t frames = 0;
+    rtr_replay_desc desc = {.machine = {.content = scratch_path("game.toy"), .core = TOY},
+                            .keeps_waypoints = true,
+                            .progress = {count_frame, &frames}};
+    rtr_trace *trace;
+    rtr_replay *replay;
+    assert_ok(rtr_trace_open(scratch_path("part.rtr"), &trace, &test_error));
+    assert_ok(rtr_replay_open(trace, &desc, &replay, &test_error));
+    assert_ok(rtr_replay_seek(replay, 4999, NULL, &test_error));
+    assert_ok(rtr_replay_seek(replay, 2048 + 10, NULL, &test_error));
+    assert_ok(rtr_replay_seek(replay, 4096 + 5, NULL, &test_error));
+    cr_assert_null(rtr_replay_desync(replay));
+    cr_assert_eq(frames, TOY_FRAMES + 10 + 5);
+    assert_ok(rtr_replay_close(replay, &test_error));
+    rtr_trace_close(trace);
+}
+
+Test(waypoints, they_thin_out_to_stay_within_their_limit)
+{
+    rtr_waypoints waypoints = {.interval = 1, .limit = 1000};
+    rtr_buffer state = {0};
+    for (uint64_t frame = 0; frame < 1000; frame++) {
+        state.size = 0;
+        rtr_buffer_put_le(&state, frame, sizeof frame);
+        if (rtr_waypoints_want(&waypoints, frame))
+            rtr_waypoints_keep(&waypoints, frame, &state);
+        cr_assert_leq(waypoints.packed_size, waypoints.limit);
+    }
+    const rtr_waypoint *found = rtr_waypoints_before(&waypoints, 520);
+    cr_assert_eq(found->frame, 512);
+    assert_ok(rtr_waypoint_unpack(found, &state, &test_error));
+    cr_assert_eq(rtr_load_le(state.data, sizeof(uint64_t)), 512);
+    rtr_buffer_free(&state);
+    rtr_waypoints_free(&waypoints);
+}
+
+Test(leave_out, an_answer_that_rests_on_some_memory_says_so)
+{
+    run_result search = retrace_gives(0, "search", "part.rtr", "--equals", "200=20", "--json");
+    assert_contains(search.err, "more addresses may match");
+    cr_assert(json_is_true(json_object_get(parse_json(search.out), "partial")));
+    cr_assert_str_empty(retrace_gives(0, "search", "part.rtr", "--equals", "200=20", "--range", "0-10").err);
+    assert_contains(retrace_gives(0, "strip", "part.rtr", "--keep", "0xH8=1_0xH20=1", "-o", "x.rtr").err, "0x0020");
+    assert_contains(retrace_gives(2, "replay", "part.rtr", "--only", "0x20").err, "left out");
+    retrace_gives(0, "strip", "run.rtr", "-o", "bare.rtr");
+    assert_contains(retrace_gives(2, "dump", "bare.rtr", "--range", "ram").err, "only check values of 'ram'");
+}
+
+Test(leave_out, a_value_as_get_takes_it_is_a_range)
+{
+    assert_contains(retrace_gives(0, "strip", "run.rtr", "--keep", "0:u32,0xH8,0x 10", "-o", "x.rtr").out, "7 bytes");
+    retrace_gives(2, "strip", "run.rtr", "--keep", "I:0xH8_0xH0", "-o", "y.rtr");
 }
 
 Test(leave_out, a_branch_leaves_memory_out_too)

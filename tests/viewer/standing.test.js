@@ -82,6 +82,18 @@ test('a stripped trace and a cut are called so, with the next step', needsBrowse
     assert.match(retrace(folder, 'info', 'full.rtr').stdout, /^full: /m);
 });
 
+test('a trace that leaves memory out says so, and shows the right frames going back', needsBrowser, async (context) => {
+    const folder = nesCopy(context);
+    writeFileSync(join(folder, 'route.pad'), 'wait 1030\nhold A 20\nwait 1050\n');
+    retrace(folder, 'record', 'dark.nes', '--script', 'route.pad', '--leave-out', '0+16', '-o', 'run.rtr');
+    const page = await openPage(context, await serve(context, folder, 'run.rtr'));
+    await says(page, '#notices', /^Partial It has only some game memory/);
+    await seek(page, 2099);
+    await seek(page, 1040);
+    await says(page, 'figcaption', /^Exact, by replay$/);
+    await assertShowsFrameOf(page, folder, 'run.rtr', 1040);
+});
+
 test('a trace that ends in a fault says so, and leads to its frame', needsBrowser, async (context) => {
     // It counts to 65,536, and then jams.
     const folder = folderOf(context, { 'jam.bin': Buffer.from([0xe8, 0xd0, 0xfd, 0xc8, 0xd0, 0xfa, 0x02]) });

@@ -5,6 +5,7 @@
 #include "tools/viewer/picture_cache.h"
 #include "trace/base/os/clock.h"
 #include "trace/model/names.h"
+#include "trace/read/inspect.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -99,9 +100,19 @@ static void extend_replay(replayer *self)
         open_replay(self);
 }
 
+static uint64_t run_up_start_by_waypoints(const replayer *self, uint64_t frame, unsigned attempts)
+{
+    uint64_t waypoint = rtr_replay_waypoint_before(self->replay, frame);
+    while (waypoint != NO_FRAME && attempts--)
+        waypoint = rtr_replay_waypoint_before(self->replay, waypoint);
+    return waypoint == NO_FRAME ? rtr_trace_first_frame(self->trace) : waypoint + 1;
+}
+
 /* The first frame to run on the way to this one: a core shows no picture on the frame that it is restored to. */
 static uint64_t run_up_start(replayer *self, uint64_t frame, unsigned attempts)
 {
+    if (rtr_trace_leaves_memory_out(self->trace))
+        return run_up_start_by_waypoints(self, frame, attempts);
     uint64_t first = rtr_trace_first_frame(self->trace);
     rtr_error damage;
     if (!self->keyframes || frame == first)
@@ -294,6 +305,7 @@ static bool run_replayer(rtr_work *work, rtr_error *error)
                                            .option_count = options.count,
                                            .warnings = work->warnings};
     self.desc.progress = (rtr_progress){report_progress, NULL};
+    self.desc.keeps_waypoints = true;
     open_replay(&self);
     return answer_questions(&self, error);
 }

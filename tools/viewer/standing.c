@@ -1,10 +1,12 @@
 #include "tools/viewer/standing.h"
 
+#include "replay/replay.h"
 #include "tools/viewer/request.h"
 #include "trace/base/os/shell.h"
 #include "trace/base/patterns.h"
 #include "trace/formats/playtest/playtest.h"
 #include "trace/model/names.h"
+#include "trace/read/inspect.h"
 #include "trace/store/store.h"
 
 #include <stdlib.h>
@@ -51,14 +53,28 @@ json_t *view_damage_notice(const view_library *library, const view_entry *entry,
     return notice_json("bad", "Damaged", text, salvage ? salvage : command_json(library, entry, "check", ""));
 }
 
+static json_t *dropped_memory_notice(const view_library *library, const view_entry *entry)
+{
+    const rtr_trace *trace = entry->trace;
+    const char *title = rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED) ? "Stripped" : "Partial";
+    if (!rtr_replay_check_trace(trace, &(rtr_error){0}))
+        return notice_json("info", title, "It has only some of the memory that was recorded. The rest is unknown.",
+                           NULL);
+    json_t *remedy = command_json(library, entry, "replay", " -o full.rtr");
+    if (rtr_trace_range_count(trace))
+        return notice_json("info", title,
+                           "It has only some game memory, and the rest is unknown. A replay brings that back:", remedy);
+    return notice_json(
+        "warning", title,
+        "It has no game memory, so values and achievements are unknown. A replay brings them back:", remedy);
+}
+
 /* These three give NULL when there is nothing to say. */
 static json_t *kind_notice(const view_library *library, const view_entry *entry)
 {
     const rtr_trace *trace = entry->trace;
-    if (rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_STRIPPED))
-        return notice_json("warning", "Stripped",
-                           "It has no game memory, so values and achievements are unknown. A replay brings them back:",
-                           command_json(library, entry, "replay", " -o full.rtr"));
+    if (rtr_trace_leaves_memory_out(trace))
+        return dropped_memory_notice(library, entry);
     if (!rtr_trace_property_is(trace, RTR_KEY_KIND, RTR_KIND_CUT))
         return NULL;
     return notice_json("info", "A cut",

@@ -2,6 +2,7 @@
 #include "trace/base/patterns.h"
 #include "trace/compare/diff_walk.h"
 #include "trace/query/names.h"
+#include "trace/read/absence.h"
 #include "trace/read/bus_history.h"
 
 #include <ctype.h>
@@ -93,7 +94,8 @@ bool rtr_diff_resolve(rtr_comparison *comparison, rtr_diff_selection *selection)
             return false;
         if (!has_any_of(a, range) && !has_any_of(b, range) &&
             !rtr_diff_selection_meets(&comparison->desc->only, range.address, range.size))
-            return rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "neither trace has any memory at %s", word);
+            return rtr_fail(comparison->error, RTR_ERROR_NOT_FOUND, "neither trace has any memory at %s%s", word,
+                            rtr_trace_absence(a, range.address).text);
         if (!RTR_ARRAY_PUSH(selection->ranges, range))
             return rtr_fail_memory(comparison->error);
     }

@@ -266,6 +266,24 @@ void rtr_verifier_delay(rtr_verifier *verifier, rtr_column column, uint64_t fram
     }
 }
 
+void rtr_verifier_pass_over_events(rtr_verifier *verifier, uint64_t frame)
+{
+    for (pairing *pair = verifier->pairs; pair < verifier->pairs + verifier->count; pair++)
+        if (pair->how == CHECKED_EVENTS)
+            pair->from = RTR_MAX(pair->from, frame + 1);
+}
+
+bool rtr_verifier_running_hash(const rtr_verifier *verifier, rtr_column column, rtr_running_hash *hash)
+{
+    const rtr_recent_hashes *recent = &verifier->pairs[column].recent;
+    if (!recent->next)
+        return false;
+    uint64_t last = recent->next - 1;
+    uint64_t span_first = last ? (last - 1) / RTR_RUNNING_SPAN * RTR_RUNNING_SPAN + 1 : 0;
+    *hash = (rtr_running_hash){.first = RTR_MAX(span_first, recent->first), .last = last};
+    return rtr_running_hash_compute(hash, recent);
+}
+
 /* And not just the inputs, which come from the trace itself. */
 static bool compares_output(const rtr_verifier *verifier)
 {

@@ -3,6 +3,7 @@
 #define RTR_TRACE_COMPARE_VERIFIER_H
 
 #include "trace/compare/choice.h"
+#include "trace/write/running_hash.h"
 
 #include <retrace/writer.h>
 
@@ -34,6 +35,10 @@ bool rtr_verifier_open(rtr_trace *trace, const rtr_writer *writer, const rtr_cho
 void rtr_verifier_close(rtr_verifier *verifier);
 /* Before the first check: compares a signal only from this frame on. UINT64_MAX leaves out any kind of column. */
 void rtr_verifier_delay(rtr_verifier *verifier, rtr_column column, uint64_t frame);
+/* For a first frame that is restored and not run: events of which the trace has only check values are then unknown. */
+void rtr_verifier_pass_over_events(rtr_verifier *verifier, uint64_t frame);
+/* Of one of the trace's check signals, over the frames of the latest span that it has checked. False if none. */
+bool rtr_verifier_running_hash(const rtr_verifier *verifier, rtr_column column, rtr_running_hash *hash);
 /* For a run that moves to another writer: takes over the frames that the running hashes have yet to cover. */
 void rtr_verifier_continue(rtr_verifier *verifier, const rtr_verifier *earlier);
 /* Fails when finding no desync would prove too little, because the writer lacks something or nothing is compared. */

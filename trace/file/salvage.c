@@ -41,10 +41,7 @@ static bool mend(salvage *work, rtr_chunk *chunk)
 /* A replay needs none of these. */
 static bool can_pass_over(const rtr_column_info *info)
 {
-    bool is_input = strncmp(info->name, RTR_NAME_LOAD, strlen(RTR_NAME_LOAD)) == 0 ||
-                    strcmp(info->name, RTR_NAME_SAVE) == 0 || strcmp(info->name, RTR_NAME_POKE) == 0 ||
-                    strcmp(info->name, RTR_NAME_SETTINGS) == 0;
-    return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && !is_input;
+    return info->kind == RTR_COLUMN_EVENT && info->flags & RTR_COLUMN_ASIDE && !rtr_name_is_of_input(info->name);
 }
 
 /* Each is checked before those that are made from it, which are then found to be damaged if it was lost. */

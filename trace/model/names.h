@@ -2,6 +2,8 @@
 #ifndef RTR_TRACE_MODEL_NAMES_H
 #define RTR_TRACE_MODEL_NAMES_H
 
+#include <stdbool.h>
+
 /* Signals: check values of what was shown and heard. */
 #define RTR_NAME_PICTURE "picture"
 #define RTR_NAME_AUDIO "audio"
@@ -58,5 +60,8 @@
 
 #define RTR_KIND_CUT "cut"
 #define RTR_KIND_STRIPPED "stripped"
+
+/* Whether a replay reads this column in order to run, and not to compare. */
+bool rtr_name_is_of_input(const char *column_name);
 
 #endif

@@ -95,6 +95,15 @@ static bool parse_memory(const rtr_trace *trace, const char *text, rtr_value *va
     return parse_plain(trace, text, value, error);
 }
 
+/* For a word that could not be parsed, which may be the name of a column that was dropped. */
+static bool explain_if_checked(const rtr_trace *trace, const char *text, rtr_error *error)
+{
+    if (!rtr_trace_find_check(trace, text, &(rtr_column){0}))
+        return false;
+    return rtr_fail(error, RTR_ERROR_NOT_FOUND, "%s has only check values of '%s'; a replay can record it",
+                    rtr_trace_name(trace), text);
+}
+
 bool rtr_value_parse_column_first(const rtr_trace *trace, const char *text, rtr_value *value, rtr_error *error)
 {
     *value = (rtr_value){.name = text, .kind = RTR_COLUMN_MEMORY, .size = RTR_SIZE_OF_SIGNAL};
@@ -106,7 +115,7 @@ bool rtr_value_parse_column_first(const rtr_trace *trace, const char *text, rtr_
                         rtr_trace_name(trace), text);
     }
     if (!parse_memory(trace, text, value, error))
-        return false;
+        return explain_if_checked(trace, text, error);
     if (value->pointer_count)
         return require_fixed(trace, value, value->pointers->left, error) &&
                require_fixed(trace, value, value->pointers->right, error);
@@ -164,13 +173,8 @@ static rtr_range range_of_column(const rtr_trace *trace, const rtr_column_info *
     return (rtr_range){first, last - first + 1};
 }
 
-bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
+static bool parse_ends(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
 {
-    rtr_column column;
-    if (rtr_trace_find_column(trace, text, &column) && rtr_trace_header(trace)->columns.items[column].size) {
-        *range = range_of_column(trace, &rtr_trace_header(trace)->columns.items[column]);
-        return true;
-    }
     size_t length = strcspn(text, "+-");
     if (text[length] == '-' && text[length + 1] == '>')
         length = strlen(text);
@@ -187,7 +191,30 @@ bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range,
     if (end <= first.address || end - 1 > UINT32_MAX)
         return fail_range(trace, text, error);
     range->size = (uint32_t)RTR_MIN(end - first.address, UINT32_MAX);
-    range->address = listed_address(trace, first.address, range->size);
+    range->address = first.address;
+    return true;
+}
+
+/* Such as 0x359c:u16 or 0xH359c. */
+static bool parse_fixed_value(const rtr_trace *trace, const char *text, rtr_range *range)
+{
+    rtr_value value = {.name = text, .kind = RTR_COLUMN_MEMORY};
+    if (!parse_memory(trace, text, &value, &(rtr_error){0}) || value.pointer_count || !value.size.bytes)
+        return false;
+    *range = (rtr_range){value.address, value.size.bytes};
+    return true;
+}
+
+bool rtr_range_parse(const rtr_trace *trace, const char *text, rtr_range *range, rtr_error *error)
+{
+    rtr_column column;
+    if (rtr_trace_find_column(trace, text, &column) && rtr_trace_header(trace)->columns.items[column].size) {
+        *range = range_of_column(trace, &rtr_trace_header(trace)->columns.items[column]);
+        return true;
+    }
+    if (!parse_ends(trace, text, range, error) && !parse_fixed_value(trace, text, range))
+        return explain_if_checked(trace, text, error);
+    range->address = listed_address(trace, range->address, range->size);
     return true;
 }
 

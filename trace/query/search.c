@@ -326,12 +326,14 @@ bool rtr_search(rtr_trace *trace, const rtr_search_desc *desc, rtr_search_result
     rtr_range range;
     if (!parse_filters(&work, error))
         return false;
+    result->is_partial =
+        desc->range ? rtr_trace_find_check(trace, desc->range, &(rtr_column){0}) : rtr_trace_leaves_memory_out(trace);
     if (!desc->range)
         return search_recorded(&work, NULL, error) && (result->count || rtr_search_confirm_no_match(trace, error));
     if (!rtr_range_parse(trace, desc->range, &range, error))
         return false;
     bool is_column = rtr_trace_find_column(trace, desc->range, &(rtr_column){0});
-    if (is_column && rtr_trace_find_check(trace, desc->range, &(rtr_column){0}))
+    if (is_column && result->is_partial)
         return search_recorded(&work, desc->range, error) &&
                (result->count || rtr_search_confirm_no_match(trace, error));
     if (is_column && rtr_trace_covers(trace, range.address, 1))

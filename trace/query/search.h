@@ -40,6 +40,7 @@ typedef struct rtr_search_result {
     RTR_ARRAY(rtr_search_match) addresses;          /* the first of them, rising */
     uint64_t frames[2 * RTR_MAX_SEARCH_CONDITIONS]; /* those that the conditions name, rising */
     size_t frame_count;
+    bool is_partial; /* memory that the trace leaves out may have more matches */
 } rtr_search_result;
 
 /* Fails with RTR_ERROR_UNRECORDED when the range has a byte that the trace cannot tell, and when nothing matches but

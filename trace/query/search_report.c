@@ -57,8 +57,8 @@ bool rtr_search_json(rtr_trace *trace, const rtr_search_desc *desc, const rtr_se
     }
     *report = NULL;
     if (ok)
-        *report =
-            json_pack("{s:I, s:O, s:O}", "count", (json_int_t)result->count, "frames", frames, "matches", matches);
+        *report = json_pack("{s:I, s:o*, s:O, s:O}", "count", (json_int_t)result->count, "partial",
+                            result->is_partial ? json_true() : NULL, "frames", frames, "matches", matches);
     json_decref(frames);
     json_decref(matches);
     return ok;

@@ -39,7 +39,7 @@ static bool keep_for_set(const char *name, rtr_trace *trace, rtr_slice frames, r
 {
     rtr_set *set = NULL;
     bool ok = rtr_set_open(name, &set, error) && rtr_set_add_presence_beside(set, error) &&
-              rtr_set_add_footprint(set, trace, &frames, kept, error);
+              rtr_set_add_footprint(set, trace, &frames, cli_warnings, kept, error);
     const char *problem;
     for (size_t i = 0; ok && (problem = rtr_set_problem_at(set, i)); i++)
         rtr_warn(cli_warnings, "%s; so nothing is kept for it", problem);
@@ -66,12 +66,17 @@ static bool choose_kept(const rtr_words *choices, rtr_trace *trace, rtr_slice fr
 static bool strip(cli_call *call, const rtr_words *choices, rtr_trace *trace, uint64_t from, uint64_t to,
                   rtr_trace **made)
 {
-    if (from != rtr_trace_first_frame(trace))
-        return rtr_fail(&call->error, RTR_ERROR_INVALID, "a stripped trace has no savestates, so it takes no --from");
     rtr_ranges kept = {0};
+    rtr_trace *stripped = NULL;
     bool ok = choose_kept(choices, trace, (rtr_slice){from, to}, &kept, &call->error) &&
-              rtr_repro_strip(trace, to, kept.count ? &kept : NULL, cli_warnings, made, &call->error);
+              rtr_repro_strip(trace, to, kept.count ? &kept : NULL, cli_warnings, &stripped, &call->error);
     free(kept.items);
+    if (!ok || from == rtr_trace_first_frame(trace)) {
+        *made = stripped;
+        return ok;
+    }
+    ok = cut(call, stripped, from, to, made);
+    rtr_trace_close(stripped);
     return ok;
 }
 
@@ -157,11 +162,12 @@ const cli_command cli_cut_command = {
 const cli_command cli_strip_command = {
     .name = "strip",
     .summary = "Keep only a trace's inputs and check values, and of memory what you choose",
-    .operands = "TRACE [--keep RANGES|SET] [--to WHEN] -o TRACE",
-    .help = "A replay of the result still checks every frame, and `replay -o` makes a whole trace of it again.",
+    .operands = "TRACE [--keep RANGES|SET] [--from WHEN] [--to WHEN] -o TRACE",
+    .help = "A replay of the result still checks every frame, and `replay -o` makes a whole trace of it again. "
+            "With --from it keeps the earlier inputs too, and is proved as a cut is.",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_SPAN,
+    .shared = CLI_SYMBOLS | CLI_JSON | CLI_OUTPUT | CLI_SPAN | CLI_MACHINE | CLI_CONTENT,
     .options = strip_options,
     .parse = parse_strip,
     .run = run_strip,

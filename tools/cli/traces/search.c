@@ -148,6 +148,8 @@ static bool find_values(cli_call *call, rtr_trace *trace, const request *asked)
         ok = print_matches(trace, asked, &result, &call->error);
     if (report)
         cli_print_json(report);
+    if (ok && result.is_partial)
+        rtr_warn(cli_warnings, "%s leaves memory out, where more addresses may match", rtr_trace_name(trace));
     free(result.addresses.items);
     return ok;
 }

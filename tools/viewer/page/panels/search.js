@@ -18,7 +18,7 @@ const CHANGES = { rose: 'Rose', fell: 'Fell', changed: 'Changed', stayed: 'Is th
 const MOST_FOLLOWED = 24;
 const MOST_FRAMES_SHOWN = 5;
 
-/** @type {Feed<{ count: number, frames: number[], matches: Match[] }>} */
+/** @type {Feed<{ count: number, partial?: boolean, frames: number[], matches: Match[] }>} */
 const feed = new Feed('search', { looksBack: true });
 const size = make('select', { id: 'search-size', ariaLabel: 'Size' }, ...SIZES.map((name) => new Option(name)));
 const area = make('select', { id: 'search-area', ariaLabel: 'Area to search' });
@@ -112,10 +112,11 @@ const buildMatches = whenChanged(() => {
 });
 
 function countText() {
-    const { count = 0, matches = [] } = feed.answer ?? {};
+    const { count = 0, partial = false, matches = [] } = feed.answer ?? {};
     if (!count) return 'No address matches. Remove a step, or try another size.';
     const found = count === 1 ? '1 address matches' : `${count.toLocaleString('en')} addresses match`;
-    return count > matches.length ? `${found}; these are the first ${matches.length}.` : `${found}.`;
+    const listed = count > matches.length ? `${found}; these are the first ${matches.length}.` : `${found}.`;
+    return partial ? `${listed} More may match in the memory that was left out.` : listed;
 }
 
 function paintAnswer() {
