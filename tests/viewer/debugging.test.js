@@ -247,10 +247,12 @@ test("a bus's listing steps by instruction, and takes the playhead along", needs
     await page.keyboard.press('ArrowDown');
     await shows(page, '#listing-rows .selected .assembly', texts, [listed[1].text]);
     await page.keyboard.press('ArrowUp');
-    for (let index = 10; index <= 200; index += 10) {
-        await page.keyboard.press('Shift+ArrowDown');
-        await isOn(listed[index]);
-    }
+    // All at once, which goes past the rows that have been fetched.
+    await page.evaluate(() => {
+        const keys = { bubbles: true, key: 'ArrowDown', shiftKey: true };
+        for (let count = 0; count < 20; count++) document.body.dispatchEvent(new KeyboardEvent('keydown', keys));
+    });
+    await isOn(listed[200]);
 
     await seek(page, 200);
     const [first] = json(folder, 'disasm', 'bricks.rtr', '--at', '200', '--count', '1');
@@ -265,6 +267,7 @@ test("a CPU log's listing steps by line", needsBrowser, async (context) => {
     retrace(folder, 'import', 'cpu.log', '-o', 'log.rtr');
     const page = await openAt(context, folder, 'trace=log.rtr');
     await says(page, '#listing-detail', /^line 1$/);
+    await page.keyboard.press('ArrowUp');
     await page.getByLabel('Go to', { exact: true }).fill('400');
     await page.keyboard.press('Enter');
     await says(page, '#listing-detail', /^line 400$/);

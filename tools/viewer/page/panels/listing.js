@@ -29,6 +29,8 @@ let anchor = {};
 let chosen;
 /** The trace and frame that the choice belongs to. */
 let followed = '';
+/** Steps that went past the rows at hand, and are taken when more have come. */
+let owed = 0;
 
 /** What an instruction's place is counted in, if the trace has any. @param {import('../side.js').Side} side */
 export function listingUnit(side) {
@@ -62,7 +64,7 @@ function bringPlayhead(frame) {
 /** @param {Place} place @param {number} [side] */
 export function showInstruction(place, side = session.side) {
     update({ tab: 'listing', side });
-    [anchor, chosen] = [placeOf(place), undefined];
+    [anchor, chosen, owed] = [placeOf(place), undefined, 0];
     bringPlayhead(place.frame);
 }
 
@@ -72,6 +74,7 @@ function choose(index) {
     const row = rows[Math.max(0, Math.min(rows.length - 1, index))];
     if (!row) return;
     chosen = keyOf(row);
+    owed = index - rows.indexOf(row);
     if (feed.isCurrent && (index < MARGIN_ROWS || index >= rows.length - MARGIN_ROWS)) anchor = placeOf(row);
     bringPlayhead(row.frame);
     repaint();
@@ -79,7 +82,15 @@ function choose(index) {
 
 /** @param {number} count */
 function step(count) {
-    if (chosenIndex() >= 0) choose(chosenIndex() + count);
+    if (chosenIndex() >= 0) choose(chosenIndex() + owed + count);
+}
+
+function takeOwedSteps() {
+    const before = chosen;
+    const wasCentred = JSON.stringify(anchor) === chosen;
+    step(0);
+    // The rows are centred on the chosen one, so there are none beyond it.
+    if (chosen === before && wasCentred) owed = 0;
 }
 
 /** @param {string} text */
@@ -131,13 +142,15 @@ const mark = whenChanged(() => {
 
 function paint() {
     const side = chosenSide();
-    if (followed !== whereabouts()) [anchor, chosen, followed] = [{ frame: frameOf(side) }, undefined, whereabouts()];
+    if (followed !== whereabouts()) [anchor, chosen, owed] = [{ frame: frameOf(side) }, undefined, 0];
+    followed = whereabouts();
     entry.placeholder = `Go to ${listingUnit(side)}`;
     feed.ask({ trace: side.name, ...anchor });
     paintFeed(feed, status, table, 'Listing…', feed.answer?.rows.length ? '' : 'No instruction ran from here on.');
     if (chosen) table.ariaBusy = 'false';
     build(feed.arrivals);
     mark(feed.arrivals, chosenIndex());
+    if (owed && feed.isCurrent) takeOwedSteps();
 }
 
 addKeys(
