@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { RAM_SIZE = 32 << 20, FRAMES = 200 };
+enum { RAM_SIZE = 32 << 20, FRAMES = 100 };
 
 static double time_read(rtr_trace *trace, uint64_t frame, uint32_t address, uint8_t *bytes, size_t size)
 {

@@ -12,8 +12,9 @@ enum {
 };
 
 typedef struct rtr_kept_memory {
-    rtr_memory_chunk chunk;
+    rtr_memory_chunk chunk; /* may be empty once one of the forms below is made, since they are far smaller */
     unsigned wide_reads;
+    uint8_t *last_bytes; /* the group at the chunk's last frame */
     /* The group after the first `passed` changes. Their values are XORed in, which can be undone. */
     uint8_t *bytes;
     rtr_byte_change *changes;
@@ -53,6 +54,7 @@ static void free_kept(kept_memory *kept)
     if (!kept)
         return;
     rtr_memory_chunk_free(&kept->chunk);
+    free(kept->last_bytes);
     free(kept->bytes);
     free(kept->changes);
     free(kept);
@@ -67,34 +69,48 @@ void rtr_trace_forget_memories(rtr_trace *trace)
     trace->memories_size = 0;
 }
 
-static kept_memory *keep(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
+static kept_memory *find_kept(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
 {
-    size_t index = (size_t)(chunk - trace->chunks.items);
     if (trace->memories_size > CACHE_LIMIT)
         rtr_trace_forget_memories(trace);
-    if (trace->memories && trace->memories[index])
-        return trace->memories[index];
     if (!trace->memories)
         trace->memories = calloc(trace->chunks.count, sizeof(kept_memory *));
-    kept_memory *kept = trace->memories ? calloc(1, sizeof *kept) : NULL;
-    if (!kept) {
-        rtr_fail_memory(error);
-        return NULL;
-    }
-    const rtr_memory_chunk *memory = &kept->chunk;
-    if (!rtr_trace_load_memory(trace, chunk, &kept->chunk, error)) {
-        free_kept(kept);
-        return NULL;
-    }
-    trace->memories_size += memory->contents.capacity + memory->lists.capacity * sizeof(rtr_byte_list) +
-                            memory->rows.capacity * sizeof(rtr_row);
-    return trace->memories[index] = kept;
+    kept_memory **kept = trace->memories ? &trace->memories[chunk - trace->chunks.items] : NULL;
+    if (kept && !*kept)
+        *kept = calloc(1, sizeof **kept);
+    if (kept && *kept)
+        return *kept;
+    rtr_fail_memory(error);
+    return NULL;
+}
+
+static size_t size_of(const rtr_memory_chunk *memory)
+{
+    return memory->contents.capacity + memory->lists.capacity * sizeof(rtr_byte_list) +
+           memory->rows.capacity * sizeof(rtr_row);
+}
+
+static bool load_kept(rtr_trace *trace, const rtr_chunk *chunk, kept_memory *kept, rtr_error *error)
+{
+    if (kept->chunk.contents.size)
+        return true;
+    bool ok = rtr_trace_load_memory(trace, chunk, &kept->chunk, error);
+    if (!ok)
+        rtr_memory_chunk_free(&kept->chunk);
+    trace->memories_size += size_of(&kept->chunk);
+    return ok;
+}
+
+static void unload_kept(rtr_trace *trace, kept_memory *kept)
+{
+    trace->memories_size -= size_of(&kept->chunk);
+    rtr_memory_chunk_free(&kept->chunk);
 }
 
 const rtr_memory_chunk *rtr_trace_keep_memory(rtr_trace *trace, const rtr_chunk *chunk, rtr_error *error)
 {
-    const kept_memory *kept = keep(trace, chunk, error);
-    return kept ? &kept->chunk : NULL;
+    kept_memory *kept = find_kept(trace, chunk, error);
+    return kept && load_kept(trace, chunk, kept, error) ? &kept->chunk : NULL;
 }
 
 /* Counts each frame's changes in the place after its own, or with `sorted`, puts them in their places. */
@@ -134,7 +150,9 @@ static bool sort_changes(rtr_trace *trace, const rtr_chunk *chunk, kept_memory *
     kept->count = count;
     kept->bytes = memcpy(bytes, kept->chunk.contents.data, size);
     trace->memories_size += size + count * sizeof *changes;
-    return place_changes(&kept->chunk, places, changes, error);
+    bool ok = place_changes(&kept->chunk, places, changes, error);
+    unload_kept(trace, kept);
+    return ok;
 }
 
 static void move_to(kept_memory *kept, uint32_t frame)
@@ -149,22 +167,63 @@ static void move_to(kept_memory *kept, uint32_t frame)
     kept->passed = passed;
 }
 
+static bool keep_last_bytes(rtr_trace *trace, const rtr_chunk *chunk, kept_memory *kept, rtr_error *error)
+{
+    uint32_t size = group_bytes(trace, chunk);
+    uint8_t *bytes = malloc(size);
+    if (!bytes)
+        return rtr_fail_memory(error);
+    if (!rtr_memory_read_at(&kept->chunk, kept->chunk.last_frame, 0, bytes, size, error)) {
+        free(bytes);
+        return rtr_trace_fail_in_chunk(trace, chunk, error);
+    }
+    kept->last_bytes = bytes;
+    trace->memories_size += size;
+    unload_kept(trace, kept);
+    return true;
+}
+
+/* Makes a form that suits wide reads, if that is worth it by now. */
+static bool prepare_wide(rtr_trace *trace, const rtr_chunk *chunk, bool is_past, kept_memory *kept, rtr_error *error)
+{
+    if (is_past)
+        return keep_last_bytes(trace, chunk, kept, error);
+    bool is_due = kept->wide_reads++ >= FEW_WIDE_READS || trace->memories_size > CACHE_LIMIT / 2;
+    return !is_due || !kept->chunk.lists.count || sort_changes(trace, chunk, kept, error);
+}
+
+/* The whole group at that frame, or NULL if it is not at hand. */
+static const uint8_t *recall(kept_memory *kept, bool is_past, bool is_wide, uint32_t frame)
+{
+    if (is_past && kept->last_bytes)
+        return kept->last_bytes;
+    if (!is_wide || !kept->bytes)
+        return NULL;
+    move_to(kept, frame);
+    return kept->bytes;
+}
+
 static bool read_group(rtr_trace *trace, const rtr_chunk *chunk, uint64_t frame, uint32_t offset, uint8_t *bytes,
                        uint32_t size, rtr_error *error)
 {
-    kept_memory *kept = keep(trace, chunk, error);
+    kept_memory *kept = find_kept(trace, chunk, error);
     if (!kept)
         return false;
     uint32_t inside = (uint32_t)(RTR_MIN(frame, chunk->last) - chunk->first);
+    bool is_past = frame >= chunk->last;
     bool is_wide = size > sizeof(uint64_t) && size >= group_bytes(trace, chunk) / WIDE_SHARE;
-    if (!is_wide || !kept->chunk.lists.count || (!kept->bytes && kept->wide_reads++ < FEW_WIDE_READS))
-        return rtr_memory_read_at(&kept->chunk, inside, offset, bytes, size, error) ||
-               rtr_trace_fail_in_chunk(trace, chunk, error);
-    if (!kept->bytes && !sort_changes(trace, chunk, kept, error))
+    const uint8_t *group = recall(kept, is_past, is_wide, inside);
+    if (!group && !load_kept(trace, chunk, kept, error))
         return false;
-    move_to(kept, inside);
-    memcpy(bytes, kept->bytes + offset, size);
-    return true;
+    if (!group && is_wide) {
+        if (!prepare_wide(trace, chunk, is_past, kept, error))
+            return false;
+        group = recall(kept, is_past, is_wide, inside);
+    }
+    if (group)
+        memcpy(bytes, group + offset, size);
+    return group || rtr_memory_read_at(&kept->chunk, inside, offset, bytes, size, error) ||
+           rtr_trace_fail_in_chunk(trace, chunk, error);
 }
 
 bool rtr_trace_read_column(rtr_trace *trace, rtr_column column, uint64_t frame, uint32_t offset, uint8_t *bytes,
