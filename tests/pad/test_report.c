@@ -76,7 +76,8 @@ Test(report, a_label_is_neither_a_path_nor_markup)
                     {"A_B", 5},           {"..", 6},
                     {"-rf", 7},           {"<script>\"&", 8},
                     {long_label, 9},      {"![x](y)*{{z}}", 10},
-                    {"\x1b[2J\n# h", 11}, {"caf\xc3\xa9", 12}};
+                    {"\x1b[2J\n# h", 11}, {"caf\xc3\xa9", 12},
+                    {"Aux", 13},          {"con.1", 14}};
     write_trace("<b>.rtr", shots, RTR_COUNT(shots));
     cr_assert_null(strchr(retrace_gives(0, "report", "<b>.rtr", "-o", "out").out, '\x1b'));
     for (size_t i = 0; i < RTR_COUNT(shots); i++) {
@@ -86,6 +87,8 @@ Test(report, a_label_is_neither_a_path_nor_markup)
     }
     cr_assert_str_eq(text_of("a_b", "file"), "a_b.png");
     cr_assert_str_eq(text_of("A_B", "file"), "A_B~2.png");
+    cr_assert_str_eq(text_of("Aux", "file"), "Aux_.png");
+    cr_assert_str_eq(text_of("con.1", "file"), "con_1.png");
     cr_assert_str_eq(text_of("caf\xc3\xa9", "file"), "caf\xc3\xa9.png");
     const char *const pages[] = {"out/index.html", "out/index.md"};
     const char *const markup[] = {"<script", "<b>", "](y)", "{{", "\n# h", "\x1b"};
