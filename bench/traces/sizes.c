@@ -10,13 +10,14 @@
 #define TEN_MINUTES "games/ten-minutes.pad"
 #define HOMEBREW "psp/homebrew.pad"
 #define KLAUS "6502_65C02_functional_tests/bin_files/6502_functional_test.bin"
+#define KLAUS_FLAGS "--core=6502", "--option=io=none", "--option=load=0", "--option=entry=1024"
 
 typedef struct workload {
     const char *name;
     const char *content; /* under $RETRACE_CORPORA */
     const char *script;  /* under ../shared/corpus; NULL for a file to import */
     unsigned frames;
-    const char *flags[4];
+    const char *flags[5];
     const char *peer_flag; /* in place of the first, for a machine that the peer may lack */
 } workload;
 
@@ -29,8 +30,8 @@ static const workload workloads[] = {
     {"Game Boy Advance", "gba-games/anguna.gba", TEN_MINUTES, 36000, {0}, NULL},
     {"SNES", "snes-games/rockfall.smc", TEN_MINUTES, 36000, {0}, NULL},
     {"PS1", "psx-asteroids/build/game.cue", TEN_MINUTES, 4200, {0}, NULL},
-    {"6502", KLAUS, TEN_MINUTES, 3000, {"--core=6502", "--option=io=none", "--option=start=0x400"}, NULL},
-    {"6502, bus", KLAUS, TEN_MINUTES, 300, {"--core=6502", "--option=io=none", "--option=start=0x400", "--bus"}, NULL},
+    {"6502", KLAUS, TEN_MINUTES, 3000, {KLAUS_FLAGS}, NULL},
+    {"6502, bus", KLAUS, TEN_MINUTES, 300, {KLAUS_FLAGS, "--bus"}, NULL},
     {"PSP, Breakout", "psp-homebrew/psp-breakout/EBOOT.PBP", HOMEBREW, 1109, {0}, NULL},
     {"PSP, TetrisLite", "psp-homebrew/TetrisLite/build/EBOOT.PBP", HOMEBREW, 1109, {0}, NULL},
     {"CPU log", "nes-test-roms/other/nestest.log", NULL, 0, {0}, NULL},
@@ -79,7 +80,7 @@ static void run(const workload *work, const char *retrace, const char *first_fla
     const char *from = bench_format("%u", work->frames - 2);
     results[WHOLE] = size_after(trace, (const char *[]){retrace, "record", content, "--script", script, "--frames",
                                                         frames, "-o", trace, "--force", first_flag, work->flags[1],
-                                                        work->flags[2], work->flags[3], NULL});
+                                                        work->flags[2], work->flags[3], work->flags[4], NULL});
     if (!results[WHOLE])
         return;
     results[CUT] = size_after(other, (const char *[]){retrace, "cut", trace, "--content", content, "--from", from, "-o",
