@@ -91,7 +91,7 @@ static bool check_savestates(rtr_trace *trace, uint64_t to, rtr_warnings warning
         return rtr_fail(
             error, RTR_ERROR_UNSUPPORTED,
             "%s: it cannot be stripped: it begins with a savestate, which holds game memory; strip the same "
-            "frames of the run that it was cut from",
+            "frames of the run that it came from",
             name);
     if (load || !rtr_trace_property(trace, RTR_KEY_START_STATE))
         return rtr_fail(error, RTR_ERROR_UNSUPPORTED,

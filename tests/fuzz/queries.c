@@ -1,6 +1,7 @@
-/* The target for what people type: a value, a range, or a condition of a search. */
+/* The target for what people type: a value, a list of ranges, or a condition of a search. */
 #include "tests/fuzz/targets.h"
 #include "trace/query/pointer_search.h"
+#include "trace/query/range_list.h"
 #include "trace/query/search.h"
 #include "trace/write/emit.h"
 
@@ -47,6 +48,9 @@ bool fuzz_queries(const uint8_t *bytes, size_t size)
     rtr_pointer_search_result chains;
     accepted |= rtr_pointer_search(trace, &pointers, &chains, &fuzz_error);
     rtr_pointer_search_free(&chains);
+    rtr_ranges chosen = {0};
+    accepted |= rtr_range_list_parse(trace, text, &chosen, &fuzz_error);
+    free(chosen.items);
     free(changes);
     free(text);
     rtr_trace_close(trace);
