@@ -29,7 +29,7 @@ static const workload workloads[] = {
     {"Game Boy Color", "gbc-games/ucity.gbc", TEN_MINUTES, 36000, {0}, NULL},
     {"Game Boy Advance", "gba-games/anguna.gba", TEN_MINUTES, 36000, {0}, NULL},
     {"SNES", "snes-games/rockfall.smc", TEN_MINUTES, 36000, {0}, NULL},
-    {"PS1", "psx-asteroids/build/game.cue", TEN_MINUTES, 4200, {0}, NULL},
+    {"PS1", "psx-pong/build/template.cue", TEN_MINUTES, 2100, {"--core=pcsx_rearmed"}, NULL},
     {"6502", KLAUS, TEN_MINUTES, 3000, {KLAUS_FLAGS}, NULL},
     {"6502, bus", KLAUS, TEN_MINUTES, 300, {KLAUS_FLAGS, "--bus"}, NULL},
     {"PSP, Breakout", "psp-homebrew/psp-breakout/EBOOT.PBP", HOMEBREW, 1109, {0}, NULL},
