@@ -209,3 +209,22 @@ test_the_corpus_tables_match() {
         cmp table.tsv "$game/$expected.tsv"
     done
 }
+
+test_the_npm_package_works() {
+    local package node=$root/build-windows/node
+    package=$(compgen -G "$(dirname "$zip")/*.tgz") || { echo 'there is no package beside the zip' && exit $SKIPPED; }
+    if [ ! -f "$node/node.exe" ]; then
+        command -v micromamba >/dev/null || { echo "conda-forge's Node for Windows needs micromamba" && exit $SKIPPED; }
+        micromamba create -y -q -p "$node" --platform win-64 -c conda-forge --no-deps nodejs=20
+    fi
+    cp "$package" retrace.tgz
+    cp "$root/tests/release/packed.js" .
+    echo '{ "type": "module" }' >package.json
+    export WINEPATH
+    WINEPATH=$(windows_path "$node")
+    expect 0 wine cmd /c npm install --offline --no-audit --no-update-notifier cruncheevos-playtest@file:retrace.tgz
+    expect 0 wine node.exe --test packed.js
+    expect_line '^# pass 3'
+    expect 0 wine cmd /c 'node_modules\.bin\cruncheevos-playtest' init game
+    [ -f game/record-scenario.lua ]
+}

@@ -1,8 +1,12 @@
-#define _SEARCH_PRIVATE
-#include "config.h"
-
-#include <search.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* As MinGW's tsearch builds them. */
+typedef struct tree_node {
+    void *key;
+    struct tree_node *left;
+    struct tree_node *right;
+} tree_node;
 
 void *memrchr(const void *bytes, int byte, size_t size)
 {
@@ -15,17 +19,19 @@ void *memrchr(const void *bytes, int byte, size_t size)
 
 char *stpcpy(char *to, const char *from)
 {
-    return strcpy(to, from) + strlen(from);
+    size_t length = strlen(from);
+    memcpy(to, from, length + 1);
+    return to + length;
 }
 
 /* MinGW's trees are not balanced, so this turns each to the right and does not recurse. */
 void tdestroy(void *root, void (*free_key)(void *key))
 {
-    for (node_t *node = root, *next; node; node = next) {
-        next = node->llink ? node->llink : node->rlink;
-        if (node->llink) {
-            node->llink = next->rlink;
-            next->rlink = node;
+    for (tree_node *node = root, *next; node; node = next) {
+        next = node->left ? node->left : node->right;
+        if (node->left) {
+            node->left = next->right;
+            next->right = node;
             continue;
         }
         free_key(node->key);
