@@ -210,6 +210,12 @@ test_the_corpus_tables_match() {
     done
 }
 
+# Node cannot write to a pipe that was made outside Wine.
+run_node() {
+    wine "$node/node.exe" "$@" >"$scratch/node.log" 2>&1 || fail "node $*: $(cat "$scratch/node.log")"
+    printed=$(cat "$scratch/node.log")
+}
+
 test_the_npm_package_works() {
     local package node=$root/build-windows/node
     package=$(compgen -G "$(dirname "$zip")/*.tgz") || { echo 'there is no package beside the zip' && exit $SKIPPED; }
@@ -220,11 +226,11 @@ test_the_npm_package_works() {
     cp "$package" retrace.tgz
     cp "$root/tests/release/packed.js" .
     echo '{ "type": "module" }' >package.json
-    export WINEPATH
-    WINEPATH=$(windows_path "$node")
-    expect 0 wine cmd /c npm install --offline --no-audit --no-update-notifier cruncheevos-playtest@file:retrace.tgz
-    expect 0 wine node.exe --test packed.js
+    run_node "$(windows_path "$node/node_modules/npm/bin/npm-cli.js")" install --offline --no-audit \
+        cruncheevos-playtest@file:retrace.tgz
+    [ -f node_modules/.bin/retrace.cmd ]
+    run_node --test packed.js
     expect_line '^# pass 3'
-    expect 0 wine cmd /c 'node_modules\.bin\cruncheevos-playtest' init game
+    run_node node_modules/cruncheevos-playtest/cli.js init game
     [ -f game/record-scenario.lua ]
 }

@@ -90,7 +90,13 @@ void cli_guard_against_crash(cli_call *call)
                            .output = RTR_CHILD_FOREGROUND};
     rtr_child_result result;
     int status = CLI_BAD;
-    if (rtr_child_run(&desc, &result))
+    bool succeeded = rtr_child_run(&desc, &result);
+    /* Under an emulator such as qemu-user a program cannot start itself. Its work needs no guard to be right. */
+    if (result.outcome == RTR_CHILD_FAILED && !result.worker_started) {
+        rtr_child_result_free(&result);
+        return;
+    }
+    if (succeeded)
         status = result.exit_status ? result.exit_status : result.reply.data[0];
     else if (result.outcome == RTR_CHILD_FAILED)
         call->error = result.error;

@@ -123,6 +123,8 @@ static void take_message(rtr_child *child, uint64_t kind, const uint8_t *bytes, 
     rtr_child_result *result = &child->result;
     if (kind == RTR_MESSAGE_DATA) {
         deliver(child, bytes, size);
+    } else if (kind == RTR_MESSAGE_STARTED) {
+        result->worker_started = true;
     } else if (kind == RTR_MESSAGE_PROGRESS) {
         child->stuck_seconds = 0;
         child->has_progressed = true;
@@ -206,6 +208,9 @@ static void judge_ending(rtr_child *child)
     } else if (number) {
         result->outcome = RTR_CHILD_CRASHED;
         rtr_fail(&result->error, RTR_ERROR_SYSTEM, "crashed (%s)", rtr_signal_name(number));
+    } else if (child->desc.worker && !result->worker_started) {
+        result->outcome = RTR_CHILD_FAILED;
+        rtr_fail(&result->error, RTR_ERROR_SYSTEM, "cannot run %s", name_child(&child->desc));
     } else if (child->desc.worker || result->exit_status) {
         result->outcome = child->desc.worker ? RTR_CHILD_CRASHED : RTR_CHILD_FAILED;
         rtr_fail(&result->error, RTR_ERROR_SYSTEM, "exited with status %d", result->exit_status);

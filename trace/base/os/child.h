@@ -65,6 +65,7 @@ typedef struct rtr_child_result {
     /* A worker's own error, or the end of a sentence: "crashed (Segmentation fault)", "did not finish in 10 seconds",
      * "exited with status 3". An outside program that is not installed gives RTR_ERROR_NOT_FOUND. */
     rtr_error error;
+    bool worker_started; /* it got as far as its function */
     int exit_status;
     int signal;        /* 0 unless one ended it; on Windows, the code of an exception */
     rtr_buffer reply;  /* an outside program's standard output */

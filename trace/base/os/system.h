@@ -11,6 +11,7 @@
 
 /* Both ways, a worker's pipes carry a head and then its bytes. */
 typedef enum rtr_message_kind {
+    RTR_MESSAGE_STARTED,
     RTR_MESSAGE_DATA,
     RTR_MESSAGE_PROGRESS,
     RTR_MESSAGE_WARNING,

@@ -92,6 +92,7 @@ void rtr_worker_main(int argc, char **argv, const rtr_worker *const *workers)
     rtr_error error = {0};
     if (!rtr_worker_receive(&work.request))
         _Exit(EXIT_FAILURE);
+    send_message(RTR_MESSAGE_STARTED, NULL, 0);
     bool ok = run_named(workers, argv[0], &work, &error);
     fflush(NULL);
     if (ok)
