@@ -1,5 +1,5 @@
 project('jansson', 'c', version: '2.14', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE', rename: 'jansson.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 configure_file(input: 'src/jansson_config.h.in', output: 'jansson_config.h', configuration: {

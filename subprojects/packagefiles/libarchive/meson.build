@@ -1,5 +1,5 @@
 project('libarchive', 'c', version: '3.6.2', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', '-include', meson.current_source_dir() / 'utf8_locale.h', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', '-include', meson.current_source_dir() / 'utf8_locale.h', language: 'c')
 install_data('COPYING', rename: 'libarchive.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 assert(host_machine.system() == 'windows', 'this wrap is for Windows; install the library from your system')

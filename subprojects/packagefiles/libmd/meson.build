@@ -1,5 +1,5 @@
 project('libmd', 'c', version: '1.0.4', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('COPYING', rename: 'libmd.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 configure_file(output: 'config.h', configuration: {'WORDS_BIGENDIAN': host_machine.endian() == 'big'})

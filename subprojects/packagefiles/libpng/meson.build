@@ -1,5 +1,5 @@
 project('libpng', 'c', version: '1.6.39', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE', rename: 'libpng.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 configure_file(input: 'scripts/pnglibconf.h.prebuilt', output: 'pnglibconf.h', copy: true)

@@ -1,5 +1,5 @@
 project('lmdb', 'c', version: '0.9.24', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('libraries/liblmdb/LICENSE', rename: 'lmdb.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 if host_machine.system() == 'windows'

@@ -1,5 +1,5 @@
 project('msgpack', 'c', version: '4.0.0', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE_1_0.txt', rename: 'msgpack.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 subdir('include/msgpack')

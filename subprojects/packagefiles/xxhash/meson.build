@@ -1,5 +1,5 @@
 project('xxhash', 'c', version: '0.8.1', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE', rename: 'xxhash.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 sources = ['xxhash.c']

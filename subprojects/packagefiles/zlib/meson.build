@@ -1,5 +1,5 @@
 project('zlib', 'c', version: '1.2.13', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE', rename: 'zlib.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 library = static_library('z', 'adler32.c', 'compress.c', 'crc32.c', 'deflate.c', 'inffast.c', 'inflate.c', 'inftrees.c',

@@ -1,5 +1,5 @@
 project('zstd', 'c', version: '1.5.4', default_options: ['warning_level=0', 'werror=false'])
-add_project_arguments('-D_GNU_SOURCE', '-w', language: 'c')
+add_project_arguments('-D_GNU_SOURCE', '-Werror=implicit-function-declaration', language: 'c')
 install_data('LICENSE', rename: 'zstd.txt', install_dir: get_option('datadir') / 'licenses/retrace')
 
 sources = []
