@@ -26,7 +26,6 @@
 /* An event a frame: the pc at every PSP_SAMPLE_INTERVAL-th instruction, as little-endian 32-bit words. */
 #define PSP_COLUMN_SAMPLES RTR_NAME_PSP_SAMPLES
 /* An event for each answer that the host's files gave: the operation, the guest's path, and a hash of the answer. */
-#define PSP_COLUMN_HOST "psp.host"
 /* Text: standard error, and standard output once the program prints through the "emulator:" device instead. */
 #define PSP_COLUMN_STDERR "stderr"
 

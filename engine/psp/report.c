@@ -258,7 +258,7 @@ void psp_report_frame(psp_machine *psp)
 static void attach(psp_machine *psp, rtr_writer *writer)
 {
     static const char *const names[EVENT_COLUMNS] = {
-        PSP_COLUMN_UNIMPLEMENTED, PSP_COLUMN_SWITCHES, PSP_COLUMN_THREADS, PSP_COLUMN_HOST,
+        PSP_COLUMN_UNIMPLEMENTED, PSP_COLUMN_SWITCHES, PSP_COLUMN_THREADS, RTR_NAME_PSP_HOST,
         RTR_NAME_SCREENSHOT,      PSP_COLUMN_SAMPLES,  RTR_NAME_STDOUT,    PSP_COLUMN_STDERR,
     };
     report *state = report_of(psp);

@@ -258,7 +258,7 @@ static bool add_failures(const survey *run, size_t top)
         ok = read_events(run, PSP_COLUMN_UNIMPLEMENTED, false, note_unknown_call, tally);
     json_object_set_new(run->findings, "failed_calls", list_latest(tally, top));
     json_decref(tally);
-    const char *paths = has_failures ? PSP_COLUMN_FAILURES : PSP_COLUMN_HOST;
+    const char *paths = has_failures ? PSP_COLUMN_FAILURES : RTR_NAME_PSP_HOST;
     event_reader *reader = has_failures ? count_missing_file : count_missing_on_host;
     return ok && add_ranking(run, paths, reader, top, "missing_files", "missing_file_count");
 }

@@ -28,6 +28,8 @@
 #define RTR_NAME_STOP "stop"             /* why the machine stopped: text that begins with "exit" or "fault" */
 /* Begins the names of what the PSP notes about a program: its calls, threads and so on. */
 #define RTR_NAME_PSP_PREFIX "psp."
+/* The hashes of what a PSP read from the host's files. */
+#define RTR_NAME_PSP_HOST "psp.host"
 /* The PSP's program counter at fixed steps, as little-endian 32-bit words. */
 #define RTR_NAME_PSP_SAMPLES "psp.samples"
 

@@ -20,6 +20,13 @@ typedef struct column_copy {
     rtr_partial_memory *partial;
 } column_copy;
 
+/* These change on every frame, and do not differ unless the memory or the count of instructions does. A host file is a
+ * cause rather than an effect, so a desync should name it on its own frame. */
+static bool is_psp_note(const char *name)
+{
+    return strncmp(name, RTR_NAME_PSP_PREFIX, strlen(RTR_NAME_PSP_PREFIX)) == 0 && strcmp(name, RTR_NAME_PSP_HOST) != 0;
+}
+
 static bool open_check(const rtr_trace *trace, const rtr_copy_desc *desc, column_copy *copy, rtr_writer *writer,
                        rtr_error *error)
 {
@@ -27,9 +34,7 @@ static bool open_check(const rtr_trace *trace, const rtr_copy_desc *desc, column
     if (info->kind != RTR_COLUMN_MEMORY) {
         char name[RTR_MAX_NAME + sizeof RTR_CHECK_SUFFIX];
         snprintf(name, sizeof name, "%s" RTR_CHECK_SUFFIX, info->name);
-        /* These change on every frame, and do not differ unless the memory or the count of instructions does. */
-        bool is_psp_note = strncmp(info->name, RTR_NAME_PSP_PREFIX, strlen(RTR_NAME_PSP_PREFIX)) == 0;
-        unsigned width = is_psp_note ? RTR_COLUMN_HASHED_ONLY : RTR_COLUMN_NARROW;
+        unsigned width = is_psp_note(info->name) ? RTR_COLUMN_HASHED_ONLY : RTR_COLUMN_NARROW;
         copy->made = rtr_writer_add_check(writer, name, (info->flags & ~(unsigned)RTR_COLUMN_LOG) | width);
         return true;
     }

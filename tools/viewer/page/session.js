@@ -49,6 +49,8 @@ export function repaint() {
     });
 }
 
+const tracesInAddress = () => new URLSearchParams(location.hash.slice(1)).getAll('trace');
+
 function writeAddress() {
     const words = new URLSearchParams(session.sides.map((side) => ['trace', side.name]));
     words.set('frame', String(session.frame));
@@ -61,7 +63,7 @@ function writeAddress() {
     for (const [option, value] of Object.entries(session.comparison ?? {})) words.set(OPTION_PREFIX + option, value);
     for (const watch of session.watches) words.append('watch', watch);
     // Back goes to the traces that were open before.
-    const before = new URLSearchParams(location.hash.slice(1)).getAll('trace');
+    const before = tracesInAddress();
     const isElsewhere = before.length > 0 && String(before) !== String(words.getAll('trace'));
     history[isElsewhere ? 'pushState' : 'replaceState'](null, '', `#${words}`);
 }
@@ -108,6 +110,10 @@ export const watch = (name) => update({ watches: [...new Set([...session.watches
  */
 export async function open(names, frame, changes) {
     const opening = ++openings;
+    // Back returns to the last frame seen, however soon it was left. After Back itself, the address is another's.
+    clearTimeout(addressTimer);
+    const shown = session.sides.map((side) => side.name);
+    if (shown.length && String(shown) === String(tracesInAddress())) writeAddress();
     const sides = await Promise.all(
         names.map(async (trace) => new Side(trace, await get('trace', { trace }), repaint)),
     );
