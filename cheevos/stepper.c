@@ -227,6 +227,18 @@ static inline void run_chains(rtr_stepper *stepper, uint32_t first, uint32_t end
     tally added = *unspent;
     for (rtr_check *check = stepper->checks + first; check < stepper->checks + end; check++) {
         bool holds = ((check->truth & and_with) | or_with) & !clearing;
+        /* Most conditions have no flag and no target, so they take a short way through what follows. */
+        if (check->flag == RTR_FLAG_NONE && !check->target && !clearing) {
+            if (holds)
+                count_hit(stepper, check);
+            found->has_hits |= check->hits != 0;
+            group->is_true &= holds;
+            group->primed &= holds;
+            and_with = true;
+            or_with = false;
+            check->verdict = holds ? RTR_VERDICT_MET : RTR_VERDICT_UNMET;
+            continue;
+        }
         if (clearing && check->hits) {
             check->hits = 0;
             found->cleared_hits = true;

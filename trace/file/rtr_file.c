@@ -193,11 +193,10 @@ bool rtr_file_is_placeholder(const char *path, uint64_t *token)
     return ok && fields.is_placeholder;
 }
 
-static bool read_directory(FILE *stream, const rtr_chunk *directory, const rtr_warnings *mending, rtr_header *header,
-                           rtr_chunk_list *chunks, rtr_error *error)
+static bool read_directory(FILE *stream, const rtr_chunk *directory, const rtr_warnings *mending,
+                           rtr_decompressor *decompressor, rtr_header *header, rtr_chunk_list *chunks, rtr_error *error)
 {
     uint8_t *stored = malloc(directory->stored_size + 1);
-    rtr_decompressor *decompressor = ZSTD_createDCtx();
     rtr_buffer contents = {0};
     bool ok = ((stored && decompressor) || rtr_fail_memory(error)) &&
               read_at(stream, PREAMBLE_SIZE, stored, directory->stored_size, error);
@@ -209,7 +208,6 @@ static bool read_directory(FILE *stream, const rtr_chunk *directory, const rtr_w
     ok = ok && rtr_chunk_table_decode(&reader, chunks, error) &&
          rtr_header_decode(reader.next, reader.left, header, error);
     free(stored);
-    ZSTD_freeDCtx(decompressor);
     rtr_buffer_free(&contents);
     return ok || rtr_fail_in(error, "the directory (bytes %d to %u)", PREAMBLE_SIZE,
                              PREAMBLE_SIZE + directory->stored_size - 1);
@@ -224,6 +222,15 @@ static bool place_chunks(rtr_chunk_list *chunks, uint64_t offset, uint64_t file_
                     file_size < offset ? "is cut short" : "goes on past its end", file_size, offset);
 }
 
+/* Making a decompressor is a fair part of reading a small trace, so the trace keeps this one. */
+static void hand_over(rtr_decompressor *decompressor, rtr_trace *trace)
+{
+    if (trace && !trace->decompressor)
+        trace->decompressor = decompressor;
+    else
+        ZSTD_freeDCtx(decompressor);
+}
+
 /* Takes the stream. */
 static bool open_sealed(const char *path, FILE *stream, const rtr_chunk *directory, const rtr_warnings *mending,
                         rtr_trace **trace, rtr_error *error)
@@ -231,13 +238,18 @@ static bool open_sealed(const char *path, FILE *stream, const rtr_chunk *directo
     rtr_header header = {0};
     rtr_chunk_list chunks = {0};
     file_source *file = malloc(sizeof *file);
-    bool ok = file ? read_directory(stream, directory, mending, &header, &chunks, error) : rtr_fail_memory(error);
+    rtr_decompressor *decompressor = ZSTD_createDCtx();
+    bool ok = file ? read_directory(stream, directory, mending, decompressor, &header, &chunks, error)
+                   : rtr_fail_memory(error);
     if (ok && !place_chunks(&chunks, PREAMBLE_SIZE + directory->stored_size, rtr_stream_status(stream).size, error))
         ok = mending != NULL;
     if (ok) {
         *file = (file_source){{read_chunk, close_source}, stream};
-        return rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
+        ok = rtr_trace_assemble(path, &header, &chunks, &file->source, trace, error);
+        hand_over(decompressor, ok ? *trace : NULL);
+        return ok;
     }
+    ZSTD_freeDCtx(decompressor);
     rtr_header_free(&header);
     rtr_chunk_list_free(&chunks);
     free(file);
